@@ -1,0 +1,105 @@
+cmake_minimum_required(VERSION 3.16)
+file(STRINGS core/include/spar/base.h version REGEX "define SPAR_VERSION")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
+project(spar VERSION ${version} LANGUAGES C)
+
+option(SPAR_PROGRAM "Build the spar program, which needs OpenMP and libcsv" ON)
+option(SPAR_TESTS "Build the test suites, which need CUnit" OFF)
+option(SPAR_WERROR "Treat warnings as errors" OFF)
+set(SPAR_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_EXTENSIONS OFF)
+if(CMAKE_VERSION VERSION_LESS 3.21)
+  set(CMAKE_C_STANDARD 11)
+endif()
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(core/cmake/modules.cmake)
+find_path(JANSSON_INCLUDE jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
+
+add_library(spar_flags INTERFACE)
+target_include_directories(spar_flags INTERFACE core/include)
+target_include_directories(spar_flags SYSTEM INTERFACE ${JANSSON_INCLUDE} ${XXHASH_INCLUDE})
+target_compile_definitions(spar_flags INTERFACE _GNU_SOURCE)
+# A fused multiply-add rounds differently, and results must not depend on the machine.
+# Table functions share signatures, so unused parameters are normal.
+target_compile_options(spar_flags INTERFACE
+  -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+  -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+  -Wno-unused-parameter -Wno-missing-field-initializers
+  $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<BOOL:${SPAR_WERROR}>:-Werror>)
+if(SPAR_SANITIZE)
+  add_compile_options(-fsanitize=${SPAR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${SPAR_SANITIZE})
+endif()
+
+# libspar: the core with the bundled games and agents.
+file(GLOB core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     core/*.c core/*.h core/include/spar/*.h)
+file(GLOB assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
+     configs/games/*.json configs/scripts/*/*.json tournaments/cli/templates/*.c)
+spar_find_modules(game core/games games)
+spar_find_modules(agent agents agents)
+
+set(bundle_inputs ${core_files} ${assets})
+set(library_objects $<TARGET_OBJECTS:spar_core>)
+set(lists "")
+foreach(list core_files assets games agents)
+  string(APPEND lists "set(${list} [[${${list}}]])\n")
+endforeach()
+foreach(kind game agent)
+  foreach(name IN LISTS ${kind}s)
+    spar_add_module(${kind} ${name})
+    list(APPEND library_objects $<TARGET_OBJECTS:spar_${kind}_${name}>)
+    list(APPEND bundle_inputs ${${kind}_${name}_files})
+    string(APPEND lists "set(${kind}_${name}_files [[${${kind}_${name}_files}]])\n")
+  endforeach()
+endforeach()
+file(GENERATE OUTPUT bundle_lists.cmake CONTENT "${lists}")
+add_custom_command(
+  OUTPUT bundle.c
+  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=bundle.c
+          -DLIST=${PROJECT_BINARY_DIR}/bundle_lists.cmake
+          -P ${PROJECT_SOURCE_DIR}/core/cmake/bundle.cmake
+  DEPENDS ${bundle_inputs} core/cmake/bundle.cmake ${PROJECT_BINARY_DIR}/bundle_lists.cmake
+  VERBATIM)
+
+add_library(spar_core OBJECT ${core_files} ${PROJECT_BINARY_DIR}/bundle.c)
+target_include_directories(spar_core PRIVATE .)
+target_link_libraries(spar_core PRIVATE spar_flags)
+set(library_needs ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m)
+
+# Programs take the objects themselves and export the public calls, for plug-ins to use.
+function(spar_add_program target)
+  add_executable(${target} ${ARGN} ${library_objects})
+  set_target_properties(${target} PROPERTIES ENABLE_EXPORTS ON)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${target} PRIVATE spar_flags ${library_needs})
+endfunction()
+
+if(SPAR_PROGRAM)
+  find_package(OpenMP REQUIRED COMPONENTS C)
+  find_path(CSV_INCLUDE csv.h REQUIRED)
+  find_library(CSV_LIBRARY csv REQUIRED)
+  file(GLOB tournament_files CONFIGURE_DEPENDS tournaments/*/*.c)
+  list(FILTER tournament_files EXCLUDE REGEX "/cli/main\\.c$")
+  add_library(spar_tournaments OBJECT ${tournament_files})
+  target_include_directories(spar_tournaments PRIVATE .)
+  target_include_directories(spar_tournaments SYSTEM PUBLIC ${CSV_INCLUDE})
+  target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY})
+  spar_add_program(spar tournaments/cli/main.c)
+  target_link_libraries(spar PRIVATE spar_tournaments)
+endif()
+
+if(SPAR_TESTS)
+  add_subdirectory(tests)
+endif()

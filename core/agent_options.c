@@ -1,0 +1,161 @@
+#include "core/agent.h"
+#include "core/json.h"
+#include "core/param_value.h"
+#include "core/text.h"
+
+static const spar_param *table_with_ban(spar_agent *agent) {
+    const spar_param *own = agent->type.table.options;
+    size_t count = 0;
+    while (own && own[count].path) {
+        count++;
+    }
+    spar_param *table = spar_pool_alloc(&agent->pool, count + 2, sizeof *table);
+    for (size_t i = 0; table && i <= count; i++) {
+        static const spar_param ban = {"ban", SPAR_TEXT, "",
+                                       .help = "Tags, joined by +, whose actions it may not take."};
+        table[i] = i < count ? own[i] : ban;
+    }
+    return table;
+}
+
+static bool apply_one(spar_params *params, const char *key, json_t *value, spar_error *error) {
+    json_t *single = json_pack("{sO}", key, value);
+    bool ok = single ? spar_params_apply(params, single, error) : SPAR_FAIL_MEMORY(error);
+    json_decref(single);
+    return ok;
+}
+
+static bool apply_game_defaults(spar_agent *agent, spar_error *error) {
+    const spar_game *game = agent->rules->game;
+    if (!game->agent_defaults) {
+        return true;
+    }
+    json_t *all = spar_json_parse(game->agent_defaults, strlen(game->agent_defaults), error);
+    bool ok = all != NULL;
+    const char *key;
+    json_t *value;
+    json_object_foreach(json_object_get(all, agent->type.table.name), key, value) {
+        /* A snapshot may be older than the game, and lack an option that the game now sets. */
+        bool applies = agent->type.module || spar_params_entry(&agent->options, key);
+        ok = ok && (!applies || apply_one(&agent->options, key, value, error));
+    }
+    json_decref(all);
+    return ok || SPAR_FAIL_AT(error, "the agent defaults of %s", game->name);
+}
+
+static bool is_scripted(const spar_agent *agent) {
+    return strcmp(agent->type.table.name, SPAR_SCRIPT_TYPE) == 0;
+}
+
+/* The scripted agent passes any option that is not its own on to its script. */
+static bool is_for_script(const spar_agent *agent, const char *key) {
+    return is_scripted(agent) && !spar_params_entry(&agent->options, key);
+}
+
+static bool apply_spec(spar_agent *agent, const spar_spec *spec, spar_error *error) {
+    if (spec->options && !spec->is_typed && !is_scripted(agent)) {
+        return spar_params_apply(&agent->options, spec->options, error);
+    }
+    const char *key;
+    json_t *value;
+    json_object_foreach(spec->options, key, value) {
+        if (!is_for_script(agent, key) &&
+            !(spec->is_typed
+                  ? spar_params_set_text(&agent->options, key, json_string_value(value), error)
+                  : apply_one(&agent->options, key, value, error))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static json_t *load_script(spar_agent *agent, const char *name, spar_path *origin,
+                           spar_error *error) {
+    if (strchr(name, '/') || spar_string_ends(name, ".json")) {
+        *origin = spar_path_join(agent->folder, name);
+        return spar_json_load(origin->text, error);
+    }
+    const spar_game_entry *game = spar_rules_inner(agent->rules)->entry;
+    const spar_script_entry *script = spar_game_script(game, name);
+    if (!script) {
+        spar_nearest nearest = {.wanted = name};
+        for (script = game->scripts; script; script = script->next) {
+            spar_nearest_offer(&nearest, script->name);
+        }
+        spar_nearest_offer(&nearest, "random");
+        spar_error_unknown(error, "script", &nearest);
+        return NULL;
+    }
+    *origin = spar_path_join(".", script->origin);
+    return spar_script_entry_load(script, error);
+}
+
+static bool inline_scripts(spar_agent *agent, spar_error *error) {
+    json_t *values = agent->options.values;
+    for (void *at = json_object_iter(values); at; at = json_object_iter_next(values, at)) {
+        const char *path = json_object_iter_key(at);
+        json_t *value = json_object_iter_value(at);
+        const char *name = json_string_value(value);
+        if (spar_params_entry(&agent->options, path)->type != SPAR_SCRIPT ||
+            (name && strcmp(name, "random") == 0)) {
+            continue;
+        }
+        spar_path origin = spar_path_join(".", path);
+        spar_error_set(error, "out of memory");
+        json_t *script = name ? load_script(agent, name, &origin, error) : json_deep_copy(value);
+        if (script && !json_is_object(script)) {
+            spar_json_mismatch(script, "a script: an object with \"rules\"", error);
+            json_decref(script);
+            return SPAR_FAIL_AT(error, "%s", origin.text);
+        }
+        json_object_del(script, "$schema");
+        if (json_object_iter_set_new(values, at, script) ||
+            json_object_set_new(agent->origins, path, json_string_nocheck(origin.text))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool set_script_option(const spar_agent *agent, const char *key, json_t *value, bool typed,
+                              spar_error *error) {
+    json_t *script = json_object_get(agent->options.values, SPAR_SCRIPT_OPTION);
+    json_t *options = json_object_get(script, "options");
+    if (!json_object_get(options, key)) {
+        spar_nearest nearest = {.wanted = key};
+        const char *valid;
+        json_t *unused;
+        json_object_foreach(options, valid, unused) {
+            spar_nearest_offer(&nearest, valid);
+        }
+        spar_params_offer(&agent->options, &nearest);
+        return SPAR_FAIL_UNKNOWN(error, "option", &nearest);
+    }
+    static const spar_param number = {.type = SPAR_REAL, .min = -1e15, .max = 1e15};
+    json_t *checked = typed ? spar_param_parse(&number, json_string_value(value), error)
+                            : spar_param_check(&number, value, error);
+    if (!checked) {
+        return SPAR_FAIL_AT(error, "%s", key);
+    }
+    return json_object_set_new(options, key, checked) == 0 || SPAR_FAIL_MEMORY(error);
+}
+
+bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const char *script,
+                             spar_error *error) {
+    const spar_param *table = table_with_ban(agent);
+    if (!table) {
+        return SPAR_FAIL_MEMORY(error);
+    }
+    bool ok = spar_params_init(&agent->options, table, "option", error) &&
+              apply_game_defaults(agent, error) &&
+              (!script || apply_one(&agent->options, SPAR_SCRIPT_OPTION, spec->type, error)) &&
+              apply_spec(agent, spec, error) && spar_params_finish(&agent->options, error) &&
+              inline_scripts(agent, error);
+    const char *key;
+    json_t *value;
+    json_object_foreach(spec->options, key, value) {
+        ok = ok && (!is_for_script(agent, key) ||
+                    set_script_option(agent, key, value, spec->is_typed, error));
+    }
+    return ok;
+}

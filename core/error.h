@@ -1,0 +1,33 @@
+/* Failing in one line, and naming the nearest valid name. */
+#ifndef SPAR_CORE_ERROR_H
+#define SPAR_CORE_ERROR_H
+
+#include "spar/base.h"
+
+/* Macros, so that the analyser sees that they give false. */
+#define SPAR_FAIL(error, ...) (spar_error_set(error, __VA_ARGS__), false)
+#define SPAR_FAIL_AT(error, ...) (spar_error_locate(error, __VA_ARGS__), false)
+#define SPAR_FAIL_MEMORY(error) SPAR_FAIL(error, "out of memory")
+#define SPAR_FAIL_UNKNOWN(error, noun, nearest) (spar_error_unknown(error, noun, nearest), false)
+
+#define SPAR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+/* Set `wanted`, then offer every valid name. */
+typedef struct spar_nearest {
+    const char *wanted;
+    char best[160];
+    int distance;
+} spar_nearest;
+
+void spar_nearest_offer(spar_nearest *nearest, const char *name);
+
+/* "unknown <noun> '<wanted>'; the nearest valid name is '<best>'" */
+void spar_error_unknown(spar_error *error, const char *noun, const spar_nearest *nearest);
+
+/* The position of `name` in "a|b|c", or -1. */
+int spar_choice_find(const char *choices, const char *name);
+
+/* The same, with an error that lists the choices and names the nearest. */
+int spar_choice_expect(const char *choices, const char *name, const char *noun, spar_error *error);
+
+#endif

@@ -1,0 +1,347 @@
+#include "core/expr.h"
+
+#include <math.h>
+
+#include "core/error.h"
+#include "core/json.h"
+#include "core/text.h"
+
+typedef enum operation {
+    CONSTANT,
+    SLOT,
+    NEGATE,
+    ABS,
+    NOT,
+    OR,
+    AND,
+    EQUAL,
+    UNEQUAL,
+    AT_MOST,
+    AT_LEAST,
+    LESS,
+    MORE,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE
+} operation;
+
+struct spar_expr {
+    operation operation;
+    bool is_text;
+    int slot;
+    spar_value value;
+    const char *choices; /* Valid only while compiling. */
+    const spar_expr *left;
+    const spar_expr *right;
+};
+
+typedef enum level { ANY = 1, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN } level;
+
+static const struct infix {
+    const char *text;
+    operation operation;
+    level level;
+} infixes[] = {
+    {"or", OR, ANY},
+    {"and", AND, CONJUNCTION},
+    {"==", EQUAL, COMPARISON},
+    {"!=", UNEQUAL, COMPARISON},
+    {"<=", AT_MOST, COMPARISON},
+    {">=", AT_LEAST, COMPARISON},
+    {"<", LESS, COMPARISON},
+    {">", MORE, COMPARISON},
+    {"+", ADD, SUM},
+    {"-", SUBTRACT, SUM},
+    {"*", MULTIPLY, PRODUCT},
+    {"/", DIVIDE, PRODUCT},
+};
+
+typedef struct parser {
+    const char *at;
+    const spar_scope *scope;
+    spar_pool *pool;
+    spar_error *error;
+    int depth;
+} parser;
+
+static const spar_expr *refuse(parser *p, const char *message) {
+    spar_error_set(p->error, "%s", message);
+    return NULL;
+}
+
+static const spar_expr *node(parser *p, spar_expr value) {
+    spar_expr *expr = spar_pool_alloc(p->pool, 1, sizeof *expr);
+    if (!expr) {
+        return refuse(p, "out of memory");
+    }
+    *expr = value;
+    return expr;
+}
+
+static bool peek(parser *p, const char *token) {
+    p->at += strspn(p->at, " \t\r\n");
+    return spar_string_starts(p->at, token) &&
+           !(spar_is_name_char(*token) && spar_is_name_char(p->at[strlen(token)]));
+}
+
+static bool take(parser *p, const char *token) {
+    bool found = peek(p, token);
+    p->at += found ? strlen(token) : 0;
+    return found;
+}
+
+static char *take_bytes(parser *p, size_t length) {
+    char *copy = spar_pool_alloc(p->pool, length + 1, 1);
+    if (copy) {
+        memcpy(copy, p->at, length);
+        p->at += length;
+    }
+    return copy;
+}
+
+static const spar_expr *text_constant(parser *p, const char *text, const char *choices) {
+    return text ? node(p, (spar_expr){CONSTANT, true, .value.text = text, .choices = choices})
+                : refuse(p, "out of memory");
+}
+
+static const spar_expr *parse_text(parser *p) {
+    const char *close = strchr(p->at + 1, '\'');
+    if (!close) {
+        return refuse(p, "this quote is never closed");
+    }
+    p->at++;
+    const char *text = take_bytes(p, (size_t)(close - p->at));
+    p->at = close + 1;
+    return text_constant(p, text, NULL);
+}
+
+static const spar_expr *refuse_name(parser *p, const char *name) {
+    spar_nearest nearest = {.wanted = name};
+    const char *valid;
+    json_t *unused;
+    json_object_foreach(p->scope->names, valid, unused) {
+        spar_nearest_offer(&nearest, valid);
+    }
+    spar_error_unknown(p->error, "name", &nearest);
+    p->at -= strlen(name);
+    return NULL;
+}
+
+static const spar_expr *parse_name(parser *p) {
+    size_t length = 0;
+    while (spar_is_name_char(p->at[length]) || p->at[length] == '.') {
+        length++;
+    }
+    const char *name = take_bytes(p, length);
+    if (!name) {
+        return refuse(p, "out of memory");
+    }
+    const json_t *binding = json_object_get(p->scope->names, name);
+    if (!binding) {
+        return refuse_name(p, name);
+    }
+    const char *choices = json_string_value(json_object_get(binding, "choices"));
+    const json_t *value = json_object_get(binding, "value");
+    if (!value) {
+        return node(p,
+                    (spar_expr){SLOT, json_object_get(binding, "is_text") != NULL,
+                                (int)spar_json_get_integer(binding, "slot"), .choices = choices});
+    }
+    if (json_is_string(value)) {
+        return text_constant(p, spar_pool_copy(p->pool, json_string_value(value)), choices);
+    }
+    double number = json_is_true(value) ? 1 : json_number_value(value);
+    return node(p, (spar_expr){CONSTANT, .value.number = number});
+}
+
+static const spar_expr *parse(parser *p, level lowest);
+
+static const spar_expr *parse_group(parser *p) {
+    if (!take(p, "(")) {
+        return refuse(p, "expected '('");
+    }
+    const spar_expr *inner = parse(p, ANY);
+    return !inner || take(p, ")") ? inner : refuse(p, "expected ')'");
+}
+
+static const spar_expr *unary(parser *p, operation op, const spar_expr *operand) {
+    if (operand && operand->is_text) {
+        return refuse(p, "expected a number, found text");
+    }
+    return operand ? node(p, (spar_expr){op, .left = operand}) : NULL;
+}
+
+static const spar_expr *parse_operand(parser *p) {
+    if (take(p, "not")) {
+        return unary(p, NOT, parse(p, NEGATION));
+    }
+    if (take(p, "-")) {
+        return unary(p, NEGATE, parse(p, SIGN));
+    }
+    if (take(p, "abs")) {
+        return unary(p, ABS, parse_group(p));
+    }
+    if (*p->at == '(') {
+        return parse_group(p);
+    }
+    if (*p->at == '\'') {
+        return parse_text(p);
+    }
+    if ((*p->at >= '0' && *p->at <= '9') || *p->at == '.') {
+        double number = 0;
+        const char *end = spar_number_read(p->at, &number);
+        if (!end || spar_is_name_char(*end) || *end == '.') {
+            return refuse(p, "this is not a valid number");
+        }
+        p->at = end;
+        return node(p, (spar_expr){CONSTANT, .value.number = number});
+    }
+    if (spar_is_name_char(*p->at)) {
+        return parse_name(p);
+    }
+    return refuse(p, *p->at == '"' ? "text goes in 'single quotes'"
+                                   : "expected a number, a name, 'text' or '('");
+}
+
+static bool can_equal(parser *p, const spar_expr *named, const spar_expr *other) {
+    return !named->choices || other->operation != CONSTANT || other->choices ||
+           spar_choice_expect(named->choices, other->value.text, "value", p->error) >= 0;
+}
+
+static const spar_expr *binary(parser *p, operation op, const spar_expr *left,
+                               const spar_expr *right) {
+    if (left->is_text || right->is_text) {
+        if ((op != EQUAL && op != UNEQUAL) || left->is_text != right->is_text) {
+            return refuse(p, "text can only be compared with text, by == or !=");
+        }
+        if (!can_equal(p, left, right) || !can_equal(p, right, left)) {
+            return NULL;
+        }
+    }
+    return node(p, (spar_expr){op, .left = left, .right = right});
+}
+
+static const struct infix *peek_infix(parser *p) {
+    for (int i = 0; i < SPAR_COUNT(infixes); i++) {
+        if (peek(p, infixes[i].text)) {
+            return &infixes[i];
+        }
+    }
+    return NULL;
+}
+
+static const spar_expr *parse(parser *p, level lowest) {
+    if (++p->depth > SPAR_MAX_EXPR_DEPTH) {
+        return refuse(p, "nested too deeply");
+    }
+    const spar_expr *left = parse_operand(p);
+    level previous = SIGN;
+    for (const struct infix *op; left && (op = peek_infix(p)) && op->level >= lowest;) {
+        if (op->level == COMPARISON && previous == COMPARISON) {
+            return refuse(p, "comparisons do not chain; join them with 'and'");
+        }
+        previous = op->level;
+        p->at += strlen(op->text);
+        const spar_expr *right = parse(p, op->level + 1);
+        left = right ? binary(p, op->operation, left, right) : NULL;
+    }
+    p->depth--;
+    return left;
+}
+
+static const char *advice(char stray) {
+    switch (stray) {
+    case '=':
+        return "expected an operator; compare with ==";
+    case '&':
+    case '|':
+        return "expected an operator; write 'and' or 'or'";
+    default:
+        return "expected an operator or the end";
+    }
+}
+
+const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, spar_pool *pool,
+                                   spar_error *error) {
+    parser p = {source, scope, pool, error, 0};
+    if (scope->failed) {
+        return refuse(&p, "out of memory");
+    }
+    if (strlen(source) > SPAR_MAX_EXPR_BYTES) {
+        return refuse(&p, "the expression is longer than the limit of 4096 bytes");
+    }
+    const spar_expr *expr = parse(&p, ANY);
+    if (expr && *p.at) {
+        expr = refuse(&p, advice(*p.at));
+    } else if (expr && expr->is_text) {
+        expr = refuse(&p, "expected a condition or a number, found text");
+    }
+    if (!expr) {
+        spar_error_locate(error, "column %d of \"%.200s\"", (int)(p.at - source) + 1, source);
+    }
+    return expr;
+}
+
+/* Text comes only from constants and slots. */
+static spar_value leaf(const spar_expr *expr, const spar_value *slots) {
+    return expr->operation == SLOT ? slots[expr->slot] : expr->value;
+}
+
+static double operand(const spar_expr *expr, const spar_value *slots) {
+    return expr->operation <= SLOT ? leaf(expr, slots).number : spar_expr_value(expr, slots);
+}
+
+static double combine(operation op, double a, double b) {
+    switch (op) {
+    case EQUAL:
+        return a == b;
+    case UNEQUAL:
+        return a != b;
+    case AT_MOST:
+        return a <= b;
+    case AT_LEAST:
+        return a >= b;
+    case LESS:
+        return a < b;
+    case MORE:
+        return a > b;
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+        return a * b;
+    default:
+        return a / b;
+    }
+}
+
+double spar_expr_value(const spar_expr *expr, const spar_value *slots) {
+    switch (expr->operation) {
+    case CONSTANT:
+    case SLOT:
+        return leaf(expr, slots).number;
+    case NEGATE:
+        return -operand(expr->left, slots);
+    case ABS:
+        return fabs(operand(expr->left, slots));
+    case NOT:
+        return !spar_expr_holds(expr->left, slots);
+    case OR:
+        return spar_expr_holds(expr->left, slots) || spar_expr_holds(expr->right, slots);
+    case AND:
+        return spar_expr_holds(expr->left, slots) && spar_expr_holds(expr->right, slots);
+    default:
+        break;
+    }
+    if (expr->left->is_text) {
+        int order = strcmp(leaf(expr->left, slots).text, leaf(expr->right, slots).text);
+        return combine(expr->operation, order, 0);
+    }
+    return combine(expr->operation, operand(expr->left, slots), operand(expr->right, slots));
+}
+
+bool spar_expr_holds(const spar_expr *expr, const spar_value *slots) {
+    return fabs(spar_expr_value(expr, slots)) > 0;
+}

@@ -1,0 +1,168 @@
+#include "core/file.h"
+
+#include <errno.h>
+#include <iconv.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/error.h"
+#include "core/text.h"
+
+static void add_to_path(spar_path *path, const char *text, size_t count) {
+    size_t used = strlen(path->text);
+    snprintf(path->text + used, sizeof path->text - used, "%.*s", (int)count, text);
+}
+
+spar_path spar_path_join(const char *folder, const char *name) {
+    spar_path path = {""};
+    if (name[0] != '/' && strcmp(folder, ".") != 0) {
+        add_to_path(&path, folder, strlen(folder));
+        add_to_path(&path, "/", !spar_string_ends(folder, "/"));
+    }
+    add_to_path(&path, name, strlen(name));
+    return path;
+}
+
+spar_path spar_path_folder(const char *path) {
+    const char *slash = strrchr(path, '/');
+    if (!slash) {
+        return (spar_path){"."};
+    }
+    spar_path folder = {""};
+    add_to_path(&folder, path, slash == path ? 1 : (size_t)(slash - path));
+    return folder;
+}
+
+spar_path spar_path_stem(const char *path) {
+    const char *slash = strrchr(path, '/');
+    const char *name = slash ? slash + 1 : path;
+    const char *dot = strrchr(name, '.');
+    spar_path stem = {""};
+    add_to_path(&stem, name, dot && dot > name ? (size_t)(dot - name) : strlen(name));
+    return stem;
+}
+
+spar_path spar_path_absolute(const char *path) {
+    spar_path absolute;
+    return realpath(path, absolute.text) ? absolute : spar_path_join(".", path);
+}
+
+bool spar_path_is_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool spar_file_read_bytes(const char *path, size_t limit, spar_text *bytes, spar_error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return SPAR_FAIL(error, "%s: cannot open: %s", path, strerror(errno));
+    }
+    char block[16384];
+    for (size_t count = 1; count > 0 && bytes->length <= limit && !bytes->failed;) {
+        count = fread(block, 1, sizeof block, file);
+        spar_text_append(bytes, block, count);
+    }
+    bool ok = !ferror(file) || SPAR_FAIL(error, "%s: cannot read: %s", path, strerror(errno));
+    fclose(file);
+    if (bytes->length > limit) {
+        return SPAR_FAIL(error, "%s: larger than the limit of %zu MiB", path, limit >> 20);
+    }
+    return ok && (!bytes->failed || SPAR_FAIL_MEMORY(error));
+}
+
+/* The length of the well-formed UTF-8 character at `at`, or 0. */
+static size_t character_length(const unsigned char *at, size_t left) {
+    if (at[0] < 0x80) {
+        return 1;
+    }
+    size_t length = at[0] >= 0xf0 ? 4 : at[0] >= 0xe0 ? 3 : 2;
+    if (at[0] < 0xc2 || at[0] > 0xf4 || length > left) {
+        return 0;
+    }
+    uint32_t code = at[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (at[i] & 0x3fU);
+    }
+    static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
+    bool surrogate = code >= 0xd800 && code < 0xe000;
+    return code >= lowest[length] && code <= 0x10ffff && !surrogate ? length : 0;
+}
+
+bool spar_is_utf8(const char *bytes, size_t count) {
+    for (size_t at = 0; at < count;) {
+        size_t length = character_length((const unsigned char *)bytes + at, count - at);
+        if (!length) {
+            return false;
+        }
+        at += length;
+    }
+    return true;
+}
+
+static bool begins(const char *bytes, size_t count, const char *mark, size_t length) {
+    return count >= length && memcmp(bytes, mark, length) == 0;
+}
+
+static const char *guess_encoding(const char *bytes, size_t count) {
+    if (begins(bytes, count, "\xff\xfe\0\0", 4) || begins(bytes, count, "\0\0\xfe\xff", 4)) {
+        return "UTF-32";
+    }
+    if (begins(bytes, count, "\xff\xfe", 2) || begins(bytes, count, "\xfe\xff", 2)) {
+        return "UTF-16";
+    }
+    /* Without a mark, UTF-16 shows in the zero half of its first character. */
+    if (count >= 2 && !bytes[0] != !bytes[1]) {
+        return bytes[0] ? "UTF-16LE" : "UTF-16BE";
+    }
+    bool marked = begins(bytes, count, "\xef\xbb\xbf", 3);
+    return marked || spar_is_utf8(bytes, count) ? "UTF-8" : "WINDOWS-1252";
+}
+
+static bool convert(const char *encoding, const char *bytes, size_t count, spar_text *text,
+                    spar_error *error) {
+    size_t room = 3 * count;
+    char *out = spar_text_reserve(text, room);
+    if (!out) {
+        return SPAR_FAIL_MEMORY(error);
+    }
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        return SPAR_FAIL(error, "this system cannot read %s; save the file as UTF-8", encoding);
+    }
+    char *in = (char *)bytes;
+    size_t left = count;
+    bool ok = iconv(converter, &in, &left, &out, &room) != (size_t)-1;
+    iconv_close(converter);
+    *out = '\0';
+    text->length = (size_t)(out - text->data);
+    return ok || SPAR_FAIL(error, "byte %zu is not valid %s; save the file as UTF-8",
+                           count - left + 1, encoding);
+}
+
+bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_error *error) {
+    if (begins(bytes, count, "PK\3\4", 4) || begins(bytes, count, "\xd0\xcf\x11\xe0", 4)) {
+        return SPAR_FAIL(error, "this is a workbook or an archive, not text; save it as CSV");
+    }
+    const char *encoding = guess_encoding(bytes, count);
+    bool plain = strcmp(encoding, "UTF-8") == 0;
+    while (plain && begins(bytes, count, "\xef\xbb\xbf", 3)) {
+        bytes += 3;
+        count -= 3;
+    }
+    size_t start = text->length;
+    if (plain && spar_is_utf8(bytes, count)) {
+        spar_text_append(text, bytes, count);
+    } else if (!convert(encoding, bytes, count, text, error)) {
+        return false;
+    }
+    if (text->failed) {
+        return SPAR_FAIL_MEMORY(error);
+    }
+    return !memchr(text->data + start, 0, text->length - start) ||
+           SPAR_FAIL(error, "this is not text: it holds a zero byte");
+}

@@ -1,0 +1,32 @@
+/* Reading the text files that users hand us, and the paths in them. */
+#ifndef SPAR_CORE_FILE_H
+#define SPAR_CORE_FILE_H
+
+#include <limits.h>
+
+#include "spar/base.h"
+
+enum { SPAR_MAX_FILE_BYTES = 16 << 20 };
+
+typedef struct spar_path {
+    char text[PATH_MAX];
+} spar_path;
+
+/* `name` as seen from `folder`. A result too long for the system is cut, and then opens nothing. */
+spar_path spar_path_join(const char *folder, const char *name);
+spar_path spar_path_folder(const char *path);
+/* The last part, without its extension. */
+spar_path spar_path_stem(const char *path);
+/* The path unchanged if it does not exist. */
+spar_path spar_path_absolute(const char *path);
+bool spar_path_is_file(const char *path);
+
+/* Adds a file's bytes as they are. Errors name the file. */
+bool spar_file_read_bytes(const char *path, size_t limit, spar_text *bytes, spar_error *error);
+
+/* Adds UTF-8 without a byte order mark, made from UTF-8, UTF-16, UTF-32 or Windows-1252. */
+bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_error *error);
+
+bool spar_is_utf8(const char *bytes, size_t count);
+
+#endif

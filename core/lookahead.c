@@ -1,0 +1,84 @@
+/* Actions, plans and playouts as one player may use them, with its bans honoured. */
+#include "core/player.h"
+
+static bool is_bound(const spar_player *player, const spar_state *state) {
+    return player->has_bans && state->mover == player->seat;
+}
+
+static bool any_banned(spar_player *player, const int *tags, int count) {
+    for (int i = 0; i < count; i++) {
+        if (spar_player_inner(player)->agent->banned_tags[tags[i]]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_banned(spar_player *player, const spar_state *state, spar_action action) {
+    int tags[2 * SPAR_MAX_ACTION_TAGS];
+    return action >= 0 && action < player->rules->max_actions &&
+           any_banned(player, tags, spar_action_tags(player->rules, state, action, tags));
+}
+
+int spar_player_legal(spar_player *player, const spar_state *state, spar_action *actions) {
+    int count = spar_state_legal(player->rules, state, actions);
+    if (!is_bound(player, state)) {
+        return count;
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (!is_banned(player, state, actions[i])) {
+            actions[kept++] = actions[i];
+        }
+    }
+    return kept ? kept : count;
+}
+
+spar_action spar_player_plan_action(spar_player *player, const spar_state *state, spar_plan plan) {
+    const spar_rules *rules = player->rules;
+    if (!is_bound(player, state)) {
+        return rules->game->plan_action(rules->data, state, plan);
+    }
+    const spar_item *item = spar_rules_item(rules, SPAR_PLANS, plan.kind);
+    if (any_banned(player, item->tags, item->tag_count)) {
+        return SPAR_NO_ACTION;
+    }
+    spar_action action = rules->game->plan_action(rules->data, state, plan);
+    return is_banned(player, state, action) ? SPAR_NO_ACTION : action;
+}
+
+int spar_player_plans(spar_player *player, const spar_state *state, spar_plan *plans) {
+    const spar_rules *rules = player->rules;
+    int count = spar_rules_count(rules, SPAR_PLANS);
+    if (count && rules->game->plans) {
+        count = rules->game->plans(rules->data, state, plans);
+    } else {
+        for (int kind = 0; kind < count; kind++) {
+            plans[kind] = (spar_plan){kind, SPAR_ANY_TARGET};
+        }
+    }
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (spar_player_plan_action(player, state, plans[i]) != SPAR_NO_ACTION) {
+            plans[kept++] = plans[i];
+        }
+    }
+    return kept;
+}
+
+void spar_player_playout(spar_player *player, spar_state *state) {
+    const spar_rules *rules = player->rules;
+    spar_action *actions = spar_player_inner(player)->actions;
+    if (rules->game->playout && !player->has_bans) {
+        rules->game->playout(rules->data, state, &player->rng);
+        return;
+    }
+    for (int left = rules->max_decisions; !spar_state_is_over(state); left--) {
+        int count = left > 0 ? spar_player_legal(player, state, actions) : 0;
+        if (count < 1) {
+            spar_state_end(state, SPAR_GAME_FAULT);
+            return;
+        }
+        spar_state_apply(rules, state, actions[spar_rng_below(&player->rng, count)], NULL);
+    }
+}

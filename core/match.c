@@ -1,0 +1,221 @@
+#include "core/match.h"
+
+#include <time.h>
+
+static size_t seat_size(const spar_rules *rules) {
+    const spar_items *lists = spar_rules_inner(rules)->lists;
+    size_t values = (size_t)lists[SPAR_METRICS].count + (size_t)lists[SPAR_TAGS].count;
+    return sizeof(spar_seat_record) + values * sizeof(int64_t);
+}
+
+size_t spar_record_size(const spar_rules *rules) {
+    return sizeof(spar_record) + (size_t)rules->seats * seat_size(rules);
+}
+
+void spar_record_clear(spar_record *record, const spar_rules *rules) {
+    memset(record, 0, spar_record_size(rules));
+    record->seat_size = (uint32_t)seat_size(rules);
+    record->seats = rules->seats;
+}
+
+void spar_record_fault(spar_record *record, int seat, spar_status status) {
+    record->ending = seat == SPAR_NOBODY ? SPAR_GAME_FAULT : SPAR_END_FORFEIT;
+    record->is_timed = false;
+    for (int other = 0; other < record->seats; other++) {
+        spar_seat_record *own = spar_record_seat(record, other);
+        if (seat == SPAR_NOBODY) {
+            own->status = SPAR_FAULTY_GAME;
+            own->result = (spar_result){0};
+        } else if (other == seat) {
+            own->status = status;
+            own->result = (spar_result){0, SPAR_LOSS, record->seats};
+        } else {
+            own->status = SPAR_OPPONENT_FAULT;
+            own->result = (spar_result){SPAR_ONE, SPAR_WIN, 1};
+        }
+    }
+}
+
+void spar_record_skip(spar_record *record, const spar_rules *rules) {
+    spar_record_clear(record, rules);
+    record->ending = SPAR_END_SKIPPED;
+    for (int seat = 0; seat < record->seats; seat++) {
+        spar_record_seat(record, seat)->status = SPAR_SKIPPED;
+    }
+}
+
+const char *spar_ending_name(const spar_rules *rules, int ending) {
+    static const char *const own[] = {"game_fault", "forfeit", "skipped", "stopped"};
+    return ending < 0 ? own[SPAR_GAME_FAULT - ending]
+                      : spar_rules_name(rules, SPAR_ENDINGS, ending);
+}
+
+const char *spar_outcome_name(int outcome) {
+    static const char *const names[] = {"-", "loss", "draw", "win"};
+    return names[outcome];
+}
+
+static bool drew_random(const spar_match *match) {
+    const spar_rules *rules = match->rules;
+    for (int seat = 0; seat < rules->seats; seat++) {
+        if (match->players[seat]->rng.state !=
+            spar_player_inner(match->players[seat])->first_rng.state) {
+            return true;
+        }
+    }
+    for (int i = 0; i < spar_rules_count(rules, SPAR_STREAMS); i++) {
+        spar_rng first = spar_rng_derive(match->seed, spar_rules_name(rules, SPAR_STREAMS, i));
+        if (spar_state_stream(rules, match->state, i)->state != first.state) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_position(const spar_match *match) {
+    match->record->ticks = match->state->ticks;
+    match->record->state_hash = spar_state_hash(match->rules, match->state);
+    match->record->used_random = drew_random(match);
+}
+
+static void blame_game(spar_match *match, const char *why) {
+    match->why = why;
+    spar_record_fault(match->record, SPAR_NOBODY, SPAR_FAULTY_GAME);
+}
+
+/* Records the first forfeit among the players, if there is one. */
+static bool has_forfeit(spar_match *match) {
+    for (int seat = 0; seat < match->rules->seats; seat++) {
+        const spar_seated *self = spar_player_inner(match->players[seat]);
+        if (self->status != SPAR_OK) {
+            match->why = self->why.message;
+            spar_record_fault(match->record, self->status == SPAR_FAULTY_GAME ? SPAR_NOBODY : seat,
+                              self->status);
+            return true;
+        }
+    }
+    return false;
+}
+
+static int64_t read_clock(spar_player *player) {
+    /* An external agent thinks in another process, which this thread's clock does not see. */
+    bool external = spar_player_inner(player)->agent->type.table.flags & SPAR_AGENT_EXTERNAL;
+    struct timespec now;
+    clock_gettime(external ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
+    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+}
+
+static void count_uses(const spar_match *match, spar_seat_record *own, spar_action action) {
+    const spar_items *lists = spar_rules_inner(match->rules)->lists;
+    int tags[2 * SPAR_MAX_ACTION_TAGS];
+    int count =
+        lists[SPAR_TAGS].count ? spar_action_tags(match->rules, match->state, action, tags) : 0;
+    for (int i = 0; i < count; i++) {
+        own->values[lists[SPAR_METRICS].count + tags[i]]++;
+    }
+}
+
+/* False if the mover gave no action. */
+static bool take_turn(spar_match *match, bool observed) {
+    spar_state *state = match->state;
+    spar_player *player = match->players[state->mover];
+    spar_seat_record *own = spar_record_seat(match->record, state->mover);
+    int64_t before = match->is_timed ? read_clock(player) : 0;
+    spar_action action = spar_player_think(player, state, 0);
+    if (match->is_timed) {
+        own->think_ns += read_clock(player) - before;
+    }
+    if (action == SPAR_NO_ACTION) {
+        return false;
+    }
+    own->decisions++;
+    count_uses(match, own, action);
+    if (match->on_action) {
+        match->on_action(match, action);
+    }
+    for (int seat = 0; observed && seat < match->rules->seats; seat++) {
+        spar_player_observe(match->players[seat], state, action);
+    }
+    spar_state_apply(match->rules, state, action, match->events);
+    return true;
+}
+
+/* Returns what the game did wrong, or NULL. */
+static const char *take_turns(spar_match *match) {
+    const spar_rules *rules = match->rules;
+    const spar_state *state = match->state;
+    bool observed = false;
+    for (int seat = 0; seat < rules->seats; seat++) {
+        observed |= spar_player_inner(match->players[seat])->agent->type.table.observe != NULL;
+    }
+    for (int left = rules->max_decisions; !spar_state_is_over(state); left--) {
+        if (match->is_careful) {
+            note_position(match);
+        }
+        if (state->mover < 0 || state->mover >= rules->seats) {
+            return "the mover is not one of the seats";
+        }
+        if (left == 0) {
+            return "the match passed the game's limit on decisions";
+        }
+        if ((match->tick_limit > 0 && state->ticks >= match->tick_limit) ||
+            !take_turn(match, observed)) {
+            return NULL;
+        }
+    }
+    if (state->ending == SPAR_GAME_FAULT) {
+        return match->events && match->events->fault ? match->events->fault : "it gave up";
+    }
+    bool declared = state->ending >= 0 && state->ending < spar_rules_count(rules, SPAR_ENDINGS);
+    return declared ? NULL : "the ending is not one that it declared";
+}
+
+static void record_results(spar_match *match) {
+    const spar_rules *rules = match->rules;
+    spar_result results[SPAR_MAX_SEATS];
+    spar_state_results(rules, match->state, results);
+    match->record->ending = match->state->ending;
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_result result = results[seat];
+        if (result.score < 0 || result.score > SPAR_ONE || result.outcome < SPAR_LOSS ||
+            result.outcome > SPAR_WIN || result.rank < 1 || result.rank > rules->seats) {
+            blame_game(match, "a score, outcome or rank is out of range");
+            return;
+        }
+        spar_record_seat(match->record, seat)->result = result;
+    }
+}
+
+void spar_match_play(spar_match *match) {
+    const spar_rules *rules = match->rules;
+    spar_record *record = match->record;
+    spar_record_clear(record, rules);
+    record->is_timed = match->is_timed;
+    record->ending = SPAR_END_STOPPED;
+    match->why = "";
+    spar_state_start(rules, match->state, match->seed, match->events);
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_player_start(match->players[seat], seat, match->seed);
+    }
+    const char *fault = has_forfeit(match) ? NULL : take_turns(match);
+    note_position(match);
+    if (fault) {
+        blame_game(match, fault);
+    } else if (!has_forfeit(match)) {
+        for (int seat = 0; seat < rules->seats; seat++) {
+            spar_state_metrics(rules, match->state, seat, spar_record_seat(record, seat)->values);
+        }
+        if (spar_state_is_over(match->state)) {
+            record_results(match);
+        }
+    }
+    for (int seat = 0; seat < rules->seats; seat++) {
+        const spar_result *result = &spar_record_seat(record, seat)->result;
+        if (result->outcome) {
+            spar_player_finish(match->players[seat], result);
+        }
+    }
+    if (record->ending >= 0) {
+        has_forfeit(match);
+    }
+}

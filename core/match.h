@@ -1,0 +1,68 @@
+/* Plays one match, and keeps its outcome in a flat record. */
+#ifndef SPAR_CORE_MATCH_H
+#define SPAR_CORE_MATCH_H
+
+#include "core/player.h"
+
+/* Endings that are not the game's own. They follow on from SPAR_GAME_FAULT. */
+enum { SPAR_END_FORFEIT = -2, SPAR_END_SKIPPED = -3, SPAR_END_STOPPED = -4 };
+
+typedef struct spar_seat_record {
+    spar_result result; /* All zero if the match has no outcome. */
+    int32_t status;
+    int64_t decisions;
+    int64_t think_ns; /* If the match was timed. */
+    int64_t values[]; /* The metrics, then how often each tag was used. */
+} spar_seat_record;
+
+/* The seats' records follow it in memory. It holds no pointer, so it can cross processes. */
+typedef struct spar_record {
+    uint64_t state_hash;
+    int32_t ticks;
+    int16_t ending;
+    bool used_random; /* The game or an agent drew a random number. */
+    bool is_timed;
+    uint32_t seat_size;
+    int32_t seats;
+} spar_record;
+
+size_t spar_record_size(const spar_rules *rules);
+void spar_record_clear(spar_record *record, const spar_rules *rules);
+
+static inline spar_seat_record *spar_record_seat(const spar_record *record, int seat) {
+    return (spar_seat_record *)((char *)(record + 1) + (size_t)seat * record->seat_size);
+}
+
+/* Marks the match as lost by a fault of `seat`, or of the game if that is SPAR_NOBODY. */
+void spar_record_fault(spar_record *record, int seat, spar_status status);
+
+/* Marks the match as not played. */
+void spar_record_skip(spar_record *record, const spar_rules *rules);
+
+const char *spar_ending_name(const spar_rules *rules, int ending);
+
+/* "win", "draw", "loss", or "-" for none. */
+const char *spar_outcome_name(int outcome);
+
+typedef struct spar_match {
+    const spar_rules *rules;
+    spar_player *players[SPAR_MAX_SEATS];
+    uint64_t seed;
+    spar_state *state;
+    spar_record *record;
+
+    /* The rest is optional. */
+    spar_events *events;
+    int32_t tick_limit; /* If above 0, it stops at the first decision from that tick on. */
+    bool is_timed;
+    /* The record keeps up with every step, for a process that may die at any of them. */
+    bool is_careful;
+    void (*on_action)(struct spar_match *match, spar_action action); /* Before it is applied. */
+    void *context;
+
+    const char *why; /* Afterwards: the reason for a fault, or "". */
+} spar_match;
+
+void spar_match_play(spar_match *match);
+
+#endif

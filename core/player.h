@@ -1,0 +1,58 @@
+/* What lies behind a spar_player. */
+#ifndef SPAR_CORE_PLAYER_H
+#define SPAR_CORE_PLAYER_H
+
+#include <stdatomic.h>
+
+#include "core/agent.h"
+#include "core/expr.h"
+
+/* Tells a watchdog in another process whose code is running. `beat` moves whenever that changes. */
+typedef struct spar_pulse {
+    _Atomic uint32_t beat;
+    _Atomic int32_t seat; /* SPAR_NOBODY while it is the game's or spar's own. */
+} spar_pulse;
+
+static inline void spar_pulse_set(spar_pulse *pulse, int seat) {
+    /* Only one thread writes a pulse, so this needs no locked instruction. */
+    uint32_t beat = atomic_load_explicit(&pulse->beat, memory_order_relaxed);
+    atomic_store_explicit(&pulse->beat, beat + 1, memory_order_relaxed);
+    atomic_store_explicit(&pulse->seat, seat, memory_order_relaxed);
+}
+
+typedef struct spar_seated {
+    spar_player player;
+    const spar_agent *agent;
+    spar_pulse *pulse;
+    spar_pulse unwatched;
+
+    spar_rng first_rng;
+    spar_status status;
+    spar_error why;
+    spar_text notes;
+
+    /* Carved from `block`. The last three are the core's own scratch room. */
+    spar_state *view;
+    spar_action *legal;
+    spar_action *actions;
+    int64_t *features;
+    spar_value *slots;
+
+    char *block;
+    size_t arena_size;
+} spar_seated;
+
+static inline spar_seated *spar_player_inner(spar_player *player) {
+    return (spar_seated *)player;
+}
+
+/* A script's slots follow the features. */
+enum { SPAR_SLOT_SEAT, SPAR_SLOT_TICKS, SPAR_EXTRA_SLOTS };
+
+/* Points a player at the same agent compiled for other rules, keeping its resource. */
+bool spar_player_bind(spar_player *player, const spar_agent *agent, spar_error *error);
+
+/* "ok", "crash" and so on. */
+const char *spar_status_name(spar_status status);
+
+#endif

@@ -1,0 +1,109 @@
+#include "core/plugin.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "core/text.h"
+
+static bool check_version(uint32_t version, spar_error *error) {
+    return version <= SPAR_ABI_VERSION ||
+           SPAR_FAIL(error,
+                     "built for a newer spar (interface %u; this spar has %d). Update spar, or "
+                     "build the plug-in again against this one",
+                     version, SPAR_ABI_VERSION);
+}
+
+static bool adopt(void *to, size_t size, const void *from, spar_error *error) {
+    uint32_t head[2];
+    memcpy(head, from, sizeof head);
+    if (head[0] < sizeof head || head[1] == 0) {
+        return SPAR_FAIL(error, "a table does not begin with SPAR_TABLE");
+    }
+    if (!check_version(head[1], error)) {
+        return false;
+    }
+    memset(to, 0, size);
+    memcpy(to, from, head[0] < size ? head[0] : size);
+    return true;
+}
+
+static bool check_name(const char *name, spar_error *error) {
+    return (name && spar_is_name(name)) ||
+           SPAR_FAIL(error, "a table needs a name of letters, digits and underscores");
+}
+
+bool spar_game_adopt(spar_game *to, const spar_game *from, spar_error *error) {
+    if (!adopt(to, sizeof *to, from, error) || !check_name(to->name, error)) {
+        return false;
+    }
+    to->help = to->help ? to->help : "";
+    return (to->compile && to->legal && to->apply && to->result) ||
+           SPAR_FAIL(error, "the game %s needs compile, legal, apply and result", to->name);
+}
+
+bool spar_agent_adopt(spar_agent_type *to, const spar_agent_type *from, spar_error *error) {
+    if (!adopt(to, sizeof *to, from, error) || !check_name(to->name, error)) {
+        return false;
+    }
+    to->help = to->help ? to->help : "";
+    return to->act || SPAR_FAIL(error, "the agent %s needs act", to->name);
+}
+
+static void find_tables(spar_plugin *plugin) {
+    plugin->games = dlsym(plugin->handle, "spar_plugin_games");
+    plugin->agents = dlsym(plugin->handle, "spar_plugin_agents");
+}
+
+/* A newer plug-in may call functions that this spar lacks. Loading it lazily still shows its
+ * version, which is the more useful thing to report. */
+static bool explain_failure(spar_plugin *plugin, spar_error *error) {
+    spar_error_set(error, "cannot load it as a plug-in: %s", dlerror());
+    plugin->handle = dlopen(plugin->path.text, RTLD_LAZY | RTLD_LOCAL);
+    if (plugin->handle) {
+        find_tables(plugin);
+        if (plugin->games) {
+            check_version(plugin->games[0]->version, error);
+        } else if (plugin->agents) {
+            check_version(plugin->agents[0]->version, error);
+        }
+    }
+    return false;
+}
+
+static bool load(spar_plugin *plugin, spar_error *error) {
+    plugin->handle = dlopen(plugin->path.text, RTLD_NOW | RTLD_LOCAL);
+    if (!plugin->handle) {
+        return explain_failure(plugin, error);
+    }
+    find_tables(plugin);
+    return plugin->games || plugin->agents ||
+           SPAR_FAIL(error, "it has no SPAR_EXPORT_GAME or SPAR_EXPORT_AGENT");
+}
+
+spar_plugin *spar_plugin_open(const char *path, spar_error *error) {
+    uint64_t hash = 0;
+    if (!spar_hash_file(path, &hash, error)) {
+        return NULL;
+    }
+    spar_plugin *plugin = calloc(1, sizeof *plugin);
+    if (!plugin) {
+        spar_error_set(error, "out of memory");
+        return NULL;
+    }
+    plugin->path = spar_path_absolute(path);
+    plugin->fingerprint = spar_hash_format(hash);
+    if (!load(plugin, error)) {
+        spar_error_locate(error, "%s", path);
+        spar_plugin_close(plugin);
+        return NULL;
+    }
+    return plugin;
+}
+
+void spar_plugin_close(spar_plugin *plugin) {
+    if (plugin && plugin->handle) {
+        dlclose(plugin->handle);
+    }
+    free(plugin);
+}

@@ -1,0 +1,29 @@
+/* Small jobs on strings. */
+#ifndef SPAR_CORE_TEXT_H
+#define SPAR_CORE_TEXT_H
+
+#include <stdarg.h>
+
+#include "spar/base.h"
+
+void spar_text_add_list(spar_text *text, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+
+/* Makes room for `count` more bytes and a NUL, and returns where they go, or NULL. */
+char *spar_text_reserve(spar_text *text, size_t count);
+void spar_text_clear(spar_text *text);
+
+/* Never NULL. */
+const char *spar_text_string(const spar_text *text);
+
+bool spar_string_starts(const char *string, const char *start);
+bool spar_string_ends(const char *string, const char *end);
+
+/* Letters, digits, underscores and anything beyond ASCII: what expressions and columns can name. */
+bool spar_is_name_char(char c);
+bool spar_is_name(const char *string);
+
+/* Reads a finite decimal number whatever the locale. Returns where it ends, or NULL. */
+const char *spar_number_read(const char *string, double *value);
+
+#endif
