@@ -1,0 +1,196 @@
+/* Connect Four on bitboards. Bit 8 * column + row is a cell, so the two spare bits above each
+ * column keep a line from wrapping into the next. */
+#include <spar/game.h>
+
+enum { COLUMNS = 7, ROWS = 6, CELLS = COLUMNS * ROWS };
+enum { FOUR_IN_A_ROW, BOARD_FULL };
+
+typedef struct rules {
+    int opening_moves;
+} rules;
+
+typedef struct board {
+    spar_state head; /* A tick is one disc. */
+    uint64_t discs[2];
+    spar_rng opening; /* Part of the state only if there are opening moves. */
+} board;
+
+static const spar_param params[] = {
+    {"opening_moves", SPAR_INT, "0", 0, 20,
+     .help = "Seeded moves played first, so that fixed agents get varied matches."},
+    {0},
+};
+
+static void compile(void *data, spar_setup *setup) {
+    rules *r = data;
+    r->opening_moves = spar_setup_int(setup, "opening_moves");
+    spar_setup_shape(setup, 2, r->opening_moves ? sizeof(board) : offsetof(board, opening));
+    if (r->opening_moves) {
+        spar_setup_stream(setup, "opening", offsetof(board, opening));
+    }
+    for (int column = 0; column < COLUMNS; column++) {
+        spar_setup_action(setup, spar_setup_format(setup, "%d", column), NULL);
+    }
+    spar_setup_ending(setup, "four_in_a_row", "A seat made a line of four.");
+    spar_setup_ending(setup, "board_full", "The board filled up without one.");
+}
+
+/* The accessors take the head, because a state without opening moves is shorter than a board. */
+static uint64_t *discs_of(const spar_state *state) {
+    return (uint64_t *)((char *)state + offsetof(board, discs));
+}
+
+static uint64_t filled(const spar_state *state) {
+    return discs_of(state)[0] | discs_of(state)[1];
+}
+
+static uint64_t cell(int column, int row) {
+    return UINT64_C(1) << (8 * column + row);
+}
+
+/* The carry of the addition climbs to the column's lowest empty cell. */
+static uint64_t landing(uint64_t taken, int column) {
+    return (taken + cell(column, 0)) & ~taken;
+}
+
+static uint64_t fours(uint64_t discs, int step) {
+    uint64_t pairs = discs & (discs >> step);
+    return pairs & (pairs >> 2 * step);
+}
+
+static bool has_four(uint64_t discs) {
+    return (fours(discs, 1) | fours(discs, 7) | fours(discs, 8) | fours(discs, 9)) != 0;
+}
+
+static int legal(const void *data, const spar_state *view, spar_action *actions) {
+    uint64_t taken = filled(view);
+    int count = 0;
+    for (int column = 0; column < COLUMNS; column++) {
+        actions[count] = column;
+        count += !(taken & cell(column, ROWS - 1));
+    }
+    return count;
+}
+
+static void apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
+    uint64_t *own = &discs_of(state)[state->mover];
+    *own |= landing(filled(state), action);
+    state->ticks++;
+    state->mover ^= 1;
+    if (has_four(*own)) {
+        spar_state_end(state, FOUR_IN_A_ROW);
+    } else if (state->ticks == CELLS) {
+        spar_state_end(state, BOARD_FULL);
+    }
+}
+
+/* An opening never decides the match: it passes over moves that would make four. */
+static void start(const void *data, spar_state *state, spar_events *events) {
+    const rules *r = data;
+    while (state->ticks < r->opening_moves) {
+        spar_action actions[COLUMNS];
+        int count = legal(data, state, actions);
+        int quiet = 0;
+        for (int i = 0; i < count; i++) {
+            actions[quiet] = actions[i];
+            quiet += !has_four(discs_of(state)[state->mover] | landing(filled(state), actions[i]));
+        }
+        if (!quiet) {
+            return;
+        }
+        apply(data, state, actions[spar_rng_below(&((board *)state)->opening, quiet)], events);
+    }
+}
+
+static void result(const void *data, const spar_state *state, spar_result *results) {
+    if (state->ending == BOARD_FULL) {
+        results[0].score = results[1].score = SPAR_ONE / 2;
+    } else {
+        results[(state->ticks - 1) & 1].score = SPAR_ONE;
+    }
+}
+
+static void playout(const void *data, spar_state *state, spar_rng *rng) {
+    if (spar_state_is_over(state)) {
+        return;
+    }
+    /* The open columns in order, a byte each, as the position of their lowest bit. */
+    uint64_t open = 0;
+    int count = 0;
+    uint64_t taken = filled(state);
+    for (int column = COLUMNS - 1; column >= 0; column--) {
+        if (!(taken & cell(column, ROWS - 1))) {
+            open = open << 8 | (uint64_t)(8 * column);
+            count++;
+        }
+    }
+    const uint64_t top_row = UINT64_C(0x20202020202020);
+    spar_rng local = *rng;
+    int ticks = state->ticks;
+    /* The discs of the seat that moved last. */
+    uint64_t last = discs_of(state)[state->mover ^ 1];
+    bool won = false;
+    while (count && !won) {
+        int place = 8 * spar_rng_below(&local, count);
+        uint64_t disc = (taken + (UINT64_C(1) << ((open >> place) & 63))) & ~taken;
+        taken |= disc;
+        last ^= taken;
+        ticks++;
+        won = has_four(last);
+        if (disc & top_row) {
+            uint64_t before = (UINT64_C(1) << place) - 1;
+            open = (open & before) | ((open >> 8) & ~before);
+            count--;
+        }
+    }
+    *rng = local;
+    state->ticks = ticks;
+    discs_of(state)[(ticks - 1) & 1] = last;
+    discs_of(state)[ticks & 1] = taken ^ last;
+    spar_state_end(state, won ? FOUR_IN_A_ROW : BOARD_FULL);
+}
+
+static char mark(const spar_state *view, int column, int row) {
+    const uint64_t *discs = discs_of(view);
+    return ".xo"[!!(discs[0] & cell(column, row)) + 2 * !!(discs[1] & cell(column, row))];
+}
+
+static void write(const void *data, const spar_state *view, int seat, spar_writer *writer) {
+    spar_writer_text(writer, "mark", seat ? "o" : "x");
+    spar_writer_list(writer, "rows");
+    for (int row = ROWS - 1; row >= 0; row--) {
+        char line[COLUMNS + 1] = "";
+        for (int column = 0; column < COLUMNS; column++) {
+            line[column] = mark(view, column, row);
+        }
+        spar_writer_text(writer, NULL, line);
+    }
+    spar_writer_close(writer);
+}
+
+static void picture(const void *data, const spar_state *view, int seat, spar_text *text) {
+    for (int row = ROWS - 1; row >= 0; row--) {
+        for (int column = 0; column < COLUMNS; column++) {
+            spar_text_add(text, "%c%c", mark(view, column, row), column < COLUMNS - 1 ? ' ' : '\n');
+        }
+    }
+    spar_text_add(text, "0 1 2 3 4 5 6   You play %c.\n", seat ? 'o' : 'x');
+}
+
+static const spar_game game = {
+    SPAR_TABLE(spar_game),
+    .name = "connect_four",
+    .help = "Drop discs into a board of 7 by 6, and make a line of four.",
+    .params = params,
+    .data_size = sizeof(rules),
+    .compile = compile,
+    .start = start,
+    .legal = legal,
+    .apply = apply,
+    .result = result,
+    .playout = playout,
+    .write = write,
+    .picture = picture,
+};
+
+SPAR_EXPORT_GAME(&game);

@@ -1,0 +1,134 @@
+/* Pig: roll a die for points, and bank them before a 1 takes them away. */
+#include <spar/game.h>
+
+enum { ROLL, HOLD };
+enum { TARGET_REACHED, TIME_LIMIT };
+enum { ROLLED, BUST };
+
+typedef struct rules {
+    int target;
+    int max_turns;
+} rules;
+
+typedef struct pig {
+    spar_state head; /* A tick is one turn. */
+    spar_rng dice;
+    int32_t banked[2];
+    int32_t at_stake;
+    int32_t busts[2];
+    int32_t unused;
+} pig;
+
+static const spar_param params[] = {
+    {"target", SPAR_INT, "100", 1, 100000, .help = "The points that win."},
+    {"max_turns", SPAR_INT, "1000", 1, 100000, .help = "Turns after which the match is drawn."},
+    {0},
+};
+
+static void compile(void *data, spar_setup *setup) {
+    rules *r = data;
+    r->target = spar_setup_int(setup, "target");
+    r->max_turns = spar_setup_int(setup, "max_turns");
+
+    spar_setup_shape(setup, 2, sizeof(pig));
+    spar_setup_stream(setup, "dice", offsetof(pig, dice));
+    spar_setup_action(setup, "roll", "roll");
+    spar_setup_action(setup, "hold", "hold");
+    spar_setup_ending(setup, "target_reached", "A seat banked the target.");
+    spar_setup_ending(setup, "time_limit", "Nobody did within max_turns.");
+    spar_setup_event(setup, "rolled", "The die showed `value`.");
+    spar_setup_event(setup, "bust", "A 1 took away `value` points.");
+    spar_setup_feature(setup, "points", "Points banked.");
+    spar_setup_feature(setup, "rival_points", "The other seat's.");
+    spar_setup_feature(setup, "at_stake", "Points rolled this turn and not yet banked.");
+    spar_setup_metric(setup, "points", "Points banked.");
+    spar_setup_metric(setup, "busts", "Turns lost to a 1.");
+    spar_setup_role(setup, "lead", "points");
+    spar_setup_role(setup, "time_limit", "time_limit");
+}
+
+static int legal(const void *data, const spar_state *view, spar_action *actions) {
+    const rules *r = data;
+    const pig *p = (const pig *)view;
+    /* With the target in hand there is nothing more to roll for. */
+    int count = 0;
+    if (p->banked[view->mover] + p->at_stake < r->target) {
+        actions[count++] = ROLL;
+    }
+    actions[count++] = HOLD;
+    return count;
+}
+
+static void apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
+    const rules *r = data;
+    pig *p = (pig *)state;
+    int seat = (int)state->mover;
+    if (action == ROLL) {
+        int die = 1 + spar_rng_below(&p->dice, 6);
+        spar_event_emit(events, (spar_event){ROLLED, state->ticks, seat, .value = die});
+        if (die > 1) {
+            p->at_stake += die;
+            return;
+        }
+        spar_event_emit(events, (spar_event){BUST, state->ticks, seat, .value = p->at_stake});
+        p->busts[seat]++;
+    } else {
+        p->banked[seat] += p->at_stake;
+    }
+    p->at_stake = 0;
+    state->ticks++;
+    state->mover = (int8_t)(1 - seat);
+    if (p->banked[seat] >= r->target) {
+        spar_state_end(state, TARGET_REACHED);
+    } else if (state->ticks == r->max_turns) {
+        spar_state_end(state, TIME_LIMIT);
+    }
+}
+
+static void result(const void *data, const spar_state *state, spar_result *results) {
+    const rules *r = data;
+    const pig *p = (const pig *)state;
+    for (int seat = 0; seat < 2; seat++) {
+        int won = p->banked[seat] >= r->target ? SPAR_ONE : 0;
+        results[seat].score = state->ending == TIME_LIMIT ? SPAR_ONE / 2 : won;
+    }
+}
+
+static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
+    const pig *p = (const pig *)view;
+    values[0] = p->banked[seat];
+    values[1] = p->banked[1 - seat];
+    values[2] = p->at_stake;
+}
+
+static void metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
+    const pig *p = (const pig *)state;
+    values[0] = p->banked[seat];
+    values[1] = p->busts[seat];
+}
+
+static void evaluate(const void *data, const spar_state *state, int32_t *values) {
+    const rules *r = data;
+    const pig *p = (const pig *)state;
+    int lead = p->banked[0] - p->banked[1] + (state->mover == 0 ? p->at_stake : -p->at_stake);
+    /* A seat can overshoot the target by at most 5. */
+    values[0] = SPAR_ONE / 2 + SPAR_ONE / 2 * lead / (r->target + 5);
+    values[1] = SPAR_ONE - values[0];
+}
+
+static const spar_game game = {
+    SPAR_TABLE(spar_game),
+    .name = "pig",
+    .help = "Roll a die for points, and bank them before a 1 takes them away.",
+    .params = params,
+    .data_size = sizeof(rules),
+    .compile = compile,
+    .legal = legal,
+    .apply = apply,
+    .result = result,
+    .features = features,
+    .metrics = metrics,
+    .evaluate = evaluate,
+};
+
+SPAR_EXPORT_GAME(&game);
