@@ -1,0 +1,38 @@
+/* One search: its settings, its progress, and the iteration that it repeats. */
+#ifndef SPAR_AGENTS_MCTS_SEARCH_H
+#define SPAR_AGENTS_MCTS_SEARCH_H
+
+#include "tree.h"
+
+typedef struct settings {
+    int iterations;
+    int steps;
+    double seconds;
+    outlook look;
+    tree_shape shape;
+    float exploration;
+    float widening;
+    bool reuses;
+    bool searches_others;
+    bool is_exact; /* Each edge always leads to the same node. */
+    bool solves;
+} settings;
+
+/* The player's memory. */
+typedef struct progress {
+    spar_rng samples;
+    double seconds;
+    int32_t iterations;
+    int32_t steps;
+    node_link root;
+    uint32_t unused;
+    commitment last;
+    uint64_t view[]; /* Room for a state. */
+} progress;
+
+/* Finds or makes the node of the player's view. The tree must have room for one. */
+node *spar_mcts_root(spar_player *player);
+
+void spar_mcts_iterate(spar_player *player);
+
+#endif

@@ -1,0 +1,31 @@
+/* Proves outcomes from the end of the game back, for one or two seats with nothing left to luck. */
+#ifndef SPAR_AGENTS_MCTS_SOLVER_H
+#define SPAR_AGENTS_MCTS_SOLVER_H
+
+#include "tree.h"
+
+static inline proof solver_read_ending(const spar_rules *rules, const spar_state *state) {
+    int32_t scores[2] = {UNPROVEN, UNPROVEN};
+    if (spar_state_is_over(state) && state->ending != SPAR_GAME_FAULT) {
+        spar_state_scores(rules, state, scores);
+    }
+    return (proof){{(int16_t)scores[0], (int16_t)scores[1]}};
+}
+
+/* A node is proven by one edge that cannot be bettered, or by all of its edges. */
+static inline void solver_prove(node *at, edge *taken, proof outcome) {
+    taken->proven = outcome;
+    taken->mean = (double)outcome.scores[at->mover] / SPAR_ONE;
+    taken->doubt = 0;
+    proof best = outcome;
+    for (int i = 0; i < at->count && best.scores[at->mover] < SPAR_ONE; i++) {
+        proof other = at->edges[i].proven;
+        if (!is_proven(other)) {
+            return;
+        }
+        best = other.scores[at->mover] > best.scores[at->mover] ? other : best;
+    }
+    at->proven = best;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* The few best moves of a search, for choosing one and for saying why. */
+#ifndef SPAR_AGENTS_RANKING_H
+#define SPAR_AGENTS_RANKING_H
+
+#include "simulation.h"
+
+enum { RANKING_PLACES = 5 };
+
+typedef struct candidate {
+    move choice;
+    double merit; /* What the search ranks by. The value breaks a tie. */
+    double value;
+    uint32_t visits;
+    bool is_proven;
+} candidate;
+
+/* Start from all zeros. The best comes first, and among equals the one offered first. */
+typedef struct ranking {
+    candidate places[RANKING_PLACES + 1];
+    int count;
+} ranking;
+
+static inline bool candidate_beats(const candidate *one, const candidate *other) {
+    return one->merit != other->merit ? one->merit > other->merit : one->value > other->value;
+}
+
+static inline void ranking_offer(ranking *best, candidate offer) {
+    int at = best->count;
+    for (; at > 0 && candidate_beats(&offer, &best->places[at - 1]); at--) {
+        best->places[at] = best->places[at - 1];
+    }
+    best->places[at] = offer;
+    best->count += best->count < RANKING_PLACES;
+}
+
+/* Returns the best move, having noted them all for a trace. */
+static inline move ranking_announce(const ranking *best, spar_player *player) {
+    for (int i = 0; player->tracing && i < best->count; i++) {
+        const candidate *place = &best->places[i];
+        spar_plan plan = place->choice.plan;
+        spar_text name = {0};
+        spar_text_add(&name, "%s",
+                      spar_rules_name(player->rules, SPAR_ACTIONS, place->choice.action));
+        if (plan.kind != NO_PLAN) {
+            spar_text_add(&name, " for %s", spar_rules_name(player->rules, SPAR_PLANS, plan.kind));
+        }
+        if (plan.kind != NO_PLAN && plan.target != SPAR_ANY_TARGET) {
+            spar_text_add(&name, " %d", (int)plan.target);
+        }
+        spar_player_note(player, "%s: visits %lu, value %.3f%s", name.failed ? "?" : name.data,
+                         (unsigned long)place->visits, place->value,
+                         place->is_proven ? ", proven" : "");
+        spar_text_free(&name);
+    }
+    return best->places[0].choice;
+}
+
+#endif
