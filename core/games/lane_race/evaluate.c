@@ -1,0 +1,158 @@
+/* How well each seat stands: the Kings' health at the end of a rough forecast.
+ *
+ * A post's power is the share of a typical late wave that it kills. The forecast plays out the
+ * remaining rounds with those shares, turning all gold into more power as it comes, so posts, a
+ * full purse and shrines each count for what they can still save. */
+#include "lane_race.h"
+
+/* The power that kills all of the typical wave. No post counts for more. */
+enum { FULL_POWER = 1 << 16, POWER_SCALE = 1 << 8 };
+
+static const lane_wave *typical_wave(const lane_rules *r) {
+    return &r->waves[(2 * r->rounds + 2) / 3];
+}
+
+static int64_t clamp(int64_t value, int64_t least, int64_t most) {
+    return value < least ? least : value > most ? most : value;
+}
+
+static int32_t post_power(const lane_rules *r, int kind, int site) {
+    const lane_wave *wave = typical_wave(r);
+    const lane_window *windows = lane_shots(r, kind, site);
+    int64_t power = 0;
+    for (int path = FIRST_WAVE_BREED * r->width; path < r->breed_count * r->width; path++) {
+        const lane_window *window = &windows[path];
+        if (window->until) {
+            int breed = path / r->width;
+            int64_t hits = ((int64_t)wave->hp[breed] + window->damage - 1) / window->damage;
+            int64_t busy = wave->span + window->until - window->from;
+            int64_t share = FULL_POWER * busy / r->kinds[kind].weapon.reload / hits;
+            power += clamp(share / lane_max(wave->count, 1), 0, FULL_POWER) * wave->weight[breed];
+        }
+    }
+    return (int32_t)(power / wave->total_weight / r->width);
+}
+
+static int64_t mean_hp(const lane_rules *r, const lane_wave *wave) {
+    int64_t total = 0;
+    for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
+        total += (int64_t)wave->weight[i] * wave->hp[i];
+    }
+    return total / wave->total_weight;
+}
+
+static void weigh_wave(const lane_rules *r, lane_wave *wave) {
+    const lane_wave *typical = typical_wave(r);
+    int64_t toughness = FULL_POWER * mean_hp(r, wave) / mean_hp(r, typical);
+    /* A longer wave has more creeps, but also gives the posts longer to shoot. */
+    toughness = toughness * (wave->count + typical->count) / lane_max(2 * typical->count, 1);
+    wave->toughness = clamp(toughness, 1, INT32_MAX);
+    for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
+        wave->threat += (int64_t)wave->count * wave->weight[i] * r->breeds[i].leak;
+        wave->bounty += (int64_t)wave->count * wave->weight[i] * r->breeds[i].bounty;
+    }
+    wave->threat /= wave->total_weight;
+    wave->bounty /= wave->total_weight;
+}
+
+/* A little under the best buy, so that a good post on the board beats the gold in hand. */
+static int64_t power_per_gold(const lane_rules *r, int lane) {
+    int64_t best = 0;
+    for (int i = FIRST_POST_KIND; i < r->kind_count && !lane_is_house(r, lane); i++) {
+        const lane_kind *kind = &r->kinds[i];
+        int64_t rate = (int64_t)kind->power[kind->ranking[0]] * POWER_SCALE / kind->price[lane];
+        best = rate > best ? rate : best;
+    }
+    return best * 2 / 3;
+}
+
+void lane_prepare_evaluation(lane_rules *r) {
+    for (int kind = 0; kind < r->kind_count; kind++) {
+        for (int site = 0; site < r->site_count; site++) {
+            r->kinds[kind].power[site] = post_power(r, kind, site);
+        }
+    }
+    for (int round = 1; round <= r->rounds; round++) {
+        weigh_wave(r, &r->waves[round]);
+    }
+    for (int lane = 0; lane < LANES; lane++) {
+        r->power_per_gold[lane] = power_per_gold(r, lane);
+    }
+}
+
+typedef struct forecast {
+    int64_t king_hp;
+    int64_t power;
+    int64_t gold;
+    int64_t income;
+    int64_t power_per_gold;
+    int new_shrines;
+} forecast;
+
+static forecast survey(const lane_rules *r, const lane_state *s, int lane) {
+    const lane_side *side = &s->sides[lane];
+    const lane_plot *plots = lane_plots(r, s, lane);
+    forecast f = {.king_hp = side->king_hp, .gold = lane_purse(side)};
+    for (uint64_t sites = side->built | side->ordered; sites;) {
+        int site = lane_pop(&sites);
+        int kind = plots[site].order ? plots[site].order : plots[site].kind;
+        f.power += r->kinds[kind].power[site];
+        f.new_shrines += plots[site].order == KIND_SHRINE;
+    }
+    f.income = lane_income(r, side) + f.new_shrines * r->shrine_income;
+    f.power_per_gold = lane_free_sites(r, side) ? r->power_per_gold[lane] : 0;
+    return f;
+}
+
+static void spend(forecast *f) {
+    f->power += f->gold * f->power_per_gold / POWER_SCALE;
+    f->gold = 0;
+}
+
+static void face_wave(forecast *f, const lane_wave *wave) {
+    int64_t stopped = clamp(f->power, 0, wave->toughness) * FULL_POWER / wave->toughness;
+    f->king_hp -= wave->threat * (FULL_POWER - stopped) / FULL_POWER;
+    f->gold += f->income + wave->bounty * stopped / FULL_POWER;
+    spend(f);
+}
+
+static int64_t forecast_lead(const lane_rules *r, const lane_state *s) {
+    forecast sides[LANES] = {survey(r, s, 0), survey(r, s, 1)};
+    for (int lane = 0; lane < LANES; lane++) {
+        /* A raider is given an even chance of getting through. */
+        sides[!lane].king_hp -= sides[lane].new_shrines * r->breeds[BREED_RAIDER].leak / 2;
+        if (lane >= s->head.mover) {
+            spend(&sides[lane]);
+        }
+    }
+    for (int64_t round = s->round; round <= r->rounds; round++) {
+        face_wave(&sides[0], &r->waves[round]);
+        face_wave(&sides[1], &r->waves[round]);
+        if (sides[0].king_hp <= 0 || sides[1].king_hp <= 0) {
+            break;
+        }
+    }
+    return sides[0].king_hp - sides[1].king_hp;
+}
+
+/* From 0 to SPAR_ONE, and three quarters for a lead of a sixth of a King. */
+static int32_t squash(const lane_rules *r, int64_t lead) {
+    int64_t size = lead < 0 ? -lead : lead;
+    return (int32_t)(SPAR_ONE / 2 + SPAR_ONE / 2 * lead / (size + r->king_hp / 6 + 1));
+}
+
+void lane_evaluate(const void *data, const spar_state *state, int32_t *values) {
+    const lane_rules *r = data;
+    const lane_state *s = (const lane_state *)state;
+    if (spar_state_is_over(state)) {
+        spar_result results[LANES];
+        lane_result(data, state, results);
+        int32_t margin = squash(r, s->sides[0].king_hp - s->sides[1].king_hp);
+        values[0] = (results[0].score + margin) / 2;
+    } else {
+        values[0] = squash(r, forecast_lead(r, s));
+    }
+    if (r->duel) {
+        values[1] = SPAR_ONE - values[0];
+    }
+}
