@@ -299,6 +299,30 @@ bool spar_params_apply(spar_params *params, json_t *object, spar_error *error) {
     return ok;
 }
 
+/* Whether the row that the pattern's last "*" stands for exists. */
+static bool has_row(const spar_params *params, const char *pattern, const char *path) {
+    const char *star = strrchr(pattern, '*');
+    const char *key = path;
+    for (const char *at = pattern; star && at < star; at++) {
+        key += *at == '.' ? strcspn(key, ".") + 1 : 0;
+    }
+    json_t *keys = json_object_getn(params->rows, path, key > path ? (size_t)(key - path) - 1 : 0);
+    return !star || json_object_getn(keys, key, strcspn(key, "."));
+}
+
+bool spar_params_inherit(spar_params *params, const spar_params *defaults, spar_error *error) {
+    const char *path;
+    json_t *value;
+    json_object_foreach(defaults->values, path, value) {
+        const spar_param *param = find_entry(params, path);
+        if (param && !json_object_get(params->values, path) && has_row(params, param->path, path) &&
+            json_object_set(params->values, path, value)) {
+            return SPAR_FAIL_MEMORY(error);
+        }
+    }
+    return true;
+}
+
 typedef struct finishing {
     spar_params *params;
     const spar_param *param;

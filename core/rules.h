@@ -49,6 +49,10 @@ bool spar_game_defaults(const spar_game_entry *game, spar_params *params, spar_e
 spar_rules *spar_rules_compile(const spar_registry *registry, const spar_game_entry *game,
                                const spar_params *params, spar_error *error);
 
+/* Compiles parameters that spar stored. One that the game has gained since takes its default. */
+spar_rules *spar_rules_restore(const spar_registry *registry, const spar_game_entry *game,
+                               json_t *stored, spar_error *error);
+
 /* As spar_rules_find, with an error that names the nearest. */
 int spar_rules_expect(const spar_rules *rules, spar_list list, const char *name, spar_error *error);
 

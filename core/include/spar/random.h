@@ -14,7 +14,8 @@ typedef struct spar_rng {
 
 static inline uint32_t spar_rng_next(spar_rng *rng) {
     uint64_t old = rng->state;
-    rng->state = old * UINT64_C(6364136223846793005) + rng->increment;
+    /* The increment is odd already, except in a view. There this keeps a draw from hanging. */
+    rng->state = old * UINT64_C(6364136223846793005) + (rng->increment | 1);
     uint32_t mixed = (uint32_t)(((old >> 18) ^ old) >> 27);
     uint32_t turn = (uint32_t)(old >> 59);
     return (mixed >> turn) | (mixed << ((32 - turn) & 31));
