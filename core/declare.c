@@ -119,8 +119,15 @@ int spar_setup_capacity(spar_setup *setup, const char *name, const char *help) {
                    (spar_item){.name = name, .help = help, .is_capacity = true});
 }
 
-void spar_setup_stream(spar_setup *setup, const char *name, size_t offset) {
+void spar_setup_start_stream(spar_setup *setup, const char *name, size_t offset) {
     declare(setup, SPAR_STREAMS, (spar_item){.name = name, .offset = offset});
+}
+
+void spar_setup_stream(spar_setup *setup, const char *name, size_t offset) {
+    spar_setup_start_stream(setup, name, offset);
+    if (is_game(setup)) {
+        setup->rules->rules.has_chance = true;
+    }
 }
 
 void spar_setup_derived(spar_setup *setup, const char *name, int64_t numerator, int64_t denominator,

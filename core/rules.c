@@ -101,7 +101,6 @@ static bool run_compile(spar_compiled *compiled, spar_error *error) {
     int plans = spar_rules_count(rules, SPAR_PLANS);
     rules->max_actions = spar_rules_count(rules, SPAR_ACTIONS);
     rules->max_plans = plans && rules->max_plans > plans ? rules->max_plans : plans;
-    rules->has_chance = spar_rules_count(rules, SPAR_STREAMS) > 0;
     rules->has_secrets = compiled->table.hide != NULL;
     return !setup.failed;
 }

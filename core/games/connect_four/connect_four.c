@@ -26,7 +26,7 @@ static void compile(void *data, spar_setup *setup) {
     r->opening_moves = spar_setup_int(setup, "opening_moves");
     spar_setup_shape(setup, 2, r->opening_moves ? sizeof(board) : offsetof(board, opening));
     if (r->opening_moves) {
-        spar_setup_stream(setup, "opening", offsetof(board, opening));
+        spar_setup_start_stream(setup, "opening", offsetof(board, opening));
     }
     for (int column = 0; column < COLUMNS; column++) {
         spar_setup_action(setup, spar_setup_format(setup, "%d", column), NULL);

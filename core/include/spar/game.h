@@ -178,6 +178,9 @@ int spar_setup_ending(spar_setup *setup, const char *name, const char *help);
 /* A spar_rng at `offset` in the state. The core seeds it from the match's seed and this name, wipes
  * it in views and renews it in samples. */
 void spar_setup_stream(spar_setup *setup, const char *name, size_t offset);
+/* The same for a stream that only `start` draws from, as for a map. It leaves play itself free of
+ * chance, so that a search may prove who wins. */
+void spar_setup_start_stream(spar_setup *setup, const char *name, size_t offset);
 int spar_setup_plan(spar_setup *setup, const char *name, const char *tags, const char *help);
 /* Naming a tag declares it. This call gives it help, and returns its position. */
 int spar_setup_tag(spar_setup *setup, const char *name, const char *help);
@@ -205,7 +208,7 @@ typedef struct spar_rules {
     int max_actions; /* The room that a list of actions needs. */
     int max_plans;   /* The same for plans; 0 if the game has none. */
     int max_decisions;
-    bool has_chance;  /* It has random streams. */
+    bool has_chance;  /* It draws random numbers after the start. */
     bool has_secrets; /* It hides facts. */
 } spar_rules;
 
