@@ -42,7 +42,7 @@ typedef struct step {
 
 static const spar_param options[] = {
     {"iterations", SPAR_INT, "1000", 1, MAX_ITERATIONS, .help = "Playouts for each decision."},
-    {"exploration", SPAR_REAL, "1", 0, 100,
+    {"exploration", SPAR_REAL, "1.414", 0, 100,
      .help = "UCB1's constant, for scores from 0 to 1. More tries weak moves more often."},
     {0},
 };

@@ -1,19 +1,9 @@
-/* Connect Four on bitboards. Bit 8 * column + row is a cell, so the two spare bits above each
- * column keep a line from wrapping into the next. */
-#include <spar/game.h>
-
-enum { COLUMNS = 7, ROWS = 6, CELLS = COLUMNS * ROWS };
-enum { FOUR_IN_A_ROW, BOARD_FULL };
+/* The rules of Connect Four. */
+#include "board.h"
 
 typedef struct rules {
     int opening_moves;
 } rules;
-
-typedef struct board {
-    spar_state head; /* A tick is one disc. */
-    uint64_t discs[2];
-    spar_rng opening; /* Part of the state only if there are opening moves. */
-} board;
 
 static const spar_param params[] = {
     {"opening_moves", SPAR_INT, "0", 0, 20,
@@ -33,33 +23,6 @@ static void compile(void *data, spar_setup *setup) {
     }
     spar_setup_ending(setup, "four_in_a_row", "A seat made a line of four.");
     spar_setup_ending(setup, "board_full", "The board filled up without one.");
-}
-
-/* The accessors take the head, because a state without opening moves is shorter than a board. */
-static uint64_t *discs_of(const spar_state *state) {
-    return (uint64_t *)((char *)state + offsetof(board, discs));
-}
-
-static uint64_t filled(const spar_state *state) {
-    return discs_of(state)[0] | discs_of(state)[1];
-}
-
-static uint64_t cell(int column, int row) {
-    return UINT64_C(1) << (8 * column + row);
-}
-
-/* The carry of the addition climbs to the column's lowest empty cell. */
-static uint64_t landing(uint64_t taken, int column) {
-    return (taken + cell(column, 0)) & ~taken;
-}
-
-static uint64_t fours(uint64_t discs, int step) {
-    uint64_t pairs = discs & (discs >> step);
-    return pairs & (pairs >> 2 * step);
-}
-
-static bool has_four(uint64_t discs) {
-    return (fours(discs, 1) | fours(discs, 7) | fours(discs, 8) | fours(discs, 9)) != 0;
 }
 
 static int legal(const void *data, const spar_state *view, spar_action *actions) {
@@ -108,6 +71,11 @@ static void result(const void *data, const spar_state *state, spar_result *resul
     } else {
         results[(state->ticks - 1) & 1].score = SPAR_ONE;
     }
+}
+
+static void evaluate(const void *data, const spar_state *state, int32_t *values) {
+    values[0] = spar_connect_four_chances(state);
+    values[1] = SPAR_ONE - values[0];
 }
 
 static void playout(const void *data, spar_state *state, spar_rng *rng) {
@@ -188,6 +156,7 @@ static const spar_game game = {
     .legal = legal,
     .apply = apply,
     .result = result,
+    .evaluate = evaluate,
     .playout = playout,
     .write = write,
     .picture = picture,
