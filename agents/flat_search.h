@@ -1,0 +1,99 @@
+/* A search with no tree: it tries each move in turn, round after round, and takes the best mean.
+ * An agent that uses it has flat_settings, and calls flat_declare from its compile. */
+#ifndef SPAR_AGENTS_FLAT_SEARCH_H
+#define SPAR_AGENTS_FLAT_SEARCH_H
+
+#include "ranking.h"
+
+typedef struct flat_settings {
+    outlook look;
+    int iterations;
+    int rounds; /* It stops at whichever of these two limits comes first. */
+} flat_settings;
+
+typedef struct flat_progress {
+    spar_rng samples;
+    commitment last;
+    int32_t count;
+    int32_t iterations;
+} flat_progress;
+
+/* The arena holds one for each move. */
+typedef struct flat_trial {
+    double total;
+    move choice;
+    uint32_t visits;
+} flat_trial;
+
+static inline void flat_declare(const flat_settings *own, const spar_rules *rules,
+                                spar_setup *setup) {
+    spar_setup_memory(setup, sizeof(flat_progress), menu_capacity(rules) * sizeof(flat_trial));
+    spar_setup_budget(setup, own->iterations, 0);
+}
+
+/* The order is random, so that neither a tie nor a short budget favours the game's first move. */
+static inline void flat_begin(spar_player *player, const outlook *look) {
+    flat_progress *search = player->memory;
+    flat_trial *trials = player->arena;
+    menu choices = menu_list(player, look, player->view);
+    for (int i = 0; i < choices.count; i++) {
+        flat_trial added = {.choice = menu_move(&choices, i)};
+        int place = spar_rng_below(&player->rng, i + 1);
+        trials[i] = place < i ? trials[place] : added;
+        trials[place] = added;
+    }
+    player->arena_used = choices.count * sizeof *trials;
+    search->samples = spar_rng_split(&player->rng);
+    search->count = choices.count;
+    search->iterations = 0;
+}
+
+static inline void flat_iterate(spar_player *player, const outlook *look) {
+    flat_progress *search = player->memory;
+    flat_trial *trial = (flat_trial *)player->arena + search->iterations % search->count;
+    simulation sim = simulation_new(player, look);
+    double values[SPAR_MAX_SEATS];
+    simulation_sample(&sim, &search->samples, trial->visits);
+    simulation_play(&sim, &trial->choice);
+    simulation_roll_out(&sim);
+    simulation_judge(&sim, values);
+    trial->total += values[player->seat];
+    trial->visits++;
+    search->iterations++;
+    player->iterations++;
+}
+
+static inline move flat_choose(spar_player *player) {
+    const flat_progress *search = player->memory;
+    const flat_trial *trials = player->arena;
+    ranking best = {0};
+    for (int i = 0; i < search->count && trials[i].visits; i++) {
+        double mean = trials[i].total / trials[i].visits;
+        ranking_offer(&best, (candidate){trials[i].choice, mean, mean, trials[i].visits});
+    }
+    player->arena_used = 0;
+    return ranking_announce(&best, player);
+}
+
+static inline spar_action flat_act(spar_player *player) {
+    const flat_settings *own = player->settings;
+    flat_progress *search = player->memory;
+    if (!player->resumed) {
+        spar_action obvious = commitment_follow(&search->last, player, &own->look);
+        if (obvious != SPAR_NO_ACTION) {
+            return obvious;
+        }
+        flat_begin(player, &own->look);
+    }
+    /* Whole rounds where the budget allows, so that all moves meet the same samples. */
+    int rounds = own->iterations / search->count;
+    rounds = rounds < own->rounds ? rounds : own->rounds;
+    int budget = rounds ? rounds * search->count : own->iterations;
+    for (int end = slice_end(player, search->iterations, budget); search->iterations < end;) {
+        flat_iterate(player, &own->look);
+    }
+    return search->iterations < budget ? SPAR_THINKING
+                                       : commitment_make(&search->last, flat_choose(player));
+}
+
+#endif
