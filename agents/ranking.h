@@ -33,20 +33,25 @@ static inline void ranking_offer(ranking *best, candidate offer) {
     best->count += best->count < RANKING_PLACES;
 }
 
+static inline void move_describe(const move *choice, const spar_rules *rules, spar_text *text) {
+    bool is_declared = choice->action >= 0 && choice->action < rules->max_actions;
+    spar_text_add(text, "%s",
+                  is_declared ? spar_rules_name(rules, SPAR_ACTIONS, choice->action) : "?");
+    if (choice->plan.kind == NO_PLAN) {
+        return;
+    }
+    spar_text_add(text, " for %s", spar_rules_name(rules, SPAR_PLANS, choice->plan.kind));
+    if (choice->plan.target != SPAR_ANY_TARGET) {
+        spar_text_add(text, " %d", (int)choice->plan.target);
+    }
+}
+
 /* Returns the best move, having noted them all for a trace. */
 static inline move ranking_announce(const ranking *best, spar_player *player) {
     for (int i = 0; player->tracing && i < best->count; i++) {
         const candidate *place = &best->places[i];
-        spar_plan plan = place->choice.plan;
         spar_text name = {0};
-        spar_text_add(&name, "%s",
-                      spar_rules_name(player->rules, SPAR_ACTIONS, place->choice.action));
-        if (plan.kind != NO_PLAN) {
-            spar_text_add(&name, " for %s", spar_rules_name(player->rules, SPAR_PLANS, plan.kind));
-        }
-        if (plan.kind != NO_PLAN && plan.target != SPAR_ANY_TARGET) {
-            spar_text_add(&name, " %d", (int)plan.target);
-        }
+        move_describe(&place->choice, player->rules, &name);
         spar_player_note(player, "%s: visits %lu, value %.3f%s", name.failed ? "?" : name.data,
                          (unsigned long)place->visits, place->value,
                          place->is_proven ? ", proven" : "");

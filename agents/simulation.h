@@ -220,19 +220,17 @@ static inline void simulation_roll_out(simulation *sim) {
 /* What the simulation came to for each seat, from 0 to 1. */
 static inline void simulation_judge(const simulation *sim, double values[SPAR_MAX_SEATS]) {
     const spar_rules *rules = sim->player->rules;
-    double weight = spar_state_is_over(sim->state) ? sim->look->margin : 1;
-    int32_t scores[SPAR_MAX_SEATS];
-    int32_t standings[SPAR_MAX_SEATS];
-    if (weight < 1) {
-        spar_state_scores(rules, sim->state, scores);
-    }
-    if (weight > 0) {
-        spar_state_evaluate(rules, sim->state, standings);
-    }
+    bool is_over = spar_state_is_over(sim->state);
+    int32_t measures[SPAR_MAX_SEATS];
+    (is_over ? spar_state_scores : spar_state_evaluate)(rules, sim->state, measures);
     for (int seat = 0; seat < rules->seats; seat++) {
-        double score = weight < 1 ? (1 - weight) * scores[seat] : 0;
-        double standing = weight > 0 ? weight * standings[seat] : 0;
-        values[seat] = (score + standing) * (1.0 / SPAR_ONE);
+        values[seat] = measures[seat] * (1.0 / SPAR_ONE);
+    }
+    if (is_over && sim->look->margin > 0) {
+        spar_state_evaluate(rules, sim->state, measures);
+        for (int seat = 0; seat < rules->seats; seat++) {
+            values[seat] += sim->look->margin * (measures[seat] * (1.0 / SPAR_ONE) - values[seat]);
+        }
     }
 }
 

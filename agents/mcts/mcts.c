@@ -68,7 +68,7 @@ static void begin_search(spar_player *player) {
     }
     search->root = node_link_to(player, spar_mcts_root(player));
     search->samples = spar_rng_split(&player->rng);
-    search->iterations = search->steps = 0;
+    search->iterations = search->steps = search->has_secret = 0;
     search->seconds = 0;
 }
 

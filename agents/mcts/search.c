@@ -77,10 +77,15 @@ static bool learns(const walk *it, int seat) {
     return it->learner == EVERY_SEAT || it->learner == seat;
 }
 
+/* A searcher with a secret has habits for its true hand alone, which would give that hand away. */
+static bool has_habits(const walk *it, int seat) {
+    return it->own->searches_others && !(seat == it->player->seat && it->search->has_secret);
+}
+
 static void play_bystander(walk *it) {
     spar_player *player = it->player;
     const node *at = NULL;
-    if (it->own->searches_others) {
+    if (has_habits(it, it->sim.state->mover)) {
         uint64_t key = view_key(player->rules, it->sim.state, it->search->view);
         at = spar_tree_find(player, &it->own->shape, key);
     }
@@ -159,6 +164,8 @@ static node *set_out(walk *it) {
     spar_state *guess = (spar_state *)it->search->view;
     spar_player_sample(player, guess);
     spar_state_sample(player->rules, it->sim.state, guess, it->learner, &player->rng);
+    spar_state_view(player->rules, guess, it->sim.state, player->seat);
+    it->search->has_secret |= memcmp(guess, player->view, player->rules->state_size) != 0;
     return next_node(it, NULL);
 }
 

@@ -25,7 +25,7 @@ typedef struct progress {
     int32_t iterations;
     int32_t steps;
     node_link root;
-    uint32_t unused;
+    int32_t has_secret; /* Another seat's sample has been seen to differ from the player's view. */
     commitment last;
     uint64_t view[]; /* Room for a state. */
 } progress;

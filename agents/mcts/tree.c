@@ -2,16 +2,22 @@
 
 enum { MIN_BUCKETS = 64, BUCKETS_AN_ITERATION = 4 };
 
+/* The start of the arena. The nodes follow. */
+typedef struct directory {
+    uint64_t nodes;
+    node_link buckets[];
+} directory;
+
 static size_t node_size(int edges) {
     return sizeof(node) + (size_t)edges * sizeof(edge);
 }
 
 static size_t first_node(const tree_shape *shape) {
-    return shape->buckets * sizeof(node_link);
+    return sizeof(directory) + shape->buckets * sizeof(node_link);
 }
 
 static node_link *bucket(const spar_player *player, const tree_shape *shape, uint64_t key) {
-    return (node_link *)player->arena + (key & (shape->buckets - 1));
+    return &((directory *)player->arena)->buckets[key & (shape->buckets - 1)];
 }
 
 tree_shape spar_tree_shape(const spar_rules *rules, size_t bytes, int iterations) {
@@ -21,8 +27,12 @@ tree_shape spar_tree_shape(const spar_rules *rules, size_t bytes, int iterations
            shape.buckets < bytes / node_size(4)) {
         shape.buckets *= 2;
     }
-    size_t least = first_node(&shape) + 2 * node_size(menu_capacity(rules));
-    shape.size = bytes > least ? bytes : least;
+    /* A search starts with at most a node a bucket and half of the room, and an iteration adds at
+     * most one node. Room beyond that could never be used. */
+    uint64_t two_nodes = 2 * node_size(menu_capacity(rules));
+    uint64_t least = first_node(&shape) + two_nodes;
+    uint64_t most = least + two_nodes * (shape.buckets + (uint64_t)iterations);
+    shape.size = bytes < least ? least : bytes > most ? most : bytes;
     return shape;
 }
 
@@ -37,6 +47,7 @@ static void adopt(spar_player *player, const tree_shape *shape, node *last) {
     last->next = *head;
     *head = node_link_to(player, last);
     player->arena_used += node_size(last->capacity);
+    ((directory *)player->arena)->nodes++;
 }
 
 /* A game's clock does not run backwards, so a node from an earlier tick is out of reach. */
@@ -57,14 +68,16 @@ static void drop_the_past(spar_player *player, const tree_shape *shape) {
     }
 }
 
+static bool is_crowded(const spar_player *player, const tree_shape *shape) {
+    return ((const directory *)player->arena)->nodes > shape->buckets ||
+           player->arena_used - first_node(shape) > shape->size - player->arena_used;
+}
+
 void spar_tree_prune(spar_player *player, const tree_shape *shape) {
-    size_t half = (shape->size - first_node(shape)) / 2;
-    size_t crowd = shape->buckets * node_size(8);
-    size_t limit = first_node(shape) + (half < crowd ? half : crowd);
-    if (player->arena_used > limit) {
+    if (player->arena_used && is_crowded(player, shape)) {
         drop_the_past(player, shape);
     }
-    if (player->arena_used > limit || !player->arena_used) {
+    if (!player->arena_used || is_crowded(player, shape)) {
         spar_tree_clear(player, shape);
     }
 }

@@ -44,7 +44,6 @@ typedef struct node {
     edge edges[];
 } node;
 
-/* The arena holds the buckets, and then the nodes. */
 typedef struct tree_shape {
     size_t size;
     uint32_t buckets; /* A power of two. */

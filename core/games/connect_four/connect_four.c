@@ -160,6 +160,8 @@ static const spar_game game = {
     .playout = playout,
     .write = write,
     .picture = picture,
+    .agent_defaults = "{\"mcts\": {\"rollout_depth\": 0, \"exploration\": 0.25},"
+                      " \"rhea\": {\"rollout_depth\": 0, \"length\": 2}}",
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -121,6 +121,7 @@ static const spar_game game = {
     .metrics = metrics,
     .evaluate = evaluate,
     .picture = picture,
+    .agent_defaults = "{\"mcts\": {\"iterations\": 200}}",
 };
 
 SPAR_EXPORT_GAME(&game);

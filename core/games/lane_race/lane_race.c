@@ -74,6 +74,11 @@ static const spar_game game = {
     .evaluate = lane_evaluate,
     .write = lane_write,
     .picture = lane_picture,
+    .agent_defaults =
+        "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
+        " \"exploration\": 0.3, \"opponents\": \"rollout\"},"
+        " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1},"
+        " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2}}",
 };
 
 SPAR_EXPORT_GAME(&game);

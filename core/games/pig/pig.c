@@ -129,6 +129,11 @@ static const spar_game game = {
     .features = features,
     .metrics = metrics,
     .evaluate = evaluate,
+    .agent_defaults =
+        "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1},"
+        " \"flat_mc\": {\"iterations\": 300, \"horizon\": 1, \"rollout\": \"hold20\"},"
+        " \"rhea\": {\"horizon\": 1, \"rollout\": \"hold20\", \"samples\": 25},"
+        " \"greedy\": {\"samples\": 100}}",
 };
 
 SPAR_EXPORT_GAME(&game);
