@@ -1,0 +1,25 @@
+/* Short, seeded versions of the tournaments in tests/bench/strength/. */
+#include "tests/support/test.h"
+
+TEST(mcts_beats_uct_at_connect_four) {
+    const spar_rules *rules = test_rules("connect_four", NULL);
+    CHECK(test_score(rules, "mcts:iterations=1000", "uct:iterations=1000", 40) >= 0.70);
+    CHECK(test_score(rules, "mcts:iterations=8000", "uct:iterations=1000", 10) >= 0.85);
+}
+
+TEST(mcts_holds_its_own_at_pig) {
+    CHECK(test_score(test_rules("pig", NULL), "mcts", "hold20", 60) >= 0.42);
+}
+
+TEST(mcts_beats_every_lane_race_script) {
+    const spar_rules *rules = test_rules("lane_race", "{`mode`: `duel`}");
+    const spar_script_entry *script = spar_rules_inner(rules)->entry->scripts;
+    for (REQUIRE(script); script; script = script->next) {
+        CHECK(test_score(rules, "mcts", script->name, 3) >= 0.60);
+    }
+}
+
+TEST(mcts_gains_from_more_budget_at_lane_race) {
+    const spar_rules *rules = test_rules("lane_race", "{`mode`: `duel`}");
+    CHECK(test_score(rules, "mcts:iterations=100", "mcts:iterations=10", 8) >= 0.65);
+}
