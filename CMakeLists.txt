@@ -98,6 +98,8 @@ if(SPAR_PROGRAM)
   target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY})
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)
+  # What the launcher builds.
+  add_custom_target(spar_all DEPENDS spar)
 endif()
 
 if(SPAR_TESTS)

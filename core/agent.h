@@ -37,6 +37,9 @@ spar_agent *spar_agent_build(const spar_rules *rules, json_t *value, const char 
 /* All that decides how the agent plays: {"name", "type", "options", "fingerprint", "files"}. */
 json_t *spar_agent_describe(const spar_agent *agent);
 
+/* The type's own options and then `ban`, or NULL if memory ran out. */
+const spar_param *spar_agent_table(const spar_agent_type *type, spar_pool *pool);
+
 /* Fills `options`: the table's defaults, the game's, the spec's, and then each script's JSON.
  * `script` is the name or path that stood for the type, or NULL. */
 bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const char *script,

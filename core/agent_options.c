@@ -3,13 +3,13 @@
 #include "core/param_value.h"
 #include "core/text.h"
 
-static const spar_param *table_with_ban(spar_agent *agent) {
-    const spar_param *own = agent->type.table.options;
+const spar_param *spar_agent_table(const spar_agent_type *type, spar_pool *pool) {
+    const spar_param *own = type->options;
     size_t count = 0;
     while (own && own[count].path) {
         count++;
     }
-    spar_param *table = spar_pool_alloc(&agent->pool, count + 2, sizeof *table);
+    spar_param *table = spar_pool_alloc(pool, count + 2, sizeof *table);
     for (size_t i = 0; table && i <= count; i++) {
         static const spar_param ban = {"ban", SPAR_TEXT, "",
                                        .help = "Tags, joined by +, whose actions it may not take."};
@@ -142,7 +142,7 @@ static bool set_script_option(const spar_agent *agent, const char *key, json_t *
 
 bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const char *script,
                              spar_error *error) {
-    const spar_param *table = table_with_ban(agent);
+    const spar_param *table = spar_agent_table(&agent->type.table, &agent->pool);
     if (!table) {
         return SPAR_FAIL_MEMORY(error);
     }

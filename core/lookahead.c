@@ -48,15 +48,7 @@ spar_action spar_player_plan_action(spar_player *player, const spar_state *state
 }
 
 int spar_player_plans(spar_player *player, const spar_state *state, spar_plan *plans) {
-    const spar_rules *rules = player->rules;
-    int count = spar_rules_count(rules, SPAR_PLANS);
-    if (count && rules->game->plans) {
-        count = rules->game->plans(rules->data, state, plans);
-    } else {
-        for (int kind = 0; kind < count; kind++) {
-            plans[kind] = (spar_plan){kind, SPAR_ANY_TARGET};
-        }
-    }
+    int count = spar_state_plans(player->rules, state, plans);
     int kept = 0;
     for (int i = 0; i < count; i++) {
         if (spar_player_plan_action(player, state, plans[i]) != SPAR_NO_ACTION) {

@@ -55,6 +55,11 @@ const char *spar_outcome_name(int outcome) {
     return names[outcome];
 }
 
+bool spar_result_is_valid(const spar_rules *rules, const spar_result *result) {
+    return result->score >= 0 && result->score <= SPAR_ONE && result->outcome >= SPAR_LOSS &&
+           result->outcome <= SPAR_WIN && result->rank >= 1 && result->rank <= rules->seats;
+}
+
 static bool drew_random(const spar_match *match) {
     const spar_rules *rules = match->rules;
     for (int seat = 0; seat < rules->seats; seat++) {
@@ -177,8 +182,7 @@ static void record_results(spar_match *match) {
     match->record->ending = match->state->ending;
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_result result = results[seat];
-        if (result.score < 0 || result.score > SPAR_ONE || result.outcome < SPAR_LOSS ||
-            result.outcome > SPAR_WIN || result.rank < 1 || result.rank > rules->seats) {
+        if (!spar_result_is_valid(rules, &result)) {
             blame_game(match, "a score, outcome or rank is out of range");
             return;
         }

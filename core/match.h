@@ -44,6 +44,8 @@ const char *spar_ending_name(const spar_rules *rules, int ending);
 /* "win", "draw", "loss", or "-" for none. */
 const char *spar_outcome_name(int outcome);
 
+bool spar_result_is_valid(const spar_rules *rules, const spar_result *result);
+
 typedef struct spar_match {
     const spar_rules *rules;
     spar_player *players[SPAR_MAX_SEATS];

@@ -59,6 +59,9 @@ int spar_rules_expect(const spar_rules *rules, spar_list list, const char *name,
 /* "action", "plan" and so on. */
 const char *spar_list_noun(spar_list list);
 
+/* Writes the plans that the game offers the mover, with or without an action now. */
+int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan *plans);
+
 /* Writes an action's declared and positional tags, each once, and returns how many. */
 int spar_action_tags(const spar_rules *rules, const spar_state *view, spar_action action,
                      int tags[2 * SPAR_MAX_ACTION_TAGS]);

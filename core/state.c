@@ -104,6 +104,17 @@ void spar_state_metrics(const spar_rules *rules, const spar_state *state, int se
     }
 }
 
+int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan *plans) {
+    int count = spar_rules_inner(rules)->lists[SPAR_PLANS].count;
+    if (count && rules->game->plans) {
+        return rules->game->plans(rules->data, view, plans);
+    }
+    for (int kind = 0; kind < count; kind++) {
+        plans[kind] = (spar_plan){kind, SPAR_ANY_TARGET};
+    }
+    return count;
+}
+
 bool spar_state_shows(const spar_rules *rules, const spar_state *state, spar_action action,
                       int observer) {
     return observer == state->mover || !rules->game->is_secret ||

@@ -33,7 +33,7 @@ typedef enum flaw {
     HANGS
 } flaw;
 
-enum { TURNS = 6, ACTIONS = 3, CARDS = 5 };
+enum { TURNS = 8, ACTIONS = 3, CARDS = 5 };
 
 typedef struct rules {
     flaw flaw;
@@ -93,7 +93,8 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
     table *t = (table *)state;
     t->sum[state->mover] += action + spar_rng_below(&t->dice, 2);
     t->sum[state->mover] += has(data, SHARED_SCRATCH) ? calls++ % 7 : 0;
-    state->mover ^= 1;
+    /* Each seat takes two turns in a row. */
+    state->mover = (int8_t)((state->ticks + 1) / 2 % 2);
     if (++state->ticks < TURNS || has(data, ENDLESS)) {
         return;
     }

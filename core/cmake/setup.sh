@@ -1,0 +1,60 @@
+# shellcheck shell=bash
+# Installing and building, for the launcher, tests/run and .ci/run.
+
+# Installs the Debian packages that are missing. Each argument is PACKAGE=TEST, where TEST is a
+# command to find, a <header> to include, or empty to ask dpkg.
+spar_install() {
+  local entry test missing=()
+  for entry in "$@"; do
+    test=${entry#*=}
+    case $test in
+      '<'*) echo "#include $test" | "${CC:-cc}" -E -x c - >/dev/null 2>&1 ;;
+      '') ! command -v dpkg >/dev/null || dpkg -s "${entry%=}" 2>/dev/null | grep -q '^Status.* installed' ;;
+      *) command -v "$test" >/dev/null ;;
+    esac || missing+=("${entry%%=*}")
+  done
+  ((${#missing[@]})) || return 0
+
+  local admin=()
+  ((EUID == 0)) || admin=(sudo)
+  if ! command -v apt-get >/dev/null || { ((EUID != 0)) && ! command -v sudo >/dev/null; }; then
+    echo "spar: please install these, by their Debian names: ${missing[*]}" >&2
+    exit 3
+  fi
+  echo "spar: installing ${missing[*]}" >&2
+  # One unreachable third-party source fails the update, but need not fail the install.
+  "${admin[@]}" apt-get update -qq >&2 </dev/null || true
+  "${admin[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null </dev/null || {
+    echo "spar: could not install ${missing[*]}" >&2
+    exit 3
+  }
+}
+
+# spar_build SOURCE BUILD TARGET [CMAKE ARGUMENTS]: quiet unless it fails.
+spar_build() {
+  local top=$1 build=$2 target=$3
+  shift 3
+  mkdir -p "$build"
+  (
+    # Several commands may start at once, and only one may build.
+    ! command -v flock >/dev/null || flock 9
+    local log=$build/build.log generator=()
+    if [[ ! -x $build/spar ]]; then
+      spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
+        'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>'
+      echo "spar: building in $build" >&2
+    fi
+    [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
+    : >"$log"
+    if { [[ -x $build/spar && $# == 0 ]] || cmake -S "$top" -B "$build" "${generator[@]}" "$@"; } &>>"$log" &&
+      cmake --build "$build" --target "$target" --parallel "$(nproc)" &>>"$log"; then
+      # Warnings in a user's own agent or game are worth seeing.
+      grep -A4 'warning:' "$log" >&2 || true
+    else
+      grep -vE '^(\[[0-9/ %]+\]|-- |/usr/bin/|ninja:|: &&)' "$log" >&2 || true
+      echo "spar: the build failed; the whole log is $log" >&2
+      exit 3
+    fi
+  ) 9>"$build/.lock" </dev/null
+}
