@@ -1,0 +1,264 @@
+/* Walks random matches, and checks how the game plays. */
+#include <stdio.h>
+
+#include "tournaments/check/game_walk.h"
+#include "tournaments/system/system.h"
+
+static const spar_check list[] = {
+    {.name = "clone", "a clone plays on identically, and leaves the original alone"},
+    {.name = "lockstep", "a copy for each seat, fed only the actions, keeps the same hash"},
+    {.name = "legal", "the seat to move has a legal action, each declared and listed once"},
+    {.name = "action_text", "an action's text reads back as that action"},
+    {.name = "plans", "a plan's next action is legal"},
+    {.name = "ends", "every match reaches a declared ending"},
+    {.name = "results", "scores, ranks and evaluations are in range"},
+    {.name = "playout", "the game's own playout equals random play"},
+    {.name = "hidden_facts", "changing hidden facts leaves a view unchanged"},
+    {.name = "future_dice", "changing future dice leaves a view unchanged"},
+    {.name = "secret_actions", "one secret action looks like another"},
+    {.name = "from_view", "actions, features, tags and plans need only the mover's view"},
+    {.name = "samples_fit", "a sampled state fits its view"},
+    {.name = "samples_differ", "sampled states differ from each other"},
+};
+
+typedef struct subject {
+    const spar_rules *rules;
+    int seeds;
+} subject;
+
+/* Each has rules compiled apart, which exposes a pointer in the state. */
+typedef struct copies {
+    spar_rules *rules[SPAR_MAX_SEATS];
+    spar_state *states[SPAR_MAX_SEATS];
+} copies;
+
+static int position(const spar_walk *walk, spar_action action) {
+    for (int i = 0; i < walk->legal_count; i++) {
+        if (walk->legal[i] == action) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+static bool check_legal(spar_walk *walk) {
+    const spar_rules *rules = walk->rules;
+    int mover = (int)walk->state->mover;
+    if (!spar_checks_try(walk->checks, SPAR_CHECK_LEGAL, mover >= 0 && mover < rules->seats,
+                         "the mover, %d, is not a seat", mover)) {
+        return false;
+    }
+    walk->legal_count = spar_state_legal(rules, walk->state, walk->legal);
+    bool ok = spar_checks_try(walk->checks, SPAR_CHECK_LEGAL,
+                              walk->legal_count > 0 && walk->legal_count <= rules->max_actions,
+                              "seat %d has %d legal actions", mover, walk->legal_count);
+    for (int i = 0; ok && i < walk->legal_count; i++) {
+        spar_action action = walk->legal[i];
+        ok = spar_checks_try(walk->checks, SPAR_CHECK_LEGAL,
+                             action >= 0 && action < rules->max_actions &&
+                                 position(walk, action) == i,
+                             "the action %d is not declared, or is listed twice", action);
+    }
+    return ok;
+}
+
+static void check_action_text(spar_walk *walk) {
+    json_t *actions = spar_need(json_object());
+    for (spar_action action = 0; action < walk->rules->max_actions; action++) {
+        const char *text = spar_rules_name(walk->rules, SPAR_ACTIONS, action);
+        spar_checks_try(walk->checks, SPAR_CHECK_ACTION_TEXT, !json_object_get(actions, text),
+                        "two actions have the text '%s'", text);
+        json_object_set_new(actions, text, json_true());
+    }
+    json_decref(actions);
+}
+
+static spar_action check_plan(spar_walk *walk, spar_plan plan) {
+    const spar_rules *rules = walk->rules;
+    if (!spar_checks_try(walk->checks, SPAR_CHECK_PLANS,
+                         plan.kind >= 0 && plan.kind < spar_rules_count(rules, SPAR_PLANS),
+                         "the plan %d is not declared", plan.kind)) {
+        return SPAR_NO_ACTION;
+    }
+    spar_action action = rules->game->plan_action(rules->data, walk->state, plan);
+    bool ok = spar_checks_try(walk->checks, SPAR_CHECK_PLANS,
+                              action == SPAR_NO_ACTION || position(walk, action) >= 0,
+                              "the plan '%s' gives an action that is not legal",
+                              spar_rules_name(rules, SPAR_PLANS, plan.kind));
+    return ok ? action : SPAR_NO_ACTION;
+}
+
+/* Half of the matches follow plans, which reach positions that random actions never do. */
+static spar_action choose(spar_walk *walk, bool by_plan) {
+    spar_action chosen = walk->legal[spar_rng_below(&walk->rng, walk->legal_count)];
+    for (int kind = 0; kind < spar_rules_count(walk->rules, SPAR_PLANS); kind++) {
+        check_plan(walk, (spar_plan){kind, SPAR_ANY_TARGET});
+    }
+    int count = spar_state_plans(walk->rules, walk->state, walk->plans);
+    for (int i = 0, offered = 0; i < count; i++) {
+        spar_action action = check_plan(walk, walk->plans[i]);
+        if (by_plan && action != SPAR_NO_ACTION && spar_rng_below(&walk->rng, ++offered) == 0) {
+            chosen = action;
+        }
+    }
+    return chosen;
+}
+
+static void check_evaluation(spar_walk *walk) {
+    int32_t values[SPAR_MAX_SEATS];
+    spar_state_evaluate(walk->rules, walk->state, values);
+    for (int seat = 0; seat < walk->rules->seats; seat++) {
+        spar_checks_try(walk->checks, SPAR_CHECK_RESULTS,
+                        values[seat] >= 0 && values[seat] <= SPAR_ONE,
+                        "seat %d is evaluated at %d, outside 0 to SPAR_ONE", seat, values[seat]);
+    }
+}
+
+static void check_playout(spar_walk *walk) {
+    const spar_rules *rules = walk->rules;
+    spar_state *fast = walk->spare[0];
+    spar_state *plain = walk->spare[1];
+    spar_rng fast_rng = spar_rng_split(&walk->rng);
+    spar_rng plain_rng = fast_rng;
+    spar_state_copy(rules, fast, walk->state);
+    spar_state_copy(rules, plain, walk->state);
+    for (int left = rules->max_decisions; !spar_state_is_over(plain); left--) {
+        int count = spar_state_legal(rules, plain, walk->actions);
+        if (count < 1 || left == 0) {
+            return;
+        }
+        spar_state_apply(rules, plain, walk->actions[spar_rng_below(&plain_rng, count)], NULL);
+    }
+    rules->game->playout(rules->data, fast, &fast_rng);
+    spar_checks_try(walk->checks, SPAR_CHECK_PLAYOUT,
+                    spar_walk_same(walk, fast, plain) && fast_rng.state == plain_rng.state,
+                    "it ends in another state, or draws other numbers");
+}
+
+static void ignore_event(void *context, const spar_event *event) {
+}
+
+/* The original is played with a listener and the clone without, which must make no difference. */
+static void step(spar_walk *walk, spar_action action, spar_events *events) {
+    const spar_rules *rules = walk->rules;
+    spar_state *before = walk->spare[0];
+    spar_state *clone = walk->spare[1];
+    spar_state_copy(rules, before, walk->state);
+    spar_state_copy(rules, clone, walk->state);
+    spar_state_apply(rules, clone, action, NULL);
+    bool untouched = spar_walk_same(walk, before, walk->state);
+    spar_state_apply(rules, walk->state, action, events);
+    spar_checks_try(walk->checks, SPAR_CHECK_CLONE,
+                    untouched && spar_walk_same(walk, clone, walk->state),
+                    untouched ? "after '%s', a clone differs from the original"
+                              : "playing '%s' on a clone changed the original",
+                    spar_rules_name(rules, SPAR_ACTIONS, action));
+}
+
+static void check_lockstep(spar_walk *walk, const copies *apart) {
+    for (int seat = 0; seat < walk->rules->seats; seat++) {
+        spar_checks_try(walk->checks, SPAR_CHECK_LOCKSTEP,
+                        spar_state_hash(apart->rules[seat], apart->states[seat]) ==
+                            spar_state_hash(walk->rules, walk->state),
+                        "seat %d's copy has another hash; look for a pointer or a global", seat);
+    }
+}
+
+static void check_ending(spar_walk *walk, const spar_events *events) {
+    const spar_rules *rules = walk->rules;
+    int ending = walk->state->ending;
+    if (!spar_checks_try(walk->checks, SPAR_CHECK_ENDS, spar_state_is_over(walk->state),
+                         "the match is still going") ||
+        !spar_checks_try(walk->checks, SPAR_CHECK_ENDS,
+                         ending >= 0 && ending < spar_rules_count(rules, SPAR_ENDINGS), "%s",
+                         events->fault ? events->fault : "the ending is not declared")) {
+        return;
+    }
+    spar_result results[SPAR_MAX_SEATS];
+    spar_state_results(rules, walk->state, results);
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_checks_try(walk->checks, SPAR_CHECK_RESULTS,
+                        spar_result_is_valid(rules, &results[seat]),
+                        "seat %d has score %d, outcome %d and rank %d", seat, results[seat].score,
+                        results[seat].outcome, results[seat].rank);
+    }
+    check_evaluation(walk);
+}
+
+static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, int seed) {
+    const spar_rules *rules = walk->rules;
+    spar_events events = {.listen = ignore_event};
+    walk->rng = spar_rng_derive((uint64_t)seed, "check game");
+    snprintf(walk->checks->place, sizeof walk->checks->place, "seed %d, at the start", seed);
+    spar_state_start(rules, walk->state, (uint64_t)seed, &events);
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_state_start(apart->rules[seat], apart->states[seat], (uint64_t)seed, NULL);
+    }
+    check_lockstep(walk, apart);
+    for (int decision = 0; !spar_state_is_over(walk->state) && decision < rules->max_decisions;) {
+        snprintf(walk->checks->place, sizeof walk->checks->place, "seed %d, decision %d", seed,
+                 ++decision);
+        spar_pulse_set(&lane->pulse, SPAR_NOBODY);
+        if (!check_legal(walk)) {
+            return;
+        }
+        check_evaluation(walk);
+        spar_walk_check_views(walk);
+        if (rules->game->playout && (decision & (decision - 1)) == 0) {
+            check_playout(walk);
+        }
+        spar_action action = choose(walk, seed % 2 == 0);
+        step(walk, action, &events);
+        for (int seat = 0; seat < rules->seats; seat++) {
+            /* A copy that has drifted may not have this action. */
+            if (spar_walk_same(walk, apart->states[seat], walk->spare[0])) {
+                spar_state_apply(apart->rules[seat], apart->states[seat], action, NULL);
+            }
+        }
+        check_lockstep(walk, apart);
+    }
+    check_ending(walk, &events);
+}
+
+static void suite(spar_checks *checks, spar_lane *lane, const void *context) {
+    const subject *job = context;
+    const spar_rules *rules = job->rules;
+    const spar_compiled *compiled = spar_rules_inner(rules);
+    spar_walk walk = {.checks = checks, rules};
+    walk.state = spar_take(&walk.pool, 1, rules->state_size);
+    walk.legal = spar_take(&walk.pool, (size_t)rules->max_actions, sizeof(spar_action));
+    walk.actions = spar_take(&walk.pool, (size_t)rules->max_actions, sizeof(spar_action));
+    walk.plans = spar_take(&walk.pool, (size_t)rules->max_plans, sizeof(spar_plan));
+    for (int i = 0; i < SPAR_WALK_SPARES; i++) {
+        walk.spare[i] = spar_take(&walk.pool, 1, rules->state_size);
+    }
+    copies apart = {0};
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_error ignored;
+        apart.rules[seat] = spar_need(
+            spar_rules_compile(compiled->registry, compiled->entry, &compiled->params, &ignored));
+        apart.states[seat] = spar_take(&walk.pool, 1, rules->state_size);
+    }
+    snprintf(checks->place, sizeof checks->place, "in the declarations");
+    check_action_text(&walk);
+    /* One endless match is proof enough, and each costs the whole limit. */
+    for (int seed = 1; seed <= job->seeds && !checks->items[SPAR_CHECK_ENDS].failure.message[0];
+         seed++) {
+        walk_match(&walk, &apart, lane, seed);
+    }
+    snprintf(checks->place, sizeof checks->place, "on all seeds");
+    /* With only a few hidden positions, equal samples could be chance. */
+    if (walk.views_that_hid >= 30) {
+        spar_checks_try(checks, SPAR_CHECK_SAMPLES_DIFFER, walk.samples_that_varied > 0,
+                        "the hidden facts are always guessed the same");
+    }
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_rules_free(apart.rules[seat]);
+    }
+    spar_pool_free(&walk.pool);
+}
+
+void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double move_timeout) {
+    spar_checks_run(checks, list, SPAR_COUNT(list), rules, move_timeout, suite,
+                    &(subject){rules, seeds});
+}

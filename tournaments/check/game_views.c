@@ -1,0 +1,158 @@
+/* Checks that a view gives away nothing, and that samples fit it. */
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "tournaments/check/game_walk.h"
+#include "tournaments/system/system.h"
+
+static void wipe_streams(const spar_rules *rules, spar_state *state) {
+    for (int i = 0; i < spar_rules_count(rules, SPAR_STREAMS); i++) {
+        *spar_state_stream(rules, state, i) = (spar_rng){0};
+    }
+}
+
+static bool looks_like(spar_walk *walk, const spar_state *state, const spar_state *view, int seat) {
+    spar_state_view(walk->rules, walk->spare[3], state, seat);
+    return spar_walk_same(walk, walk->spare[3], view);
+}
+
+static bool holds_word(const spar_walk *walk, const spar_state *view, uint64_t word) {
+    return memmem(view, walk->rules->state_size, &word, sizeof word) != NULL;
+}
+
+static void check_dice(spar_walk *walk, const spar_state *view, int seat) {
+    const spar_rules *rules = walk->rules;
+    spar_state *other = walk->spare[1];
+    spar_state_copy(rules, other, walk->state);
+    for (int i = 0; i < spar_rules_count(rules, SPAR_STREAMS); i++) {
+        spar_rng *stream = spar_state_stream(rules, other, i);
+        bool copied =
+            holds_word(walk, view, stream->state) || holds_word(walk, view, stream->increment);
+        *stream = spar_rng_split(&walk->rng);
+        spar_checks_try(walk->checks, SPAR_CHECK_FUTURE_DICE,
+                        !copied && looks_like(walk, other, view, seat),
+                        "seat %d's view holds a copy of the stream '%s', or depends on it", seat,
+                        spar_rules_name(rules, SPAR_STREAMS, i));
+    }
+}
+
+static void check_samples(spar_walk *walk, const spar_state *view, int seat) {
+    const spar_rules *rules = walk->rules;
+    spar_state *first = walk->spare[1];
+    spar_state *second = walk->spare[2];
+    if (rules->has_secrets) {
+        spar_state_sample(rules, first, walk->state, seat, &walk->rng);
+        spar_checks_try(walk->checks, SPAR_CHECK_HIDDEN_FACTS, looks_like(walk, first, view, seat),
+                        "seat %d's view changed when the facts hidden from it did", seat);
+    }
+    spar_state_sample(rules, first, view, seat, &walk->rng);
+    spar_state_sample(rules, second, view, seat, &walk->rng);
+    spar_checks_try(walk->checks, SPAR_CHECK_SAMPLES_FIT, looks_like(walk, first, view, seat),
+                    "a sample of seat %d's view does not give that view again", seat);
+    if (rules->has_chance) {
+        spar_checks_try(walk->checks, SPAR_CHECK_SAMPLES_DIFFER,
+                        !spar_walk_same(walk, first, second),
+                        "two samples of seat %d's view have the same dice", seat);
+    }
+    wipe_streams(rules, first);
+    wipe_streams(rules, second);
+    walk->samples_that_varied += !spar_walk_same(walk, first, second);
+    spar_state_copy(rules, first, walk->state);
+    wipe_streams(rules, first);
+    walk->views_that_hid += !spar_walk_same(walk, first, view);
+}
+
+static void add_features(spar_walk *walk, const spar_state *state, spar_text *out) {
+    size_t count = (size_t)spar_rules_count(walk->rules, SPAR_FEATURES);
+    int64_t *values = spar_new(count, sizeof *values);
+    spar_state_features(walk->rules, state, state->mover, values);
+    spar_text_append(out, values, count * sizeof *values);
+    free(values);
+}
+
+static void add_actions(spar_walk *walk, const spar_state *state, spar_text *out) {
+    int count = spar_state_legal(walk->rules, state, walk->actions);
+    spar_text_append(out, walk->actions, (size_t)count * sizeof *walk->actions);
+}
+
+static void add_tags(spar_walk *walk, const spar_state *state, spar_text *out) {
+    for (int i = 0; i < walk->legal_count; i++) {
+        int tags[2 * SPAR_MAX_ACTION_TAGS];
+        int count = spar_action_tags(walk->rules, state, walk->legal[i], tags);
+        spar_text_append(out, tags, (size_t)count * sizeof *tags);
+    }
+}
+
+static void add_plans(spar_walk *walk, const spar_state *state, spar_text *out) {
+    int count = spar_state_plans(walk->rules, state, walk->plans);
+    for (int i = 0; i < count; i++) {
+        spar_action action =
+            walk->rules->game->plan_action(walk->rules->data, state, walk->plans[i]);
+        spar_text_append(out, &walk->plans[i], sizeof(spar_plan));
+        spar_text_append(out, &action, sizeof action);
+    }
+}
+
+/* A search calls these on full samples, so they must not read what the mover cannot see. */
+static void check_answers(spar_walk *walk, const spar_state *view) {
+    static const struct {
+        const char *name;
+        void (*add)(spar_walk *, const spar_state *, spar_text *);
+    } questions[] = {{"legal actions", add_actions},
+                     {"features", add_features},
+                     {"tags", add_tags},
+                     {"plans", add_plans}};
+    for (int i = 0; i < SPAR_COUNT(questions); i++) {
+        spar_text from_view = {0};
+        spar_text from_state = {0};
+        questions[i].add(walk, view, &from_view);
+        questions[i].add(walk, walk->state, &from_state);
+        bool same = from_view.length == from_state.length &&
+                    memcmp(spar_text_string(&from_view), spar_text_string(&from_state),
+                           from_view.length) == 0;
+        spar_checks_try(walk->checks, SPAR_CHECK_FROM_VIEW, same,
+                        "the %s differ between the mover's view and the full state",
+                        questions[i].name);
+        spar_text_free(&from_view);
+        spar_text_free(&from_state);
+    }
+}
+
+/* False if the action is seen, or if it hands the turn on, which may rightly reveal things. */
+static bool view_after_secret(spar_walk *walk, spar_action action, int seat, spar_state *view) {
+    if (spar_state_shows(walk->rules, walk->state, action, seat)) {
+        return false;
+    }
+    spar_state *next = walk->spare[3];
+    spar_state_copy(walk->rules, next, walk->state);
+    spar_state_apply(walk->rules, next, action, NULL);
+    spar_state_view(walk->rules, view, next, seat);
+    return next->mover == walk->state->mover && next->ticks == walk->state->ticks;
+}
+
+static void check_secret_actions(spar_walk *walk, int seat) {
+    spar_action one = walk->legal[spar_rng_below(&walk->rng, walk->legal_count)];
+    spar_action other = walk->legal[spar_rng_below(&walk->rng, walk->legal_count)];
+    if (one != other && view_after_secret(walk, one, seat, walk->spare[1]) &&
+        view_after_secret(walk, other, seat, walk->spare[2])) {
+        spar_checks_try(walk->checks, SPAR_CHECK_SECRET_ACTIONS,
+                        spar_walk_same(walk, walk->spare[1], walk->spare[2]),
+                        "seat %d can tell the secret action '%s' from '%s'", seat,
+                        spar_rules_name(walk->rules, SPAR_ACTIONS, one),
+                        spar_rules_name(walk->rules, SPAR_ACTIONS, other));
+    }
+}
+
+void spar_walk_check_views(spar_walk *walk) {
+    spar_state *view = walk->spare[0];
+    for (int seat = 0; seat < walk->rules->seats; seat++) {
+        spar_state_view(walk->rules, view, walk->state, seat);
+        check_dice(walk, view, seat);
+        check_samples(walk, view, seat);
+        if (seat == walk->state->mover) {
+            check_answers(walk, view);
+        } else {
+            check_secret_actions(walk, seat);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+/* One random match of the game suite, shared by the checks of play and the checks of views. */
+#ifndef SPAR_GAME_WALK_H
+#define SPAR_GAME_WALK_H
+
+#include "tournaments/check/check.h"
+
+typedef enum spar_game_check {
+    SPAR_CHECK_CLONE,
+    SPAR_CHECK_LOCKSTEP,
+    SPAR_CHECK_LEGAL,
+    SPAR_CHECK_ACTION_TEXT,
+    SPAR_CHECK_PLANS,
+    SPAR_CHECK_ENDS,
+    SPAR_CHECK_RESULTS,
+    SPAR_CHECK_PLAYOUT,
+    SPAR_CHECK_HIDDEN_FACTS,
+    SPAR_CHECK_FUTURE_DICE,
+    SPAR_CHECK_SECRET_ACTIONS,
+    SPAR_CHECK_FROM_VIEW,
+    SPAR_CHECK_SAMPLES_FIT,
+    SPAR_CHECK_SAMPLES_DIFFER
+} spar_game_check;
+
+enum { SPAR_WALK_SPARES = 4 };
+
+typedef struct spar_walk {
+    spar_checks *checks;
+    const spar_rules *rules;
+    spar_rng rng;
+    spar_state *state;
+    spar_action *legal; /* The mover's actions in `state`. */
+    int legal_count;
+
+    /* Room for any check to use. */
+    spar_state *spare[SPAR_WALK_SPARES];
+    spar_action *actions;
+    spar_plan *plans;
+
+    int64_t views_that_hid; /* Facts, not counting the streams. */
+    int64_t samples_that_varied;
+    spar_pool pool;
+} spar_walk;
+
+static inline bool spar_walk_same(const spar_walk *walk, const spar_state *a, const spar_state *b) {
+    return memcmp(a, b, walk->rules->state_size) == 0;
+}
+
+/* All that is checked about views, for every seat, in the state at hand. */
+void spar_walk_check_views(spar_walk *walk);
+
+#endif

@@ -1,0 +1,110 @@
+#include "tournaments/cli/assertions.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/text.h"
+#include "tournaments/system/system.h"
+
+/* One walk over the names serves both to declare them and to fill their slots, in the same order.
+ * Before the match, every value comes from a blank record. */
+typedef struct naming {
+    spar_scope *scope; /* Or else */
+    spar_value *slots;
+    int count;
+} naming;
+
+static void number(naming *job, const char *prefix, const char *kind, const char *name,
+                   double value) {
+    if (job->scope) {
+        char start[32];
+        snprintf(start, sizeof start, "%s%s", prefix, kind);
+        spar_scope_number(job->scope, start, name, job->count);
+    } else {
+        job->slots[job->count].number = value;
+    }
+    job->count++;
+}
+
+static void text(naming *job, const char *prefix, const char *name, const char *value,
+                 const char *choices) {
+    if (job->scope) {
+        char full[32];
+        snprintf(full, sizeof full, "%s%s", prefix, name);
+        spar_scope_text(job->scope, full, job->count, choices);
+    } else {
+        job->slots[job->count].text = value;
+    }
+    job->count++;
+}
+
+static void name_seat(naming *job, const spar_showing *showing, const spar_record *record, int seat,
+                      const char *prefix) {
+    const spar_rules *rules = showing->rules;
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    bool ok = own->status == SPAR_OK;
+    int metrics = spar_rules_count(rules, SPAR_METRICS);
+    for (int i = 0; i < metrics; i++) {
+        double value = ok ? (double)own->values[i] : NAN;
+        number(job, prefix, "", spar_rules_name(rules, SPAR_METRICS, i), value);
+        number(job, prefix, "metric_", spar_rules_name(rules, SPAR_METRICS, i), value);
+    }
+    for (int i = 0; i < spar_rules_count(rules, SPAR_TAGS); i++) {
+        number(job, prefix, "uses_", spar_rules_name(rules, SPAR_TAGS, i),
+               (double)own->values[metrics + i]);
+    }
+    number(job, prefix, "", "score",
+           ok && own->result.outcome ? (double)own->result.score / SPAR_ONE : NAN);
+    number(job, prefix, "", "rank", own->result.rank ? (double)own->result.rank : NAN);
+    number(job, prefix, "", "decisions", (double)own->decisions);
+    text(job, prefix, "agent", showing->agents[seat]->name, NULL);
+    text(job, prefix, "outcome", spar_outcome_name(own->result.outcome), "win|draw|loss|-");
+    text(job, prefix, "status", spar_status_name((spar_status)own->status),
+         "ok|crash|timeout|illegal|opponent_fault|game_fault");
+}
+
+static void name_all(naming *job, const spar_showing *showing, const spar_record *record) {
+    const spar_rules *rules = showing->rules;
+    name_seat(job, showing, record, 0, "");
+    for (int seat = 0; seat < rules->seats; seat++) {
+        char prefix[16];
+        snprintf(prefix, sizeof prefix, "seat%d.", seat);
+        name_seat(job, showing, record, seat, prefix);
+    }
+    for (int i = 0; i < spar_rules_count(rules, SPAR_EVENTS); i++) {
+        number(job, "event.", "", spar_rules_name(rules, SPAR_EVENTS, i),
+               showing->shown ? (double)showing->shown->events[i] : 0);
+    }
+    spar_text endings = {0};
+    for (int i = SPAR_END_STOPPED; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
+        spar_text_add(&endings, "%s%s", endings.length ? "|" : "", spar_ending_name(rules, i));
+    }
+    text(job, "", "end", spar_ending_name(rules, record->ending), endings.data);
+    spar_text_free(&endings);
+    number(job, "", "", "ticks", record->ticks);
+    number(job, "", "", "seed", (double)showing->seed);
+}
+
+const spar_expr *spar_assertion_compile(const spar_showing *showing, const char *source,
+                                        spar_pool *pool, spar_error *error) {
+    spar_scope scope = spar_scope_new(showing->rules);
+    spar_record *blank = spar_take(pool, 1, spar_record_size(showing->rules));
+    spar_record_clear(blank, showing->rules);
+    name_all(&(naming){.scope = &scope}, showing, blank);
+    const spar_expr *assertion = spar_expr_compile(source, &scope, pool, error);
+    spar_scope_free(&scope);
+    return assertion;
+}
+
+bool spar_assertion_holds(const spar_showing *showing, const spar_expr *assertion) {
+    spar_scope scope = spar_scope_new(NULL);
+    naming job = {.scope = &scope};
+    name_all(&job, showing, &showing->lane->record);
+    spar_scope_free(&scope);
+    job = (naming){.slots = spar_new((size_t)job.count, sizeof(spar_value))};
+    name_all(&job, showing, &showing->lane->record);
+    bool holds = spar_expr_holds(assertion, job.slots);
+    free(job.slots);
+    return holds;
+}

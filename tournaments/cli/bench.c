@@ -1,0 +1,164 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/match.h"
+#include "tournaments/cli/cli.h"
+#include "tournaments/cli/clock.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/runner/progress.h"
+
+/* One agent in every seat, with what the jobs below count. */
+typedef struct rig {
+    spar_agent *agent;
+    spar_match match;
+    int64_t ticks;
+    int64_t iterations;
+} rig;
+
+static bool rig_up(rig *self, spar_call *call, const spar_rules *rules, const char *spec) {
+    self->agent = spar_agent_new(rules, spec, &call->error);
+    if (!self->agent) {
+        return SPAR_FAIL_AT(&call->error, "--agent %.60s", spec);
+    }
+    self->match.rules = rules;
+    self->match.state = spar_take(&call->pool, 1, rules->state_size);
+    self->match.record = spar_take(&call->pool, 1, spar_record_size(rules));
+    for (int seat = 0; seat < rules->seats; seat++) {
+        self->match.players[seat] = spar_need(spar_player_new(self->agent, &call->error));
+        spar_player_start(self->match.players[seat], seat, 1);
+    }
+    spar_state_start(rules, self->match.state, 1, NULL);
+    return true;
+}
+
+static void rig_down(rig *self) {
+    for (int seat = 0; seat < SPAR_MAX_SEATS; seat++) {
+        spar_player_free(self->match.players[seat]);
+    }
+    spar_agent_free(self->agent);
+}
+
+static void clone_once(rig *self) {
+    spar_state_copy(self->match.rules, self->match.players[0]->scratch, self->match.state);
+}
+
+static void playout_once(rig *self) {
+    spar_player *player = self->match.players[0];
+    spar_state_sample(player->rules, player->scratch, self->match.state, 0, &player->rng);
+    spar_player_playout(player, player->scratch);
+}
+
+static void match_once(rig *self) {
+    self->match.seed++;
+    spar_match_play(&self->match);
+    self->ticks += self->match.record->ticks;
+    for (int seat = 0; seat < self->match.rules->seats; seat++) {
+        self->iterations += self->match.players[seat]->iterations;
+    }
+}
+
+typedef struct timed {
+    double runs;
+    double seconds;
+} timed;
+
+/* Batches grow, so that reading the clock does not weigh on a short job. */
+static timed repeat(void (*volatile job)(rig *), rig *self, double seconds) {
+    timed total = {0};
+    double start = spar_now();
+    while (total.seconds < seconds) {
+        int64_t batch = 1 + (int64_t)(total.runs / 8);
+        for (int64_t i = 0; i < batch; i++) {
+            job(self);
+        }
+        total = (timed){total.runs + (double)batch, spar_now() - start};
+    }
+    return total;
+}
+
+static void print_figures(const json_t *figures) {
+    static const char *const lines[][3] = {
+        {"state_bytes", "state", "bytes"},
+        {"clone_ns", "clone", "ns"},
+        {"playouts_per_second", "random playouts", "a second"},
+        {"matches_per_second", "random matches", "a second, through views and agents"},
+        {"ticks_per_second", "ticks", "a second, in those matches"},
+        {"agent_matches_per_second", "agent's matches", "a second, in self-play"},
+        {"simulations_per_second", "agent's simulations", "a second"},
+    };
+    printf("%s on one thread, with the agent %s\n", spar_json_get_string(figures, "game"),
+           spar_json_get_string(figures, "agent"));
+    spar_text table = {0};
+    for (int i = 0; i < SPAR_COUNT(lines); i++) {
+        double value = json_number_value(json_object_get(figures, lines[i][0]));
+        spar_text_add(&table, "%s\t%s\t%s\n", lines[i][1], spar_phrase_rate(value).text,
+                      lines[i][2]);
+    }
+    spar_print_table(&table, "  ", "lrl");
+}
+
+static json_t *rounded(double value) {
+    return spar_json_from_number(value < 1000 ? round(value * 100) / 100 : round(value));
+}
+
+static json_t *measure(rig *plain, rig *chosen, double seconds) {
+    timed clones = repeat(clone_once, plain, seconds / 10);
+    timed playouts = repeat(playout_once, plain, seconds / 5);
+    timed matches = repeat(match_once, plain, seconds / 5);
+    timed searches = repeat(match_once, chosen, seconds / 2);
+    const spar_rules *rules = plain->match.rules;
+    return spar_need(json_pack("{ss,ss,sI,so,so,so,so,so,so}", "game", rules->game->name, "agent",
+                               chosen->agent->name, "state_bytes", (json_int_t)rules->state_size,
+                               "clone_ns", rounded(1e9 * clones.seconds / clones.runs),
+                               "playouts_per_second", rounded(playouts.runs / playouts.seconds),
+                               "matches_per_second", rounded(matches.runs / matches.seconds),
+                               "ticks_per_second", rounded((double)plain->ticks / matches.seconds),
+                               "agent_matches_per_second",
+                               rounded(searches.runs / searches.seconds), "simulations_per_second",
+                               rounded((double)chosen->iterations / searches.seconds)));
+}
+
+static spar_exit run(spar_call *call) {
+    const char *duration = spar_call_value(call, "for");
+    const char *spec = spar_call_value(call, "agent");
+    double seconds = 2;
+    bool ok = !duration || spar_parse_duration(duration, &seconds, &call->error) ||
+              SPAR_FAIL_AT(&call->error, "--for");
+    spar_rules *rules = ok ? spar_call_rules(call, call->words[0]) : NULL;
+    rig plain = {0};
+    rig chosen = {0};
+    ok = rules && rig_up(&plain, call, rules, "random") &&
+         rig_up(&chosen, call, rules, spec ? spec : "uct:iterations=1000");
+    json_t *figures = ok ? measure(&plain, &chosen, seconds) : NULL;
+    if (figures && spar_call_value(call, "json")) {
+        spar_print_json(figures);
+    } else if (figures) {
+        print_figures(figures);
+        json_decref(figures);
+    }
+    rig_down(&plain);
+    rig_down(&chosen);
+    spar_rules_free(rules);
+    return ok ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
+}
+
+static const spar_flag flags[] = {
+    {"agent", "SPEC", .help = "the agent to time in self-play (uct:iterations=1000)"},
+    {"for", "TIME", .help = "about how long to measure (2s)"},
+    SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
+    SPAR_JSON_FLAG,
+    {0},
+};
+
+const spar_command spar_bench_command = {
+    "bench",
+    "GAME",
+    1,
+    1,
+    "Measure state size, clone time, and playout, match and search rates.",
+    "spar bench connect_four --agent mcts",
+    flags,
+    run,
+};

@@ -1,0 +1,166 @@
+#include <getopt.h>
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/cli/cli.h"
+#include "tournaments/config/config.h"
+#include "tournaments/config/param_files.h"
+
+/* getopt_long reports a flag as this plus its position. */
+enum { FIRST_FLAG = 256 };
+
+static void gather_flags(spar_call *call, int argc, struct option *options) {
+    for (const spar_flag *flag = call->command->flags; flag->name; flag++) {
+        call->flags[call->flag_count++] = *flag;
+    }
+    call->flags[call->flag_count++] =
+        (spar_flag){"plugin", "FILE.so", "load games and agents from a library", true};
+    call->flags[call->flag_count++] = (spar_flag){"help", .help = "show this help"};
+    for (int i = 0; i < call->flag_count; i++) {
+        const spar_flag *flag = &call->flags[i];
+        options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument,
+                                     NULL, FIRST_FLAG + i};
+        call->values[i] = spar_take(&call->pool, (size_t)argc + 1, sizeof(char *));
+    }
+    call->words = spar_take(&call->pool, (size_t)argc + 1, sizeof(char *));
+}
+
+static bool refuse_flag(spar_call *call, const char *argument) {
+    char given[64];
+    snprintf(given, sizeof given, "%.*s", (int)strcspn(argument, "="), argument);
+    spar_nearest nearest = {.wanted = given};
+    for (int i = 0; i < call->flag_count; i++) {
+        const spar_flag *flag = &call->flags[i];
+        char name[64];
+        snprintf(name, sizeof name, "--%s", flag->name);
+        if (strcmp(name, given) == 0) {
+            return SPAR_FAIL(&call->error, "%s: expected %s", name,
+                             flag->value ? flag->value : "no value");
+        }
+        spar_nearest_offer(&nearest, name);
+    }
+    return SPAR_FAIL_UNKNOWN(&call->error, "flag", &nearest);
+}
+
+static bool take_flag(spar_call *call, int index, const char *argument) {
+    const spar_flag *flag = &call->flags[index];
+    /* getopt takes abbreviations, but one that works today would break when a flag is added. */
+    if (strcspn(argument + 2, "=") != strlen(flag->name)) {
+        return refuse_flag(call, argument);
+    }
+    const char **value = call->values[index];
+    if (*value && flag->value && !flag->repeats) {
+        return SPAR_FAIL(&call->error, "--%s is given twice", flag->name);
+    }
+    while (*value) {
+        value++;
+    }
+    *value = flag->value ? optarg : "";
+    return true;
+}
+
+bool spar_call_parse(spar_call *call, int argc, char **argv) {
+    struct option options[SPAR_MAX_FLAGS + 1] = {{0}};
+    gather_flags(call, argc, options);
+    opterr = 0;
+    for (int at = 1, found; (found = getopt_long(argc, argv, "-h", options, NULL)) != -1;
+         at = optind) {
+        if (found == 1) {
+            call->words[call->word_count++] = optarg;
+        } else if (found == 'h') {
+            call->values[call->flag_count - 1][0] = "";
+        } else if (!(found >= FIRST_FLAG ? take_flag(call, found - FIRST_FLAG, argv[at])
+                                         : refuse_flag(call, argv[at]))) {
+            return false;
+        }
+    }
+    while (optind < argc) {
+        call->words[call->word_count++] = argv[optind++];
+    }
+    const spar_command *command = call->command;
+    return spar_call_value(call, "help") ||
+           (call->word_count >= command->fewest_words && call->word_count <= command->most_words) ||
+           SPAR_FAIL(&call->error, "expected: spar %s %s. For example: %s", command->name,
+                     command->usage, command->example);
+}
+
+void spar_call_print_help(const spar_call *call) {
+    const spar_command *command = call->command;
+    printf("usage: spar %s %s%s[flags]\n\n%s\n\n", command->name, command->usage,
+           *command->usage ? " " : "", command->summary);
+    for (int i = 0; i < call->flag_count; i++) {
+        const spar_flag *flag = &call->flags[i];
+        char form[64];
+        snprintf(form, sizeof form, "--%s %s", flag->name, flag->value ? flag->value : "");
+        printf("  %-23s %s%s\n", form, flag->help, flag->repeats ? " (repeatable)" : "");
+    }
+    printf("\nexample:\n  %s\n", command->example);
+}
+
+const char *const *spar_call_values(const spar_call *call, const char *flag) {
+    static const char *const none[] = {NULL};
+    for (int i = 0; i < call->flag_count; i++) {
+        if (strcmp(call->flags[i].name, flag) == 0) {
+            return call->values[i];
+        }
+    }
+    return none;
+}
+
+const char *spar_call_value(const spar_call *call, const char *flag) {
+    return *spar_call_values(call, flag);
+}
+
+static json_t *as_number(const char *text) {
+    double number = 0;
+    const char *end = spar_number_read(text, &number);
+    return spar_need(end && !*end ? spar_json_from_number(number) : json_string_nocheck(text));
+}
+
+bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out,
+                        spar_error *error) {
+    json_t *value = as_number(text);
+    bool ok = spar_json_integer(value, min, max, out, error);
+    json_decref(value);
+    return ok;
+}
+
+bool spar_call_integer(spar_call *call, const char *flag, int64_t min, int64_t max, int64_t *out) {
+    const char *text = spar_call_value(call, flag);
+    return !text || spar_parse_integer(text, min, max, out, &call->error) ||
+           SPAR_FAIL_AT(&call->error, "--%s", flag);
+}
+
+bool spar_call_move_timeout(spar_call *call, double *out) {
+    const char *text = spar_call_value(call, "move-timeout");
+    json_t *value = text ? as_number(text) : NULL;
+    bool ok = !text || spar_json_number(value, SPAR_MIN_MOVE_TIMEOUT, SPAR_MAX_MOVE_TIMEOUT, out,
+                                        &call->error);
+    json_decref(value);
+    return ok || SPAR_FAIL_AT(&call->error, "--move-timeout");
+}
+
+spar_rules *spar_call_rules(spar_call *call, const char *game) {
+    spar_error *error = &call->error;
+    const spar_game_entry *entry = spar_registry_game(call->registry, game, error);
+    spar_params params = {0};
+    bool ok = entry && spar_game_defaults(entry, &params, error);
+    for (const char *const *file = spar_call_values(call, "params"); ok && *file; file++) {
+        ok = spar_params_read_file(&params, *file, error);
+    }
+    for (const char *const *text = spar_call_values(call, "set"); ok && *text; text++) {
+        ok = spar_params_assign(&params, *text, error) || SPAR_FAIL_AT(error, "--set");
+    }
+    spar_rules *rules = ok ? spar_rules_compile(call->registry, entry, &params, error) : NULL;
+    spar_params_free(&params);
+    return rules;
+}
+
+spar_path spar_checkout(void) {
+    spar_path program = spar_path_absolute("/proc/self/exe");
+    spar_path build = spar_path_folder(program.text);
+    spar_path top = spar_path_folder(build.text);
+    spar_path mark = spar_path_join(top.text, "core/include/spar/spar.h");
+    return spar_path_is_file(mark.text) ? top : (spar_path){""};
+}

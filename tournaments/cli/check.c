@@ -1,0 +1,99 @@
+#include <stdio.h>
+
+#include "tournaments/check/check.h"
+#include "tournaments/cli/cli.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/config/config.h"
+
+enum { GAME_SEEDS = 100 };
+
+static const char *verdict(const spar_check *check) {
+    return check->failure.message[0] ? "FAILED" : check->trials ? "ok" : "n/a";
+}
+
+static json_t *checks_json(const spar_checks *checks) {
+    json_t *all = json_object();
+    for (int i = 0; i < checks->count; i++) {
+        const spar_check *check = &checks->items[i];
+        const char *failure = check->failure.message;
+        json_object_set_new(all, check->name,
+                            json_pack("{sb,sI,so*}", "passed", !*failure, "trials",
+                                      (json_int_t)check->trials, "failure",
+                                      *failure ? json_string(failure) : NULL));
+    }
+    return all;
+}
+
+static void print_checks(const char *game, const spar_checks *checks) {
+    spar_text table = {0};
+    for (int i = 0; i < checks->count; i++) {
+        const spar_check *check = &checks->items[i];
+        spar_text_add(&table, "%s\t%s\t%s\n", verdict(check), check->name, check->promise);
+        if (check->failure.message[0]) {
+            spar_text_add(&table, "\t\t%s\n", check->failure.message);
+        }
+    }
+    printf("%s\n", game);
+    spar_print_table(&table, "  ", "lll");
+}
+
+/* Collects one game's findings in `games`, and prints them unless JSON is wanted. */
+static bool report(const spar_call *call, const char *game, const spar_checks *checks,
+                   json_t *games) {
+    json_object_set_new(games, game, checks_json(checks));
+    if (!spar_call_value(call, "json")) {
+        print_checks(game, checks);
+    }
+    return spar_checks_passed(checks);
+}
+
+static spar_exit check_game(spar_call *call, int seeds, double move_timeout, json_t *games) {
+    spar_rules *rules = spar_call_rules(call, call->words[1]);
+    if (!rules) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    spar_checks checks;
+    spar_check_game(&checks, rules, seeds ? seeds : GAME_SEEDS, move_timeout);
+    bool passed = report(call, rules->game->name, &checks, games);
+    spar_rules_free(rules);
+    return passed ? SPAR_EXIT_DONE : SPAR_EXIT_FAILED;
+}
+
+static spar_exit run(spar_call *call) {
+    int64_t seeds = 0;
+    double move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT;
+    int kind = spar_choice_expect("game", call->words[0], "kind of check", &call->error);
+    if (kind < 0 || !spar_call_integer(call, "seeds", 1, 1000000, &seeds) ||
+        !spar_call_move_timeout(call, &move_timeout)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    json_t *games = spar_need(json_object());
+    spar_exit status = check_game(call, (int)seeds, move_timeout, games);
+    if (status != SPAR_EXIT_BAD_INPUT && spar_call_value(call, "json")) {
+        spar_print_json(json_pack("{sb,sO}", "passed", status == SPAR_EXIT_DONE, "games", games));
+    } else if (status != SPAR_EXIT_BAD_INPUT) {
+        printf("\n%s %s.\n", call->words[1], status == SPAR_EXIT_DONE ? "passes" : "FAILS");
+    }
+    json_decref(games);
+    return status;
+}
+
+static const spar_flag flags[] = {
+    {"seeds", "N", .help = "how many seeds to try"},
+    SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
+    SPAR_TIMEOUT_FLAG,
+    SPAR_JSON_FLAG,
+    {0},
+};
+
+const spar_command spar_check_command = {
+    "check",
+    "game NAME",
+    2,
+    2,
+    "Test a game against what spar relies on.",
+    "spar check game lane_race --set mode=duel",
+    flags,
+    run,
+};

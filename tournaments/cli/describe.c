@@ -1,0 +1,245 @@
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/param_value.h"
+#include "core/text.h"
+#include "tournaments/cli/cli.h"
+#include "tournaments/cli/print.h"
+
+static const struct section {
+    spar_list list;
+    const char *key;
+    const char *title;
+} sections[] = {
+    {SPAR_FEATURES, "features", "Features, for scripts' conditions"},
+    {SPAR_PLANS, "plans", "Plans"},
+    {SPAR_TAGS, "tags", "Tags, for ban and the uses_ columns"},
+    {SPAR_METRICS, "metrics", "Metrics"},
+    {SPAR_EVENTS, "events", "Events"},
+    {SPAR_ENDINGS, "endings", "Endings"},
+    {SPAR_ROLES, "roles", "Roles"},
+};
+
+static bool has_range(const spar_param *param) {
+    return param->type == SPAR_INT || param->type == SPAR_REAL || param->type == SPAR_INT_LIST;
+}
+
+static json_t *describe_param(const spar_param *param) {
+    return json_pack("{ss,so*,so*,ss*,sb,ss*}", "type", spar_type_name(param->type), "min",
+                     has_range(param) ? spar_json_from_number(param->min) : NULL, "max",
+                     has_range(param) ? spar_json_from_number(param->max) : NULL, "choices",
+                     param->choices, "per_seat", (param->flags & SPAR_PER_SEAT) != 0, "help",
+                     param->help);
+}
+
+static void add_param(spar_text *table, const char *path, const spar_param *param,
+                      const json_t *value) {
+    spar_text shown = {0};
+    if (json_string_length(value)) {
+        spar_text_add(&shown, "%s", json_string_value(value));
+    } else if (value) {
+        spar_json_write(value, JSON_COMPACT, &shown);
+    }
+    spar_text_add(table, "%s%s\t%.24s%s\t", path, param->flags & SPAR_PER_SEAT ? " *" : "",
+                  spar_text_string(&shown), shown.length > 24 ? "..." : "");
+    if (has_range(param)) {
+        spar_text_add(table, "%.15g to %.15g", param->min, param->max);
+    } else {
+        spar_text_add(table, "%s", param->choices ? param->choices : spar_type_name(param->type));
+    }
+    spar_text_add(table, "\t%s\n", param->help ? param->help : "");
+    spar_text_free(&shown);
+}
+
+static void print_table(const char *title, spar_text *table, const char *alignment) {
+    if (table->length) {
+        printf("\n%s\n", title);
+    }
+    spar_print_table(table, "  ", alignment);
+}
+
+static json_t *game_json(const spar_rules *rules) {
+    const spar_compiled *compiled = spar_rules_inner(rules);
+    json_t *derived = json_object();
+    for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
+        const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
+        json_object_set_new(derived, item->name, spar_json_from_number(item->value));
+    }
+    json_t *scripts = json_array();
+    for (const spar_script_entry *script = compiled->entry->scripts; script;
+         script = script->next) {
+        json_array_append_new(scripts, json_string(script->name));
+    }
+    json_t *actions = json_array();
+    for (int i = 0; i < rules->max_actions; i++) {
+        json_array_append_new(actions, json_string(spar_rules_name(rules, SPAR_ACTIONS, i)));
+    }
+    json_t *table = json_object();
+    for (const spar_param *param = compiled->params.table; param->path; param++) {
+        json_object_set_new(table, param->path, describe_param(param));
+    }
+    json_t *game =
+        json_pack("{ss,ss,si,sI,sO,so,so,so,so}", "name", rules->game->name, "help",
+                  rules->game->help, "seats", rules->seats, "state_bytes",
+                  (json_int_t)rules->state_size, "params", compiled->params.values, "param_table",
+                  table, "derived", derived, "scripts", scripts, "actions", actions);
+    for (int s = 0; s < SPAR_COUNT(sections); s++) {
+        json_t *helps = json_object();
+        for (int i = 0; i < spar_rules_count(rules, sections[s].list); i++) {
+            const spar_item *item = spar_rules_item(rules, sections[s].list, i);
+            json_object_set_new(helps, item->name, json_string(item->help));
+        }
+        json_object_set_new(game, sections[s].key, helps);
+    }
+    return game;
+}
+
+static void print_names(const char *title, const json_t *names) {
+    enum { MOST_SHOWN = 12 };
+    size_t count = json_array_size(names);
+    for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
+        printf("%s%s", i ? ", " : title, json_string_value(json_array_get(names, i)));
+    }
+    if (count > MOST_SHOWN) {
+        printf(", and %zu more", count - MOST_SHOWN);
+    }
+    printf("%s", count ? "\n" : "");
+}
+
+static void print_game(const spar_rules *rules, const json_t *game) {
+    const spar_params *params = &spar_rules_inner(rules)->params;
+    printf("%s: %s\nSeats that take an agent: %d. State: %zu bytes.\n", rules->game->name,
+           rules->game->help, rules->seats, rules->state_size);
+    spar_text table = {0};
+    bool any_per_seat = false;
+    const char *path;
+    json_t *value;
+    json_object_foreach(params->values, path, value) {
+        const spar_param *param = spar_params_entry(params, path);
+        any_per_seat |= (param->flags & SPAR_PER_SEAT) != 0;
+        add_param(&table, path, param, value);
+    }
+    print_table(any_per_seat ? "Parameters (* can be set for one seat, as seat0.<path>)"
+                             : "Parameters",
+                &table, "lrll");
+    for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
+        const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
+        spar_text_add(&table, "%s\t%.6g\t%s\n", item->name, item->value, item->help);
+    }
+    print_table("Derived values", &table, "lrl");
+    for (int s = 0; s < SPAR_COUNT(sections); s++) {
+        json_object_foreach(json_object_get(game, sections[s].key), path, value) {
+            spar_text_add(&table, "%s\t%s\n", path, json_string_value(value));
+        }
+        print_table(sections[s].title, &table, "ll");
+    }
+    print_names("\nActions: ", json_object_get(game, "actions"));
+    print_names("\nScripts: ", json_object_get(game, "scripts"));
+}
+
+static spar_exit describe_game(spar_call *call) {
+    spar_rules *rules = spar_call_rules(call, call->words[0]);
+    if (!rules) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    json_t *game = spar_need(game_json(rules));
+    if (spar_call_value(call, "json")) {
+        spar_print_json(game);
+    } else {
+        print_game(rules, game);
+        json_decref(game);
+    }
+    spar_rules_free(rules);
+    return SPAR_EXIT_DONE;
+}
+
+static spar_exit describe_agent(spar_call *call, const spar_agent_type *type) {
+    json_t *defaults = json_object();
+    json_t *entries = json_object();
+    spar_text table = {0};
+    for (const spar_param *option = spar_agent_table(type, &call->pool); option && option->path;
+         option++) {
+        spar_error ignored;
+        json_t *value = option->value ? spar_param_parse(option, option->value, &ignored) : NULL;
+        add_param(&table, option->path, option, value);
+        json_object_set_new(defaults, option->path, value ? value : json_null());
+        json_object_set_new(entries, option->path, describe_param(option));
+    }
+    json_t *by_game = json_object();
+    spar_text lines = {0};
+    for (const spar_game_entry *game = call->registry->games; game; game = game->next) {
+        spar_error ignored;
+        const char *text = game->table.agent_defaults;
+        json_t *all = text ? spar_json_parse(text, strlen(text), &ignored) : NULL;
+        if (json_object_set(by_game, game->table.name, json_object_get(all, type->name)) == 0) {
+            spar_text_add(&lines, "%s\t", game->table.name);
+            spar_json_write(json_object_get(all, type->name), 0, &lines);
+            spar_text_add(&lines, "\n");
+        }
+        json_decref(all);
+    }
+    json_t *agent = json_pack("{ss,ss,so,so,so}", "name", type->name, "help", type->help, "options",
+                              defaults, "option_table", entries, "game_defaults", by_game);
+    if (spar_call_value(call, "json")) {
+        spar_print_json(json_incref(agent));
+    } else {
+        printf("%s: %s\n", type->name, type->help);
+        print_table("Options", &table, "lrll");
+        print_table("Defaults that games set", &lines, "ll");
+    }
+    spar_text_free(&table);
+    spar_text_free(&lines);
+    json_decref(agent);
+    return SPAR_EXIT_DONE;
+}
+
+/* Several games may have a script of one name. */
+static spar_exit describe_scripts(spar_call *call, spar_nearest *nearest) {
+    json_t *found = spar_need(json_object());
+    bool ok = true;
+    for (const spar_game_entry *game = call->registry->games; ok && game; game = game->next) {
+        for (const spar_script_entry *script = game->scripts; script; script = script->next) {
+            spar_nearest_offer(nearest, script->name);
+        }
+        const spar_script_entry *script = spar_game_script(game, nearest->wanted);
+        ok = !script || json_object_set_new(found, game->table.name,
+                                            spar_script_entry_load(script, &call->error)) == 0;
+    }
+    if (!ok || !(json_object_size(found) ||
+                 SPAR_FAIL_UNKNOWN(&call->error, "game, agent or script", nearest))) {
+        json_decref(found);
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    spar_print_json(found);
+    return SPAR_EXIT_DONE;
+}
+
+static spar_exit run(spar_call *call) {
+    spar_nearest nearest = {.wanted = call->words[0]};
+    for (const spar_game_entry *game = call->registry->games; game; game = game->next) {
+        if (strcmp(game->table.name, nearest.wanted) == 0) {
+            return describe_game(call);
+        }
+        spar_nearest_offer(&nearest, game->table.name);
+    }
+    for (const spar_agent_entry *agent = call->registry->agents; agent; agent = agent->next) {
+        if (strcmp(agent->table.name, nearest.wanted) == 0) {
+            return describe_agent(call, &agent->table);
+        }
+        spar_nearest_offer(&nearest, agent->table.name);
+    }
+    return describe_scripts(call, &nearest);
+}
+
+static const spar_flag flags[] = {SPAR_SET_FLAG, SPAR_PARAMS_FLAG, SPAR_JSON_FLAG, {0}};
+
+const spar_command spar_describe_command = {
+    "describe",
+    "NAME",
+    1,
+    1,
+    "Show a game's parameters, plans and metrics, an agent's options, or a script.",
+    "spar describe lane_race --set shrine.price=100",
+    flags,
+    run,
+};

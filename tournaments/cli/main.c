@@ -1,0 +1,92 @@
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "tournaments/cli/cli.h"
+
+static const spar_command *const commands[] = {
+    &spar_run_command,      &spar_play_command,  &spar_replay_command, &spar_list_command,
+    &spar_describe_command, &spar_check_command, &spar_perft_command,  &spar_bench_command,
+};
+
+static void print_overview(FILE *out) {
+    fputs("usage: spar COMMAND [arguments]\n\n"
+          "Plays seeded matches between game agents, and writes the outcomes to CSV.\n\n",
+          out);
+    for (int i = 0; i < SPAR_COUNT(commands); i++) {
+        const char *summary = commands[i]->summary;
+        fprintf(out, "  %-9s %.*s\n", commands[i]->name, (int)strcspn(summary, "\n"), summary);
+    }
+    fputs("\nEach command has --help. To begin:\n  spar run configs/quickstart.json\n", out);
+}
+
+static const spar_command *find_command(const char *name, spar_error *error) {
+    spar_nearest nearest = {.wanted = name};
+    for (int i = 0; i < SPAR_COUNT(commands); i++) {
+        if (strcmp(commands[i]->name, name) == 0) {
+            return commands[i];
+        }
+        spar_nearest_offer(&nearest, commands[i]->name);
+    }
+    spar_error_unknown(error, "command", &nearest);
+    return NULL;
+}
+
+/* In a checkout the scripts on disk win over those built in, so an edit needs no rebuild. */
+static bool fill_registry(spar_call *call) {
+    call->registry = spar_registry_new(&call->error);
+    bool ok = call->registry != NULL;
+    spar_path checkout = spar_checkout();
+    spar_path scripts = spar_path_join(checkout.text, "configs/scripts");
+    ok = ok && (!checkout.text[0] ||
+                spar_registry_add_scripts(call->registry, scripts.text, &call->error));
+    for (const char *const *path = spar_call_values(call, "plugin"); ok && *path; path++) {
+        ok = spar_registry_load(call->registry, *path, &call->error);
+    }
+    return ok;
+}
+
+static spar_exit dispatch(spar_call *call, int argc, char **argv) {
+    call->command = find_command(argv[0], &call->error);
+    if (!call->command || !spar_call_parse(call, argc, argv)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    if (spar_call_value(call, "help")) {
+        spar_call_print_help(call);
+        return SPAR_EXIT_DONE;
+    }
+    return fill_registry(call) ? call->command->run(call) : SPAR_EXIT_BAD_INPUT;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("spar " SPAR_VERSION);
+        return SPAR_EXIT_DONE;
+    }
+    if (spar_choice_find("help|--help|-h", argv[1]) >= 0) {
+        if (argc == 2) {
+            print_overview(stdout);
+            return SPAR_EXIT_DONE;
+        }
+        argv[1] = argv[2];
+        argv[2] = "--help";
+    }
+    /* A file that outgrows its limit should be an error that we can report. */
+    signal(SIGXFSZ, SIG_IGN);
+    spar_call call = {0};
+    spar_exit status = dispatch(&call, argc - 1, argv + 1);
+    if (fflush(stdout) != 0 && errno != EPIPE && status == SPAR_EXIT_DONE) {
+        spar_error_set(&call.error, "cannot write the output: %s", strerror(errno));
+        status = SPAR_EXIT_CANNOT_GO_ON;
+    }
+    if (status == SPAR_EXIT_BAD_INPUT || status == SPAR_EXIT_CANNOT_GO_ON) {
+        fprintf(stderr, "spar: %s\n", call.error.message);
+    }
+    spar_registry_free(call.registry);
+    spar_pool_free(&call.pool);
+    return (int)status;
+}

@@ -1,0 +1,68 @@
+#include "tournaments/cli/print.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/system/system.h"
+
+enum { MAX_COLUMNS = 32 };
+
+void spar_print_json(json_t *value) {
+    spar_text text = {0};
+    spar_json_write(spar_need(value), JSON_INDENT(2), &text);
+    puts(spar_need(text.failed ? NULL : text.data));
+    spar_text_free(&text);
+    json_decref(value);
+}
+
+/* In characters, not bytes. */
+static int width_of(const char *cell, size_t length) {
+    int width = 0;
+    for (size_t i = 0; i < length; i++) {
+        width += (cell[i] & 0xc0) != 0x80;
+    }
+    return width;
+}
+
+void spar_print_table(spar_text *rows, const char *indent, const char *alignment) {
+    int widths[MAX_COLUMNS] = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        int column = 0;
+        int owed = 0; /* Spaces are printed only before text, so that no line ends in them. */
+        for (const char *cell = spar_text_string(rows); *cell;) {
+            size_t length = strcspn(cell, "\t\n");
+            int gap = widths[column] - width_of(cell, length);
+            bool left = (size_t)column < strlen(alignment) && alignment[column] == 'l';
+            bool ends_row = cell[length] != '\t';
+            if (pass == 0) {
+                widths[column] -= gap < 0 ? gap : 0;
+            } else {
+                owed += left ? 0 : gap;
+                printf("%s%*s%.*s%s", column ? "" : indent, length ? owed : 0, "", (int)length,
+                       cell, ends_row ? "\n" : "");
+                owed = ends_row ? 0 : (length ? 0 : owed) + (left ? gap : 0) + 2;
+            }
+            column = ends_row ? 0 : column + (column + 1 < MAX_COLUMNS);
+            cell += length + (cell[length] != '\0');
+        }
+    }
+    spar_text_free(rows);
+}
+
+void spar_shell_word(spar_text *out, const char *word) {
+    bool plain = *word != '\0';
+    for (const char *at = word; *at; at++) {
+        plain = plain && (spar_is_name_char(*at) || strchr("-+=:,./@", *at));
+    }
+    if (plain) {
+        spar_text_add(out, "%s", word);
+        return;
+    }
+    spar_text_add(out, "'");
+    for (; *word; word++) {
+        spar_text_add(out, *word == '\'' ? "'\\'%c" : "%c", *word);
+    }
+    spar_text_add(out, "'");
+}

@@ -1,0 +1,188 @@
+#include "tournaments/cli/summary.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/results/tables.h"
+#include "tournaments/runner/progress.h"
+
+enum { MOST_VARIANTS_SHOWN = 12 };
+
+static const spar_status fault_kinds[] = {SPAR_CRASH, SPAR_TIMEOUT, SPAR_ILLEGAL, SPAR_FAULTY_GAME};
+
+static double number(const json_t *row, const char *key) {
+    return json_number_value(json_object_get(row, key));
+}
+
+static void add_score(spar_text *text, const json_t *row, const char *between) {
+    if (!json_object_get(row, "score")) {
+        spar_text_add(text, "-%sno matches", between);
+    } else if (json_is_true(json_object_get(row, "exact"))) {
+        spar_text_add(text, "%.3f%sexact", number(row, "score"), between);
+    } else {
+        spar_text_add(text, "%.3f%s%.3f to %.3f", number(row, "score"), between,
+                      number(row, "score_lo"), number(row, "score_hi"));
+    }
+}
+
+/* Returns whether any line was exact. */
+static bool print_variant(const spar_results *results, const spar_variant *variant) {
+    static const char *const counts[] = {"matches", "wins", "draws", "losses", "faults"};
+    json_t *rows = spar_table_standings(results, variant);
+    bool any_exact = false;
+    spar_text table = {0};
+    spar_text_add(&table, "agent\tscore\t95%% interval\tmatches\twins\tdraws\tlosses\tfaults\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        any_exact |= json_is_true(json_object_get(row, "exact"));
+        spar_text_add(&table, "%s\t", spar_json_get_string(row, "agent"));
+        add_score(&table, row, "\t");
+        for (int k = 0; k < SPAR_COUNT(counts); k++) {
+            spar_text_add(&table, "\t%s",
+                          spar_phrase_count(spar_json_get_integer(row, counts[k])).text);
+        }
+        spar_text_add(&table, "\n");
+    }
+    json_decref(rows);
+    if (results->tournament->variant_count > 1) {
+        printf("\n%s", variant->name);
+    }
+    printf("\n");
+    spar_print_table(&table, "  ", "lrl");
+    rows = spar_table_seats(results, variant);
+    if (json_array_size(rows) > 1) {
+        add_score(&table, json_array_get(rows, 0), " (");
+        printf("\n  The first seat scores %s).\n", spar_text_string(&table));
+        spar_text_free(&table);
+    }
+    json_decref(rows);
+    return any_exact;
+}
+
+static json_t *describe_faults(const spar_results *results) {
+    json_t *faults = spar_need(json_object());
+    for (int i = 0; i < SPAR_COUNT(fault_kinds); i++) {
+        spar_status status = fault_kinds[i];
+        if (!results->conduct.counts[status]) {
+            continue;
+        }
+        spar_fixture fixture;
+        spar_tournament_fixture(results->tournament, results->conduct.firsts[status], &fixture);
+        const spar_entrant *culprit =
+            spar_fixture_entrant(&fixture, results->conduct.first_seats[status]);
+        spar_text command = {0};
+        spar_text_add(&command, "spar replay %s", results->folder.path.text[0] == '-' ? "./" : "");
+        spar_shell_word(&command, results->folder.path.text);
+        spar_text_add(&command, " %" PRId64, fixture.id);
+        json_object_set_new(faults, spar_status_name(status),
+                            json_pack("{sI,ss*,so*}", "matches",
+                                      (json_int_t)results->conduct.counts[status], "first_agent",
+                                      status == SPAR_FAULTY_GAME ? NULL : culprit->name,
+                                      "reproduce", json_string(command.data)));
+        spar_text_free(&command);
+    }
+    return faults;
+}
+
+/* Keyed by name, so that an agent withdrawn from many variants is named once. */
+static json_t *describe_withdrawn(const spar_results *results) {
+    json_t *withdrawn = spar_need(json_object());
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        const spar_variant *variant = &results->tournament->variants[v];
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            const char *name = variant->entrants[i].name;
+            if (spar_conduct_is_withdrawn(&results->conduct, &variant->entrants[i])) {
+                if (!json_object_get(withdrawn, name)) {
+                    json_object_set_new(withdrawn, name, json_array());
+                }
+                json_array_append_new(json_object_get(withdrawn, name), json_string(variant->name));
+            }
+        }
+    }
+    return withdrawn;
+}
+
+static void print_troubles(const spar_results *results) {
+    json_t *faults = describe_faults(results);
+    json_t *withdrawn = describe_withdrawn(results);
+    const char *key;
+    json_t *value;
+    printf("%s", json_object_size(faults) ? "\nFaults:\n" : "");
+    json_object_foreach(faults, key, value) {
+        const char *agent = spar_json_get_string(value, "first_agent");
+        int64_t count = spar_json_get_integer(value, "matches");
+        printf("  %s in %s match%s%s%s. To see the first: %s\n", key, spar_phrase_count(count).text,
+               count == 1 ? "" : "es", *agent ? ", first by " : "", agent,
+               spar_json_get_string(value, "reproduce"));
+    }
+    json_object_foreach(withdrawn, key, value) {
+        printf("  %s kept failing and was withdrawn.\n", key);
+    }
+    if (results->conduct.counts[SPAR_SKIPPED]) {
+        printf("  Matches skipped as a result: %s.\n",
+               spar_phrase_count(results->conduct.counts[SPAR_SKIPPED]).text);
+    }
+    if (results->restarts) {
+        printf(
+            "\nWorker failures that did not recur when each match was played alone: %s. An agent "
+            "may be corrupting memory or sharing it between threads; --isolate guards against "
+            "that.\n",
+            spar_phrase_count(results->restarts).text);
+    }
+    const json_t *doubts = json_object_get(results->manifest, "unrepeatable_because");
+    for (size_t i = 0; i < json_array_size(doubts); i++) {
+        printf("%sAnother run may differ: %s.\n", i ? "" : "\n",
+               json_string_value(json_array_get(doubts, i)));
+    }
+    json_decref(faults);
+    json_decref(withdrawn);
+}
+
+static void print_json(const spar_results *results, bool finished) {
+    json_t *standings = json_array();
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        json_t *rows = spar_table_standings(results, &results->tournament->variants[v]);
+        json_array_extend(standings, rows);
+        json_decref(rows);
+    }
+    spar_print_json(
+        json_pack("{ss,so?,sb,sI,sI,sO,so,so,sI,sI,so}", "name", results->tournament->name, "out",
+                  json_string(results->folder.path.text), "finished", finished, "seeds",
+                  (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches,
+                  "repeatable", json_object_get(results->manifest, "repeatable"), "faults",
+                  describe_faults(results), "withdrawn", describe_withdrawn(results), "skipped",
+                  (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
+                  (json_int_t)results->restarts, "standings", standings));
+}
+
+void spar_summary_print(const spar_results *results, bool finished, bool as_json) {
+    if (as_json) {
+        print_json(results, finished);
+        return;
+    }
+    const spar_tournament *tournament = results->tournament;
+    int64_t seeds = results->tally.seeds;
+    printf("%s: %s matches of %s on %s seed%s\n", tournament->name,
+           spar_phrase_count(seeds * tournament->per_seed).text, tournament->game->table.name,
+           spar_phrase_count(seeds).text, seeds == 1 ? "" : "s");
+    bool any_exact = false;
+    for (int v = 0; v < tournament->variant_count && v < MOST_VARIANTS_SHOWN; v++) {
+        any_exact |= print_variant(results, &tournament->variants[v]);
+    }
+    if (tournament->variant_count > MOST_VARIANTS_SHOWN) {
+        printf("\nThe other %d variants are in standings.csv.\n",
+               tournament->variant_count - MOST_VARIANTS_SHOWN);
+    }
+    if (any_exact) {
+        printf("\n\"exact\" means that no random number was drawn, so every seed repeated the same "
+               "matches.\n");
+    }
+    print_troubles(results);
+    printf("\nResults: %s/matches.csv\n", results->folder.path.text);
+    if (!finished) {
+        printf("The run was interrupted. The same command continues it.\n");
+    }
+}

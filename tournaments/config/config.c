@@ -1,0 +1,163 @@
+#include "tournaments/config/config.h"
+
+#include "core/json.h"
+#include "tournaments/config/field.h"
+#include "tournaments/config/param_files.h"
+#include "tournaments/config/variants.h"
+#include "tournaments/system/system.h"
+
+typedef struct reading {
+    spar_tournament *tournament;
+    spar_registry *registry;
+    const char *path;
+    spar_path folder;
+    json_t *config;
+    spar_params base;
+    spar_alternatives alternatives;
+    spar_error *error;
+} reading;
+
+static bool read_integer(const reading *job, const char *key, int64_t min, int64_t max,
+                         int64_t *out) {
+    const json_t *value = json_object_get(job->config, key);
+    return !value || spar_json_integer(value, min, max, out, job->error) ||
+           SPAR_FAIL_AT(job->error, "%s", key);
+}
+
+static bool read_settings(const reading *job) {
+    spar_tournament *tournament = job->tournament;
+    spar_error *error = job->error;
+    spar_path stem = spar_path_stem(job->path);
+    const char *name = spar_is_utf8(stem.text, strlen(stem.text)) ? stem.text : "tournament";
+    const json_t *named = json_object_get(job->config, "name");
+    if ((named && !spar_json_string(named, &name, error)) || !spar_label_check(name, error)) {
+        return SPAR_FAIL_AT(error, "name");
+    }
+    tournament->name = spar_need(spar_pool_copy(&tournament->pool, name));
+
+    const json_t *timeout = json_object_get(job->config, "move_timeout");
+    tournament->move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT;
+    if (timeout && !spar_json_number(timeout, SPAR_MIN_MOVE_TIMEOUT, SPAR_MAX_MOVE_TIMEOUT,
+                                     &tournament->move_timeout, error)) {
+        return SPAR_FAIL_AT(error, "move_timeout");
+    }
+    int64_t first_seed = 1;
+    bool ok = read_integer(job, "seeds", 1, SPAR_MAX_SEEDS, &tournament->seeds) &&
+              read_integer(job, "first_seed", 0, SPAR_MAX_EXACT - SPAR_MAX_SEEDS, &first_seed);
+    tournament->first_seed = (uint64_t)first_seed;
+    return ok;
+}
+
+static bool load_plugins(const reading *job) {
+    const json_t *plugins = json_object_get(job->config, "plugins");
+    if (plugins && !json_is_array(plugins)) {
+        spar_json_mismatch(plugins, "a list of paths", job->error);
+        return SPAR_FAIL_AT(job->error, "plugins");
+    }
+    for (size_t i = 0; i < json_array_size(plugins); i++) {
+        const char *name = NULL;
+        bool ok = spar_json_string(json_array_get(plugins, i), &name, job->error);
+        spar_path path = spar_path_join(job->folder.text, ok ? name : "");
+        if (!ok || !spar_registry_load(job->registry, path.text, job->error)) {
+            return SPAR_FAIL_AT(job->error, "plugins[%zu]", i);
+        }
+    }
+    return true;
+}
+
+static bool read_game(reading *job) {
+    const char *name = NULL;
+    if (spar_json_string(json_object_get(job->config, "game"), &name, job->error)) {
+        job->tournament->game = spar_registry_game(job->registry, name, job->error);
+    }
+    if (!job->tournament->game) {
+        return SPAR_FAIL_AT(job->error, "game");
+    }
+    return spar_game_defaults(job->tournament->game, &job->base, job->error) &&
+           spar_params_read(&job->base, json_object_get(job->config, "params"), job->folder.text,
+                            job->error);
+}
+
+/* The command line has the last word, in every variant. */
+static bool apply_assignments(const reading *job, const char *const *assignments) {
+    for (; *assignments; assignments++) {
+        int length = (int)strcspn(*assignments, "=");
+        if (json_object_getn(json_object_get(job->config, "sweep"), *assignments, (size_t)length)) {
+            return SPAR_FAIL(job->error, "--set: %s sweeps %.*s, so it cannot also be set",
+                             job->path, length, *assignments);
+        }
+        for (int i = 0; i < job->alternatives.count; i++) {
+            if (!spar_params_assign(&job->alternatives.items[i].params, *assignments, job->error)) {
+                return SPAR_FAIL_AT(job->error, "--set");
+            }
+        }
+    }
+    return true;
+}
+
+static bool compile_variant(const reading *job, const spar_alternative *from, int first_identity,
+                            spar_variant *variant) {
+    spar_pool *pool = &job->tournament->pool;
+    const json_t *agents = json_object_get(from->source, "agents");
+    bool schedules =
+        json_object_get(from->source, "schedule") || json_object_get(from->source, "lineups");
+    variant->name = spar_need(spar_pool_copy(pool, from->name));
+    variant->rules =
+        spar_rules_compile(job->registry, job->tournament->game, &from->params, job->error);
+    if (!variant->rules) {
+        return SPAR_FAIL_AT(job->error, "params");
+    }
+    return spar_field_read(variant, agents ? agents : json_object_get(job->config, "agents"),
+                           job->folder.text, agents ? first_identity : 0, pool, job->error) &&
+           spar_field_schedule(variant, schedules ? from->source : job->config, pool, job->error);
+}
+
+static bool compile_variants(const reading *job) {
+    spar_tournament *tournament = job->tournament;
+    const spar_alternatives *list = &job->alternatives;
+    tournament->variants = spar_take(&tournament->pool, (size_t)list->count, sizeof(spar_variant));
+    bool named = json_object_get(job->config, "variants") || json_object_get(job->config, "sweep");
+    int64_t shared = (int64_t)json_array_size(json_object_get(job->config, "agents"));
+    int identity = shared <= SPAR_MAX_AGENTS ? (int)shared : 0;
+    int64_t pairings = 0;
+    json_t *taken = spar_need(json_object());
+    bool ok = true;
+    /* It stops early past the limit, which spar_tournament_finish then reports. */
+    for (int i = 0; ok && i < list->count && pairings <= SPAR_MAX_PAIRINGS; i++) {
+        const spar_alternative *from = &list->items[i];
+        if (i > 0 && from->source != from[-1].source) {
+            identity += (int)json_array_size(json_object_get(from[-1].source, "agents"));
+        }
+        spar_variant *variant = &tournament->variants[tournament->variant_count++];
+        ok = spar_name_claim(taken, from->name, job->error) &&
+             compile_variant(job, from, identity, variant);
+        if (!ok && named) {
+            spar_error_locate(job->error, "variant '%s'", from->name);
+        }
+        pairings += (int64_t)variant->schedule.agents * variant->schedule.agents;
+    }
+    json_decref(taken);
+    return ok && spar_tournament_finish(tournament, job->error);
+}
+
+bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
+                      const char *const *assignments, spar_error *error) {
+    *tournament = (spar_tournament){0};
+    reading job = {tournament, registry, path, spar_path_folder(path), .error = error};
+    job.config = spar_json_load(path, error);
+    if (!job.config) {
+        return false;
+    }
+    bool ok = (spar_json_format(job.config, SPAR_CONFIG_FORMAT, error) &&
+               spar_json_object(job.config, SPAR_CONFIG_KEYS, error) && read_settings(&job) &&
+               load_plugins(&job) && read_game(&job) &&
+               spar_alternatives_read(&job.alternatives, job.config, &job.base, job.folder.text,
+                                      error)) ||
+              SPAR_FAIL_AT(error, "%s", path);
+    ok = ok && apply_assignments(&job, assignments) &&
+         (compile_variants(&job) || SPAR_FAIL_AT(error, "%s", path));
+    spar_alternatives_free(&job.alternatives);
+    spar_params_free(&job.base);
+    json_decref(job.config);
+    return ok;
+}

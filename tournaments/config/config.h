@@ -1,0 +1,21 @@
+/* Reads a tournament file. */
+#ifndef SPAR_CONFIG_H
+#define SPAR_CONFIG_H
+
+#include "tournaments/schedule/tournament.h"
+
+enum { SPAR_CONFIG_FORMAT = 1, SPAR_DEFAULT_SEEDS = 1000, SPAR_DEFAULT_MOVE_TIMEOUT = 60 };
+
+#define SPAR_CONFIG_KEYS                                                                           \
+    "format|name|game|params|agents|schedule|lineups|seeds|first_seed|variants|sweep|plugins|"     \
+    "move_timeout"
+
+#define SPAR_MIN_MOVE_TIMEOUT 0.01
+#define SPAR_MAX_MOVE_TIMEOUT 1e6
+
+/* `assignments` are the "PATH=VALUE" of --set, ended by NULL. The file's plug-ins go into the
+ * registry. Free the tournament even if this fails. */
+bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
+                      const char *const *assignments, spar_error *error);
+
+#endif

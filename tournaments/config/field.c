@@ -1,0 +1,159 @@
+#include "tournaments/config/field.h"
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/results/cells.h"
+#include "tournaments/system/system.h"
+
+bool spar_name_claim(json_t *taken, const char *name, spar_error *error) {
+    spar_text cell = {0};
+    spar_cell_text(&cell, name);
+    bool is_new = !json_object_get(taken, spar_text_string(&cell));
+    json_object_set_new(taken, spar_text_string(&cell), json_true());
+    spar_text_free(&cell);
+    return is_new || SPAR_FAIL(error, "the name '%s' is used twice; give each its own", name);
+}
+
+bool spar_field_read(spar_variant *variant, const json_t *agents, const char *folder,
+                     int first_identity, spar_pool *pool, spar_error *error) {
+    size_t count = json_array_size(agents);
+    if (count > SPAR_MAX_AGENTS) {
+        return SPAR_FAIL(error, "agents: more than the limit of %d", SPAR_MAX_AGENTS);
+    }
+    if (count < 1) {
+        spar_json_mismatch(agents, "a list of at least one agent", error);
+        return SPAR_FAIL_AT(error, "agents");
+    }
+    variant->entrants = spar_take(pool, count, sizeof *variant->entrants);
+    variant->schedule.agents = (int)count;
+    json_t *taken = spar_need(json_object());
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        spar_agent *agent =
+            spar_agent_build(variant->rules, json_array_get(agents, i), folder, error);
+        variant->entrants[i] =
+            (spar_entrant){agent ? agent->name : "", agent, .identity = first_identity + (int)i};
+        ok = (agent && spar_name_claim(taken, agent->name, error) &&
+              (!(agent->type.table.flags & SPAR_AGENT_INTERACTIVE) ||
+               SPAR_FAIL(error, "'%s' needs the terminal; use it with spar play", agent->name))) ||
+             SPAR_FAIL_AT(error, "agents[%zu]", i);
+    }
+    json_decref(taken);
+    return ok;
+}
+
+static int find_entrant(const spar_variant *variant, const json_t *value, spar_error *error) {
+    spar_nearest nearest = {0};
+    if (!spar_json_string(value, &nearest.wanted, error)) {
+        return -1;
+    }
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        if (strcmp(variant->entrants[i].name, nearest.wanted) == 0) {
+            return i;
+        }
+    }
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        spar_nearest_offer(&nearest, variant->entrants[i].name);
+    }
+    spar_error_unknown(error, "agent", &nearest);
+    return -1;
+}
+
+static void drop_unused(spar_variant *variant, int *lineups, size_t count) {
+    int place[SPAR_MAX_AGENTS] = {0};
+    for (size_t i = 0; i < count; i++) {
+        place[lineups[i]] = 1;
+    }
+    int kept = 0;
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        if (place[i]) {
+            place[i] = kept;
+            variant->entrants[kept++] = variant->entrants[i];
+        } else {
+            spar_agent_free(variant->entrants[i].agent);
+        }
+    }
+    variant->schedule.agents = kept;
+    for (size_t i = 0; i < count; i++) {
+        lineups[i] = place[lineups[i]];
+    }
+}
+
+static bool read_lineups(spar_variant *variant, const json_t *lists, spar_pool *pool,
+                         spar_error *error) {
+    size_t groups = json_array_size(lists);
+    size_t seats = (size_t)variant->schedule.seats;
+    if (groups < 1) {
+        spar_json_mismatch(lists, "a list of line-ups, each a list of agents' names", error);
+        return SPAR_FAIL_AT(error, "lineups");
+    }
+    int *lineups = spar_take(pool, groups * seats, sizeof *lineups);
+    for (size_t group = 0; group < groups; group++) {
+        const json_t *names = json_array_get(lists, group);
+        if (json_array_size(names) != seats) {
+            return SPAR_FAIL(error, "lineups[%zu]: expected a list of %zu names, one for each seat",
+                             group, seats);
+        }
+        for (size_t seat = 0; seat < seats; seat++) {
+            lineups[group * seats + seat] =
+                find_entrant(variant, json_array_get(names, seat), error);
+            if (lineups[group * seats + seat] < 0) {
+                return SPAR_FAIL_AT(error, "lineups[%zu][%zu]", group, seat);
+            }
+        }
+    }
+    drop_unused(variant, lineups, groups * seats);
+    variant->schedule.groups = (int64_t)groups;
+    variant->schedule.lineups = lineups;
+    return true;
+}
+
+bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_pool *pool,
+                         spar_error *error) {
+    const json_t *named = json_object_get(source, "schedule");
+    const json_t *lineups = json_object_get(source, "lineups");
+    if (json_is_object(named) && !lineups) {
+        if (!spar_json_object(named, "lineups", error)) {
+            return SPAR_FAIL_AT(error, "schedule");
+        }
+        lineups = json_object_get(named, "lineups");
+        named = lineups ? NULL : named;
+    }
+    const char *name = lineups ? "lineups" : "round_robin";
+    int kind = !named || spar_json_string(named, &name, error)
+                   ? spar_choice_expect(SPAR_SCHEDULES, name, "schedule", error)
+                   : -1;
+    if (kind < 0) {
+        return SPAR_FAIL_AT(error, "schedule");
+    }
+    if (lineups && kind != SPAR_LINEUPS) {
+        return SPAR_FAIL(error, "lineups: these do not go with the schedule '%s'", name);
+    }
+    variant->schedule.kind = (spar_schedule_kind)kind;
+    variant->schedule.seats = variant->rules->seats;
+    return (kind != SPAR_LINEUPS || read_lineups(variant, lineups, pool, error)) &&
+           (spar_schedule_prepare(&variant->schedule, pool, error) ||
+            SPAR_FAIL_AT(error, "schedule"));
+}
+
+void spar_field_describe(const spar_variant *variant, json_t *object) {
+    const spar_schedule *schedule = &variant->schedule;
+    const char *name = SPAR_SCHEDULES;
+    for (int kind = 0; kind < (int)schedule->kind; kind++) {
+        name += strcspn(name, "|") + 1;
+    }
+    json_object_set_new(object, "schedule", json_stringn(name, strcspn(name, "|")));
+    if (schedule->kind != SPAR_LINEUPS) {
+        return;
+    }
+    json_t *lineups = json_array();
+    for (int64_t group = 0; group < schedule->groups; group++) {
+        json_t *names = json_array();
+        for (int seat = 0; seat < schedule->seats; seat++) {
+            int agent = schedule->lineups[group * schedule->seats + seat];
+            json_array_append_new(names, json_string(variant->entrants[agent].name));
+        }
+        json_array_append_new(lineups, names);
+    }
+    json_object_set_new(object, "lineups", lineups);
+}

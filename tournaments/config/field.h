@@ -1,0 +1,21 @@
+/* A variant's agents, and the schedule by which they meet. */
+#ifndef SPAR_FIELD_H
+#define SPAR_FIELD_H
+
+#include "tournaments/schedule/tournament.h"
+
+/* Compiles the list for the variant's rules. Identities count up from `first_identity`. */
+bool spar_field_read(spar_variant *variant, const json_t *agents, const char *folder,
+                     int first_identity, spar_pool *pool, spar_error *error);
+
+/* Reads `schedule` and `lineups` from an object. An agent that no line-up names is dropped. */
+bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_pool *pool,
+                         spar_error *error);
+
+/* Adds the same two keys to an object. */
+void spar_field_describe(const spar_variant *variant, json_t *object);
+
+/* Notes a name in `taken`, unless it would look like an earlier one in a CSV file. */
+bool spar_name_claim(json_t *taken, const char *name, spar_error *error);
+
+#endif

@@ -1,0 +1,23 @@
+/* The alternatives that `variants` and `sweep` describe. */
+#ifndef SPAR_VARIANTS_H
+#define SPAR_VARIANTS_H
+
+#include "core/params.h"
+
+typedef struct spar_alternative {
+    char *name;
+    spar_params params;
+    json_t *source; /* Its entry in `variants`, or NULL. */
+} spar_alternative;
+
+typedef struct spar_alternatives {
+    spar_alternative *items;
+    int count;
+} spar_alternatives;
+
+/* Always gives at least one. Free the list even if this fails. */
+bool spar_alternatives_read(spar_alternatives *list, const json_t *config, const spar_params *base,
+                            const char *folder, spar_error *error);
+void spar_alternatives_free(spar_alternatives *list);
+
+#endif

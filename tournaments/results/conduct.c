@@ -1,0 +1,89 @@
+#include "tournaments/results/conduct.h"
+
+#include <stdlib.h>
+
+#include "tournaments/system/system.h"
+
+enum {
+    /* One bad seed can fail all of an agent's matches on it, so a streak must span several, */
+    STREAK = 10,
+    STREAK_SEEDS = 3,
+    /* unless a seed is so large that waiting for more would cost too much. */
+    LONG_STREAK = 40,
+    /* A hang costs minutes, so frequent ones count even when they are not in a row. */
+    TIMEOUTS = 25,
+    TIMEOUT_ONE_IN = 10
+};
+
+void spar_conduct_init(spar_conduct *conduct, const spar_tournament *tournament) {
+    *conduct = (spar_conduct){
+        .entrants = spar_new((size_t)tournament->entrant_count, sizeof(spar_standing)),
+        .identities = spar_new((size_t)tournament->identity_count, sizeof(spar_standing))};
+}
+
+void spar_conduct_free(spar_conduct *conduct) {
+    free(conduct->entrants);
+    free(conduct->identities);
+}
+
+static bool judge(spar_standing *standing, int status, int64_t seed) {
+    standing->matches++;
+    if (status == SPAR_OK) {
+        standing->streak = 0;
+        return false;
+    }
+    if (standing->streak++ == 0) {
+        standing->streak_seed = seed;
+    }
+    standing->timeouts += status == SPAR_TIMEOUT;
+    standing->is_withdrawn =
+        standing->streak >= LONG_STREAK ||
+        (standing->streak >= STREAK && seed - standing->streak_seed + 1 >= STREAK_SEEDS) ||
+        (standing->timeouts >= TIMEOUTS &&
+         standing->timeouts * TIMEOUT_ONE_IN >= standing->matches);
+    return standing->is_withdrawn;
+}
+
+static void count(spar_conduct *conduct, int status, const spar_fixture *fixture, int seat) {
+    if (conduct->counts[status]++ == 0) {
+        conduct->firsts[status] = fixture->id;
+        conduct->first_seats[status] = seat;
+    }
+}
+
+bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
+                      const spar_record *record) {
+    if (record->ending == SPAR_GAME_FAULT || record->ending == SPAR_END_SKIPPED) {
+        count(conduct, spar_record_seat(record, 0)->status, fixture, 0);
+        return false;
+    }
+    bool withdrew = false;
+    for (int seat = 0; seat < record->seats; seat++) {
+        int status = spar_record_seat(record, seat)->status;
+        if (status == SPAR_OPPONENT_FAULT) {
+            continue;
+        }
+        if (status != SPAR_OK) {
+            count(conduct, status, fixture, seat);
+        }
+        const spar_entrant *entrant = spar_fixture_entrant(fixture, seat);
+        withdrew |= judge(&conduct->entrants[entrant->number], status, fixture->seed_index);
+        withdrew |= judge(&conduct->identities[entrant->identity], status, fixture->seed_index);
+    }
+    conduct->any_withdrawn |= withdrew;
+    return withdrew;
+}
+
+bool spar_conduct_is_withdrawn(const spar_conduct *conduct, const spar_entrant *entrant) {
+    return conduct->entrants[entrant->number].is_withdrawn ||
+           conduct->identities[entrant->identity].is_withdrawn;
+}
+
+bool spar_conduct_skips(const spar_conduct *conduct, const spar_fixture *fixture) {
+    for (int seat = 0; conduct->any_withdrawn && seat < fixture->variant->schedule.seats; seat++) {
+        if (spar_conduct_is_withdrawn(conduct, spar_fixture_entrant(fixture, seat))) {
+            return true;
+        }
+    }
+    return false;
+}

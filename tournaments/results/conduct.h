@@ -1,0 +1,38 @@
+/* Counts faults, and withdraws an agent that keeps failing. It sees matches in order, so it decides
+ * alike on any number of threads and after any restart. */
+#ifndef SPAR_CONDUCT_H
+#define SPAR_CONDUCT_H
+
+#include "core/match.h"
+#include "tournaments/schedule/tournament.h"
+
+typedef struct spar_standing {
+    int64_t matches;
+    int64_t timeouts;
+    int streak;          /* Faults in a row. */
+    int64_t streak_seed; /* The seed on which they began. */
+    bool is_withdrawn;
+} spar_standing;
+
+typedef struct spar_conduct {
+    spar_standing *entrants;   /* Within one variant, */
+    spar_standing *identities; /* and across all. */
+    bool any_withdrawn;
+
+    /* Matches by the status of the seat at fault, and the first of each. */
+    int64_t counts[SPAR_SKIPPED + 1];
+    int64_t firsts[SPAR_SKIPPED + 1];
+    int first_seats[SPAR_SKIPPED + 1];
+} spar_conduct;
+
+void spar_conduct_init(spar_conduct *conduct, const spar_tournament *tournament);
+void spar_conduct_free(spar_conduct *conduct);
+
+/* Returns whether this match withdrew an agent. */
+bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
+                      const spar_record *record);
+
+bool spar_conduct_is_withdrawn(const spar_conduct *conduct, const spar_entrant *entrant);
+bool spar_conduct_skips(const spar_conduct *conduct, const spar_fixture *fixture);
+
+#endif

@@ -1,0 +1,122 @@
+#include "tournaments/results/folder.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tournaments/results/manifest.h"
+#include "tournaments/system/disk.h"
+
+void spar_folder_release(spar_folder *folder) {
+    if (folder->lock >= 0) {
+        close(folder->lock);
+    }
+    json_decref(folder->previous);
+    folder->lock = -1;
+    folder->previous = NULL;
+}
+
+static bool is_still_there(const spar_folder *folder) {
+    struct stat held;
+    struct stat named;
+    return fstat(folder->lock, &held) == 0 && stat(folder->path.text, &named) == 0 &&
+           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+}
+
+/* The kernel drops the lock when its holder dies, so none is ever stale. A run that has just been
+ * killed may take a moment to go. */
+static spar_exit lock(spar_folder *folder, spar_error *error) {
+    const char *path = folder->path.text;
+    for (int attempt = 0; attempt < 10; attempt++, spar_sleep(0.03)) {
+        spar_folder_release(folder);
+        if (!spar_folder_make(path, error)) {
+            return errno == ENOSPC || errno == EDQUOT ? SPAR_EXIT_CANNOT_GO_ON
+                                                      : SPAR_EXIT_BAD_INPUT;
+        }
+        folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+        if (folder->lock < 0) {
+            spar_error_set(error, "%s: cannot use it as a folder: %s", path, strerror(errno));
+            return SPAR_EXIT_BAD_INPUT;
+        }
+        /* A file system without locks is no reason to refuse a run. */
+        bool taken = flock(folder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        if (!taken && is_still_there(folder)) {
+            return SPAR_EXIT_DONE;
+        }
+    }
+    spar_error_set(error, "%s: another run is using this folder. Wait for it, or give --out", path);
+    return SPAR_EXIT_BAD_INPUT;
+}
+
+/* A run that was killed at its very start may have left only a draft of its manifest. */
+static bool is_empty(const char *path) {
+    DIR *listing = opendir(path);
+    if (!listing) {
+        return false;
+    }
+    const struct dirent *entry = readdir(listing);
+    while (entry &&
+           spar_choice_find(".|..|" SPAR_MANIFEST_FILE SPAR_DRAFT_SUFFIX, entry->d_name) >= 0) {
+        entry = readdir(listing);
+    }
+    closedir(listing);
+    return !entry;
+}
+
+static spar_exit move_aside(spar_folder *folder, spar_error *error) {
+    /* Through a link, or as ".", it is the folder itself that must move. */
+    struct stat status;
+    spar_path real = folder->path;
+    spar_path last = spar_path_stem(real.text);
+    if ((lstat(real.text, &status) == 0 && S_ISLNK(status.st_mode)) || last.text[0] == '.') {
+        real = folder->path = spar_path_absolute(real.text);
+    }
+    int number = 0;
+    do {
+        snprintf(folder->moved_to.text, sizeof folder->moved_to.text, "%s.%d", real.text, ++number);
+    } while (lstat(folder->moved_to.text, &status) == 0);
+    if (rename(real.text, folder->moved_to.text) != 0) {
+        spar_error_set(error, "%s: cannot move it aside: %s", real.text, strerror(errno));
+        folder->moved_to.text[0] = '\0';
+        return SPAR_EXIT_CANNOT_GO_ON;
+    }
+    return lock(folder, error);
+}
+
+spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,
+                            bool fresh, spar_error *error) {
+    *folder = (spar_folder){spar_path_join(".", path), .lock = -1};
+    for (size_t end = strlen(folder->path.text); end > 1 && path[end - 1] == '/'; end--) {
+        folder->path.text[end - 1] = '\0';
+    }
+    path = folder->path.text;
+    spar_exit status = lock(folder, error);
+    if (status != SPAR_EXIT_DONE || is_empty(path)) {
+        return status;
+    }
+    spar_path file = spar_path_join(path, SPAR_MANIFEST_FILE);
+    spar_error_set(error, "%s: it is not empty, and spar did not write it", path);
+    folder->previous = spar_path_is_file(file.text) ? spar_manifest_load(path, error) : NULL;
+    if (!folder->previous) {
+        spar_error_set(error, "%s. Give another folder with --out", error->message);
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    if (fresh) {
+        spar_error_set(&folder->why_moved, "--fresh was given");
+        return move_aside(folder, error);
+    }
+    if (!spar_manifest_differs(folder->previous, manifest, &folder->why_moved)) {
+        return SPAR_EXIT_DONE;
+    }
+    if (json_is_true(json_object_get(json_object_get(folder->previous, "progress"), "finished"))) {
+        return move_aside(folder, error);
+    }
+    spar_error_set(error,
+                   "%s holds an unfinished run that differs: %s. Undo that to continue it, or add "
+                   "--fresh to move it aside",
+                   path, folder->why_moved.message);
+    return SPAR_EXIT_BAD_INPUT;
+}

@@ -1,0 +1,23 @@
+/* Decides whether a results folder is continued, moved aside or refused. Nothing is deleted. */
+#ifndef SPAR_FOLDER_H
+#define SPAR_FOLDER_H
+
+#include <jansson.h>
+
+#include "core/file.h"
+#include "tournaments/system/system.h"
+
+typedef struct spar_folder {
+    spar_path path;
+    int lock;           /* A descriptor, or -1. */
+    json_t *previous;   /* The manifest of the run to continue, or NULL. */
+    spar_path moved_to; /* Where an earlier run went, or "". */
+    spar_error why_moved;
+} spar_folder;
+
+/* Makes the folder if need be, and locks it against other runs. Release it even if this fails. */
+spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,
+                            bool fresh, spar_error *error);
+void spar_folder_release(spar_folder *folder);
+
+#endif

@@ -1,0 +1,28 @@
+/* run.json: what was played, by which code, and how far it got. */
+#ifndef SPAR_MANIFEST_H
+#define SPAR_MANIFEST_H
+
+#include "tournaments/schedule/tournament.h"
+
+enum { SPAR_RESULTS_FORMAT = 1 };
+#define SPAR_MANIFEST_FILE "run.json"
+
+/* Everything but "progress". */
+json_t *spar_manifest_new(const spar_tournament *tournament);
+
+json_t *spar_manifest_load(const char *folder, spar_error *error);
+
+/* Whether the two would play different matches. If so, `difference` names the first cause. */
+bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference);
+
+/* Compiles the stored tournament's rules and schedule, but none of its agents. It loads the stored
+ * plug-ins unless the registry has some already. Free the tournament even if this fails. */
+bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
+                           spar_tournament *tournament, spar_error *error);
+
+/* Compiles the agents of one match. It fails, naming the difference, unless they, the game and the
+ * core are what they were. */
+bool spar_manifest_restore_agents(const json_t *manifest, const spar_tournament *tournament,
+                                  const spar_fixture *fixture, spar_error *error);
+
+#endif

@@ -1,0 +1,141 @@
+#include "tournaments/results/recording.h"
+
+#include "core/json.h"
+#include "tournaments/system/system.h"
+
+#define STAND_IN "spar_recording"
+
+json_t *spar_recording_new(const spar_match *match, json_t *actions) {
+    const spar_compiled *rules = spar_rules_inner(match->rules);
+    json_t *agents = json_array();
+    json_t *statuses = json_array();
+    for (int seat = 0; seat < match->rules->seats; seat++) {
+        json_array_append_new(agents,
+                              json_string(spar_player_inner(match->players[seat])->agent->name));
+        spar_status status = (spar_status)spar_record_seat(match->record, seat)->status;
+        json_array_append_new(statuses, json_string(spar_status_name(status)));
+    }
+    return spar_need(json_pack(
+        "{si,ss,ss,sO,sI,si,so,so,ss,ss,sO}", "format", SPAR_RECORDING_FORMAT, "game",
+        rules->table.name, "fingerprint", rules->entry->fingerprint, "params", rules->params.values,
+        "seed", (json_int_t)match->seed, "tick_limit", match->tick_limit, "agents", agents,
+        "statuses", statuses, "end", spar_ending_name(match->rules, match->record->ending),
+        "state_hash", spar_hash_format(match->record->state_hash).text, "actions", actions));
+}
+
+/* Where the actions run out, the seat forfeited, and does so again in the same way. */
+static spar_action repeat(spar_player *player) {
+    spar_recording *recording = player->resource;
+    const json_t *actions = json_object_get(recording->json, "actions");
+    const char *text = json_string_value(json_array_get(actions, recording->next));
+    if (!text) {
+        const char *was = json_string_value(
+            json_array_get(json_object_get(recording->json, "statuses"), (size_t)player->seat));
+        int status = spar_choice_find("ok|crash|timeout|illegal", was ? was : "");
+        spar_player_fail(player, status > 0 ? (spar_status)status : SPAR_CRASH,
+                         "the recording has no more actions");
+        return SPAR_NO_ACTION;
+    }
+    for (int i = 0; i < player->legal_count; i++) {
+        spar_action action = player->legal[i];
+        if (action >= 0 && action < player->rules->max_actions &&
+            strcmp(spar_rules_name(player->rules, SPAR_ACTIONS, action), text) == 0) {
+            recording->next++;
+            return action;
+        }
+    }
+    spar_player_fail(player, SPAR_ILLEGAL, "actions[%zu], '%s', is not legal", recording->next,
+                     text);
+    return SPAR_NO_ACTION;
+}
+
+static bool read_integer(const json_t *json, const char *key, int64_t max, int64_t *out,
+                         spar_error *error) {
+    return spar_json_integer(json_object_get(json, key), 0, max, out, error) ||
+           SPAR_FAIL_AT(error, "%s", key);
+}
+
+static bool check_texts(const json_t *json, const char *key, spar_error *error) {
+    const json_t *list = json_object_get(json, key);
+    const char *text = NULL;
+    bool ok = json_is_array(list) || SPAR_FAIL_EXPECTED(error, list, "a list");
+    for (size_t i = 0; ok && i < json_array_size(list); i++) {
+        ok = spar_json_string(json_array_get(list, i), &text, error);
+    }
+    return ok || SPAR_FAIL_AT(error, "%s", key);
+}
+
+static bool make_stand_ins(spar_recording *recording, spar_registry *registry, spar_error *error) {
+    static const spar_agent_type stand_in = {SPAR_TABLE(spar_agent_type), .name = STAND_IN,
+                                             .act = repeat};
+    const json_t *names = json_object_get(recording->json, "agents");
+    if (json_array_size(names) != (size_t)recording->rules->seats) {
+        return SPAR_FAIL(error, "agents: expected %d names", recording->rules->seats);
+    }
+    bool ok = spar_registry_agent(registry, STAND_IN) ||
+              spar_registry_add_agent(registry, &stand_in, error);
+    for (int seat = 0; ok && seat < recording->rules->seats; seat++) {
+        json_t *spec = spar_need(
+            json_pack("{sO,ss}", "name", json_array_get(names, (size_t)seat), "type", STAND_IN));
+        recording->agents[seat] = spar_agent_build(recording->rules, spec, ".", error);
+        ok = recording->agents[seat] || SPAR_FAIL_AT(error, "agents[%d]", seat);
+        json_decref(spec);
+    }
+    return ok;
+}
+
+bool spar_recording_open(spar_recording *recording, json_t *json, spar_registry *registry,
+                         spar_error *error) {
+    *recording = (spar_recording){.json = json};
+    if (!json_object_get(json, "actions") || !json_object_get(json, "state_hash")) {
+        return SPAR_FAIL(error, "this is not a recording; make one with spar play --record");
+    }
+    int64_t seed = 0;
+    int64_t ticks = 0;
+    if (!spar_json_format(json, SPAR_RECORDING_FORMAT, error) ||
+        !read_integer(json, "seed", SPAR_MAX_EXACT, &seed, error) ||
+        !read_integer(json, "tick_limit", INT32_MAX, &ticks, error) ||
+        !check_texts(json, "actions", error) || !check_texts(json, "agents", error)) {
+        return false;
+    }
+    recording->seed = (uint64_t)seed;
+    recording->tick_limit = (int32_t)ticks;
+    const spar_game_entry *game =
+        spar_registry_game(registry, spar_json_get_string(json, "game"), error);
+    if (!game) {
+        return SPAR_FAIL_AT(error, "game");
+    }
+    recording->rules = spar_rules_restore(registry, game, json_object_get(json, "params"), error);
+    return recording->rules ? make_stand_ins(recording, registry, error)
+                            : SPAR_FAIL_AT(error, "params");
+}
+
+void spar_recording_free(spar_recording *recording) {
+    for (int seat = 0; seat < SPAR_MAX_SEATS; seat++) {
+        spar_agent_free(recording->agents[seat]);
+    }
+    spar_rules_free(recording->rules);
+    json_decref(recording->json);
+}
+
+void spar_recording_cue(spar_recording *recording, spar_match *match) {
+    for (int seat = 0; seat < recording->rules->seats; seat++) {
+        match->players[seat]->resource = recording;
+    }
+}
+
+bool spar_recording_agrees(const spar_recording *recording, const spar_record *record,
+                           spar_error *error) {
+    const json_t *json = recording->json;
+    const char *end = spar_ending_name(recording->rules, record->ending);
+    spar_hash_text hash = spar_hash_format(record->state_hash);
+    if (strcmp(hash.text, spar_json_get_string(json, "state_hash")) == 0 &&
+        strcmp(end, spar_json_get_string(json, "end")) == 0) {
+        return true;
+    }
+    bool changed = strcmp(spar_rules_inner(recording->rules)->entry->fingerprint,
+                          spar_json_get_string(json, "fingerprint")) != 0;
+    return SPAR_FAIL(error, "the recording ends in %s at %s, but the replay in %s at %s%s",
+                     spar_json_get_string(json, "end"), spar_json_get_string(json, "state_hash"),
+                     end, hash.text, changed ? ". The game's code has changed since" : "");
+}

@@ -1,0 +1,33 @@
+/* A match as its list of actions, which plays again without its agents. */
+#ifndef SPAR_RECORDING_H
+#define SPAR_RECORDING_H
+
+#include "core/match.h"
+
+enum { SPAR_RECORDING_FORMAT = 1 };
+
+/* `actions` is a list of action texts. */
+json_t *spar_recording_new(const spar_match *match, json_t *actions);
+
+typedef struct spar_recording {
+    json_t *json;
+    spar_rules *rules;
+    spar_agent *agents[SPAR_MAX_SEATS]; /* Stand-ins that repeat the actions. */
+    uint64_t seed;
+    int32_t tick_limit;
+    size_t next; /* The action to repeat next. */
+} spar_recording;
+
+/* Takes over `json`. Free the recording even if this fails. */
+bool spar_recording_open(spar_recording *recording, json_t *json, spar_registry *registry,
+                         spar_error *error);
+void spar_recording_free(spar_recording *recording);
+
+/* Hands the recording to the players of a match between its agents. */
+void spar_recording_cue(spar_recording *recording, spar_match *match);
+
+/* Whether a match played from it came out as recorded. If not, the error says how. */
+bool spar_recording_agrees(const spar_recording *recording, const spar_record *record,
+                           spar_error *error);
+
+#endif

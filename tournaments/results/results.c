@@ -1,0 +1,222 @@
+#include "tournaments/results/results.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/results/manifest.h"
+#include "tournaments/results/scan.h"
+#include "tournaments/results/tables.h"
+#include "tournaments/system/disk.h"
+
+static bool fail_on_matches(const spar_results *results, const char *verb, spar_error *error) {
+    return SPAR_FAIL(error, "%s/" SPAR_MATCHES_FILE ": cannot %s: %s", results->folder.path.text,
+                     verb, strerror(errno));
+}
+
+static void free_totals(spar_results *results) {
+    spar_tally_free(&results->tally);
+    spar_conduct_free(&results->conduct);
+    spar_hasher_free(results->hasher);
+}
+
+static bool count_match(spar_results *results, const spar_fixture *fixture,
+                        const spar_record *record) {
+    results->matches++;
+    spar_tally_add(&results->tally, fixture, record);
+    return spar_conduct_add(&results->conduct, fixture, record);
+}
+
+/* The last checkpoint vouches for the file's first `bytes`. */
+typedef struct recount {
+    spar_results *results;
+    int64_t bytes;
+    const char *hash;
+    bool is_vouched;
+} recount;
+
+static void on_match(void *context, const spar_fixture *fixture, const spar_record *record,
+                     const spar_text *bytes) {
+    recount *job = context;
+    spar_results *results = job->results;
+    if (fixture) {
+        count_match(results, fixture, record);
+    }
+    spar_hasher_add(results->hasher, bytes->data, bytes->length);
+    results->bytes += (int64_t)bytes->length;
+    if (results->bytes == job->bytes) {
+        spar_hash_text hash = spar_hash_format(spar_hasher_value(results->hasher));
+        job->is_vouched = strcmp(hash.text, job->hash) == 0;
+    }
+}
+
+/* Rebuilds the totals from the file, and cuts off what a crash left at its end. */
+static spar_exit read_back(spar_results *results, const json_t *progress, spar_error *error) {
+    free_totals(results);
+    spar_tally_init(&results->tally, results->tournament);
+    spar_conduct_init(&results->conduct, results->tournament);
+    results->hasher = spar_need(spar_hasher_new());
+    results->matches = results->bytes = 0;
+    spar_text_clear(&results->buffer);
+
+    recount job = {results, spar_json_get_integer(progress, "bytes"),
+                   spar_json_get_string(progress, "hash"), false};
+    job.is_vouched = job.bytes == 0;
+    spar_scan scan = {results->tournament, &results->layout, on_match, .context = &job};
+    spar_path path = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
+    FILE *file = fopen(path.text, "rbe");
+    bool ok = (file && spar_scan_matches(&scan, file)) || fail_on_matches(results, "read", error);
+    if (file) {
+        fclose(file);
+    }
+    if (ok && !job.is_vouched && (scan.has_damage || results->bytes >= job.bytes)) {
+        spar_error_set(error,
+                       "%s: it has been changed since spar wrote it, %s line %" PRId64
+                       ". Put the original back, or add --fresh to move the run aside",
+                       path.text, results->bytes >= job.bytes ? "before" : "near", scan.lines + 1);
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    if (!results->bytes) {
+        spar_text_append(&results->buffer, results->layout.header.bytes,
+                         results->layout.header.size);
+    }
+    ok = ok && (ftruncate(results->file, results->bytes) == 0 ||
+                fail_on_matches(results, "write", error));
+    return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
+}
+
+static void read_timings(spar_results *results, const json_t *progress) {
+    for (int i = 0; i < results->tournament->entrant_count; i++) {
+        const json_t *stored = json_array_get(json_object_get(progress, "timings"), (size_t)i);
+        results->timings[i] = (spar_timing){json_integer_value(json_array_get(stored, 0)),
+                                            json_integer_value(json_array_get(stored, 1)),
+                                            json_integer_value(json_array_get(stored, 2))};
+    }
+    results->restarts = spar_json_get_integer(progress, "restarts");
+}
+
+static json_t *list_doubts(const spar_results *results) {
+    json_t *doubts = json_array();
+    if (results->conduct.counts[SPAR_TIMEOUT]) {
+        json_array_append_new(doubts, json_string("a time limit decided some matches"));
+    }
+    const spar_tournament *tournament = results->tournament;
+    bool *named = spar_new((size_t)tournament->identity_count, sizeof *named);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
+            const spar_entrant *entrant = &tournament->variants[v].entrants[i];
+            if (entrant->agent->is_unrepeatable && !named[entrant->identity]) {
+                named[entrant->identity] = true;
+                json_array_append_new(
+                    doubts, json_sprintf("the agent '%s' is not repeatable", entrant->name));
+            }
+        }
+    }
+    free(named);
+    return doubts;
+}
+
+static bool write_manifest(spar_results *results, bool finished, spar_error *error) {
+    json_t *timings = json_array();
+    for (int i = 0; i < results->tournament->entrant_count; i++) {
+        const spar_timing *timing = &results->timings[i];
+        json_array_append_new(timings, json_pack("[III]", (json_int_t)timing->matches,
+                                                 (json_int_t)timing->decisions,
+                                                 (json_int_t)timing->nanoseconds));
+    }
+    json_t *doubts = list_doubts(results);
+    json_object_set_new(results->manifest, "repeatable", json_boolean(!json_array_size(doubts)));
+    json_object_set_new(results->manifest, "unrepeatable_because", doubts);
+    spar_hash_text hash = spar_hash_format(spar_hasher_value(results->hasher));
+    json_object_set_new(results->manifest, "progress",
+                        json_pack("{sb,sI,sI,sI,ss,sI,so}", "finished", finished, "seeds",
+                                  (json_int_t)results->tally.seeds, "matches",
+                                  (json_int_t)results->matches, "bytes", (json_int_t)results->bytes,
+                                  "hash", hash.text, "restarts", (json_int_t)results->restarts,
+                                  "timings", timings));
+    spar_path path = spar_path_join(results->folder.path.text, SPAR_MANIFEST_FILE);
+    return spar_file_replace_json(path.text, results->manifest, error);
+}
+
+spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
+                            const char *path, bool fresh, spar_error *error) {
+    *results = (spar_results){tournament, .folder.lock = -1, .file = -1};
+    if (!spar_layout_init(&results->layout, tournament, error)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    results->manifest = spar_manifest_new(tournament);
+    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    results->hasher = spar_need(spar_hasher_new());
+    spar_exit status = spar_folder_claim(&results->folder, path, results->manifest, fresh, error);
+    if (status != SPAR_EXIT_DONE) {
+        return status;
+    }
+    /* The manifest comes first: it is what marks the folder as spar's. */
+    if (!results->folder.previous && !write_manifest(results, false, error)) {
+        return SPAR_EXIT_CANNOT_GO_ON;
+    }
+    spar_path matches = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
+    results->file = open(matches.text, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (results->file < 0) {
+        fail_on_matches(results, "open", error);
+        return SPAR_EXIT_CANNOT_GO_ON;
+    }
+    const json_t *progress = json_object_get(results->folder.previous, "progress");
+    read_timings(results, progress);
+    status = read_back(results, progress, error);
+    return status == SPAR_EXIT_DONE && !spar_tables_write_variants(results, error)
+               ? SPAR_EXIT_CANNOT_GO_ON
+               : status;
+}
+
+bool spar_results_add(spar_results *results, const spar_fixture *fixture,
+                      const spar_record *record) {
+    spar_rows_write(&results->layout, fixture, record, &results->buffer);
+    for (int seat = 0; record->is_timed && seat < record->seats; seat++) {
+        spar_timing *timing = &results->timings[spar_fixture_entrant(fixture, seat)->number];
+        timing->matches++;
+        timing->decisions += spar_record_seat(record, seat)->decisions;
+        timing->nanoseconds += spar_record_seat(record, seat)->think_ns;
+    }
+    return count_match(results, fixture, record);
+}
+
+bool spar_results_flush(spar_results *results, spar_error *error) {
+    spar_text *buffer = &results->buffer;
+    if (!spar_write_all(results->file, buffer->data, buffer->length)) {
+        return fail_on_matches(results, "write", error);
+    }
+    spar_hasher_add(results->hasher, buffer->data, buffer->length);
+    results->bytes += (int64_t)buffer->length;
+    spar_text_clear(buffer);
+    return true;
+}
+
+bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *error) {
+    return spar_results_flush(results, error) &&
+           (fdatasync(results->file) == 0 || fail_on_matches(results, "write", error)) &&
+           spar_tables_write(results, error) && write_manifest(results, finished, error);
+}
+
+void spar_results_salvage(spar_results *results) {
+    spar_error ignored;
+    if (read_back(results, NULL, &ignored) == SPAR_EXIT_DONE) {
+        spar_results_checkpoint(results, false, &ignored);
+    }
+}
+
+void spar_results_close(spar_results *results) {
+    if (results->file >= 0) {
+        close(results->file);
+    }
+    free_totals(results);
+    free(results->timings);
+    spar_text_free(&results->buffer);
+    spar_layout_free(&results->layout);
+    json_decref(results->manifest);
+    spar_folder_release(&results->folder);
+}

@@ -1,0 +1,53 @@
+/* An open results folder. Matches go in in order, and the folder is sound at every moment. */
+#ifndef SPAR_RESULTS_H
+#define SPAR_RESULTS_H
+
+#include "tournaments/results/conduct.h"
+#include "tournaments/results/folder.h"
+#include "tournaments/results/rows.h"
+#include "tournaments/stats/tally.h"
+
+typedef struct spar_timing {
+    int64_t matches;
+    int64_t decisions;
+    int64_t nanoseconds;
+} spar_timing;
+
+typedef struct spar_results {
+    const spar_tournament *tournament;
+    spar_folder folder;
+    json_t *manifest;
+    spar_layout layout;
+
+    int64_t matches;
+    spar_tally tally;
+    spar_conduct conduct;
+    spar_timing *timings; /* For each entrant. */
+    int64_t restarts;     /* Times that the worker died or hung and no match did so again alone. */
+
+    int file; /* matches.csv, or -1. */
+    spar_text buffer;
+    int64_t bytes;
+    spar_hasher *hasher;
+} spar_results;
+
+/* Continues what the folder holds, or starts it. Close the results even if this fails. */
+spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
+                            const char *path, bool fresh, spar_error *error);
+
+/* Returns whether the match withdrew an agent. */
+bool spar_results_add(spar_results *results, const spar_fixture *fixture,
+                      const spar_record *record);
+
+/* Hands the buffered rows to the system, after which they outlive this process. */
+bool spar_results_flush(spar_results *results, spar_error *error);
+
+/* Puts the rows on the disk, and writes run.json and the tables. */
+bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *error);
+
+/* After a failed write: goes back to the last whole match in the file, and tries a checkpoint. */
+void spar_results_salvage(spar_results *results);
+
+void spar_results_close(spar_results *results);
+
+#endif

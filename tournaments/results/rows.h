@@ -1,0 +1,77 @@
+/* The rows of matches.csv: from a match's record, and back. */
+#ifndef SPAR_ROWS_H
+#define SPAR_ROWS_H
+
+#include "core/match.h"
+#include "tournaments/schedule/tournament.h"
+
+/* The columns that every run has, in order. */
+typedef enum spar_column {
+    SPAR_COLUMN_MATCH_ID,
+    SPAR_COLUMN_VARIANT,
+    SPAR_COLUMN_POOL,
+    SPAR_COLUMN_SEED,
+    SPAR_COLUMN_SEAT,
+    SPAR_COLUMN_AGENT,
+    SPAR_COLUMN_OPPONENT,
+    SPAR_COLUMN_SIDE,
+    SPAR_COLUMN_OPPONENT_SIDE,
+    SPAR_COLUMN_OUTCOME,
+    SPAR_COLUMN_SCORE,
+    SPAR_COLUMN_RANK,
+    SPAR_COLUMN_STATUS,
+    SPAR_COLUMN_END,
+    SPAR_COLUMN_TICKS,
+    SPAR_COLUMN_DECISIONS,
+    SPAR_COLUMN_STATE_HASH,
+    SPAR_COLUMN_USED_RANDOM,
+    SPAR_FIXED_COLUMNS
+} spar_column;
+
+/* Text that is ready to copy into a row. */
+typedef struct spar_piece {
+    const char *bytes;
+    size_t size;
+} spar_piece;
+
+typedef struct spar_variant_cells {
+    spar_piece name;
+    spar_piece params;  /* Each cell with the comma before it. */
+    spar_piece *agents; /* For each entrant. */
+    int *values;        /* For each metric and tag column: its place in a seat's values, or -1. */
+    size_t longest_row;
+} spar_variant_cells;
+
+typedef struct spar_layout {
+    spar_piece header; /* With its line end. */
+    int param_columns;
+    int metric_columns;
+    int tag_columns;
+    spar_variant_cells *variants;
+    spar_pool pool;
+} spar_layout;
+
+/* Free the layout even if this fails. */
+bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error);
+void spar_layout_free(spar_layout *layout);
+
+/* An object whose keys are the parameters' paths: all of them, or those that variants differ in. */
+json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing);
+
+/* Adds ",param_<path>", with "_" for the dots. */
+void spar_param_column(spar_text *out, const char *path);
+
+/* Adds one row for each seat. */
+void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
+                     const spar_record *record, spar_text *out);
+
+/* Reads rows back, with memory that it keeps from match to match. */
+typedef struct spar_row_reader spar_row_reader;
+spar_row_reader *spar_row_reader_new(const spar_layout *layout);
+void spar_row_reader_free(spar_row_reader *reader);
+
+/* False unless `rows` is, to the byte, what spar writes for some record of this fixture. */
+bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const spar_text *rows,
+                    spar_record *record);
+
+#endif

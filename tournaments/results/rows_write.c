@@ -1,0 +1,119 @@
+/* Formats rows by hand: with a trivial game, printf would cost more than the match. */
+#include "core/text.h"
+#include "tournaments/results/cells.h"
+#include "tournaments/results/rows.h"
+#include "tournaments/system/system.h"
+
+/* Each put_ function writes a cell and the comma after it, and returns the new end. */
+
+static char *put_bytes(char *at, const char *bytes, size_t size) {
+    memcpy(at, bytes, size);
+    at[size] = ',';
+    return at + size + 1;
+}
+
+static char *put_piece(char *at, spar_piece piece) {
+    return put_bytes(at, piece.bytes, piece.size);
+}
+
+static char *put_word(char *at, const char *word) {
+    at = stpcpy(at, word);
+    *at = ',';
+    return at + 1;
+}
+
+static char *put_empty(char *at) {
+    *at = ',';
+    return at + 1;
+}
+
+static char *put_int(char *at, int64_t value) {
+    *at = '-';
+    at += value < 0;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    char *end = at + 1;
+    for (uint64_t count = rest; count >= 10; count /= 10) {
+        end++;
+    }
+    for (char *digit = end; digit > at; rest /= 10) {
+        *--digit = (char)('0' + rest % 10);
+    }
+    return put_empty(end);
+}
+
+static char *put_score(char *at, int score) {
+    *at++ = (char)('0' + score / SPAR_ONE);
+    score %= SPAR_ONE;
+    if (score) {
+        *at++ = '.';
+    }
+    for (; score; score = score * 10 % SPAR_ONE) {
+        *at++ = (char)('0' + score * 10 / SPAR_ONE);
+    }
+    return put_empty(at);
+}
+
+static char *put_opponents(char *at, const spar_variant_cells *cells, const spar_fixture *fixture,
+                           int seat) {
+    int seats = fixture->variant->rules->seats;
+    if (seats < 3) {
+        return seats == 1 ? put_word(at, "-")
+                          : put_piece(at, cells->agents[fixture->agents[!seat]]);
+    }
+    spar_text names = {0};
+    spar_text cell = {0};
+    for (int other = 0; other < seats; other++) {
+        if (other != seat) {
+            spar_text_add(&names, "%s%s", names.length ? "|" : "",
+                          spar_fixture_entrant(fixture, other)->name);
+        }
+    }
+    spar_cell_text(&cell, spar_need(names.failed ? NULL : names.data));
+    at = put_bytes(at, spar_need(cell.data), cell.length);
+    spar_text_free(&names);
+    spar_text_free(&cell);
+    return at;
+}
+
+static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fixture,
+                     const spar_record *record, int seat) {
+    const spar_variant_cells *cells = &layout->variants[fixture->variant->number];
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    bool ok = own->status == SPAR_OK;
+    at = put_int(at, fixture->id);
+    at = put_piece(at, cells->name);
+    at = put_word(at, "-");
+    at = put_int(at, (int64_t)fixture->seed);
+    at = put_int(at, seat);
+    at = put_piece(at, cells->agents[fixture->agents[seat]]);
+    at = put_opponents(at, cells, fixture, seat);
+    at = put_word(at, "-,-");
+    at = put_word(at, spar_outcome_name(own->result.outcome));
+    at = ok ? put_score(at, own->result.score) : put_empty(at);
+    at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);
+    at = put_word(at, spar_status_name((spar_status)own->status));
+    at = put_word(at, spar_ending_name(fixture->variant->rules, record->ending));
+    at = put_int(at, record->ticks);
+    at = put_int(at, own->decisions);
+    spar_hash_text hash = spar_hash_format(record->state_hash);
+    at = put_bytes(at, hash.text, sizeof hash.text - 1);
+    at = put_word(at, record->used_random ? "TRUE" : "FALSE");
+    at = put_piece(at - 1, cells->params);
+    for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
+        bool shown = cells->values[column] >= 0 && (ok || column >= layout->metric_columns);
+        at = shown ? put_int(at, own->values[cells->values[column]]) : put_empty(at);
+    }
+    at[-1] = '\n';
+    return at;
+}
+
+void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
+                     const spar_record *record, spar_text *out) {
+    size_t room = layout->variants[fixture->variant->number].longest_row * (size_t)record->seats;
+    char *at = spar_need(spar_text_reserve(out, room));
+    for (int seat = 0; seat < record->seats; seat++) {
+        at = put_row(at, layout, fixture, record, seat);
+    }
+    *at = '\0';
+    out->length = (size_t)(at - out->data);
+}

@@ -1,0 +1,182 @@
+#include "tournaments/results/tables.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "tournaments/results/cells.h"
+#include "tournaments/system/disk.h"
+
+static void set_count(json_t *row, const char *key, int64_t count) {
+    json_object_set_new(row, key, json_integer(count));
+}
+
+static void set_rounded(json_t *row, const char *key, double value, double scale) {
+    json_object_set_new(row, key, spar_json_from_number(round(value * scale) / scale));
+}
+
+static json_t *start_row(const spar_variant *variant, const char *key, json_t *value) {
+    return spar_need(json_pack("{ss,so}", "variant", variant->name, key, value));
+}
+
+static void set_score(json_t *row, const spar_line *line) {
+    set_count(row, "matches", (int64_t)line->sums.n);
+    if (line->sums.n > 0) {
+        spar_estimate score = spar_line_estimate(line);
+        set_rounded(row, "score", score.value, 1e6);
+        set_rounded(row, "score_lo", score.low, 1e6);
+        set_rounded(row, "score_hi", score.high, 1e6);
+    }
+    json_object_set_new(row, "exact", json_boolean(line->sums.n > 0 && !line->varies));
+}
+
+static int by_score(const void *left, const void *right) {
+    const spar_line *a = *(const spar_line *const *)left;
+    const spar_line *b = *(const spar_line *const *)right;
+    double first = a->sums.n > 0 ? a->sums.y / a->sums.n : -1;
+    double second = b->sums.n > 0 ? b->sums.y / b->sums.n : -1;
+    return first != second ? (first < second) - (first > second) : (a > b) - (a < b);
+}
+
+json_t *spar_table_standings(const spar_results *results, const spar_variant *variant) {
+    const spar_line *lines = results->tally.variants[variant->number].agents;
+    const spar_line *order[SPAR_MAX_AGENTS];
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        order[i] = &lines[i];
+    }
+    qsort(order, (size_t)variant->schedule.agents, sizeof order[0], by_score);
+    json_t *rows = spar_need(json_array());
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        const spar_line *line = order[i];
+        json_t *row =
+            start_row(variant, "agent", json_string(variant->entrants[line - lines].name));
+        set_score(row, line);
+        set_count(row, "wins", line->outcomes[SPAR_WIN]);
+        set_count(row, "draws", line->outcomes[SPAR_DRAW]);
+        set_count(row, "losses", line->outcomes[SPAR_LOSS]);
+        set_count(row, "faults", line->faults);
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static json_t *table_pairs(const spar_results *results, const spar_variant *variant) {
+    int agents = variant->schedule.agents;
+    json_t *rows = spar_need(json_array());
+    for (int pair = 0; pair < agents * agents; pair++) {
+        const spar_line *line = &results->tally.variants[variant->number].pairs[pair];
+        if (line->sums.n > 0) {
+            json_t *row =
+                start_row(variant, "agent", json_string(variant->entrants[pair / agents].name));
+            json_object_set_new(row, "opponent",
+                                json_string(variant->entrants[pair % agents].name));
+            set_score(row, line);
+            json_array_append_new(rows, row);
+        }
+    }
+    return rows;
+}
+
+json_t *spar_table_seats(const spar_results *results, const spar_variant *variant) {
+    json_t *rows = spar_need(json_array());
+    for (int seat = 0; seat < variant->schedule.seats; seat++) {
+        json_t *row = start_row(variant, "seat", json_integer(seat));
+        set_score(row, &results->tally.variants[variant->number].seats[seat]);
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static json_t *table_timings(const spar_results *results, const spar_variant *variant) {
+    json_t *rows = spar_need(json_array());
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        const spar_timing *timing = &results->timings[variant->entrants[i].number];
+        double milliseconds = (double)timing->nanoseconds / 1e6;
+        json_t *row = start_row(variant, "agent", json_string(variant->entrants[i].name));
+        set_count(row, "matches_timed", timing->matches);
+        set_count(row, "decisions_timed", timing->decisions);
+        if (timing->matches > 0 && timing->decisions > 0) {
+            set_rounded(row, "ms_per_match", milliseconds / (double)timing->matches, 1e6);
+            set_rounded(row, "ms_per_decision", milliseconds / (double)timing->decisions, 1e6);
+        }
+        json_array_append_new(rows, row);
+    }
+    return rows;
+}
+
+static void add_row(spar_text *text, const char *header, const json_t *row) {
+    for (const char *column = header; *column;) {
+        size_t length = strcspn(column, ",");
+        const json_t *value = json_object_getn(row, column, length);
+        if (json_is_real(value)) {
+            spar_cell_real(text, json_real_value(value), 6);
+        } else {
+            spar_cell_json(text, value);
+        }
+        spar_text_append(text, column[length] ? "," : "\n", 1);
+        column += length + (column[length] != '\0');
+    }
+}
+
+static bool save(const spar_results *results, const char *name, spar_text *text,
+                 spar_error *error) {
+    spar_path path = spar_path_join(results->folder.path.text, name);
+    bool ok = spar_file_replace(path.text, text, error);
+    spar_text_free(text);
+    return ok;
+}
+
+bool spar_tables_write(const spar_results *results, spar_error *error) {
+    static const struct {
+        const char *file;
+        const char *header;
+        json_t *(*rows)(const spar_results *, const spar_variant *);
+    } tables[] = {
+        {"standings.csv",
+         "variant,agent,matches,wins,draws,losses,faults,score,score_lo,score_hi,exact",
+         spar_table_standings},
+        {"pairs.csv", "variant,agent,opponent,matches,score,score_lo,score_hi,exact", table_pairs},
+        {"seats.csv", "variant,seat,matches,score,score_lo,score_hi,exact", spar_table_seats},
+        {"timings.csv", "variant,agent,matches_timed,decisions_timed,ms_per_match,ms_per_decision",
+         table_timings},
+    };
+    for (int t = 0; t < SPAR_COUNT(tables); t++) {
+        spar_text text = {0};
+        spar_text_add(&text, "%s\n", tables[t].header);
+        for (int v = 0; v < results->tournament->variant_count; v++) {
+            json_t *rows = tables[t].rows(results, &results->tournament->variants[v]);
+            for (size_t i = 0; i < json_array_size(rows); i++) {
+                add_row(&text, tables[t].header, json_array_get(rows, i));
+            }
+            json_decref(rows);
+        }
+        if (!save(results, tables[t].file, &text, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool spar_tables_write_variants(const spar_results *results, spar_error *error) {
+    const spar_tournament *tournament = results->tournament;
+    json_t *paths = spar_param_paths(tournament, false);
+    spar_text text = {0};
+    spar_text_add(&text, "variant");
+    const char *path;
+    json_t *unused;
+    json_object_foreach(paths, path, unused) {
+        spar_param_column(&text, path);
+    }
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_variant *variant = &tournament->variants[v];
+        spar_text_add(&text, "\n");
+        spar_cell_text(&text, variant->name);
+        json_object_foreach(paths, path, unused) {
+            spar_text_add(&text, ",");
+            spar_cell_json(&text, spar_params_get(&spar_rules_inner(variant->rules)->params, path));
+        }
+    }
+    spar_text_add(&text, "\n");
+    json_decref(paths);
+    return save(results, "variants.csv", &text, error);
+}

@@ -1,0 +1,16 @@
+/* The tables beside matches.csv. Each is a list of JSON objects with the same keys, which serves
+ * the file, the terminal and --json alike. */
+#ifndef SPAR_TABLES_H
+#define SPAR_TABLES_H
+
+#include "tournaments/results/results.h"
+
+/* One variant's agents, best first. */
+json_t *spar_table_standings(const spar_results *results, const spar_variant *variant);
+json_t *spar_table_seats(const spar_results *results, const spar_variant *variant);
+
+/* standings.csv, pairs.csv, seats.csv and timings.csv. */
+bool spar_tables_write(const spar_results *results, spar_error *error);
+bool spar_tables_write_variants(const spar_results *results, spar_error *error);
+
+#endif

@@ -1,0 +1,116 @@
+/* Child processes that cannot outlive their parent. */
+#include <errno.h>
+#include <math.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tournaments/runner/lane.h"
+#include "tournaments/system/system.h"
+
+enum { STACK_BYTES = 8 << 20 };
+
+static void kill_group(int number) {
+    kill(0, SIGKILL);
+}
+
+/* Every thread gets the same stack, so that whether an agent overflows it depends neither on the
+ * thread nor on the shell's ulimit. */
+static void set_limits(void) {
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0) {
+        stack.rlim_cur = stack.rlim_max < STACK_BYTES ? stack.rlim_max : STACK_BYTES;
+        setrlimit(RLIMIT_STACK, &stack);
+    }
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) == 0) {
+        pthread_attr_setstacksize(&attributes, STACK_BYTES);
+        pthread_setattr_default_np(&attributes);
+        pthread_attr_destroy(&attributes);
+    }
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+}
+
+pid_t spar_child_start(bool detached) {
+    pid_t parent = getpid();
+    fflush(NULL);
+    signal(SIGCHLD, SIG_DFL);
+    pid_t child = fork();
+    if (detached && child >= 0) {
+        /* Both sides do this, so that it holds whichever runs first. */
+        setpgid(child, child);
+    }
+    if (child != 0) {
+        return child;
+    }
+    if (detached) {
+        signal(SIGUSR2, kill_group);
+        signal(SIGTTOU, SIG_IGN);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, detached ? SIGUSR2 : SIGKILL);
+    if (getppid() != parent) {
+        _exit(SPAR_EXIT_CANNOT_GO_ON);
+    }
+    set_limits();
+    return 0;
+}
+
+static int reap(pid_t child) {
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
+}
+
+int spar_child_kill(pid_t child) {
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL);
+    return reap(child);
+}
+
+bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context) {
+    spar_lane_reset(lane, 0);
+    pid_t child = spar_child_start(false);
+    if (child < 0) {
+        perror("spar: cannot start a process");
+        _exit(SPAR_EXIT_CANNOT_GO_ON);
+    }
+    if (child == 0) {
+        job(context);
+        fflush(NULL);
+        lane->is_done = true;
+        _exit(0);
+    }
+    spar_watch watch = {0};
+    int death = 0;
+    bool hung = false;
+    double pause = 1e-4;
+    for (double before = spar_now(); waitpid(child, &death, WNOHANG) == 0;) {
+        spar_sleep(pause);
+        pause = fmin(2 * pause, 0.01);
+        double now = spar_now();
+        hung = spar_watch_look(&watch, lane, now - before, move_timeout) && move_timeout > 0;
+        before = now;
+        if (hung) {
+            kill(child, SIGKILL);
+            reap(child);
+            break;
+        }
+    }
+    /* Nobody is at fault when the reader of our output has gone, as with "| head". */
+    if (WIFSIGNALED(death) && WTERMSIG(death) == SIGPIPE) {
+        raise(SIGPIPE);
+    }
+    if (!lane->is_done) {
+        spar_lane_blame(lane, &watch, hung, death);
+    }
+    return lane->is_done;
+}

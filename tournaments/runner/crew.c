@@ -1,0 +1,219 @@
+#include "tournaments/runner/crew.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "tournaments/runner/worker.h"
+
+enum { MOST_IDLE_DEATHS = 5 };
+
+void spar_crew_init(spar_crew *crew, spar_results *results, spar_window *window, int threads,
+                    bool isolate) {
+    *crew = (spar_crew){results, window, spar_lanes_new(threads, window->record_size),
+                        spar_new((size_t)threads, sizeof(spar_post)), .isolate = isolate};
+    for (int i = 0; i < threads; i++) {
+        crew->posts[i].match = SPAR_IDLE;
+    }
+}
+
+/* Leaves the child unreaped, so that its process group cannot yet be another's. */
+static bool has_ended(pid_t child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+static bool has_hung(spar_crew *crew, int index, double elapsed) {
+    return spar_watch_look(&crew->posts[index].watch, spar_lanes_at(&crew->lanes, index), elapsed,
+                           crew->results->tournament->move_timeout);
+}
+
+static bool is_wanted(const spar_crew *crew, int64_t id) {
+    return id >= crew->window->written && id < crew->window->limit &&
+           !spar_window_get(crew->window, id);
+}
+
+static void watch_team(spar_crew *crew, double elapsed) {
+    bool hung = false;
+    for (int i = 0; i < crew->lanes.count; i++) {
+        hung |= has_hung(crew, i, elapsed);
+    }
+    if (!hung && !has_ended(crew->team)) {
+        return;
+    }
+    spar_child_kill(crew->team);
+    crew->team = 0;
+    bool busy = false;
+    for (int i = 0; i < crew->lanes.count; i++) {
+        int64_t id = spar_lanes_at(&crew->lanes, i)->match;
+        if (is_wanted(crew, id)) {
+            crew->posts[i] = (spar_post){.match = id, .is_suspect = true};
+            busy = true;
+        }
+    }
+    crew->is_unexplained = busy;
+    busy |= crew->window->written > crew->team_began_at ||
+            spar_window_get(crew->window, crew->window->written);
+    crew->idle_deaths = busy ? 0 : crew->idle_deaths + 1;
+}
+
+static void watch_solo(spar_crew *crew, int index, double elapsed) {
+    spar_post *post = &crew->posts[index];
+    spar_lane *lane = spar_lanes_at(&crew->lanes, index);
+    bool hung = has_hung(crew, index, elapsed);
+    if (!hung && !has_ended(post->solo)) {
+        return;
+    }
+    int death = spar_child_kill(post->solo);
+    post->solo = 0;
+    if (!lane->is_done && !post->is_suspect) {
+        post->is_suspect = true;
+        return;
+    }
+    if (!lane->is_done) {
+        spar_lane_blame(lane, &post->watch, hung, death);
+        crew->is_unexplained = false;
+    } else if (post->is_suspect && crew->isolate) {
+        crew->results->restarts++;
+    }
+    spar_window_put(crew->window, post->match, &lane->record);
+    *post = (spar_post){.match = SPAR_IDLE};
+}
+
+static bool has_solo_work(const spar_crew *crew) {
+    for (int i = 0; i < crew->lanes.count; i++) {
+        if (crew->posts[i].match != SPAR_IDLE) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void spar_crew_watch(spar_crew *crew, double elapsed) {
+    if (crew->team) {
+        watch_team(crew, elapsed);
+    }
+    for (int i = 0; i < crew->lanes.count; i++) {
+        if (crew->posts[i].solo) {
+            watch_solo(crew, i, elapsed);
+        }
+    }
+    if (crew->is_unexplained && !has_solo_work(crew)) {
+        crew->is_unexplained = false;
+        crew->results->restarts++;
+    }
+}
+
+/* A child must not hold the folder's lock, nor be able to write the results. */
+static pid_t start_child(const spar_crew *crew, spar_error *error) {
+    pid_t child = spar_child_start(true);
+    if (child == 0) {
+        close(crew->results->folder.lock);
+        close(crew->results->file);
+    } else if (child < 0) {
+        spar_error_set(error, "cannot start a process: %s", strerror(errno));
+    }
+    return child;
+}
+
+static bool start_team(spar_crew *crew, spar_error *error) {
+    if (crew->idle_deaths >= MOST_IDLE_DEATHS) {
+        return SPAR_FAIL(error, "the worker keeps dying before it plays; try fewer --threads");
+    }
+    for (int i = 0; i < crew->lanes.count; i++) {
+        spar_lane_reset(spar_lanes_at(&crew->lanes, i), SPAR_IDLE);
+    }
+    crew->team_began_at = crew->window->next = crew->window->written;
+    pid_t child = start_child(crew, error);
+    if (child == 0) {
+        spar_team_play(crew->results->tournament, crew->window, &crew->lanes);
+        _exit(0);
+    }
+    crew->team = child > 0 ? child : 0;
+    return child > 0;
+}
+
+static bool start_solo(spar_crew *crew, int index, spar_error *error) {
+    spar_post *post = &crew->posts[index];
+    spar_lane *lane = spar_lanes_at(&crew->lanes, index);
+    spar_fixture fixture;
+    spar_tournament_fixture(crew->results->tournament, post->match, &fixture);
+    spar_record_skip(&lane->record, fixture.variant->rules);
+    if (spar_conduct_skips(&crew->results->conduct, &fixture)) {
+        spar_window_put(crew->window, post->match, &lane->record);
+        *post = (spar_post){.match = SPAR_IDLE};
+        crew->is_unexplained = false;
+        return true;
+    }
+    spar_lane_reset(lane, post->match);
+    pid_t child = start_child(crew, error);
+    if (child == 0) {
+        /* Stray writes must not reach other matches' records. */
+        spar_window_free(crew->window);
+        spar_solo_play(crew->results->tournament, lane, post->is_suspect);
+        _exit(0);
+    }
+    post->solo = child > 0 ? child : 0;
+    return child > 0;
+}
+
+static int64_t next_isolated(spar_crew *crew) {
+    spar_window *window = crew->window;
+    while (window->next < window->limit && window->next < window->written + window->slots) {
+        int64_t id = window->next++;
+        if (is_wanted(crew, id)) {
+            return id;
+        }
+    }
+    return SPAR_IDLE;
+}
+
+bool spar_crew_fill(spar_crew *crew, spar_error *error) {
+    for (int i = 0; i < crew->lanes.count; i++) {
+        spar_post *post = &crew->posts[i];
+        while (!post->solo) {
+            if (post->match == SPAR_IDLE && crew->isolate) {
+                post->match = next_isolated(crew);
+            }
+            if (post->match == SPAR_IDLE) {
+                break;
+            }
+            if (!start_solo(crew, i, error)) {
+                return false;
+            }
+        }
+    }
+    bool needs_team = !crew->isolate && !crew->team && !has_solo_work(crew) &&
+                      is_wanted(crew, crew->window->written);
+    return !needs_team || start_team(crew, error);
+}
+
+void spar_crew_signal(const spar_crew *crew, int number) {
+    if (crew->team) {
+        kill(-crew->team, number);
+    }
+    for (int i = 0; i < crew->lanes.count; i++) {
+        if (crew->posts[i].solo) {
+            kill(-crew->posts[i].solo, number);
+        }
+    }
+}
+
+void spar_crew_dismiss(spar_crew *crew, double grace) {
+    for (double end = spar_now() + grace;
+         crew->team && !has_ended(crew->team) && spar_now() < end;) {
+        spar_sleep(0.001);
+    }
+    if (crew->team) {
+        spar_child_kill(crew->team);
+    }
+    for (int i = 0; i < crew->lanes.count; i++) {
+        if (crew->posts[i].solo) {
+            spar_child_kill(crew->posts[i].solo);
+        }
+    }
+    spar_lanes_free(&crew->lanes);
+    free(crew->posts);
+}

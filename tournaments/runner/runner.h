@@ -1,0 +1,28 @@
+/* Plays a tournament into a results folder, or estimates what that would take. */
+#ifndef SPAR_RUNNER_H
+#define SPAR_RUNNER_H
+
+#include "tournaments/results/results.h"
+
+typedef struct spar_run_options {
+    int threads;
+    bool isolate;
+    int64_t seeds;   /* 0 for no limit. */
+    double deadline; /* On the clock of spar_now, or INFINITY. */
+} spar_run_options;
+
+/* The supervisor. It alone writes, and it runs no OpenMP itself, so that it can always fork. */
+spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_error *error);
+
+typedef struct spar_sample {
+    int64_t matches;
+    int64_t faults;
+    double seconds; /* On one thread. */
+    double bytes;
+} spar_sample;
+
+/* Plays matches from all over the schedule for a second or two, and writes nothing. */
+spar_sample spar_run_sample(const spar_tournament *tournament, const spar_layout *layout,
+                            int64_t seeds);
+
+#endif

@@ -1,0 +1,90 @@
+#include <unistd.h>
+
+#include "core/text.h"
+#include "tournaments/runner/runner.h"
+#include "tournaments/runner/worker.h"
+
+#define SAMPLE_SECONDS 1.5
+enum { FEWEST_SAMPLED = 4, MOST_FAULTS = 3 };
+
+typedef struct sampling {
+    const spar_tournament *tournament;
+    const spar_layout *layout;
+    int64_t total;
+    int64_t stride;
+    double end;
+    spar_lane *lane;
+    spar_sample *sample; /* Shared with the child. */
+    int64_t deaths;
+} sampling;
+
+/* Steps of about the golden ratio visit every line-up once, and spread evenly from the start. */
+static int64_t spreading_stride(int64_t count) {
+    for (int64_t stride = count * 618 / 1000 + 1;; stride++) {
+        int64_t a = stride;
+        for (int64_t b = count; b;) {
+            int64_t rest = a % b;
+            a = b;
+            b = rest;
+        }
+        if (a == 1) {
+            return stride;
+        }
+    }
+}
+
+static bool wants_more(const sampling *job) {
+    int64_t tried = job->sample->matches + job->deaths;
+    return tried < job->total && (tried < FEWEST_SAMPLED || spar_now() < job->end);
+}
+
+static void play_sample(void *context) {
+    const sampling *job = context;
+    spar_sample *sample = job->sample;
+    int64_t per_seed = job->tournament->per_seed;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    spar_desk desk;
+    spar_desk_init(&desk, job->tournament, job->lane);
+    spar_text rows = {0};
+    while (wants_more(job)) {
+        int64_t count = sample->matches + job->deaths;
+        spar_fixture fixture;
+        spar_tournament_fixture(
+            job->tournament, count - count % per_seed + count % per_seed * job->stride % per_seed,
+            &fixture);
+        double before = spar_now();
+        spar_desk_play(&desk, &fixture);
+        /* Numbers grow longer as a run goes on, so the rows are sized as if from its middle. */
+        fixture.id = job->total / 2;
+        fixture.seed = job->tournament->first_seed + (uint64_t)(fixture.id / per_seed);
+        spar_text_clear(&rows);
+        spar_rows_write(job->layout, &fixture, &job->lane->record, &rows);
+        sample->seconds += spar_now() - before;
+        sample->bytes += (double)rows.length;
+        sample->faults += job->lane->record.ending < 0;
+        sample->matches++;
+    }
+    spar_text_free(&rows);
+    spar_desk_free(&desk);
+}
+
+spar_sample spar_run_sample(const spar_tournament *tournament, const spar_layout *layout,
+                            int64_t seeds) {
+    spar_lanes lanes = spar_lanes_new(1, tournament->record_size);
+    sampling job = {tournament,
+                    layout,
+                    tournament->per_seed * seeds,
+                    spreading_stride(tournament->per_seed),
+                    spar_now() + SAMPLE_SECONDS,
+                    spar_lanes_at(&lanes, 0),
+                    .sample = spar_shared_new(sizeof(spar_sample))};
+    while (job.deaths < MOST_FAULTS && wants_more(&job) &&
+           !spar_guard(job.lane, tournament->move_timeout, play_sample, &job)) {
+        job.deaths++;
+    }
+    spar_sample sample = *job.sample;
+    sample.faults += job.deaths;
+    spar_shared_free(job.sample, sizeof sample);
+    spar_lanes_free(&lanes);
+    return sample;
+}

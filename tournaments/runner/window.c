@@ -1,0 +1,112 @@
+#include "tournaments/runner/window.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tournaments/system/disk.h"
+#include "tournaments/system/system.h"
+
+enum { WINDOW_BYTES = 24 << 20, FEWEST_SLOTS = 256 };
+
+#define WAITING_FILE "waiting.bin"
+#define WAITING_HEADER "spar waiting matches, format 1\n"
+
+typedef struct slot {
+    _Atomic int64_t holds; /* The match's number plus one, set last. */
+    spar_record record;
+} slot;
+
+static size_t slot_size(size_t record_size) {
+    return offsetof(slot, record) + record_size;
+}
+
+static slot *slot_of(const spar_window *window, int64_t id) {
+    size_t index = (size_t)(id & (window->slots - 1));
+    return (slot *)(window->memory + index * slot_size(window->record_size));
+}
+
+spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, int64_t limit) {
+    size_t each = slot_size(tournament->record_size);
+    size_t slots = FEWEST_SLOTS;
+    while (2 * slots * each <= WINDOW_BYTES) {
+        slots *= 2;
+    }
+    size_t size = sizeof(spar_window) + slots * each + (size_t)tournament->entrant_count;
+    spar_window *window = spar_shared_new(size);
+    window->next = window->written = first;
+    window->limit = limit;
+    window->slots = (int64_t)slots;
+    window->record_size = tournament->record_size;
+    window->size = size;
+    window->withdrawn = (_Atomic bool *)(window->memory + slots * each);
+    return window;
+}
+
+void spar_window_free(spar_window *window) {
+    spar_shared_free(window, window->size);
+}
+
+void spar_window_put(spar_window *window, int64_t id, const spar_record *record) {
+    slot *place = slot_of(window, id);
+    memcpy((char *)place + offsetof(slot, record), record, window->record_size);
+    atomic_store_explicit(&place->holds, id + 1, memory_order_release);
+}
+
+spar_record *spar_window_get(const spar_window *window, int64_t id) {
+    slot *place = slot_of(window, id);
+    return atomic_load_explicit(&place->holds, memory_order_acquire) == id + 1 ? &place->record
+                                                                               : NULL;
+}
+
+/* After the header, each entry is a match's number, a checksum and its record. */
+typedef struct entry {
+    int64_t id;
+    uint64_t checksum;
+} entry;
+
+void spar_window_save(const spar_window *window, const char *folder) {
+    spar_text bytes = {0};
+    int64_t first = window->written;
+    int64_t end = window->limit < first + window->slots ? window->limit : first + window->slots;
+    for (int64_t id = first; id < end; id++) {
+        const spar_record *record = spar_window_get(window, id);
+        if (record) {
+            entry head = {id, spar_hash(record, window->record_size, (uint64_t)id)};
+            spar_text_add(&bytes, "%s", bytes.length ? "" : WAITING_HEADER);
+            spar_text_append(&bytes, &head, sizeof head);
+            spar_text_append(&bytes, record, window->record_size);
+        }
+    }
+    spar_path path = spar_path_join(folder, WAITING_FILE);
+    spar_path draft = spar_path_join(folder, WAITING_FILE SPAR_DRAFT_SUFFIX);
+    spar_error ignored;
+    if (bytes.length) {
+        spar_file_replace(path.text, &bytes, &ignored);
+    } else {
+        unlink(path.text);
+        unlink(draft.text);
+    }
+    spar_text_free(&bytes);
+}
+
+void spar_window_load(spar_window *window, const char *folder) {
+    spar_path path = spar_path_join(folder, WAITING_FILE);
+    spar_text bytes = {0};
+    spar_error ignored;
+    size_t at = strlen(WAITING_HEADER);
+    size_t each = sizeof(entry) + window->record_size;
+    bool ok = spar_file_read_bytes(path.text, 2 * window->size, &bytes, &ignored) &&
+              bytes.length >= at && memcmp(bytes.data, WAITING_HEADER, at) == 0;
+    spar_record *record = spar_new(1, window->record_size);
+    for (; ok && at + each <= bytes.length; at += each) {
+        entry head;
+        memcpy(&head, bytes.data + at, sizeof head);
+        memcpy(record, bytes.data + at + sizeof head, window->record_size);
+        if (head.id >= window->written && head.id < window->written + window->slots &&
+            head.checksum == spar_hash(record, window->record_size, (uint64_t)head.id)) {
+            spar_window_put(window, head.id, record);
+        }
+    }
+    free(record);
+    spar_text_free(&bytes);
+}

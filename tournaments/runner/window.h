@@ -1,0 +1,34 @@
+/* Finished matches on their way from the threads that play them, in any order, to the supervisor
+ * that writes them in order. It is shared memory, so it survives the death of a worker. */
+#ifndef SPAR_WINDOW_H
+#define SPAR_WINDOW_H
+
+#include "core/match.h"
+#include "tournaments/schedule/tournament.h"
+
+typedef struct spar_window {
+    _Alignas(128) _Atomic int64_t next;    /* The first match that no thread has taken. */
+    _Alignas(128) _Atomic int64_t written; /* Only matches below this plus `slots` may start. */
+    _Atomic int64_t limit;                 /* The first match not to play. */
+    int64_t slots;                         /* A power of two. */
+    size_t record_size;
+    size_t size;
+    _Atomic bool *withdrawn; /* For each entrant. */
+    _Alignas(128) char memory[];
+} spar_window;
+
+spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, int64_t limit);
+void spar_window_free(spar_window *window);
+
+void spar_window_put(spar_window *window, int64_t id, const spar_record *record);
+
+/* The match's record if it is finished, and otherwise NULL. */
+spar_record *spar_window_get(const spar_window *window, int64_t id);
+
+/* Keeps the finished matches that wait behind an unfinished one in a file in the results folder,
+ * so that one slow match does not put them all at risk. It is only ever a cache: the file is
+ * removed when nothing waits, and failures are ignored. */
+void spar_window_save(const spar_window *window, const char *folder);
+void spar_window_load(spar_window *window, const char *folder);
+
+#endif

@@ -1,0 +1,133 @@
+#include "tournaments/runner/worker.h"
+
+#include <omp.h>
+#include <stdlib.h>
+
+#include "tournaments/system/system.h"
+
+/* Threads take matches in batches of about this long, so that trivial games do not fight over the
+ * counter, and slow ones are still shared out one by one. */
+#define BATCH_SECONDS 2e-4
+enum { LARGEST_BATCH = 128 };
+
+static size_t player_count(const spar_tournament *tournament) {
+    return (size_t)tournament->identity_count * SPAR_MAX_SEATS;
+}
+
+void spar_desk_init(spar_desk *desk, const spar_tournament *tournament, spar_lane *lane) {
+    size_t state_size = 0;
+    for (int v = 0; v < tournament->variant_count; v++) {
+        size_t size = tournament->variants[v].rules->state_size;
+        state_size = size > state_size ? size : state_size;
+    }
+    *desk = (spar_desk){tournament, lane, spar_new(player_count(tournament), sizeof(spar_player *)),
+                        .match.state = spar_need(spar_alloc_apart(state_size))};
+}
+
+void spar_desk_free(spar_desk *desk) {
+    for (size_t i = 0; i < player_count(desk->tournament); i++) {
+        spar_player_free(desk->players[i]);
+    }
+    free(desk->players);
+    free(desk->match.state);
+}
+
+static spar_player *player_for(spar_desk *desk, const spar_entrant *entrant, int seat) {
+    spar_player **player = &desk->players[entrant->identity * SPAR_MAX_SEATS + seat];
+    spar_error ignored;
+    if (!*player) {
+        *player = spar_need(spar_player_new(entrant->agent, &ignored));
+    }
+    return spar_need(spar_player_bind(*player, entrant->agent, &ignored) ? *player : NULL);
+}
+
+/* Reading a thread's clock costs as much as a trivial match, so ever fewer seeds are timed. */
+static bool is_timed(int64_t seed_index) {
+    return seed_index < 32 || seed_index % (seed_index < 4096 ? 64 : 4096) == 0;
+}
+
+void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
+    spar_match *match = &desk->match;
+    match->rules = fixture->variant->rules;
+    match->seed = fixture->seed;
+    match->is_timed = is_timed(fixture->seed_index);
+    for (int seat = 0; seat < match->rules->seats; seat++) {
+        match->players[seat] = player_for(desk, spar_fixture_entrant(fixture, seat), seat);
+    }
+    spar_lane_seat(desk->lane, match, desk->tournament->move_timeout);
+    spar_match_play(match);
+}
+
+static bool is_skipped(const spar_window *window, const spar_fixture *fixture) {
+    bool skipped = false;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        skipped |= window->withdrawn[spar_fixture_entrant(fixture, seat)->number];
+    }
+    return skipped;
+}
+
+/* False once the match is past the limit. */
+static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
+    while (id < window->limit && id >= window->written + window->slots) {
+        spar_sleep(0.001);
+    }
+    if (id >= window->limit) {
+        return false;
+    }
+    /* It may be finished already, from before a restart. The order of these two tests matters: a
+     * slot is reused only after `written` has passed it. */
+    if (spar_window_get(window, id) || id < window->written) {
+        return true;
+    }
+    spar_lane *lane = desk->lane;
+    spar_fixture fixture;
+    spar_tournament_fixture(desk->tournament, id, &fixture);
+    spar_pulse_set(&lane->pulse, SPAR_NOBODY);
+    atomic_store_explicit(&lane->match, id, memory_order_relaxed);
+    if (is_skipped(window, &fixture)) {
+        spar_record_skip(&lane->record, fixture.variant->rules);
+    } else {
+        spar_desk_play(desk, &fixture);
+    }
+    spar_window_put(window, id, &lane->record);
+    atomic_store_explicit(&lane->match, SPAR_IDLE, memory_order_release);
+    return true;
+}
+
+static void play_thread(const spar_tournament *tournament, spar_window *window, spar_lane *lane) {
+    spar_desk desk;
+    spar_desk_init(&desk, tournament, lane);
+    double start = spar_now();
+    int64_t played = 0;
+    int64_t batch = 1;
+    for (bool more = true; more;) {
+        int64_t first = atomic_fetch_add(&window->next, batch);
+        for (int64_t id = first; more && id < first + batch; id++) {
+            played += !spar_window_get(window, id);
+            more = play_into_window(&desk, window, id);
+        }
+        double fitting = BATCH_SECONDS * (double)played / (spar_now() - start + BATCH_SECONDS);
+        batch = fitting < LARGEST_BATCH ? 1 + (int64_t)fitting : LARGEST_BATCH;
+    }
+    spar_desk_free(&desk);
+}
+
+void spar_team_play(const spar_tournament *tournament, spar_window *window,
+                    const spar_lanes *lanes) {
+#pragma omp parallel num_threads(lanes->count)
+    play_thread(tournament, window, spar_lanes_at(lanes, omp_get_thread_num()));
+}
+
+void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, bool probed) {
+    spar_fixture fixture;
+    spar_tournament_fixture(tournament, lane->match, &fixture);
+    if (probed) {
+        spar_probe_install(fixture.variant->rules, lane);
+    }
+    spar_desk desk;
+    spar_desk_init(&desk, tournament, lane);
+    desk.match.is_careful = probed;
+    spar_desk_play(&desk, &fixture);
+    lane->is_done = true;
+    spar_desk_free(&desk);
+}

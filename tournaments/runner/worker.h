@@ -1,0 +1,29 @@
+/* The side of the runner that plays. All of it runs in child processes. */
+#ifndef SPAR_WORKER_H
+#define SPAR_WORKER_H
+
+#include "tournaments/runner/lane.h"
+#include "tournaments/runner/window.h"
+
+/* What one thread keeps from match to match: a player for each agent and seat that it has used. */
+typedef struct spar_desk {
+    const spar_tournament *tournament;
+    spar_lane *lane;
+    spar_player **players;
+    spar_match match;
+} spar_desk;
+
+void spar_desk_init(spar_desk *desk, const spar_tournament *tournament, spar_lane *lane);
+void spar_desk_free(spar_desk *desk);
+
+/* Plays a match into the lane's record. */
+void spar_desk_play(spar_desk *desk, const spar_fixture *fixture);
+
+/* Plays the window's matches on an OpenMP thread for each lane, until its limit. */
+void spar_team_play(const spar_tournament *tournament, spar_window *window,
+                    const spar_lanes *lanes);
+
+/* Plays the lane's match and no other. `probed` tells faults of the game from the agents'. */
+void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, bool probed);
+
+#endif

@@ -1,0 +1,64 @@
+/* A tournament, compiled: its variants, and the match that each number stands for. */
+#ifndef SPAR_TOURNAMENT_H
+#define SPAR_TOURNAMENT_H
+
+#include "core/agent.h"
+#include "tournaments/schedule/schedule.h"
+
+#define SPAR_MAX_SEEDS INT64_C(1000000000)
+enum { SPAR_MAX_VARIANTS = 10000, SPAR_MAX_PAIRINGS = 1000000 };
+
+/* An agent within one variant. */
+typedef struct spar_entrant {
+    const char *name;
+    spar_agent *agent; /* NULL in a tournament restored from results, until it is needed. */
+    int number;        /* Among all entrants of the tournament. */
+    int identity;      /* Shared by the entrants that come from one entry of the file. */
+} spar_entrant;
+
+typedef struct spar_variant {
+    const char *name;
+    int number;
+    spar_rules *rules;
+    spar_entrant *entrants; /* As many as the schedule has agents. */
+    spar_schedule schedule;
+    int64_t first_lineup; /* Within a seed. */
+} spar_variant;
+
+typedef struct spar_tournament {
+    const char *name;
+    const spar_game_entry *game;
+    spar_variant *variants;
+    int variant_count;
+    int entrant_count;
+    int identity_count;
+    int64_t per_seed;   /* Matches. */
+    size_t record_size; /* The largest among the variants. */
+
+    uint64_t first_seed;
+    int64_t seeds; /* 0 if the file gives none. */
+    double move_timeout;
+    spar_pool pool;
+} spar_tournament;
+
+typedef struct spar_fixture {
+    int64_t id;
+    int64_t seed_index;
+    uint64_t seed;
+    const spar_variant *variant;
+    int agents[SPAR_MAX_SEATS]; /* Positions among the variant's entrants. */
+    bool ends_group;
+    bool ends_seed;
+} spar_fixture;
+
+/* Numbers the variants, entrants and matches once all variants are filled in. */
+bool spar_tournament_finish(spar_tournament *tournament, spar_error *error);
+void spar_tournament_free(spar_tournament *tournament);
+
+void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar_fixture *fixture);
+
+static inline const spar_entrant *spar_fixture_entrant(const spar_fixture *fixture, int seat) {
+    return &fixture->variant->entrants[fixture->agents[seat]];
+}
+
+#endif

@@ -1,0 +1,101 @@
+#include "tournaments/stats/tally.h"
+
+#include "tournaments/system/system.h"
+
+void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
+    *tally = (spar_tally){0};
+    spar_pool *pool = &tally->pool;
+    tally->variants = spar_take(pool, (size_t)tournament->variant_count, sizeof *tally->variants);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_schedule *schedule = &tournament->variants[v].schedule;
+        size_t agents = (size_t)schedule->agents;
+        tally->variants[v].agents = spar_take(pool, agents, sizeof(spar_line));
+        tally->variants[v].pairs = spar_take(pool, agents * agents, sizeof(spar_line));
+        tally->variants[v].seats = spar_take(pool, (size_t)schedule->seats, sizeof(spar_line));
+    }
+}
+
+void spar_tally_free(spar_tally *tally) {
+    spar_pool_free(&tally->pool);
+}
+
+static void add(spar_tally *tally, spar_line *line, int64_t points, int count, bool varies) {
+    if (!line->open.count) {
+        line->open.next = tally->open;
+        tally->open = line;
+    }
+    line->open.count += count;
+    line->open.points += points;
+    line->open.varies |= varies;
+}
+
+static void close_seed(spar_tally *tally) {
+    while (tally->open) {
+        spar_line *line = tally->open;
+        tally->open = line->open.next;
+        spar_sums_add(&line->sums, (double)line->open.points / SPAR_ONE, line->open.count);
+        for (int outcome = SPAR_LOSS; outcome <= SPAR_WIN; outcome++) {
+            line->outcomes[outcome] += line->open.outcomes[outcome];
+        }
+        line->faults += line->open.faults;
+        line->varies |= line->open.varies;
+        memset(&line->open, 0, sizeof line->open);
+    }
+    tally->seeds++;
+}
+
+/* With more than two seats, a match counts as its pairs, each decided by rank. */
+static int pair_points(const spar_record *record, int seat, int other) {
+    const spar_result *own = &spar_record_seat(record, seat)->result;
+    int rank = spar_record_seat(record, other)->result.rank;
+    return record->seats == 2 ? own->score
+                              : SPAR_ONE / 2 * (1 + (own->rank < rank) - (own->rank > rank));
+}
+
+static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
+                     int seat, bool varies) {
+    const spar_variant_tally *lines = &tally->variants[fixture->variant->number];
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    int agent = fixture->agents[seat];
+    spar_line *line = &lines->agents[agent];
+    add(tally, line, own->result.score, 1, varies);
+    line->open.outcomes[own->result.outcome]++;
+    line->open.faults += own->status != SPAR_OK && own->status != SPAR_OPPONENT_FAULT;
+    for (int other = 0; other < record->seats; other++) {
+        if (fixture->agents[other] != agent) {
+            int pair = agent * fixture->variant->schedule.agents + fixture->agents[other];
+            add(tally, &lines->pairs[pair], pair_points(record, seat, other), 1, varies);
+        }
+    }
+    tally->group.points[seat] += own->result.score;
+}
+
+static void close_group(spar_tally *tally, const spar_variant *variant) {
+    for (int seat = 0; !tally->group.is_spoilt && seat < variant->schedule.seats; seat++) {
+        add(tally, &tally->variants[variant->number].seats[seat], tally->group.points[seat],
+            tally->group.count, tally->group.varies);
+    }
+    memset(&tally->group, 0, sizeof tally->group);
+}
+
+void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record) {
+    bool forfeit = record->ending == SPAR_END_FORFEIT;
+    bool varies = record->used_random || forfeit || fixture->variant->schedule.kind == SPAR_SAMPLED;
+    for (int seat = 0; (record->ending >= 0 || forfeit) && seat < record->seats; seat++) {
+        add_seat(tally, fixture, record, seat, varies);
+    }
+    tally->group.is_spoilt |= record->ending < 0;
+    tally->group.varies |= varies;
+    tally->group.count++;
+    if (fixture->ends_group) {
+        close_group(tally, fixture->variant);
+    }
+    if (fixture->ends_seed) {
+        close_seed(tally);
+    }
+}
+
+spar_estimate spar_line_estimate(const spar_line *line) {
+    double value = line->sums.y / line->sums.n;
+    return line->varies ? spar_score_estimate(&line->sums) : (spar_estimate){value, value, value};
+}

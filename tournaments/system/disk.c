@@ -1,0 +1,73 @@
+#include "tournaments/system/disk.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "core/file.h"
+#include "core/json.h"
+
+bool spar_write_all(int file, const void *bytes, size_t count) {
+    const char *at = bytes;
+    while (count > 0) {
+        ssize_t written = write(file, at, count);
+        if (written < 0 && errno != EINTR) {
+            return false;
+        }
+        at += written > 0 ? written : 0;
+        count -= written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+bool spar_file_replace(const char *path, const spar_text *content, spar_error *error) {
+    if (content->failed) {
+        return SPAR_FAIL_MEMORY(error);
+    }
+    /* A device or a pipe is written to, never replaced. */
+    bool in_place = access(path, F_OK) == 0 && !spar_path_is_file(path);
+    spar_path draft;
+    snprintf(draft.text, sizeof draft.text, "%s%s", path, in_place ? "" : SPAR_DRAFT_SUFFIX);
+    int file = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    bool ok = file >= 0 && spar_write_all(file, content->data, content->length) &&
+              (in_place || (fdatasync(file) == 0 && rename(draft.text, path) == 0));
+    if (!ok) {
+        spar_error_set(error, "%s: cannot write: %s", path, strerror(errno));
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    if (!ok && !in_place) {
+        unlink(draft.text);
+    }
+    return ok;
+}
+
+bool spar_file_replace_json(const char *path, const json_t *value, spar_error *error) {
+    spar_text text = {0};
+    spar_json_write(value, JSON_INDENT(1), &text);
+    spar_text_add(&text, "\n");
+    bool ok = spar_file_replace(path, &text, error);
+    spar_text_free(&text);
+    return ok;
+}
+
+bool spar_folder_make(const char *path, spar_error *error) {
+    spar_path part = spar_path_join(".", path);
+    size_t length = strlen(part.text);
+    for (size_t end = 1; end <= length; end++) {
+        if (path[end] != '/' && end < length) {
+            continue;
+        }
+        part.text[end] = '\0';
+        if (mkdir(part.text, 0777) != 0 && errno != EEXIST) {
+            return SPAR_FAIL(error, "%s: cannot make the folder: %s", part.text, strerror(errno));
+        }
+        part.text[end] = path[end];
+    }
+    return true;
+}

@@ -1,0 +1,21 @@
+/* Writing files so that a crash or a full disk leaves the old content or the new. */
+#ifndef SPAR_DISK_H
+#define SPAR_DISK_H
+
+#include <jansson.h>
+
+#include "spar/base.h"
+
+/* What a file's name ends with while it is being written. */
+#define SPAR_DRAFT_SUFFIX ".tmp"
+
+/* False, with errno set, if not all of it was written. */
+bool spar_write_all(int file, const void *bytes, size_t count);
+
+bool spar_file_replace(const char *path, const spar_text *content, spar_error *error);
+bool spar_file_replace_json(const char *path, const json_t *value, spar_error *error);
+
+/* Makes a folder and those above it. */
+bool spar_folder_make(const char *path, spar_error *error);
+
+#endif

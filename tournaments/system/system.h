@@ -1,0 +1,46 @@
+/* What the program asks of the machine: memory, time and cores. */
+#ifndef SPAR_SYSTEM_H
+#define SPAR_SYSTEM_H
+
+#include "core/pool.h"
+
+typedef enum spar_exit {
+    SPAR_EXIT_DONE = 0,
+    SPAR_EXIT_FAILED = 1,
+    SPAR_EXIT_BAD_INPUT = 2,
+    SPAR_EXIT_CANNOT_GO_ON = 3,
+    SPAR_EXIT_INTERRUPTED = 130
+} spar_exit;
+
+_Noreturn void spar_out_of_memory(void);
+
+/* The core hands a failed allocation back to its host. This program is that host, and it stops:
+ * results on disk are safe at every moment. */
+static inline void *spar_need(void *memory) {
+    if (!memory) {
+        spar_out_of_memory();
+    }
+    return memory;
+}
+
+/* Zeroed. */
+void *spar_new(size_t count, size_t size);
+void *spar_take(spar_pool *pool, size_t count, size_t size);
+
+/* Zeroed memory that forked children share. Pages cost nothing until they are touched. */
+void *spar_shared_new(size_t size);
+void spar_shared_free(void *memory, size_t size);
+
+/* Seconds from some fixed moment. */
+double spar_now(void);
+void spar_sleep(double seconds);
+
+enum { SPAR_MAX_THREADS = 1024 };
+
+/* OMP_NUM_THREADS if it is set, and otherwise the cores that affinity and quotas allow. */
+int spar_default_threads(void);
+
+/* The whole cores that a cgroup's cpu.max text allows, or 0 for no limit. */
+int spar_quota_cores(const char *cpu_max);
+
+#endif
