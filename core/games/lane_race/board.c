@@ -32,7 +32,7 @@ static lane_window window(const lane_site *site, const lane_breed *breed, int ha
     int first = lane_max(level - half, 0);
     int last = lane_min(level + half, breed->steps - 1);
     if (first > last || damage == 0) {
-        return (lane_window){0};
+        return (lane_window){.from = NO_AGE, .until = NO_AGE};
     }
     return (lane_window){first * breed->pace, (last + 1) * breed->pace, damage};
 }
@@ -59,6 +59,14 @@ static int aim(const lane_rules *r, const lane_weapon *weapon, const lane_site *
     return tiles;
 }
 
+static int earliest_age(const lane_rules *r, const lane_window *paths) {
+    int earliest = r->longest_walk;
+    for (int path = 0; path < r->breed_count * r->width; path++) {
+        earliest = paths[path].damage ? lane_min(earliest, paths[path].from) : earliest;
+    }
+    return earliest;
+}
+
 /* The most tiles first. Among equals the rear comes first, where raiders arrive worn down. */
 static void rank_sites(const lane_rules *r, const int *tiles, uint8_t *ranking) {
     for (int site = 0; site < r->site_count; site++) {
@@ -76,6 +84,7 @@ static void aim_posts(lane_rules *r, lane_window *shots) {
         int tiles[MAX_SITES];
         for (int site = 0; site < r->site_count; site++) {
             tiles[site] = aim(r, &r->kinds[kind].weapon, &r->sites[site], shots);
+            r->kinds[kind].earliest[site] = earliest_age(r, shots);
             wanted[site] -= tiles[site];
             shots += r->breed_count * r->width;
         }

@@ -16,21 +16,34 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most) {
     return value < least ? least : value > most ? most : value;
 }
 
+/* Its shots at one wave, times what a shot is worth. */
 static int32_t post_power(const lane_rules *r, int kind, int site) {
     const lane_wave *wave = typical_wave(r);
     const lane_window *windows = lane_shots(r, kind, site);
-    int64_t power = 0;
+    int64_t exposure = 0; /* Ticks in range, summed over the paths by their weights. */
+    int64_t worth = 0;    /* The same, each times the share of a kill that one hit is. */
+    int longest = 0;
     for (int path = FIRST_WAVE_BREED * r->width; path < r->breed_count * r->width; path++) {
         const lane_window *window = &windows[path];
-        if (window->until) {
+        if (window->damage) {
             int breed = path / r->width;
+            int64_t ticks = (int64_t)(window->until - window->from) * wave->weight[breed];
             int64_t hits = ((int64_t)wave->hp[breed] + window->damage - 1) / window->damage;
-            int64_t busy = wave->span + window->until - window->from;
-            int64_t share = FULL_POWER * busy / r->kinds[kind].weapon.reload / hits;
-            power += clamp(share / lane_max(wave->count, 1), 0, FULL_POWER) * wave->weight[breed];
+            exposure += ticks;
+            worth += ticks * FULL_POWER / hits;
+            longest = lane_max(longest, window->until - window->from);
         }
     }
-    return (int32_t)(power / wave->total_weight / r->width);
+    /* It has a target for the whole passage of a dense wave, and for all the exposure of a thin
+     * one. */
+    int64_t dense = wave->span + longest;
+    int64_t thin = exposure * wave->count / wave->total_weight / r->width;
+    if (!thin) {
+        return 0;
+    }
+    int64_t busy = dense * thin / (dense + thin);
+    int64_t kills = worth / exposure * busy / r->kinds[kind].weapon.reload;
+    return (int32_t)clamp(kills / wave->count, 0, FULL_POWER);
 }
 
 static int64_t mean_hp(const lane_rules *r, const lane_wave *wave) {
@@ -38,7 +51,7 @@ static int64_t mean_hp(const lane_rules *r, const lane_wave *wave) {
     for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
         total += (int64_t)wave->weight[i] * wave->hp[i];
     }
-    return total / wave->total_weight;
+    return clamp(total / wave->total_weight, 1, INT32_MAX);
 }
 
 static void weigh_wave(const lane_rules *r, lane_wave *wave) {
@@ -63,7 +76,7 @@ static int64_t power_per_gold(const lane_rules *r, int lane) {
         int64_t rate = (int64_t)kind->power[kind->ranking[0]] * POWER_SCALE / kind->price[lane];
         best = rate > best ? rate : best;
     }
-    return best * 2 / 3;
+    return best * 3 / 4;
 }
 
 void lane_prepare_evaluation(lane_rules *r) {

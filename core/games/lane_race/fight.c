@@ -16,6 +16,7 @@ typedef struct gun {
     int wake;
     int site;
     int reload;
+    int earliest; /* No creep is in range at a lower age. */
     lane_plot *plot;
     const lane_window *windows; /* By path. */
     lane_creep *first;          /* No creep before this one will be in range again. */
@@ -26,6 +27,17 @@ typedef struct raider {
     lane_creep *creep;
 } raider;
 
+/* Which guns wake at each tick of a short stretch. As sets of bits, the next to act is found
+ * without looking at the others. */
+enum { SLOTS = 64 };
+typedef struct agenda {
+    int start;
+    int end;
+    int later;      /* The earliest wake from `end` on. */
+    uint64_t ticks; /* Those, counted from `start`, at which any gun wakes. */
+    uint64_t *guns; /* For each of those ticks. */
+} agenda;
+
 /* One lane during a round. */
 typedef struct field {
     const lane_rules *rules;
@@ -33,16 +45,18 @@ typedef struct field {
     int lane;
     lane_side *side;
     lane_side *other;
-    int wake;       /* The earliest among the guns and raiders. */
+    int wake;       /* No gun wakes before this. */
     int checkpoint; /* The next tick at which entries and crossings must be up to date. */
     int last_exit;  /* The latest tick at which a creep left the board. */
     int gun_count;
     int raider_count;
     lane_creep *unannounced; /* The first creep whose entry has had no event. */
     lane_creep *end;
+    uint64_t slots[SLOTS]; /* Room for an agenda, which leaves it all zero. */
     gun guns[MAX_SITES];
     raider raiders[MAX_SITES];
-    lane_creep creeps[MAX_CREEPS]; /* In order of entry. */
+    /* In order of entry. At `end` is one that never enters, which stops every search. */
+    lane_creep creeps[MAX_CREEPS + 1];
 } field;
 
 static void emit(const field *f, int kind, int tick, int subject, int object, int value) {
@@ -78,21 +92,20 @@ static void shoot(field *f, gun *post, lane_creep *creep, int tick) {
 static void wake_gun(field *f, gun *post, int tick) {
     const lane_window *windows = post->windows;
     lane_creep *creep = post->first;
-    while (creep < f->end && creep->born + windows[creep->path].until <= tick) {
+    while (tick - creep->born >= windows[creep->path].until) {
         creep++;
     }
     post->first = creep;
     int wake = NEVER;
-    for (; creep < f->end && creep->born < wake; creep++) {
+    for (; creep->born < wake - post->earliest; creep++) {
         const lane_window *window = &windows[creep->path];
-        if (creep->born + window->until <= tick || !window->until) {
-            continue;
-        }
-        if (creep->born + window->from <= tick) {
+        int age = tick - creep->born;
+        if (age < window->from) {
+            wake = lane_min(wake, creep->born + window->from);
+        } else if (age < window->until) {
             shoot(f, post, creep, tick);
             return;
         }
-        wake = lane_min(wake, creep->born + window->from);
     }
     post->wake = wake;
 }
@@ -132,36 +145,60 @@ static void wake_raider(field *f, raider *attacker, int tick) {
     }
 }
 
+static void book(agenda *plan, int index, int wake) {
+    if (wake >= plan->end) {
+        plan->later = lane_min(plan->later, wake);
+        return;
+    }
+    int slot = wake - plan->start;
+    plan->ticks |= lane_bit(slot);
+    plan->guns[slot] |= lane_bit(index);
+}
+
+/* Plays every shot before the tick `until`. */
+static void fire_guns(field *f, int until) {
+    uint64_t *slots = f->slots;
+    while (f->wake < until) {
+        agenda plan = {f->wake, lane_min(f->wake + SLOTS, until), NEVER, 0, slots};
+        for (int i = 0; i < f->gun_count; i++) {
+            book(&plan, i, f->guns[i].wake);
+        }
+        while (plan.ticks) {
+            int slot = lane_pop(&plan.ticks);
+            uint64_t due = slots[slot];
+            slots[slot] = 0;
+            do {
+                int i = lane_pop(&due);
+                wake_gun(f, &f->guns[i], plan.start + slot);
+                book(&plan, i, f->guns[i].wake);
+            } while (due);
+        }
+        f->wake = plan.later;
+    }
+}
+
 /* Plays every shot and strike before the tick `until`. */
 static void exchange_fire(field *f, int until) {
-    gun *last_gun = f->guns + f->gun_count;
-    raider *last_raider = f->raiders + f->raider_count;
-    while (f->wake < until) {
-        int tick = f->wake;
-        int next = NEVER;
-        for (gun *post = f->guns; post < last_gun; post++) {
-            if (post->wake == tick) {
-                wake_gun(f, post, tick);
-            }
-            next = lane_min(next, post->wake);
+    for (;;) {
+        raider *next = NULL;
+        for (raider *each = f->raiders; each < f->raiders + f->raider_count; each++) {
+            next = each->wake < (next ? next->wake : until) ? each : next;
         }
-        for (raider *attacker = f->raiders; attacker < last_raider; attacker++) {
-            if (attacker->wake == tick) {
-                wake_raider(f, attacker, tick);
-            }
-            next = lane_min(next, attacker->wake);
+        fire_guns(f, next ? next->wake + 1 : until);
+        if (!next) {
+            return;
         }
-        f->wake = next;
+        wake_raider(f, next, next->wake);
     }
 }
 
 /* Returns the tick of the next entry. */
 static int announce_entries(field *f, int tick) {
-    for (; f->unannounced < f->end && f->unannounced->born <= tick; f->unannounced++) {
+    for (; f->unannounced->born <= tick; f->unannounced++) {
         const lane_creep *creep = f->unannounced;
         emit(f, EVENT_SPAWN, tick, creep->id, creep->breed, creep->path % f->rules->width);
     }
-    return f->unannounced < f->end ? f->unannounced->born : NEVER;
+    return f->unannounced->born;
 }
 
 /* Settles every crossing up to and including `tick`, and returns the tick of the next. */
@@ -200,6 +237,7 @@ static void add_creep(field *f, lane_creep creep) {
 static void arm_posts(field *f, lane_plot *plots, int now) {
     const lane_rules *r = f->rules;
     f->gun_count = 0;
+    memset(f->slots, 0, sizeof f->slots);
     for (uint64_t sites = f->side->built; sites;) {
         int site = lane_pop(&sites);
         lane_plot *plot = &plots[site];
@@ -207,6 +245,7 @@ static void arm_posts(field *f, lane_plot *plots, int now) {
             f->guns[f->gun_count++] = (gun){.wake = lane_max(plot->ready, now),
                                             .site = site,
                                             .reload = r->kinds[plot->kind].weapon.reload,
+                                            .earliest = r->kinds[plot->kind].earliest[site],
                                             .plot = plot,
                                             .windows = lane_shots(r, plot->kind, site),
                                             .first = f->creeps};
@@ -288,6 +327,7 @@ static void send_wave(const lane_rules *r, lane_state *s, field *fields) {
         for (int i = 0; i < count; i++) {
             add_creep(f, wave[i]);
         }
+        *f->end = (lane_creep){.born = NEVER};
         f->checkpoint = needs_checkpoints(f) ? s->head.ticks : NEVER;
     }
 }

@@ -50,7 +50,11 @@ static void compile(void *data, spar_setup *setup) {
     lane_declare_measures(r, setup);
 }
 
+/* That a seat is done gives nothing away, since every seat is, once a round. */
 static bool is_secret(const void *data, const spar_state *state, spar_action action, int observer) {
+    (void)data;
+    (void)state;
+    (void)observer;
     return action != ACTION_DONE;
 }
 

@@ -55,8 +55,9 @@ typedef struct lane_kind {
     int price[LANES];
     int hp;
     lane_weapon weapon;
-    uint8_t ranking[MAX_SITES]; /* The sites, the most suitable first. */
-    int32_t power[MAX_SITES];   /* The evaluation's guess at what it kills from each site. */
+    uint8_t ranking[MAX_SITES];  /* The sites, the most suitable first. */
+    int32_t earliest[MAX_SITES]; /* The lowest `from` among its windows on each site. */
+    int32_t power[MAX_SITES];    /* The evaluation's guess at what it kills from each site. */
 } lane_kind;
 
 typedef struct lane_breed {
@@ -92,7 +93,9 @@ typedef struct lane_wave {
 } lane_wave;
 
 /* The ages, in ticks from a creep's entry, at which it and a site are in range: from <= age <
- * until. Both are 0 if there are none, or if a hit would do nothing. */
+ * until. If there are none, or a hit would do nothing, both are NO_AGE: past even for a creep
+ * that is yet to enter. */
+enum { NO_AGE = INT32_MIN / 2 };
 typedef struct lane_window {
     int32_t from;
     int32_t until;
