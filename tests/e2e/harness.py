@@ -1,0 +1,100 @@
+"""Runs the built program as a user would."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import time
+from pathlib import Path
+
+TOP = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("SPAR_BUILD", TOP / "build-test"))
+PROGRAM = BUILD / "spar"
+SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:")
+
+
+def plugin(name):
+    return str(BUILD / "tests" / f"{name}.so")
+
+
+def read_csv(path):
+    with open(path, newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file, strict=True))
+
+
+def wait_for(condition, what, seconds=60):
+    """The limit only keeps a broken test from hanging. It measures nothing."""
+    end = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < end, f"gave up waiting for {what}"
+        time.sleep(0.005)
+
+
+def processes_in(folder):
+    """Every live process whose working folder lies in this one."""
+    found = []
+    for entry in Path("/proc").glob("[0-9]*"):
+        try:
+            if Path(os.readlink(entry / "cwd")).is_relative_to(folder):
+                found.append(int(entry.name))
+        except OSError:
+            continue
+    return found
+
+
+class Spar:
+    """The program, working in one test's own folder."""
+
+    def __init__(self, folder, program=PROGRAM):
+        self.folder = folder
+        self.program = program
+
+    def command(self, *arguments):
+        return [str(self.program), *map(str, arguments)]
+
+    def __call__(self, *arguments, status=0, timeout=300, **options):
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        done = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            **options,
+        )
+        assert not SANITIZER_REPORT.search(done.stderr), done.stderr
+        assert done.returncode == status, done.stdout + done.stderr
+        return done
+
+    def start(self, *arguments, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+        return subprocess.Popen(
+            self.command(*arguments), cwd=self.folder, stdin=subprocess.DEVNULL, **options
+        )
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+    def refusal(self, *arguments):
+        """The one line that bad input gets."""
+        done = self(*arguments, status=2)
+        assert done.stdout == ""
+        assert done.stderr.count("\n") == 1, done.stderr
+        return done.stderr
+
+    def write(self, name, content):
+        """Writes bytes, text or JSON, and returns the name."""
+        if not isinstance(content, bytes | str):
+            content = json.dumps(content)
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def run(self, config, *arguments, out="out", **options):
+        """Plays a tournament, and returns its results folder."""
+        self("run", self.write("config.json", config), "--out", out, *arguments, **options)
+        return self.folder / out

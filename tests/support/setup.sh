@@ -1,0 +1,25 @@
+# shellcheck shell=bash
+# What tests/run, the benchmarks and .ci/run share. They run it from the top of the checkout.
+# shellcheck source=core/cmake/setup.sh
+source core/cmake/setup.sh
+
+# spar_python FOLDER REQUIREMENTS: makes a Python environment, or brings it up to date.
+spar_python() {
+  cmp -s "$2" "$1/requirements.txt" && return
+  spar_install python3=python3
+  python3 -c 'import ensurepip' 2>/dev/null || spar_install python3-venv=
+  echo "spar: installing the Python packages of $2" >&2
+  python3 -m venv "$1"
+  "$1/bin/pip" install -q --disable-pip-version-check -r "$2" >&2
+  cp "$2" "$1/requirements.txt"
+}
+
+# clang needs its own OpenMP and sanitizer runtimes, which carry its version in their names.
+spar_install_clang() {
+  spar_install clang=clang
+  local version
+  version=$(clang -dumpversion)
+  spar_install "libomp-${version%%.*}-dev="
+  [[ -n $(find "$(clang -print-resource-dir)/" -name 'libclang_rt.asan*') ]] ||
+    spar_install "libclang-rt-${version%%.*}-dev="
+}
