@@ -53,7 +53,7 @@ class Spar:
     def command(self, *arguments):
         return [str(self.program), *map(str, arguments)]
 
-    def __call__(self, *arguments, status=0, timeout=300, **options):
+    def __call__(self, *arguments, status=0, timeout=150, **options):
         if "input" not in options:
             options.setdefault("stdin", subprocess.DEVNULL)
         done = subprocess.run(

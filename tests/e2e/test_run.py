@@ -160,7 +160,9 @@ def test_items_from_data_reach_parameters_tags_and_columns(spar):
     assert pears[pears.agent == "random"].uses_pear.sum() > 0
     assert pears[pears.agent == "picky"][["uses_pear", "uses_gem"]].sum().sum() == 0
     assert frame[frame.variant == "plain"].metric_owned_pear.isna().all()
-    described = spar.json("describe", "market", "--plugin", plugin("market"), "--params", "items.csv")
+    described = spar.json(
+        "describe", "market", "--plugin", plugin("market"), "--params", "items.csv"
+    )
     assert described["params"]["items.pear.price"] == 1
     assert "pear" in described["tags"]
 

@@ -44,6 +44,7 @@ typedef struct table {
     spar_rng dice;
     spar_rng dice_copy;
     uint64_t address;
+    int64_t turns;
     int32_t card[2];
     int32_t sum[2];
 } table;
@@ -94,8 +95,9 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
     t->sum[state->mover] += action + spar_rng_below(&t->dice, 2);
     t->sum[state->mover] += has(data, SHARED_SCRATCH) ? calls++ % 7 : 0;
     /* Each seat takes two turns in a row. */
-    state->mover = (int8_t)((state->ticks + 1) / 2 % 2);
-    if (++state->ticks < TURNS || has(data, ENDLESS)) {
+    state->ticks = (int32_t)(++t->turns / 2);
+    state->mover = (int8_t)(state->ticks % 2);
+    if (t->turns < TURNS || has(data, ENDLESS)) {
         return;
     }
     spar_state_end(state, 0);

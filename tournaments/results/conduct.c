@@ -60,7 +60,9 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
     bool withdrew = false;
     for (int seat = 0; seat < record->seats; seat++) {
         int status = spar_record_seat(record, seat)->status;
-        if (status == SPAR_OPPONENT_FAULT) {
+        /* A match in which it never had to move says nothing in its favour. */
+        if (status == SPAR_OPPONENT_FAULT ||
+            (status == SPAR_OK && spar_record_seat(record, seat)->decisions == 0)) {
             continue;
         }
         if (status != SPAR_OK) {

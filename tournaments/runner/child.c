@@ -50,7 +50,6 @@ pid_t spar_child_start(bool detached) {
     if (detached) {
         signal(SIGUSR2, kill_group);
         signal(SIGTTOU, SIG_IGN);
-        dup2(STDERR_FILENO, STDOUT_FILENO);
     }
     sigset_t none;
     sigemptyset(&none);
@@ -63,22 +62,24 @@ pid_t spar_child_start(bool detached) {
     return 0;
 }
 
-static int reap(pid_t child) {
+/* It stays unreaped, so that its process group cannot yet be another's. */
+bool spar_child_has_ended(pid_t child) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int spar_child_kill(pid_t child) {
+    kill(-child, SIGKILL);
+    kill(child, SIGKILL);
     int status = 0;
     while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
     }
     return status;
 }
 
-int spar_child_kill(pid_t child) {
-    kill(-child, SIGKILL);
-    kill(child, SIGKILL);
-    return reap(child);
-}
-
 bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context) {
     spar_lane_reset(lane, 0);
-    pid_t child = spar_child_start(false);
+    pid_t child = spar_child_start(move_timeout > 0);
     if (child < 0) {
         perror("spar: cannot start a process");
         _exit(SPAR_EXIT_CANNOT_GO_ON);
@@ -90,21 +91,16 @@ bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void 
         _exit(0);
     }
     spar_watch watch = {0};
-    int death = 0;
     bool hung = false;
     double pause = 1e-4;
-    for (double before = spar_now(); waitpid(child, &death, WNOHANG) == 0;) {
+    for (double before = spar_now(); !hung && !spar_child_has_ended(child);) {
         spar_sleep(pause);
         pause = fmin(2 * pause, 0.01);
         double now = spar_now();
         hung = spar_watch_look(&watch, lane, now - before, move_timeout) && move_timeout > 0;
         before = now;
-        if (hung) {
-            kill(child, SIGKILL);
-            reap(child);
-            break;
-        }
     }
+    int death = spar_child_kill(child);
     /* Nobody is at fault when the reader of our output has gone, as with "| head". */
     if (WIFSIGNALED(death) && WTERMSIG(death) == SIGPIPE) {
         raise(SIGPIPE);

@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "tournaments/runner/worker.h"
@@ -17,12 +16,6 @@ void spar_crew_init(spar_crew *crew, spar_results *results, spar_window *window,
     for (int i = 0; i < threads; i++) {
         crew->posts[i].match = SPAR_IDLE;
     }
-}
-
-/* Leaves the child unreaped, so that its process group cannot yet be another's. */
-static bool has_ended(pid_t child) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
 static bool has_hung(spar_crew *crew, int index, double elapsed) {
@@ -40,7 +33,7 @@ static void watch_team(spar_crew *crew, double elapsed) {
     for (int i = 0; i < crew->lanes.count; i++) {
         hung |= has_hung(crew, i, elapsed);
     }
-    if (!hung && !has_ended(crew->team)) {
+    if (!hung && !spar_child_has_ended(crew->team)) {
         return;
     }
     spar_child_kill(crew->team);
@@ -63,7 +56,7 @@ static void watch_solo(spar_crew *crew, int index, double elapsed) {
     spar_post *post = &crew->posts[index];
     spar_lane *lane = spar_lanes_at(&crew->lanes, index);
     bool hung = has_hung(crew, index, elapsed);
-    if (!hung && !has_ended(post->solo)) {
+    if (!hung && !spar_child_has_ended(post->solo)) {
         return;
     }
     int death = spar_child_kill(post->solo);
@@ -106,12 +99,13 @@ void spar_crew_watch(spar_crew *crew, double elapsed) {
     }
 }
 
-/* A child must not hold the folder's lock, nor be able to write the results. */
+/* A child must not hold the folder's lock, nor write to the results or among the summary. */
 static pid_t start_child(const spar_crew *crew, spar_error *error) {
     pid_t child = spar_child_start(true);
     if (child == 0) {
         close(crew->results->folder.lock);
         close(crew->results->file);
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     } else if (child < 0) {
         spar_error_set(error, "cannot start a process: %s", strerror(errno));
     }
@@ -203,7 +197,7 @@ void spar_crew_signal(const spar_crew *crew, int number) {
 
 void spar_crew_dismiss(spar_crew *crew, double grace) {
     for (double end = spar_now() + grace;
-         crew->team && !has_ended(crew->team) && spar_now() < end;) {
+         crew->team && !spar_child_has_ended(crew->team) && spar_now() < end;) {
         spar_sleep(0.001);
     }
     if (crew->team) {

@@ -58,14 +58,16 @@ void spar_lane_blame(spar_lane *lane, const spar_watch *watch, bool hung, int de
 void spar_probe_install(const spar_rules *rules, spar_lane *lane);
 
 /* Forks a child that dies with its parent, dumps no core and has a bounded stack. A detached one
- * has a process group of its own, and its output goes to standard error. As fork(). */
+ * has a process group of its own, and so cannot read the terminal. As fork(). */
 pid_t spar_child_start(bool detached);
 
-/* Kills a detached child with all that it started, and returns its wait status. */
+bool spar_child_has_ended(pid_t child);
+
+/* Kills a child, and if it is detached all that it started, and returns its wait status. */
 int spar_child_kill(pid_t child);
 
 /* Runs `job` in a child, and returns false, with the lane's record blamed, if that died or hung.
- * A `move_timeout` of 0 is no limit. */
+ * A `move_timeout` of 0 is for a person: it is no limit, and the child keeps the terminal. */
 bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context);
 
 #endif

@@ -1,0 +1,175 @@
+/* A random agent that misbehaves on request, to prove the runner's guards and the agent checks. */
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include <spar/agent.h>
+
+#define FAULTS                                                                                     \
+    "none|segfault|abort|overflow|hang|illegal|exit|search_forever|recurse_through_game|"          \
+    "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer"
+
+typedef enum fault {
+    NONE,
+    SEGFAULT,
+    ABORT,
+    OVERFLOW,
+    HANG,
+    ILLEGAL,
+    EXIT,
+    SEARCH_FOREVER,
+    RECURSE_THROUGH_GAME,
+    CRASH_ONCE,
+    CORRUPT,
+    PRINT,
+    SPAWN,
+    WAIT,
+    CLOCK,
+    CARRY,
+    SHARED,
+    OVER_BUDGET,
+    POINTER
+} fault;
+
+typedef struct settings {
+    fault fault;
+    int one_in;
+    bool logs;
+} settings;
+
+typedef struct memory {
+    bool is_due;
+    const spar_player *owner;
+} memory;
+
+static const spar_param options[] = {
+    {"fault", SPAR_CHOICE, "none", .choices = FAULTS, .help = "What it does wrong."},
+    {"one_in", SPAR_INT, "1", 1, 1000000, .help = "In one match of how many."},
+    {"log", SPAR_BOOL, "false", .help = "Add a byte to the file 'started' for each match."},
+    {0},
+};
+
+static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
+    *(settings *)data = (settings){(fault)spar_setup_choice(setup, "fault"),
+                                   spar_setup_int(setup, "one_in"), spar_setup_bool(setup, "log")};
+    spar_setup_memory(setup, sizeof(memory), 0);
+    spar_setup_budget(setup, 0, 5);
+}
+
+static void start(spar_player *player) {
+    const settings *own = player->settings;
+    *(memory *)player->memory = (memory){spar_rng_below(&player->rng, own->one_in) == 0, player};
+    int log = own->logs ? open("started", O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
+    if (log >= 0 && (write(log, ".", 1) != 1 || close(log) != 0)) {
+        abort();
+    }
+}
+
+static void try_action(spar_player *player) {
+    spar_player_sample(player, player->scratch);
+    spar_state_apply(player->rules, player->scratch, player->legal[0], NULL);
+}
+
+static int descend(spar_player *player, const volatile char *above, bool through_game) {
+    volatile char frame[64] = {above[0]};
+    if (through_game) {
+        try_action(player);
+    }
+    return frame[0] ? descend(player, frame, through_game) + frame[1] : 0;
+}
+
+static void nap(void) {
+    nanosleep(&(struct timespec){0, 1000000}, NULL);
+}
+
+static void disrupt(spar_player *player, fault what) {
+    switch (what) {
+    case SEGFAULT:
+        raise(SIGSEGV);
+        break;
+    case CRASH_ONCE:
+        if (open("crashed", O_WRONLY | O_CREAT | O_EXCL, 0666) < 0) {
+            break;
+        }
+        /* fall through */
+    case ABORT:
+        abort();
+    case OVERFLOW:
+    case RECURSE_THROUGH_GAME:
+        descend(player, "x", what == RECURSE_THROUGH_GAME);
+        break;
+    case SPAWN:
+        fork();
+        /* fall through */
+    case HANG:
+    case WAIT:
+        while (what != WAIT || access("go", F_OK) != 0) {
+            nap();
+        }
+        break;
+    case EXIT:
+        exit(0);
+    case SEARCH_FOREVER:
+    case OVER_BUDGET:
+        for (volatile int steps = 0; steps < 6; steps += what == OVER_BUDGET) {
+            try_action(player);
+        }
+        break;
+    case CORRUPT:
+        /* In pig this is the target. */
+        *(int *)player->rules->data = 7;
+        break;
+    case PRINT:
+        puts("debug output");
+        fflush(stdout);
+        break;
+    default:
+        break;
+    }
+}
+
+/* A number that should be the same whenever this decision comes up, but is not. */
+static int drift(spar_player *player, fault what) {
+    static int calls;
+    static spar_player *volatile current;
+    struct timespec now;
+    switch (what) {
+    case CLOCK:
+        clock_gettime(CLOCK_MONOTONIC, &now);
+        return (int)(now.tv_nsec / 1009);
+    case CARRY:
+        return calls++ % 1009;
+    case SHARED:
+        current = player;
+        nap();
+        return current != player;
+    case POINTER:
+        return ((memory *)player->memory)->owner != player;
+    default:
+        return 0;
+    }
+}
+
+static spar_action act(spar_player *player) {
+    fault what =
+        ((memory *)player->memory)->is_due ? ((const settings *)player->settings)->fault : NONE;
+    disrupt(player, what);
+    int choice = spar_rng_below(&player->rng, player->legal_count) + drift(player, what);
+    return what == ILLEGAL ? 99 : player->legal[choice % player->legal_count];
+}
+
+static const spar_agent_type agent = {
+    SPAR_TABLE(spar_agent_type),
+    .name = "faulty",
+    .help = "Misbehaves on request. A test agent.",
+    .act = act,
+    .options = options,
+    .settings_size = sizeof(settings),
+    .compile = compile,
+    .start = start,
+};
+
+SPAR_EXPORT_AGENT(&agent);
