@@ -78,6 +78,8 @@ target_include_directories(spar_core PRIVATE .)
 target_link_libraries(spar_core PRIVATE spar_flags)
 set(library_needs ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m)
 
+include(core/cmake/package.cmake)
+
 # Programs take the objects themselves and export the public calls, for plug-ins to use.
 function(spar_add_program target)
   add_executable(${target} ${ARGN} ${library_objects})
@@ -98,8 +100,22 @@ if(SPAR_PROGRAM)
   target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY})
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)
-  # What the launcher builds.
-  add_custom_target(spar_all DEPENDS spar)
+  install(TARGETS spar)
+
+  # Each agent is also linked alone, which is what `spar snapshot` hands out.
+  set(agent_folder ${CMAKE_INSTALL_LIBDIR}/spar/agents)
+  file(RELATIVE_PATH from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
+  set_source_files_properties(tournaments/cli/snapshot.c PROPERTIES
+    COMPILE_DEFINITIONS SPAR_INSTALLED_AGENTS="${from_program}/spar/agents")
+  foreach(name IN LISTS agents)
+    add_library(spar_snapshot_${name} MODULE $<TARGET_OBJECTS:spar_agent_${name}>)
+    set_target_properties(spar_snapshot_${name} PROPERTIES
+      PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY agents)
+    target_link_options(spar_snapshot_${name} PRIVATE LINKER:-Bsymbolic LINKER:--as-needed
+      LINKER:--defsym=spar_plugin_agents=spar_bundled_agent_${name})
+    target_link_libraries(spar_snapshot_${name} PRIVATE ${library_needs})
+    install(TARGETS spar_snapshot_${name} DESTINATION ${agent_folder})
+  endforeach()
 endif()
 
 if(SPAR_TESTS)

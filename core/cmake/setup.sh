@@ -31,10 +31,10 @@ spar_install() {
   }
 }
 
-# spar_build SOURCE BUILD TARGET [CMAKE ARGUMENTS]: quiet unless it fails.
+# spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails.
 spar_build() {
-  local top=$1 build=$2 target=$3
-  shift 3
+  local top=$1 build=$2
+  shift 2
   mkdir -p "$build"
   (
     # Several commands may start at once, and only one may build.
@@ -48,7 +48,7 @@ spar_build() {
     [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
     : >"$log"
     if { [[ -x $build/spar && $# == 0 ]] || cmake -S "$top" -B "$build" "${generator[@]}" "$@"; } &>>"$log" &&
-      cmake --build "$build" --target "$target" --parallel "$(nproc)" &>>"$log"; then
+      cmake --build "$build" --parallel "$(nproc)" &>>"$log"; then
       # Warnings in a user's own agent or game are worth seeing.
       grep -A4 'warning:' "$log" >&2 || true
     else

@@ -26,13 +26,18 @@ bool spar_checks_try(spar_checks *checks, int check, bool holds, const char *for
 
 bool spar_checks_passed(const spar_checks *checks);
 
-/* Runs a suite in a child, so that a crash or a hang is a finding too. That is the last check,
- * which this adds to those given. */
-void spar_checks_run(spar_checks *checks, const spar_check *list, int count,
-                     const spar_rules *rules, double move_timeout,
-                     void (*suite)(spar_checks *, spar_lane *, const void *), const void *subject);
+/* Suites play in child processes, so that a crash or a hang is a finding too. */
+#define SPAR_CHECK_SURVIVES                                                                        \
+    { .name = "survives", "it never crashes or hangs" }
+
+/* Checks in memory that children can fill. Taking them back frees it. */
+spar_checks *spar_checks_share(const spar_check *list, int count);
+void spar_checks_take(spar_checks *checks, spar_checks *shared);
 
 /* Plays random matches on seeds 1 to `seeds`. */
 void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double move_timeout);
+
+/* Plays the agent against random play, in each seat by turns. */
+void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, double move_timeout);
 
 #endif

@@ -1,5 +1,6 @@
 /* Walks random matches, and checks how the game plays. */
 #include <stdio.h>
+#include <unistd.h>
 
 #include "tournaments/check/game_walk.h"
 #include "tournaments/system/system.h"
@@ -19,11 +20,14 @@ static const spar_check list[] = {
     {.name = "from_view", "actions, features, tags and plans need only the mover's view"},
     {.name = "samples_fit", "a sampled state fits its view"},
     {.name = "samples_differ", "sampled states differ from each other"},
+    SPAR_CHECK_SURVIVES,
 };
 
 typedef struct subject {
     const spar_rules *rules;
     int seeds;
+    spar_checks *checks;
+    spar_lane *lane;
 } subject;
 
 /* Each has rules compiled apart, which exposes a pointer in the state. */
@@ -220,8 +224,10 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
     check_ending(walk, &events);
 }
 
-static void suite(spar_checks *checks, spar_lane *lane, const void *context) {
+static void suite(void *context) {
     const subject *job = context;
+    spar_checks *checks = job->checks;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
     const spar_rules *rules = job->rules;
     const spar_compiled *compiled = spar_rules_inner(rules);
     spar_walk walk = {.checks = checks, rules};
@@ -244,7 +250,7 @@ static void suite(spar_checks *checks, spar_lane *lane, const void *context) {
     /* One endless match is proof enough, and each costs the whole limit. */
     for (int seed = 1; seed <= job->seeds && !checks->items[SPAR_CHECK_ENDS].failure.message[0];
          seed++) {
-        walk_match(&walk, &apart, lane, seed);
+        walk_match(&walk, &apart, job->lane, seed);
     }
     snprintf(checks->place, sizeof checks->place, "on all seeds");
     /* With only a few hidden positions, equal samples could be chance. */
@@ -259,6 +265,11 @@ static void suite(spar_checks *checks, spar_lane *lane, const void *context) {
 }
 
 void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double move_timeout) {
-    spar_checks_run(checks, list, SPAR_COUNT(list), rules, move_timeout, suite,
-                    &(subject){rules, seeds});
+    spar_lanes lanes = spar_lanes_new(1, spar_record_size(rules));
+    subject job = {rules, seeds, spar_checks_share(list, SPAR_COUNT(list)),
+                   spar_lanes_at(&lanes, 0)};
+    bool survived = spar_guard(job.lane, move_timeout, suite, &job);
+    spar_checks_take(checks, job.checks);
+    spar_checks_try(checks, SPAR_COUNT(list) - 1, survived, "%s", job.lane->why.message);
+    spar_lanes_free(&lanes);
 }

@@ -157,10 +157,18 @@ spar_rules *spar_call_rules(spar_call *call, const char *game) {
     return rules;
 }
 
-spar_path spar_checkout(void) {
+bool spar_is_checkout(const char *folder) {
+    spar_path mark = spar_path_join(folder, "core/include/spar/spar.h");
+    return spar_path_is_file(mark.text);
+}
+
+spar_path spar_program_folder(void) {
     spar_path program = spar_path_absolute("/proc/self/exe");
-    spar_path build = spar_path_folder(program.text);
+    return spar_path_folder(program.text);
+}
+
+spar_path spar_checkout(void) {
+    spar_path build = spar_program_folder();
     spar_path top = spar_path_folder(build.text);
-    spar_path mark = spar_path_join(top.text, "core/include/spar/spar.h");
-    return spar_path_is_file(mark.text) ? top : (spar_path){""};
+    return spar_is_checkout(top.text) ? top : (spar_path){""};
 }

@@ -5,10 +5,10 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/config/config.h"
 
-enum { GAME_SEEDS = 100 };
+enum { GAME_SEEDS = 100, AGENT_SEEDS = 4 };
 
 static const char *verdict(const spar_check *check) {
-    return check->failure.message[0] ? "FAILED" : check->trials ? "ok" : "n/a";
+    return check->failure.message[0] ? "FAILED" : check->trials ? "ok" : "-";
 }
 
 static json_t *checks_json(const spar_checks *checks) {
@@ -35,6 +35,7 @@ static void print_checks(const char *game, const spar_checks *checks) {
     }
     printf("%s\n", game);
     spar_print_table(&table, "  ", "lll");
+    fflush(stdout);
 }
 
 /* Collects one game's findings in `games`, and prints them unless JSON is wanted. */
@@ -59,16 +60,60 @@ static spar_exit check_game(spar_call *call, int seeds, double move_timeout, jso
     return passed ? SPAR_EXIT_DONE : SPAR_EXIT_FAILED;
 }
 
+/* Bad input here means that the agent does not fit this game. */
+static spar_exit check_agent_on(spar_call *call, const char *game, int seeds, double move_timeout,
+                                json_t *games) {
+    spar_rules *rules = spar_call_rules(call, game);
+    spar_agent *agent = rules ? spar_agent_new(rules, call->words[1], &call->error) : NULL;
+    spar_exit status = SPAR_EXIT_BAD_INPUT;
+    if (agent && (agent->type.table.flags & SPAR_AGENT_INTERACTIVE)) {
+        spar_error_set(&call->error, "'%s' needs the terminal; use it with spar play", agent->name);
+    } else if (agent) {
+        spar_checks checks;
+        spar_check_agent(&checks, agent, seeds ? seeds : AGENT_SEEDS, move_timeout);
+        status = report(call, game, &checks, games) ? SPAR_EXIT_DONE : SPAR_EXIT_FAILED;
+    }
+    spar_agent_free(agent);
+    spar_rules_free(rules);
+    return status;
+}
+
+static spar_exit check_agent(spar_call *call, int seeds, double move_timeout, json_t *games) {
+    const char *only = spar_call_value(call, "game");
+    if (only) {
+        return check_agent_on(call, only, seeds, move_timeout, games);
+    }
+    if (spar_call_value(call, "set") || spar_call_value(call, "params")) {
+        spar_error_set(&call->error,
+                       "--set and --params need --game to say whose parameters they are");
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    bool failed = false;
+    spar_text unfit = {0};
+    for (const spar_game_entry *game = call->registry->games; game; game = game->next) {
+        spar_exit status = check_agent_on(call, game->table.name, seeds, move_timeout, games);
+        failed |= status == SPAR_EXIT_FAILED;
+        if (status == SPAR_EXIT_BAD_INPUT) {
+            spar_text_add(&unfit, "spar: not tried on %s: %s\n", game->table.name,
+                          call->error.message);
+        }
+    }
+    bool tried = json_object_size(games) > 0;
+    fputs(tried && unfit.data ? unfit.data : "", stderr);
+    spar_text_free(&unfit);
+    return !tried ? SPAR_EXIT_BAD_INPUT : failed ? SPAR_EXIT_FAILED : SPAR_EXIT_DONE;
+}
+
 static spar_exit run(spar_call *call) {
     int64_t seeds = 0;
     double move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT;
-    int kind = spar_choice_expect("game", call->words[0], "kind of check", &call->error);
+    int kind = spar_choice_expect("game|agent", call->words[0], "kind of check", &call->error);
     if (kind < 0 || !spar_call_integer(call, "seeds", 1, 1000000, &seeds) ||
         !spar_call_move_timeout(call, &move_timeout)) {
         return SPAR_EXIT_BAD_INPUT;
     }
     json_t *games = spar_need(json_object());
-    spar_exit status = check_game(call, (int)seeds, move_timeout, games);
+    spar_exit status = (kind ? check_agent : check_game)(call, (int)seeds, move_timeout, games);
     if (status != SPAR_EXIT_BAD_INPUT && spar_call_value(call, "json")) {
         spar_print_json(json_pack("{sb,sO}", "passed", status == SPAR_EXIT_DONE, "games", games));
     } else if (status != SPAR_EXIT_BAD_INPUT) {
@@ -79,7 +124,8 @@ static spar_exit run(spar_call *call) {
 }
 
 static const spar_flag flags[] = {
-    {"seeds", "N", .help = "how many seeds to try"},
+    {"seeds", "N", .help = "how many seeds to try (100 for a game, 4 for an agent)"},
+    {"game", "NAME", .help = "try the agent on this game alone"},
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
     SPAR_TIMEOUT_FLAG,
@@ -89,10 +135,10 @@ static const spar_flag flags[] = {
 
 const spar_command spar_check_command = {
     "check",
-    "game NAME",
+    "(game NAME | agent SPEC)",
     2,
     2,
-    "Test a game against what spar relies on.",
+    "Test a game or an agent against what spar relies on.",
     "spar check game lane_race --set mode=duel",
     flags,
     run,

@@ -39,7 +39,7 @@ typedef struct spar_command {
 
 extern const spar_command spar_run_command, spar_play_command, spar_replay_command,
     spar_list_command, spar_describe_command, spar_check_command, spar_perft_command,
-    spar_bench_command;
+    spar_bench_command, spar_new_command, spar_snapshot_command;
 
 #define SPAR_JSON_FLAG                                                                             \
     { "json", .help = "print the result as JSON" }
@@ -69,6 +69,11 @@ bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out
 
 /* Compiles a game with the call's --params and --set. */
 spar_rules *spar_call_rules(spar_call *call, const char *game);
+
+bool spar_is_checkout(const char *folder);
+
+/* The folder that holds this program. */
+spar_path spar_program_folder(void);
 
 /* The source tree that this program was built in and still lies in, or "". */
 spar_path spar_checkout(void);

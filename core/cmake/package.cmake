@@ -1,0 +1,28 @@
+# libspar, its headers, and the files by which pkg-config and CMake find them.
+include(CMakePackageConfigHelpers)
+
+add_library(spar_plugin INTERFACE)
+target_include_directories(spar_plugin INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+                                                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>)
+target_compile_options(spar_plugin INTERFACE -ffp-contract=off)
+
+add_library(spar_shared SHARED ${library_objects})
+target_link_libraries(spar_shared PUBLIC spar_plugin PRIVATE ${library_needs})
+add_library(spar_static STATIC ${library_objects})
+target_link_libraries(spar_static PUBLIC spar_plugin jansson ${CMAKE_DL_LIBS} m)
+
+set_target_properties(spar_plugin PROPERTIES EXPORT_NAME plugin)
+set_target_properties(spar_shared PROPERTIES EXPORT_NAME spar OUTPUT_NAME spar SOVERSION 1)
+set_target_properties(spar_static PROPERTIES EXPORT_NAME static OUTPUT_NAME spar)
+
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spar)
+install(TARGETS spar_plugin spar_shared spar_static EXPORT spar)
+install(EXPORT spar NAMESPACE spar:: FILE sparConfig.cmake DESTINATION ${package_folder})
+install(DIRECTORY core/include/spar TYPE INCLUDE)
+write_basic_package_version_file(sparConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/sparConfigVersion.cmake DESTINATION ${package_folder})
+
+# Paths are relative to the file itself, so that `cmake --install --prefix` can put it anywhere.
+file(RELATIVE_PATH to_headers "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+configure_file(core/cmake/spar.pc.in spar.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/spar.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

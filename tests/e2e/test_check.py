@@ -1,0 +1,101 @@
+"""The conformance suites pass all that is bundled, and each check fails on what breaks it."""
+
+import pytest
+from harness import TOP, plugin
+
+GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
+NEEDS_MORE = {"external", "human", "scripted"}
+AGENTS = sorted(
+    {path.stem for path in (TOP / "agents").iterdir() if path.suffix != ".h"} - NEEDS_MORE
+)
+BROKEN = ("check", "game", "broken", "--plugin", plugin("broken"))
+FAULTY = ("--plugin", plugin("faulty"), "--game", "connect_four")
+
+FLAWS = {
+    "shared_scratch": {"clone", "lockstep", "playout"},
+    "holds_pointer": {"lockstep"},
+    "no_action": {"legal"},
+    "undeclared_action": {"legal"},
+    "same_text": {"action_text"},
+    "illegal_plan": {"plans"},
+    "endless": {"ends"},
+    "gives_up": {"ends"},
+    "bad_score": {"results"},
+    "bad_evaluation": {"results"},
+    "bad_playout": {"playout"},
+    "leaks_card": {"hidden_facts", "samples_fit"},
+    "copies_dice": {"future_dice"},
+    "leaks_secret_action": {"secret_actions"},
+    "feature_peeks": {"from_view"},
+    "sample_changes_view": {"samples_fit", "hidden_facts"},
+    "same_samples": {"samples_differ"},
+    "hangs": {"survives"},
+}
+FAULTS = {
+    "illegal": {"legal"},
+    "clock": {"repeatable"},
+    "carry": {"fresh"},
+    "shared": {"threads"},
+    "over_budget": {"budget"},
+    "pointer": {"saved"},
+    "hang": {"survives"},
+}
+
+
+def failed(result):
+    games = result["games"].values()
+    return {name for checks in games for name, check in checks.items() if not check["passed"]}
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_bundled_game_passes(spar, game):
+    assert spar.json("check", "game", game)["passed"]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["lane_race", "--set", "mode=duel"],
+        ["connect_four", "--set", "opening_moves=6"],
+        ["market", "--set", "seats=4", "--set", "items.pear.price=1", "--set", "seat2.gold=0"],
+        ["market", "--set", "mode=coop"],
+        ["broken", "--plugin", plugin("broken")],
+    ],
+    ids=lambda arguments: arguments[0],
+)
+def test_other_modes_and_the_sound_test_games_pass(spar, arguments):
+    assert spar.json("check", "game", *arguments, "--plugin", plugin("market"))["passed"]
+
+
+@pytest.mark.parametrize("flaw", FLAWS)
+def test_a_broken_game_fails_the_check_for_its_flaw(spar, flaw):
+    timeout = 0.3 if flaw == "hangs" else 60
+    result = spar.json(*BROKEN, "--set", f"flaw={flaw}", "--move-timeout", timeout, status=1)
+    assert failed(result) == FLAWS[flaw]
+
+
+def test_every_check_has_something_that_fails_it(spar):
+    assert set(spar.json(*BROKEN)["games"]["broken"]) == set().union(*FLAWS.values())
+    checks = spar.json("check", "agent", "faulty", *FAULTY)["games"]["connect_four"]
+    assert set(checks) == set().union(*FAULTS.values())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("agent", AGENTS)
+def test_every_bundled_agent_passes_on_every_game(spar, agent):
+    options = spar.json("describe", agent)["options"]
+    spec = f"{agent}:iterations=30" if "iterations" in options else agent
+    result = spar.json("check", "agent", spec, "--plugin", plugin("market"))
+    assert sorted(result["games"]) == sorted([*GAMES, "market"])
+
+
+def test_a_script_is_checked_on_the_games_that_it_fits(spar):
+    assert list(spar.json("check", "agent", "hold20")["games"]) == ["pig"]
+    assert "nearest valid name is 'mcts'" in spar.refusal("check", "agent", "mtcs")
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
+    timeout = 0.3 if fault == "hang" else 60
+    arguments = ("check", "agent", f"faulty:fault={fault}", *FAULTY, "--move-timeout", timeout)
+    assert failed(spar.json(*arguments, status=1)) == FAULTS[fault]
