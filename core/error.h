@@ -12,15 +12,6 @@
 
 #define SPAR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-/* Set `wanted`, then offer every valid name. */
-typedef struct spar_nearest {
-    const char *wanted;
-    char best[160];
-    int distance;
-} spar_nearest;
-
-void spar_nearest_offer(spar_nearest *nearest, const char *name);
-
 /* "unknown <noun> '<wanted>'; the nearest valid name is '<best>'" */
 void spar_error_unknown(spar_error *error, const char *noun, const spar_nearest *nearest);
 

@@ -54,6 +54,15 @@ void spar_error_set(spar_error *error, const char *format, ...) SPAR_PRINTF(2);
 /* Puts "<location>: " before the message. */
 void spar_error_locate(spar_error *error, const char *format, ...) SPAR_PRINTF(2);
 
+/* Finds what a misspelt name meant: zero it, set `wanted`, then offer every valid name. */
+typedef struct spar_nearest {
+    const char *wanted;
+    char best[160];
+    int distance;
+} spar_nearest;
+
+void spar_nearest_offer(spar_nearest *nearest, const char *name);
+
 /* Text that grows. Start from all zeros. `data` is NUL-terminated once anything has been added.
  * If memory runs out, `failed` is set and later additions do nothing. */
 typedef struct spar_text {
