@@ -190,6 +190,14 @@ static void record_results(spar_match *match) {
     }
 }
 
+/* A person wants to see how it ended. Other agents are spared the copy. */
+static void show_ending(const spar_match *match, int seat) {
+    spar_seated *self = spar_player_inner(match->players[seat]);
+    if (self->agent->type.table.flags & SPAR_AGENT_INTERACTIVE) {
+        spar_state_view(match->rules, self->view, match->state, seat);
+    }
+}
+
 void spar_match_play(spar_match *match) {
     const spar_rules *rules = match->rules;
     spar_record *record = match->record;
@@ -216,6 +224,7 @@ void spar_match_play(spar_match *match) {
     for (int seat = 0; seat < rules->seats; seat++) {
         const spar_result *result = &spar_record_seat(record, seat)->result;
         if (result->outcome) {
+            show_ending(match, seat);
             spar_player_finish(match->players[seat], result);
         }
     }

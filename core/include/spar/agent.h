@@ -66,7 +66,7 @@ typedef struct spar_player {
     double move_timeout;
 } spar_player;
 
-/* It needs the terminal, so it plays only in `spar play`. */
+/* It needs the terminal, so it plays only in `spar play`. In `finish` its view is the last one. */
 #define SPAR_AGENT_INTERACTIVE 1U
 /* It waits for another program and enforces `move_timeout` itself, and `start` may be slow. */
 #define SPAR_AGENT_EXTERNAL 2U
