@@ -34,6 +34,26 @@ static void on_event(void *context, const spar_event *event) {
     }
 }
 
+static void print_notes(spar_seated *mover) {
+    for (const char *line = spar_text_string(&mover->notes); *line;
+         line += strcspn(line, "\n") + 1) {
+        printf("    %.*s\n", (int)strcspn(line, "\n"), line);
+    }
+    spar_text_clear(&mover->notes);
+}
+
+/* What an agent noted before it forfeited has no action to follow. */
+static void print_last_notes(const spar_match *match) {
+    for (int seat = 0; seat < match->rules->seats; seat++) {
+        spar_seated *seated = spar_player_inner(match->players[seat]);
+        if (seated->status != SPAR_OK && seated->notes.length) {
+            printf("tick %d  seat %d (%s) forfeits\n", match->state->ticks, seat,
+                   seated->agent->name);
+            print_notes(seated);
+        }
+    }
+}
+
 static void on_action(spar_match *match, spar_action action) {
     playing *job = match->context;
     const char *text = spar_rules_name(match->rules, SPAR_ACTIONS, action);
@@ -44,11 +64,7 @@ static void on_action(spar_match *match, spar_action action) {
     spar_seated *mover = spar_player_inner(match->players[match->state->mover]);
     printf("tick %d  seat %d (%s): %s\n", match->state->ticks, match->state->mover,
            mover->agent->name, text);
-    for (const char *line = spar_text_string(&mover->notes); *line;
-         line += strcspn(line, "\n") + 1) {
-        printf("    %.*s\n", (int)strcspn(line, "\n"), line);
-    }
-    spar_text_clear(&mover->notes);
+    print_notes(mover);
     /* The next decision may be the one that crashes. */
     fflush(stdout);
 }
@@ -80,6 +96,7 @@ static void play_in_child(void *context) {
     }
     spar_lane_seat(showing->lane, &match, showing->move_timeout);
     spar_match_play(&match);
+    print_last_notes(&match);
     spar_error_set(&showing->lane->why, "%s", match.why);
     if (showing->record_to) {
         json_t *recording = spar_recording_new(&match, job.actions);
