@@ -12,7 +12,7 @@
 #include "tournaments/runner/lane.h"
 #include "tournaments/system/system.h"
 
-enum { STACK_BYTES = 8 << 20 };
+enum { STACK_BYTES = 8 << 20, OPEN_FILES = 16384 };
 
 static void kill_group(int number) {
     kill(0, SIGKILL);
@@ -33,6 +33,13 @@ static void set_limits(void) {
         pthread_attr_destroy(&attributes);
     }
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    /* External agents hold a few pipes for each thread and seat, which soon passes the usual 1024.
+     */
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < OPEN_FILES) {
+        files.rlim_cur = files.rlim_max < OPEN_FILES ? files.rlim_max : OPEN_FILES;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
 }
 
 pid_t spar_child_start(bool detached) {
