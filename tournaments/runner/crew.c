@@ -119,7 +119,8 @@ static bool start_team(spar_crew *crew, spar_error *error) {
     for (int i = 0; i < crew->lanes.count; i++) {
         spar_lane_reset(spar_lanes_at(&crew->lanes, i), SPAR_IDLE);
     }
-    crew->team_began_at = crew->window->next = crew->window->written;
+    crew->team_began_at = crew->window->written;
+    crew->window->next = crew->team_began_at;
     pid_t child = start_child(crew, error);
     if (child == 0) {
         spar_team_play(crew->results->tournament, crew->window, &crew->lanes);

@@ -33,7 +33,8 @@ spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, i
     }
     size_t size = sizeof(spar_window) + slots * each + (size_t)tournament->entrant_count;
     spar_window *window = spar_shared_new(size);
-    window->next = window->written = first;
+    window->next = first;
+    window->written = first;
     window->limit = limit;
     window->slots = (int64_t)slots;
     window->record_size = tournament->record_size;
