@@ -80,7 +80,7 @@ static const spar_game game = {
     .picture = lane_picture,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
-        " \"exploration\": 0.3, \"opponents\": \"rollout\"},"
+        " \"opponents\": \"rollout\"},"
         " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1},"
         " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2}}",
 };

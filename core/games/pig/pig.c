@@ -130,7 +130,7 @@ static const spar_game game = {
     .metrics = metrics,
     .evaluate = evaluate,
     .agent_defaults =
-        "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1},"
+        "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1, \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 300, \"horizon\": 1, \"rollout\": \"hold20\"},"
         " \"rhea\": {\"horizon\": 1, \"rollout\": \"hold20\", \"samples\": 25},"
         " \"greedy\": {\"samples\": 100}}",
