@@ -1,0 +1,70 @@
+"""What the benchmarks share: running spar, reading its tables and printing figures."""
+
+import csv
+import json
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+BUILD = Path(__file__).resolve().parents[2] / "build"
+PROGRAM = str(BUILD / "spar")
+
+Json = dict[str, Any]
+
+
+def spar_json(*arguments: str) -> Json:
+    result: Json = json.loads(subprocess.check_output([PROGRAM, *arguments, "--json"]))
+    return result
+
+
+def read_csv(path: Path) -> list[dict[str, str]]:
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@dataclass
+class Run:
+    """A tournament that is under way."""
+
+    process: "subprocess.Popen[bytes]"
+    out: Path
+
+    def finish(self) -> Json:
+        """Returns the summary. A fault would make any figure meaningless."""
+        output, errors = self.process.communicate()
+        if self.process.returncode != 0:
+            raise SystemExit(f"spar failed:\n{errors.decode()}")
+        summary: Json = json.loads(output)
+        if summary["faults"] or summary["restarts"]:
+            raise SystemExit(f"the run had faults:\n{output.decode()}")
+        return summary
+
+
+@dataclass
+class Rig:
+    """One benchmark's scratch folder and verdict."""
+
+    folder: Path
+    effort: float
+    has_missed: bool = False
+    runs: int = 0
+
+    def scaled(self, count: int) -> int:
+        return max(1, round(count * self.effort))
+
+    def start(self, config: Json, *arguments: str, under: tuple[str, ...] = ()) -> Run:
+        """Starts a tournament in a new folder. `under` is a tool to run it with."""
+        self.runs += 1
+        file = self.folder / f"run{self.runs}.json"
+        file.write_text(json.dumps(config))
+        out = file.with_suffix("")
+        command = [*under, PROGRAM, "run", str(file), "--out", str(out), "--json", *arguments]
+        return Run(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE), out)
+
+    def show(self, label: str, figure: str) -> None:
+        print(f"  {label:30}{figure}", flush=True)
+
+    def judge(self, label: str, figure: str, target: str, is_met: bool) -> None:
+        self.has_missed |= not is_met
+        self.show(label, f"{figure}  [target {target}: {'met' if is_met else 'MISSED'}]")
