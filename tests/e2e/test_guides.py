@@ -66,14 +66,16 @@ def test_the_launcher_builds_and_keeps_standard_output_for_the_program(checkout,
 
 def test_adding_an_agent(checkout):
     follow("adding-an-agent.md", checkout)
-    assert changes(checkout) == {"agents/bold.c", "bold.json", "snapshots/bold1.so"}
+    assert changes(checkout) == {"agents/bold.c", "snapshots/bold1.so"}
     best = read_csv(checkout / "results/bold/standings.csv")[0]
     assert best["agent"] == "bold"
-    assert float(best["score_lo"]) > 0.5
+    assert float(best["score"]) > 0.5
     assert "exists already" in Spar(checkout).refusal("new", "agent", "bold")
     assert "exists already" in Spar(checkout).refusal("new", "agent", "mcts")
 
     # Only the agents that played count in the fingerprints.
+    Spar(checkout).write("bold.json", {"game": "pig", "agents": ["bold", "random"], "seeds": 200})
+    shell("./spar run bold.json", checkout)
     shell("echo '/* changed */' >> agents/rhea.c", checkout)
     assert "holds 400 matches already" in shell("./spar run bold.json", checkout).stderr
     shell("echo '/* changed */' >> agents/bold.c", checkout)

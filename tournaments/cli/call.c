@@ -112,7 +112,7 @@ const char *spar_call_value(const spar_call *call, const char *flag) {
     return *spar_call_values(call, flag);
 }
 
-static json_t *as_number(const char *text) {
+json_t *spar_parse_number(const char *text) {
     double number = 0;
     const char *end = spar_number_read(text, &number);
     return spar_need(end && !*end ? spar_json_from_number(number) : json_string_nocheck(text));
@@ -120,7 +120,7 @@ static json_t *as_number(const char *text) {
 
 bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out,
                         spar_error *error) {
-    json_t *value = as_number(text);
+    json_t *value = spar_parse_number(text);
     bool ok = spar_json_integer(value, min, max, out, error);
     json_decref(value);
     return ok;
@@ -134,7 +134,7 @@ bool spar_call_integer(spar_call *call, const char *flag, int64_t min, int64_t m
 
 bool spar_call_move_timeout(spar_call *call, double *out) {
     const char *text = spar_call_value(call, "move-timeout");
-    json_t *value = text ? as_number(text) : NULL;
+    json_t *value = text ? spar_parse_number(text) : NULL;
     bool ok = !text || spar_json_number(value, SPAR_MIN_MOVE_TIMEOUT, SPAR_MAX_MOVE_TIMEOUT, out,
                                         &call->error);
     json_decref(value);

@@ -12,7 +12,7 @@ typedef struct spar_flag {
     bool repeats;
 } spar_flag;
 
-enum { SPAR_MAX_FLAGS = 16 };
+enum { SPAR_MAX_FLAGS = 24 };
 
 typedef struct spar_call {
     const struct spar_command *command;
@@ -39,7 +39,7 @@ typedef struct spar_command {
 
 extern const spar_command spar_run_command, spar_play_command, spar_replay_command,
     spar_list_command, spar_describe_command, spar_check_command, spar_perft_command,
-    spar_bench_command, spar_new_command, spar_snapshot_command;
+    spar_bench_command, spar_new_command, spar_snapshot_command, spar_versus_command;
 
 #define SPAR_JSON_FLAG                                                                             \
     { "json", .help = "print the result as JSON" }
@@ -64,6 +64,8 @@ const char *spar_call_value(const spar_call *call, const char *flag);
 bool spar_call_integer(spar_call *call, const char *flag, int64_t min, int64_t max, int64_t *out);
 bool spar_call_move_timeout(spar_call *call, double *out);
 
+/* A number, or else the text itself, for a checker to refuse. */
+json_t *spar_parse_number(const char *text);
 bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out,
                         spar_error *error);
 

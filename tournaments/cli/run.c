@@ -1,55 +1,12 @@
 #include <math.h>
-#include <signal.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 
 #include "core/json.h"
-#include "tournaments/cli/cli.h"
-#include "tournaments/cli/clock.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/cli/summary.h"
+#include "tournaments/cli/running.h"
 #include "tournaments/config/config.h"
 #include "tournaments/runner/progress.h"
-#include "tournaments/runner/runner.h"
-
-static bool read_deadline(spar_call *call, double *deadline) {
-    const char *duration = spar_call_value(call, "for");
-    const char *until = spar_call_value(call, "until");
-    double lengths[] = {INFINITY, INFINITY};
-    if (duration && !spar_parse_duration(duration, &lengths[0], &call->error)) {
-        return SPAR_FAIL_AT(&call->error, "--for");
-    }
-    if (until && !spar_parse_until(until, time(NULL), &lengths[1], &call->error)) {
-        return SPAR_FAIL_AT(&call->error, "--until");
-    }
-    *deadline = spar_now() + fmin(lengths[0], lengths[1]);
-    return true;
-}
-
-static bool read_options(spar_call *call, spar_run_options *options) {
-    int64_t threads = spar_default_threads();
-    const char *out = spar_call_value(call, "out");
-    bool ok = spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
-              spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
-              read_deadline(call, &options->deadline) &&
-              (!out || *out || SPAR_FAIL(&call->error, "--out: expected a folder, found nothing"));
-    options->threads = (int)threads;
-    options->isolate = spar_call_value(call, "isolate") != NULL;
-    return ok;
-}
-
-/* A name is text, and must not steer the results to some other place. */
-static spar_path out_folder(const spar_call *call, const char *name) {
-    const char *out = spar_call_value(call, "out");
-    spar_path path = out ? spar_path_join(".", out) : spar_path_join("results", "");
-    size_t start = strlen(path.text);
-    for (size_t i = 0; !out && name[i]; i++) {
-        bool unsafe = name[i] == '/' || name[i] == '\\' || (i == 0 && name[i] == '.');
-        path.text[start + i] = unsafe ? '_' : name[i];
-        path.text[start + i + 1] = '\0';
-    }
-    return path;
-}
 
 static double free_bytes(spar_path path) {
     struct statvfs disk;
@@ -121,68 +78,24 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     return SPAR_EXIT_DONE;
 }
 
-static void tell_of_folder(const spar_results *results, const spar_run_options *options) {
-    const spar_folder *folder = &results->folder;
-    if (folder->moved_to.text[0]) {
-        fprintf(stderr, "spar: moved the earlier run to %s, because %s\n", folder->moved_to.text,
-                folder->why_moved.message);
-    } else if (results->matches) {
-        bool enough =
-            options->seeds && results->matches >= options->seeds * results->tournament->per_seed;
-        fprintf(stderr, "spar: %s holds %s matches already; %s\n", folder->path.text,
-                spar_phrase_count(results->matches).text,
-                enough ? "give more --seeds to extend it, or --fresh to start again"
-                       : "continuing");
-    }
-}
-
-static spar_exit play(spar_call *call, const spar_tournament *tournament,
-                      const spar_run_options *options, const spar_path *out) {
-    /* A log reader that goes away must not take the night with it. */
-    signal(SIGPIPE, SIG_IGN);
-    spar_results results;
-    spar_exit status = spar_results_open(&results, tournament, out->text,
-                                         spar_call_value(call, "fresh") != NULL, &call->error);
-    if (status != SPAR_EXIT_BAD_INPUT) {
-        tell_of_folder(&results, options);
-    }
-    status = status == SPAR_EXIT_DONE ? spar_run(&results, options, &call->error) : status;
-    if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
-        spar_summary_print(&results, status == SPAR_EXIT_DONE,
-                           spar_call_value(call, "json") != NULL);
-    } else if (status == SPAR_EXIT_CANNOT_GO_ON) {
-        spar_error_set(&call->error, "%s. Once that is mended, the same command continues the run",
-                       call->error.message);
-    }
-    if (status == SPAR_EXIT_DONE && results.conduct.counts[SPAR_FAULTY_GAME]) {
-        status = SPAR_EXIT_FAILED;
-    }
-    spar_results_close(&results);
-    return status;
-}
-
 static spar_exit run(spar_call *call) {
-    spar_run_options options = {0};
-    spar_tournament tournament = {0};
+    spar_running running = {0};
     spar_exit status = SPAR_EXIT_BAD_INPUT;
-    if (read_options(call, &options) &&
-        spar_config_read(&tournament, call->registry, call->words[0], spar_call_values(call, "set"),
-                         &call->error)) {
-        options.seeds = options.seeds ? options.seeds : tournament.seeds;
-        if (!options.seeds && isinf(options.deadline)) {
-            options.seeds = SPAR_DEFAULT_SEEDS;
-        }
-        spar_path out = out_folder(call, tournament.name);
-        status =
-            (spar_call_value(call, "dry-run") ? dry_run : play)(call, &tournament, &options, &out);
+    if (spar_running_read(&running, call) &&
+        spar_config_read(&running.tournament, call->registry, call->words[0],
+                         spar_call_values(call, "set"), &call->error)) {
+        spar_running_settle(&running, call);
+        status = spar_call_value(call, "dry-run")
+                     ? dry_run(call, &running.tournament, &running.options, &running.out)
+                     : spar_running_play(&running, call);
     }
-    spar_tournament_free(&tournament);
+    spar_tournament_free(&running.tournament);
     return status;
 }
 
 static const spar_flag flags[] = {
     {"out", "DIR", .help = "the results folder (results/<name>)"},
-    {"threads", "N", .help = "how many matches to play at once (all cores)"},
+    SPAR_THREADS_FLAG,
     {"seeds", "N", .help = "how many seeds to play, in place of the file's"},
     SPAR_SET_FLAG,
     {"for", "TIME", .help = "stop on a whole seed after this long, as in 8h or 1h30m"},

@@ -1,6 +1,7 @@
 #include "tournaments/cli/summary.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "core/json.h"
@@ -28,18 +29,38 @@ static void add_score(spar_text *text, const json_t *row, const char *between) {
     }
 }
 
+static void add_elo(spar_text *text, const json_t *row, bool names_group) {
+    if (!json_object_get(row, "elo")) {
+        spar_text_add(text, "\t-\t");
+        return;
+    }
+    spar_text_add(text, "\t%+.0f\t+/- %.0f", number(row, "elo"),
+                  (number(row, "elo_hi") - number(row, "elo_lo")) / 2);
+    if (names_group) {
+        spar_text_add(text, " in group %.0f", number(row, "group"));
+    }
+}
+
 /* Returns whether any line was exact. */
 static bool print_variant(const spar_results *results, const spar_variant *variant) {
     static const char *const counts[] = {"matches", "wins", "draws", "losses", "faults"};
     json_t *rows = spar_table_standings(results, variant);
     bool any_exact = false;
     spar_text table = {0};
-    spar_text_add(&table, "agent\tscore\t95%% interval\tmatches\twins\tdraws\tlosses\tfaults\n");
+    double groups = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        groups = fmax(groups, number(json_array_get(rows, i), "group"));
+    }
+    spar_text_add(&table, "agent\tscore\t95%% interval%s\tmatches\twins\tdraws\tlosses\tfaults\n",
+                  groups ? "\tElo\t" : "");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         any_exact |= json_is_true(json_object_get(row, "exact"));
         spar_text_add(&table, "%s\t", spar_json_get_string(row, "agent"));
         add_score(&table, row, "\t");
+        if (groups) {
+            add_elo(&table, row, groups > 1);
+        }
         for (int k = 0; k < SPAR_COUNT(counts); k++) {
             spar_text_add(&table, "\t%s",
                           spar_phrase_count(spar_json_get_integer(row, counts[k])).text);
@@ -51,7 +72,10 @@ static bool print_variant(const spar_results *results, const spar_variant *varia
         printf("\n%s", variant->name);
     }
     printf("\n");
-    spar_print_table(&table, "  ", "lrl");
+    spar_print_table(&table, "  ", groups ? "lrlrl" : "lrl");
+    if (groups > 1) {
+        printf("\n  These groups never met, so their ratings cannot be compared.\n");
+    }
     rows = spar_table_seats(results, variant);
     if (json_array_size(rows) > 1) {
         add_score(&table, json_array_get(rows, 0), " (");
@@ -141,6 +165,40 @@ static void print_troubles(const spar_results *results) {
     json_decref(withdrawn);
 }
 
+static void print_test(const spar_results *results, const json_t *stop) {
+    const spar_entrant *agents = results->tournament->variants[0].entrants;
+    const spar_sprt *test = &results->tournament->sprt;
+    switch (results->stop.verdict) {
+    case SPAR_STRONGER:
+        printf("\n%s is stronger than %s.\n", agents[0].name, agents[1].name);
+        break;
+    case SPAR_NOT_STRONGER:
+        printf("\n%s is not stronger than %s, or by less than %g Elo.\n", agents[0].name,
+               agents[1].name, test->elo1);
+        break;
+    default:
+        printf("\nUndecided: the test needs more seeds.\n");
+        break;
+    }
+    if (json_object_get(stop, "elo") && !results->stop.is_exact) {
+        printf("  The difference is %+.0f Elo (%+.0f to %+.0f). The test of %g against %g Elo "
+               "stands at "
+               "%.2f, and ends at %.2f or %.2f.\n",
+               number(stop, "elo"), number(stop, "elo_lo"), number(stop, "elo_hi"), test->elo0,
+               test->elo1, number(stop, "llr"), number(stop, "lower"), number(stop, "upper"));
+    }
+}
+
+static void print_stop(const spar_results *results) {
+    if (results->tournament->has_sprt) {
+        print_test(results, json_object_get(results->manifest, "stop"));
+    } else if (results->stop.is_armed) {
+        printf("\n%s score is known to within %g.\n",
+               results->stop.verdict == SPAR_PRECISE ? "Every" : "Not yet every",
+               results->tournament->precision);
+    }
+}
+
 static void print_json(const spar_results *results, bool finished) {
     json_t *standings = json_array();
     for (int v = 0; v < results->tournament->variant_count; v++) {
@@ -148,14 +206,15 @@ static void print_json(const spar_results *results, bool finished) {
         json_array_extend(standings, rows);
         json_decref(rows);
     }
-    spar_print_json(
-        json_pack("{ss,so?,sb,sI,sI,sO,so,so,sI,sI,so}", "name", results->tournament->name, "out",
-                  json_string(results->folder.path.text), "finished", finished, "seeds",
-                  (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches,
-                  "repeatable", json_object_get(results->manifest, "repeatable"), "faults",
-                  describe_faults(results), "withdrawn", describe_withdrawn(results), "skipped",
-                  (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
-                  (json_int_t)results->restarts, "standings", standings));
+    spar_print_json(json_pack(
+        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*,so}", "name", results->tournament->name, "out",
+        json_string(results->folder.path.text), "finished", finished, "seeds",
+        (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches, "repeatable",
+        json_object_get(results->manifest, "repeatable"), "faults", describe_faults(results),
+        "withdrawn", describe_withdrawn(results), "skipped",
+        (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
+        (json_int_t)results->restarts, "first_seed", (json_int_t)results->tournament->first_seed,
+        "stop", json_object_get(results->manifest, "stop"), "standings", standings));
 }
 
 void spar_summary_print(const spar_results *results, bool finished, bool as_json) {
@@ -181,6 +240,7 @@ void spar_summary_print(const spar_results *results, bool finished, bool as_json
                "matches.\n");
     }
     print_troubles(results);
+    print_stop(results);
     printf("\nResults: %s/matches.csv\n", results->folder.path.text);
     if (!finished) {
         printf("The run was interrupted. The same command continues it.\n");

@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "tournaments/config/field.h"
 #include "tournaments/config/param_files.h"
+#include "tournaments/config/stop_rule.h"
 #include "tournaments/config/variants.h"
 #include "tournaments/system/system.h"
 
@@ -137,17 +138,14 @@ static bool compile_variants(const reading *job) {
         pairings += (int64_t)variant->schedule.agents * variant->schedule.agents;
     }
     json_decref(taken);
-    return ok && spar_tournament_finish(tournament, job->error);
+    return ok && spar_tournament_finish(tournament, job->error) &&
+           spar_stop_rule_read(tournament, json_object_get(job->config, "stop"), job->error);
 }
 
-bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
-                      const char *const *assignments, spar_error *error) {
+bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, json_t *config,
+                         const char *path, const char *const *assignments, spar_error *error) {
     *tournament = (spar_tournament){0};
-    reading job = {tournament, registry, path, spar_path_folder(path), .error = error};
-    job.config = spar_json_load(path, error);
-    if (!job.config) {
-        return false;
-    }
+    reading job = {tournament, registry, path, spar_path_folder(path), config, .error = error};
     bool ok = (spar_json_format(job.config, SPAR_CONFIG_FORMAT, error) &&
                spar_json_object(job.config, SPAR_CONFIG_KEYS, error) && read_settings(&job) &&
                load_plugins(&job) && read_game(&job) &&
@@ -158,6 +156,14 @@ bool spar_config_read(spar_tournament *tournament, spar_registry *registry, cons
          (compile_variants(&job) || SPAR_FAIL_AT(error, "%s", path));
     spar_alternatives_free(&job.alternatives);
     spar_params_free(&job.base);
-    json_decref(job.config);
+    return ok;
+}
+
+bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
+                      const char *const *assignments, spar_error *error) {
+    *tournament = (spar_tournament){0};
+    json_t *config = spar_json_load(path, error);
+    bool ok = config && spar_config_compile(tournament, registry, config, path, assignments, error);
+    json_decref(config);
     return ok;
 }

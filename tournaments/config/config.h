@@ -8,7 +8,7 @@ enum { SPAR_CONFIG_FORMAT = 1, SPAR_DEFAULT_SEEDS = 1000, SPAR_DEFAULT_MOVE_TIME
 
 #define SPAR_CONFIG_KEYS                                                                           \
     "format|name|game|params|agents|schedule|lineups|seeds|first_seed|variants|sweep|plugins|"     \
-    "move_timeout"
+    "move_timeout|stop"
 
 #define SPAR_MIN_MOVE_TIMEOUT 0.01
 #define SPAR_MAX_MOVE_TIMEOUT 1e6
@@ -17,5 +17,9 @@ enum { SPAR_CONFIG_FORMAT = 1, SPAR_DEFAULT_SEEDS = 1000, SPAR_DEFAULT_MOVE_TIME
  * registry. Free the tournament even if this fails. */
 bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
                       const char *const *assignments, spar_error *error);
+
+/* The same for a file's JSON. `path` gives its folder, its default name and its name in errors. */
+bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, json_t *config,
+                         const char *path, const char *const *assignments, spar_error *error);
 
 #endif

@@ -28,6 +28,9 @@ static bool count_match(spar_results *results, const spar_fixture *fixture,
                         const spar_record *record) {
     results->matches++;
     spar_tally_add(&results->tally, fixture, record);
+    if (fixture->ends_seed) {
+        spar_stop_look(&results->stop, results->tournament, &results->tally);
+    }
     return spar_conduct_add(&results->conduct, fixture, record);
 }
 
@@ -58,6 +61,7 @@ static void on_match(void *context, const spar_fixture *fixture, const spar_reco
 static spar_exit read_back(spar_results *results, const json_t *progress, spar_error *error) {
     free_totals(results);
     spar_tally_init(&results->tally, results->tournament);
+    results->stop = spar_stop_begin(results->tournament);
     spar_conduct_init(&results->conduct, results->tournament);
     results->hasher = spar_need(spar_hasher_new());
     results->matches = results->bytes = 0;
@@ -131,6 +135,10 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
     json_t *doubts = list_doubts(results);
     json_object_set_new(results->manifest, "repeatable", json_boolean(!json_array_size(doubts)));
     json_object_set_new(results->manifest, "unrepeatable_because", doubts);
+    if (results->stop.is_armed) {
+        json_object_set_new(results->manifest, "stop",
+                            spar_stop_describe(&results->stop, results->tournament));
+    }
     spar_hash_text hash = spar_hash_format(spar_hasher_value(results->hasher));
     json_object_set_new(results->manifest, "progress",
                         json_pack("{sb,sI,sI,sI,ss,sI,so}", "finished", finished, "seeds",

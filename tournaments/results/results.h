@@ -5,7 +5,7 @@
 #include "tournaments/results/conduct.h"
 #include "tournaments/results/folder.h"
 #include "tournaments/results/rows.h"
-#include "tournaments/stats/tally.h"
+#include "tournaments/stats/stop.h"
 
 typedef struct spar_timing {
     int64_t matches;
@@ -21,6 +21,7 @@ typedef struct spar_results {
 
     int64_t matches;
     spar_tally tally;
+    spar_stop stop;
     spar_conduct conduct;
     spar_timing *timings; /* For each entrant. */
     int64_t restarts;     /* Times that the worker died or hung and no match did so again alone. */

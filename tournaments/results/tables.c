@@ -19,10 +19,20 @@ static json_t *start_row(const spar_variant *variant, const char *key, json_t *v
     return spar_need(json_pack("{ss,so}", "variant", variant->name, key, value));
 }
 
-static void set_score(json_t *row, const spar_line *line) {
+static double z_of(const spar_results *results) {
+    return results->stop.is_armed ? spar_sequence_z((double)results->tally.seeds) : SPAR_Z95;
+}
+
+static void set_elo(json_t *row, spar_estimate elo) {
+    set_rounded(row, "elo", elo.value, 10);
+    set_rounded(row, "elo_lo", elo.low, 10);
+    set_rounded(row, "elo_hi", elo.high, 10);
+}
+
+static void set_score(json_t *row, const spar_line *line, double z) {
     set_count(row, "matches", (int64_t)line->sums.n);
     if (line->sums.n > 0) {
-        spar_estimate score = spar_line_estimate(line);
+        spar_estimate score = spar_line_estimate(line, z);
         set_rounded(row, "score", score.value, 1e6);
         set_rounded(row, "score_lo", score.low, 1e6);
         set_rounded(row, "score_hi", score.high, 1e6);
@@ -30,37 +40,62 @@ static void set_score(json_t *row, const spar_line *line) {
     json_object_set_new(row, "exact", json_boolean(line->sums.n > 0 && !line->varies));
 }
 
-static int by_score(const void *left, const void *right) {
-    const spar_line *a = *(const spar_line *const *)left;
-    const spar_line *b = *(const spar_line *const *)right;
-    double first = a->sums.n > 0 ? a->sums.y / a->sums.n : -1;
-    double second = b->sums.n > 0 ? b->sums.y / b->sums.n : -1;
-    return first != second ? (first < second) - (first > second) : (a > b) - (a < b);
+typedef struct place {
+    const spar_line *line;
+    spar_rating rating;
+} place;
+
+/* Scores mislead where agents met different rivals, so ratings come first. */
+static int by_strength(const void *left, const void *right) {
+    const place *both[] = {left, right};
+    double keys[2][3];
+    for (int i = 0; i < 2; i++) {
+        const spar_sums *sums = &both[i]->line->sums;
+        keys[i][0] = both[i]->rating.group ? -both[i]->rating.group : -SPAR_MAX_AGENTS;
+        keys[i][1] = round(10 * both[i]->rating.elo.value);
+        keys[i][2] = sums->n > 0 ? sums->y / sums->n : -1;
+    }
+    for (int k = 0; k < 3; k++) {
+        if (keys[0][k] != keys[1][k]) {
+            return keys[0][k] > keys[1][k] ? -1 : 1;
+        }
+    }
+    return (both[0]->line > both[1]->line) - (both[0]->line < both[1]->line);
 }
 
 json_t *spar_table_standings(const spar_results *results, const spar_variant *variant) {
-    const spar_line *lines = results->tally.variants[variant->number].agents;
-    const spar_line *order[SPAR_MAX_AGENTS];
+    const spar_variant_tally *tally = &results->tally.variants[variant->number];
+    const spar_line *lines = tally->agents;
+    spar_rating ratings[SPAR_MAX_AGENTS + 1];
+    spar_ratings_fit(&tally->ratings, z_of(results), ratings);
+    place order[SPAR_MAX_AGENTS];
+    bool varies = false;
     for (int i = 0; i < variant->schedule.agents; i++) {
-        order[i] = &lines[i];
+        order[i] = (place){&lines[i], ratings[i]};
+        varies |= lines[i].varies;
     }
-    qsort(order, (size_t)variant->schedule.agents, sizeof order[0], by_score);
+    qsort(order, (size_t)variant->schedule.agents, sizeof order[0], by_strength);
     json_t *rows = spar_need(json_array());
     for (int i = 0; i < variant->schedule.agents; i++) {
-        const spar_line *line = order[i];
+        const spar_line *line = order[i].line;
+        spar_estimate elo = order[i].rating.elo;
         json_t *row =
             start_row(variant, "agent", json_string(variant->entrants[line - lines].name));
-        set_score(row, line);
+        set_score(row, line, z_of(results));
         set_count(row, "wins", line->outcomes[SPAR_WIN]);
         set_count(row, "draws", line->outcomes[SPAR_DRAW]);
         set_count(row, "losses", line->outcomes[SPAR_LOSS]);
         set_count(row, "faults", line->faults);
+        if (order[i].rating.group) {
+            set_elo(row, varies ? elo : (spar_estimate){elo.value, elo.value, elo.value});
+            set_count(row, "group", order[i].rating.group);
+        }
         json_array_append_new(rows, row);
     }
     return rows;
 }
 
-static json_t *table_pairs(const spar_results *results, const spar_variant *variant) {
+json_t *spar_table_pairs(const spar_results *results, const spar_variant *variant) {
     int agents = variant->schedule.agents;
     json_t *rows = spar_need(json_array());
     for (int pair = 0; pair < agents * agents; pair++) {
@@ -70,7 +105,10 @@ static json_t *table_pairs(const spar_results *results, const spar_variant *vari
                 start_row(variant, "agent", json_string(variant->entrants[pair / agents].name));
             json_object_set_new(row, "opponent",
                                 json_string(variant->entrants[pair % agents].name));
-            set_score(row, line);
+            set_score(row, line, z_of(results));
+            spar_estimate score = spar_line_estimate(line, z_of(results));
+            set_elo(row, (spar_estimate){spar_score_elo(score.value), spar_score_elo(score.low),
+                                         spar_score_elo(score.high)});
             json_array_append_new(rows, row);
         }
     }
@@ -81,7 +119,7 @@ json_t *spar_table_seats(const spar_results *results, const spar_variant *varian
     json_t *rows = spar_need(json_array());
     for (int seat = 0; seat < variant->schedule.seats; seat++) {
         json_t *row = start_row(variant, "seat", json_integer(seat));
-        set_score(row, &results->tally.variants[variant->number].seats[seat]);
+        set_score(row, &results->tally.variants[variant->number].seats[seat], z_of(results));
         json_array_append_new(rows, row);
     }
     return rows;
@@ -133,9 +171,12 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         json_t *(*rows)(const spar_results *, const spar_variant *);
     } tables[] = {
         {"standings.csv",
-         "variant,agent,matches,wins,draws,losses,faults,score,score_lo,score_hi,exact",
+         "variant,agent,matches,wins,draws,losses,faults,score,score_lo,score_hi,elo,elo_lo,elo_hi,"
+         "group,exact",
          spar_table_standings},
-        {"pairs.csv", "variant,agent,opponent,matches,score,score_lo,score_hi,exact", table_pairs},
+        {"pairs.csv",
+         "variant,agent,opponent,matches,score,score_lo,score_hi,elo,elo_lo,elo_hi,exact",
+         spar_table_pairs},
         {"seats.csv", "variant,seat,matches,score,score_lo,score_hi,exact", spar_table_seats},
         {"timings.csv", "variant,agent,matches_timed,decisions_timed,ms_per_match,ms_per_decision",
          table_timings},

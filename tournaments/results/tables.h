@@ -7,6 +7,7 @@
 
 /* One variant's agents, best first. */
 json_t *spar_table_standings(const spar_results *results, const spar_variant *variant);
+json_t *spar_table_pairs(const spar_results *results, const spar_variant *variant);
 json_t *spar_table_seats(const spar_results *results, const spar_variant *variant);
 
 /* standings.csv, pairs.csv, seats.csv and timings.csv. */

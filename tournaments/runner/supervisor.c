@@ -58,6 +58,10 @@ static bool drain(supervisor *s, spar_error *error) {
         if (spar_results_add(results, &fixture, record)) {
             announce_withdrawals(s);
         }
+        if (fixture.ends_seed && results->stop.verdict != SPAR_UNDECIDED) {
+            end = results->matches;
+            s->window->limit = end;
+        }
         if (results->buffer.length >= FLUSH_BYTES) {
             s->window->written = results->matches;
             ok = spar_results_flush(results, error);
@@ -159,7 +163,7 @@ static int64_t first_limit(const spar_results *results, int64_t seeds) {
     seeds = seeds ? seeds : SPAR_MAX_SEEDS;
     int64_t wanted = (seeds < most ? seeds : most) * tournament->per_seed;
     int64_t begun = whole_seeds(tournament, results->matches);
-    return wanted > begun ? wanted : begun;
+    return wanted > begun && results->stop.verdict == SPAR_UNDECIDED ? wanted : begun;
 }
 
 spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_error *error) {

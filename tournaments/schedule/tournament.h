@@ -4,6 +4,7 @@
 
 #include "core/agent.h"
 #include "tournaments/schedule/schedule.h"
+#include "tournaments/stats/sprt.h"
 
 #define SPAR_MAX_SEEDS INT64_C(1000000000)
 enum { SPAR_MAX_VARIANTS = 10000, SPAR_MAX_PAIRINGS = 1000000 };
@@ -38,6 +39,9 @@ typedef struct spar_tournament {
     uint64_t first_seed;
     int64_t seeds; /* 0 if the file gives none. */
     double move_timeout;
+    bool has_sprt;
+    spar_sprt sprt;
+    double precision; /* The half-width of a score at which to stop, or 0. */
     spar_pool pool;
 } spar_tournament;
 

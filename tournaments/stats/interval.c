@@ -17,39 +17,49 @@ static double beta_below(double a, double b, double x) {
 }
 
 /* Clopper and Pearson's bound, for a count that need not be whole. */
-static double exact_lower(double successes, double trials) {
+static double exact_lower(double successes, double trials, double z) {
+    double tail = erfc(z / sqrt(2)) / 2;
     double low = 0;
     double high = successes / (trials + 1);
     for (int i = 0; i < 60; i++) {
         double middle = (low + high) / 2;
-        *(beta_below(successes, trials - successes + 1, middle) < 0.025 ? &low : &high) = middle;
+        *(beta_below(successes, trials - successes + 1, middle) < tail ? &low : &high) = middle;
     }
     return low;
 }
 
-static double lower_bound(double share, double trials) {
+static double lower_bound(double share, double trials, double z) {
     if (share <= 0) {
         return 0;
     }
     if (share * trials < FEW_SUCCESSES) {
-        return exact_lower(share * trials, trials);
+        return exact_lower(share * trials, trials, z);
     }
-    double z2 = SPAR_Z95 * SPAR_Z95;
-    double spread = SPAR_Z95 * sqrt(share * (1 - share) * trials + z2 / 4);
+    double z2 = z * z;
+    double spread = z * sqrt(share * (1 - share) * trials + z2 / 4);
     return (share * trials + z2 / 2 - spread) / (trials + z2);
 }
 
-spar_estimate spar_score_estimate(const spar_sums *sums) {
+spar_estimate spar_score_estimate(const spar_sums *sums, double z) {
     double share = sums->y / sums->n;
     double widest = share * (1 - share);
     /* Seeds with unequal counts carry less than as many equal ones. */
     double seeds = sums->n * sums->n / sums->nn;
     double squares = sums->yy - 2 * share * sums->yn + share * share * sums->nn;
     double seen = fmax(0, squares / sums->nn);
-    /* A run of seeds that all ended alike does not show that the next will. So the spread seen is
-     * blended with a few seeds' worth of the widest that this mean allows. */
-    double doubt = SPAR_Z95 * SPAR_Z95;
-    double variance = (seeds * seen + doubt * widest) / (seeds + doubt);
+    double variance = (seeds * seen + SPAR_DOUBT * widest) / (seeds + SPAR_DOUBT);
     double trials = variance > 0 ? seeds * widest / variance : seeds;
-    return (spar_estimate){share, lower_bound(share, trials), 1 - lower_bound(1 - share, trials)};
+    return (spar_estimate){share, lower_bound(share, trials, z),
+                           1 - lower_bound(1 - share, trials, z)};
+}
+
+/* Robbins's normal mixture, tuned to be tightest at a few hundred seeds. */
+double spar_sequence_z(double seeds) {
+    double ratio = fmax(seeds, 1) / 40;
+    return sqrt((1 + 1 / ratio) * (log1p(ratio) - 2 * log(0.05)));
+}
+
+double spar_score_elo(double score) {
+    double odds = fmax(score, 1e-9) / fmax(1 - score, 1e-9);
+    return fmax(-2400, fmin(2400, 400 * log10(odds)));
 }

@@ -6,6 +6,14 @@
 
 #define SPAR_Z95 1.959963984540054
 
+/* A run of seeds that all ended alike does not show that the next will. So the spread seen between
+ * seeds is blended with this many seeds' worth of the widest that there could be. */
+#define SPAR_DOUBT (SPAR_Z95 * SPAR_Z95)
+
+/* What replaces SPAR_Z95 when a run may stop on what it sees: intervals this wide hold the truth
+ * after every number of seeds at once, 95% of the time. */
+double spar_sequence_z(double seeds);
+
 /* Running sums over seeds, of each seed's total y and count n. */
 typedef struct spar_sums {
     double seeds;
@@ -32,6 +40,9 @@ typedef struct spar_estimate {
 } spar_estimate;
 
 /* For values from 0 to 1, over at least one seed. docs/statistics.md gives the method. */
-spar_estimate spar_score_estimate(const spar_sums *sums);
+spar_estimate spar_score_estimate(const spar_sums *sums, double z);
+
+/* The Elo difference that a score stands for. A perfect score counts as 2,400. */
+double spar_score_elo(double score);
 
 #endif

@@ -3,7 +3,7 @@
 #include "tournaments/system/system.h"
 
 void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
-    *tally = (spar_tally){0};
+    *tally = (spar_tally){.variant_count = tournament->variant_count};
     spar_pool *pool = &tally->pool;
     tally->variants = spar_take(pool, (size_t)tournament->variant_count, sizeof *tally->variants);
     for (int v = 0; v < tournament->variant_count; v++) {
@@ -12,6 +12,7 @@ void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
         tally->variants[v].agents = spar_take(pool, agents, sizeof(spar_line));
         tally->variants[v].pairs = spar_take(pool, agents * agents, sizeof(spar_line));
         tally->variants[v].seats = spar_take(pool, (size_t)schedule->seats, sizeof(spar_line));
+        spar_ratings_init(&tally->variants[v].ratings, schedule->agents, pool);
     }
 }
 
@@ -41,20 +42,22 @@ static void close_seed(spar_tally *tally) {
         line->varies |= line->open.varies;
         memset(&line->open, 0, sizeof line->open);
     }
+    for (int v = 0; v < tally->variant_count; v++) {
+        spar_ratings_close_seed(&tally->variants[v].ratings);
+    }
     tally->seeds++;
 }
 
 /* With more than two seats, a match counts as its pairs, each decided by rank. */
-static int pair_points(const spar_record *record, int seat, int other) {
-    const spar_result *own = &spar_record_seat(record, seat)->result;
+static int points_by_rank(const spar_record *record, int seat, int other) {
+    int own = spar_record_seat(record, seat)->result.rank;
     int rank = spar_record_seat(record, other)->result.rank;
-    return record->seats == 2 ? own->score
-                              : SPAR_ONE / 2 * (1 + (own->rank < rank) - (own->rank > rank));
+    return SPAR_ONE / 2 * (1 + (own < rank) - (own > rank));
 }
 
 static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
                      int seat, bool varies) {
-    const spar_variant_tally *lines = &tally->variants[fixture->variant->number];
+    spar_variant_tally *lines = &tally->variants[fixture->variant->number];
     const spar_seat_record *own = spar_record_seat(record, seat);
     int agent = fixture->agents[seat];
     spar_line *line = &lines->agents[agent];
@@ -62,9 +65,15 @@ static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_
     line->open.outcomes[own->result.outcome]++;
     line->open.faults += own->status != SPAR_OK && own->status != SPAR_OPPONENT_FAULT;
     for (int other = 0; other < record->seats; other++) {
+        int points = points_by_rank(record, seat, other);
         if (fixture->agents[other] != agent) {
             int pair = agent * fixture->variant->schedule.agents + fixture->agents[other];
-            add(tally, &lines->pairs[pair], pair_points(record, seat, other), 1, varies);
+            add(tally, &lines->pairs[pair], record->seats == 2 ? own->result.score : points, 1,
+                varies);
+        }
+        if (seat < other) {
+            spar_ratings_add(&lines->ratings, agent, fixture->agents[other],
+                             (double)points / SPAR_ONE);
         }
     }
     tally->group.points[seat] += own->result.score;
@@ -95,7 +104,8 @@ void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_r
     }
 }
 
-spar_estimate spar_line_estimate(const spar_line *line) {
+spar_estimate spar_line_estimate(const spar_line *line, double z) {
     double value = line->sums.y / line->sums.n;
-    return line->varies ? spar_score_estimate(&line->sums) : (spar_estimate){value, value, value};
+    return line->varies ? spar_score_estimate(&line->sums, z)
+                        : (spar_estimate){value, value, value};
 }

@@ -5,7 +5,7 @@
 
 #include "core/match.h"
 #include "tournaments/schedule/tournament.h"
-#include "tournaments/stats/interval.h"
+#include "tournaments/stats/ratings.h"
 
 /* One line of a table. */
 typedef struct spar_line {
@@ -29,10 +29,12 @@ typedef struct spar_variant_tally {
     spar_line *agents;
     spar_line *pairs; /* By agent, then opponent. */
     spar_line *seats;
+    spar_ratings ratings;
 } spar_variant_tally;
 
 typedef struct spar_tally {
     spar_variant_tally *variants;
+    int variant_count;
     int64_t seeds;
     spar_line *open;
 
@@ -51,6 +53,6 @@ void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_r
 void spar_tally_free(spar_tally *tally);
 
 /* The line needs at least one match. If it never varies, the interval has no width. */
-spar_estimate spar_line_estimate(const spar_line *line);
+spar_estimate spar_line_estimate(const spar_line *line, double z);
 
 #endif

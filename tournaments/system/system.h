@@ -9,6 +9,7 @@ typedef enum spar_exit {
     SPAR_EXIT_FAILED = 1,
     SPAR_EXIT_BAD_INPUT = 2,
     SPAR_EXIT_CANNOT_GO_ON = 3,
+    SPAR_EXIT_UNDECIDED = 4,
     SPAR_EXIT_INTERRUPTED = 130
 } spar_exit;
 

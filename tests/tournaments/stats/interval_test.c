@@ -11,11 +11,7 @@ static spar_estimate estimate(const int *counts, int kinds) {
             spar_sums_add(&sums, 2.0 * kind / (kinds - 1), 2);
         }
     }
-    return spar_score_estimate(&sums);
-}
-
-static double elo(double score) {
-    return 400 * log10(score / (1 - score));
+    return spar_score_estimate(&sums, SPAR_Z95);
 }
 
 /* The counts and figures are from fastchess's tests. */
@@ -30,8 +26,9 @@ TEST(intervals_agree_with_the_usual_ones_where_those_work) {
                  {{96, 111, 136}, 3, 40.70, 30.43}};
     for (int i = 0; i < SPAR_COUNT(known); i++) {
         spar_estimate score = estimate(known[i].counts, known[i].kinds);
-        CHECK_NEAR(elo(score.value), known[i].elo, 0.01);
-        CHECK_NEAR((elo(score.high) - elo(score.low)) / 2, known[i].half_width, 0.5);
+        CHECK_NEAR(spar_score_elo(score.value), known[i].elo, 0.01);
+        CHECK_NEAR((spar_score_elo(score.high) - spar_score_elo(score.low)) / 2,
+                   known[i].half_width, 0.5);
     }
 }
 
@@ -59,7 +56,7 @@ static double coverage(double truth, int seeds, int alike) {
             int second = spar_rng_below(&rng, SCALE) < truth * SCALE;
             spar_sums_add(&sums, first + (spar_rng_below(&rng, 100) < alike ? first : second), 2);
         }
-        spar_estimate score = spar_score_estimate(&sums);
+        spar_estimate score = spar_score_estimate(&sums, SPAR_Z95);
         covered += score.low <= truth && truth <= score.high;
     }
     return (double)covered / RUNS;
@@ -74,5 +71,27 @@ TEST(intervals_cover_the_truth_with_rare_events_and_correlated_seats) {
             CHECK(share >= 0.93);
             CHECK(share <= 0.97 || truths[i] < 0.2 || truths[i] > 0.8);
         }
+    }
+}
+
+TEST(a_confidence_sequence_holds_however_often_it_is_looked_at) {
+    enum { RUNS = 300, SEEDS = 2000 };
+    static const int in_thousand[] = {10, 500};
+    for (int i = 0; i < SPAR_COUNT(in_thousand); i++) {
+        spar_rng rng = spar_rng_derive(1, "sequence");
+        int missed = 0;
+        for (int run = 0; run < RUNS; run++) {
+            spar_sums sums = {0};
+            bool holds = true;
+            for (int seed = 1; holds && seed <= SEEDS; seed++) {
+                spar_sums_add(&sums, spar_rng_below(&rng, 1000) < in_thousand[i], 1);
+                if (seed % 20 == 0) {
+                    spar_estimate score = spar_score_estimate(&sums, spar_sequence_z(seed));
+                    holds = score.low <= in_thousand[i] / 1e3 && in_thousand[i] / 1e3 <= score.high;
+                }
+            }
+            missed += !holds;
+        }
+        CHECK(missed <= RUNS / 20);
     }
 }

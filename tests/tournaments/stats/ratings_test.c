@@ -1,0 +1,90 @@
+#include <math.h>
+
+#include "tests/support/test.h"
+#include "tournaments/stats/ratings.h"
+
+enum { AGENTS = 4 };
+/* Their mean is 0. The last is the seat's edge. */
+static const double truths[AGENTS + 1] = {-250, -30, 60, 220, 50};
+
+static double draw(spar_rng *rng) {
+    return spar_rng_next(rng) / 4294967296.0;
+}
+
+static bool wins(int earlier, int later, double luck) {
+    return luck < 1 / (1 + pow(10, (truths[later] - truths[earlier] - truths[AGENTS]) / 400));
+}
+
+typedef enum bond { INDEPENDENT, LUCK_FOLLOWS_AGENT, LUCK_FOLLOWS_SEAT } bond;
+
+/* With `sampled`, each pair meets on only half of the seeds. */
+static void simulate(spar_ratings *ratings, int seeds, bond how, bool sampled, spar_rng *rng) {
+    for (int seed = 0; seed < seeds; seed++) {
+        for (int pair = 0; pair < AGENTS * AGENTS; pair++) {
+            int a = pair / AGENTS;
+            int b = pair % AGENTS;
+            if (a < b && !(sampled && draw(rng) < 0.5)) {
+                double luck = draw(rng);
+                const double second[] = {draw(rng), 1 - luck, luck};
+                spar_ratings_add(ratings, a, b, wins(a, b, luck));
+                spar_ratings_add(ratings, b, a, wins(b, a, second[how]));
+            }
+        }
+        spar_ratings_close_seed(ratings);
+    }
+}
+
+static double coverage(int seeds, bond how, bool sampled) {
+    enum { RUNS = 600 };
+    spar_rng rng = spar_rng_derive(1, "ratings");
+    int covered = 0;
+    for (int run = 0; run < RUNS; run++) {
+        spar_pool pool = {0};
+        spar_ratings ratings;
+        spar_rating fitted[AGENTS + 1];
+        spar_ratings_init(&ratings, AGENTS, &pool);
+        simulate(&ratings, seeds, how, sampled, &rng);
+        spar_ratings_fit(&ratings, SPAR_Z95, fitted);
+        for (int i = 0; i <= AGENTS; i++) {
+            covered += fitted[i].elo.low <= truths[i] && truths[i] <= fitted[i].elo.high;
+        }
+        spar_pool_free(&pool);
+    }
+    return (double)covered / RUNS / (AGENTS + 1);
+}
+
+TEST(rating_intervals_cover_the_truth_however_a_seed_binds_its_matches) {
+    for (bond how = INDEPENDENT; how <= LUCK_FOLLOWS_SEAT; how++) {
+        for (int sampled = 0; sampled < 2; sampled++) {
+            CHECK_NEAR(coverage(15, how, sampled), 1, 0.07);
+            CHECK_NEAR(coverage(200, how, sampled), 0.95, 0.02);
+        }
+    }
+}
+
+TEST(groups_that_never_met_are_rated_apart_and_perfect_scores_stay_finite) {
+    spar_pool pool = {0};
+    spar_ratings ratings;
+    spar_ratings_init(&ratings, 6, &pool);
+    for (int seed = 0; seed < 400; seed++) {
+        spar_ratings_add(&ratings, 0, 1, seed % 4 != 0);
+        spar_ratings_add(&ratings, 1, 0, seed % 4 == 1);
+        spar_ratings_add(&ratings, 1, 2, 1);
+        spar_ratings_add(&ratings, 3, 4, 0.5);
+        spar_ratings_add(&ratings, 5, 5, 0.5);
+        spar_ratings_close_seed(&ratings);
+    }
+    spar_rating fitted[7];
+    spar_ratings_fit(&ratings, SPAR_Z95, fitted);
+    static const int groups[] = {1, 1, 1, 2, 2, 0};
+    for (int i = 0; i < SPAR_COUNT(groups); i++) {
+        CHECK_INT(fitted[i].group, groups[i]);
+    }
+    /* Three wins in four are 191 Elo. */
+    CHECK_NEAR(fitted[0].elo.value, 95.4, 0.2);
+    CHECK(fitted[0].elo.high - fitted[0].elo.low < 40);
+    CHECK(fitted[2].elo.value > -2000 && fitted[2].elo.high < fitted[1].elo.low);
+    CHECK(fitted[2].elo.high - fitted[2].elo.low > 1000);
+    CHECK_NEAR(fitted[3].elo.value, 0, 0.1);
+    spar_pool_free(&pool);
+}

@@ -1,0 +1,100 @@
+#include "tournaments/cli/running.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "tournaments/cli/clock.h"
+#include "tournaments/cli/summary.h"
+#include "tournaments/config/config.h"
+#include "tournaments/runner/progress.h"
+
+static bool read_deadline(spar_call *call, double *deadline) {
+    const char *duration = spar_call_value(call, "for");
+    const char *until = spar_call_value(call, "until");
+    double lengths[] = {INFINITY, INFINITY};
+    if (duration && !spar_parse_duration(duration, &lengths[0], &call->error)) {
+        return SPAR_FAIL_AT(&call->error, "--for");
+    }
+    if (until && !spar_parse_until(until, time(NULL), &lengths[1], &call->error)) {
+        return SPAR_FAIL_AT(&call->error, "--until");
+    }
+    *deadline = spar_now() + fmin(lengths[0], lengths[1]);
+    return true;
+}
+
+bool spar_running_read(spar_running *running, spar_call *call) {
+    spar_run_options *options = &running->options;
+    int64_t threads = spar_default_threads();
+    const char *out = spar_call_value(call, "out");
+    bool ok = spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
+              spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
+              read_deadline(call, &options->deadline) &&
+              (!out || *out || SPAR_FAIL(&call->error, "--out: expected a folder, found nothing"));
+    options->threads = (int)threads;
+    options->isolate = spar_call_value(call, "isolate") != NULL;
+    return ok;
+}
+
+/* A name is text, and must not steer the results to some other place. */
+static spar_path out_folder(const spar_call *call, const char *name) {
+    const char *out = spar_call_value(call, "out");
+    spar_path path = out ? spar_path_join(".", out) : spar_path_join("results", "");
+    size_t start = strlen(path.text);
+    for (size_t i = 0; !out && name[i]; i++) {
+        bool unsafe = name[i] == '/' || name[i] == '\\' || (i == 0 && name[i] == '.');
+        path.text[start + i] = unsafe ? '_' : name[i];
+        path.text[start + i + 1] = '\0';
+    }
+    return path;
+}
+
+void spar_running_settle(spar_running *running, const spar_call *call) {
+    spar_run_options *options = &running->options;
+    options->seeds = options->seeds ? options->seeds : running->tournament.seeds;
+    if (!options->seeds && isinf(options->deadline)) {
+        options->seeds = SPAR_DEFAULT_SEEDS;
+    }
+    running->out = out_folder(call, running->tournament.name);
+}
+
+static void tell_of_folder(const spar_results *results, const spar_run_options *options) {
+    const spar_folder *folder = &results->folder;
+    if (folder->moved_to.text[0]) {
+        fprintf(stderr, "spar: moved the earlier run to %s, because %s\n", folder->moved_to.text,
+                folder->why_moved.message);
+    } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
+        bool enough =
+            options->seeds && results->matches >= options->seeds * results->tournament->per_seed;
+        fprintf(stderr, "spar: %s holds %s matches already; %s\n", folder->path.text,
+                spar_phrase_count(results->matches).text,
+                enough ? "give more --seeds to extend it, or --fresh to start again"
+                       : "continuing");
+    }
+}
+
+spar_exit spar_running_play(spar_running *running, spar_call *call) {
+    const spar_run_options *options = &running->options;
+    /* A log reader that goes away must not take the night with it. */
+    signal(SIGPIPE, SIG_IGN);
+    spar_results results;
+    spar_exit status = spar_results_open(&results, &running->tournament, running->out.text,
+                                         spar_call_value(call, "fresh") != NULL, &call->error);
+    if (status != SPAR_EXIT_BAD_INPUT) {
+        tell_of_folder(&results, options);
+    }
+    status = status == SPAR_EXIT_DONE ? spar_run(&results, options, &call->error) : status;
+    if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
+        spar_summary_print(&results, status == SPAR_EXIT_DONE,
+                           spar_call_value(call, "json") != NULL);
+    } else if (status == SPAR_EXIT_CANNOT_GO_ON) {
+        spar_error_set(&call->error, "%s. Once that is mended, the same command continues the run",
+                       call->error.message);
+    }
+    if (status == SPAR_EXIT_DONE && results.conduct.counts[SPAR_FAULTY_GAME]) {
+        status = SPAR_EXIT_FAILED;
+    }
+    running->verdict = results.stop.verdict;
+    spar_results_close(&results);
+    return status;
+}

@@ -1,0 +1,101 @@
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <sys/random.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "core/json.h"
+#include "tournaments/cli/running.h"
+#include "tournaments/config/config.h"
+
+enum { MOST_SEEDS = 20000 };
+
+/* An agent tuned against the same seeds day after day would learn those seeds. */
+static int64_t fresh_seed(void) {
+    uint64_t bits = (uint64_t)time(NULL) << 22 ^ (uint64_t)getpid();
+    if (getrandom(&bits, sizeof bits, 0) < 0) {
+        bits = spar_hash(&bits, sizeof bits, 0);
+    }
+    return (int64_t)(bits % UINT64_C(1000000000000));
+}
+
+static json_t *text_list(const char *const *texts) {
+    json_t *list = json_array();
+    for (; *texts; texts++) {
+        json_array_append_new(list, json_string_nocheck(*texts));
+    }
+    return list;
+}
+
+/* The flags become a tournament file's keys, and are checked as those are. */
+static json_t *make_config(const spar_call *call, int64_t first_seed) {
+    static const char *const settings[] = {"elo0", "elo1", "alpha", "beta"};
+    json_t *test = json_object();
+    for (int i = 0; i < SPAR_COUNT(settings); i++) {
+        const char *text = spar_call_value(call, settings[i]);
+        if (text) {
+            json_object_set_new(test, settings[i], spar_parse_number(text));
+        }
+    }
+    const char *timeout = spar_call_value(call, "move-timeout");
+    return spar_need(json_pack(
+        "{so,so,so,so,sI,si,so*,s{so}}", "name", json_sprintf("versus-%" PRId64, first_seed),
+        "game", json_string_nocheck(call->words[0]), "params",
+        text_list(spar_call_values(call, "params")), "agents", text_list(call->words + 1),
+        "first_seed", (json_int_t)first_seed, "seeds", MOST_SEEDS, "move_timeout",
+        timeout ? spar_parse_number(timeout) : NULL, "stop", "sprt", test));
+}
+
+static spar_exit run(spar_call *call) {
+    static const spar_exit by_verdict[] = {[SPAR_UNDECIDED] = SPAR_EXIT_UNDECIDED,
+                                           [SPAR_STRONGER] = SPAR_EXIT_DONE,
+                                           [SPAR_NOT_STRONGER] = SPAR_EXIT_FAILED};
+    int64_t first_seed = fresh_seed();
+    spar_running running = {0};
+    if (!spar_running_read(&running, call) ||
+        !spar_call_integer(call, "first-seed", 0, SPAR_MAX_EXACT - SPAR_MAX_SEEDS, &first_seed)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    json_t *config = make_config(call, first_seed);
+    spar_exit status = SPAR_EXIT_BAD_INPUT;
+    if (spar_config_compile(&running.tournament, call->registry, config, "versus",
+                            spar_call_values(call, "set"), &call->error)) {
+        spar_running_settle(&running, call);
+        fprintf(stderr, "spar: to repeat or continue this test, add --first-seed %" PRId64 "\n",
+                first_seed);
+        status = spar_running_play(&running, call);
+    }
+    spar_tournament_free(&running.tournament);
+    json_decref(config);
+    return status == SPAR_EXIT_DONE ? by_verdict[running.verdict] : status;
+}
+
+static const spar_flag flags[] = {
+    {"elo0", "ELO", .help = "a gain of this much is not stronger (0)"},
+    {"elo1", "ELO", .help = "a gain of this much must be found (20)"},
+    {"alpha", "RATE", .help = "the chance of a false \"stronger\" (0.05)"},
+    {"beta", "RATE", .help = "the chance of a false \"not stronger\" (0.05)"},
+    {"seeds", "N", .help = "the most seeds to play (20000)"},
+    {"first-seed", "N", .help = "where the seeds begin (somewhere new each time)"},
+    {"for", "TIME", .help = "give up after this long, as in 10m"},
+    {"out", "DIR", .help = "the results folder (results/versus-<first seed>)"},
+    SPAR_THREADS_FLAG,
+    SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
+    SPAR_TIMEOUT_FLAG,
+    SPAR_JSON_FLAG,
+    {0},
+};
+
+const spar_command spar_versus_command = {
+    "versus",
+    "GAME SPEC SPEC",
+    3,
+    3,
+    "Find out whether the first agent is stronger.\nIt plays fresh seeds until a sequential test "
+    "decides. The exit status is 0 if it is, 1 if not,\nand 4 if undecided.",
+    "spar versus connect_four mcts snapshots/mcts1.so",
+    flags,
+    run,
+};

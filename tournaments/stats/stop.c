@@ -1,0 +1,103 @@
+#include "tournaments/stats/stop.h"
+
+#include <math.h>
+
+#include "core/json.h"
+
+spar_stop spar_stop_begin(const spar_tournament *tournament) {
+    return (spar_stop){.is_armed = tournament->has_sprt || tournament->precision > 0};
+}
+
+static void count_seed(spar_stop *stop, const spar_line *agents) {
+    double means[2];
+    bool both_played = true;
+    for (int i = 0; i < 2; i++) {
+        double matches = agents[i].sums.n - stop->before[i].n;
+        means[i] = (agents[i].sums.y - stop->before[i].y) / fmax(matches, 1);
+        both_played = both_played && matches > 0;
+        stop->before[i] = agents[i].sums;
+    }
+    if (!both_played) {
+        return;
+    }
+    double score = fmin(1, fmax(0, (1 + means[0] - means[1]) / 2));
+    spar_sums_add(&stop->scores, score, 1);
+    /* A score between two hundredths is shared between them, which keeps the mean. */
+    double place = score * (SPAR_SCORE_KINDS - 1);
+    int below = (int)fmin(place, SPAR_SCORE_KINDS - 2);
+    stop->counts[below] += below + 1 - place;
+    stop->counts[below + 1] += place - below;
+    stop->is_exact = !agents[0].varies && !agents[1].varies;
+}
+
+static spar_verdict judge_test(spar_stop *stop, const spar_sprt *test) {
+    if (stop->is_exact) {
+        double elo = spar_score_elo(stop->scores.y / stop->scores.n);
+        return elo > test->elo0 ? SPAR_STRONGER : SPAR_NOT_STRONGER;
+    }
+    stop->llr = spar_sprt_llr(test, stop->counts, SPAR_SCORE_KINDS);
+    if (stop->llr >= spar_sprt_upper(test)) {
+        return SPAR_STRONGER;
+    }
+    return stop->llr <= spar_sprt_lower(test) ? SPAR_NOT_STRONGER : SPAR_UNDECIDED;
+}
+
+static spar_verdict judge_precision(const spar_tournament *tournament, const spar_tally *tally) {
+    double z = spar_sequence_z((double)tally->seeds);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
+            const spar_line *line = &tally->variants[v].agents[i];
+            if (line->sums.n == 0) {
+                return SPAR_UNDECIDED;
+            }
+            spar_estimate score = spar_line_estimate(line, z);
+            if (score.high - score.low > 2 * tournament->precision) {
+                return SPAR_UNDECIDED;
+            }
+        }
+    }
+    return SPAR_PRECISE;
+}
+
+void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally) {
+    if (!stop->is_armed || stop->verdict != SPAR_UNDECIDED) {
+        return;
+    }
+    if (tournament->has_sprt) {
+        count_seed(stop, tally->variants[0].agents);
+    }
+    if (tally->seeds >= stop->next_look) {
+        stop->next_look = tally->seeds + 1 + tally->seeds / 100;
+        stop->verdict = tournament->has_sprt ? judge_test(stop, &tournament->sprt)
+                                             : judge_precision(tournament, tally);
+    }
+}
+
+static json_t *rounded(double value, double scale) {
+    return spar_json_from_number(round(value * scale) / scale);
+}
+
+json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament) {
+    static const char *const verdicts[] = {"undecided", "stronger", "not_stronger", "precise"};
+    if (!tournament->has_sprt) {
+        return stop->is_armed ? json_pack("{ss,sf}", "verdict", verdicts[stop->verdict],
+                                          "precision", tournament->precision)
+                              : NULL;
+    }
+    const spar_sprt *test = &tournament->sprt;
+    json_t *result = json_pack(
+        "{ss,sI,sb,so,so,so,s{sfsfsfsf}}", "verdict", verdicts[stop->verdict], "seeds",
+        (json_int_t)stop->scores.n, "exact", stop->is_exact, "llr", rounded(stop->llr, 1e3),
+        "lower", rounded(spar_sprt_lower(test), 1e3), "upper", rounded(spar_sprt_upper(test), 1e3),
+        "sprt", "elo0", test->elo0, "elo1", test->elo1, "alpha", test->alpha, "beta", test->beta);
+    if (stop->scores.n > 0) {
+        spar_estimate score = spar_score_estimate(&stop->scores, spar_sequence_z(stop->scores.n));
+        const double ends[] = {score.value, score.low, score.high};
+        static const char *const keys[] = {"elo", "elo_lo", "elo_hi"};
+        for (int i = 0; i < SPAR_COUNT(keys); i++) {
+            json_object_set_new(result, keys[i],
+                                rounded(spar_score_elo(ends[stop->is_exact ? 0 : i]), 10));
+        }
+    }
+    return result;
+}
