@@ -7,6 +7,19 @@
 
 #include "spar/base.h"
 
+/* Ubuntu 22.04 has jansson 2.13, which lacks this call. */
+#if JANSSON_VERSION_HEX < 0x020e00
+#include <stdlib.h>
+#include <string.h>
+
+static inline json_t *json_object_getn(const json_t *object, const char *key, size_t length) {
+    char *copy = strndup(key, length);
+    json_t *value = json_object_get(object, copy);
+    free(copy);
+    return value;
+}
+#endif
+
 enum { SPAR_MAX_JSON_DEPTH = 64 };
 
 /* The largest integer that pandas, R and JavaScript all keep exact. */

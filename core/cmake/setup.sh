@@ -40,6 +40,11 @@ spar_build() {
     # Several commands may start at once, and only one may build.
     ! command -v flock >/dev/null || flock 9
     local log=$build/build.log generator=()
+    # A build folder that was copied or moved with its checkout still points at the old place.
+    if [[ -f $build/CMakeCache.txt ]] &&
+      ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$top" "$build/CMakeCache.txt"; then
+      rm -rf "$build"/{CMakeCache.txt,CMakeFiles,spar}
+    fi
     if [[ ! -x $build/spar ]]; then
       spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
         'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>'
