@@ -156,6 +156,12 @@ void spar_setup_shape(spar_setup *setup, int seats, size_t state_size) {
     }
 }
 
+void spar_setup_cooperative(spar_setup *setup) {
+    if (is_game(setup)) {
+        setup->rules->rules.is_cooperative = true;
+    }
+}
+
 void spar_setup_max_plans(spar_setup *setup, int count) {
     if (is_game(setup)) {
         setup->rules->rules.max_plans = count;
@@ -163,7 +169,9 @@ void spar_setup_max_plans(spar_setup *setup, int count) {
 }
 
 void spar_setup_max_decisions(spar_setup *setup, int count) {
-    if (is_game(setup)) {
+    if (count < 1) {
+        spar_setup_fail(setup, "a game needs room for at least one decision, not %d", count);
+    } else if (is_game(setup)) {
         setup->rules->rules.max_decisions = count;
     }
 }

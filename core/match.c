@@ -15,7 +15,8 @@ size_t spar_record_size(const spar_rules *rules) {
 void spar_record_clear(spar_record *record, const spar_rules *rules) {
     memset(record, 0, spar_record_size(rules));
     record->seat_size = (uint32_t)seat_size(rules);
-    record->seats = rules->seats;
+    record->seats = (int16_t)rules->seats;
+    record->is_cooperative = rules->is_cooperative;
 }
 
 void spar_record_fault(spar_record *record, int seat, spar_status status) {
@@ -31,7 +32,8 @@ void spar_record_fault(spar_record *record, int seat, spar_status status) {
             own->result = (spar_result){0, SPAR_LOSS, record->seats};
         } else {
             own->status = SPAR_OPPONENT_FAULT;
-            own->result = (spar_result){SPAR_ONE, SPAR_WIN, 1};
+            own->result = record->is_cooperative ? (spar_result){0, SPAR_LOSS, 1}
+                                                 : (spar_result){SPAR_ONE, SPAR_WIN, 1};
         }
     }
 }
@@ -63,8 +65,8 @@ bool spar_result_is_valid(const spar_rules *rules, const spar_result *result) {
 static bool drew_random(const spar_match *match) {
     const spar_rules *rules = match->rules;
     for (int seat = 0; seat < rules->seats; seat++) {
-        if (match->players[seat]->rng.state !=
-            spar_player_inner(match->players[seat])->first_rng.state) {
+        const spar_seated *self = spar_player_inner(match->players[seat]);
+        if (self->player.rng.state != self->first_rng.state || self->agent->is_unrepeatable) {
             return true;
         }
     }

@@ -20,10 +20,11 @@ typedef struct spar_record {
     uint64_t state_hash;
     int32_t ticks;
     int16_t ending;
-    bool used_random; /* The game or an agent drew a random number. */
+    bool used_random; /* Something drew a random number, or an agent is unrepeatable. */
     bool is_timed;
     uint32_t seat_size;
-    int32_t seats;
+    int16_t seats;
+    bool is_cooperative;
 } spar_record;
 
 size_t spar_record_size(const spar_rules *rules);

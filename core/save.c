@@ -22,7 +22,8 @@ static const char magic[4] = {'s', 'p', 'a', 'r'};
 /* The layout of memory and arena follows from these, so they must match on restoring. */
 static bool identify(const spar_agent *agent, uint64_t *identity) {
     spar_text text = {0};
-    spar_text_add(&text, "%s %s %s ", agent->rules->game->name, agent->type.table.name,
+    spar_text_add(&text, "%s %s %s %s ", agent->rules->game->name,
+                  spar_rules_inner(agent->rules)->entry->fingerprint, agent->type.table.name,
                   agent->type.fingerprint);
     spar_rules_write_params(agent->rules, &text);
     spar_json_write(agent->options.values, JSON_COMPACT, &text);

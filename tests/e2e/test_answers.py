@@ -7,7 +7,7 @@ import numpy
 import pandas
 import pytest
 import statsmodels.api as statsmodels
-from harness import read_csv
+from harness import plugin, read_csv
 
 FIELD = ["hold20", "hold20:limit=8", "hold20:limit=45", "hold20:limit=4", "random"]
 ELO = 400 / math.log(10)
@@ -104,6 +104,11 @@ def test_versus_takes_fresh_seeds_and_records_them(spar):
 
 def test_versus_compares_solo_players_on_shared_seeds(spar):
     assert spar.json("versus", "lane_race", "spend", "idle")["stop"]["elo_lo"] > 0
+
+
+def test_versus_compares_teams_in_coop(spar):
+    coop = ("--plugin", plugin("market"), "--set", "mode=coop")
+    assert spar.json("versus", "market", "gems", "apples", *coop)["stop"]["elo_lo"] > 0
 
 
 def test_versus_does_not_count_one_match_many_times(spar):

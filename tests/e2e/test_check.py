@@ -67,6 +67,11 @@ def test_other_modes_and_the_sound_test_games_pass(spar, arguments):
     assert spar.json("check", "game", *arguments, "--plugin", plugin("market"))["passed"]
 
 
+@pytest.mark.parametrize("flaw", ["compile_crashes", "result_crashes"])
+def test_a_crash_anywhere_in_a_game_is_a_finding(spar, flaw):
+    assert failed(spar.json(*BROKEN, "--set", f"flaw={flaw}", status=1)) == {"survives"}
+
+
 @pytest.mark.parametrize("flaw", FLAWS)
 def test_a_broken_game_fails_the_check_for_its_flaw(spar, flaw):
     timeout = 0.3 if flaw == "hangs" else 60

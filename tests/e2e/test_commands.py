@@ -89,8 +89,16 @@ def test_a_changed_recording_is_noticed(spar):
 def test_play_survives_an_agent_that_crashes(spar):
     agents = ("--agent", "random", "--agent", "faulty:fault=abort", "--plugin", plugin("faulty"))
     assert "Seat 1 (faulty:fault=abort) forfeits: it was ended by signal 6" in (
-        spar("play", "pig", *agents).stdout
+        spar("play", "pig", *agents, "--record", "m.json").stdout
     )
+    assert spar.json("replay", "m.json")["seats"][1]["status"] == "crash"
+
+
+def test_output_that_cannot_be_written_is_an_error(spar):
+    with open("/dev/full", "w") as full:
+        process = spar.start(*PIG, "--json", stdout=full)
+        assert "cannot write the output" in process.communicate()[1]
+    assert process.returncode == 3
 
 
 def test_list_and_describe(spar):

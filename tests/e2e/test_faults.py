@@ -133,6 +133,7 @@ def test_what_an_agent_prints_stays_out_of_the_result(spar):
         ("bad_score", "random"),
         pytest.param("crashes", "random", marks=pytest.mark.plain),
         pytest.param("crashes", "uct:iterations=20", marks=pytest.mark.plain),
+        pytest.param("result_crashes", "mcts:iterations=20", marks=pytest.mark.plain),
         pytest.param("hangs", "uct:iterations=20", marks=pytest.mark.slow),
     ],
 )
@@ -148,10 +149,63 @@ def test_a_fault_in_the_game_is_blamed_on_no_agent(spar, flaw, agent):
     summary = spar.json("run", spar.write("c.json", config), status=1)
     rows = read_csv(spar.folder / "results/c/matches.csv")
     faulted = [row for row in rows if row["status"] != "ok"]
-    assert {(row["status"], row["end"], row["score"]) for row in faulted} == {
-        ("game_fault", "game_fault", "")
-    }
+    # A variant that always faults is withdrawn after ten matches.
+    assert [row["status"] for row in faulted] == (
+        ["game_fault"] * 20 + ["skipped"] * 20
+        if faulted == rows and flaw != "hangs"
+        else ["game_fault"] * len(faulted)
+    )
+    assert all(row["end"] == row["status"] and row["score"] == "" for row in faulted)
     assert summary["standings"][0]["matches"] == len(rows) - len(faulted)
     replayed = spar.json(*shlex.split(summary["faults"]["game_fault"]["reproduce"])[1:], status=1)
     assert replayed["reproduced"]
     assert replayed["fault"]
+
+
+@pytest.mark.plain
+def test_an_agent_that_fails_only_in_a_shared_process_moves_the_run_to_isolation(spar):
+    summary = spar.json(
+        "run", spar.write("c.json", field(seeds=50, fault="reused")), "--threads", 1
+    )
+    assert (summary["restarts"], summary["faults"]) == (5, {})
+    sound = spar.run(field(seeds=50)) / "matches.csv"
+    assert (spar.folder / "results/c/matches.csv").read_bytes() == sound.read_bytes()
+
+
+@pytest.mark.plain
+def test_memory_that_an_agent_cannot_have_is_its_own_fault(spar):
+    summary = spar.json("run", spar.write("c.json", field(seeds=1, fault="glutton")))
+    assert list(summary["faults"]) == ["crash"]
+    assert spar.json("replay", "results/c", 0)["reproduced"]
+
+
+@pytest.mark.parametrize("params", [{"mode": "coop"}, {"seats": 3}])
+def test_a_fault_lifts_nobody_else_in_coop_or_at_a_larger_table(spar, params):
+    plugins = [plugin("faulty"), plugin("market")]
+    config = {"game": "market", "plugins": plugins, "params": params, "seeds": 2}
+
+    def standing(*more):
+        out = spar.run({**config, "agents": ["gems", "apples", "random", *more]})
+        row = next(row for row in read_csv(out / "standings.csv") if row["agent"] == "random")
+        return row["score"], row["matches"]
+
+    assert standing("faulty:fault=illegal") == standing()
+
+
+def test_one_bad_seed_does_not_withdraw_an_agent_from_a_wide_sweep(spar):
+    config = {
+        **field(seeds=12, fault="illegal", one_in=6),
+        "sweep": {"max_turns": [*range(90, 130)]},
+    }
+    summary = spar.json("run", spar.write("c.json", {**config, "lineups": [["suspect", "random"]]}))
+    assert summary["faults"]["illegal"]["matches"] >= 40
+    assert summary["skipped"] == 0
+
+
+@pytest.mark.slow
+def test_a_new_time_limit_does_not_extend_a_run_that_the_old_one_decided(spar):
+    config = {**field(seeds=1, fault="wait", timeout=0.2), "lineups": [["suspect", "random"]]}
+    spar.run(config)
+    spar.write("go", "")
+    done = spar("run", spar.write("c.json", {**config, "move_timeout": 60}), "--out", "out")
+    assert "move_timeout was 0.2 and is now 60" in done.stderr

@@ -71,7 +71,8 @@ def test_adding_an_agent(checkout):
     assert best["agent"] == "bold"
     assert float(best["score"]) > 0.5
     assert "exists already" in Spar(checkout).refusal("new", "agent", "bold")
-    assert "exists already" in Spar(checkout).refusal("new", "agent", "mcts")
+    for taken in ("mcts", "income"):
+        assert "exists already" in Spar(checkout).refusal("new", "agent", taken)
 
     # Only the agents that played count in the fingerprints.
     Spar(checkout).write("bold.json", {"game": "pig", "agents": ["bold", "random"], "seeds": 200})
@@ -107,6 +108,14 @@ def test_a_build_error_is_shown_and_nothing_runs(checkout):
     (checkout / "agents/typo.c").unlink()
     assert "typo.c:1" in done.stderr
     assert done.stdout == ""
+
+
+def test_a_moved_checkout_builds_its_own_sources(checkout):
+    moved = checkout.rename(checkout.with_name("moved"))
+    try:
+        shell("./spar new agent later && ./spar describe later", moved)
+    finally:
+        moved.rename(checkout)
 
 
 def test_the_installed_program_needs_no_checkout(installed):

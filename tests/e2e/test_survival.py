@@ -199,13 +199,7 @@ def test_a_deadline_gives_a_prefix_of_whole_seeds_and_more_time_extends_it(spar)
     first = progress(out)
     assert first["finished"]
     assert first["matches"] == 6 * first["seeds"] > 0
-    spar.run(
-        config,
-        "--until",
-        time.strftime("%H:%M:%S", time.localtime(time.time() + 4)),
-        "--for",
-        "0.2s",
-    )
+    spar.run(config, "--for", "0.2s")
     seeds = progress(out)["seeds"]
     assert seeds > first["seeds"]
     assert contents(out) == contents(spar.run(config, "--seeds", seeds, out="whole"))
@@ -233,13 +227,13 @@ def test_progress_is_a_bar_on_a_terminal(spar):
     spar.write("config.json", ENDLESS)
     ours, theirs = pty.openpty()
     process = spar.start(*RUN, stderr=theirs, env={**os.environ, "TERM": "xterm"})
+    os.close(theirs)
     shown = b""
     while b"left" not in shown:
         shown += os.read(ours, 4096)
     process.terminate()
     process.communicate()
     os.close(ours)
-    os.close(theirs)
     assert shown.startswith(b"\r[---")
     assert b"/s, " in shown
 

@@ -8,7 +8,8 @@
 #define FLAWS                                                                                      \
     "none|shared_scratch|no_action|undeclared_action|same_text|endless|leaks_card|"                \
     "feature_peeks|copies_dice|leaks_secret_action|sample_changes_view|same_samples|"              \
-    "holds_pointer|bad_playout|illegal_plan|bad_score|bad_evaluation|gives_up|crashes|hangs"
+    "holds_pointer|bad_playout|illegal_plan|bad_score|bad_evaluation|gives_up|crashes|hangs|"      \
+    "result_crashes|compile_crashes"
 
 typedef enum flaw {
     NONE,
@@ -30,7 +31,9 @@ typedef enum flaw {
     BAD_EVALUATION,
     GIVES_UP,
     CRASHES,
-    HANGS
+    HANGS,
+    RESULT_CRASHES,
+    COMPILE_CRASHES
 } flaw;
 
 enum { TURNS = 8, ACTIONS = 3, CARDS = 5 };
@@ -60,6 +63,9 @@ static bool has(const void *data, flaw wanted) {
 
 static void compile(void *data, spar_setup *setup) {
     ((rules *)data)->flaw = (flaw)spar_setup_choice(setup, "flaw");
+    if (has(data, COMPILE_CRASHES)) {
+        abort();
+    }
     spar_setup_shape(setup, 2, sizeof(table));
     spar_setup_stream(setup, "dice", offsetof(table, dice));
     spar_setup_action(setup, "a", NULL);
@@ -113,6 +119,9 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
 
 static void result(const void *data, const spar_state *state, spar_result *results) {
     const table *t = (const table *)state;
+    if (t->card[0] == CARDS && has(data, RESULT_CRASHES)) {
+        abort();
+    }
     int winner = t->sum[1] + t->card[1] > t->sum[0] + t->card[0];
     results[winner].score = has(data, BAD_SCORE) ? 2 * SPAR_ONE : SPAR_ONE;
 }

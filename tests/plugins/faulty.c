@@ -10,7 +10,7 @@
 
 #define FAULTS                                                                                     \
     "none|segfault|abort|overflow|hang|illegal|exit|search_forever|recurse_through_game|"          \
-    "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer"
+    "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer|reused|glutton"
 
 typedef enum fault {
     NONE,
@@ -31,7 +31,9 @@ typedef enum fault {
     CARRY,
     SHARED,
     OVER_BUDGET,
-    POINTER
+    POINTER,
+    REUSED,
+    GLUTTON
 } fault;
 
 typedef struct settings {
@@ -55,13 +57,18 @@ static const spar_param options[] = {
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     *(settings *)data = (settings){(fault)spar_setup_choice(setup, "fault"),
                                    spar_setup_int(setup, "one_in"), spar_setup_bool(setup, "log")};
-    spar_setup_memory(setup, sizeof(memory), 0);
+    spar_setup_memory(setup, sizeof(memory),
+                      ((settings *)data)->fault == GLUTTON ? SIZE_MAX / 4 : 0);
     spar_setup_budget(setup, 0, 5);
 }
 
 static void start(spar_player *player) {
     const settings *own = player->settings;
     *(memory *)player->memory = (memory){spar_rng_below(&player->rng, own->one_in) == 0, player};
+    if (own->fault == REUSED && player->resource) {
+        abort();
+    }
+    player->resource = player;
     int log = own->logs ? open("started", O_WRONLY | O_APPEND | O_CREAT, 0666) : -1;
     if (log >= 0 && (write(log, ".", 1) != 1 || close(log) != 0)) {
         abort();
@@ -124,7 +131,6 @@ static void disrupt(spar_player *player, fault what) {
         break;
     case PRINT:
         puts("debug output");
-        fflush(stdout);
         break;
     default:
         break;

@@ -71,6 +71,9 @@ static void compile(void *data, spar_setup *setup) {
     r->rounds = spar_setup_int(setup, "rounds");
     r->purse_cap = spar_setup_int(setup, "purse_cap");
     r->coop = spar_setup_choice(setup, "mode") == 1;
+    if (r->coop) {
+        spar_setup_cooperative(setup);
+    }
     for (int seat = 0; seat < r->seats; seat++) {
         r->gold[seat] = spar_setup_int(setup, "seat%d.gold", seat);
     }

@@ -112,6 +112,8 @@ static void check_evaluation(spar_walk *walk) {
     int32_t values[SPAR_MAX_SEATS];
     spar_state_evaluate(walk->rules, walk->state, values);
     for (int seat = 0; seat < walk->rules->seats; seat++) {
+        /* Any metric is allowed, but asking for them must be safe at any point. */
+        spar_state_metrics(walk->rules, walk->state, seat, walk->metrics);
         spar_checks_try(walk->checks, SPAR_CHECK_RESULTS,
                         values[seat] >= 0 && values[seat] <= SPAR_ONE,
                         "seat %d is evaluated at %d, outside 0 to SPAR_ONE", seat, values[seat]);
@@ -235,6 +237,8 @@ static void suite(void *context) {
     walk.legal = spar_take(&walk.pool, (size_t)rules->max_actions, sizeof(spar_action));
     walk.actions = spar_take(&walk.pool, (size_t)rules->max_actions, sizeof(spar_action));
     walk.plans = spar_take(&walk.pool, (size_t)rules->max_plans, sizeof(spar_plan));
+    walk.metrics =
+        spar_take(&walk.pool, (size_t)spar_rules_count(rules, SPAR_METRICS), sizeof(int64_t));
     for (int i = 0; i < SPAR_WALK_SPARES; i++) {
         walk.spare[i] = spar_take(&walk.pool, 1, rules->state_size);
     }

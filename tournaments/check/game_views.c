@@ -143,11 +143,21 @@ static void check_secret_actions(spar_walk *walk, int seat) {
     }
 }
 
+static void draw_view(spar_walk *walk, const spar_state *view, int seat) {
+    spar_text text = {0};
+    spar_view_write(walk->rules, view, seat, &text);
+    spar_view_picture(walk->rules, view, seat, &text);
+    spar_checks_try(walk->checks, SPAR_CHECK_FROM_VIEW, !text.failed,
+                    "seat %d's view cannot be written as JSON", seat);
+    spar_text_free(&text);
+}
+
 void spar_walk_check_views(spar_walk *walk) {
     spar_state *view = walk->spare[0];
     for (int seat = 0; seat < walk->rules->seats; seat++) {
         spar_state_view(walk->rules, view, walk->state, seat);
         check_dice(walk, view, seat);
+        draw_view(walk, view, seat);
         check_samples(walk, view, seat);
         if (seat == walk->state->mover) {
             check_answers(walk, view);

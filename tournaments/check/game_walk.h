@@ -35,6 +35,7 @@ typedef struct spar_walk {
     spar_state *spare[SPAR_WALK_SPARES];
     spar_action *actions;
     spar_plan *plans;
+    int64_t *metrics;
 
     int64_t views_that_hid; /* Facts, not counting the streams. */
     int64_t samples_that_varied;

@@ -24,7 +24,8 @@ static bool rig_up(rig *self, spar_call *call, const spar_rules *rules, const ch
     self->match.rules = rules;
     self->match.state = spar_take(&call->pool, 1, rules->state_size);
     self->match.record = spar_take(&call->pool, 1, spar_record_size(rules));
-    for (int seat = 0; seat < rules->seats; seat++) {
+    /* Every game has seat 0, which the jobs below use. */
+    for (int seat = 0; seat == 0 || seat < rules->seats; seat++) {
         self->match.players[seat] = spar_need(spar_player_new(self->agent, &call->error));
         spar_player_start(self->match.players[seat], seat, 1);
     }

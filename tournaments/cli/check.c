@@ -48,12 +48,32 @@ static bool report(const spar_call *call, const char *game, const spar_checks *c
     return spar_checks_passed(checks);
 }
 
+static void try_compiling(void *context) {
+    spar_call *call = context;
+    spar_rules_free(spar_call_rules(call, call->words[1]));
+}
+
+/* If the game's compile crashes or hangs, that is the one finding. */
+static bool survives_compiling(spar_call *call, double move_timeout, spar_checks *checks) {
+    spar_lanes lanes = spar_lanes_new(1, 0);
+    spar_lane *lane = spar_lanes_at(&lanes, 0);
+    *checks = (spar_checks){{SPAR_CHECK_SURVIVES}, 1, "in compile"};
+    bool survived = spar_guard(lane, move_timeout, try_compiling, call);
+    spar_checks_try(checks, 0, survived, "%s", lane->why.message);
+    spar_lanes_free(&lanes);
+    return survived;
+}
+
 static spar_exit check_game(spar_call *call, int seeds, double move_timeout, json_t *games) {
+    spar_checks checks;
+    if (!survives_compiling(call, move_timeout, &checks)) {
+        report(call, call->words[1], &checks, games);
+        return SPAR_EXIT_FAILED;
+    }
     spar_rules *rules = spar_call_rules(call, call->words[1]);
     if (!rules) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    spar_checks checks;
     spar_check_game(&checks, rules, seeds ? seeds : GAME_SEEDS, move_timeout);
     bool passed = report(call, rules->game->name, &checks, games);
     spar_rules_free(rules);

@@ -80,7 +80,7 @@ int main(int argc, char **argv) {
     signal(SIGXFSZ, SIG_IGN);
     spar_call call = {0};
     spar_exit status = dispatch(&call, argc - 1, argv + 1);
-    if (fflush(stdout) != 0 && errno != EPIPE && status == SPAR_EXIT_DONE) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE && status == SPAR_EXIT_DONE) {
         spar_error_set(&call.error, "cannot write the output: %s", strerror(errno));
         status = SPAR_EXIT_CANNOT_GO_ON;
     }

@@ -44,14 +44,13 @@ static bool read_flags(spar_call *call, spar_showing *showing) {
     showing->tick_limit = (int32_t)ticks;
     showing->is_traced = spar_call_value(call, "trace") != NULL;
     showing->is_json = spar_call_value(call, "json") != NULL;
-    showing->record_to = spar_call_value(call, "record");
     return ok;
 }
 
 static spar_exit play_and_judge(spar_call *call, spar_showing *showing) {
     const char *const *sources = spar_call_values(call, "assert");
     int count = count_values(call, "assert");
-    const spar_expr **assertions = spar_take(&call->pool, (size_t)count, sizeof *assertions);
+    const spar_expr **assertions = spar_take(&call->pool, (size_t)count, sizeof(spar_expr *));
     for (int i = 0; i < count; i++) {
         assertions[i] = spar_assertion_compile(showing, sources[i], &call->pool, &call->error);
         if (!assertions[i]) {
@@ -73,8 +72,8 @@ static spar_exit play_and_judge(spar_call *call, spar_showing *showing) {
             failed = true;
         }
     }
-    if (showing->record_to && !showing->shown->is_recorded) {
-        call->error = showing->shown->unrecorded;
+    const char *recording = spar_call_value(call, "record");
+    if (recording && !spar_showing_record(showing, recording, &call->error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
     return failed ? SPAR_EXIT_FAILED : SPAR_EXIT_DONE;

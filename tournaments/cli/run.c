@@ -49,7 +49,8 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     }
     double allowed = options->deadline - spar_now();
     int64_t seeds = options->seeds ? options->seeds : SPAR_MAX_SEEDS;
-    spar_sample sample = spar_run_sample(tournament, &layout, options->seeds ? seeds : 100000);
+    spar_sample sample =
+        spar_run_sample(tournament, &layout, options->seeds ? seeds : 100000, options->isolate);
     spar_layout_free(&layout);
     /* Threads beyond the cores add no speed. */
     double cores = fmin(options->threads, spar_default_threads());
@@ -60,12 +61,12 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     }
     json_t *estimate =
         spar_need(json_pack("{sI,sI,si,sI,sI,sI}", "seeds", (json_int_t)seeds, "matches",
-                            (json_int_t)(seeds * tournament->per_seed), "threads", options->threads,
+                            (json_int_t)seeds * tournament->per_seed, "threads", options->threads,
                             "sample_matches", (json_int_t)sample.matches, "sample_faults",
                             (json_int_t)sample.faults, "free_bytes", (json_int_t)free_bytes(*out)));
     if (sample.matches) {
         json_object_set_new(estimate, "seconds",
-                            json_real(round(1e3 * seed_seconds * (double)seeds) / 1e3));
+                            json_real(ceil(1e3 * seed_seconds * (double)seeds) / 1e3));
         json_object_set_new(estimate, "bytes",
                             spar_json_from_number(round(sample.bytes * share * (double)seeds)));
     }

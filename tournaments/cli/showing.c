@@ -13,12 +13,17 @@
 
 static size_t shown_size(const spar_rules *rules) {
     return sizeof(struct spar_shown) +
-           (size_t)spar_rules_count(rules, SPAR_EVENTS) * sizeof(int64_t);
+           (size_t)spar_rules_count(rules, SPAR_EVENTS) * sizeof(int64_t) +
+           (size_t)rules->max_decisions * sizeof(spar_action);
+}
+
+static spar_action *actions_of(const spar_showing *showing) {
+    return (spar_action *)&showing->shown->events[spar_rules_count(showing->rules, SPAR_EVENTS)];
 }
 
 typedef struct playing {
     spar_showing *showing;
-    json_t *actions;
+    bool is_probed;
 } playing;
 
 static void on_event(void *context, const spar_event *event) {
@@ -57,7 +62,7 @@ static void print_last_notes(const spar_match *match) {
 static void on_action(spar_match *match, spar_action action) {
     playing *job = match->context;
     const char *text = spar_rules_name(match->rules, SPAR_ACTIONS, action);
-    json_array_append_new(job->actions, json_string(text));
+    actions_of(job->showing)[job->showing->shown->action_count++] = action;
     if (!job->showing->is_traced) {
         return;
     }
@@ -70,14 +75,17 @@ static void on_action(spar_match *match, spar_action action) {
 }
 
 static void play_in_child(void *context) {
-    spar_showing *showing = context;
+    playing *job = context;
+    spar_showing *showing = job->showing;
     const spar_rules *rules = showing->rules;
     if (showing->is_json) {
         dup2(STDERR_FILENO, STDOUT_FILENO);
     }
-    spar_probe_install(rules, showing->lane);
-    playing job = {showing, spar_need(json_array())};
-    spar_events events = {.listen = on_event, &job};
+    if (job->is_probed) {
+        showing->is_traced = false;
+        spar_probe_install(rules, showing->lane);
+    }
+    spar_events events = {.listen = on_event, job};
     spar_match match = {.rules = rules,
                         .seed = showing->seed,
                         .state = spar_need(spar_state_new(rules)),
@@ -85,12 +93,14 @@ static void play_in_child(void *context) {
                         .tick_limit = showing->tick_limit,
                         .is_careful = true,
                         .on_action = on_action,
-                        .context = &job};
+                        .context = job};
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_error ignored;
+        spar_pulse_set(&showing->lane->pulse, seat);
         match.players[seat] = spar_need(spar_player_new(showing->agents[seat], &ignored));
         match.players[seat]->tracing = showing->is_traced;
     }
+    spar_pulse_set(&showing->lane->pulse, SPAR_NOBODY);
     if (showing->recording) {
         spar_recording_cue(showing->recording, &match);
     }
@@ -98,18 +108,11 @@ static void play_in_child(void *context) {
     spar_match_play(&match);
     print_last_notes(&match);
     spar_error_set(&showing->lane->why, "%s", match.why);
-    if (showing->record_to) {
-        json_t *recording = spar_recording_new(&match, job.actions);
-        showing->shown->is_recorded =
-            spar_file_replace_json(showing->record_to, recording, &showing->shown->unrecorded);
-        json_decref(recording);
-    }
     fflush(stdout);
     showing->lane->is_done = true;
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_player_free(match.players[seat]);
     }
-    json_decref(job.actions);
     free(match.state);
 }
 
@@ -117,14 +120,32 @@ void spar_showing_play(spar_showing *showing) {
     showing->lanes = spar_lanes_new(1, spar_record_size(showing->rules));
     showing->lane = spar_lanes_at(&showing->lanes, 0);
     showing->shown = spar_shared_new(shown_size(showing->rules));
-    spar_error_set(&showing->shown->unrecorded,
-                   "no recording was made: the match ended its process");
     spar_record_clear(&showing->lane->record, showing->rules);
     double limit = showing->move_timeout;
     for (int seat = 0; seat < showing->rules->seats; seat++) {
         limit = showing->agents[seat]->type.table.flags & SPAR_AGENT_INTERACTIVE ? 0 : limit;
     }
-    spar_guard(showing->lane, limit, play_in_child, showing);
+    bool survived = spar_guard(showing->lane, limit, play_in_child, &(playing){showing, false});
+    /* Only a second look can tell whether it was the game that failed inside an agent's search. A
+     * person cannot be asked to play it again. */
+    if (!survived && limit > 0 && showing->lane->record.ending == SPAR_END_FORFEIT) {
+        memset(showing->shown, 0, (size_t)((char *)actions_of(showing) - (char *)showing->shown));
+        spar_guard(showing->lane, limit, play_in_child, &(playing){showing, true});
+    }
+}
+
+bool spar_showing_record(const spar_showing *showing, const char *path, spar_error *error) {
+    spar_recorded match = {showing->rules,
+                           showing->agents,
+                           showing->seed,
+                           showing->tick_limit,
+                           &showing->lane->record,
+                           actions_of(showing),
+                           showing->shown->action_count};
+    json_t *recording = spar_recording_new(&match);
+    bool ok = spar_file_replace_json(path, recording, error);
+    json_decref(recording);
+    return ok;
 }
 
 void spar_showing_free(spar_showing *showing) {

@@ -14,21 +14,20 @@ typedef struct spar_showing {
     bool is_traced;
     bool is_json;              /* Then all but the result goes to standard error. */
     spar_recording *recording; /* If the agents are its stand-ins. */
-    const char *record_to;     /* A file, or NULL. */
 
     /* Afterwards. */
     spar_lanes lanes;
     spar_lane *lane;
     struct spar_shown {
-        bool is_recorded;
-        spar_error unrecorded; /* Why not. */
-        int64_t events[];      /* How often each fired. */
+        size_t action_count;
+        int64_t events[]; /* How often each fired. The actions follow. */
     } * shown;
 } spar_showing;
 
 void spar_showing_play(spar_showing *showing);
 void spar_showing_free(spar_showing *showing);
 
+bool spar_showing_record(const spar_showing *showing, const char *path, spar_error *error);
 json_t *spar_showing_json(const spar_showing *showing);
 void spar_showing_print(const spar_showing *showing);
 

@@ -77,7 +77,7 @@ static bool print_variant(const spar_results *results, const spar_variant *varia
         printf("\n  These groups never met, so their ratings cannot be compared.\n");
     }
     rows = spar_table_seats(results, variant);
-    if (json_array_size(rows) > 1) {
+    if (json_array_size(rows) > 1 && !variant->rules->is_cooperative) {
         add_score(&table, json_array_get(rows, 0), " (");
         printf("\n  The first seat scores %s).\n", spar_text_string(&table));
         spar_text_free(&table);
@@ -144,6 +144,12 @@ static void print_troubles(const spar_results *results) {
     }
     json_object_foreach(withdrawn, key, value) {
         printf("  %s kept failing and was withdrawn.\n", key);
+    }
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        if (results->conduct.variants[v].is_withdrawn) {
+            printf("  The game kept failing in the variant %s, so that was withdrawn.\n",
+                   results->tournament->variants[v].name);
+        }
     }
     if (results->conduct.counts[SPAR_SKIPPED]) {
         printf("  Matches skipped as a result: %s.\n",

@@ -29,7 +29,7 @@ static json_t *text_list(const char *const *texts) {
 }
 
 /* The flags become a tournament file's keys, and are checked as those are. */
-static json_t *make_config(const spar_call *call, int64_t first_seed) {
+static json_t *make_config(const spar_call *call, int64_t first_seed, bool is_cooperative) {
     static const char *const settings[] = {"elo0", "elo1", "alpha", "beta"};
     json_t *test = json_object();
     for (int i = 0; i < SPAR_COUNT(settings); i++) {
@@ -40,11 +40,12 @@ static json_t *make_config(const spar_call *call, int64_t first_seed) {
     }
     const char *timeout = spar_call_value(call, "move-timeout");
     return spar_need(json_pack(
-        "{so,so,so,so,sI,si,so*,s{so}}", "name", json_sprintf("versus-%" PRId64, first_seed),
+        "{so,so,so,so,sI,si,so*,ss,s{so}}", "name", json_sprintf("versus-%" PRId64, first_seed),
         "game", json_string_nocheck(call->words[0]), "params",
         text_list(spar_call_values(call, "params")), "agents", text_list(call->words + 1),
         "first_seed", (json_int_t)first_seed, "seeds", MOST_SEEDS, "move_timeout",
-        timeout ? spar_parse_number(timeout) : NULL, "stop", "sprt", test));
+        timeout ? spar_parse_number(timeout) : NULL, "schedule",
+        is_cooperative ? "self_play" : "round_robin", "stop", "sprt", test));
 }
 
 static spar_exit run(spar_call *call) {
@@ -57,7 +58,13 @@ static spar_exit run(spar_call *call) {
         !spar_call_integer(call, "first-seed", 0, SPAR_MAX_EXACT - SPAR_MAX_SEEDS, &first_seed)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    json_t *config = make_config(call, first_seed);
+    spar_rules *rules = spar_call_rules(call, call->words[0]);
+    if (!rules) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    /* At one table, partners would always score alike. */
+    json_t *config = make_config(call, first_seed, rules->is_cooperative);
+    spar_rules_free(rules);
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (spar_config_compile(&running.tournament, call->registry, config, "versus",
                             spar_call_values(call, "set"), &call->error)) {

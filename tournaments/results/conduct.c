@@ -5,11 +5,9 @@
 #include "tournaments/system/system.h"
 
 enum {
-    /* One bad seed can fail all of an agent's matches on it, so a streak must span several, */
+    /* One bad seed can fail all of an agent's matches on it, so a streak must span several. */
     STREAK = 10,
     STREAK_SEEDS = 3,
-    /* unless a seed is so large that waiting for more would cost too much. */
-    LONG_STREAK = 40,
     /* A hang costs minutes, so frequent ones count even when they are not in a row. */
     TIMEOUTS = 25,
     TIMEOUT_ONE_IN = 10
@@ -17,11 +15,13 @@ enum {
 
 void spar_conduct_init(spar_conduct *conduct, const spar_tournament *tournament) {
     *conduct = (spar_conduct){
+        .variants = spar_new((size_t)tournament->variant_count, sizeof(spar_standing)),
         .entrants = spar_new((size_t)tournament->entrant_count, sizeof(spar_standing)),
         .identities = spar_new((size_t)tournament->identity_count, sizeof(spar_standing))};
 }
 
 void spar_conduct_free(spar_conduct *conduct) {
+    free(conduct->variants);
     free(conduct->entrants);
     free(conduct->identities);
 }
@@ -37,7 +37,6 @@ static bool judge(spar_standing *standing, int status, int64_t seed) {
     }
     standing->timeouts += status == SPAR_TIMEOUT;
     standing->is_withdrawn =
-        standing->streak >= LONG_STREAK ||
         (standing->streak >= STREAK && seed - standing->streak_seed + 1 >= STREAK_SEEDS) ||
         (standing->timeouts >= TIMEOUTS &&
          standing->timeouts * TIMEOUT_ONE_IN >= standing->matches);
@@ -55,10 +54,14 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
                       const spar_record *record) {
     if (record->ending == SPAR_GAME_FAULT || record->ending == SPAR_END_SKIPPED) {
         count(conduct, spar_record_seat(record, 0)->status, fixture, 0);
+    }
+    if (record->ending == SPAR_END_SKIPPED) {
         return false;
     }
-    bool withdrew = false;
-    for (int seat = 0; seat < record->seats; seat++) {
+    bool game_faulted = record->ending == SPAR_GAME_FAULT;
+    bool withdrew = judge(&conduct->variants[fixture->variant->number],
+                          game_faulted ? SPAR_FAULTY_GAME : SPAR_OK, fixture->seed_index);
+    for (int seat = 0; !game_faulted && seat < record->seats; seat++) {
         int status = spar_record_seat(record, seat)->status;
         /* A match in which it never had to move says nothing in its favour. */
         if (status == SPAR_OPPONENT_FAULT ||
@@ -87,5 +90,5 @@ bool spar_conduct_skips(const spar_conduct *conduct, const spar_fixture *fixture
             return true;
         }
     }
-    return false;
+    return conduct->variants[fixture->variant->number].is_withdrawn;
 }

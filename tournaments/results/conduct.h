@@ -1,5 +1,5 @@
-/* Counts faults, and withdraws an agent that keeps failing. It sees matches in order, so it decides
- * alike on any number of threads and after any restart. */
+/* Counts faults, and withdraws an agent or a variant that keeps failing. It sees matches in order,
+ * so it decides alike on any number of threads and after any restart. */
 #ifndef SPAR_CONDUCT_H
 #define SPAR_CONDUCT_H
 
@@ -15,6 +15,7 @@ typedef struct spar_standing {
 } spar_standing;
 
 typedef struct spar_conduct {
+    spar_standing *variants;   /* For the game's own faults. */
     spar_standing *entrants;   /* Within one variant, */
     spar_standing *identities; /* and across all. */
     bool any_withdrawn;
@@ -28,7 +29,7 @@ typedef struct spar_conduct {
 void spar_conduct_init(spar_conduct *conduct, const spar_tournament *tournament);
 void spar_conduct_free(spar_conduct *conduct);
 
-/* Returns whether this match withdrew an agent. */
+/* Returns whether this match withdrew anything. */
 bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
                       const spar_record *record);
 

@@ -176,7 +176,10 @@ static bool names_differ(const char *key, const json_t *old, const json_t *now,
 }
 
 bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference) {
+    /* The time limit is part of the rules once it has decided a match. */
+    bool timed_out = spar_json_get_integer(json_object_get(old, "progress"), "timeouts") > 0;
     if (member_differs("game", old, now, difference) ||
+        (timed_out && member_differs("move_timeout", old, now, difference)) ||
         member_differs("first_seed", old, now, difference) ||
         names_differ("agents", old, now, difference) ||
         names_differ("variants", old, now, difference)) {

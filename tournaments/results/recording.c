@@ -5,18 +5,22 @@
 
 #define STAND_IN "spar_recording"
 
-json_t *spar_recording_new(const spar_match *match, json_t *actions) {
+json_t *spar_recording_new(const spar_recorded *match) {
+    json_t *actions = json_array();
+    for (size_t i = 0; i < match->action_count; i++) {
+        json_array_append_new(
+            actions, json_string(spar_rules_name(match->rules, SPAR_ACTIONS, match->actions[i])));
+    }
     const spar_compiled *rules = spar_rules_inner(match->rules);
     json_t *agents = json_array();
     json_t *statuses = json_array();
     for (int seat = 0; seat < match->rules->seats; seat++) {
-        json_array_append_new(agents,
-                              json_string(spar_player_inner(match->players[seat])->agent->name));
+        json_array_append_new(agents, json_string(match->agents[seat]->name));
         spar_status status = (spar_status)spar_record_seat(match->record, seat)->status;
         json_array_append_new(statuses, json_string(spar_status_name(status)));
     }
     return spar_need(json_pack(
-        "{si,ss,ss,sO,sI,si,so,so,ss,ss,sO}", "format", SPAR_RECORDING_FORMAT, "game",
+        "{si,ss,ss,sO,sI,si,so,so,ss,ss,so}", "format", SPAR_RECORDING_FORMAT, "game",
         rules->table.name, "fingerprint", rules->entry->fingerprint, "params", rules->params.values,
         "seed", (json_int_t)match->seed, "tick_limit", match->tick_limit, "agents", agents,
         "statuses", statuses, "end", spar_ending_name(match->rules, match->record->ending),

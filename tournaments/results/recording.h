@@ -6,8 +6,17 @@
 
 enum { SPAR_RECORDING_FORMAT = 1 };
 
-/* `actions` is a list of action texts. */
-json_t *spar_recording_new(const spar_match *match, json_t *actions);
+typedef struct spar_recorded {
+    const spar_rules *rules;
+    const spar_agent *const *agents;
+    uint64_t seed;
+    int32_t tick_limit;
+    const spar_record *record;
+    const spar_action *actions;
+    size_t action_count;
+} spar_recorded;
+
+json_t *spar_recording_new(const spar_recorded *match);
 
 typedef struct spar_recording {
     json_t *json;

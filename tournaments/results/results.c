@@ -141,10 +141,11 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
     }
     spar_hash_text hash = spar_hash_format(spar_hasher_value(results->hasher));
     json_object_set_new(results->manifest, "progress",
-                        json_pack("{sb,sI,sI,sI,ss,sI,so}", "finished", finished, "seeds",
+                        json_pack("{sb,sI,sI,sI,ss,sI,sI,so}", "finished", finished, "seeds",
                                   (json_int_t)results->tally.seeds, "matches",
                                   (json_int_t)results->matches, "bytes", (json_int_t)results->bytes,
                                   "hash", hash.text, "restarts", (json_int_t)results->restarts,
+                                  "timeouts", (json_int_t)results->conduct.counts[SPAR_TIMEOUT],
                                   "timings", timings));
     spar_path path = spar_path_join(results->folder.path.text, SPAR_MANIFEST_FILE);
     return spar_file_replace_json(path.text, results->manifest, error);

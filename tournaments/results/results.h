@@ -36,7 +36,7 @@ typedef struct spar_results {
 spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
                             const char *path, bool fresh, spar_error *error);
 
-/* Returns whether the match withdrew an agent. */
+/* Returns whether the match withdrew an agent or a variant. */
 bool spar_results_add(spar_results *results, const spar_fixture *fixture,
                       const spar_record *record);
 

@@ -2,12 +2,11 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tournaments/runner/worker.h"
-
-enum { MOST_IDLE_DEATHS = 5 };
+enum { MOST_IDLE_DEATHS = 5, MOST_UNEXPLAINED = 5 };
 
 void spar_crew_init(spar_crew *crew, spar_results *results, spar_window *window, int threads,
                     bool isolate) {
@@ -42,7 +41,11 @@ static void watch_team(spar_crew *crew, double elapsed) {
     for (int i = 0; i < crew->lanes.count; i++) {
         int64_t id = spar_lanes_at(&crew->lanes, i)->match;
         if (is_wanted(crew, id)) {
-            crew->posts[i] = (spar_post){.match = id, .is_suspect = true};
+            /* One that has hung already need not cost a third timeout. */
+            bool was_silent =
+                crew->posts[i].watch.silence > crew->results->tournament->move_timeout / 2;
+            crew->posts[i] = (spar_post){
+                .match = id, .scrutiny = hung && was_silent ? SPAR_PROBED : SPAR_SUSPECT};
             busy = true;
         }
     }
@@ -61,14 +64,14 @@ static void watch_solo(spar_crew *crew, int index, double elapsed) {
     }
     int death = spar_child_kill(post->solo);
     post->solo = 0;
-    if (!lane->is_done && !post->is_suspect) {
-        post->is_suspect = true;
+    if (!lane->is_done && post->scrutiny != SPAR_PROBED) {
+        post->scrutiny = hung ? SPAR_PROBED : post->scrutiny + 1;
         return;
     }
     if (!lane->is_done) {
         spar_lane_blame(lane, &post->watch, hung, death);
         crew->is_unexplained = false;
-    } else if (post->is_suspect && crew->isolate) {
+    } else if (post->scrutiny != SPAR_TRUSTED && crew->isolate) {
         crew->results->restarts++;
     }
     spar_window_put(crew->window, post->match, &lane->record);
@@ -96,6 +99,11 @@ void spar_crew_watch(spar_crew *crew, double elapsed) {
     if (crew->is_unexplained && !has_solo_work(crew)) {
         crew->is_unexplained = false;
         crew->results->restarts++;
+        /* An agent that fails only in a shared process would otherwise do so all night. */
+        if (++crew->unexplained == MOST_UNEXPLAINED) {
+            crew->isolate = true;
+            crew->window->next = crew->results->matches;
+        }
     }
 }
 
@@ -106,6 +114,7 @@ static pid_t start_child(const spar_crew *crew, spar_error *error) {
         close(crew->results->folder.lock);
         close(crew->results->file);
         dup2(STDERR_FILENO, STDOUT_FILENO);
+        setvbuf(stdout, NULL, _IOLBF, 0);
     } else if (child < 0) {
         spar_error_set(error, "cannot start a process: %s", strerror(errno));
     }
@@ -147,7 +156,7 @@ static bool start_solo(spar_crew *crew, int index, spar_error *error) {
     if (child == 0) {
         /* Stray writes must not reach other matches' records. */
         spar_window_free(crew->window);
-        spar_solo_play(crew->results->tournament, lane, post->is_suspect);
+        spar_solo_play(crew->results->tournament, lane, post->scrutiny);
         _exit(0);
     }
     post->solo = child > 0 ? child : 0;

@@ -5,13 +5,12 @@
 #define SPAR_CREW_H
 
 #include "tournaments/results/results.h"
-#include "tournaments/runner/lane.h"
-#include "tournaments/runner/window.h"
+#include "tournaments/runner/worker.h"
 
 typedef struct spar_post {
     pid_t solo;    /* The child that plays alone in this lane, or 0. */
     int64_t match; /* Its match, or one that waits to be played again, or SPAR_IDLE. */
-    bool is_suspect;
+    spar_scrutiny scrutiny;
     spar_watch watch;
 } spar_post;
 
@@ -25,6 +24,7 @@ typedef struct spar_crew {
     pid_t team;
     int64_t team_began_at; /* Matches written by then. */
     int idle_deaths;       /* Teams in a row that ended with nothing played or under way. */
+    int unexplained;       /* Failures that did not recur, in this sitting. */
     bool is_unexplained;   /* A child failed, and no match has done so again yet. */
 } spar_crew;
 

@@ -7,6 +7,8 @@
 
 /* Such an agent gives up by itself, but loading may take it this long. */
 #define PATIENT_EXTRA_SECONDS 150.0
+/* For releasing agents once the work is done. */
+#define TIDYING_SECONDS 2.0
 
 spar_lanes spar_lanes_new(int count, size_t record_size) {
     size_t stride = ((sizeof(spar_lane) + record_size) / 128 + 1) * 128;
@@ -51,6 +53,9 @@ bool spar_watch_look(spar_watch *watch, const spar_lane *lane, double elapsed,
     bool moved = beat != watch->beat || lane->match == SPAR_IDLE;
     *watch = (spar_watch){beat, game_beat, moved ? 0 : watch->silence + elapsed,
                           game_beat != watch->game_beat ? 0 : watch->game_silence + elapsed};
+    if (lane->is_done) {
+        return watch->silence > fmin(move_timeout, TIDYING_SECONDS);
+    }
     int seat = lane->pulse.seat;
     bool patient = seat >= 0 && seat < SPAR_MAX_SEATS && (lane->patient_seats >> seat & 1);
     return watch->silence > (patient ? 2 * move_timeout + PATIENT_EXTRA_SECONDS : move_timeout);

@@ -54,7 +54,8 @@ bool spar_watch_look(spar_watch *watch, const spar_lane *lane, double elapsed, d
 void spar_lane_blame(spar_lane *lane, const spar_watch *watch, bool hung, int death);
 
 /* Puts a probe between agents and the game, so that a fault in the game during a search is not
- * blamed on the agent. It changes the rules for this whole process: use it only in a child. */
+ * blamed on the agent. It changes the rules for this whole process: use it only in a child. It also
+ * slows a search severalfold, so it is for matches that have failed already. */
 void spar_probe_install(const spar_rules *rules, spar_lane *lane);
 
 /* Forks a child that dies with its parent, dumps no core and has a bounded stack. A detached one

@@ -7,6 +7,7 @@
  * one thread ever sets it. */
 static struct {
     spar_game original;
+    const spar_rules *rules;
     spar_lane *lane;
     spar_action *actions;
 } probe;
@@ -24,8 +25,32 @@ static void beat(void) {
     atomic_store_explicit(&probe.lane->game_beat, count + 1, memory_order_relaxed);
 }
 
+/* The game answers only for calls that it was rightly given. */
+#define CALL_GAME(is_rightful, call)                                                               \
+    do {                                                                                           \
+        bool counts = (is_rightful);                                                               \
+        if (counts) {                                                                              \
+            reach_down();                                                                          \
+            beat();                                                                                \
+        }                                                                                          \
+        call;                                                                                      \
+        if (counts) {                                                                              \
+            beat();                                                                                \
+        }                                                                                          \
+    } while (0)
+
+static bool is_seat(int seat) {
+    return seat >= 0 && seat < probe.rules->seats;
+}
+
+static int legal(const void *data, const spar_state *view, spar_action *actions) {
+    int count = 0;
+    CALL_GAME(is_seat(view->mover), count = probe.original.legal(data, view, actions));
+    return count;
+}
+
 static bool is_legal(const void *data, const spar_state *state, spar_action action) {
-    int count = spar_state_is_over(state) ? 0 : probe.original.legal(data, state, probe.actions);
+    int count = is_seat(state->mover) ? legal(data, state, probe.actions) : 0;
     for (int i = 0; i < count; i++) {
         if (probe.actions[i] == action) {
             return true;
@@ -34,31 +59,88 @@ static bool is_legal(const void *data, const spar_state *state, spar_action acti
     return false;
 }
 
-/* The game answers only for what it was rightly asked to do. */
 static void apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
-    reach_down();
     probe.lane->steps++;
-    if (!is_legal(data, state, action)) {
-        probe.original.apply(data, state, action, events);
-        return;
-    }
-    beat();
-    probe.original.apply(data, state, action, events);
-    beat();
+    CALL_GAME(is_legal(data, state, action), probe.original.apply(data, state, action, events));
+}
+
+static void result(const void *data, const spar_state *state, spar_result *results) {
+    CALL_GAME(spar_state_is_over(state), probe.original.result(data, state, results));
+}
+
+static void hide(const void *data, spar_state *state, int seat) {
+    CALL_GAME(is_seat(seat), probe.original.hide(data, state, seat));
+}
+
+static void sample(const void *data, spar_state *state, int seat, spar_rng *rng) {
+    CALL_GAME(is_seat(seat), probe.original.sample(data, state, seat, rng));
+}
+
+static bool is_secret(const void *data, const spar_state *state, spar_action action, int observer) {
+    bool secret = false;
+    CALL_GAME(is_legal(data, state, action),
+              secret = probe.original.is_secret(data, state, action, observer));
+    return secret;
+}
+
+static spar_action plan_action(const void *data, const spar_state *view, spar_plan plan) {
+    spar_action action = SPAR_NO_ACTION;
+    bool declared = plan.kind >= 0 && plan.kind < spar_rules_count(probe.rules, SPAR_PLANS);
+    CALL_GAME(declared && is_seat(view->mover),
+              action = probe.original.plan_action(data, view, plan));
+    return action;
+}
+
+static int plans(const void *data, const spar_state *view, spar_plan *out) {
+    int count = 0;
+    CALL_GAME(is_seat(view->mover), count = probe.original.plans(data, view, out));
+    return count;
+}
+
+static int action_tags(const void *data, const spar_state *view, spar_action action, int *tags) {
+    int count = 0;
+    CALL_GAME(is_seat(view->mover), count = probe.original.action_tags(data, view, action, tags));
+    return count;
+}
+
+static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
+    CALL_GAME(is_seat(seat), probe.original.features(data, view, seat, values));
+}
+
+static void metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
+    CALL_GAME(is_seat(seat), probe.original.metrics(data, state, seat, values));
+}
+
+static void evaluate(const void *data, const spar_state *state, int32_t *values) {
+    CALL_GAME(true, probe.original.evaluate(data, state, values));
 }
 
 static void playout(const void *data, spar_state *state, spar_rng *rng) {
-    reach_down();
-    beat();
-    probe.original.playout(data, state, rng);
-    beat();
+    CALL_GAME(true, probe.original.playout(data, state, rng));
+}
+
+static void write_view(const void *data, const spar_state *view, int seat, spar_writer *writer) {
+    CALL_GAME(is_seat(seat), probe.original.write(data, view, seat, writer));
 }
 
 void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     spar_game *table = (spar_game *)rules->game;
     probe.original = *table;
+    probe.rules = rules;
     probe.lane = lane;
     probe.actions = spar_new((size_t)rules->max_actions, sizeof(spar_action));
+    table->legal = legal;
     table->apply = apply;
+    table->result = result;
+    table->hide = table->hide ? hide : NULL;
+    table->sample = table->sample ? sample : NULL;
+    table->is_secret = table->is_secret ? is_secret : NULL;
+    table->plan_action = table->plan_action ? plan_action : NULL;
+    table->plans = table->plans ? plans : NULL;
+    table->action_tags = table->action_tags ? action_tags : NULL;
+    table->features = table->features ? features : NULL;
+    table->metrics = table->metrics ? metrics : NULL;
+    table->evaluate = table->evaluate ? evaluate : NULL;
     table->playout = table->playout ? playout : NULL;
+    table->write = table->write ? write_view : NULL;
 }

@@ -1,3 +1,4 @@
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "core/text.h"
@@ -68,8 +69,21 @@ static void play_sample(void *context) {
     spar_desk_free(&desk);
 }
 
+static double process_seconds(void) {
+    enum { TRIES = 20 };
+    double before = spar_now();
+    for (int i = 0; i < TRIES; i++) {
+        pid_t child = spar_child_start(true);
+        if (child == 0) {
+            _exit(0);
+        }
+        waitpid(child, NULL, 0);
+    }
+    return (spar_now() - before) / TRIES;
+}
+
 spar_sample spar_run_sample(const spar_tournament *tournament, const spar_layout *layout,
-                            int64_t seeds) {
+                            int64_t seeds, bool isolate) {
     spar_lanes lanes = spar_lanes_new(1, tournament->record_size);
     sampling job = {tournament,
                     layout,
@@ -84,6 +98,7 @@ spar_sample spar_run_sample(const spar_tournament *tournament, const spar_layout
     }
     spar_sample sample = *job.sample;
     sample.faults += job.deaths;
+    sample.seconds += isolate ? process_seconds() * (double)sample.matches : 0;
     spar_shared_free(job.sample, sizeof sample);
     spar_lanes_free(&lanes);
     return sample;

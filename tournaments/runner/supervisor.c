@@ -36,6 +36,7 @@ static void announce_withdrawals(supervisor *s) {
         for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
             const spar_entrant *entrant = &tournament->variants[v].entrants[i];
             s->window->withdrawn[entrant->number] =
+                s->results->conduct.variants[v].is_withdrawn ||
                 spar_conduct_is_withdrawn(&s->results->conduct, entrant);
         }
     }

@@ -52,8 +52,11 @@ void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
     match->seed = fixture->seed;
     match->is_timed = is_timed(fixture->seed_index);
     for (int seat = 0; seat < match->rules->seats; seat++) {
+        /* Memory that an agent asks for and cannot have is its own fault. */
+        spar_pulse_set(&desk->lane->pulse, seat);
         match->players[seat] = player_for(desk, spar_fixture_entrant(fixture, seat), seat);
     }
+    spar_pulse_set(&desk->lane->pulse, SPAR_NOBODY);
     spar_lane_seat(desk->lane, match, desk->tournament->move_timeout);
     spar_match_play(match);
 }
@@ -118,15 +121,15 @@ void spar_team_play(const spar_tournament *tournament, spar_window *window,
     play_thread(tournament, window, spar_lanes_at(lanes, omp_get_thread_num()));
 }
 
-void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, bool probed) {
+void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, spar_scrutiny scrutiny) {
     spar_fixture fixture;
     spar_tournament_fixture(tournament, lane->match, &fixture);
-    if (probed) {
+    if (scrutiny == SPAR_PROBED) {
         spar_probe_install(fixture.variant->rules, lane);
     }
     spar_desk desk;
     spar_desk_init(&desk, tournament, lane);
-    desk.match.is_careful = probed;
+    desk.match.is_careful = scrutiny != SPAR_TRUSTED;
     spar_desk_play(&desk, &fixture);
     lane->is_done = true;
     spar_desk_free(&desk);

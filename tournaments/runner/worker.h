@@ -23,7 +23,13 @@ void spar_desk_play(spar_desk *desk, const spar_fixture *fixture);
 void spar_team_play(const spar_tournament *tournament, spar_window *window,
                     const spar_lanes *lanes);
 
-/* Plays the lane's match and no other. `probed` tells faults of the game from the agents'. */
-void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, bool probed);
+typedef enum spar_scrutiny {
+    SPAR_TRUSTED,
+    SPAR_SUSPECT, /* Its record keeps up with every step. */
+    SPAR_PROBED   /* And a probe tells the game's faults from the agents'. */
+} spar_scrutiny;
+
+/* Plays the lane's match and no other. */
+void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, spar_scrutiny scrutiny);
 
 #endif

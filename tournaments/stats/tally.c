@@ -1,5 +1,7 @@
 #include "tournaments/stats/tally.h"
 
+#include <math.h>
+
 #include "tournaments/system/system.h"
 
 void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
@@ -34,7 +36,11 @@ static void close_seed(spar_tally *tally) {
     while (tally->open) {
         spar_line *line = tally->open;
         tally->open = line->open.next;
-        spar_sums_add(&line->sums, (double)line->open.points / SPAR_ONE, line->open.count);
+        double points = (double)line->open.points / SPAR_ONE;
+        /* An agent may draw on chance that spar does not know of. */
+        line->varies |=
+            fabs(points * line->sums.n - line->sums.y * line->open.count) > 1e-5 * line->sums.n;
+        spar_sums_add(&line->sums, points, line->open.count);
         for (int outcome = SPAR_LOSS; outcome <= SPAR_WIN; outcome++) {
             line->outcomes[outcome] += line->open.outcomes[outcome];
         }
@@ -55,28 +61,43 @@ static int points_by_rank(const spar_record *record, int seat, int other) {
     return SPAR_ONE / 2 * (1 + (own < rank) - (own > rank));
 }
 
-static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
-                     int seat, bool varies) {
+static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
+                      int seat, bool varies) {
     spar_variant_tally *lines = &tally->variants[fixture->variant->number];
     const spar_seat_record *own = spar_record_seat(record, seat);
     int agent = fixture->agents[seat];
-    spar_line *line = &lines->agents[agent];
-    add(tally, line, own->result.score, 1, varies);
-    line->open.outcomes[own->result.outcome]++;
-    line->open.faults += own->status != SPAR_OK && own->status != SPAR_OPPONENT_FAULT;
     for (int other = 0; other < record->seats; other++) {
+        /* A third seat's forfeit decides nothing between these two. */
+        if (own->status == SPAR_OPPONENT_FAULT &&
+            (record->is_cooperative || spar_record_seat(record, other)->status == own->status)) {
+            continue;
+        }
+        bool by_rank = record->seats > 2 && !record->is_cooperative;
         int points = points_by_rank(record, seat, other);
         if (fixture->agents[other] != agent) {
             int pair = agent * fixture->variant->schedule.agents + fixture->agents[other];
-            add(tally, &lines->pairs[pair], record->seats == 2 ? own->result.score : points, 1,
-                varies);
+            add(tally, &lines->pairs[pair], by_rank ? points : own->result.score, 1, varies);
         }
-        if (seat < other) {
+        if (seat < other && !record->is_cooperative) {
             spar_ratings_add(&lines->ratings, agent, fixture->agents[other],
                              (double)points / SPAR_ONE);
         }
     }
+}
+
+static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
+                     int seat, bool varies) {
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    add_pairs(tally, fixture, record, seat, varies);
     tally->group.points[seat] += own->result.score;
+    /* Only in a duel does one seat's forfeit show how another did. */
+    if (own->status == SPAR_OPPONENT_FAULT && (record->seats > 2 || record->is_cooperative)) {
+        return;
+    }
+    spar_line *line = &tally->variants[fixture->variant->number].agents[fixture->agents[seat]];
+    add(tally, line, own->result.score, 1, varies);
+    line->open.outcomes[own->result.outcome]++;
+    line->open.faults += own->status != SPAR_OK && own->status != SPAR_OPPONENT_FAULT;
 }
 
 static void close_group(spar_tally *tally, const spar_variant *variant) {

@@ -194,6 +194,8 @@ void spar_setup_derived(spar_setup *setup, const char *name, int64_t numerator, 
 /* Tells the analyses what plays a role: a metric for "lead" and "margin", a parameter for "stage"
  * and "tier", an ending for "time_limit". */
 void spar_setup_role(spar_setup *setup, const char *role, const char *name);
+/* Says that the seats play together, so that one's fault is not the others' win. */
+void spar_setup_cooperative(spar_setup *setup);
 /* The most that the table's `plans` writes, if that is more than the plans declared. */
 void spar_setup_max_plans(spar_setup *setup, int count);
 /* A match with more decisions than this (1,000,000 unless set) is a game fault. */
@@ -210,6 +212,7 @@ typedef struct spar_rules {
     int max_decisions;
     bool has_chance;  /* It draws random numbers after the start. */
     bool has_secrets; /* It hides facts. */
+    bool is_cooperative;
 } spar_rules;
 
 typedef enum spar_list {

@@ -29,6 +29,12 @@ typedef struct spar_error {
 } spar_error;
 void spar_error_set(spar_error *error, const char *format, ...) SPAR_PRINTF(2);
 void spar_error_locate(spar_error *error, const char *format, ...) SPAR_PRINTF(2);
+typedef struct spar_nearest {
+    const char *wanted;
+    char best[160];
+    int distance;
+} spar_nearest;
+void spar_nearest_offer(spar_nearest *nearest, const char *name);
 typedef struct spar_text {
     char *data;
     size_t length;
@@ -202,6 +208,7 @@ int spar_setup_capacity(spar_setup *setup, const char *name, const char *help);
 void spar_setup_derived(spar_setup *setup, const char *name, int64_t numerator, int64_t denominator,
                         const char *help);
 void spar_setup_role(spar_setup *setup, const char *role, const char *name);
+void spar_setup_cooperative(spar_setup *setup);
 void spar_setup_max_plans(spar_setup *setup, int count);
 void spar_setup_max_decisions(spar_setup *setup, int count);
 typedef struct spar_rules {
@@ -214,6 +221,7 @@ typedef struct spar_rules {
     int max_decisions;
     bool has_chance;
     bool has_secrets;
+    bool is_cooperative;
 } spar_rules;
 typedef enum spar_list {
     SPAR_ACTIONS,

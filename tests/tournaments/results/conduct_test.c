@@ -8,7 +8,8 @@ static int matches_until_withdrawn(spar_status status, int one_in, int per_seed)
     spar_entrant entrant = {.name = "a"};
     spar_variant variant = {.entrants = &entrant, .schedule.seats = 1};
     spar_conduct conduct;
-    spar_conduct_init(&conduct, &(spar_tournament){.entrant_count = 1, .identity_count = 1});
+    spar_conduct_init(
+        &conduct, &(spar_tournament){.variant_count = 1, .entrant_count = 1, .identity_count = 1});
     spar_record *record = test_alloc(spar_record_size(rules));
     spar_fixture fixture = {.variant = &variant};
     while (fixture.id < 2000 && !spar_conduct_skips(&conduct, &fixture)) {
@@ -27,10 +28,11 @@ static int matches_until_withdrawn(spar_status status, int one_in, int per_seed)
 TEST(ten_faults_in_a_row_withdraw_an_agent_once_they_span_three_seeds) {
     CHECK_INT(matches_until_withdrawn(SPAR_CRASH, 1, 2), 10);
     CHECK_INT(matches_until_withdrawn(SPAR_CRASH, 1, 8), 17);
-    CHECK_INT(matches_until_withdrawn(SPAR_CRASH, 1, 500), 40);
+    CHECK_INT(matches_until_withdrawn(SPAR_CRASH, 1, 500), 1001);
 }
 
 TEST(frequent_hangs_withdraw_an_agent_and_frequent_crashes_do_not) {
+    CHECK_INT(matches_until_withdrawn(SPAR_TIMEOUT, 1, 500), 25);
     CHECK_INT(matches_until_withdrawn(SPAR_TIMEOUT, 2, 2), 49);
     CHECK_INT(matches_until_withdrawn(SPAR_TIMEOUT, 20, 2), 0);
     CHECK_INT(matches_until_withdrawn(SPAR_CRASH, 2, 2), 0);
