@@ -5,11 +5,18 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Messages quote users' text, which must not break the line or steer the terminal. */
-static void blank_controls(char *text) {
-    for (; *text; text++) {
-        if ((unsigned char)*text < ' ' || *text == 0x7f) {
-            *text = ' ';
+#include "core/file.h"
+
+/* Messages quote users' text, which must not break the line or steer the terminal. Cutting it to
+ * length can split a character, and what is left of one could not go into JSON. */
+static void make_printable(char *text) {
+    for (size_t left = strlen(text), length; left > 0; text += length, left -= length) {
+        length = spar_utf8_length(text, left);
+        if (!length) {
+            *text = '?';
+            length = 1;
+        } else if (spar_is_control(text)) {
+            memset(text, ' ', length);
         }
     }
 }
@@ -20,7 +27,7 @@ void spar_error_set(spar_error *error, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(next.message, sizeof next.message, format, arguments);
     va_end(arguments);
-    blank_controls(next.message);
+    make_printable(next.message);
     *error = next;
 }
 

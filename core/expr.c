@@ -124,6 +124,12 @@ static const spar_expr *refuse_name(parser *p, const char *name) {
         spar_nearest_offer(&nearest, valid);
     }
     spar_error_unknown(p->error, "name", &nearest);
+    /* Word processors put these in, and they pass for letters. */
+    if (strstr(name, "\xe2\x80\x98") || strstr(name, "\xe2\x80\x99")) {
+        refuse(p, "text goes in straight 'single quotes'");
+    } else if (strstr(name, "\xc2\xa0")) {
+        refuse(p, "there is a non-breaking space here, so type a plain one");
+    }
     p->at -= strlen(name);
     return NULL;
 }
@@ -233,7 +239,7 @@ static const struct infix *peek_infix(parser *p) {
 
 static const spar_expr *parse(parser *p, level lowest) {
     if (++p->depth > SPAR_MAX_EXPR_DEPTH) {
-        return refuse(p, "nested too deeply");
+        return refuse(p, "nested deeper than the limit of 64 levels");
     }
     const spar_expr *left = parse_operand(p);
     level previous = SIGN;
@@ -262,6 +268,15 @@ static const char *advice(char stray) {
     }
 }
 
+/* In characters, as an editor counts. */
+static int column_of(const char *source, const char *at) {
+    int column = 1;
+    for (; source < at; source++) {
+        column += (*source & 0xc0) != 0x80;
+    }
+    return column;
+}
+
 const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, spar_pool *pool,
                                    spar_error *error) {
     parser p = {source, scope, pool, error, 0};
@@ -278,7 +293,7 @@ const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, 
         expr = refuse(&p, "expected a condition or a number, found text");
     }
     if (!expr) {
-        spar_error_locate(error, "column %d of \"%.200s\"", (int)(p.at - source) + 1, source);
+        spar_error_locate(error, "column %d of \"%.200s\"", column_of(source, p.at), source);
     }
     return expr;
 }

@@ -72,8 +72,8 @@ bool spar_file_read_bytes(const char *path, size_t limit, spar_text *bytes, spar
     return ok && (!bytes->failed || SPAR_FAIL_MEMORY(error));
 }
 
-/* The length of the well-formed UTF-8 character at `at`, or 0. */
-static size_t character_length(const unsigned char *at, size_t left) {
+size_t spar_utf8_length(const char *bytes, size_t left) {
+    const unsigned char *at = (const unsigned char *)bytes;
     if (at[0] < 0x80) {
         return 1;
     }
@@ -95,13 +95,32 @@ static size_t character_length(const unsigned char *at, size_t left) {
 
 bool spar_is_utf8(const char *bytes, size_t count) {
     for (size_t at = 0; at < count;) {
-        size_t length = character_length((const unsigned char *)bytes + at, count - at);
+        size_t length = spar_utf8_length(bytes + at, count - at);
         if (!length) {
             return false;
         }
         at += length;
     }
     return true;
+}
+
+bool spar_is_control(const char *string) {
+    const unsigned char *at = (const unsigned char *)string;
+    return at[0] < ' ' || at[0] == 0x7f || (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0);
+}
+
+/* The line of the first byte that is not UTF-8, if some other character beyond ASCII is. Else 0. */
+static int mixed_line(const char *bytes, size_t count) {
+    int line = 1;
+    int first_stray = 0;
+    bool has_utf8 = false;
+    for (size_t at = 0, length; at < count; at += length ? length : 1) {
+        length = spar_utf8_length(bytes + at, count - at);
+        has_utf8 |= length > 1;
+        first_stray = !length && !first_stray ? line : first_stray;
+        line += bytes[at] == '\n';
+    }
+    return has_utf8 ? first_stray : 0;
 }
 
 static bool begins(const char *bytes, size_t count, const char *mark, size_t length) {
@@ -119,8 +138,7 @@ static const char *guess_encoding(const char *bytes, size_t count) {
     if (count >= 2 && !bytes[0] != !bytes[1]) {
         return bytes[0] ? "UTF-16LE" : "UTF-16BE";
     }
-    bool marked = begins(bytes, count, "\xef\xbb\xbf", 3);
-    return marked || spar_is_utf8(bytes, count) ? "UTF-8" : "WINDOWS-1252";
+    return spar_is_utf8(bytes, count) ? "UTF-8" : "WINDOWS-1252";
 }
 
 static bool convert(const char *encoding, const char *bytes, size_t count, spar_text *text,
@@ -150,12 +168,19 @@ bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_err
     }
     const char *encoding = guess_encoding(bytes, count);
     bool plain = strcmp(encoding, "UTF-8") == 0;
+    int stray = strcmp(encoding, "WINDOWS-1252") == 0 ? mixed_line(bytes, count) : 0;
+    if (stray && !memchr(bytes, 0, count)) {
+        return SPAR_FAIL(error,
+                         "line %d: not UTF-8, though other text in the file is; type it "
+                         "again and save the file as UTF-8",
+                         stray);
+    }
     while (plain && begins(bytes, count, "\xef\xbb\xbf", 3)) {
         bytes += 3;
         count -= 3;
     }
     size_t start = text->length;
-    if (plain && spar_is_utf8(bytes, count)) {
+    if (plain) {
         spar_text_append(text, bytes, count);
     } else if (!convert(encoding, bytes, count, text, error)) {
         return false;

@@ -68,25 +68,45 @@ static bool make_strict(char *text, spar_error *error) {
     return true;
 }
 
+/* What people mean by the slips that jansson reports in these words. The first that fits wins. */
+static const char *const hints[][2] = {
+    {"duplicate object key", "each key may appear once"},
+    {"near '\xe2\x80\x9c", "JSON needs straight double quotes"},
+    {"near '\xe2\x80\x9d", "JSON needs straight double quotes"},
+    {"near '''", "JSON needs straight double quotes"},
+    {"near '\xc2\xa0'", "that is a non-breaking space, so type a plain one"},
+    {"near '`'", "remove the Markdown fence around the JSON"},
+    {"near '#'", "a comment starts with //"},
+    {"near end of file", "the text stops short, so look for a bracket that is never closed"},
+    {"invalid escape", "write a path with / between its parts"},
+    {"string or '}' expected", "a key goes in double quotes"},
+    {"'}' expected", "is a comma missing before it?"},
+    {"']' expected", "is a comma missing before it?"},
+    {"invalid token", "expected a number, \"text\", true, false, null, a list or an object"},
+};
+
 static void explain(const json_error_t *fault, spar_error *error) {
-    const char *hint = "";
-    if (strstr(fault->text, "\xe2\x80\x9c") || strstr(fault->text, "\xe2\x80\x9d") ||
-        strstr(fault->text, "near '''")) {
-        hint = "; JSON needs straight double quotes";
-    } else if (strstr(fault->text, "near '\xc2\xa0'")) {
-        hint = "; that is a non-breaking space, so type a plain one";
-    } else if (strstr(fault->text, "invalid escape")) {
-        hint = "; write a path with / between its parts";
+    /* jansson often has no words for running out of memory. */
+    if (!fault->text[0] || json_error_code(fault) == json_error_out_of_memory) {
+        spar_error_set(error, "out of memory");
+        return;
     }
-    spar_error_set(error, "line %d, column %d: %s%s", fault->line, fault->column, fault->text,
-                   hint);
+    bool is_zero = json_error_code(fault) == json_error_null_character;
+    spar_error_set(error, "line %d, column %d: %s", fault->line, fault->column,
+                   is_zero ? "text cannot hold \\u0000" : fault->text);
+    for (int i = 0; i < SPAR_COUNT(hints); i++) {
+        if (strstr(fault->text, hints[i][0])) {
+            spar_error_set(error, "%s; %s", error->message, hints[i][1]);
+            return;
+        }
+    }
 }
 
 json_t *spar_json_parse(const char *bytes, size_t count, spar_error *error) {
     spar_text text = {0};
     json_t *value = NULL;
     if (spar_text_decode(bytes, count, &text, error) && make_strict(text.data, error)) {
-        json_error_t fault;
+        json_error_t fault = {0};
         value = json_loads(text.data, JSON_REJECT_DUPLICATES | JSON_DECODE_ANY, &fault);
         if (!value && !text.data[strspn(text.data, " \t\r\n")]) {
             spar_error_set(error, "empty; expected JSON");
@@ -193,7 +213,11 @@ bool spar_json_integer(const json_t *value, int64_t min, int64_t max, int64_t *o
         return true;
     }
     char what[96];
-    snprintf(what, sizeof what, "a whole number from %" PRId64 " to %" PRId64, min, max);
+    if (min == max) {
+        snprintf(what, sizeof what, "%" PRId64, min);
+    } else {
+        snprintf(what, sizeof what, "a whole number from %" PRId64 " to %" PRId64, min, max);
+    }
     return SPAR_FAIL_EXPECTED(error, value, what);
 }
 

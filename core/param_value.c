@@ -7,8 +7,6 @@
 #include "core/json.h"
 #include "core/text.h"
 
-enum { MAX_LIST_ITEMS = 100000 };
-
 const char *spar_type_name(spar_type type) {
     static const char *const names[] = {"integer", "number",       "boolean",   "choice",
                                         "text",    "integer list", "text list", "script"};
@@ -23,7 +21,7 @@ static json_t *allocated(json_t *value, spar_error *error) {
 }
 
 static json_t *check_list(const spar_param *param, json_t *value, spar_error *error) {
-    if (!json_is_array(value) || json_array_size(value) > MAX_LIST_ITEMS) {
+    if (!json_is_array(value) || json_array_size(value) > SPAR_MAX_LIST_ITEMS) {
         spar_json_mismatch(value, "a list of at most 100000 items", error);
         return NULL;
     }

@@ -6,6 +6,8 @@
 
 #include "spar/setup.h"
 
+enum { SPAR_MAX_LIST_ITEMS = 100000 };
+
 /* A new reference in the type's one stored form (100 for 100.0), or NULL. */
 json_t *spar_param_check(const spar_param *param, json_t *value, spar_error *error);
 

@@ -35,9 +35,10 @@ bool spar_params_init(spar_params *params, const spar_param *table, const char *
 }
 
 bool spar_params_copy(spar_params *to, const spar_params *from, spar_error *error) {
-    *to = (spar_params){from->table, from->noun, json_deep_copy(from->values),
-                        json_deep_copy(from->rows)};
-    return (to->values && to->rows) || SPAR_FAIL_MEMORY(error);
+    /* A value is replaced and never changed, so thousands of variants can share it. */
+    *to = (spar_params){from->table, from->noun, json_object(), json_deep_copy(from->rows)};
+    return (to->rows && json_object_update(to->values, from->values) == 0) ||
+           SPAR_FAIL_MEMORY(error);
 }
 
 void spar_params_free(spar_params *params) {
@@ -211,15 +212,49 @@ static void remove_under(json_t *object, const char *row) {
     }
 }
 
-static bool remove_row(spar_params *params, const char *path) {
+static void remove_cell(json_t *values, const char *row, const char *column, bool per_seat) {
+    char path[2 * SPAR_MAX_PARAM_PATH + 16];
+    snprintf(path, sizeof path, "%s%s", row, column);
+    json_object_del(values, path);
+    for (int seat = 0; per_seat && seat < SPAR_MAX_SEATS; seat++) {
+        snprintf(path, sizeof path, "seat%d.%s%s", seat, row, column);
+        json_object_del(values, path);
+    }
+}
+
+/* The keys of the table in which `path` would be a row, or NULL. */
+static json_t *siblings(const spar_params *params, const char *path) {
     const char *dot = strrchr(path, '.');
-    json_t *keys = dot ? json_object_getn(params->rows, path, (size_t)(dot - path)) : NULL;
-    if (!keys || json_object_del(keys, dot + 1) != 0) {
+    return dot ? json_object_getn(params->rows, path, (size_t)(dot - path)) : NULL;
+}
+
+/* Only a table within the row needs a search of all values, which is slow for a large table. */
+static bool remove_row(spar_params *params, const char *path) {
+    json_t *keys = siblings(params, path);
+    if (!keys || json_object_del(keys, strrchr(path, '.') + 1) != 0) {
         return false;
     }
-    remove_under(params->values, path);
-    remove_under(params->rows, path);
+    for (const spar_param *param = params->table; param->path; param++) {
+        const char *column = match(param->path, path);
+        if (column && strchr(column, '*')) {
+            remove_under(params->values, path);
+            remove_under(params->rows, path);
+        } else if (column) {
+            remove_cell(params->values, path, column, param->flags & SPAR_PER_SEAT);
+        }
+    }
     return true;
+}
+
+static bool refuse_removal(const spar_params *params, const char *path, spar_error *error) {
+    spar_nearest nearest = {.wanted = strrchr(path, '.') + 1};
+    const char *key;
+    json_t *unused;
+    json_object_foreach(siblings(params, path), key, unused) {
+        spar_nearest_offer(&nearest, key);
+    }
+    spar_error_unknown(error, "row", &nearest);
+    return SPAR_FAIL_AT(error, "%s", path);
 }
 
 static bool check_length(const char *path, size_t length, spar_error *error) {
@@ -233,8 +268,8 @@ bool spar_params_set_text(spar_params *params, const char *path, const char *tex
     if (!check_length(path, strlen(path), error)) {
         return false;
     }
-    if (strcmp(text, "null") == 0 && remove_row(params, path)) {
-        return true;
+    if (strcmp(text, "null") == 0 && siblings(params, path)) {
+        return remove_row(params, path) || refuse_removal(params, path, error);
     }
     const spar_param *param = spar_params_entry(params, path);
     if (!param) {
@@ -257,8 +292,8 @@ static bool apply_members(spar_params *params, const char *prefix, json_t *objec
 
 static bool apply_value(spar_params *params, const char *path, json_t *value, json_t *seen,
                         spar_error *error) {
-    if (json_is_null(value) && remove_row(params, path)) {
-        return true;
+    if (json_is_null(value) && siblings(params, path)) {
+        return remove_row(params, path) || refuse_removal(params, path, error);
     }
     const spar_param *param = spar_params_entry(params, path);
     if (param) {
@@ -268,7 +303,7 @@ static bool apply_value(spar_params *params, const char *path, json_t *value, js
         return (json_object_set_new(seen, path, json_true()) == 0 || SPAR_FAIL_MEMORY(error)) &&
                store(params, param, path, spar_param_check(param, value, error), error);
     }
-    if (json_is_object(value) && (json_object_size(value) || is_group(params, path))) {
+    if (*path && json_is_object(value) && (json_object_size(value) || is_group(params, path))) {
         return apply_members(params, path, value, seen, error);
     }
     return refuse_path(params, path, error);
@@ -333,9 +368,7 @@ typedef struct finishing {
 static bool finish_value(const finishing *job, const char *path) {
     json_t *value = json_incref(json_object_get(job->params->values, path));
     if (!value && !job->param->value) {
-        return SPAR_FAIL(job->error, "%s: missing; expected %s%s", path,
-                         job->param->type == SPAR_INT || job->param->type == SPAR_INT_LIST ? "an "
-                                                                                           : "a ",
+        return SPAR_FAIL(job->error, "%s: missing; expected a value of type %s", path,
                          spar_type_name(job->param->type));
     }
     value = value ? value : spar_param_parse(job->param, job->param->value, job->error);

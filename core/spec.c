@@ -4,19 +4,18 @@
 
 #include "core/error.h"
 #include "core/json.h"
-
-enum { MAX_LABEL_BYTES = 200 };
+#include "core/text.h"
 
 bool spar_label_check(const char *label, spar_error *error) {
-    if (!*label || strcmp(label, "-") == 0) {
+    if (!label[strspn(label, " ")] || strcmp(label, "-") == 0) {
         return SPAR_FAIL(error, "a name cannot be empty or '-'");
     }
-    if (strlen(label) > MAX_LABEL_BYTES) {
-        return SPAR_FAIL(error, "the name is longer than the limit of %d bytes; give a \"name\"",
-                         MAX_LABEL_BYTES);
+    if (strlen(label) > SPAR_MAX_LABEL_BYTES) {
+        return SPAR_FAIL(error, "the name '%.40s...' is longer than the limit of %d bytes", label,
+                         SPAR_MAX_LABEL_BYTES);
     }
     for (const char *at = label; *at; at++) {
-        if ((unsigned char)*at < ' ' || *at == 0x7f) {
+        if (spar_is_control(at)) {
             return SPAR_FAIL(error, "a name cannot hold a tab, line break or control character");
         }
     }
@@ -74,6 +73,9 @@ static bool read_text(json_t *value, spar_spec *spec, spar_error *error) {
     if (!spec->type || !spec->options) {
         return SPAR_FAIL_MEMORY(error);
     }
+    if (!*at && strchr(text, '=') && !strchr(text, '/') && !spar_string_ends(text, ".json")) {
+        return SPAR_FAIL(error, "expected TYPE:key=value, with a colon, found '%.200s'", text);
+    }
     while (*at) {
         const char *start = at + 1;
         at = option_end(start);
@@ -88,8 +90,7 @@ static bool read_object(json_t *value, spar_spec *spec, spar_error *error) {
     if (!json_is_object(value)) {
         return SPAR_FAIL_EXPECTED(error, value, "an agent's spec or object");
     }
-    if (!spar_json_object(value, "name|type|options|format", error) ||
-        !spar_json_format(value, 1, error)) {
+    if (!spar_json_object(value, SPAR_AGENT_KEYS, error) || !spar_json_format(value, 1, error)) {
         return false;
     }
     json_t *name = json_object_get(value, "name");
@@ -100,7 +101,7 @@ static bool read_object(json_t *value, spar_spec *spec, spar_error *error) {
     if (!spar_json_string(spec->type, &text, error)) {
         return SPAR_FAIL_AT(error, "type");
     }
-    if (!spar_json_string(spec->name, &text, error)) {
+    if (name && !(spar_json_string(name, &text, error) && spar_label_check(text, error))) {
         return SPAR_FAIL_AT(error, "name");
     }
     if (spec->options && !json_is_object(spec->options)) {
@@ -139,7 +140,11 @@ bool spar_spec_read(json_t *value, const char *folder, spar_spec *spec, spar_err
     } else {
         ok = read_text(value, spec, error);
     }
-    return ok && spar_label_check(json_string_value(spec->name), error);
+    return ok && (spar_label_check(json_string_value(spec->name), error) ||
+                  SPAR_FAIL(error,
+                            "%s. An agent is named after its spec, unless it is an object "
+                            "with a \"name\"",
+                            error->message));
 }
 
 void spar_spec_free(spar_spec *spec) {

@@ -6,6 +6,10 @@
 
 #include "core/file.h"
 
+enum { SPAR_MAX_LABEL_BYTES = 200 };
+
+#define SPAR_AGENT_KEYS "name|type|options|format"
+
 typedef struct spar_spec {
     json_t *name;
     json_t *type;     /* An agent type, a script's name, or the path of a script or library. */
@@ -20,7 +24,7 @@ typedef struct spar_spec {
 bool spar_spec_read(json_t *value, const char *folder, spar_spec *spec, spar_error *error);
 void spar_spec_free(spar_spec *spec);
 
-/* What a user may call an agent or a variant: one line of at most 200 bytes. */
+/* What a user may call an agent or a variant: one short line. */
 bool spar_label_check(const char *label, spar_error *error);
 
 #endif

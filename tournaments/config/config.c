@@ -121,10 +121,13 @@ static bool compile_variants(const reading *job) {
     int64_t shared = (int64_t)json_array_size(json_object_get(job->config, "agents"));
     int identity = shared <= SPAR_MAX_AGENTS ? (int)shared : 0;
     int64_t pairings = 0;
+    int64_t lineups = 0;
     json_t *taken = spar_need(json_object());
     bool ok = true;
-    /* It stops early past the limit, which spar_tournament_finish then reports. */
-    for (int i = 0; ok && i < list->count && pairings <= SPAR_MAX_PAIRINGS; i++) {
+    /* It stops early past a limit, which spar_tournament_finish then reports. */
+    for (int i = 0;
+         ok && i < list->count && pairings <= SPAR_MAX_PAIRINGS && lineups <= SPAR_MAX_LINEUPS;
+         i++) {
         const spar_alternative *from = &list->items[i];
         if (i > 0 && from->source != from[-1].source) {
             identity += (int)json_array_size(json_object_get(from[-1].source, "agents"));
@@ -136,6 +139,7 @@ static bool compile_variants(const reading *job) {
             spar_error_locate(job->error, "variant '%s'", from->name);
         }
         pairings += (int64_t)variant->schedule.agents * variant->schedule.agents;
+        lineups += spar_schedule_size(&variant->schedule);
     }
     json_decref(taken);
     return ok && spar_tournament_finish(tournament, job->error) &&

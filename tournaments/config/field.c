@@ -42,21 +42,40 @@ bool spar_field_read(spar_variant *variant, const json_t *agents, const char *fo
     return ok;
 }
 
-static int find_entrant(const spar_variant *variant, const json_t *value, spar_error *error) {
+/* `places` holds each name's position among the entrants. */
+static int find_entrant(json_t *places, const json_t *value, spar_error *error) {
     spar_nearest nearest = {0};
     if (!spar_json_string(value, &nearest.wanted, error)) {
         return -1;
     }
-    for (int i = 0; i < variant->schedule.agents; i++) {
-        if (strcmp(variant->entrants[i].name, nearest.wanted) == 0) {
-            return i;
-        }
+    json_t *place = json_object_get(places, nearest.wanted);
+    if (place) {
+        return (int)json_integer_value(place);
     }
-    for (int i = 0; i < variant->schedule.agents; i++) {
-        spar_nearest_offer(&nearest, variant->entrants[i].name);
+    const char *name;
+    json_object_foreach(places, name, place) {
+        spar_nearest_offer(&nearest, name);
     }
     spar_error_unknown(error, "agent", &nearest);
     return -1;
+}
+
+static bool find_entrants(json_t *places, const json_t *lists, size_t seats, int *lineups,
+                          spar_error *error) {
+    for (size_t group = 0; group < json_array_size(lists); group++) {
+        const json_t *names = json_array_get(lists, group);
+        if (json_array_size(names) != seats) {
+            return SPAR_FAIL(error, "lineups[%zu]: expected a list of %zu names, one for each seat",
+                             group, seats);
+        }
+        for (size_t seat = 0; seat < seats; seat++, lineups++) {
+            *lineups = find_entrant(places, json_array_get(names, seat), error);
+            if (*lineups < 0) {
+                return SPAR_FAIL_AT(error, "lineups[%zu][%zu]", group, seat);
+            }
+        }
+    }
+    return true;
 }
 
 static void drop_unused(spar_variant *variant, int *lineups, size_t count) {
@@ -88,19 +107,14 @@ static bool read_lineups(spar_variant *variant, const json_t *lists, spar_pool *
         return SPAR_FAIL_AT(error, "lineups");
     }
     int *lineups = spar_take(pool, groups * seats, sizeof *lineups);
-    for (size_t group = 0; group < groups; group++) {
-        const json_t *names = json_array_get(lists, group);
-        if (json_array_size(names) != seats) {
-            return SPAR_FAIL(error, "lineups[%zu]: expected a list of %zu names, one for each seat",
-                             group, seats);
-        }
-        for (size_t seat = 0; seat < seats; seat++) {
-            lineups[group * seats + seat] =
-                find_entrant(variant, json_array_get(names, seat), error);
-            if (lineups[group * seats + seat] < 0) {
-                return SPAR_FAIL_AT(error, "lineups[%zu][%zu]", group, seat);
-            }
-        }
+    json_t *places = spar_need(json_object());
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        json_object_set_new(places, variant->entrants[i].name, json_integer(i));
+    }
+    bool ok = find_entrants(places, lists, seats, lineups, error);
+    json_decref(places);
+    if (!ok) {
+        return false;
     }
     drop_unused(variant, lineups, groups * seats);
     variant->schedule.groups = (int64_t)groups;

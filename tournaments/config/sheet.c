@@ -15,9 +15,11 @@ typedef struct reader {
     spar_sheet *sheet;
     spar_error *error;
     spar_pool pool;
+    spar_header_fit wanted;
     int line;
     int row_line; /* Where the row at hand began. */
     int title_rows;
+    int data_rows;
     bool has_header;
     bool failed;
 
@@ -72,9 +74,9 @@ static bool try_header(reader *r) {
     for (int i = 0; i < r->count; i++) {
         r->names[i] = plain_name(r, r->cells[i]);
     }
-    r->has_header = r->sheet->is_header(r->sheet->context, r->names, r->count);
-    r->title_rows += !r->has_header;
     r->sheet->columns = r->count;
+    r->has_header = r->sheet->judge(r->sheet->context, r->sheet) >= r->wanted;
+    r->title_rows += !r->has_header;
     for (int i = 0; r->has_header && i < r->count; i++) {
         r->header[i] = spar_need(spar_pool_copy(&r->pool, r->cells[i]));
         for (int earlier = 0; *r->names[i] && earlier < i; earlier++) {
@@ -86,36 +88,65 @@ static bool try_header(reader *r) {
     return true;
 }
 
+static bool is_digits(const char *cell) {
+    return *cell && !cell[strspn(cell, "0123456789")];
+}
+
+/* A comma typed in a number, or in bare text, pushes the rest of the cell into the next column. */
+static bool check_spill(const reader *r, int column) {
+    const char *cell = r->cells[column];
+    if (*cell && (column >= r->sheet->columns || !*r->names[column])) {
+        return SPAR_FAIL(r->error,
+                         "'%.200s' in column %d is under no header. If it is part of the cell "
+                         "before it, put that cell in quotes",
+                         cell, column + 1);
+    }
+    const char *before = r->cells[column - 1];
+    bool split = r->sheet->separator == ',' && is_digits(cell) &&
+                 is_digits(before + (*before == '-')) && *r->names[column] != '#' &&
+                 spar_sheet_is_remark(r->names[column]);
+    return !split || SPAR_FAIL(r->error,
+                               "'%.40s,%.40s' could be one number, or a number and a remark. Write "
+                               "the number without a comma, or add a word to the remark",
+                               before, cell);
+}
+
 static bool take_row(reader *r) {
-    int columns = r->sheet->columns;
-    bool repeats_header = r->count == columns;
-    /* A nameless first column is the row numbers that pandas and R write. */
+    bool repeats_header = r->count == r->sheet->columns;
     for (int i = 0; i < r->count; i++) {
-        if (i > 0 && *r->cells[i] && (i >= columns || !*r->names[i])) {
-            return SPAR_FAIL(r->error,
-                             "'%s' in column %d is under no header. If it is part of the cell "
-                             "before it, put that cell in quotes",
-                             r->cells[i], i + 1);
+        /* A nameless first column is the row numbers that pandas and R write. */
+        if (i > 0 && !check_spill(r, i)) {
+            return false;
         }
         repeats_header = repeats_header && strcmp(r->cells[i], r->header[i]) == 0;
     }
-    for (int i = r->count; i < columns; i++) {
-        r->cells[i] = "";
-    }
+    r->data_rows += !repeats_header;
     return repeats_header || r->sheet->on_row(r->sheet->context, r->sheet, r->error);
+}
+
+/* "#1" may be a name, and "#" alone the header of a column of row numbers. */
+static bool is_comment(const reader *r) {
+    const char *first = r->cells[0];
+    return spar_string_starts(first, "# ") || spar_string_starts(first, "##") ||
+           (r->count == 1 && (strcmp(first, "#") == 0 || spar_string_starts(first, "```")));
 }
 
 static void on_row_end(int terminator, void *context) {
     reader *r = context;
     const char *cell = spar_need(r->row.failed ? NULL : r->row.data);
-    int used = 0;
-    for (int i = 0; i < r->count; i++, cell += strlen(cell) + 1) {
+    int width = r->count;
+    r->count = 0;
+    for (int i = 0; i < width; i++, cell += strlen(cell) + 1) {
         r->cells[i] = cell;
-        used = *cell ? i + 1 : used;
+        r->count = *cell ? i + 1 : r->count;
     }
-    r->count = used;
-    if (!r->failed && used > 0 && r->cells[0][0] != '#') {
+    r->sheet->filled = r->count;
+    r->sheet->is_bare = width == 1;
+    if (!r->failed && r->count > 0 && !is_comment(r)) {
         r->failed = !(r->has_header ? take_row(r) : try_header(r));
+    }
+    for (int i = 0; i < width; i++) {
+        r->cells[i] = "";
     }
     r->row_line = r->failed ? r->row_line : r->line + 1;
     r->count = 0;
@@ -126,56 +157,95 @@ static int is_space(unsigned char c) {
     return c == ' ';
 }
 
-/* Feeds libcsv a line at a time, since it counts no lines itself. */
+static void start_parser(struct csv_parser *parser, char separator, unsigned char options) {
+    csv_init(parser, options);
+    csv_set_delim(parser, (unsigned char)separator);
+    csv_set_space_func(parser, is_space);
+}
+
+/* Feeds libcsv a line at a time, since it counts no lines itself. A stray quote within one line is
+ * harmless, but in a row of several lines it has eaten other rows. So a strict parser reads each
+ * row too, and is heeded only there. */
 static void read_rows(reader *r, const char *text) {
     struct csv_parser parser;
-    csv_init(&parser, 0);
-    csv_set_delim(&parser, (unsigned char)r->sheet->separator);
-    csv_set_space_func(&parser, is_space);
+    struct csv_parser strict;
+    start_parser(&parser, r->sheet->separator, 0);
+    start_parser(&strict, r->sheet->separator, CSV_STRICT);
+    bool is_sound = true;
     while (*text && !r->failed && r->title_rows < MAX_TITLE_ROWS) {
         size_t length = strcspn(text, "\r\n");
-        r->line++;
-        r->row_line += r->row_line == r->line && strspn(text, " ") == length;
+        bool starts_row = ++r->line == r->row_line;
+        r->row_line += starts_row && strspn(text, " ") == length;
         length += text[length] == '\r';
         length += text[length] == '\n';
+        if (starts_row) {
+            csv_fini(&strict, NULL, NULL, NULL);
+        }
+        is_sound = (is_sound || starts_row) &&
+                   csv_parse(&strict, text, length, NULL, NULL, NULL) == length;
+        if (!is_sound && !starts_row) {
+            break;
+        }
         if (csv_parse(&parser, text, length, on_cell, on_row_end, r) != length) {
             spar_out_of_memory();
         }
         text += length;
     }
-    /* Only now strict: a quote inside a bare cell is harmless, but an open one has eaten rows. */
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     if (!r->failed && csv_fini(&parser, on_cell, on_row_end, r) != 0) {
         r->failed = true;
-        spar_error_set(r->error, "a quote is opened and never closed");
+        spar_error_set(r->error, "a quote is opened and not closed at the end of its cell");
     }
     csv_free(&parser);
+    csv_free(&strict);
+}
+
+typedef enum attempt { NOT_FOUND, READ, REFUSED } attempt;
+
+/* Without a header, the error is set only if a fault may have hidden it. */
+static attempt try_separator(spar_sheet *sheet, const char *text, spar_header_fit wanted,
+                             spar_error *error) {
+    reader *r = spar_new(1, sizeof *r);
+    r->sheet = sheet;
+    r->error = error;
+    r->wanted = wanted;
+    r->row_line = 1;
+    for (int i = 0; i < SPAR_MAX_SHEET_COLUMNS; i++) {
+        r->cells[i] = "";
+    }
+    sheet->names = r->names;
+    sheet->cells = r->cells;
+    read_rows(r, text);
+    if (r->failed) {
+        spar_error_locate(error, "line %d", r->row_line);
+    } else if (r->has_header && !r->data_rows) {
+        spar_error_set(error, "there are no rows under the header");
+    }
+    attempt result = !r->has_header ? NOT_FOUND : r->failed || !r->data_rows ? REFUSED : READ;
+    spar_text_free(&r->row);
+    spar_pool_free(&r->pool);
+    free(r);
+    return result;
 }
 
 /* Tries each separator until one shows the header. */
 static bool read_text(spar_sheet *sheet, const char *text, spar_error *error) {
-    bool found = false;
-    bool failed = false;
-    for (const char *separator = ",;\t|"; *separator && !found; separator++) {
-        reader *r = spar_new(1, sizeof *r);
-        r->sheet = sheet;
-        r->error = error;
-        r->row_line = 1;
-        sheet->separator = *separator;
-        sheet->names = r->names;
-        sheet->cells = r->cells;
-        read_rows(r, text);
-        found = r->has_header;
-        failed = r->failed;
-        if (failed) {
-            spar_error_locate(error, "line %d", r->row_line);
+    static const spar_header_fit fits[] = {SPAR_SURE_HEADER, SPAR_POSSIBLE_HEADER};
+    attempt result = NOT_FOUND;
+    spar_error fault;
+    bool always_faulty = true;
+    for (int i = 0; i < SPAR_COUNT(fits); i++) {
+        for (const char *separator = ",;\t|"; *separator && result == NOT_FOUND; separator++) {
+            fault.message[0] = '\0';
+            sheet->separator = *separator;
+            result = try_separator(sheet, text, fits[i], &fault);
+            always_faulty &= fault.message[0] != '\0';
         }
-        spar_text_free(&r->row);
-        spar_pool_free(&r->pool);
-        free(r);
     }
-    return !failed &&
-           (found || SPAR_FAIL(error, "found no header row; expected %s", sheet->expected));
+    if (result == NOT_FOUND && !always_faulty) {
+        return SPAR_FAIL(error, "found no header row; expected %s", sheet->expected);
+    }
+    return result == READ || SPAR_FAIL(error, "%s", fault.message);
 }
 
 bool spar_sheet_parse(spar_sheet *sheet, const char *bytes, size_t count, spar_error *error) {
@@ -185,20 +255,28 @@ bool spar_sheet_parse(spar_sheet *sheet, const char *bytes, size_t count, spar_e
     return ok;
 }
 
-bool spar_sheet_read(spar_sheet *sheet, const char *path, spar_error *error) {
-    spar_text bytes = {0};
-    bool ok = spar_file_read_bytes(path, SPAR_MAX_FILE_BYTES, &bytes, error) &&
-              (spar_sheet_parse(sheet, bytes.data, bytes.length, error) ||
-               SPAR_FAIL_AT(error, "%s", path));
-    spar_text_free(&bytes);
-    return ok;
-}
-
-int spar_sheet_column(const char *const *names, int count, const char *wanted) {
-    for (int i = 0; i < count; i++) {
-        if (spar_choice_find(wanted, names[i]) >= 0) {
+int spar_sheet_column(const spar_sheet *sheet, const char *wanted) {
+    for (int i = 0; i < sheet->columns; i++) {
+        if (spar_choice_find(wanted, sheet->names[i]) >= 0) {
             return i;
         }
     }
     return -1;
+}
+
+bool spar_sheet_is_remark(const char *name) {
+    return *name == '#' ||
+           spar_choice_find("|note|notes|comment|comments|remark|remarks|help|description", name) >=
+               0;
+}
+
+bool spar_sheet_check_name(const char *name, spar_error *error) {
+    static const char *const totals[] = {"total", "totals", "subtotal", "grand total", "sum"};
+    for (int i = 0; i < SPAR_COUNT(totals); i++) {
+        if (strcasecmp(name, totals[i]) == 0) {
+            return SPAR_FAIL(error, "'%s' looks like a row of totals. Remove or rename it", name);
+        }
+    }
+    return spar_choice_find("#REF!|#N/A|#NAME?|#VALUE!|#DIV/0!|#NUM!|#NULL!|#ERROR!", name) < 0 ||
+           SPAR_FAIL(error, "'%s' is a spreadsheet's error, where a name should be", name);
 }

@@ -4,33 +4,50 @@
 #define SPAR_SHEET_H
 
 #include "core/error.h"
+#include "spar/setup.h"
 
 enum { SPAR_MAX_SHEET_COLUMNS = 4096 };
 
+/* A title can look somewhat like a header, so a sure one wins wherever it stands. A possible one,
+ * with a misspelt column say, still earns a better message than none. */
+typedef enum spar_header_fit {
+    SPAR_NO_HEADER,
+    SPAR_POSSIBLE_HEADER,
+    SPAR_SURE_HEADER
+} spar_header_fit;
+
 typedef struct spar_sheet {
-    /* Whether these names, already made plain, are the header. */
-    bool (*is_header)(void *context, const char *const *names, int count);
+    /* Judges a row, which it finds in `columns`, `names` and `cells`. */
+    spar_header_fit (*judge)(void *context, const struct spar_sheet *sheet);
     /* Called for each row of data. An error gets its line added. */
     bool (*on_row)(void *context, const struct spar_sheet *sheet, spar_error *error);
     void *context;
     const char *expected; /* Says what header is wanted, for the message when there is none. */
 
-    /* For on_row. */
+    /* For the two functions. */
     char separator;
     int columns;
     const char *const *names; /* In lower case, with "_" for spaces. */
     const char *const *cells; /* Trimmed, and "" where the row is short. */
+    int filled;               /* The cells from here on are empty. */
+    bool is_bare;             /* The row holds no separator. */
 } spar_sheet;
 
 bool spar_sheet_parse(spar_sheet *sheet, const char *bytes, size_t count, spar_error *error);
-bool spar_sheet_read(spar_sheet *sheet, const char *path, spar_error *error);
 
 /* The position of the first name that is one of "a|b", or -1. */
-int spar_sheet_column(const char *const *names, int count, const char *wanted);
+int spar_sheet_column(const spar_sheet *sheet, const char *wanted);
 
-/* Adds a number's cell in plain form: "1.234,5" as "1234.5". It fails where a mark could be either
- * a decimal or a thousands mark. A cell that is no number is added as it is. */
-bool spar_sheet_number(const char *cell, char separator, bool is_whole, spar_text *plain,
+/* Whether a column of this name is for people to read. */
+bool spar_sheet_is_remark(const char *name);
+
+/* Refuses a row's name that is more likely a spreadsheet's own: "Total", or an error like "#REF!".
+ */
+bool spar_sheet_check_name(const char *name, spar_error *error);
+
+/* Adds the cell for a numeric parameter in plain form: "1.234,5" as "1234.5". It fails where a mark
+ * could be either a decimal or a thousands mark. A cell that is no number is added as it is. */
+bool spar_sheet_number(const char *cell, char separator, const spar_param *param, spar_text *plain,
                        spar_error *error);
 
 #endif

@@ -34,7 +34,16 @@ static const char *skip_groups(const char *digits) {
     while (*at == mark && strspn(at + 1, DIGITS) == 3) {
         at += 4;
     }
-    return at;
+    /* In "1.275E+01" the mark is a decimal one, however many digits follow it. */
+    return *at == 'e' || *at == 'E' ? digits + lead : at;
+}
+
+/* Whether the one mark in "1,250" or "1.250" can only be a decimal mark. It is if the separator
+ * goes with it, or if no number in thousands would be in range. A whole number has neither excuse.
+ */
+static bool is_decimal_mark(char mark, char separator, const spar_param *param) {
+    bool is_usual = (mark == '.' && separator == ',') || (mark == ',' && separator == ';');
+    return param->type == SPAR_REAL && (is_usual || (param->max < 1000 && param->min > -1000));
 }
 
 static void add_plain(const char *number, const char *decimal, spar_text *plain) {
@@ -47,7 +56,7 @@ static void add_plain(const char *number, const char *decimal, spar_text *plain)
     }
 }
 
-bool spar_sheet_number(const char *cell, char separator, bool is_whole, spar_text *plain,
+bool spar_sheet_number(const char *cell, char separator, const spar_param *param, spar_text *plain,
                        spar_error *error) {
     spar_text simple = {0};
     simplify(cell, &simple);
@@ -57,9 +66,7 @@ bool spar_sheet_number(const char *cell, char separator, bool is_whole, spar_tex
     const char *end = skip_groups(digits);
     bool ok = true;
     if (end == mark + 4 && !*end && *mark != '\'') {
-        /* One mark before three digits. Only the file's own decimal mark settles that. */
-        ok = (*mark == '.' && separator == ',') ||
-             (*mark == ',' && separator == ';' && !is_whole) ||
+        ok = is_decimal_mark(*mark, separator, param) ||
              SPAR_FAIL(error,
                        "'%s' is ambiguous: '%c' could mark thousands or decimals. Write it "
                        "without a thousands mark, or with other than three decimals",
@@ -73,6 +80,7 @@ bool spar_sheet_number(const char *cell, char separator, bool is_whole, spar_tex
     } else {
         add_plain(number, has_decimals ? end : number + simple.length, plain);
     }
+    plain->failed |= simple.failed;
     spar_text_free(&simple);
     return ok;
 }

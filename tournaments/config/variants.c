@@ -6,6 +6,8 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/config/param_files.h"
+#include "tournaments/config/param_sheet.h"
+#include "tournaments/config/spelling.h"
 #include "tournaments/schedule/tournament.h"
 #include "tournaments/system/system.h"
 
@@ -16,7 +18,10 @@ static bool check_count(size_t count, spar_error *error) {
 
 static spar_alternative *add(spar_alternatives *list, const char *name, const spar_params *from,
                              json_t *source) {
-    list->items = spar_need(realloc(list->items, (size_t)(list->count + 1) * sizeof *list->items));
+    if (list->count == list->capacity) {
+        list->capacity = 2 * list->capacity + 4;
+        list->items = spar_need(realloc(list->items, (size_t)list->capacity * sizeof *list->items));
+    }
     spar_alternative *item = &list->items[list->count++];
     *item = (spar_alternative){spar_need(strdup(name)), .source = source};
     spar_error ignored;
@@ -26,41 +31,94 @@ static spar_alternative *add(spar_alternatives *list, const char *name, const sp
     return item;
 }
 
+/* Counts the newest variant's values. Many variants of a large table would otherwise take all
+ * memory, with each within its own limit. */
+static bool check_size(spar_alternatives *list, spar_error *error) {
+    const char *path;
+    json_t *value;
+    json_object_foreach(list->items[list->count - 1].params.values, path, value) {
+        list->values += 1 + json_array_size(value);
+    }
+    return list->values <= SPAR_MAX_VARIANT_VALUES ||
+           SPAR_FAIL(error, "variants times parameters is over the limit of %d",
+                     SPAR_MAX_VARIANT_VALUES);
+}
+
 typedef struct sheet_job {
     spar_alternatives *list;
-    const spar_params *base;
+    spar_speller speller; /* Of the base parameters. */
     int name_column;
+    json_t *paths; /* For each column. */
 } sheet_job;
 
-static bool is_header(void *context, const char *const *names, int count) {
+static spar_header_fit judge(void *context, const spar_sheet *sheet) {
     sheet_job *job = context;
-    job->name_column = spar_sheet_column(names, count, "name|variant");
-    return job->name_column >= 0;
+    job->name_column = spar_sheet_column(sheet, "name|variant");
+    if (job->name_column < 0 || sheet->columns < 2) {
+        return SPAR_NO_HEADER;
+    }
+    json_array_clear(job->paths);
+    bool is_sure = false;
+    for (int i = 0; i < sheet->columns; i++) {
+        spar_spelling path = spar_spell(&job->speller, sheet->cells[i]);
+        is_sure |= path.param != NULL;
+        bool is_remark = !path.param && spar_sheet_is_remark(sheet->names[i]);
+        json_t *entry =
+            i == job->name_column || is_remark ? json_null() : json_string_nocheck(path.text);
+        json_array_append_new(job->paths, spar_need(entry));
+    }
+    return is_sure ? SPAR_SURE_HEADER : SPAR_POSSIBLE_HEADER;
 }
 
 static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
     sheet_job *job = context;
     const char *name = sheet->cells[job->name_column];
-    if (!spar_label_check(name, error) || !check_count((size_t)job->list->count + 1, error)) {
+    if (sheet->is_bare) {
+        return SPAR_FAIL(error,
+                         "'%.200s' could be a remark, or a variant that changes nothing. Start a "
+                         "remark with '# ', or give the variant its empty cells",
+                         sheet->cells[0]);
+    }
+    if (!spar_label_check(name, error) || !spar_sheet_check_name(name, error) ||
+        !check_count((size_t)job->list->count + 1, error)) {
         return false;
     }
-    spar_params *params = &add(job->list, name, job->base, NULL)->params;
-    for (int i = 0; i < sheet->columns; i++) {
-        const char *path = sheet->names[i];
-        bool is_remark =
-            spar_choice_find(SPAR_REMARK_COLUMNS, path) >= 0 && !spar_params_entry(params, path);
-        if (i != job->name_column && *sheet->cells[i] && !is_remark &&
+    spar_params *params = &add(job->list, name, job->speller.params, NULL)->params;
+    for (int i = 0; i < sheet->filled; i++) {
+        const char *path = json_string_value(json_array_get(job->paths, (size_t)i));
+        if (path && *sheet->cells[i] &&
             !spar_params_set_cell(params, path, sheet->cells[i], sheet->separator, error)) {
             return false;
         }
     }
-    return true;
+    return check_size(job->list, error);
+}
+
+bool spar_alternatives_read_sheet(spar_alternatives *list, const spar_params *base,
+                                  const spar_text *bytes, spar_error *error) {
+    sheet_job job = {list, spar_speller_new(base), .paths = spar_need(json_array())};
+    spar_sheet sheet = {judge, on_row, &job,
+                        .expected = "a column 'name', and one for each parameter"};
+    bool ok = spar_sheet_parse(&sheet, bytes->data, bytes->length, error);
+    spar_speller_free(&job.speller);
+    json_decref(job.paths);
+    return ok;
+}
+
+static bool read_file(spar_alternatives *list, const spar_params *base, const char *path,
+                      spar_error *error) {
+    spar_text bytes = {0};
+    bool ok = spar_file_read_bytes(path, SPAR_MAX_FILE_BYTES, &bytes, error) &&
+              (spar_alternatives_read_sheet(list, base, &bytes, error) ||
+               SPAR_FAIL_AT(error, "%s", path));
+    spar_text_free(&bytes);
+    return ok;
 }
 
 static bool read_entry(spar_alternatives *list, json_t *entry, const spar_params *base,
                        const char *folder, spar_error *error) {
     const char *name = NULL;
-    if (!spar_json_object(entry, "name|params|agents|schedule|lineups", error)) {
+    if (!spar_json_object(entry, SPAR_VARIANT_KEYS, error)) {
         return false;
     }
     if (!spar_json_string(json_object_get(entry, "name"), &name, error) ||
@@ -68,19 +126,15 @@ static bool read_entry(spar_alternatives *list, json_t *entry, const spar_params
         return SPAR_FAIL_AT(error, "name");
     }
     return spar_params_read(&add(list, name, base, entry)->params, json_object_get(entry, "params"),
-                            folder, error);
+                            folder, error) &&
+           check_size(list, error);
 }
 
 static bool read_listed(spar_alternatives *list, json_t *variants, const spar_params *base,
                         const char *folder, spar_error *error) {
     if (json_is_string(variants)) {
-        sheet_job job = {list, base, 0};
-        spar_sheet sheet = {is_header, on_row, &job,
-                            .expected = "a column 'name', and one for each parameter"};
         spar_path path = spar_path_join(folder, json_string_value(variants));
-        if (!spar_sheet_read(&sheet, path.text, error)) {
-            return SPAR_FAIL_AT(error, "variants");
-        }
+        return read_file(list, base, path.text, error) || SPAR_FAIL_AT(error, "variants");
     }
     if (!check_count(json_array_size(variants), error)) {
         return SPAR_FAIL_AT(error, "variants");
@@ -103,13 +157,18 @@ static bool add_swept(spar_alternatives *grid, const spar_alternative *from, con
     spar_text_add(&name, "%s%s%s=", from->name, *from->name ? " " : "", path);
     if (json_is_string(value)) {
         spar_text_add(&name, "%s", json_string_value(value));
+    } else if (json_is_number(value)) {
+        /* 100.0 and 1e2 must name the same variant as 100. */
+        json_t *plain = spar_need(spar_json_from_number(json_number_value(value)));
+        spar_json_write(plain, 0, &name);
+        json_decref(plain);
     } else {
         spar_json_write(value, JSON_COMPACT, &name);
     }
     json_t *change = spar_need(json_pack("{sO}", path, value));
     spar_alternative *item = add(grid, spar_text_string(&name), &from->params, from->source);
-    bool ok =
-        spar_params_apply(&item->params, change, error) && spar_label_check(item->name, error);
+    bool ok = spar_params_apply(&item->params, change, error) &&
+              spar_label_check(item->name, error) && check_size(grid, error);
     json_decref(change);
     spar_text_free(&name);
     return ok;
@@ -124,7 +183,7 @@ static bool check_sweep(const spar_alternatives *list, json_t *sweep, spar_error
     json_t *values;
     json_object_foreach(sweep, path, values) {
         if (!json_array_size(values)) {
-            spar_json_mismatch(values, "a list of values", error);
+            spar_json_mismatch(values, "a list of values under a dotted path", error);
             return SPAR_FAIL_AT(error, "%s", path);
         }
         count *= json_array_size(values);

@@ -4,6 +4,10 @@
 
 #include "core/params.h"
 
+enum { SPAR_MAX_VARIANT_VALUES = 2000000 };
+
+#define SPAR_VARIANT_KEYS "name|params|agents|schedule|lineups"
+
 typedef struct spar_alternative {
     char *name;
     spar_params params;
@@ -13,11 +17,17 @@ typedef struct spar_alternative {
 typedef struct spar_alternatives {
     spar_alternative *items;
     int count;
+    int capacity;
+    size_t values; /* Of all their parameters. */
 } spar_alternatives;
 
 /* Always gives at least one. Free the list even if this fails. */
 bool spar_alternatives_read(spar_alternatives *list, const json_t *config, const spar_params *base,
                             const char *folder, spar_error *error);
+
+/* Adds one for each row of CSV that has a column `name` and one for each parameter. */
+bool spar_alternatives_read_sheet(spar_alternatives *list, const spar_params *base,
+                                  const spar_text *bytes, spar_error *error);
 void spar_alternatives_free(spar_alternatives *list);
 
 #endif

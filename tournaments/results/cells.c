@@ -3,13 +3,28 @@
 #include <csv.h>
 #include <string.h>
 
+#include "core/error.h"
 #include "core/json.h"
 #include "core/text.h"
 
+/* Spreadsheets skip blanks before a formula, and East Asian ones take the full-width signs too. */
+static bool looks_like_formula(const char *text) {
+    static const char *const signs[] = {
+        "=", "+", "-", "@", "\xef\xbc\x9d", "\xef\xbc\x8b", "\xef\xbc\x8d", "\xef\xbc\xa0"};
+    while (*text && (unsigned char)*text <= ' ') {
+        text++;
+    }
+    for (int i = 0; i < SPAR_COUNT(signs); i++) {
+        if (spar_string_starts(text, signs[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void spar_cell_text(spar_text *out, const char *text) {
     spar_text safe = {0};
-    char first = text[strspn(text, " ")];
-    spar_text_add(&safe, "%s%s", first && strchr("=+-@", first) ? "'" : "", text);
+    spar_text_add(&safe, "%s%s", looks_like_formula(text) ? "'" : "", text);
     /* Every row stays one line, which is what lets a torn one be found. */
     for (size_t i = 0; i < safe.length; i++) {
         safe.data[i] = (unsigned char)safe.data[i] < ' ' ? ' ' : safe.data[i];

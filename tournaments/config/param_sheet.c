@@ -1,0 +1,183 @@
+#include "tournaments/config/param_sheet.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/text.h"
+#include "tournaments/config/spelling.h"
+#include "tournaments/system/system.h"
+
+/* Excel saves a truth in the language of its menus. */
+static const char *plain_truth(const char *cell) {
+    if (spar_choice_find("WAHR|VRAI|VERDADERO|VERDADEIRO|VERO|WAAR|SANT|PRAWDA", cell) >= 0) {
+        return "true";
+    }
+    return spar_choice_find("FALSCH|FAUX|FALSO|ONWAAR|FALSKT|FA\xc5\x81SZ", cell) >= 0 ? "false"
+                                                                                       : cell;
+}
+
+bool spar_params_set_cell(spar_params *params, const char *path, const char *cell, char separator,
+                          spar_error *error) {
+    const spar_param *param = spar_params_entry(params, path);
+    if (!param || (param->type != SPAR_INT && param->type != SPAR_REAL)) {
+        bool is_truth = param && param->type == SPAR_BOOL;
+        return spar_params_set_text(params, path, is_truth ? plain_truth(cell) : cell, error);
+    }
+    spar_text plain = {0};
+    bool ok = spar_sheet_number(cell, separator, param, &plain, error)
+                  ? spar_params_set_text(params, path, spar_text_string(&plain), error)
+                  : SPAR_FAIL_AT(error, "%s", path);
+    spar_text_free(&plain);
+    return ok;
+}
+
+typedef struct keyed_table {
+    char path[SPAR_MAX_PARAM_PATH];
+    int key_column;
+    bool is_named; /* By its key column. */
+    int known_columns;
+} keyed_table;
+
+typedef struct sheet_job {
+    spar_params *params;
+    spar_speller speller;
+    json_t *seen;
+    int key_column;
+    int value_column; /* -1 in a keyed table. */
+    keyed_table table;
+} sheet_job;
+
+static spar_spelling spell_cell(sheet_job *job, const char *table, const char *key,
+                                const char *column) {
+    char path[2 * SPAR_MAX_PARAM_PATH];
+    snprintf(path, sizeof path, "%s.%s.%s", table, key, column);
+    return spar_spell(&job->speller, path);
+}
+
+/* The key column bears the table's name, in the plural or not, or else a general one. */
+static void fit_table(sheet_job *job, const spar_sheet *sheet, keyed_table *table) {
+    size_t length = strlen(table->path);
+    size_t singular = length - spar_string_ends(table->path, "s");
+    table->key_column = spar_sheet_column(sheet, "name|key|id");
+    for (int i = 0; i < sheet->columns && !table->is_named; i++) {
+        size_t given = strlen(sheet->names[i]);
+        table->is_named = (given == length || given == singular) &&
+                          strncasecmp(sheet->names[i], table->path, given) == 0;
+        table->key_column = table->is_named ? i : table->key_column;
+    }
+    for (int i = 0; table->key_column >= 0 && i < sheet->columns; i++) {
+        table->known_columns += spell_cell(job, table->path, "*", sheet->cells[i]).param != NULL;
+    }
+}
+
+static int rank(const keyed_table *table) {
+    return table->is_named * SPAR_MAX_SHEET_COLUMNS + table->known_columns;
+}
+
+/* The key column names the table, or else the other columns must tell which it is. */
+static spar_header_fit find_table(sheet_job *job, const spar_sheet *sheet) {
+    keyed_table best = {0};
+    keyed_table last = {0};
+    bool tied = false;
+    for (const spar_param *param = job->params->table; param->path; param++) {
+        const char *star = strstr(param->path, ".*.");
+        keyed_table table = {0};
+        snprintf(table.path, sizeof table.path, "%.*s", star ? (int)(star - param->path) : 0,
+                 param->path);
+        if (!star || strcmp(table.path, last.path) == 0 || strcmp(table.path, best.path) == 0) {
+            continue;
+        }
+        fit_table(job, sheet, &table);
+        tied = rank(&table) == rank(&best) || (tied && rank(&table) < rank(&best));
+        best = rank(&table) > rank(&best) ? table : best;
+        last = table;
+    }
+    job->table = best;
+    job->key_column = best.key_column;
+    job->value_column = -1;
+    if (tied || !rank(&best) || sheet->columns < 2) {
+        return SPAR_NO_HEADER;
+    }
+    return best.known_columns ? SPAR_SURE_HEADER : SPAR_POSSIBLE_HEADER;
+}
+
+static spar_header_fit judge(void *context, const spar_sheet *sheet) {
+    sheet_job *job = context;
+    job->key_column = spar_sheet_column(sheet, "parameter");
+    job->value_column = spar_sheet_column(sheet, "value");
+    return job->key_column >= 0 && job->value_column >= 0 ? SPAR_SURE_HEADER
+                                                          : find_table(job, sheet);
+}
+
+static bool claim(sheet_job *job, const char *name, spar_error *error) {
+    if (json_object_get(job->seen, name)) {
+        return SPAR_FAIL(error, "'%.200s' has a row already", name);
+    }
+    json_object_set_new(job->seen, name, json_true());
+    return true;
+}
+
+static bool has_row(const sheet_job *job, const char *key) {
+    return json_object_get(json_object_get(job->params->rows, job->table.path), key) != NULL;
+}
+
+static bool read_keyed_row(sheet_job *job, const spar_sheet *sheet, spar_error *error) {
+    const char *key = spar_spell_key(&job->speller, job->table.path, sheet->cells[job->key_column]);
+    /* Words alone on a row, which could not be a key, are a heading or a footnote. */
+    if (sheet->filled == 1 && !spar_is_name(key)) {
+        return true;
+    }
+    if (!claim(job, key, error) || !(has_row(job, key) || spar_sheet_check_name(key, error))) {
+        return false;
+    }
+    if (strchr(key, '.')) {
+        return SPAR_FAIL(error, "the key '%.200s' may hold only letters, digits and underscores",
+                         key);
+    }
+    for (int i = 0; i < sheet->filled; i++) {
+        if (i == job->key_column || !*sheet->cells[i]) {
+            continue;
+        }
+        spar_spelling path = spell_cell(job, job->table.path, key, sheet->names[i]);
+        if ((path.param || !spar_sheet_is_remark(sheet->names[i])) &&
+            !spar_params_set_cell(job->params, path.text, sheet->cells[i], sheet->separator,
+                                  error)) {
+            return false;
+        }
+    }
+    return has_row(job, key) ||
+           SPAR_FAIL(error,
+                     "the new row '%.200s' has no values. If it is a remark, start it with '# '",
+                     key);
+}
+
+static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
+    sheet_job *job = context;
+    const char *key = sheet->cells[job->key_column];
+    if (!*key) {
+        return SPAR_FAIL(error, "the cell under '%s' is empty", sheet->names[job->key_column]);
+    }
+    /* No key starts so, which makes this a row that is commented out. */
+    if (*key == '#') {
+        return spar_sheet_check_name(key, error);
+    }
+    if (job->value_column < 0) {
+        return read_keyed_row(job, sheet, error);
+    }
+    spar_spelling path = spar_spell(&job->speller, key);
+    return claim(job, path.text, error) &&
+           spar_params_set_cell(job->params, path.text, sheet->cells[job->value_column],
+                                sheet->separator, error);
+}
+
+bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count,
+                            spar_error *error) {
+    sheet_job job = {params, spar_speller_new(params), spar_need(json_object())};
+    spar_sheet sheet = {judge, on_row, &job,
+                        .expected = "the columns 'parameter' and 'value', or a column named after "
+                                    "one of the game's keyed tables"};
+    bool ok = spar_sheet_parse(&sheet, bytes, count, error);
+    spar_speller_free(&job.speller);
+    json_decref(job.seen);
+    return ok;
+}

@@ -1,0 +1,16 @@
+/* Parameters from a spreadsheet. */
+#ifndef SPAR_PARAM_SHEET_H
+#define SPAR_PARAM_SHEET_H
+
+#include "core/params.h"
+#include "tournaments/config/sheet.h"
+
+/* CSV with the columns `parameter` and `value`, or a keyed table with a row for each key. */
+bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count,
+                            spar_error *error);
+
+/* As spar_params_set_text, for numbers and truths as a spreadsheet in any country shows them. */
+bool spar_params_set_cell(spar_params *params, const char *path, const char *cell, char separator,
+                          spar_error *error);
+
+#endif
