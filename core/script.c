@@ -74,10 +74,16 @@ static bool read_intent(compiler *job, const json_t *source, rule *out) {
     return true;
 }
 
+static bool check_help(const json_t *source, spar_error *error) {
+    const json_t *help = json_object_get(source, "help");
+    const char *text = NULL;
+    return !help || spar_json_string(help, &text, error) || SPAR_FAIL_AT(error, "help");
+}
+
 static bool read_rule(compiler *job, const json_t *source, rule *out) {
     spar_error *error = &job->error;
     if (!spar_json_object(source, "if|plan|target|action|chance|help", error) ||
-        !read_intent(job, source, out)) {
+        !check_help(source, error) || !read_intent(job, source, out)) {
         return false;
     }
     double chance = 1;
@@ -106,7 +112,8 @@ static bool read_rule(compiler *job, const json_t *source, rule *out) {
 static bool read_script(compiler *job, const json_t *source, spar_script *script) {
     spar_error *error = &job->error;
     if (!spar_json_format(source, 1, error) ||
-        !spar_json_object(source, "format|help|options|rules", error)) {
+        !spar_json_object(source, "format|help|options|rules", error) ||
+        !check_help(source, error)) {
         return false;
     }
     if (!read_options(job, json_object_get(source, "options"))) {
