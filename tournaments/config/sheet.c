@@ -22,6 +22,7 @@ typedef struct reader {
     int data_rows;
     bool has_header;
     bool failed;
+    bool is_too_wide; /* No other separator would mend that. */
 
     spar_text row; /* The cells of the row at hand, each ended by a NUL. */
     int count;
@@ -57,7 +58,7 @@ static void on_cell(void *bytes, size_t size, void *context) {
         spar_text_append(&r->row, "", 1);
         r->count++;
     } else if (size > 0 && !r->failed) {
-        r->failed = true;
+        r->failed = r->is_too_wide = true;
         spar_error_set(r->error, "more than the limit of %d columns", SPAR_MAX_SHEET_COLUMNS);
     }
 }
@@ -221,7 +222,8 @@ static attempt try_separator(spar_sheet *sheet, const char *text, spar_header_fi
     } else if (r->has_header && !r->data_rows) {
         spar_error_set(error, "there are no rows under the header");
     }
-    attempt result = !r->has_header ? NOT_FOUND : r->failed || !r->data_rows ? REFUSED : READ;
+    attempt result = r->failed || !r->data_rows ? REFUSED : READ;
+    result = r->has_header || r->is_too_wide ? result : NOT_FOUND;
     spar_text_free(&r->row);
     spar_pool_free(&r->pool);
     free(r);

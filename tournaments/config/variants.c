@@ -31,17 +31,27 @@ static spar_alternative *add(spar_alternatives *list, const char *name, const sp
     return item;
 }
 
-/* Counts the newest variant's values. Many variants of a large table would otherwise take all
- * memory, with each within its own limit. */
-static bool check_size(spar_alternatives *list, spar_error *error) {
+static size_t count_values(const spar_params *params) {
+    size_t count = 0;
     const char *path;
     json_t *value;
-    json_object_foreach(list->items[list->count - 1].params.values, path, value) {
-        list->values += 1 + json_array_size(value);
+    json_object_foreach(params->values, path, value) {
+        count += 1 + json_array_size(value);
     }
-    return list->values <= SPAR_MAX_VARIANT_VALUES ||
+    return count;
+}
+
+/* Many variants of a large table would take all memory, though each is within its own limit. */
+static bool check_values(size_t count, spar_error *error) {
+    return count <= SPAR_MAX_VARIANT_VALUES ||
            SPAR_FAIL(error, "variants times parameters is over the limit of %d",
                      SPAR_MAX_VARIANT_VALUES);
+}
+
+/* Counts in the newest variant. */
+static bool check_size(spar_alternatives *list, spar_error *error) {
+    list->values += count_values(&list->items[list->count - 1].params);
+    return check_values(list->values, error);
 }
 
 typedef struct sheet_job {
@@ -136,7 +146,8 @@ static bool read_listed(spar_alternatives *list, json_t *variants, const spar_pa
         spar_path path = spar_path_join(folder, json_string_value(variants));
         return read_file(list, base, path.text, error) || SPAR_FAIL_AT(error, "variants");
     }
-    if (!check_count(json_array_size(variants), error)) {
+    if (!check_count(json_array_size(variants), error) ||
+        !check_values(json_array_size(variants) * count_values(base), error)) {
         return SPAR_FAIL_AT(error, "variants");
     }
     for (size_t i = 0; i < json_array_size(variants); i++) {
@@ -191,7 +202,7 @@ static bool check_sweep(const spar_alternatives *list, json_t *sweep, spar_error
             return false;
         }
     }
-    return true;
+    return check_values(count / (size_t)list->count * list->values, error);
 }
 
 static bool apply_sweep(spar_alternatives *list, json_t *sweep, spar_error *error) {
@@ -217,6 +228,7 @@ bool spar_alternatives_read(spar_alternatives *list, const json_t *config, const
     json_t *sweep = json_object_get(config, "sweep");
     if (!variants) {
         add(list, sweep ? "" : "base", base, NULL);
+        list->values = count_values(base);
     } else if (!read_listed(list, variants, base, folder, error)) {
         return false;
     }
