@@ -21,3 +21,6 @@ foreach(file IN LISTS plugin_files)
   add_dependencies(spar_tests test_plugin_${name})
 endforeach()
 target_compile_definitions(spar_tests PRIVATE PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+
+# For core/memory_test.c, which makes allocations fail.
+target_link_options(spar_tests PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
