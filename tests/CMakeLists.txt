@@ -1,3 +1,11 @@
+option(SPAR_FUZZ "Build the fuzz targets in place of the test suites" OFF)
+if(SPAR_PROGRAM)
+  add_subdirectory(fuzz)
+endif()
+if(SPAR_FUZZ)
+  return()
+endif()
+
 find_path(CUNIT_INCLUDE CUnit/CUnit.h REQUIRED)
 find_library(CUNIT_LIBRARY cunit REQUIRED)
 

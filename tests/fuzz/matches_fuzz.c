@@ -1,0 +1,48 @@
+/* What a resumed run keeps of matches.csv is a prefix of it, in whole matches that can be counted.
+ */
+#include "tests/fuzz/fuzz.h"
+#include "tournaments/results/conduct.h"
+#include "tournaments/results/scan.h"
+#include "tournaments/stats/tally.h"
+
+typedef struct keeping {
+    const spar_text *input;
+    size_t bytes;
+    int64_t matches;
+    spar_tally tally;
+    spar_conduct conduct;
+} keeping;
+
+static void on_match(void *context, const spar_fixture *fixture, const spar_record *record,
+                     const spar_text *bytes) {
+    keeping *kept = context;
+    MUST(bytes->length && kept->bytes + bytes->length <= kept->input->length);
+    MUST(memcmp(kept->input->data + kept->bytes, bytes->data, bytes->length) == 0);
+    MUST(bytes->data[bytes->length - 1] == '\n');
+    kept->bytes += bytes->length;
+    if (fixture) {
+        MUST(fixture->id == kept->matches);
+        kept->matches++;
+        spar_tally_add(&kept->tally, fixture, record);
+        spar_conduct_add(&kept->conduct, fixture, record);
+    }
+}
+
+bool fuzz_one(const spar_text *input) {
+    static spar_layout layout;
+    const spar_tournament *tournament = fuzz_tournament();
+    spar_error error;
+    MUST(layout.variants || spar_layout_init(&layout, tournament, &error));
+    keeping kept = {input};
+    spar_tally_init(&kept.tally, tournament);
+    spar_conduct_init(&kept.conduct, tournament);
+    spar_scan scan = {tournament, &layout, on_match, .context = &kept};
+    FILE *file = fmemopen(input->data, input->length, "r");
+    MUST(file && spar_scan_matches(&scan, file));
+    MUST(scan.lines == (kept.bytes > 0) + kept.matches * tournament->variants[0].schedule.seats);
+    MUST(kept.bytes < input->length || !scan.has_damage);
+    fclose(file);
+    spar_tally_free(&kept.tally);
+    spar_conduct_free(&kept.conduct);
+    return kept.matches > 0;
+}
