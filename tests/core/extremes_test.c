@@ -72,7 +72,7 @@ static void play_agent(subject *self, const spar_agent *agent) {
     spar_state *state = test_start(self->rules, spar_rng_next(&self->rng));
     spar_player *player = spar_player_new(agent, &error);
     REQUIRE(player);
-    int seat = state->mover;
+    int8_t seat = state->mover;
     spar_player_start(player, seat, 1);
     for (int step = 0; step < DECISIONS_OF_AN_AGENT && state->mover == seat; step++) {
         spar_action action = SPAR_THINKING;

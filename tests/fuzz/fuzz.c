@@ -43,6 +43,8 @@ int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
 
 int LLVMFuzzerInitialize(int *argc, char ***argv) {
+    (void)argc;
+    (void)argv;
     /* jansson's hashing would otherwise differ from run to run. */
     json_object_seed(1);
     atexit(report);

@@ -133,6 +133,7 @@ static bool is_comment(const reader *r) {
 }
 
 static void on_row_end(int terminator, void *context) {
+    (void)terminator;
     reader *r = context;
     const char *cell = spar_need(r->row.failed ? NULL : r->row.data);
     int width = r->count;
