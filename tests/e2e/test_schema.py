@@ -176,6 +176,8 @@ GOOD_CHANGES = [
     {"schedule": "self_play", "sweep": {"target": [5, 6.0]}},
     {"schedule": {"lineups": [["random", "random"]]}},
     {"lineups": [["random", "random"]]},
+    {"agents": ["random", "hold20"], "stop": {"sprt": {"elo1": 10, "alpha": 0.1}}},
+    {"stop": {"precision": 0.1}},
     {"agents": None, "variants": [{"name": "v", "agents": ["random"], "schedule": "sampled"}]},
     {"game": "market", "sweep": {"items.gem": [None, {"price": 2}], "seat0.gold": [1]}},
 ]
@@ -186,6 +188,8 @@ BAD_CHANGES = [
     {"agents": []},
     {"agents": [5]},
     {"seed": 1},
+    {"stop": {}},
+    {"stop": {"precision": 0}},
     {"seeds": 0},
     {"format": 2},
     {"name": ""},

@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/schema_table.h"
+#include "tournaments/config/stop_rule.h"
 #include "tournaments/system/system.h"
 
 /* Each function below takes over the JSON that it is handed, except for `definitions`. */
@@ -189,6 +190,21 @@ static json_t *tournament_rules(const json_t *definitions, const spar_registry *
     return rules;
 }
 
+static json_t *stop_schema(void) {
+    json_t *elo = ranged("number", -SPAR_MAX_TEST_ELO, SPAR_MAX_TEST_ELO);
+    json_t *rate = ranged("number", SPAR_MIN_STOP_RATE, SPAR_MAX_STOP_RATE);
+    json_t *test = closed(NULL);
+    add(test, "elo0", json_copy(elo), "The lead in Elo that counts as not stronger.");
+    add(test, "elo1", elo, "The lead in Elo that counts as stronger.");
+    add(test, "alpha", json_copy(rate), "The chance of wrongly finding it stronger.");
+    add(test, "beta", json_copy(rate), "The chance of wrongly finding it not stronger.");
+    json_t *stop = closed(NULL);
+    add(stop, "sprt", test, "A sequential test of whether the first of two agents is stronger.");
+    add(stop, "precision", rate, "How closely the scores must be known.");
+    return with(stop, "oneOf",
+                json_pack("[{s[s]},{s[s]}]", "required", "sprt", "required", "precision"));
+}
+
 static json_t *tournament_schema(const json_t *definitions, const spar_registry *registry) {
     json_t *variant = closed("name");
     add(variant, "name", label(), "What the results call the variant.");
@@ -209,6 +225,7 @@ static json_t *tournament_schema(const json_t *definitions, const spar_registry 
     add(file, "variants", text_or(list_of(variant, SPAR_MAX_VARIANTS)),
         "Alternatives that are judged apart: a list, or the path of a CSV file.");
     add(file, "sweep", sweep, "A list of values for each dotted path. Every mix is a variant.");
+    add(file, "stop", stop_schema(), "When to stop before all the seeds are played.");
     add(file, "plugins", with(typed("array"), "items", typed("string")),
         "Shared libraries with more games and agents.");
     add(file, "move_timeout", ranged("number", SPAR_MIN_MOVE_TIMEOUT, SPAR_MAX_MOVE_TIMEOUT),
