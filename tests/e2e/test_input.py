@@ -282,6 +282,7 @@ def test_a_sheet_past_a_limit_is_refused(spar, content, expected):
     assert expected in refusal(spar, {**PIG, "variants": spar.write("v.csv", content())})
 
 
+@pytest.mark.slow
 def test_input_at_the_limits_is_played(spar):
     out = spar.run({**PIG, "params": {"max_turns": 1}, "sweep": sweep(10000)}, out="variants")
     assert len(read_csv(out / "variants.csv")) == 10000
