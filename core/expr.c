@@ -1,40 +1,8 @@
-#include "core/expr.h"
-
-#include <math.h>
+#include "core/expr_tree.h"
 
 #include "core/error.h"
 #include "core/json.h"
 #include "core/text.h"
-
-typedef enum operation {
-    CONSTANT,
-    SLOT,
-    NEGATE,
-    ABS,
-    NOT,
-    OR,
-    AND,
-    EQUAL,
-    UNEQUAL,
-    AT_MOST,
-    AT_LEAST,
-    LESS,
-    MORE,
-    ADD,
-    SUBTRACT,
-    MULTIPLY,
-    DIVIDE
-} operation;
-
-struct spar_expr {
-    operation operation;
-    bool is_text;
-    int slot;
-    spar_value value;
-    const char *choices; /* Valid only while compiling. */
-    const spar_expr *left;
-    const spar_expr *right;
-};
 
 typedef enum level { ANY = 1, CONJUNCTION, NEGATION, COMPARISON, SUM, PRODUCT, SIGN } level;
 
@@ -63,6 +31,7 @@ typedef struct parser {
     spar_pool *pool;
     spar_error *error;
     int depth;
+    int aggregates;
 } parser;
 
 static const spar_expr *refuse(parser *p, const char *message) {
@@ -70,10 +39,11 @@ static const spar_expr *refuse(parser *p, const char *message) {
     return NULL;
 }
 
-static const spar_expr *node(parser *p, spar_expr value) {
+static spar_expr *node(parser *p, spar_expr value) {
     spar_expr *expr = spar_pool_alloc(p->pool, 1, sizeof *expr);
     if (!expr) {
-        return refuse(p, "out of memory");
+        refuse(p, "out of memory");
+        return NULL;
     }
     *expr = value;
     return expr;
@@ -171,11 +141,89 @@ static const spar_expr *parse_group(parser *p) {
     return !inner || take(p, ")") ? inner : refuse(p, "expected ')'");
 }
 
+static const spar_expr *numeric(parser *p, const spar_expr *operand) {
+    return operand && operand->is_text ? refuse(p, "expected a number, found text") : operand;
+}
+
 static const spar_expr *unary(parser *p, operation op, const spar_expr *operand) {
-    if (operand && operand->is_text) {
-        return refuse(p, "expected a number, found text");
+    return numeric(p, operand) ? node(p, (spar_expr){op, .left = operand}) : NULL;
+}
+
+/* Keeps the text from `start` to here, for reports on claims. */
+static const spar_expr *with_source(parser *p, const spar_expr *expr, const char *start) {
+    if (!expr || !p->scope->first_aggregate) {
+        return expr;
     }
-    return operand ? node(p, (spar_expr){op, .left = operand}) : NULL;
+    const char *end = p->at;
+    size_t length = (size_t)(end - start);
+    while (length && strchr(" \t\r\n", start[length - 1])) {
+        length--;
+    }
+    p->at = start;
+    spar_expr named = *expr;
+    named.source = take_bytes(p, length);
+    p->at = end;
+    return named.source ? node(p, named) : refuse(p, "out of memory");
+}
+
+static bool parse_share(parser *p, double *share) {
+    const spar_expr *given = take(p, ",") ? parse(p, ANY) : NULL;
+    *share = given && given->operation == CONSTANT && !given->is_text ? given->value.number : -1;
+    return (*share >= 0 && *share <= 1) ||
+           refuse(p, "expected a comma and a number from 0 to 1, as in quantile(ticks, 0.9)");
+}
+
+static bool parse_clauses(parser *p, spar_expr *call) {
+    bool needs_share = call->aggregate == SPAR_QUANTILE;
+    /* A quantile's share may stand before its `where` or after it. */
+    if (needs_share && !peek(p, "where")) {
+        needs_share = false;
+        if (!parse_share(p, &call->value.number)) {
+            return false;
+        }
+    }
+    if (take(p, "where")) {
+        call->right = numeric(p, parse(p, ANY));
+        if (!call->right) {
+            return false;
+        }
+    }
+    if (needs_share && !parse_share(p, &call->value.number)) {
+        return false;
+    }
+    if (take(p, "by")) {
+        p->at += strspn(p->at, " \t\r\n");
+        call->by = spar_is_name_char(*p->at) ? parse_name(p) : refuse(p, "expected a column");
+        if (!call->by || (call->by->operation != SLOT && !refuse(p, "expected a column"))) {
+            return false;
+        }
+    }
+    return take(p, ")") || refuse(p, "expected 'where', 'by' or ')'");
+}
+
+/* Which aggregate is called here, or -1. Its name and bracket are taken. */
+static int take_aggregate(parser *p) {
+    const char *start = p->at;
+    char name[16] = "";
+    size_t length = strspn(start, "abcdefghijklmnopqrstuvwxyz");
+    memcpy(name, start, length < sizeof name ? length : 0);
+    int kind = p->scope->first_aggregate ? spar_choice_find(SPAR_AGGREGATES, name) : -1;
+    p->at += length;
+    if (kind < 0 || !take(p, "(")) {
+        p->at = start;
+        return -1;
+    }
+    return kind;
+}
+
+static const spar_expr *parse_aggregate(parser *p, spar_aggregate kind, const char *start) {
+    if (p->aggregates == SPAR_MAX_AGGREGATES) {
+        return refuse(p, "more than the limit of 64 aggregates");
+    }
+    spar_expr call = {AGGREGATE, .slot = p->scope->first_aggregate + p->aggregates++,
+                      .aggregate = kind};
+    call.left = numeric(p, parse(p, ANY));
+    return call.left && parse_clauses(p, &call) ? with_source(p, node(p, call), start) : NULL;
 }
 
 static const spar_expr *parse_operand(parser *p) {
@@ -187,6 +235,11 @@ static const spar_expr *parse_operand(parser *p) {
     }
     if (take(p, "abs")) {
         return unary(p, ABS, parse_group(p));
+    }
+    const char *start = p->at;
+    int kind = take_aggregate(p);
+    if (kind >= 0) {
+        return parse_aggregate(p, (spar_aggregate)kind, start);
     }
     if (*p->at == '(') {
         return parse_group(p);
@@ -241,6 +294,7 @@ static const spar_expr *parse(parser *p, level lowest) {
     if (++p->depth > SPAR_MAX_EXPR_DEPTH) {
         return refuse(p, "nested deeper than the limit of 64 levels");
     }
+    const char *start = p->at + strspn(p->at, " \t\r\n");
     const spar_expr *left = parse_operand(p);
     level previous = SIGN;
     for (const struct infix *op; left && (op = peek_infix(p)) && op->level >= lowest;) {
@@ -251,6 +305,7 @@ static const spar_expr *parse(parser *p, level lowest) {
         p->at += strlen(op->text);
         const spar_expr *right = parse(p, op->level + 1);
         left = right ? binary(p, op->operation, left, right) : NULL;
+        left = op->level == COMPARISON ? with_source(p, left, start) : left;
     }
     p->depth--;
     return left;
@@ -279,7 +334,7 @@ static int column_of(const char *source, const char *at) {
 
 const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, spar_pool *pool,
                                    spar_error *error) {
-    parser p = {source, scope, pool, error, 0};
+    parser p = {source, scope, pool, error, 0, 0};
     if (scope->failed) {
         return refuse(&p, "out of memory");
     }
@@ -296,67 +351,4 @@ const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, 
         spar_error_locate(error, "column %d of \"%.200s\"", column_of(source, p.at), source);
     }
     return expr;
-}
-
-/* Text comes only from constants and slots. */
-static spar_value leaf(const spar_expr *expr, const spar_value *slots) {
-    return expr->operation == SLOT ? slots[expr->slot] : expr->value;
-}
-
-static double operand(const spar_expr *expr, const spar_value *slots) {
-    return expr->operation <= SLOT ? leaf(expr, slots).number : spar_expr_value(expr, slots);
-}
-
-static double combine(operation op, double a, double b) {
-    switch (op) {
-    case EQUAL:
-        return a == b;
-    case UNEQUAL:
-        return a != b;
-    case AT_MOST:
-        return a <= b;
-    case AT_LEAST:
-        return a >= b;
-    case LESS:
-        return a < b;
-    case MORE:
-        return a > b;
-    case ADD:
-        return a + b;
-    case SUBTRACT:
-        return a - b;
-    case MULTIPLY:
-        return a * b;
-    default:
-        return a / b;
-    }
-}
-
-double spar_expr_value(const spar_expr *expr, const spar_value *slots) {
-    switch (expr->operation) {
-    case CONSTANT:
-    case SLOT:
-        return leaf(expr, slots).number;
-    case NEGATE:
-        return -operand(expr->left, slots);
-    case ABS:
-        return fabs(operand(expr->left, slots));
-    case NOT:
-        return !spar_expr_holds(expr->left, slots);
-    case OR:
-        return spar_expr_holds(expr->left, slots) || spar_expr_holds(expr->right, slots);
-    case AND:
-        return spar_expr_holds(expr->left, slots) && spar_expr_holds(expr->right, slots);
-    default:
-        break;
-    }
-    if (expr->left->is_text) {
-        int order = strcmp(leaf(expr->left, slots).text, leaf(expr->right, slots).text);
-        return combine(expr->operation, order, 0);
-    }
-    return combine(expr->operation, operand(expr->left, slots), operand(expr->right, slots));
-}
-
-bool spar_expr_holds(const spar_expr *expr, const spar_value *slots) {
-    return fabs(spar_expr_value(expr, slots)) > 0;
 }

@@ -1,4 +1,4 @@
-/* The small language of script conditions and assertions. */
+/* The small language of script conditions, assertions and claims. */
 #ifndef SPAR_CORE_EXPR_H
 #define SPAR_CORE_EXPR_H
 
@@ -7,7 +7,7 @@
 #include "core/pool.h"
 #include "spar/game.h"
 
-enum { SPAR_MAX_EXPR_BYTES = 4096, SPAR_MAX_EXPR_DEPTH = 64 };
+enum { SPAR_MAX_EXPR_BYTES = 4096, SPAR_MAX_EXPR_DEPTH = 64, SPAR_MAX_AGGREGATES = 64 };
 
 typedef union spar_value {
     double number;
@@ -18,6 +18,8 @@ typedef union spar_value {
 typedef struct spar_scope {
     json_t *names;
     bool failed; /* Out of memory, which compiling then reports. */
+    /* If above 0, mean(...) and its like are allowed, and take the slots from here on. */
+    int first_aggregate;
 } spar_scope;
 
 /* Starts with `param.<path>` and `derived.<name>`, unless `rules` is NULL. */
@@ -27,6 +29,8 @@ void spar_scope_number(spar_scope *scope, const char *prefix, const char *name, 
 /* `choices`, as "a|b", makes a comparison with any other text an error. It may be NULL. */
 void spar_scope_text(spar_scope *scope, const char *name, int slot, const char *choices);
 bool spar_scope_has(const spar_scope *scope, const char *name);
+/* The slot of a name, or -1. */
+int spar_scope_slot(const spar_scope *scope, const char *name);
 void spar_scope_free(spar_scope *scope);
 
 typedef struct spar_expr spar_expr;

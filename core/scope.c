@@ -26,6 +26,11 @@ bool spar_scope_has(const spar_scope *scope, const char *name) {
     return json_object_get(scope->names, name) != NULL;
 }
 
+int spar_scope_slot(const spar_scope *scope, const char *name) {
+    const json_t *slot = json_object_get(json_object_get(scope->names, name), "slot");
+    return slot ? (int)json_integer_value(slot) : -1;
+}
+
 spar_scope spar_scope_new(const spar_rules *rules) {
     spar_scope scope = {json_object(), false};
     spar_scope_constant(&scope, "", "true", json_true());

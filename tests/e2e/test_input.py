@@ -316,6 +316,7 @@ def test_odd_names_survive_into_every_output(spar, seats):
         "params": {"seats": seats},
         "agents": randoms(NAMES),
         "variants": [{"name": name} for name in NAMES],
+        "claims": [{"name": name, "check": "all(seat >= 0)"} for name in NAMES],
     }
     spar.write("t.json", config)
     terminal = spar("run", "t.json").stdout
@@ -326,7 +327,7 @@ def test_odd_names_survive_into_every_output(spar, seats):
 
     for path in out.glob("*.csv"):
         rows = read_csv(path)
-        for column in {"variant", "agent"} & set(rows[0]):
+        for column in {"variant", "agent", "claim"} & set(rows[0]):
             assert {row[column] for row in rows} == set(NAMES.values()), path.name
         assert not any(row.get("opponent", "").startswith(("=", "@")) for row in rows)
     matches = read_csv(out / "matches.csv")

@@ -75,7 +75,9 @@ def make_change(spar, difference):
 @pytest.mark.parametrize("difference", CHANGES)
 def test_a_finished_run_that_differs_is_moved_aside(spar, first, difference):
     make_change(spar, difference)
-    assert f"out.1, because {difference}" in spar(*RUN).stderr
+    said = spar(*RUN).stderr
+    assert f"out.1, because {difference}" in said
+    assert "spar compare out.1 out\n" in said
     assert (spar.folder / "out.1/matches.csv").read_bytes() == first
     assert len(read_csv(spar.folder / "out/matches.csv")) == 80
 

@@ -121,7 +121,7 @@ def test_a_signal_stops_the_run_with_its_tables_written(spar, number):
         spar, ENDLESS, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
     )
     process.send_signal(number)
-    assert "The same command continues it" in process.communicate(timeout=60)[0]
+    assert "The run is unfinished" in process.communicate(timeout=60)[0]
     assert process.returncode == 130
     out = spar.folder / "out"
     assert not progress(out)["finished"]

@@ -4,9 +4,13 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "core/text.h"
+#include "tournaments/claims/verdicts.h"
 #include "tournaments/cli/clock.h"
+#include "tournaments/cli/print.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/config/config.h"
+#include "tournaments/results/tables.h"
 #include "tournaments/runner/progress.h"
 
 static bool read_deadline(spar_call *call, double *deadline) {
@@ -63,6 +67,13 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
     if (folder->moved_to.text[0]) {
         fprintf(stderr, "spar: moved the earlier run to %s, because %s\n", folder->moved_to.text,
                 folder->why_moved.message);
+        spar_text command = {0};
+        spar_shell_word(&command, folder->moved_to.text);
+        spar_text_add(&command, " ");
+        spar_shell_word(&command, folder->path.text);
+        fprintf(stderr, "spar: to see what that changes: spar compare %s\n",
+                spar_text_string(&command));
+        spar_text_free(&command);
     } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
         bool enough =
             options->seeds && results->matches >= options->seeds * results->tournament->per_seed;
@@ -71,6 +82,16 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
                 enough ? "give more --seeds to extend it, or --fresh to start again"
                        : "continuing");
     }
+}
+
+spar_exit spar_results_status(const spar_results *results) {
+    json_t *verdicts = spar_table_claims(results);
+    spar_exit status =
+        spar_verdicts_count(verdicts, "undecided") ? SPAR_EXIT_UNDECIDED : SPAR_EXIT_DONE;
+    bool failed =
+        spar_verdicts_count(verdicts, "fails") || results->conduct.counts[SPAR_FAULTY_GAME];
+    json_decref(verdicts);
+    return failed ? SPAR_EXIT_FAILED : status;
 }
 
 spar_exit spar_running_play(spar_running *running, spar_call *call) {
@@ -91,9 +112,7 @@ spar_exit spar_running_play(spar_running *running, spar_call *call) {
         spar_error_set(&call->error, "%s. Once that is mended, the same command continues the run",
                        call->error.message);
     }
-    if (status == SPAR_EXIT_DONE && results.conduct.counts[SPAR_FAULTY_GAME]) {
-        status = SPAR_EXIT_FAILED;
-    }
+    status = status == SPAR_EXIT_DONE ? spar_results_status(&results) : status;
     running->verdict = results.stop.verdict;
     spar_results_close(&results);
     return status;

@@ -21,6 +21,9 @@ bool spar_running_read(spar_running *running, spar_call *call);
 /* Once the tournament is compiled, fills in the seeds and the folder where no flag gave them. */
 void spar_running_settle(spar_running *running, const spar_call *call);
 
+/* What its claims and faults make of a run that is over. */
+spar_exit spar_results_status(const spar_results *results);
+
 /* Plays, and prints the summary. */
 spar_exit spar_running_play(spar_running *running, spar_call *call);
 

@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/cli/print_claims.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/runner/progress.h"
 
@@ -198,7 +199,7 @@ static void print_test(const spar_results *results, const json_t *stop) {
 static void print_stop(const spar_results *results) {
     if (results->tournament->has_sprt) {
         print_test(results, json_object_get(results->manifest, "stop"));
-    } else if (results->stop.is_armed) {
+    } else if (results->tournament->precision > 0) {
         printf("\n%s score is known to within %g.\n",
                results->stop.verdict == SPAR_PRECISE ? "Every" : "Not yet every",
                results->tournament->precision);
@@ -213,14 +214,15 @@ static void print_json(const spar_results *results, bool finished) {
         json_decref(rows);
     }
     spar_print_json(json_pack(
-        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*,so}", "name", results->tournament->name, "out",
+        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*,so,so}", "name", results->tournament->name, "out",
         json_string(results->folder.path.text), "finished", finished, "seeds",
         (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches, "repeatable",
         json_object_get(results->manifest, "repeatable"), "faults", describe_faults(results),
         "withdrawn", describe_withdrawn(results), "skipped",
         (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
         (json_int_t)results->restarts, "first_seed", (json_int_t)results->tournament->first_seed,
-        "stop", json_object_get(results->manifest, "stop"), "standings", standings));
+        "stop", json_object_get(results->manifest, "stop"), "claims", spar_table_claims(results),
+        "standings", standings));
 }
 
 void spar_summary_print(const spar_results *results, bool finished, bool as_json) {
@@ -247,8 +249,9 @@ void spar_summary_print(const spar_results *results, bool finished, bool as_json
     }
     print_troubles(results);
     print_stop(results);
+    spar_print_claims(spar_table_claims(results), tournament->variant_count > 1);
     printf("\nResults: %s/matches.csv\n", results->folder.path.text);
     if (!finished) {
-        printf("The run was interrupted. The same command continues it.\n");
+        printf("The run is unfinished. The command that began it continues it.\n");
     }
 }

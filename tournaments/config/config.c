@@ -143,7 +143,7 @@ static bool compile_variants(const reading *job) {
     }
     json_decref(taken);
     return ok && spar_tournament_finish(tournament, job->error) &&
-           spar_stop_rule_read(tournament, json_object_get(job->config, "stop"), job->error);
+           spar_judging_read(tournament, job->config, job->error);
 }
 
 bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, json_t *config,

@@ -5,6 +5,7 @@
 #include "core/agent.h"
 #include "core/expr.h"
 #include "core/json.h"
+#include "tournaments/claims/claim.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/schema_table.h"
 #include "tournaments/config/stop_rule.h"
@@ -201,8 +202,18 @@ static json_t *stop_schema(void) {
     json_t *stop = closed(NULL);
     add(stop, "sprt", test, "A sequential test of whether the first of two agents is stronger.");
     add(stop, "precision", rate, "How closely the scores must be known.");
-    return with(stop, "oneOf",
-                json_pack("[{s[s]},{s[s]}]", "required", "sprt", "required", "precision"));
+    with(stop, "oneOf", json_pack("[{s[s]},{s[s]}]", "required", "sprt", "required", "precision"));
+    return with(text_or(stop), "then", json_pack("{ss}", "const", "claims"));
+}
+
+static json_t *claims_schema(void) {
+    json_t *claim = closed("name|check");
+    add(claim, "name", label(), "What the claim says, in words.");
+    add(claim, "check", with(typed("string"), "maxLength", json_integer(SPAR_MAX_EXPR_BYTES)),
+        "The claim, such as mean(score where agent == 'income') > 0.4.");
+    add(claim, "variants", list_of(typed("string"), SPAR_MAX_VARIANTS),
+        "Judge it in these variants only.");
+    return with(list_of(claim, SPAR_MAX_CLAIMS), "minItems", json_integer(0));
 }
 
 static json_t *tournament_schema(const json_t *definitions, const spar_registry *registry) {
@@ -225,6 +236,7 @@ static json_t *tournament_schema(const json_t *definitions, const spar_registry 
     add(file, "variants", text_or(list_of(variant, SPAR_MAX_VARIANTS)),
         "Alternatives that are judged apart: a list, or the path of a CSV file.");
     add(file, "sweep", sweep, "A list of values for each dotted path. Every mix is a variant.");
+    add(file, "claims", claims_schema(), "Statements about the results, each judged by the run.");
     add(file, "stop", stop_schema(), "When to stop before all the seeds are played.");
     add(file, "plugins", with(typed("array"), "items", typed("string")),
         "Shared libraries with more games and agents.");

@@ -1,6 +1,8 @@
 #include "tournaments/config/stop_rule.h"
 
 #include "core/json.h"
+#include "tournaments/claims/claim.h"
+#include "tournaments/system/system.h"
 
 static bool read_number(const json_t *object, const char *key, double min, double max, double *out,
                         spar_error *error) {
@@ -28,9 +30,15 @@ static bool read_test(spar_tournament *tournament, const json_t *source, spar_er
             SPAR_FAIL(error, "it compares two agents, in one variant"));
 }
 
-bool spar_stop_rule_read(spar_tournament *tournament, const json_t *stop, spar_error *error) {
+static bool read_rule(spar_tournament *tournament, const json_t *stop, spar_error *error) {
     if (!stop) {
         return true;
+    }
+    if (json_is_string(stop)) {
+        tournament->stops_on_claims = true;
+        return (spar_choice_expect("claims", json_string_value(stop), "rule", error) == 0 &&
+                (tournament->claims || SPAR_FAIL(error, "there are no claims to stop on"))) ||
+               SPAR_FAIL_AT(error, "stop");
     }
     const json_t *test = json_object_get(stop, "sprt");
     bool ok = spar_json_object(stop, "sprt|precision", error) &&
@@ -39,4 +47,11 @@ bool spar_stop_rule_read(spar_tournament *tournament, const json_t *stop, spar_e
               read_rate(stop, "precision", &tournament->precision, error) &&
               (!test || read_test(tournament, test, error) || SPAR_FAIL_AT(error, "sprt"));
     return ok || SPAR_FAIL_AT(error, "stop");
+}
+
+bool spar_judging_read(spar_tournament *tournament, const json_t *source, spar_error *error) {
+    json_t *claims = json_object_get(source, "claims");
+    json_t *stop = json_object_get(source, "stop");
+    tournament->judging = spar_need(json_pack("{sO*,sO*}", "claims", claims, "stop", stop));
+    return spar_claims_read(tournament, claims, error) && read_rule(tournament, stop, error);
 }

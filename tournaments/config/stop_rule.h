@@ -1,4 +1,4 @@
-/* The key `stop` of a tournament file. */
+/* The key `stop`, and with it `claims`, of a tournament file. */
 #ifndef SPAR_STOP_RULE_H
 #define SPAR_STOP_RULE_H
 
@@ -8,7 +8,7 @@
 #define SPAR_MIN_STOP_RATE 1e-6 /* For alpha, beta and precision, */
 #define SPAR_MAX_STOP_RATE 0.4  /* as is this. */
 
-/* Call once the variants are compiled. `stop` may be NULL. */
-bool spar_stop_rule_read(spar_tournament *tournament, const json_t *stop, spar_error *error);
+/* Reads "claims" and "stop" from an object, once the variants are compiled. */
+bool spar_judging_read(spar_tournament *tournament, const json_t *source, spar_error *error);
 
 #endif

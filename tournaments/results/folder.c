@@ -86,14 +86,18 @@ static spar_exit move_aside(spar_folder *folder, spar_error *error) {
     return lock(folder, error);
 }
 
-spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,
-                            bool fresh, spar_error *error) {
+spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *error) {
     *folder = (spar_folder){spar_path_join(".", path), .lock = -1};
     for (size_t end = strlen(folder->path.text); end > 1 && path[end - 1] == '/'; end--) {
         folder->path.text[end - 1] = '\0';
     }
+    return lock(folder, error);
+}
+
+spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,
+                            bool fresh, spar_error *error) {
+    spar_exit status = spar_folder_lock(folder, path, error);
     path = folder->path.text;
-    spar_exit status = lock(folder, error);
     if (status != SPAR_EXIT_DONE || is_empty(path)) {
         return status;
     }

@@ -18,6 +18,8 @@ typedef struct spar_folder {
 /* Makes the folder if need be, and locks it against other runs. Release it even if this fails. */
 spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,
                             bool fresh, spar_error *error);
+/* The same without looking at what it holds. */
+spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *error);
 void spar_folder_release(spar_folder *folder);
 
 #endif

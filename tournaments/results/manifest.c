@@ -5,6 +5,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/config/field.h"
+#include "tournaments/results/outline.h"
 #include "tournaments/system/system.h"
 
 static json_t *path_value(const char *path) {
@@ -40,6 +41,7 @@ static json_t *describe_variant(const spar_variant *variant, json_t *agents, jso
         spar_need(json_pack("{ss,sO,so}", "name", variant->name, "params",
                             spar_rules_inner(variant->rules)->params.values, "agents", own));
     spar_field_describe(variant, object);
+    json_object_set_new(object, "outline", spar_outline_describe(variant->rules));
     return object;
 }
 
@@ -59,12 +61,13 @@ json_t *spar_manifest_new(const spar_tournament *tournament) {
         json_array_insert_new(plugins, 0, path_value(plugin->path.text));
     }
     return spar_need(
-        json_pack("{si,ss,ss,ss,sI,so,s{ssss},so,so,s{soso}}", "format", SPAR_RESULTS_FORMAT,
+        json_pack("{si,ss,ss,ss,sI,so,s{ssss},so,so,sO*,s{soso}}", "format", SPAR_RESULTS_FORMAT,
                   "spar", SPAR_VERSION, "name", tournament->name, "game",
                   tournament->game->table.name, "first_seed", (json_int_t)tournament->first_seed,
                   "move_timeout", spar_json_from_number(tournament->move_timeout), "fingerprints",
                   "core", spar_core_fingerprint, "game", tournament->game->fingerprint, "agents",
-                  agents, "variants", variants, "sources", "plugins", plugins, "agents", sources));
+                  agents, "variants", variants, "judging", tournament->judging, "sources",
+                  "plugins", plugins, "agents", sources));
 }
 
 json_t *spar_manifest_load(const char *folder, spar_error *error) {
@@ -219,7 +222,10 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
     size_t count = json_array_size(places);
     variant->name = spar_need(spar_pool_copy(pool, spar_json_get_string(stored, "name")));
     variant->rules =
-        spar_rules_restore(registry, tournament->game, json_object_get(stored, "params"), error);
+        registry ? spar_rules_restore(registry, tournament->game, json_object_get(stored, "params"),
+                                      error)
+                 : spar_outline_restore(tournament->game, json_object_get(stored, "outline"),
+                                        json_object_get(stored, "params"), error);
     if (!variant->rules) {
         return false;
     }
@@ -241,22 +247,30 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
     return spar_field_schedule(variant, stored, pool, error);
 }
 
-bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
-                           spar_tournament *tournament, spar_error *error) {
-    *tournament = (spar_tournament){
-        .first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
-        .move_timeout = json_number_value(json_object_get(manifest, "move_timeout"))};
+static const spar_game_entry *restore_game(const json_t *manifest, spar_registry *registry,
+                                           spar_error *error) {
     const json_t *plugins =
         registry->plugins ? NULL : json_object_get(json_object_get(manifest, "sources"), "plugins");
     for (size_t i = 0; i < json_array_size(plugins); i++) {
         const char *path = NULL;
         if (!spar_json_string(json_array_get(plugins, i), &path, error) ||
             !spar_registry_load(registry, path, error)) {
-            return SPAR_FAIL(error, "%s. If it has moved, name each plug-in with --plugin",
-                             error->message);
+            spar_error_set(error, "%s. If it has moved, name each plug-in with --plugin",
+                           error->message);
+            return NULL;
         }
     }
-    tournament->game = spar_registry_game(registry, spar_json_get_string(manifest, "game"), error);
+    return spar_registry_game(registry, spar_json_get_string(manifest, "game"), error);
+}
+
+bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
+                           spar_tournament *tournament, spar_error *error) {
+    *tournament = (spar_tournament){
+        .first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
+        .move_timeout = json_number_value(json_object_get(manifest, "move_timeout"))};
+    tournament->game =
+        registry ? restore_game(manifest, registry, error)
+                 : spar_outline_game(spar_json_get_string(manifest, "game"), &tournament->pool);
     const json_t *variants = json_object_get(manifest, "variants");
     size_t count = json_array_size(variants);
     if (!tournament->game || !(count || SPAR_FAIL_EXPECTED(error, variants, "variants"))) {

@@ -16,7 +16,8 @@ json_t *spar_manifest_load(const char *folder, spar_error *error);
 bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference);
 
 /* Compiles the stored tournament's rules and schedule, but none of its agents. It loads the stored
- * plug-ins unless the registry has some already. Free the tournament even if this fails. */
+ * plug-ins unless the registry has some already. With no registry the rules are only outlines,
+ * which serve to read the results. Free the tournament even if this fails. */
 bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
                            spar_tournament *tournament, spar_error *error);
 

@@ -20,6 +20,7 @@ static bool fail_on_matches(const spar_results *results, const char *verb, spar_
 
 static void free_totals(spar_results *results) {
     spar_tally_free(&results->tally);
+    spar_evidence_free(&results->evidence);
     spar_conduct_free(&results->conduct);
     spar_hasher_free(results->hasher);
 }
@@ -28,8 +29,9 @@ static bool count_match(spar_results *results, const spar_fixture *fixture,
                         const spar_record *record) {
     results->matches++;
     spar_tally_add(&results->tally, fixture, record);
+    spar_evidence_add(&results->evidence, fixture, record);
     if (fixture->ends_seed) {
-        spar_stop_look(&results->stop, results->tournament, &results->tally);
+        spar_stop_look(&results->stop, results->tournament, &results->tally, &results->evidence);
     }
     return spar_conduct_add(&results->conduct, fixture, record);
 }
@@ -62,6 +64,7 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     free_totals(results);
     spar_tally_init(&results->tally, results->tournament);
     results->stop = spar_stop_begin(results->tournament);
+    spar_evidence_init(&results->evidence, results->tournament);
     spar_conduct_init(&results->conduct, results->tournament);
     results->hasher = spar_need(spar_hasher_new());
     results->matches = results->bytes = 0;
@@ -80,7 +83,7 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     if (ok && !job.is_vouched && (scan.has_damage || results->bytes >= job.bytes)) {
         spar_error_set(error,
                        "%s: it has been changed since spar wrote it, %s line %" PRId64
-                       ". Put the original back, or add --fresh to move the run aside",
+                       ". Put the original back, or run with --fresh to move it aside",
                        path.text, results->bytes >= job.bytes ? "before" : "near", scan.lines + 1);
         return SPAR_EXIT_BAD_INPUT;
     }
@@ -88,7 +91,7 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
         spar_text_append(&results->buffer, results->layout.header.bytes,
                          results->layout.header.size);
     }
-    ok = ok && (ftruncate(results->file, results->bytes) == 0 ||
+    ok = ok && (results->file < 0 || ftruncate(results->file, results->bytes) == 0 ||
                 fail_on_matches(results, "write", error));
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
@@ -182,6 +185,20 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
                : status;
 }
 
+spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
+                              const char *path, json_t *manifest, spar_error *error) {
+    *results = (spar_results){tournament, .folder.lock = -1, .manifest = json_incref(manifest),
+                              .file = -1};
+    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    spar_exit status = spar_layout_init(&results->layout, tournament, error)
+                           ? spar_folder_lock(&results->folder, path, error)
+                           : SPAR_EXIT_BAD_INPUT;
+    read_timings(results, json_object_get(manifest, "progress"));
+    return status == SPAR_EXIT_DONE
+               ? read_back(results, json_object_get(manifest, "progress"), error)
+               : status;
+}
+
 bool spar_results_add(spar_results *results, const spar_fixture *fixture,
                       const spar_record *record) {
     spar_rows_write(&results->layout, fixture, record, &results->buffer);
@@ -192,6 +209,10 @@ bool spar_results_add(spar_results *results, const spar_fixture *fixture,
         timing->nanoseconds += spar_record_seat(record, seat)->think_ns;
     }
     return count_match(results, fixture, record);
+}
+
+double spar_results_z(const spar_results *results) {
+    return results->stop.is_armed ? spar_sequence_z((double)results->tally.seeds) : SPAR_Z95;
 }
 
 bool spar_results_flush(spar_results *results, spar_error *error) {

@@ -5,7 +5,7 @@
 #include "tournaments/results/conduct.h"
 #include "tournaments/results/folder.h"
 #include "tournaments/results/rows.h"
-#include "tournaments/stats/stop.h"
+#include "tournaments/results/stop.h"
 
 typedef struct spar_timing {
     int64_t matches;
@@ -21,6 +21,7 @@ typedef struct spar_results {
 
     int64_t matches;
     spar_tally tally;
+    spar_evidence evidence;
     spar_stop stop;
     spar_conduct conduct;
     spar_timing *timings; /* For each entrant. */
@@ -36,9 +37,16 @@ typedef struct spar_results {
 spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
                             const char *path, bool fresh, spar_error *error);
 
+/* Counts the rows of a stored run again, for its tables, and changes neither them nor run.json. */
+spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
+                              const char *path, json_t *manifest, spar_error *error);
+
 /* Returns whether the match withdrew an agent or a variant. */
 bool spar_results_add(spar_results *results, const spar_fixture *fixture,
                       const spar_record *record);
+
+/* The standard errors to each side of its intervals. */
+double spar_results_z(const spar_results *results);
 
 /* Hands the buffered rows to the system, after which they outlive this process. */
 bool spar_results_flush(spar_results *results, spar_error *error);

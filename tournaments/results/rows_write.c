@@ -62,13 +62,7 @@ static char *put_opponents(char *at, const spar_variant_cells *cells, const spar
     }
     spar_text names = {0};
     spar_text cell = {0};
-    for (int other = 0; other < seats; other++) {
-        if (other != seat) {
-            spar_text_add(&names, "%s%s", names.length ? "|" : "",
-                          spar_fixture_entrant(fixture, other)->name);
-        }
-    }
-    spar_cell_text(&cell, spar_need(names.failed ? NULL : names.data));
+    spar_cell_text(&cell, spar_fixture_opponents(fixture, seat, &names));
     at = put_bytes(at, spar_need(cell.data), cell.length);
     spar_text_free(&names);
     spar_text_free(&cell);

@@ -7,15 +7,8 @@
 #include "core/text.h"
 #include "tournaments/system/system.h"
 
-typedef struct lines {
-    FILE *file;
-    char *line;
-    size_t capacity;
-    spar_text text;
-} lines;
-
 /* Adds up to `count` lines to the text, and returns how many were whole. */
-static int read_lines(lines *in, int count) {
+static int read_lines(spar_cursor *in, int count) {
     for (int whole = 0; whole < count; whole++) {
         ssize_t length = getline(&in->line, &in->capacity, in->file);
         if (length <= 0) {
@@ -29,49 +22,52 @@ static int read_lines(lines *in, int count) {
     return count;
 }
 
-static void free_lines(lines *in) {
-    free(in->line);
-    spar_text_free(&in->text);
+bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
+                      const spar_layout *layout, FILE *file) {
+    *cursor = (spar_cursor){tournament, file, .reader = spar_row_reader_new(layout)};
+    return read_lines(cursor, 1) == 1 && cursor->text.length == layout->header.size &&
+           memcmp(cursor->text.data, layout->header.bytes, layout->header.size) == 0;
 }
 
-static void scan_body(spar_scan *scan, lines *in) {
-    spar_row_reader *reader = spar_row_reader_new(scan->layout);
-    spar_record *record = spar_new(1, scan->tournament->record_size);
-    for (int64_t id = 0;; id++) {
-        spar_fixture fixture;
-        spar_tournament_fixture(scan->tournament, id, &fixture);
-        int seats = fixture.variant->schedule.seats;
-        spar_text_clear(&in->text);
-        if (read_lines(in, seats) < seats || !spar_rows_read(reader, &fixture, &in->text, record)) {
-            break;
-        }
-        scan->lines += seats;
-        scan->on_match(scan->context, &fixture, record, &in->text);
+bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record) {
+    spar_tournament_fixture(cursor->tournament, cursor->next++, fixture);
+    int seats = fixture->variant->schedule.seats;
+    spar_text_clear(&cursor->text);
+    return read_lines(cursor, seats) == seats &&
+           spar_rows_read(cursor->reader, fixture, &cursor->text, record);
+}
+
+void spar_cursor_close(spar_cursor *cursor) {
+    if (cursor->reader) {
+        spar_row_reader_free(cursor->reader);
     }
-    scan->has_damage = read_lines(in, 1) > 0;
-    free(record);
-    spar_row_reader_free(reader);
+    free(cursor->line);
+    spar_text_free(&cursor->text);
 }
 
 bool spar_scan_matches(spar_scan *scan, FILE *file) {
-    lines in = {.file = file};
-    scan->lines = 0;
-    scan->has_damage = read_lines(&in, 1) == 1;
-    if (scan->has_damage && in.text.length == scan->layout->header.size &&
-        memcmp(in.text.data, scan->layout->header.bytes, in.text.length) == 0) {
-        scan->lines = 1;
+    spar_cursor in;
+    scan->lines = spar_cursor_open(&in, scan->tournament, scan->layout, file);
+    scan->has_damage = in.text.length && in.text.data[in.text.length - 1] == '\n';
+    if (scan->lines) {
         scan->on_match(scan->context, NULL, NULL, &in.text);
-        scan_body(scan, &in);
+        spar_record *record = spar_new(1, scan->tournament->record_size);
+        for (spar_fixture fixture; spar_cursor_next(&in, &fixture, record);) {
+            scan->lines += record->seats;
+            scan->on_match(scan->context, &fixture, record, &in.text);
+        }
+        free(record);
+        scan->has_damage = read_lines(&in, 1) > 0;
     }
     bool ok = !ferror(file) && !in.text.failed;
-    free_lines(&in);
+    spar_cursor_close(&in);
     return ok;
 }
 
 bool spar_scan_find(const char *folder, const spar_layout *layout, const spar_fixture *fixture,
                     spar_record *record, spar_error *error) {
     spar_path path = spar_path_join(folder, SPAR_MATCHES_FILE);
-    lines in = {.file = fopen(path.text, "rbe")};
+    spar_cursor in = {.file = fopen(path.text, "rbe")};
     if (!in.file) {
         return SPAR_FAIL(error, "%s: cannot open: %s", path.text, strerror(errno));
     }
@@ -92,6 +88,6 @@ bool spar_scan_find(const char *folder, const spar_layout *layout, const spar_fi
         spar_row_reader_free(reader);
     }
     fclose(in.file);
-    free_lines(&in);
+    spar_cursor_close(&in);
     return ok;
 }

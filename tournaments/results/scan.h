@@ -8,6 +8,24 @@
 
 #define SPAR_MATCHES_FILE "matches.csv"
 
+/* Reads the sound matches one by one. */
+typedef struct spar_cursor {
+    const spar_tournament *tournament;
+    FILE *file;
+    spar_row_reader *reader;
+    char *line;
+    size_t capacity;
+    int64_t next;
+    spar_text text; /* The bytes last read. */
+} spar_cursor;
+
+/* False if the file does not begin with the layout's header. Close the cursor either way. */
+bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
+                      const spar_layout *layout, FILE *file);
+bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record);
+/* Leaves the file open. */
+void spar_cursor_close(spar_cursor *cursor);
+
 typedef struct spar_scan {
     const spar_tournament *tournament;
     const spar_layout *layout;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/json.h"
+#include "tournaments/claims/verdicts.h"
 #include "tournaments/results/cells.h"
 #include "tournaments/system/disk.h"
 
@@ -17,10 +18,6 @@ static void set_rounded(json_t *row, const char *key, double value, double scale
 
 static json_t *start_row(const spar_variant *variant, const char *key, json_t *value) {
     return spar_need(json_pack("{ss,so}", "variant", variant->name, key, value));
-}
-
-static double z_of(const spar_results *results) {
-    return results->stop.is_armed ? spar_sequence_z((double)results->tally.seeds) : SPAR_Z95;
 }
 
 static void set_elo(json_t *row, spar_estimate elo) {
@@ -67,7 +64,7 @@ json_t *spar_table_standings(const spar_results *results, const spar_variant *va
     const spar_variant_tally *tally = &results->tally.variants[variant->number];
     const spar_line *lines = tally->agents;
     spar_rating ratings[SPAR_MAX_AGENTS + 1];
-    spar_ratings_fit(&tally->ratings, z_of(results), ratings);
+    spar_ratings_fit(&tally->ratings, spar_results_z(results), ratings);
     place order[SPAR_MAX_AGENTS];
     bool varies = false;
     for (int i = 0; i < variant->schedule.agents; i++) {
@@ -81,7 +78,7 @@ json_t *spar_table_standings(const spar_results *results, const spar_variant *va
         spar_estimate elo = order[i].rating.elo;
         json_t *row =
             start_row(variant, "agent", json_string(variant->entrants[line - lines].name));
-        set_score(row, line, z_of(results));
+        set_score(row, line, spar_results_z(results));
         set_count(row, "wins", line->outcomes[SPAR_WIN]);
         set_count(row, "draws", line->outcomes[SPAR_DRAW]);
         set_count(row, "losses", line->outcomes[SPAR_LOSS]);
@@ -105,8 +102,8 @@ json_t *spar_table_pairs(const spar_results *results, const spar_variant *varian
                 start_row(variant, "agent", json_string(variant->entrants[pair / agents].name));
             json_object_set_new(row, "opponent",
                                 json_string(variant->entrants[pair % agents].name));
-            set_score(row, line, z_of(results));
-            spar_estimate score = spar_line_estimate(line, z_of(results));
+            set_score(row, line, spar_results_z(results));
+            spar_estimate score = spar_line_estimate(line, spar_results_z(results));
             set_elo(row, (spar_estimate){spar_score_elo(score.value), spar_score_elo(score.low),
                                          spar_score_elo(score.high)});
             json_array_append_new(rows, row);
@@ -119,7 +116,8 @@ json_t *spar_table_seats(const spar_results *results, const spar_variant *varian
     json_t *rows = spar_need(json_array());
     for (int seat = 0; seat < variant->schedule.seats; seat++) {
         json_t *row = start_row(variant, "seat", json_integer(seat));
-        set_score(row, &results->tally.variants[variant->number].seats[seat], z_of(results));
+        set_score(row, &results->tally.variants[variant->number].seats[seat],
+                  spar_results_z(results));
         json_array_append_new(rows, row);
     }
     return rows;
@@ -148,6 +146,8 @@ static void add_row(spar_text *text, const char *header, const json_t *row) {
         const json_t *value = json_object_getn(row, column, length);
         if (json_is_real(value)) {
             spar_cell_real(text, json_real_value(value), 6);
+        } else if (json_is_null(value)) {
+            spar_text_add(text, "-");
         } else {
             spar_cell_json(text, value);
         }
@@ -156,12 +156,34 @@ static void add_row(spar_text *text, const char *header, const json_t *row) {
     }
 }
 
+/* Releases the rows. */
+static void add_rows(spar_text *text, const char *header, json_t *rows) {
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        add_row(text, header, json_array_get(rows, i));
+    }
+    json_decref(rows);
+}
+
 static bool save(const spar_results *results, const char *name, spar_text *text,
                  spar_error *error) {
     spar_path path = spar_path_join(results->folder.path.text, name);
     bool ok = spar_file_replace(path.text, text, error);
     spar_text_free(text);
     return ok;
+}
+
+json_t *spar_table_claims(const spar_results *results) {
+    return spar_verdicts_new(&results->evidence, spar_results_z(results));
+}
+
+/* It is written even with no claims, so that no verdict outlives its claim. */
+static bool write_claims(const spar_results *results, spar_error *error) {
+    static const char header[] =
+        "variant,claim,verdict,basis,part,value,value_lo,value_hi,seeds,seeds_needed,note";
+    spar_text text = {0};
+    spar_text_add(&text, "%s\n", header);
+    add_rows(&text, header, spar_table_claims(results));
+    return save(results, "claims.csv", &text, error);
 }
 
 bool spar_tables_write(const spar_results *results, spar_error *error) {
@@ -185,17 +207,14 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         spar_text text = {0};
         spar_text_add(&text, "%s\n", tables[t].header);
         for (int v = 0; v < results->tournament->variant_count; v++) {
-            json_t *rows = tables[t].rows(results, &results->tournament->variants[v]);
-            for (size_t i = 0; i < json_array_size(rows); i++) {
-                add_row(&text, tables[t].header, json_array_get(rows, i));
-            }
-            json_decref(rows);
+            add_rows(&text, tables[t].header,
+                     tables[t].rows(results, &results->tournament->variants[v]));
         }
         if (!save(results, tables[t].file, &text, error)) {
             return false;
         }
     }
-    return true;
+    return write_claims(results, error);
 }
 
 bool spar_tables_write_variants(const spar_results *results, spar_error *error) {

@@ -9,8 +9,9 @@
 json_t *spar_table_standings(const spar_results *results, const spar_variant *variant);
 json_t *spar_table_pairs(const spar_results *results, const spar_variant *variant);
 json_t *spar_table_seats(const spar_results *results, const spar_variant *variant);
+json_t *spar_table_claims(const spar_results *results);
 
-/* standings.csv, pairs.csv, seats.csv and timings.csv. */
+/* standings.csv, pairs.csv, seats.csv, claims.csv and timings.csv. */
 bool spar_tables_write(const spar_results *results, spar_error *error);
 bool spar_tables_write_variants(const spar_results *results, spar_error *error);
 

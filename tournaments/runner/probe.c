@@ -33,7 +33,7 @@ static void beat(void) {
             reach_down();                                                                          \
             beat();                                                                                \
         }                                                                                          \
-        call;                                                                                      \
+        (call);                                                                                    \
         if (counts) {                                                                              \
             beat();                                                                                \
         }                                                                                          \

@@ -1,6 +1,8 @@
 #include "tournaments/schedule/tournament.h"
 
 #include "core/match.h"
+#include "core/text.h"
+#include "tournaments/system/system.h"
 
 bool spar_tournament_finish(spar_tournament *tournament, spar_error *error) {
     int64_t pairings = 0;
@@ -37,6 +39,7 @@ void spar_tournament_free(spar_tournament *tournament) {
         }
         spar_rules_free(variant->rules);
     }
+    json_decref(tournament->judging);
     spar_pool_free(&tournament->pool);
     *tournament = (spar_tournament){0};
 }
@@ -57,4 +60,19 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
     fixture->ends_group = (lineup + 1) % variant->schedule.rotations == 0;
     fixture->ends_seed = place + 1 == tournament->per_seed;
     spar_schedule_lineup(&variant->schedule, fixture->seed, lineup, fixture->agents);
+}
+
+const char *spar_fixture_opponents(const spar_fixture *fixture, int seat, spar_text *room) {
+    int seats = fixture->variant->schedule.seats;
+    if (seats < 3) {
+        return seats == 1 ? "-" : spar_fixture_entrant(fixture, !seat)->name;
+    }
+    spar_text_clear(room);
+    for (int other = 0; other < seats; other++) {
+        if (other != seat) {
+            spar_text_add(room, "%s%s", room->length ? "|" : "",
+                          spar_fixture_entrant(fixture, other)->name);
+        }
+    }
+    return spar_need(room->failed ? NULL : room->data);
 }

@@ -39,6 +39,9 @@ typedef struct spar_tournament {
     uint64_t first_seed;
     int64_t seeds; /* 0 if the file gives none. */
     double move_timeout;
+    json_t *judging;            /* The file's "claims" and "stop", for the results to keep. */
+    struct spar_claims *claims; /* NULL if it makes none. */
+    bool stops_on_claims;
     bool has_sprt;
     spar_sprt sprt;
     double precision; /* The half-width of a score at which to stop, or 0. */
@@ -64,5 +67,8 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
 static inline const spar_entrant *spar_fixture_entrant(const spar_fixture *fixture, int seat) {
     return &fixture->variant->entrants[fixture->agents[seat]];
 }
+
+/* The other seats' names joined by "|", or "-" if there are none. `room` may be used to hold it. */
+const char *spar_fixture_opponents(const spar_fixture *fixture, int seat, spar_text *room);
 
 #endif

@@ -40,8 +40,12 @@ static double lower_bound(double share, double trials, double z) {
     return (share * trials + z2 / 2 - spread) / (trials + z2);
 }
 
+bool spar_sums_differ(const spar_sums *sums, double y, double n) {
+    return fabs(y * sums->n - sums->y * n) > 1e-7 * fabs(sums->y * n);
+}
+
 spar_estimate spar_score_estimate(const spar_sums *sums, double z) {
-    double share = sums->y / sums->n;
+    double share = fmin(1, fmax(0, sums->y / sums->n));
     double widest = share * (1 - share);
     /* Seeds with unequal counts carry less than as many equal ones. */
     double seeds = sums->n * sums->n / sums->nn;
@@ -57,6 +61,17 @@ spar_estimate spar_score_estimate(const spar_sums *sums, double z) {
 double spar_sequence_z(double seeds) {
     double ratio = fmax(seeds, 1) / 40;
     return sqrt((1 + 1 / ratio) * (log1p(ratio) - 2 * log(0.05)));
+}
+
+/* Bonferroni's correction, which needs no assumption on how the figures are related. */
+double spar_joint_z(int count) {
+    double low = 0;
+    double high = 10;
+    for (int i = 0; i < 50; i++) {
+        double z = (low + high) / 2;
+        *(erfc(z / sqrt(2)) * fmax(1, count) > 0.05 ? &low : &high) = z;
+    }
+    return high;
 }
 
 double spar_score_elo(double score) {

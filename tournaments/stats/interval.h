@@ -14,6 +14,9 @@
  * after every number of seeds at once, 95% of the time. */
 double spar_sequence_z(double seeds);
 
+/* What replaces it for each of `count` intervals that must all hold the truth at once. */
+double spar_joint_z(int count);
+
 /* Running sums over seeds, of each seed's total y and count n. */
 typedef struct spar_sums {
     double seeds;
@@ -32,6 +35,9 @@ static inline void spar_sums_add(spar_sums *sums, double y, double n) {
     sums->yn += y * n;
     sums->nn += n * n;
 }
+
+/* Whether this seed's mean is not that of the seeds before it. */
+bool spar_sums_differ(const spar_sums *sums, double y, double n);
 
 typedef struct spar_estimate {
     double value;

@@ -1,5 +1,6 @@
 #include "tournaments/stats/sprt.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* The scores that a pair of matches can give must be possible even if never seen, or no
@@ -33,6 +34,7 @@ static double misfit(double elo, const double *counts, int kinds) {
 }
 
 double spar_sprt_llr(const spar_sprt *test, const double *counts, int kinds) {
+    assert(kinds > 1);
     return misfit(test->elo0, counts, kinds) - misfit(test->elo1, counts, kinds);
 }
 

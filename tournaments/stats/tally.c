@@ -1,7 +1,5 @@
 #include "tournaments/stats/tally.h"
 
-#include <math.h>
-
 #include "tournaments/system/system.h"
 
 void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
@@ -38,8 +36,7 @@ static void close_seed(spar_tally *tally) {
         tally->open = line->open.next;
         double points = (double)line->open.points / SPAR_ONE;
         /* An agent may draw on chance that spar does not know of. */
-        line->varies |=
-            fabs(points * line->sums.n - line->sums.y * line->open.count) > 1e-5 * line->sums.n;
+        line->varies |= spar_sums_differ(&line->sums, points, line->open.count);
         spar_sums_add(&line->sums, points, line->open.count);
         for (int outcome = SPAR_LOSS; outcome <= SPAR_WIN; outcome++) {
             line->outcomes[outcome] += line->open.outcomes[outcome];

@@ -3,13 +3,15 @@
 #ifndef SPAR_STOP_H
 #define SPAR_STOP_H
 
+#include "tournaments/claims/evidence.h"
 #include "tournaments/stats/tally.h"
 
 typedef enum spar_verdict {
     SPAR_UNDECIDED,
     SPAR_STRONGER,
     SPAR_NOT_STRONGER,
-    SPAR_PRECISE
+    SPAR_PRECISE,
+    SPAR_SETTLED /* Every claim is decided. */
 } spar_verdict;
 
 /* A seed's score is kept to a hundredth. */
@@ -31,7 +33,8 @@ typedef struct spar_stop {
 spar_stop spar_stop_begin(const spar_tournament *tournament);
 
 /* Call after each whole seed. */
-void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally);
+void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally,
+                    const spar_evidence *evidence);
 
 /* The verdict and the figures behind it, or NULL for a run without a stop rule. */
 json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament);

@@ -1,11 +1,13 @@
-#include "tournaments/stats/stop.h"
+#include "tournaments/results/stop.h"
 
 #include <math.h>
 
 #include "core/json.h"
+#include "tournaments/claims/verdicts.h"
 
 spar_stop spar_stop_begin(const spar_tournament *tournament) {
-    return (spar_stop){.is_armed = tournament->has_sprt || tournament->precision > 0};
+    return (spar_stop){.is_armed = tournament->has_sprt || tournament->precision > 0 ||
+                                   tournament->stops_on_claims};
 }
 
 static void count_seed(spar_stop *stop, const spar_line *agents) {
@@ -59,17 +61,31 @@ static spar_verdict judge_precision(const spar_tournament *tournament, const spa
     return SPAR_PRECISE;
 }
 
-void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally) {
+static spar_verdict judge_claims(const spar_evidence *evidence, int64_t seeds) {
+    json_t *verdicts = spar_verdicts_new(evidence, spar_sequence_z((double)seeds));
+    bool settled = spar_verdicts_are_settled(verdicts);
+    json_decref(verdicts);
+    return settled ? SPAR_SETTLED : SPAR_UNDECIDED;
+}
+
+void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally,
+                    const spar_evidence *evidence) {
     if (!stop->is_armed || stop->verdict != SPAR_UNDECIDED) {
         return;
     }
     if (tournament->has_sprt) {
         count_seed(stop, tally->variants[0].agents);
     }
-    if (tally->seeds >= stop->next_look) {
-        stop->next_look = tally->seeds + 1 + tally->seeds / 100;
-        stop->verdict = tournament->has_sprt ? judge_test(stop, &tournament->sprt)
-                                             : judge_precision(tournament, tally);
+    if (tally->seeds < stop->next_look) {
+        return;
+    }
+    stop->next_look = tally->seeds + 1 + tally->seeds / 100;
+    if (tournament->has_sprt) {
+        stop->verdict = judge_test(stop, &tournament->sprt);
+    } else if (tournament->stops_on_claims) {
+        stop->verdict = judge_claims(evidence, tally->seeds);
+    } else {
+        stop->verdict = judge_precision(tournament, tally);
     }
 }
 
@@ -78,11 +94,10 @@ static json_t *rounded(double value, double scale) {
 }
 
 json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament) {
-    static const char *const verdicts[] = {"undecided", "stronger", "not_stronger", "precise"};
+    static const char *const verdicts[] = {"undecided", "stronger", "not_stronger", "precise",
+                                           "settled"};
     if (!tournament->has_sprt) {
-        return stop->is_armed ? json_pack("{ss,sf}", "verdict", verdicts[stop->verdict],
-                                          "precision", tournament->precision)
-                              : NULL;
+        return stop->is_armed ? json_pack("{ss}", "verdict", verdicts[stop->verdict]) : NULL;
     }
     const spar_sprt *test = &tournament->sprt;
     json_t *result = json_pack(

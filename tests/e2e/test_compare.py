@@ -1,0 +1,107 @@
+"""Reading stored runs: `report` on one, and `compare` on two."""
+
+import shutil
+
+import pandas
+import pytest
+from harness import plugin
+
+FIELD = {"game": "pig", "agents": ["hold20", "hold20:limit=8", "random"], "seeds": 200}
+KEYS = ["seed", "seat", "agent", "opponent"]
+
+
+def test_a_folder_is_reported_anywhere_without_its_game(spar):
+    shutil.copy(plugin("market"), spar.folder / "game.so")
+    config = {
+        "game": "market",
+        "plugins": ["game.so"],
+        "agents": ["gems", "apples", "random"],
+        "variants": [{"name": "a"}, {"name": "b", "params": {"seats": 3, "seat1.gold": 3}}],
+        "claims": [{"name": "c", "check": "mean(owned_gem) > derived.half_rounds - 2"}],
+        "seeds": 50,
+    }
+    summary = spar.json("run", spar.write("c.json", config), "--out", "out")
+    files = {path: path.read_bytes() for path in (spar.folder / "out").iterdir()}
+    for path in [spar.folder / "game.so", *files]:
+        if path.name not in ("matches.csv", "run.json"):
+            path.unlink()
+    assert spar.json("report", "out") == summary
+    assert {path: path.read_bytes() for path in files} == files
+
+    other = spar.write("other.json", [{"name": "d", "check": "param.seat1.gold == 10"}])
+    verdicts = spar.json("report", "out", "--claims", other, status=1)["claims"]
+    assert [row["verdict"] for row in verdicts] == ["holds", "fails"]
+    assert spar.json("report", "out", "--claims", "c.json") == summary
+
+
+def test_report_leaves_a_torn_file_alone_and_says_that_it_is_unfinished(spar):
+    path = spar.run(FIELD) / "matches.csv"
+    torn = path.read_bytes()[:-30]
+    path.write_bytes(torn)
+    summary = spar.json("report", "out")
+    assert (summary["finished"], summary["seeds"]) == (False, 199)
+    assert path.read_bytes() == torn
+    assert "match 1199 are missing" in spar.refusal("compare", "out", "out")
+    assert "run.json: cannot open" in spar.refusal("report", "nowhere")
+
+
+def test_compare_agrees_with_pandas_on_the_matches_in_common(spar):
+    before = pandas.read_csv(spar.run(FIELD, out="a") / "matches.csv")
+    agents = ["random", "greedy:ban=hold", "hold20", "hold20:limit=8"]
+    patch = {**FIELD, "agents": agents, "params": {"target": 40}, "first_seed": 51}
+    after = pandas.read_csv(spar.run(patch, out="b") / "matches.csv")
+    paired = before.merge(after, on=KEYS)
+    result = spar.json("compare", "a", "b")
+    assert (result["seeds"], result["matches"]) == (150, len(paired) / 2)
+    assert result["params"] == [{"variant": "base", "name": "target", "before": 100, "after": 40}]
+    assert len(result["changes"]) == 3 * 6
+    for row in result["changes"]:
+        own = paired[paired.agent == row["agent"]]
+        means = [own[f"{row['column']}_{run}"].mean() for run in "xy"]
+        assert [row["before"], row["after"]] == pytest.approx(means, abs=1e-5)
+        assert (row["verdict"] == "changed") == (row["change_lo"] > 0 or row["change_hi"] < 0)
+    assert result["changes"][0]["verdict"] == "changed"
+    assert "target: 100 to 40" in spar("compare", "a", "b").stdout
+
+
+def test_a_run_compared_with_itself_has_not_changed(spar):
+    spar.run(FIELD)
+    assert {row["verdict"] for row in spar.json("compare", "out", "out")["changes"]} == {"same"}
+
+
+@pytest.mark.slow
+def test_a_patch_that_changes_no_mean_seldom_gets_a_finding(spar):
+    """Both agents play at random, but draw their numbers differently."""
+    spar.write("coin.json", {"rules": [{"action": "hold", "chance": 0.5}, {"action": "roll"}]})
+    findings = 0
+    for trial in range(40):
+        for out, kind in (("a", "random"), ("b", "coin.json")):
+            agents = [{"name": "coin", "type": kind}, "hold20:limit=3"]
+            config = {"game": "pig", "agents": agents, "seeds": 100, "first_seed": 1000 * trial}
+            spar.run(config, "--set", "target=30", out=f"{out}{trial}")
+        result = spar.json("compare", f"a{trial}", f"b{trial}")
+        assert result["agents_that_differ"] == ["coin"]
+        assert any(row["verdict"] == "noise" for row in result["changes"])
+        findings += any(row["verdict"] == "changed" for row in result["changes"])
+    assert findings <= 4
+
+
+def test_compare_drops_what_a_fault_in_either_run_touched(spar):
+    def play(out, fault):
+        agent = {"name": "x", "type": "faulty", "options": {"fault": fault, "one_in": 10}}
+        config = {**FIELD, "agents": ["hold20", agent], "plugins": [plugin("faulty")]}
+        return pandas.read_csv(spar.run(config, out=out) / "matches.csv")
+
+    play("a", "none")
+    lost = play("b", "illegal").query("status != 'ok'").seed.nunique()
+    result = spar.json("compare", "a", "b")
+    assert (result["dropped"], result["seeds"]) == (2 * lost, 200 - lost)
+    assert {row["verdict"] for row in result["changes"]} == {"same"}
+
+
+def test_runs_with_nothing_in_common_are_refused(spar):
+    spar.run(FIELD, out="a")
+    spar.run({**FIELD, "first_seed": 900}, out="b")
+    spar.run({"game": "kuhn_poker", "agents": ["random"]}, out="c")
+    assert "no sound match in common" in spar.refusal("compare", "a", "b")
+    assert "a is a run of pig, but c of kuhn_poker" in spar.refusal("compare", "a", "c")

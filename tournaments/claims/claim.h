@@ -1,0 +1,38 @@
+/* The key `claims` of a tournament file, compiled. */
+#ifndef SPAR_CLAIM_H
+#define SPAR_CLAIM_H
+
+#include "core/expr_tree.h"
+#include "tournaments/claims/names.h"
+
+enum { SPAR_MAX_CLAIMS = 1000, SPAR_MAX_JUDGEMENTS = 20000 };
+
+typedef struct spar_claim {
+    const char *name;
+    const char *source;
+    const spar_expr *check;
+    const spar_expr *aggregates[SPAR_MAX_AGGREGATES]; /* In the order of their slots. */
+    bool is_inner[SPAR_MAX_AGGREGATES];               /* It lies inside one with a `by`. */
+    int aggregate_count;
+    bool *applies;       /* For each variant. */
+    bool spans_variants; /* It names `variant`, and so is judged once across them. */
+} spar_claim;
+
+typedef struct spar_claims {
+    spar_names names;
+    spar_claim *items;
+    int count;
+} spar_claims;
+
+/* Call once the variants are compiled. `list` may be NULL. */
+bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_error *error);
+
+/* Whether any slot from `first` to before `end` is read anywhere in the expression. */
+bool spar_expr_reads(const spar_expr *expr, int first, int end);
+
+/* Whether, outside any aggregate, it has one of these: a bit for each spar_aggregate. */
+bool spar_expr_has(const spar_expr *expr, unsigned aggregates);
+#define SPAR_ESTIMATED (1U << SPAR_MEAN | 1U << SPAR_QUANTILE)
+#define SPAR_EVERY_AGGREGATE (~0U)
+
+#endif

@@ -1,0 +1,251 @@
+#include "tournaments/claims/evidence.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "tournaments/system/system.h"
+
+static int open_case(spar_evidence *evidence, const spar_claim *claim,
+                     const spar_variant *variant) {
+    size_t count = (size_t)claim->aggregate_count;
+    evidence->cases[evidence->count] =
+        (spar_case){claim, &evidence->tournament->claims->names, variant,
+                    spar_take(&evidence->pool, count, sizeof(spar_series)),
+                    .groups = spar_take(&evidence->pool, count, sizeof(spar_groups))};
+    return evidence->count++;
+}
+
+void spar_evidence_init(spar_evidence *evidence, const spar_tournament *tournament) {
+    *evidence = (spar_evidence){.tournament = tournament};
+    const spar_claims *claims = tournament->claims;
+    if (!claims) {
+        return;
+    }
+    spar_pool *pool = &evidence->pool;
+    size_t variants = (size_t)tournament->variant_count;
+    evidence->cases = spar_take(pool, variants * (size_t)claims->count, sizeof(spar_case));
+    evidence->records = spar_take(pool, SPAR_MAX_SEATS, tournament->record_size);
+    evidence->by_variant = spar_take(pool, variants, sizeof(int *));
+    int *used = spar_take(pool, variants, sizeof *used);
+    for (size_t v = 0; v < variants; v++) {
+        size_t size = ((size_t)claims->count + 1) * sizeof(int);
+        evidence->by_variant[v] = memset(spar_take(pool, 1, size), -1, size);
+    }
+    for (const spar_claim *claim = claims->items; claim < claims->items + claims->count; claim++) {
+        int number = -1;
+        for (size_t v = 0; v < variants; v++) {
+            if (claim->applies[v] && (number < 0 || !claim->spans_variants)) {
+                number = open_case(evidence, claim, &tournament->variants[v]);
+            }
+            if (claim->applies[v]) {
+                evidence->by_variant[v][used[v]++] = number;
+            }
+        }
+    }
+}
+
+static void free_series(const spar_claim *claim, spar_series *series) {
+    for (int i = 0; i < claim->aggregate_count; i++) {
+        spar_series_free(&series[i]);
+    }
+}
+
+void spar_evidence_free(spar_evidence *evidence) {
+    for (spar_case *self = evidence->cases; self && self < evidence->cases + evidence->count;
+         self++) {
+        free_series(self->claim, self->series);
+        for (int i = 0; i < self->claim->aggregate_count; i++) {
+            for (int group = 0; group < self->groups[i].count; group++) {
+                free_series(self->claim, self->groups[i].series[group]);
+            }
+            free(self->groups[i].series);
+            json_decref(self->groups[i].places);
+        }
+    }
+    spar_text_free(&evidence->opponents);
+    spar_pool_free(&evidence->pool);
+}
+
+double spar_aggregate_value(const spar_expr *aggregate, spar_series *series) {
+    switch (aggregate->aggregate) {
+    case SPAR_MEAN:
+        return series->sum / series->count;
+    case SPAR_QUANTILE:
+        return spar_histogram_quantile(&series->histogram, aggregate->value.number);
+    case SPAR_MIN:
+        return series->min;
+    case SPAR_MAX:
+        return series->max;
+    case SPAR_HOW_MANY:
+        return series->nonzero;
+    case SPAR_ALL:
+        return series->nonzero == series->count;
+    default:
+        return series->nonzero > 0;
+    }
+}
+
+bool spar_case_fill(const spar_case *self, const spar_expr *expr, spar_series *series,
+                    spar_value *slots) {
+    if (!expr || expr->operation != AGGREGATE) {
+        return !expr || (spar_case_fill(self, expr->left, series, slots) &&
+                         spar_case_fill(self, expr->right, series, slots));
+    }
+    spar_series *own = &series[spar_case_number(self, expr)];
+    slots[expr->slot].number = own->count > 0 ? spar_aggregate_value(expr, own) : NAN;
+    return own->count > 0;
+}
+
+static bool passes(const spar_expr *aggregate, const spar_value *slots) {
+    return !aggregate->right || spar_expr_holds(aggregate->right, slots);
+}
+
+static void add_value(const spar_expr *aggregate, spar_series *series, const spar_value *slots,
+                      bool varies) {
+    /* A metric that this variant lacks, or a division by zero, gives no value. */
+    double value = spar_expr_value(aggregate->left, slots);
+    if (isfinite(value)) {
+        spar_series_add(series, value, varies, aggregate->aggregate == SPAR_QUANTILE);
+    }
+}
+
+static spar_series *find_group(spar_evidence *evidence, spar_case *self, const spar_expr *outer,
+                               const spar_value *slots) {
+    spar_groups *groups = &self->groups[spar_case_number(self, outer)];
+    spar_value by = slots[outer->by->slot];
+    const char *key = outer->by->is_text ? by.text : "";
+    char digits[32];
+    if (!outer->by->is_text) {
+        snprintf(digits, sizeof digits, "%.17g", by.number);
+        key = digits;
+    }
+    groups->places = groups->places ? groups->places : spar_need(json_object());
+    const json_t *place = json_object_get(groups->places, key);
+    if (place) {
+        return groups->series[json_integer_value(place)];
+    }
+    if (groups->count == SPAR_MAX_GROUPS) {
+        self->has_too_many_groups = true;
+        return NULL;
+    }
+    json_object_set_new(groups->places, key, json_integer(groups->count));
+    groups->series =
+        spar_need(realloc(groups->series, (size_t)(groups->count + 1) * sizeof(spar_series *)));
+    return groups->series[groups->count++] = spar_take(
+               &evidence->pool, (size_t)self->claim->aggregate_count, sizeof(spar_series));
+}
+
+/* An aggregate's inner ones take the slots that follow its own. */
+static int end_of_inner(const spar_claim *claim, int outer) {
+    int end = outer + 1;
+    while (end < claim->aggregate_count && claim->is_inner[end]) {
+        end++;
+    }
+    return end;
+}
+
+static void add_row(spar_evidence *evidence, spar_case *self, const spar_value *slots) {
+    const spar_claim *claim = self->claim;
+    bool varies = slots[SPAR_SLOT_USED_RANDOM].number != 0;
+    for (int i = 0; i < claim->aggregate_count; i = end_of_inner(claim, i)) {
+        const spar_expr *outer = claim->aggregates[i];
+        if (!passes(outer, slots)) {
+            continue;
+        }
+        if (!outer->by) {
+            add_value(outer, &self->series[i], slots, varies);
+            continue;
+        }
+        self->series[i].varies |= varies;
+        spar_series *series =
+            spar_is_by_seed(outer) ? self->series : find_group(evidence, self, outer, slots);
+        for (int k = i + 1; series && k < end_of_inner(claim, i); k++) {
+            if (passes(claim->aggregates[k], slots)) {
+                add_value(claim->aggregates[k], &series[k], slots, varies);
+            }
+        }
+    }
+}
+
+/* Whether a row would have counted is unknown if that depends on how its match went. */
+static bool might_pass(const spar_case *self, const spar_expr *aggregate, const spar_value *slots) {
+    return spar_expr_reads(aggregate->right, SPAR_SLOT_OUTCOME, self->names->first_setting) ||
+           passes(aggregate, slots);
+}
+
+static void lose_row(spar_case *self, const spar_value *slots) {
+    const spar_claim *claim = self->claim;
+    bool outer_passes = false;
+    for (int i = 0; i < claim->aggregate_count; i++) {
+        bool passed = might_pass(self, claim->aggregates[i], slots);
+        outer_passes = claim->is_inner[i] ? outer_passes : passed;
+        self->is_seed_lost |= outer_passes && passed && !claim->aggregates[i]->by;
+    }
+}
+
+static const spar_record *waiting_record(const spar_evidence *evidence, int index) {
+    return (const spar_record *)(evidence->records +
+                                 (size_t)index * evidence->tournament->record_size);
+}
+
+static void close_group(spar_evidence *evidence) {
+    bool is_sound = true;
+    for (int i = 0; i < evidence->waiting; i++) {
+        is_sound = is_sound && waiting_record(evidence, i)->ending >= 0;
+    }
+    for (int i = 0; i < evidence->waiting; i++) {
+        const spar_fixture *fixture = &evidence->fixtures[i];
+        for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+            const spar_value *slots =
+                spar_names_row(&evidence->tournament->claims->names, fixture,
+                               waiting_record(evidence, i), seat, &evidence->opponents);
+            for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
+                 number++) {
+                if (is_sound) {
+                    add_row(evidence, &evidence->cases[*number], slots);
+                } else {
+                    lose_row(&evidence->cases[*number], slots);
+                }
+            }
+        }
+    }
+    evidence->waiting = 0;
+}
+
+static void close_seed(spar_case *self, int64_t seed_index) {
+    const spar_claim *claim = self->claim;
+    spar_value *slots = self->names->slots[self->variant->number];
+    for (int i = 0; i < claim->aggregate_count; i = end_of_inner(claim, i)) {
+        const spar_expr *outer = claim->aggregates[i];
+        if (spar_is_by_seed(outer) && spar_case_fill(self, outer->left, self->series, slots)) {
+            add_value(outer, &self->series[i], slots, false);
+        }
+        spar_series_close_seed(&self->series[i], seed_index);
+        for (int k = i + 1; k < end_of_inner(claim, i); k++) {
+            spar_series_free(&self->series[k]);
+            for (int group = 0; group < self->groups[i].count; group++) {
+                spar_series_close_seed(&self->groups[i].series[group][k], seed_index);
+            }
+        }
+    }
+    self->seeds++;
+    self->lost_seeds += self->is_seed_lost;
+    self->is_seed_lost = false;
+}
+
+void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
+                       const spar_record *record) {
+    if (!evidence->count) {
+        return;
+    }
+    evidence->fixtures[evidence->waiting] = *fixture;
+    memcpy((void *)waiting_record(evidence, evidence->waiting++), record,
+           spar_record_size(fixture->variant->rules));
+    if (fixture->ends_group) {
+        close_group(evidence);
+    }
+    for (int i = 0; fixture->ends_seed && i < evidence->count; i++) {
+        close_seed(&evidence->cases[i], fixture->seed_index);
+    }
+}

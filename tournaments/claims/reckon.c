@@ -1,0 +1,248 @@
+#include "tournaments/claims/reckon.h"
+
+#include <math.h>
+
+typedef struct reckoner {
+    const spar_case *self;
+    spar_series *series; /* The case's own, or one group's. */
+    spar_value *slots;
+    double z;
+} reckoner;
+
+static const spar_estimate unknown = {NAN, -INFINITY, INFINITY};
+
+static spar_reckoning reckon(const reckoner *job, const spar_expr *expr);
+
+static spar_estimate point(double value) {
+    return isnan(value) ? unknown : (spar_estimate){value, value, value};
+}
+
+static bool spans_zero(spar_estimate range) {
+    return !(range.low > 0 || range.high < 0);
+}
+
+/* Groups are not a sample, so they add no doubt of their own. The same aggregate of their lower and
+ * upper ends bounds it, whatever ties them together. */
+static spar_estimate over_groups(const reckoner *job, const spar_expr *outer) {
+    const spar_groups *groups = &job->self->groups[spar_case_number(job->self, outer)];
+    bool is_estimated = SPAR_ESTIMATED >> outer->aggregate & 1;
+    spar_series ends[3] = {{0}};
+    for (int group = 0; group < groups->count; group++) {
+        reckoner inner = {job->self, groups->series[group], job->slots, job->z};
+        if (!spar_case_fill(job->self, outer->left, inner.series, job->slots)) {
+            continue;
+        }
+        spar_estimate range = point(spar_expr_value(outer->left, job->slots));
+        range = is_estimated && isfinite(range.value) ? reckon(&inner, outer->left).range : range;
+        const double values[] = {range.value, range.low, range.high};
+        for (int end = 0; isfinite(range.value) && end < 3; end++) {
+            spar_series_add(&ends[end], values[end], false, outer->aggregate == SPAR_QUANTILE);
+        }
+    }
+    spar_estimate range = unknown;
+    if (ends[0].count > 0 && !job->self->has_too_many_groups) {
+        range = (spar_estimate){spar_aggregate_value(outer, &ends[0]),
+                                spar_aggregate_value(outer, &ends[1]),
+                                spar_aggregate_value(outer, &ends[2])};
+    }
+    for (int end = 0; end < 3; end++) {
+        spar_series_free(&ends[end]);
+    }
+    return range;
+}
+
+/* Whether it can only be from 0 to 1. */
+static bool is_share(const spar_expr *expr) {
+    if (expr->operation == AGGREGATE) {
+        return expr->aggregate == SPAR_ALL || expr->aggregate == SPAR_ANY ||
+               (expr->aggregate != SPAR_HOW_MANY && is_share(expr->left));
+    }
+    return (expr->operation == SLOT && expr->slot == SPAR_SLOT_SCORE) ||
+           (expr->operation >= NOT && expr->operation <= MORE);
+}
+
+static spar_estimate of_aggregate(const reckoner *job, const spar_expr *expr) {
+    if (expr->by && !spar_is_by_seed(expr)) {
+        return over_groups(job, expr);
+    }
+    spar_series *series = &job->series[spar_case_number(job->self, expr)];
+    if (series->sums.seeds == 0) {
+        return unknown;
+    }
+    switch (expr->aggregate) {
+    case SPAR_MEAN:
+        return is_share(expr) ? spar_series_mean_within(series, 0, 1, job->z)
+                              : spar_series_mean(series, job->z);
+    case SPAR_QUANTILE:
+        return spar_series_quantile(series, expr->value.number, job->z);
+    default:
+        return point(spar_aggregate_value(expr, series));
+    }
+}
+
+/* The means of an expression that is smooth in them. */
+typedef struct means {
+    const spar_expr *nodes[SPAR_MAX_AGGREGATES];
+    spar_estimate ranges[SPAR_MAX_AGGREGATES];
+    int count;
+} means;
+
+/* Also puts each aggregate's value into its slot. False if the expression is not smooth. */
+static bool gather(const reckoner *job, const spar_expr *expr, means *found) {
+    if (!spar_expr_has(expr, SPAR_EVERY_AGGREGATE)) {
+        return true;
+    }
+    if (expr->operation == AGGREGATE) {
+        spar_estimate range = of_aggregate(job, expr);
+        job->slots[expr->slot].number = range.value;
+        bool is_plain_mean = expr->aggregate == SPAR_MEAN && (!expr->by || spar_is_by_seed(expr));
+        if (is_plain_mean && !isnan(range.value)) {
+            found->nodes[found->count] = expr;
+            found->ranges[found->count++] = range;
+            return true;
+        }
+        return range.low == range.high;
+    }
+    return (expr->operation == NEGATE || expr->operation >= ADD) &&
+           gather(job, expr->left, found) && gather(job, expr->right, found);
+}
+
+static bool may_divide_by_zero(const reckoner *job, const spar_expr *expr) {
+    if (!expr || expr->operation <= AGGREGATE) {
+        return false;
+    }
+    return (expr->operation == DIVIDE && spans_zero(reckon(job, expr->right).range)) ||
+           may_divide_by_zero(job, expr->left) ||
+           (expr->operation != DIVIDE && may_divide_by_zero(job, expr->right));
+}
+
+/* How far the expression can go in one direction. Each mean pushes it as far as its own interval
+ * allows, and the pushes add up as the means are correlated over the seeds, which is what pairs
+ * them. That correlation is trusted only as far as there are seeds. */
+static double reach(const reckoner *job, const spar_expr *expr, const means *found, int direction) {
+    double centre = spar_expr_value(expr, job->slots);
+    double together[SPAR_BATCHES] = {0};
+    double variance = 0;
+    for (int i = 0; i < found->count; i++) {
+        double *slot = &job->slots[found->nodes[i]->slot].number;
+        *slot = found->ranges[i].low;
+        double down = direction * (spar_expr_value(expr, job->slots) - centre);
+        *slot = found->ranges[i].high;
+        double up = direction * (spar_expr_value(expr, job->slots) - centre);
+        *slot = found->ranges[i].value;
+        double push = up > down ? fmax(0, up) : -fmax(0, down);
+
+        const spar_series *series = &job->series[spar_case_number(job->self, found->nodes[i])];
+        double pattern[SPAR_BATCHES];
+        double seeds = series->sums.seeds;
+        double trust = spar_series_pattern(series, pattern) ? seeds / (seeds + SPAR_DOUBT) : 0;
+        variance += (1 - trust) * push * push;
+        for (int batch = 0; trust > 0 && batch < SPAR_BATCHES; batch++) {
+            together[batch] += sqrt(trust) * push * pattern[batch];
+        }
+    }
+    for (int batch = 0; batch < SPAR_BATCHES; batch++) {
+        variance += together[batch] * together[batch];
+    }
+    return centre + direction * sqrt(variance);
+}
+
+static spar_estimate corners(operation op, spar_estimate a, spar_estimate b) {
+    spar_estimate range = {spar_expr_combine(op, a.value, b.value), INFINITY, -INFINITY};
+    for (int corner = 0; corner < 4; corner++) {
+        double value =
+            spar_expr_combine(op, corner & 1 ? a.high : a.low, corner & 2 ? b.high : b.low);
+        range.low = fmin(range.low, isnan(value) ? -INFINITY : value);
+        range.high = fmax(range.high, isnan(value) ? INFINITY : value);
+    }
+    return op == DIVIDE && spans_zero(b) ? (spar_estimate){range.value, -INFINITY, INFINITY}
+                                         : range;
+}
+
+static spar_estimate of_number(const reckoner *job, const spar_expr *expr) {
+    means found = {0};
+    if (!may_divide_by_zero(job, expr) && gather(job, expr, &found)) {
+        spar_estimate range = point(spar_expr_value(expr, job->slots));
+        return found.count && !isnan(range.value)
+                   ? (spar_estimate){range.value, reach(job, expr, &found, -1),
+                                     reach(job, expr, &found, 1)}
+                   : range;
+    }
+    if (expr->operation == AGGREGATE) {
+        return of_aggregate(job, expr);
+    }
+    spar_estimate a = reckon(job, expr->left).range;
+    if (expr->operation == ABS) {
+        return (spar_estimate){fabs(a.value), spans_zero(a) ? 0 : fmin(fabs(a.low), fabs(a.high)),
+                               fmax(fabs(a.low), fabs(a.high))};
+    }
+    return expr->operation == NEGATE ? (spar_estimate){-a.value, -a.high, -a.low}
+                                     : corners(expr->operation, a, reckon(job, expr->right).range);
+}
+
+static spar_reckoning compare(const reckoner *job, const spar_expr *expr) {
+    if (expr->left->is_text) {
+        return (spar_reckoning){point(spar_expr_value(expr, job->slots)), expr, .figure = unknown};
+    }
+    spar_estimate sides[] = {reckon(job, expr->left).range, reckon(job, expr->right).range};
+    bool is_fixed[] = {!spar_expr_has(expr->left, SPAR_EVERY_AGGREGATE),
+                       !spar_expr_has(expr->right, SPAR_EVERY_AGGREGATE)};
+    spar_estimate gap =
+        of_number(job, &(spar_expr){SUBTRACT, .left = expr->left, .right = expr->right});
+    double at_low = spar_expr_combine(expr->operation, gap.low, 0);
+    double at_high = spar_expr_combine(expr->operation, gap.high, 0);
+    bool is_order = expr->operation != EQUAL && expr->operation != UNEQUAL;
+    bool is_open = at_low != at_high || (!is_order && gap.low < gap.high && spans_zero(gap));
+    double ratio = (gap.value > 0 ? gap.value - gap.low : gap.high - gap.value) / gap.value;
+    return (spar_reckoning){{spar_expr_combine(expr->operation, gap.value, 0), is_open ? 0 : at_low,
+                             is_open ? 1 : at_low},
+                            expr,
+                            is_fixed[1]   ? sides[0]
+                            : is_fixed[0] ? sides[1]
+                                          : gap,
+                            is_open ? ratio * ratio : 1};
+}
+
+/* Anything but zero is true. */
+static spar_reckoning as_truth(const reckoner *job, const spar_expr *expr) {
+    spar_reckoning result = reckon(job, expr);
+    spar_estimate range = result.range;
+    if (!result.crux) {
+        result = (spar_reckoning){.crux = expr, .figure = range, .growth = NAN};
+    }
+    result.range = (spar_estimate){fabs(range.value) > 0, !spans_zero(range),
+                                   range.low != 0 || range.high != 0};
+    return result;
+}
+
+static spar_reckoning join(const reckoner *job, const spar_expr *expr) {
+    spar_reckoning a = as_truth(job, expr->left);
+    spar_reckoning b = as_truth(job, expr->right);
+    /* "and" is as true as its least true part, and "or" as its truest. */
+    double sign = expr->operation == AND ? -1 : 1;
+    double lead = sign * (a.range.low + a.range.high - b.range.low - b.range.high);
+    spar_reckoning result = lead > 0 || (lead == 0 && !(sign * a.growth > sign * b.growth)) ? a : b;
+    result.range.value = (expr->operation == AND ? fmin : fmax)(a.range.value, b.range.value);
+    return result;
+}
+
+static spar_reckoning reckon(const reckoner *job, const spar_expr *expr) {
+    if (spar_expr_compares(expr)) {
+        return compare(job, expr);
+    }
+    if (expr->operation == AND || expr->operation == OR) {
+        return join(job, expr);
+    }
+    if (expr->operation != NOT) {
+        return (spar_reckoning){.range = of_number(job, expr)};
+    }
+    spar_reckoning result = as_truth(job, expr->left);
+    result.range =
+        (spar_estimate){1 - result.range.value, 1 - result.range.high, 1 - result.range.low};
+    return result;
+}
+
+spar_reckoning spar_case_reckon(const spar_case *self, double z) {
+    reckoner job = {self, self->series, self->names->slots[self->variant->number], z};
+    return as_truth(&job, self->claim->check);
+}

@@ -1,0 +1,19 @@
+/* The interval of any expression over a claim's aggregates. docs/claims.md gives the method. */
+#ifndef SPAR_RECKON_H
+#define SPAR_RECKON_H
+
+#include "tournaments/claims/evidence.h"
+
+/* A truth is 1 to 1 if it holds, 0 to 0 if it fails, and 0 to 1 if it is undecided. */
+typedef struct spar_reckoning {
+    spar_estimate range;
+
+    /* For a truth: the comparison or aggregate that settles it, or that leaves it open. */
+    const spar_expr *crux;
+    spar_estimate figure; /* Its one side if the other is fixed, and otherwise their difference. */
+    double growth;        /* How many times more seeds would decide it. */
+} spar_reckoning;
+
+spar_reckoning spar_case_reckon(const spar_case *self, double z);
+
+#endif

@@ -1,0 +1,116 @@
+#include "tournaments/claims/verdicts.h"
+
+#include <math.h>
+
+#include "core/json.h"
+#include "tournaments/claims/reckon.h"
+#include "tournaments/system/system.h"
+
+enum { MOST_LOST_PERCENT = 1, FEWEST_OBSERVED_SEEDS = 100 };
+
+static void set_figure(json_t *row, const char *key, double value) {
+    if (isfinite(value * 1e6)) {
+        json_object_set_new(row, key, spar_json_from_number(round(value * 1e6) / 1e6));
+    }
+}
+
+static const char *basis_of(const spar_expr *check) {
+    if (spar_expr_has(check, ~SPAR_ESTIMATED)) {
+        return "observed";
+    }
+    return spar_expr_has(check, SPAR_ESTIMATED) ? "interval" : "exact";
+}
+
+static bool is_spoilt(const spar_case *self) {
+    return 100 * self->lost_seeds > MOST_LOST_PERCENT * self->seeds;
+}
+
+static json_t *why_undecided(const spar_case *self, const spar_reckoning *result) {
+    if (is_spoilt(self)) {
+        return json_sprintf("faults took rows from %lld of its seeds", (long long)self->lost_seeds);
+    }
+    if (self->has_too_many_groups) {
+        return json_sprintf("'by' makes more than the limit of %d groups", SPAR_MAX_GROUPS);
+    }
+    return json_string(isnan(result->figure.value) ? "it has no rows, or no value"
+                                                   : "too noisy for these seeds");
+}
+
+static json_t *judge(const spar_case *self, double z) {
+    const spar_claim *claim = self->claim;
+    spar_reckoning result = spar_case_reckon(self, z);
+    bool is_decided = result.range.low == result.range.high && !is_spoilt(self);
+    const char *decided = result.range.low == 1 ? "holds" : "fails";
+    json_t *row = spar_need(json_pack(
+        "{so,ss,ss,ss,ss,sI}", "variant",
+        claim->spans_variants ? json_null() : json_string(self->variant->name), "claim",
+        claim->name, "verdict", is_decided ? decided : "undecided", "basis", basis_of(claim->check),
+        "part", result.crux->source ? result.crux->source : claim->source, "seeds",
+        (json_int_t)self->seeds));
+    set_figure(row, "value", result.figure.value);
+    set_figure(row, "value_lo", result.figure.low);
+    set_figure(row, "value_hi", result.figure.high);
+    if (!is_decided) {
+        json_object_set_new(row, "note", why_undecided(self, &result));
+        double more = ceil((result.growth - 1) * (double)self->seeds);
+        set_figure(row, "seeds_needed",
+                   !is_spoilt(self) && more < SPAR_MAX_SEEDS ? fmax(1, more) : NAN);
+    }
+    return row;
+}
+
+/* A figure that is the same in every variant says nothing about what the variants change. */
+static void note_if_unmoved(json_t *rows, size_t first) {
+    const json_t *value = json_object_get(json_array_get(rows, first), "value");
+    bool unmoved =
+        json_array_size(rows) > first + 1 &&
+        strcmp(spar_json_get_string(json_array_get(rows, first), "basis"), "interval") == 0;
+    for (size_t i = first; unmoved && i < json_array_size(rows); i++) {
+        unmoved = json_equal(value, json_object_get(json_array_get(rows, i), "value"));
+    }
+    for (size_t i = first; unmoved && i < json_array_size(rows); i++) {
+        if (!json_object_get(json_array_get(rows, i), "note")) {
+            json_object_set_new(json_array_get(rows, i), "note",
+                                json_string("no variant moves this figure"));
+        }
+    }
+}
+
+json_t *spar_verdicts_new(const spar_evidence *evidence, double z) {
+    json_t *rows = spar_need(json_array());
+    for (int i = 0, first = 0; i < evidence->count; i++) {
+        json_array_append_new(rows, judge(&evidence->cases[i], z));
+        if (i + 1 == evidence->count || evidence->cases[i + 1].claim != evidence->cases[i].claim) {
+            note_if_unmoved(rows, (size_t)first);
+            first = i + 1;
+        }
+    }
+    return rows;
+}
+
+static bool says(const json_t *row, const char *key, const char *text) {
+    return strcmp(spar_json_get_string(row, key), text) == 0;
+}
+
+int spar_verdicts_count(const json_t *verdicts, const char *verdict) {
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(verdicts); i++) {
+        count += says(json_array_get(verdicts, i), "verdict", verdict);
+    }
+    return count;
+}
+
+/* What was only observed always has a verdict, however few the rows. So it gets a fair number of
+ * seeds to fail on, and all of them to come true. */
+bool spar_verdicts_are_settled(const json_t *verdicts) {
+    for (size_t i = 0; i < json_array_size(verdicts); i++) {
+        const json_t *row = json_array_get(verdicts, i);
+        if (says(row, "verdict", "undecided") ||
+            (says(row, "basis", "observed") &&
+             (says(row, "verdict", "fails") ||
+              spar_json_get_integer(row, "seeds") < FEWEST_OBSERVED_SEEDS))) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,140 @@
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/cli/cli.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/runner/progress.h"
+#include "tournaments/studies/comparison.h"
+
+enum { MOST_SHOWN = 30 };
+
+static void add_value(spar_text *text, const json_t *value) {
+    if (json_is_null(value)) {
+        spar_text_add(text, "(none)");
+    } else {
+        spar_json_write(value, JSON_COMPACT, text);
+    }
+}
+
+/* A patch usually changes a parameter alike in every variant, and that is said once. */
+static void print_causes(const json_t *comparison) {
+    const json_t *params = json_object_get(comparison, "params");
+    const json_t *agents = json_object_get(comparison, "agents_that_differ");
+    json_t *said = spar_need(json_object());
+    printf("\nWhat differs:\n");
+    for (size_t i = 0; i < json_array_size(params); i++) {
+        const json_t *row = json_array_get(params, i);
+        spar_text line = {0};
+        spar_text_add(&line, "%s: ", spar_json_get_string(row, "name"));
+        add_value(&line, json_object_get(row, "before"));
+        spar_text_add(&line, " to ");
+        add_value(&line, json_object_get(row, "after"));
+        if (!json_object_get(said, spar_text_string(&line))) {
+            json_object_set(said, spar_text_string(&line), json_true());
+            printf("  %s\n", spar_text_string(&line));
+        }
+        spar_text_free(&line);
+    }
+    json_decref(said);
+    for (size_t i = 0; i < json_array_size(agents); i++) {
+        printf("  the agent %s\n", json_string_value(json_array_get(agents, i)));
+    }
+    if (json_is_true(json_object_get(comparison, "code_differs"))) {
+        printf("  the code of the game or of spar's core\n");
+    } else if (!json_array_size(params) && !json_array_size(agents)) {
+        printf("  nothing that decides these matches\n");
+    }
+}
+
+static double number(const json_t *row, const char *key) {
+    return json_number_value(json_object_get(row, key));
+}
+
+static void add_change(spar_text *table, const json_t *row, bool names_variants) {
+    const char *verdict = spar_json_get_string(row, "verdict");
+    spar_text_add(table, "%s%s%s\t%s\t%.4g\t%.4g\t%+.3g\t%+.3g to %+.3g\t%s\n",
+                  spar_json_get_string(row, "agent"), names_variants ? ", in " : "",
+                  names_variants ? spar_json_get_string(row, "variant") : "",
+                  spar_json_get_string(row, "column"), number(row, "before"), number(row, "after"),
+                  number(row, "change"), number(row, "change_lo"), number(row, "change_hi"),
+                  strcmp(verdict, "changed") == 0 ? "" : verdict);
+}
+
+/* Scores are shown whatever came of them, and other figures only if they changed. */
+static void print_changes(const json_t *rows, bool scores, bool names_variants) {
+    spar_text table = {0};
+    int shown = 0;
+    int left_out[2] = {0};
+    spar_text_add(&table, "agent\t\tbefore\tafter\tchange\tinterval\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        bool changed = strcmp(spar_json_get_string(row, "verdict"), "changed") == 0;
+        if (scores != (strcmp(spar_json_get_string(row, "column"), "score") == 0)) {
+            continue;
+        }
+        if ((scores || changed) && shown < MOST_SHOWN) {
+            add_change(&table, row, names_variants);
+            shown++;
+        } else {
+            left_out[changed]++;
+        }
+    }
+    printf("\n%s\n", scores  ? "Scores:"
+                     : shown ? "Other changes, largest first:"
+                             : "Nothing else changed beyond noise.");
+    if (!shown) {
+        spar_text_free(&table);
+        return;
+    }
+    spar_print_table(&table, "  ", "llrrrll");
+    if (left_out[0] || left_out[1]) {
+        printf("  Not shown: %d smaller changes, and %d that are noise or none. --json has all.\n",
+               left_out[1], left_out[0]);
+    }
+}
+
+static void print_comparison(const spar_stored runs[2], const json_t *comparison) {
+    int64_t dropped = spar_json_get_integer(comparison, "dropped");
+    printf("From %s to %s: %s matches in common, on %s seeds.\n", runs[0].folder, runs[1].folder,
+           spar_phrase_count(spar_json_get_integer(comparison, "matches")).text,
+           spar_phrase_count(spar_json_get_integer(comparison, "seeds")).text);
+    if (dropped) {
+        printf("Faults took away %s more.\n", spar_phrase_count(dropped).text);
+    }
+    print_causes(comparison);
+    for (int scores = 1; scores >= 0; scores--) {
+        print_changes(json_object_get(comparison, "changes"), scores,
+                      runs[1].tournament.variant_count > 1);
+    }
+}
+
+static spar_exit run(spar_call *call) {
+    spar_stored runs[2] = {{0}};
+    bool ready = spar_stored_open(&runs[0], call->words[0], &call->error) &&
+                 spar_stored_open(&runs[1], call->words[1], &call->error);
+    json_t *comparison = ready ? spar_comparison_new(runs, &call->error) : NULL;
+    spar_exit status = comparison ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
+    if (comparison && spar_call_value(call, "json")) {
+        spar_print_json(json_incref(comparison));
+    } else if (comparison) {
+        print_comparison(runs, comparison);
+    }
+    json_decref(comparison);
+    spar_stored_close(&runs[0]);
+    spar_stored_close(&runs[1]);
+    return status;
+}
+
+static const spar_flag flags[] = {SPAR_JSON_FLAG, {0}};
+
+const spar_command spar_compare_command = {
+    "compare",
+    "DIR_A DIR_B",
+    2,
+    2,
+    "Show what a patch changed, from the first run to the second.",
+    "spar compare results/quickstart.1 results/quickstart",
+    flags,
+    run,
+};

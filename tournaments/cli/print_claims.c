@@ -1,0 +1,75 @@
+#include "tournaments/cli/print_claims.h"
+
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/claims/verdicts.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/runner/progress.h"
+
+/* Beyond this many, those that hold are left to the file. */
+enum { MOST_SHOWN = 60 };
+
+static void add_figure(spar_text *table, const json_t *row) {
+    const json_t *value = json_object_get(row, "value");
+    const json_t *low = json_object_get(row, "value_lo");
+    const json_t *high = json_object_get(row, "value_hi");
+    const char *part = spar_json_get_string(row, "part");
+    /* The value of an all or an any only repeats the verdict. */
+    if ((spar_string_starts(part, "all") || spar_string_starts(part, "any")) &&
+        spar_string_ends(part, ")")) {
+        value = NULL;
+    }
+    if (value) {
+        spar_text_add(table, "%.4g", json_number_value(value));
+    }
+    if (low && high && !json_equal(low, high)) {
+        spar_text_add(table, " (%.4g to %.4g)", json_number_value(low), json_number_value(high));
+    }
+    if (strcmp(spar_json_get_string(row, "basis"), "observed") == 0) {
+        spar_text_add(table, "%sobserved", value ? ", " : "");
+    }
+}
+
+static void add_verdict(spar_text *table, const json_t *row, bool names_variants) {
+    const char *verdict = spar_json_get_string(row, "verdict");
+    const char *variant = names_variants ? spar_json_get_string(row, "variant") : "";
+    bool holds = strcmp(verdict, "holds") == 0;
+    spar_text_add(table, "%s\t%s%s%s: ", strcmp(verdict, "fails") == 0 ? "FAILS" : verdict,
+                  spar_json_get_string(row, "claim"), *variant ? ", in " : "", variant);
+    add_figure(table, row);
+    if (!holds) {
+        spar_error part;
+        spar_error_set(&part, "%s", spar_json_get_string(row, "part"));
+        spar_text_add(table, "\n\t  %s", part.message);
+    }
+    if (json_object_get(row, "note")) {
+        spar_text_add(table, "\n\t  %s", spar_json_get_string(row, "note"));
+    }
+    if (json_object_get(row, "seeds_needed")) {
+        spar_text_add(table, "; about %s more would decide it",
+                      spar_phrase_count(spar_json_get_integer(row, "seeds_needed")).text);
+    }
+    spar_text_add(table, "\n");
+}
+
+void spar_print_claims(json_t *verdicts, bool names_variants) {
+    size_t count = json_array_size(verdicts);
+    spar_text table = {0};
+    for (size_t i = 0, shown = 0; i < count && shown < MOST_SHOWN; i++) {
+        const json_t *row = json_array_get(verdicts, i);
+        if (count <= MOST_SHOWN || strcmp(spar_json_get_string(row, "verdict"), "holds") != 0) {
+            add_verdict(&table, row, names_variants);
+            shown++;
+        }
+    }
+    if (count) {
+        printf("\nClaims: %d hold, %d fail, %d undecided.%s\n",
+               spar_verdicts_count(verdicts, "holds"), spar_verdicts_count(verdicts, "fails"),
+               spar_verdicts_count(verdicts, "undecided"),
+               count > MOST_SHOWN ? " All are in claims.csv." : "");
+    }
+    spar_print_table(&table, "  ", "ll");
+    json_decref(verdicts);
+}

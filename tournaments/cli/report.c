@@ -1,0 +1,65 @@
+#include "core/json.h"
+#include "tournaments/claims/claim.h"
+#include "tournaments/cli/running.h"
+#include "tournaments/cli/summary.h"
+#include "tournaments/results/stored.h"
+#include "tournaments/results/tables.h"
+
+static bool replace_claims(spar_tournament *tournament, const char *path, spar_error *error) {
+    json_t *file = spar_json_load(path, error);
+    if (!file) {
+        return false;
+    }
+    const json_t *list = json_is_object(file) ? json_object_get(file, "claims") : file;
+    tournament->claims = NULL;
+    bool ok = (list || SPAR_FAIL(error, "expected a list of claims, or a file with \"claims\"")) &&
+              spar_claims_read(tournament, list, error);
+    json_decref(file);
+    return ok || SPAR_FAIL_AT(error, "%s", path);
+}
+
+static spar_exit report(spar_call *call, const spar_stored *stored) {
+    spar_results results;
+    spar_exit status = spar_results_reopen(&results, &stored->tournament, stored->folder,
+                                           stored->manifest, &call->error);
+    if (status == SPAR_EXIT_DONE && !(spar_tables_write(&results, &call->error) &&
+                                      spar_tables_write_variants(&results, &call->error))) {
+        status = SPAR_EXIT_CANNOT_GO_ON;
+    }
+    if (status == SPAR_EXIT_DONE) {
+        const json_t *progress = json_object_get(stored->manifest, "progress");
+        bool finished = json_is_true(json_object_get(progress, "finished")) &&
+                        results.matches == spar_json_get_integer(progress, "matches");
+        spar_summary_print(&results, finished, spar_call_value(call, "json") != NULL);
+        status = spar_results_status(&results);
+    }
+    spar_results_close(&results);
+    return status;
+}
+
+static spar_exit run(spar_call *call) {
+    const char *claims = spar_call_value(call, "claims");
+    spar_stored stored;
+    bool ready = spar_stored_open(&stored, call->words[0], &call->error) &&
+                 (!claims || replace_claims(&stored.tournament, claims, &call->error));
+    spar_exit status = ready ? report(call, &stored) : SPAR_EXIT_BAD_INPUT;
+    spar_stored_close(&stored);
+    return status;
+}
+
+static const spar_flag flags[] = {
+    {"claims", "FILE", .help = "judge these claims in place of the run's own"},
+    SPAR_JSON_FLAG,
+    {0},
+};
+
+const spar_command spar_report_command = {
+    "report",
+    "DIR",
+    1,
+    1,
+    "Compute a run's tables and claims again, from its folder alone.",
+    "spar report results/quickstart --claims my-claims.json",
+    flags,
+    run,
+};

@@ -1,0 +1,88 @@
+#include "tournaments/results/outline.h"
+
+#include "core/json.h"
+#include "core/setup.h"
+#include "tournaments/system/system.h"
+
+static const struct {
+    const char *key;
+    spar_list list;
+    int (*declare)(spar_setup *, const char *, const char *);
+} lists[] = {{"metrics", SPAR_METRICS, spar_setup_metric},
+             {"tags", SPAR_TAGS, spar_setup_tag},
+             {"endings", SPAR_ENDINGS, spar_setup_ending}};
+
+json_t *spar_outline_describe(const spar_rules *rules) {
+    json_t *derived = json_object();
+    for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
+        const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
+        json_object_set_new(derived, item->name, spar_json_from_number(item->value));
+    }
+    json_t *outline = spar_need(json_pack("{si,sb,so}", "seats", rules->seats, "cooperative",
+                                          rules->is_cooperative, "derived", derived));
+    for (int k = 0; k < SPAR_COUNT(lists); k++) {
+        json_t *names = json_array();
+        for (int i = 0; i < spar_rules_count(rules, lists[k].list); i++) {
+            json_array_append_new(names, json_string(spar_rules_name(rules, lists[k].list, i)));
+        }
+        json_object_set_new(outline, lists[k].key, names);
+    }
+    return outline;
+}
+
+const spar_game_entry *spar_outline_game(const char *name, spar_pool *pool) {
+    spar_game_entry *game = spar_take(pool, 1, sizeof *game);
+    game->table.name = spar_need(spar_pool_copy(pool, name));
+    game->fingerprint = "";
+    return game;
+}
+
+static void declare_all(spar_compiled *compiled, const json_t *outline, spar_setup *setup) {
+    spar_setup_shape(setup, (int)spar_json_get_integer(outline, "seats"), sizeof(spar_state));
+    compiled->rules.is_cooperative = json_is_true(json_object_get(outline, "cooperative"));
+    for (int k = 0; k < SPAR_COUNT(lists); k++) {
+        const json_t *names = json_object_get(outline, lists[k].key);
+        for (size_t i = 0; i < json_array_size(names); i++) {
+            const char *name = json_string_value(json_array_get(names, i));
+            lists[k].declare(setup, name ? name : "", NULL);
+        }
+    }
+    const char *name;
+    json_t *value;
+    json_object_foreach(json_object_get(outline, "derived"), name, value) {
+        spar_setup_derived(setup, name, 0, 1, NULL);
+        spar_items *derived = &compiled->lists[SPAR_DERIVED];
+        if (!setup->failed) {
+            derived->items[derived->count - 1].value = json_number_value(value);
+        }
+    }
+}
+
+/* Just enough of a table for a seat without a value of its own to get the shared one. */
+static const spar_param *table_for(json_t *params, spar_pool *pool) {
+    spar_param *table = spar_take(pool, json_object_size(params) + 1, sizeof *table);
+    spar_param *param = table;
+    const char *path;
+    json_t *unused;
+    json_object_foreach(params, path, unused) {
+        *param++ = (spar_param){path, SPAR_TEXT, .flags = SPAR_PER_SEAT};
+    }
+    return table;
+}
+
+spar_rules *spar_outline_restore(const spar_game_entry *game, const json_t *outline, json_t *params,
+                                 spar_error *error) {
+    spar_compiled *compiled = spar_new(1, sizeof *compiled);
+    compiled->entry = game;
+    compiled->rules.game = &game->table;
+    compiled->params = (spar_params){table_for(params, &compiled->pool), "parameter",
+                                     .values = json_incref(params)};
+    spar_setup setup = {&compiled->params, &compiled->pool, compiled, .error = error};
+    declare_all(compiled, outline, &setup);
+    if (setup.failed) {
+        spar_error_locate(error, "outline");
+        spar_rules_free(&compiled->rules);
+        return NULL;
+    }
+    return &compiled->rules;
+}

@@ -1,0 +1,14 @@
+/* Rules that cannot be played, but name all that a row holds. With them a results folder can be
+ * read on any machine, and after its game has changed. */
+#ifndef SPAR_OUTLINE_H
+#define SPAR_OUTLINE_H
+
+#include "core/rules.h"
+
+json_t *spar_outline_describe(const spar_rules *rules);
+
+const spar_game_entry *spar_outline_game(const char *name, spar_pool *pool);
+spar_rules *spar_outline_restore(const spar_game_entry *game, const json_t *outline, json_t *params,
+                                 spar_error *error);
+
+#endif

@@ -1,0 +1,163 @@
+#include "tournaments/studies/comparison.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "tournaments/studies/pairing.h"
+#include "tournaments/system/system.h"
+
+/* Adds a row for each key whose values differ. */
+static void add_differences(json_t *rows, const char *variant, json_t *before, json_t *after) {
+    json_t *keys = spar_need(json_object());
+    json_object_update(keys, before);
+    json_object_update(keys, after);
+    const char *key;
+    json_t *unused;
+    json_object_foreach(keys, key, unused) {
+        json_t *was = json_object_get(before, key);
+        json_t *now = json_object_get(after, key);
+        if (!json_equal(was, now)) {
+            json_array_append_new(rows, json_pack("{ss,ss,sO?,sO?}", "variant", variant, "name",
+                                                  key, "before", was, "after", now));
+        }
+    }
+    json_decref(keys);
+}
+
+static json_t *params_of(const spar_variant *variant) {
+    return spar_rules_inner(variant->rules)->params.values;
+}
+
+static json_t *agents_that_differ(const spar_stored runs[2]) {
+    json_t *rows = spar_need(json_array());
+    const json_t *agents[] = {json_object_get(runs[0].manifest, "agents"),
+                              json_object_get(runs[1].manifest, "agents")};
+    for (size_t i = 0; i < json_array_size(agents[0]); i++) {
+        json_t *before = json_array_get(agents[0], i);
+        const char *name = spar_json_get_string(before, "name");
+        for (size_t k = 0; k < json_array_size(agents[1]); k++) {
+            /* Variants may give one name to different agents, so its own position is tried first.
+             */
+            json_t *after = json_array_get(agents[1], (i + k) % json_array_size(agents[1]));
+            if (strcmp(name, spar_json_get_string(after, "name")) == 0) {
+                if (!json_equal(before, after)) {
+                    json_array_append_new(rows, json_string(name));
+                }
+                break;
+            }
+        }
+    }
+    return rows;
+}
+
+typedef struct line {
+    const spar_variant_pair *pair;
+    int index;
+    spar_estimate change;
+    int clarity; /* 2 for a change, 1 for noise, 0 if no match differed. */
+    double size;
+} line;
+
+static bool is_same(const spar_series *differences) {
+    return differences->nonzero == 0;
+}
+
+/* A difference may go either way, even if only one way has been seen. */
+static void weigh(line *self, double z) {
+    const spar_change *change = &self->pair->changes[self->index];
+    const spar_series *differences = &change->differences;
+    double widest = fmax(-differences->min, differences->max);
+    if (!is_same(differences)) {
+        self->change = spar_series_mean_within(differences, -widest, widest, z);
+        self->clarity = 1 + (self->change.low > 0 || self->change.high < 0);
+        self->size = 2 * fabs(differences->sum) / change->magnitude;
+    }
+}
+
+static int by_importance(const void *left, const void *right) {
+    const line *a = left;
+    const line *b = right;
+    if (a->clarity != b->clarity || a->size != b->size) {
+        return a->clarity != b->clarity ? b->clarity - a->clarity : a->size < b->size ? 1 : -1;
+    }
+    return a->pair != b->pair ? (a->pair > b->pair) - (a->pair < b->pair) : a->index - b->index;
+}
+
+static json_t *rounded(double value) {
+    return spar_json_from_number(round(value * 1e6) / 1e6);
+}
+
+static json_t *describe_line(const line *self) {
+    static const char *const verdicts[] = {"same", "noise", "changed"};
+    const spar_variant_pair *pair = self->pair;
+    const spar_change *change = &pair->changes[self->index];
+    double before = change->sum_before / change->differences.count;
+    return json_pack("{ss,ss,ss,ss,so,so,so,so,so}", "variant", pair->variants[1]->name, "agent",
+                     pair->variants[0]->entrants[self->index / pair->quantity_count].name, "column",
+                     pair->quantities[self->index % pair->quantity_count].name, "verdict",
+                     verdicts[self->clarity], "before", rounded(before), "after",
+                     rounded(before + self->change.value), "change", rounded(self->change.value),
+                     "change_lo", rounded(self->change.low), "change_hi",
+                     rounded(self->change.high));
+}
+
+static json_t *describe_changes(const spar_pairing *pairing) {
+    spar_text room = {0};
+    int tested = 0;
+    for (const spar_variant_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
+         pair++) {
+        for (int i = 0;
+             pair->variants[0] && i < pair->variants[0]->schedule.agents * pair->quantity_count;
+             i++) {
+            if (pair->changes[i].differences.count > 0) {
+                spar_text_append(&room, &(line){pair, .index = i}, sizeof(line));
+                tested += !is_same(&pair->changes[i].differences);
+            }
+        }
+    }
+    line *lines = spar_need(room.failed ? NULL : room.data);
+    size_t count = room.length / sizeof(line);
+    double z = spar_joint_z(tested);
+    for (size_t i = 0; i < count; i++) {
+        weigh(&lines[i], z);
+    }
+    qsort(lines, count, sizeof *lines, by_importance);
+    json_t *rows = spar_need(json_array());
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(rows, describe_line(&lines[i]));
+    }
+    spar_text_free(&room);
+    return rows;
+}
+
+json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error) {
+    const char *games[] = {runs[0].tournament.game->table.name,
+                           runs[1].tournament.game->table.name};
+    if (strcmp(games[0], games[1]) != 0) {
+        spar_error_set(error, "%s is a run of %s, but %s of %s", runs[0].folder, games[0],
+                       runs[1].folder, games[1]);
+        return NULL;
+    }
+    spar_pairing pairing;
+    json_t *comparison = NULL;
+    if (spar_pairing_read(&pairing, runs, error)) {
+        json_t *params = json_array();
+        for (const spar_variant_pair *pair = pairing.pairs; pair < pairing.pairs + pairing.count;
+             pair++) {
+            if (pair->variants[0]) {
+                add_differences(params, pair->variants[1]->name, params_of(pair->variants[0]),
+                                params_of(pair->variants[1]));
+            }
+        }
+        bool same_code = json_equal(json_object_get(runs[0].manifest, "fingerprints"),
+                                    json_object_get(runs[1].manifest, "fingerprints"));
+        comparison = spar_need(
+            json_pack("{sI,sI,sI,so,sb,so,so}", "seeds", (json_int_t)pairing.seeds, "matches",
+                      (json_int_t)pairing.matches, "dropped", (json_int_t)pairing.dropped, "params",
+                      params, "code_differs", !same_code, "agents_that_differ",
+                      agents_that_differ(runs), "changes", describe_changes(&pairing)));
+    }
+    spar_pairing_free(&pairing);
+    return comparison;
+}

@@ -1,0 +1,175 @@
+#include "tournaments/studies/pairing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "tournaments/system/system.h"
+
+static void add_quantities(spar_variant_pair *pair, spar_list list, const char *prefix,
+                           spar_pool *pool) {
+    const spar_rules *rules[] = {pair->variants[0]->rules, pair->variants[1]->rules};
+    for (int i = 0; i < spar_rules_count(rules[0], list); i++) {
+        const char *name = spar_rules_name(rules[0], list, i);
+        spar_quantity quantity = {.places = {i, spar_rules_find(rules[1], list, name)}};
+        if (quantity.places[1] < 0) {
+            continue;
+        }
+        for (int run = 0; list == SPAR_TAGS && run < 2; run++) {
+            quantity.places[run] += spar_rules_count(rules[run], SPAR_METRICS);
+        }
+        char *column = spar_take(pool, strlen(prefix) + strlen(name) + 1, 1);
+        stpcpy(stpcpy(column, prefix), name);
+        quantity.name = column;
+        pair->quantities[pair->quantity_count++] = quantity;
+    }
+}
+
+static void prepare_pair(spar_variant_pair *pair, spar_pool *pool) {
+    const spar_variant *first = pair->variants[0];
+    const spar_variant *second = pair->variants[1];
+    pair->agents = spar_take(pool, (size_t)second->schedule.agents, sizeof(int));
+    for (int i = 0; i < second->schedule.agents; i++) {
+        int place = first->schedule.agents - 1;
+        while (place >= 0 && strcmp(first->entrants[place].name, second->entrants[i].name) != 0) {
+            place--;
+        }
+        pair->agents[i] = place;
+    }
+    int most = 2 + spar_rules_count(first->rules, SPAR_METRICS) +
+               spar_rules_count(first->rules, SPAR_TAGS);
+    pair->quantities = spar_take(pool, (size_t)most, sizeof(spar_quantity));
+    pair->quantities[0] = (spar_quantity){"score", {SPAR_PLACE_SCORE, SPAR_PLACE_SCORE}};
+    pair->quantities[1] = (spar_quantity){"ticks", {SPAR_PLACE_TICKS, SPAR_PLACE_TICKS}};
+    pair->quantity_count = 2;
+    add_quantities(pair, SPAR_METRICS, "metric_", pool);
+    add_quantities(pair, SPAR_TAGS, "uses_", pool);
+    pair->changes = spar_take(pool, (size_t)first->schedule.agents * (size_t)pair->quantity_count,
+                              sizeof(spar_change));
+}
+
+static void prepare(spar_pairing *pairing, const spar_tournament *first,
+                    const spar_tournament *second) {
+    pairing->count = second->variant_count;
+    pairing->pairs = spar_take(&pairing->pool, (size_t)pairing->count, sizeof(spar_variant_pair));
+    bool are_single = first->variant_count == 1 && second->variant_count == 1;
+    for (int v = 0; v < pairing->count; v++) {
+        spar_variant_pair *pair = &pairing->pairs[v];
+        pair->variants[1] = &second->variants[v];
+        for (int other = 0; other < first->variant_count && !pair->variants[0]; other++) {
+            const spar_variant *candidate = &first->variants[other];
+            if ((are_single || strcmp(candidate->name, pair->variants[1]->name) == 0) &&
+                candidate->schedule.seats == pair->variants[1]->schedule.seats) {
+                pair->variants[0] = candidate;
+                prepare_pair(pair, &pairing->pool);
+            }
+        }
+    }
+}
+
+static int change_count(const spar_variant_pair *pair) {
+    return pair->variants[0] ? pair->variants[0]->schedule.agents * pair->quantity_count : 0;
+}
+
+static double value_of(const spar_record *record, int seat, int place) {
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    if (place == SPAR_PLACE_SCORE) {
+        return (double)own->result.score / SPAR_ONE;
+    }
+    return place == SPAR_PLACE_TICKS ? record->ticks : (double)own->values[place];
+}
+
+static void add_match(spar_variant_pair *pair, const spar_read_match *first,
+                      const spar_read_match *second) {
+    bool varies = first->record->used_random || second->record->used_random;
+    for (int seat = 0; seat < first->record->seats; seat++) {
+        spar_change *change = &pair->changes[first->fixture.agents[seat] * pair->quantity_count];
+        for (int i = 0; i < pair->quantity_count; i++, change++) {
+            double before = value_of(first->record, seat, pair->quantities[i].places[0]);
+            double after = value_of(second->record, seat, pair->quantities[i].places[1]);
+            spar_series_add(&change->differences, after - before, varies, false);
+            change->sum_before += before;
+            change->magnitude += fabs(before) + fabs(after);
+        }
+    }
+}
+
+static int by_lineup(const void *left, const void *right) {
+    const spar_fixture *a = &((const spar_read_match *)left)->fixture;
+    const spar_fixture *b = &((const spar_read_match *)right)->fixture;
+    if (a->variant != b->variant) {
+        return a->variant->number - b->variant->number;
+    }
+    return memcmp(a->agents, b->agents, (size_t)a->variant->schedule.seats * sizeof(int));
+}
+
+static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
+    size_t count = (size_t)readers[0].stored->tournament.per_seed;
+    qsort(readers[0].matches, count, sizeof(spar_read_match), by_lineup);
+    int64_t before = pairing->matches;
+    for (int64_t i = 0; i < readers[1].stored->tournament.per_seed; i++) {
+        const spar_read_match *second = &readers[1].matches[i];
+        spar_variant_pair *pair = &pairing->pairs[second->fixture.variant->number];
+        if (!pair->variants[0]) {
+            continue;
+        }
+        spar_read_match wanted = {.fixture.variant = pair->variants[0]};
+        for (int seat = 0; seat < second->record->seats; seat++) {
+            wanted.fixture.agents[seat] = pair->agents[second->fixture.agents[seat]];
+        }
+        const spar_read_match *first =
+            bsearch(&wanted, readers[0].matches, count, sizeof wanted, by_lineup);
+        if (first && first->is_sound && second->is_sound) {
+            add_match(pair, first, second);
+            pairing->matches++;
+        } else {
+            pairing->dropped += first != NULL;
+        }
+    }
+    for (int v = 0; v < pairing->count; v++) {
+        for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
+            spar_series_close_seed(&pairing->pairs[v].changes[i].differences, pairing->seeds);
+        }
+    }
+    pairing->seeds += pairing->matches > before;
+}
+
+static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_error *error) {
+    bool is_behind[] = {true, true};
+    for (;;) {
+        for (int run = 0; run < 2; run++) {
+            if (is_behind[run] && !spar_seed_reader_next(&readers[run])) {
+                return spar_seed_reader_check(&readers[run], error);
+            }
+        }
+        is_behind[0] = readers[0].seed <= readers[1].seed;
+        is_behind[1] = readers[1].seed <= readers[0].seed;
+        if (is_behind[0] && is_behind[1]) {
+            add_seed(pairing, readers);
+        }
+    }
+}
+
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], spar_error *error) {
+    *pairing = (spar_pairing){0};
+    prepare(pairing, &runs[0].tournament, &runs[1].tournament);
+    spar_seed_reader readers[2] = {{0}};
+    bool ok = spar_seed_reader_open(&readers[0], &runs[0], error) &&
+              spar_seed_reader_open(&readers[1], &runs[1], error) &&
+              read_both(pairing, readers, error);
+    spar_seed_reader_close(&readers[0]);
+    spar_seed_reader_close(&readers[1]);
+    return ok && (pairing->matches ||
+                  SPAR_FAIL(error,
+                            "%s and %s have no sound match in common: one needs the same seed and "
+                            "variant, with agents of the same names in the same seats",
+                            runs[0].folder, runs[1].folder));
+}
+
+void spar_pairing_free(spar_pairing *pairing) {
+    for (int v = 0; v < pairing->count; v++) {
+        for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
+            spar_series_free(&pairing->pairs[v].changes[i].differences);
+        }
+    }
+    spar_pool_free(&pairing->pool);
+}

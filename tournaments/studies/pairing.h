@@ -1,0 +1,43 @@
+/* What two runs have in common, and how it changed from the first to the second. */
+#ifndef SPAR_PAIRING_H
+#define SPAR_PAIRING_H
+
+#include "tournaments/stats/series.h"
+#include "tournaments/studies/seed_reader.h"
+
+/* A number that rows of both runs hold. */
+typedef struct spar_quantity {
+    const char *name;
+    int places[2]; /* Among a seat's values in each run, or one of the two below. */
+} spar_quantity;
+enum { SPAR_PLACE_SCORE = -1, SPAR_PLACE_TICKS = -2 };
+
+typedef struct spar_change {
+    spar_series differences;
+    double sum_before;
+    double magnitude; /* The sum of both runs' absolute values. */
+} spar_change;
+
+typedef struct spar_variant_pair {
+    const spar_variant *variants[2];
+    int *agents; /* For each of the second's agents, its position in the first, or -1. */
+    spar_quantity *quantities;
+    int quantity_count;
+    spar_change *changes; /* By the first's agent, then quantity. */
+} spar_variant_pair;
+
+typedef struct spar_pairing {
+    spar_variant_pair *pairs; /* For each of the second run's variants. The first may be NULL. */
+    int count;
+    int64_t seeds;
+    int64_t matches;
+    int64_t dropped; /* Matches in both runs that a fault in either took away. */
+    spar_pool pool;
+} spar_pairing;
+
+/* Pairs the matches that have the same seed, variant and agents in the same seats. Variants go by
+ * name, unless each run has just one. Free the pairing even if this fails. */
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], spar_error *error);
+void spar_pairing_free(spar_pairing *pairing);
+
+#endif

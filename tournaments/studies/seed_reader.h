@@ -1,0 +1,33 @@
+/* Reads a stored run a whole seed at a time. */
+#ifndef SPAR_SEED_READER_H
+#define SPAR_SEED_READER_H
+
+#include "tournaments/results/scan.h"
+#include "tournaments/results/stored.h"
+
+typedef struct spar_read_match {
+    spar_fixture fixture;
+    spar_record *record;
+    bool is_sound; /* No match of its group of rotations had a fault. */
+} spar_read_match;
+
+typedef struct spar_seed_reader {
+    const spar_stored *stored;
+    spar_layout layout;
+    spar_cursor cursor;
+    spar_read_match *matches; /* As many as a seed has. */
+    uint64_t seed;
+    spar_pool pool;
+} spar_seed_reader;
+
+/* Close the reader even if this fails. */
+bool spar_seed_reader_open(spar_seed_reader *reader, const spar_stored *stored, spar_error *error);
+
+/* False once no whole seed is left. */
+bool spar_seed_reader_next(spar_seed_reader *reader);
+
+/* After that: false if the rows gave out sooner than the run's last checkpoint says. */
+bool spar_seed_reader_check(const spar_seed_reader *reader, spar_error *error);
+void spar_seed_reader_close(spar_seed_reader *reader);
+
+#endif
