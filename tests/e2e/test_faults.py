@@ -117,6 +117,13 @@ def test_an_agent_that_always_fails_is_withdrawn(spar, fault, status):
         assert read_csv(spar.run(config, "--isolate", out="steps") / "matches.csv") == rows
 
 
+def test_a_run_with_only_a_deadline_ends_once_nobody_is_left_to_play(spar):
+    config = {**field(fault="illegal"), "lineups": [["suspect", "random"]]}
+    del config["seeds"]
+    summary = spar.json("run", spar.write("c.json", config), "--for", "20s")
+    assert (summary["seeds"], summary["skipped"]) == (110, 100)
+
+
 def test_what_an_agent_prints_stays_out_of_the_result(spar):
     done = spar("run", spar.write("c.json", field(seeds=1, fault="print")), "--json")
     assert json.loads(done.stdout)["matches"] == 6

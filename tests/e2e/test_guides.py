@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from harness import TOP, Spar, read_csv
@@ -31,9 +32,12 @@ def follow(guide, folder, **variables):
 
 
 def copy_project(folder):
-    for name in shell("git ls-files -zco --exclude-standard", TOP).stdout.split("\0")[:-1]:
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy(TOP / name, folder / name)
+    made = shutil.ignore_patterns(".git", "build", "build-*", "__pycache__")
+
+    def ignore(parent, names):
+        return names if Path(parent) == TOP / "results" else made(parent, names)
+
+    shutil.copytree(TOP, folder, ignore=ignore, dirs_exist_ok=True)
     shell("git init -q && git add -A", folder)
     return folder
 

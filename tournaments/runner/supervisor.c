@@ -20,6 +20,7 @@ typedef struct supervisor {
     spar_progress progress;
     sigset_t signals;
     bool is_past_deadline;
+    int64_t skipped_in_a_row;
     double next_flush;
     double next_save;
     double next_checkpoint;
@@ -42,6 +43,13 @@ static void announce_withdrawals(supervisor *s) {
     }
 }
 
+/* With everything withdrawn and no limit on seeds, it would only fill the disk with skipped rows.
+ */
+static bool is_over_early(const supervisor *s) {
+    return s->results->stop.verdict != SPAR_UNDECIDED ||
+           (!s->options->seeds && s->skipped_in_a_row >= 100 * s->results->tournament->per_seed);
+}
+
 /* Moves finished matches to the results, in order, and at most a window's worth. */
 static bool drain(supervisor *s, spar_error *error) {
     spar_results *results = s->results;
@@ -56,10 +64,11 @@ static bool drain(supervisor *s, spar_error *error) {
         if (spar_conduct_skips(&results->conduct, &fixture)) {
             spar_record_skip(record, fixture.variant->rules);
         }
+        s->skipped_in_a_row = record->ending == SPAR_END_SKIPPED ? s->skipped_in_a_row + 1 : 0;
         if (spar_results_add(results, &fixture, record)) {
             announce_withdrawals(s);
         }
-        if (fixture.ends_seed && results->stop.verdict != SPAR_UNDECIDED) {
+        if (fixture.ends_seed && is_over_early(s)) {
             end = results->matches;
             s->window->limit = end;
         }
