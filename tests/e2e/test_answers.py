@@ -62,7 +62,12 @@ def test_a_run_stops_at_the_precision_asked_for(spar):
     summary = spar.json("run", spar.write("c.json", config))
     assert summary["stop"]["verdict"] == "precise"
     widest = max(row["score_hi"] - row["score_lo"] for row in summary["standings"])
-    assert 0.058 < widest <= 0.06
+    reaches = [
+        abs(row[end] - row["score"])
+        for row in summary["standings"]
+        for end in ("score_lo", "score_hi")
+    ]
+    assert 0.029 < max(reaches) <= 0.03
     # Intervals that allow for stopping early are wider than those of a fixed run.
     del config["stop"]
     fixed = spar.json("run", spar.write("c.json", config), "--seeds", summary["seeds"])

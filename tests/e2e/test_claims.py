@@ -77,6 +77,11 @@ SURE, WRONG, CLOSE = (f"mean(score where seat == 0) > {line}" for line in (0.1, 
         ("count(1 where ticks < 0) == 0", "undecided", "observed"),
         ("all(end == 'target_reached')", "holds", "observed"),
         ("any(points > 105)", "fails", "observed"),
+        ("all(points / busts < 1000)", "holds", "observed"),
+        ("all(busts == 0 or points / busts < 0)", "fails", "observed"),
+        ("mean(max(ticks) by agent) > 0", "holds", "observed"),
+        ("(" * 25 + SURE + ") > 0.5" * 25, "holds", "interval"),
+        ("1 / (" * 25 + "mean(seat) - 0.5" + ")" * 25 + " > 0", "undecided", "interval"),
         ("param.target == 100", "holds", "exact"),
     ],
 )
@@ -157,6 +162,8 @@ def test_a_run_stops_when_every_claim_is_decided(spar):
         ("mean(scroe) > 0", "the nearest valid name is 'score'"),
         ("mean(score where agent == 'hold2') > 0", "the nearest valid name is 'hold20'"),
         ("mean(score where variant == 'bass') > 0", "the nearest valid name is 'base'"),
+        ("count(opponent == 'rando') == 0", "the nearest valid name is 'random'"),
+        ("mean(max(score) by match_id) > 0", "group by seed"),
         ("mean(score) == 0.5", "never known exactly"),
         ("score > 0.5", "must stand inside"),
         ("mean(score)", "true or false"),
@@ -176,3 +183,15 @@ def test_a_bad_claim_is_refused(spar, check, message):
     refusal = spar.refusal("run", spar.write("c.json", {**FIELD, "claims": claims(SURE, check)}))
     assert "c.json: claims[1]: check: " in refusal
     assert message in refusal
+
+
+def test_a_run_may_not_stop_on_means_taken_as_observed(spar):
+    config = {**FIELD, "stop": "claims", "claims": claims("min(mean(score) by seat) > 0.4")}
+    assert "when noise made it hold" in spar.refusal("run", spar.write("c.json", config))
+
+
+def test_fixed_agents_under_a_sampled_schedule_are_not_exact(spar):
+    agents = [spar.write(f"{n}.json", {"rules": [{"action": str(n)}]}) for n in range(4)]
+    more = {"game": "connect_four", "agents": agents, "schedule": "sampled", "seeds": 1}
+    (row,) = judge(spar, "mean(ticks) < 7.5", status=4, **more)
+    assert row["value_lo"] < row["value_hi"]

@@ -31,6 +31,8 @@ def test_a_folder_is_reported_anywhere_without_its_game(spar):
     other = spar.write("other.json", [{"name": "d", "check": "param.seat1.gold == 10"}])
     verdicts = spar.json("report", "out", "--claims", other, status=1)["claims"]
     assert [row["verdict"] for row in verdicts] == ["holds", "fails"]
+    typo = spar.write("typo.json", [{"name": "d", "check": "param.mode == 'coup'"}])
+    assert "nearest valid name is 'coop'" in spar.refusal("report", "out", "--claims", typo)
     assert spar.json("report", "out", "--claims", "c.json") == summary
 
 
@@ -41,7 +43,7 @@ def test_report_leaves_a_torn_file_alone_and_says_that_it_is_unfinished(spar):
     summary = spar.json("report", "out")
     assert (summary["finished"], summary["seeds"]) == (False, 199)
     assert path.read_bytes() == torn
-    assert "match 1199 are missing" in spar.refusal("compare", "out", "out")
+    assert "changed or cut short" in spar.refusal("compare", "out", "out")
     assert "run.json: cannot open" in spar.refusal("report", "nowhere")
 
 
@@ -61,7 +63,8 @@ def test_compare_agrees_with_pandas_on_the_matches_in_common(spar):
         assert [row["before"], row["after"]] == pytest.approx(means, abs=1e-5)
         assert (row["verdict"] == "changed") == (row["change_lo"] > 0 or row["change_hi"] < 0)
     assert result["changes"][0]["verdict"] == "changed"
-    assert "target: 100 to 40" in spar("compare", "a", "b").stdout
+    shown = spar("compare", "a", "b").stdout
+    assert "target: 100 to 40\n  the agent greedy:ban=hold is only in b" in shown
 
 
 def test_a_run_compared_with_itself_has_not_changed(spar):
@@ -105,3 +108,16 @@ def test_runs_with_nothing_in_common_are_refused(spar):
     spar.run({"game": "kuhn_poker", "agents": ["random"]}, out="c")
     assert "no sound match in common" in spar.refusal("compare", "a", "b")
     assert "a is a run of pig, but c of kuhn_poker" in spar.refusal("compare", "a", "c")
+
+
+def test_compare_names_the_variant_that_changed_and_refuses_edited_rows(spar):
+    spar.run({**FIELD, "variants": [{"name": "x"}, {"name": "y"}, {"name": "z"}]}, out="a")
+    spar.run(
+        {**FIELD, "variants": [{"name": "x"}, {"name": "y", "params": {"target": 9}}]}, out="b"
+    )
+    assert (
+        "target: 100 to 9, in y\n  the variant z is only in a" in spar("compare", "a", "b").stdout
+    )
+    path = spar.folder / "b/matches.csv"
+    path.write_bytes(path.read_bytes().replace(b",win,1,1,", b",win,0,1,", 1))
+    assert "b/matches.csv: it has been changed" in spar.refusal("compare", "a", "b")

@@ -45,6 +45,16 @@ static bool check_aggregate(const checking *job, const spar_expr *expr, const sp
             "%s: 'by' goes with an aggregate of aggregates, as in min(mean(score) by agent)",
             expr->source);
     }
+    if (expr->by && expr->by->slot == SPAR_SLOT_MATCH_ID &&
+        (SPAR_ESTIMATED >> expr->aggregate & 1)) {
+        return SPAR_FAIL(job->error, "%s: an estimate's samples are seeds, so group by seed",
+                         expr->source);
+    }
+    if (expr->by && expr->by->slot != SPAR_SLOT_SEED) {
+        job->claim->is_observed |= spar_expr_has(expr->left, ~SPAR_ESTIMATED);
+        job->claim->observes_estimates |=
+            !(SPAR_ESTIMATED >> expr->aggregate & 1) && spar_expr_has(expr->left, SPAR_ESTIMATED);
+    }
     return !expr->by || check_level(job, expr->left, expr);
 }
 
@@ -98,6 +108,7 @@ static bool read_check(spar_claim *claim, const json_t *source, const spar_scope
     if (!claim->check) {
         return false;
     }
+    claim->is_observed = spar_expr_has(claim->check, ~SPAR_ESTIMATED);
     claim->spans_variants = spar_expr_reads(claim->check, SPAR_SLOT_VARIANT, SPAR_SLOT_VARIANT + 1);
     return check_level(&(checking){&tournament->claims->names, claim, error}, claim->check, NULL) &&
            (is_condition(claim->check) ||

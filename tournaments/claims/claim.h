@@ -14,8 +14,10 @@ typedef struct spar_claim {
     const spar_expr *aggregates[SPAR_MAX_AGGREGATES]; /* In the order of their slots. */
     bool is_inner[SPAR_MAX_AGGREGATES];               /* It lies inside one with a `by`. */
     int aggregate_count;
-    bool *applies;       /* For each variant. */
-    bool spans_variants; /* It names `variant`, and so is judged once across them. */
+    bool is_observed;        /* Some part of it has no interval. */
+    bool observes_estimates; /* Such a part is of means, so it comes and goes with their noise. */
+    bool *applies;           /* For each variant. */
+    bool spans_variants;     /* It names `variant`, and so is judged once across them. */
 } spar_claim;
 
 typedef struct spar_claims {

@@ -97,14 +97,35 @@ bool spar_case_fill(const spar_case *self, const spar_expr *expr, spar_series *s
     return own->count > 0;
 }
 
+/* A metric that this variant lacks, or a division by zero, leaves the whole expression without a
+ * value, unless an "and" or an "or" never gets to it. */
+static double row_value(const spar_expr *expr, const spar_value *slots) {
+    if (expr->operation <= AGGREGATE || expr->left->is_text) {
+        return spar_expr_value(expr, slots);
+    }
+    double a = row_value(expr->left, slots);
+    if (!isfinite(a)) {
+        return NAN;
+    }
+    if (!expr->right) {
+        return expr->operation == NOT ? a == 0 : expr->operation == ABS ? fabs(a) : -a;
+    }
+    bool is_logic = expr->operation == AND || expr->operation == OR;
+    double b = is_logic && (a != 0) == (expr->operation == OR) ? a : row_value(expr->right, slots);
+    if (!isfinite(b)) {
+        return NAN;
+    }
+    return is_logic ? b != 0 : spar_expr_combine(expr->operation, a, b);
+}
+
 static bool passes(const spar_expr *aggregate, const spar_value *slots) {
-    return !aggregate->right || spar_expr_holds(aggregate->right, slots);
+    double value = aggregate->right ? row_value(aggregate->right, slots) : 1;
+    return isfinite(value) && value != 0;
 }
 
 static void add_value(const spar_expr *aggregate, spar_series *series, const spar_value *slots,
                       bool varies) {
-    /* A metric that this variant lacks, or a division by zero, gives no value. */
-    double value = spar_expr_value(aggregate->left, slots);
+    double value = row_value(aggregate->left, slots);
     if (isfinite(value)) {
         spar_series_add(series, value, varies, aggregate->aggregate == SPAR_QUANTILE);
     }
@@ -145,9 +166,9 @@ static int end_of_inner(const spar_claim *claim, int outer) {
     return end;
 }
 
-static void add_row(spar_evidence *evidence, spar_case *self, const spar_value *slots) {
+static void add_row(spar_evidence *evidence, spar_case *self, const spar_value *slots,
+                    bool varies) {
     const spar_claim *claim = self->claim;
-    bool varies = slots[SPAR_SLOT_USED_RANDOM].number != 0;
     for (int i = 0; i < claim->aggregate_count; i = end_of_inner(claim, i)) {
         const spar_expr *outer = claim->aggregates[i];
         if (!passes(outer, slots)) {
@@ -203,7 +224,8 @@ static void close_group(spar_evidence *evidence) {
             for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
                  number++) {
                 if (is_sound) {
-                    add_row(evidence, &evidence->cases[*number], slots);
+                    add_row(evidence, &evidence->cases[*number], slots,
+                            waiting_record(evidence, i)->used_random || fixture->is_drawn);
                 } else {
                     lose_row(&evidence->cases[*number], slots);
                 }

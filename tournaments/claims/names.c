@@ -27,10 +27,11 @@ static void name_columns(spar_scope *scope, const spar_tournament *tournament, s
     json_t *variants = json_object();
     json_t *agents = json_object();
     json_t *endings = json_object();
-    bool all_duels = true;
+    json_t *opponents = json_pack("{sb}", "-", true);
+    bool are_single = true; /* No row has several opponents. */
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_variant *variant = &tournament->variants[v];
-        all_duels = all_duels && variant->schedule.seats == 2;
+        are_single = are_single && variant->schedule.seats <= 2;
         json_object_set(variants, variant->name, json_true());
         for (int i = 0; i < variant->schedule.agents; i++) {
             json_object_set(agents, variant->entrants[i].name, json_true());
@@ -39,10 +40,11 @@ static void name_columns(spar_scope *scope, const spar_tournament *tournament, s
             json_object_set(endings, spar_rules_name(variant->rules, SPAR_ENDINGS, i), json_true());
         }
     }
-    const char *agent_names = choices_of(agents, pool);
+    json_object_update(opponents, agents);
+    const char *opponent_names = choices_of(opponents, pool);
     spar_scope_text(scope, "variant", SPAR_SLOT_VARIANT, choices_of(variants, pool));
-    spar_scope_text(scope, "agent", SPAR_SLOT_AGENT, agent_names);
-    spar_scope_text(scope, "opponent", SPAR_SLOT_OPPONENT, all_duels ? agent_names : NULL);
+    spar_scope_text(scope, "agent", SPAR_SLOT_AGENT, choices_of(agents, pool));
+    spar_scope_text(scope, "opponent", SPAR_SLOT_OPPONENT, are_single ? opponent_names : NULL);
     spar_scope_text(scope, "outcome", SPAR_SLOT_OUTCOME, "win|draw|loss");
     /* Rows with any other status never reach a claim. */
     spar_scope_text(scope, "status", SPAR_SLOT_STATUS, "ok");

@@ -103,17 +103,11 @@ static bool gather(const reckoner *job, const spar_expr *expr, means *found) {
         }
         return range.low == range.high;
     }
-    return (expr->operation == NEGATE || expr->operation >= ADD) &&
+    /* Moving one mean at a time would miss what two do to a product together. */
+    bool is_product = expr->operation == MULTIPLY && spar_expr_has(expr->left, SPAR_ESTIMATED) &&
+                      spar_expr_has(expr->right, SPAR_ESTIMATED);
+    return !is_product && (expr->operation == NEGATE || expr->operation >= ADD) &&
            gather(job, expr->left, found) && gather(job, expr->right, found);
-}
-
-static bool may_divide_by_zero(const reckoner *job, const spar_expr *expr) {
-    if (!expr || expr->operation <= AGGREGATE) {
-        return false;
-    }
-    return (expr->operation == DIVIDE && spans_zero(reckon(job, expr->right).range)) ||
-           may_divide_by_zero(job, expr->left) ||
-           (expr->operation != DIVIDE && may_divide_by_zero(job, expr->right));
 }
 
 /* How far the expression can go in one direction. Each mean pushes it as far as its own interval
@@ -159,14 +153,46 @@ static spar_estimate corners(operation op, spar_estimate a, spar_estimate b) {
                                          : range;
 }
 
-static spar_estimate of_number(const reckoner *job, const spar_expr *expr) {
+static spar_estimate negated(spar_estimate range) {
+    return (spar_estimate){-range.value, -range.high, -range.low};
+}
+
+/* A smooth expression's worst case, which is endless if it might divide by zero. */
+static spar_estimate worst_case(const reckoner *job, const spar_expr *expr, const means *found) {
+    for (int i = 0; i < found->count; i++) {
+        if (found->nodes[i] == expr) {
+            return found->ranges[i];
+        }
+    }
+    if (expr->operation <= AGGREGATE || !spar_expr_has(expr, SPAR_EVERY_AGGREGATE)) {
+        return point(spar_expr_value(expr, job->slots));
+    }
+    spar_estimate left = worst_case(job, expr->left, found);
+    return expr->operation == NEGATE
+               ? negated(left)
+               : corners(expr->operation, left, worst_case(job, expr->right, found));
+}
+
+/* False if the expression's means cannot be paired, and it must be taken apart. */
+static bool pair_means(const reckoner *job, const spar_expr *expr, spar_estimate *range) {
     means found = {0};
-    if (!may_divide_by_zero(job, expr) && gather(job, expr, &found)) {
-        spar_estimate range = point(spar_expr_value(expr, job->slots));
-        return found.count && !isnan(range.value)
-                   ? (spar_estimate){range.value, reach(job, expr, &found, -1),
-                                     reach(job, expr, &found, 1)}
-                   : range;
+    if (!gather(job, expr, &found)) {
+        return false;
+    }
+    *range = point(spar_expr_value(expr, job->slots));
+    if (!found.count) {
+        return true;
+    }
+    spar_estimate worst = worst_case(job, expr, &found);
+    range->low = reach(job, expr, &found, -1);
+    range->high = reach(job, expr, &found, 1);
+    return isfinite(worst.high - worst.low) && isfinite(range->high - range->low);
+}
+
+static spar_estimate of_number(const reckoner *job, const spar_expr *expr) {
+    spar_estimate range;
+    if (pair_means(job, expr, &range)) {
+        return range;
     }
     if (expr->operation == AGGREGATE) {
         return of_aggregate(job, expr);
@@ -176,7 +202,7 @@ static spar_estimate of_number(const reckoner *job, const spar_expr *expr) {
         return (spar_estimate){fabs(a.value), spans_zero(a) ? 0 : fmin(fabs(a.low), fabs(a.high)),
                                fmax(fabs(a.low), fabs(a.high))};
     }
-    return expr->operation == NEGATE ? (spar_estimate){-a.value, -a.high, -a.low}
+    return expr->operation == NEGATE ? negated(a)
                                      : corners(expr->operation, a, reckon(job, expr->right).range);
 }
 
@@ -187,13 +213,16 @@ static spar_reckoning compare(const reckoner *job, const spar_expr *expr) {
     spar_estimate sides[] = {reckon(job, expr->left).range, reckon(job, expr->right).range};
     bool is_fixed[] = {!spar_expr_has(expr->left, SPAR_EVERY_AGGREGATE),
                        !spar_expr_has(expr->right, SPAR_EVERY_AGGREGATE)};
-    spar_estimate gap =
-        of_number(job, &(spar_expr){SUBTRACT, .left = expr->left, .right = expr->right});
+    spar_estimate gap;
+    if (!pair_means(job, &(spar_expr){SUBTRACT, .left = expr->left, .right = expr->right}, &gap)) {
+        gap = corners(SUBTRACT, sides[0], sides[1]);
+    }
     double at_low = spar_expr_combine(expr->operation, gap.low, 0);
     double at_high = spar_expr_combine(expr->operation, gap.high, 0);
     bool is_order = expr->operation != EQUAL && expr->operation != UNEQUAL;
     bool is_open = at_low != at_high || (!is_order && gap.low < gap.high && spans_zero(gap));
-    double ratio = (gap.value > 0 ? gap.value - gap.low : gap.high - gap.value) / gap.value;
+    /* The longer side, since an abs cuts the other short. */
+    double ratio = fmax(gap.value - gap.low, gap.high - gap.value) / gap.value;
     return (spar_reckoning){{spar_expr_combine(expr->operation, gap.value, 0), is_open ? 0 : at_low,
                              is_open ? 1 : at_low},
                             expr,

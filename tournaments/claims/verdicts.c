@@ -14,11 +14,11 @@ static void set_figure(json_t *row, const char *key, double value) {
     }
 }
 
-static const char *basis_of(const spar_expr *check) {
-    if (spar_expr_has(check, ~SPAR_ESTIMATED)) {
+static const char *basis_of(const spar_claim *claim) {
+    if (claim->is_observed) {
         return "observed";
     }
-    return spar_expr_has(check, SPAR_ESTIMATED) ? "interval" : "exact";
+    return spar_expr_has(claim->check, SPAR_ESTIMATED) ? "interval" : "exact";
 }
 
 static bool is_spoilt(const spar_case *self) {
@@ -44,7 +44,7 @@ static json_t *judge(const spar_case *self, double z) {
     json_t *row = spar_need(json_pack(
         "{so,ss,ss,ss,ss,sI}", "variant",
         claim->spans_variants ? json_null() : json_string(self->variant->name), "claim",
-        claim->name, "verdict", is_decided ? decided : "undecided", "basis", basis_of(claim->check),
+        claim->name, "verdict", is_decided ? decided : "undecided", "basis", basis_of(claim),
         "part", result.crux->source ? result.crux->source : claim->source, "seeds",
         (json_int_t)self->seeds));
     set_figure(row, "value", result.figure.value);

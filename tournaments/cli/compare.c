@@ -18,11 +18,8 @@ static void add_value(spar_text *text, const json_t *value) {
 }
 
 /* A patch usually changes a parameter alike in every variant, and that is said once. */
-static void print_causes(const json_t *comparison) {
-    const json_t *params = json_object_get(comparison, "params");
-    const json_t *agents = json_object_get(comparison, "agents_that_differ");
-    json_t *said = spar_need(json_object());
-    printf("\nWhat differs:\n");
+static void print_params(const json_t *params, int variant_count) {
+    json_t *changes = spar_need(json_object());
     for (size_t i = 0; i < json_array_size(params); i++) {
         const json_t *row = json_array_get(params, i);
         spar_text line = {0};
@@ -30,19 +27,44 @@ static void print_causes(const json_t *comparison) {
         add_value(&line, json_object_get(row, "before"));
         spar_text_add(&line, " to ");
         add_value(&line, json_object_get(row, "after"));
-        if (!json_object_get(said, spar_text_string(&line))) {
-            json_object_set(said, spar_text_string(&line), json_true());
-            printf("  %s\n", spar_text_string(&line));
+        if (!json_object_get(changes, line.data)) {
+            json_object_set_new(changes, line.data, json_array());
         }
+        json_array_append(json_object_get(changes, line.data), json_object_get(row, "variant"));
         spar_text_free(&line);
     }
-    json_decref(said);
+    const char *change;
+    json_t *variants;
+    json_object_foreach(changes, change, variants) {
+        size_t count = json_array_size(variants);
+        printf("  %s", change);
+        for (size_t i = 0; count < (size_t)variant_count && i < count; i++) {
+            printf("%s%s", i ? "; " : ", in ", json_string_value(json_array_get(variants, i)));
+        }
+        printf("\n");
+    }
+    json_decref(changes);
+}
+
+static void print_causes(const spar_stored runs[2], const json_t *comparison) {
+    const json_t *params = json_object_get(comparison, "params");
+    const json_t *agents = json_object_get(comparison, "agents_that_differ");
+    const json_t *unpaired = json_object_get(comparison, "unpaired");
+    printf("\nWhat differs:\n");
+    print_params(params, runs[1].tournament.variant_count);
+    for (size_t i = 0; i < json_array_size(unpaired); i++) {
+        const json_t *row = json_array_get(unpaired, i);
+        printf("  the %s %s is only in %s, so it is left out; give it one name in both to compare "
+               "it\n",
+               spar_json_get_string(row, "kind"), spar_json_get_string(row, "name"),
+               runs[strcmp(spar_json_get_string(row, "only_in"), "after") == 0].folder);
+    }
     for (size_t i = 0; i < json_array_size(agents); i++) {
         printf("  the agent %s\n", json_string_value(json_array_get(agents, i)));
     }
     if (json_is_true(json_object_get(comparison, "code_differs"))) {
         printf("  the code of the game or of spar's core\n");
-    } else if (!json_array_size(params) && !json_array_size(agents)) {
+    } else if (!json_array_size(params) && !json_array_size(agents) && !json_array_size(unpaired)) {
         printf("  nothing that decides these matches\n");
     }
 }
@@ -53,12 +75,15 @@ static double number(const json_t *row, const char *key) {
 
 static void add_change(spar_text *table, const json_t *row, bool names_variants) {
     const char *verdict = spar_json_get_string(row, "verdict");
-    spar_text_add(table, "%s%s%s\t%s\t%.4g\t%.4g\t%+.3g\t%+.3g to %+.3g\t%s\n",
-                  spar_json_get_string(row, "agent"), names_variants ? ", in " : "",
+    spar_text_add(table, "%s%s%s\t%s\t%.4g\t%.4g\t%+.3g\t", spar_json_get_string(row, "agent"),
+                  names_variants ? ", in " : "",
                   names_variants ? spar_json_get_string(row, "variant") : "",
                   spar_json_get_string(row, "column"), number(row, "before"), number(row, "after"),
-                  number(row, "change"), number(row, "change_lo"), number(row, "change_hi"),
-                  strcmp(verdict, "changed") == 0 ? "" : verdict);
+                  number(row, "change"));
+    if (json_object_get(row, "change_lo")) {
+        spar_text_add(table, "%+.3g to %+.3g", number(row, "change_lo"), number(row, "change_hi"));
+    }
+    spar_text_add(table, "\t%s\n", strcmp(verdict, "changed") == 0 ? "" : verdict);
 }
 
 /* Scores are shown whatever came of them, and other figures only if they changed. */
@@ -88,9 +113,11 @@ static void print_changes(const json_t *rows, bool scores, bool names_variants) 
         return;
     }
     spar_print_table(&table, "  ", "llrrrll");
-    if (left_out[0] || left_out[1]) {
-        printf("  Not shown: %d smaller changes, and %d that are noise or none. --json has all.\n",
-               left_out[1], left_out[0]);
+    if (left_out[1]) {
+        printf("  Smaller changes, which --json has: %d.\n", left_out[1]);
+    }
+    if (left_out[0]) {
+        printf("  Figures that stayed within noise: %d.\n", left_out[0]);
     }
 }
 
@@ -102,7 +129,7 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
     if (dropped) {
         printf("Faults took away %s more.\n", spar_phrase_count(dropped).text);
     }
-    print_causes(comparison);
+    print_causes(runs, comparison);
     for (int scores = 1; scores >= 0; scores--) {
         print_changes(json_object_get(comparison, "changes"), scores,
                       runs[1].tournament.variant_count > 1);

@@ -187,6 +187,11 @@ static void print_test(const spar_results *results, const json_t *stop) {
         printf("\nUndecided: the test needs more seeds.\n");
         break;
     }
+    int64_t seeds = spar_json_get_integer(stop, "seeds");
+    if (results->stop.verdict != SPAR_UNDECIDED && seeds < results->tally.seeds) {
+        printf("  The test decided on the first %s seeds that both played.\n",
+               spar_phrase_count(seeds).text);
+    }
     if (json_object_get(stop, "elo") && !results->stop.is_exact) {
         printf("  The difference is %+.0f Elo (%+.0f to %+.0f). The test of %g against %g Elo "
                "stands at "

@@ -18,8 +18,19 @@ json_t *spar_outline_describe(const spar_rules *rules) {
         const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
         json_object_set_new(derived, item->name, spar_json_from_number(item->value));
     }
-    json_t *outline = spar_need(json_pack("{si,sb,so}", "seats", rules->seats, "cooperative",
-                                          rules->is_cooperative, "derived", derived));
+    const spar_params *params = &spar_rules_inner(rules)->params;
+    json_t *choices = json_object();
+    const char *path;
+    json_t *value;
+    json_object_foreach(params->values, path, value) {
+        const char *words = json_is_string(value) ? spar_params_entry(params, path)->choices : NULL;
+        if (words) {
+            json_object_set_new(choices, path, json_string(words));
+        }
+    }
+    json_t *outline =
+        spar_need(json_pack("{so,si,sb,so}", "choices", choices, "seats", rules->seats,
+                            "cooperative", rules->is_cooperative, "derived", derived));
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
         json_t *names = json_array();
         for (int i = 0; i < spar_rules_count(rules, lists[k].list); i++) {
@@ -58,14 +69,18 @@ static void declare_all(spar_compiled *compiled, const json_t *outline, spar_set
     }
 }
 
-/* Just enough of a table for a seat without a value of its own to get the shared one. */
-static const spar_param *table_for(json_t *params, spar_pool *pool) {
+/* Just enough of a table for claims to be checked, and for a seat without a value of its own to get
+ * the shared one. */
+static const spar_param *table_for(json_t *params, const json_t *choices, spar_pool *pool) {
     spar_param *table = spar_take(pool, json_object_size(params) + 1, sizeof *table);
     spar_param *param = table;
     const char *path;
     json_t *unused;
     json_object_foreach(params, path, unused) {
-        *param++ = (spar_param){path, SPAR_TEXT, .flags = SPAR_PER_SEAT};
+        const char *words = json_string_value(json_object_get(choices, path));
+        *param++ = (spar_param){path, SPAR_TEXT,
+                                .choices = words ? spar_need(spar_pool_copy(pool, words)) : NULL,
+                                .flags = SPAR_PER_SEAT};
     }
     return table;
 }
@@ -75,8 +90,9 @@ spar_rules *spar_outline_restore(const spar_game_entry *game, const json_t *outl
     spar_compiled *compiled = spar_new(1, sizeof *compiled);
     compiled->entry = game;
     compiled->rules.game = &game->table;
-    compiled->params = (spar_params){table_for(params, &compiled->pool), "parameter",
-                                     .values = json_incref(params)};
+    compiled->params =
+        (spar_params){table_for(params, json_object_get(outline, "choices"), &compiled->pool),
+                      "parameter", .values = json_incref(params)};
     spar_setup setup = {&compiled->params, &compiled->pool, compiled, .error = error};
     declare_all(compiled, outline, &setup);
     if (setup.failed) {

@@ -53,7 +53,7 @@ static spar_verdict judge_precision(const spar_tournament *tournament, const spa
                 return SPAR_UNDECIDED;
             }
             spar_estimate score = spar_line_estimate(line, z);
-            if (score.high - score.low > 2 * tournament->precision) {
+            if (fmax(score.high - score.value, score.value - score.low) > tournament->precision) {
                 return SPAR_UNDECIDED;
             }
         }

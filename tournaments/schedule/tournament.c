@@ -57,6 +57,7 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
     fixture->seed_index = id / tournament->per_seed;
     fixture->seed = tournament->first_seed + (uint64_t)fixture->seed_index;
     fixture->variant = variant;
+    fixture->is_drawn = variant->schedule.kind == SPAR_SAMPLED;
     fixture->ends_group = (lineup + 1) % variant->schedule.rotations == 0;
     fixture->ends_seed = place + 1 == tournament->per_seed;
     spar_schedule_lineup(&variant->schedule, fixture->seed, lineup, fixture->agents);

@@ -54,6 +54,7 @@ typedef struct spar_fixture {
     uint64_t seed;
     const spar_variant *variant;
     int agents[SPAR_MAX_SEATS]; /* Positions among the variant's entrants. */
+    bool is_drawn;              /* Chance chose this line-up. */
     bool ends_group;
     bool ends_seed;
 } spar_fixture;

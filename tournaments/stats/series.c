@@ -12,6 +12,7 @@ void spar_series_add(spar_series *series, double value, bool varies, bool ranked
     series->sum += value;
     series->nonzero += value != 0;
     series->varies |= varies;
+    series->has_fraction |= value != floor(value);
     series->open_count++;
     series->open_sum += value;
     if (ranked) {
@@ -56,11 +57,15 @@ spar_estimate spar_series_mean_within(const spar_series *series, double low, dou
     return (spar_estimate){mean, low + width * score.low, low + width * score.high};
 }
 
-/* The range seen stands in for the true one, with room on each side for what has not come up. */
+/* For a count that is at least one, since 0 on every seed so far does not rule out a 1. */
+double spar_series_room(const spar_series *series) {
+    double seen = series->max - series->min;
+    return fmax(seen / sqrt(series->sums.seeds), !series->has_fraction || seen == 0);
+}
+
+/* The range seen stands in for the true one. */
 spar_estimate spar_series_mean(const spar_series *series, double z) {
-    double seen =
-        series->max > series->min ? series->max - series->min : fmax(1, fabs(series->max));
-    double room = seen / sqrt(series->sums.seeds);
+    double room = spar_series_room(series);
     return spar_series_mean_within(series, series->min - room, series->max + room, z);
 }
 

@@ -17,6 +17,7 @@ typedef struct spar_series {
     double max;
 
     bool varies;
+    bool has_fraction;
     double open_count;
     double open_sum;
     spar_sums sums;
@@ -34,6 +35,8 @@ void spar_series_free(spar_series *series);
 
 /* These need a closed seed with a value. A bound that the data cannot give is infinite. */
 spar_estimate spar_series_mean(const spar_series *series, double z);
+/* How far beyond the values seen it allows that others may lie. */
+double spar_series_room(const spar_series *series);
 /* For values that can only lie between `low` and a larger `high`. */
 spar_estimate spar_series_mean_within(const spar_series *series, double low, double high, double z);
 spar_estimate spar_series_quantile(spar_series *series, double share, double z);

@@ -107,7 +107,7 @@ static void close_group(spar_tally *tally, const spar_variant *variant) {
 
 void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record) {
     bool forfeit = record->ending == SPAR_END_FORFEIT;
-    bool varies = record->used_random || forfeit || fixture->variant->schedule.kind == SPAR_SAMPLED;
+    bool varies = record->used_random || forfeit || fixture->is_drawn;
     for (int seat = 0; (record->ending >= 0 || forfeit) && seat < record->seats; seat++) {
         add_seat(tally, fixture, record, seat, varies);
     }

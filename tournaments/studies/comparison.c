@@ -51,6 +51,38 @@ static json_t *agents_that_differ(const spar_stored runs[2]) {
     return rows;
 }
 
+static json_t *names_of(const spar_stored *run, const char *key) {
+    const json_t *items = json_object_get(run->manifest, key);
+    json_t *names = spar_need(json_object());
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_object_set(names, spar_json_get_string(json_array_get(items, i), "name"), json_true());
+    }
+    return names;
+}
+
+/* The agents and variants that only one run has. A renamed one is the likeliest cause. */
+static json_t *list_unpaired(const spar_stored runs[2]) {
+    static const char *const kinds[][2] = {{"agents", "agent"}, {"variants", "variant"}};
+    bool are_single =
+        runs[0].tournament.variant_count == 1 && runs[1].tournament.variant_count == 1;
+    json_t *rows = spar_need(json_array());
+    for (int i = 0; i < (are_single ? 2 : 4); i++) {
+        json_t *own = names_of(&runs[i % 2], kinds[i / 2][0]);
+        json_t *other = names_of(&runs[1 - i % 2], kinds[i / 2][0]);
+        const char *name;
+        json_t *unused;
+        json_object_foreach(own, name, unused) {
+            if (!json_object_get(other, name)) {
+                json_array_append_new(rows, json_pack("{ss,ss,ss}", "kind", kinds[i / 2][1], "name",
+                                                      name, "only_in", i % 2 ? "after" : "before"));
+            }
+        }
+        json_decref(own);
+        json_decref(other);
+    }
+    return rows;
+}
+
 typedef struct line {
     const spar_variant_pair *pair;
     int index;
@@ -67,7 +99,7 @@ static bool is_same(const spar_series *differences) {
 static void weigh(line *self, double z) {
     const spar_change *change = &self->pair->changes[self->index];
     const spar_series *differences = &change->differences;
-    double widest = fmax(-differences->min, differences->max);
+    double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
     if (!is_same(differences)) {
         self->change = spar_series_mean_within(differences, -widest, widest, z);
         self->clarity = 1 + (self->change.low > 0 || self->change.high < 0);
@@ -93,13 +125,13 @@ static json_t *describe_line(const line *self) {
     const spar_variant_pair *pair = self->pair;
     const spar_change *change = &pair->changes[self->index];
     double before = change->sum_before / change->differences.count;
-    return json_pack("{ss,ss,ss,ss,so,so,so,so,so}", "variant", pair->variants[1]->name, "agent",
+    return json_pack("{ss,ss,ss,ss,so,so,so,so*,so*}", "variant", pair->variants[1]->name, "agent",
                      pair->variants[0]->entrants[self->index / pair->quantity_count].name, "column",
                      pair->quantities[self->index % pair->quantity_count].name, "verdict",
                      verdicts[self->clarity], "before", rounded(before), "after",
                      rounded(before + self->change.value), "change", rounded(self->change.value),
-                     "change_lo", rounded(self->change.low), "change_hi",
-                     rounded(self->change.high));
+                     "change_lo", self->clarity ? rounded(self->change.low) : NULL, "change_hi",
+                     self->clarity ? rounded(self->change.high) : NULL);
 }
 
 static json_t *describe_changes(const spar_pairing *pairing) {
@@ -152,11 +184,11 @@ json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error) {
         }
         bool same_code = json_equal(json_object_get(runs[0].manifest, "fingerprints"),
                                     json_object_get(runs[1].manifest, "fingerprints"));
-        comparison = spar_need(
-            json_pack("{sI,sI,sI,so,sb,so,so}", "seeds", (json_int_t)pairing.seeds, "matches",
-                      (json_int_t)pairing.matches, "dropped", (json_int_t)pairing.dropped, "params",
-                      params, "code_differs", !same_code, "agents_that_differ",
-                      agents_that_differ(runs), "changes", describe_changes(&pairing)));
+        comparison = spar_need(json_pack(
+            "{sI,sI,sI,so,sb,so,so,so}", "seeds", (json_int_t)pairing.seeds, "matches",
+            (json_int_t)pairing.matches, "dropped", (json_int_t)pairing.dropped, "params", params,
+            "code_differs", !same_code, "agents_that_differ", agents_that_differ(runs), "unpaired",
+            list_unpaired(runs), "changes", describe_changes(&pairing)));
     }
     spar_pairing_free(&pairing);
     return comparison;

@@ -80,7 +80,8 @@ static double value_of(const spar_record *record, int seat, int place) {
 
 static void add_match(spar_variant_pair *pair, const spar_read_match *first,
                       const spar_read_match *second) {
-    bool varies = first->record->used_random || second->record->used_random;
+    bool varies = first->record->used_random || second->record->used_random ||
+                  first->fixture.is_drawn || second->fixture.is_drawn;
     for (int seat = 0; seat < first->record->seats; seat++) {
         spar_change *change = &pair->changes[first->fixture.agents[seat] * pair->quantity_count];
         for (int i = 0; i < pair->quantity_count; i++, change++) {
@@ -138,7 +139,8 @@ static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_e
     for (;;) {
         for (int run = 0; run < 2; run++) {
             if (is_behind[run] && !spar_seed_reader_next(&readers[run])) {
-                return spar_seed_reader_check(&readers[run], error);
+                return spar_seed_reader_check(&readers[0], error) &&
+                       spar_seed_reader_check(&readers[1], error);
             }
         }
         is_behind[0] = readers[0].seed <= readers[1].seed;

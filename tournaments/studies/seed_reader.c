@@ -5,8 +5,25 @@
 #include "core/json.h"
 #include "tournaments/system/system.h"
 
+static const json_t *progress_of(const spar_seed_reader *reader) {
+    return json_object_get(reader->stored->manifest, "progress");
+}
+
+/* Takes account of the bytes just read, and returns true. */
+static bool note_bytes(spar_seed_reader *reader) {
+    const spar_text *text = &reader->cursor.text;
+    spar_hasher_add(reader->hasher, text->data, text->length);
+    reader->bytes += (int64_t)text->length;
+    if (reader->bytes == spar_json_get_integer(progress_of(reader), "bytes")) {
+        spar_hash_text hash = spar_hash_format(spar_hasher_value(reader->hasher));
+        reader->is_vouched =
+            strcmp(hash.text, spar_json_get_string(progress_of(reader), "hash")) == 0;
+    }
+    return true;
+}
+
 bool spar_seed_reader_open(spar_seed_reader *reader, const spar_stored *stored, spar_error *error) {
-    *reader = (spar_seed_reader){.stored = stored};
+    *reader = (spar_seed_reader){.stored = stored, .hasher = spar_need(spar_hasher_new())};
     const spar_tournament *tournament = &stored->tournament;
     if (!spar_layout_init(&reader->layout, tournament, error)) {
         return false;
@@ -22,7 +39,8 @@ bool spar_seed_reader_open(spar_seed_reader *reader, const spar_stored *stored, 
     for (size_t i = 0; i < count; i++) {
         reader->matches[i].record = (spar_record *)(records + i * tournament->record_size);
     }
-    return spar_cursor_open(&reader->cursor, tournament, &reader->layout, file) ||
+    return (spar_cursor_open(&reader->cursor, tournament, &reader->layout, file) &&
+            note_bytes(reader)) ||
            SPAR_FAIL(error, "%s: its header is not as spar wrote it", path.text);
 }
 
@@ -33,6 +51,7 @@ bool spar_seed_reader_next(spar_seed_reader *reader) {
         if (!spar_cursor_next(&reader->cursor, &match->fixture, match->record)) {
             return false;
         }
+        note_bytes(reader);
         is_sound = is_sound && match->record->ending >= 0;
         if (match->fixture.ends_group) {
             while (group <= match) {
@@ -47,13 +66,15 @@ bool spar_seed_reader_next(spar_seed_reader *reader) {
     }
 }
 
-bool spar_seed_reader_check(const spar_seed_reader *reader, spar_error *error) {
-    const json_t *progress = json_object_get(reader->stored->manifest, "progress");
-    return reader->cursor.next > spar_json_get_integer(progress, "matches") ||
+bool spar_seed_reader_check(spar_seed_reader *reader, spar_error *error) {
+    int64_t vouched = spar_json_get_integer(progress_of(reader), "bytes");
+    while (reader->bytes < vouched && spar_seed_reader_next(reader)) {
+    }
+    return reader->is_vouched || !vouched ||
            SPAR_FAIL(error,
                      "%s/" SPAR_MATCHES_FILE
-                     ": the rows of match %lld are missing, or not as spar wrote them",
-                     reader->stored->folder, (long long)reader->cursor.next - 1);
+                     ": it has been changed or cut short since spar wrote it",
+                     reader->stored->folder);
 }
 
 void spar_seed_reader_close(spar_seed_reader *reader) {
@@ -61,6 +82,7 @@ void spar_seed_reader_close(spar_seed_reader *reader) {
         fclose(reader->cursor.file);
     }
     spar_cursor_close(&reader->cursor);
+    spar_hasher_free(reader->hasher);
     spar_layout_free(&reader->layout);
     spar_pool_free(&reader->pool);
 }

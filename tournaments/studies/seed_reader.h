@@ -17,6 +17,9 @@ typedef struct spar_seed_reader {
     spar_cursor cursor;
     spar_read_match *matches; /* As many as a seed has. */
     uint64_t seed;
+    spar_hasher *hasher;
+    int64_t bytes;
+    bool is_vouched; /* The rows reached the last checkpoint, with its hash. */
     spar_pool pool;
 } spar_seed_reader;
 
@@ -26,8 +29,8 @@ bool spar_seed_reader_open(spar_seed_reader *reader, const spar_stored *stored, 
 /* False once no whole seed is left. */
 bool spar_seed_reader_next(spar_seed_reader *reader);
 
-/* After that: false if the rows gave out sooner than the run's last checkpoint says. */
-bool spar_seed_reader_check(const spar_seed_reader *reader, spar_error *error);
+/* Reads on to the last checkpoint, and fails unless the rows are what it says. */
+bool spar_seed_reader_check(spar_seed_reader *reader, spar_error *error);
 void spar_seed_reader_close(spar_seed_reader *reader);
 
 #endif

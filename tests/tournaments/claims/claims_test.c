@@ -94,6 +94,8 @@ TEST(every_kind_of_figure_is_covered_on_few_seeds_and_rare_events) {
         {GEMS " > " APPLES, {{0.5, 0.49}, 100}, 0.01},
         {GEMS " / " APPLES " > 1", {{0.6, 0.3}, 50}, 2},
         {"abs(" GEMS " - 0.5) < 1", {{0.5, 0}, 0}, 0},
+        {"mean(1 * (ticks >= 1000)) > 0", {{0.004, 0.004}, 0}, 0.004},
+        {"(" GEMS " - 0.5) * (" GEMS " - 0.5) > 0", {{0.6, 0}, 0}, 0.01},
         {"mean(ticks) > 0", {{0.2, 0.2}, 80}, 249.5},
         {"mean(ticks where score == 0) > 0", {{0.2, 0.5}, 0}, 49.5},
         {"quantile(ticks, 0.9) > 0", {{0, 0}, 0}, 89},
