@@ -69,6 +69,11 @@ void spar_window_save(const spar_window *window, const char *folder) {
     spar_text bytes = {0};
     int64_t first = window->written;
     int64_t end = window->limit < first + window->slots ? window->limit : first + window->slots;
+    /* Nothing is stuck if the next match is finished: the writer is just behind, and about to catch
+     * up. Copying that backlog would cost a window's worth of memory. */
+    if (first < end && spar_window_get(window, first)) {
+        return;
+    }
     for (int64_t id = first; id < end; id++) {
         const spar_record *record = spar_window_get(window, id);
         if (record) {
