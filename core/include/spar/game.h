@@ -64,11 +64,29 @@ typedef struct spar_events {
     void (*listen)(void *context, const spar_event *event);
     void *context;
     const char *fault; /* Set by spar_state_fault. */
+    /* NULL unless somebody is watching. */
+    void (*frame)(void *context, const spar_state *state, int milliseconds, const void *moment);
 } spar_events;
 
 static inline void spar_event_emit(spar_events *events, spar_event event) {
     if (events) {
         events->listen(events->context, &event);
+    }
+}
+
+/* Whether frames are wanted, for a game that has work to do to prepare one. */
+static inline bool spar_events_want_frames(const spar_events *events) {
+    return events && events->frame;
+}
+
+/* The viewer gets a frame after each whole choice. This adds one from the middle of `start` or
+ * `apply`, which takes that long to glide into. `hide` and `scene` are called before it returns, so
+ * the state must be fit for them. `moment` is NULL, or what `scene` needs beyond the state, such as
+ * the shots of this tick. */
+static inline void spar_event_frame(spar_events *events, const spar_state *state, int milliseconds,
+                                    const void *moment) {
+    if (spar_events_want_frames(events)) {
+        events->frame(events->context, state, milliseconds, moment);
     }
 }
 
@@ -94,6 +112,9 @@ void spar_writer_text(spar_writer *writer, const char *key, const char *value);
 void spar_writer_object(spar_writer *writer, const char *key);
 void spar_writer_list(spar_writer *writer, const char *key);
 void spar_writer_close(spar_writer *writer);
+
+/* Takes the shapes of one frame: see spar/scene.h. */
+typedef struct spar_scene spar_scene;
 
 #define SPAR_MAX_ACTION_TAGS 8
 
@@ -164,6 +185,12 @@ typedef struct spar_game {
      * these in configs/games/<name>.json and configs/scripts/<name>/. */
     const char *defaults;
     const char *scripts;
+
+    /* Draws a seat's view, or the full state if `seat` is SPAR_NOBODY. `moment` is what
+     * spar_event_frame was given, and NULL after an action. Nothing hides it, so draw from it only
+     * what `seat` may see. */
+    void (*scene)(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *scene);
 } spar_game;
 
 /* Declarations, made in compile. Those that return an int return the position in their list, from

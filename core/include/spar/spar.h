@@ -4,6 +4,7 @@
 
 #include "spar/agent.h"
 #include "spar/game.h"
+#include "spar/scene.h"
 
 SPAR_BEGIN_API
 
