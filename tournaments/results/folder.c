@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/json.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/system/disk.h"
 
@@ -92,6 +93,26 @@ spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *er
         folder->path.text[end - 1] = '\0';
     }
     return lock(folder, error);
+}
+
+spar_exit spar_folder_renew(spar_folder *folder, const char *path, const char *file,
+                            const char *key, spar_error *error) {
+    spar_exit status = spar_folder_lock(folder, path, error);
+    path = folder->path.text;
+    if (status != SPAR_EXIT_DONE || is_empty(path)) {
+        return status;
+    }
+    json_t *record = spar_json_load(spar_path_join(path, file).text, error);
+    bool is_ours = json_object_get(record, key) != NULL;
+    json_decref(record);
+    if (is_ours) {
+        return move_aside(folder, error);
+    }
+    spar_error_set(error,
+                   "%s: it is not empty, and this command did not write it. Give another folder "
+                   "with --out",
+                   path);
+    return SPAR_EXIT_BAD_INPUT;
 }
 
 spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,

@@ -20,6 +20,10 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
                             bool fresh, spar_error *error);
 /* The same without looking at what it holds. */
 spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *error);
+/* For a command that never continues. It knows its own earlier folder by a JSON `file` in it that
+ * has `key`, and moves that folder aside. */
+spar_exit spar_folder_renew(spar_folder *folder, const char *path, const char *file,
+                            const char *key, spar_error *error);
 void spar_folder_release(spar_folder *folder);
 
 #endif

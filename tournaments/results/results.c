@@ -59,8 +59,7 @@ static void on_match(void *context, const spar_fixture *fixture, const spar_reco
     }
 }
 
-/* Rebuilds the totals from the file, and cuts off what a crash left at its end. */
-static spar_exit read_back(spar_results *results, const json_t *progress, spar_error *error) {
+static void clear_totals(spar_results *results) {
     free_totals(results);
     spar_tally_init(&results->tally, results->tournament);
     results->stop = spar_stop_begin(results->tournament);
@@ -69,7 +68,11 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     results->hasher = spar_need(spar_hasher_new());
     results->matches = results->bytes = 0;
     spar_text_clear(&results->buffer);
+}
 
+/* Rebuilds the totals from the file, and cuts off what a crash left at its end. */
+static spar_exit read_back(spar_results *results, const json_t *progress, spar_error *error) {
+    clear_totals(results);
     recount job = {results, spar_json_get_integer(progress, "bytes"),
                    spar_json_get_string(progress, "hash"), false};
     job.is_vouched = job.bytes == 0;
@@ -199,9 +202,17 @@ spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tour
                : status;
 }
 
+void spar_results_begin(spar_results *results, const spar_tournament *tournament) {
+    *results = (spar_results){tournament, .folder.lock = -1, .file = -1, .is_folderless = true};
+    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    clear_totals(results);
+}
+
 bool spar_results_add(spar_results *results, const spar_fixture *fixture,
                       const spar_record *record) {
-    spar_rows_write(&results->layout, fixture, record, &results->buffer);
+    if (!results->is_folderless) {
+        spar_rows_write(&results->layout, fixture, record, &results->buffer);
+    }
     for (int seat = 0; record->is_timed && seat < record->seats; seat++) {
         spar_timing *timing = &results->timings[spar_fixture_entrant(fixture, seat)->number];
         timing->matches++;
@@ -227,6 +238,9 @@ bool spar_results_flush(spar_results *results, spar_error *error) {
 }
 
 bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *error) {
+    if (results->is_folderless) {
+        return true;
+    }
     return spar_results_flush(results, error) &&
            (fdatasync(results->file) == 0 || fail_on_matches(results, "write", error)) &&
            spar_tables_write(results, error) && write_manifest(results, finished, error);
@@ -234,7 +248,7 @@ bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *e
 
 void spar_results_salvage(spar_results *results) {
     spar_error ignored;
-    if (read_back(results, NULL, &ignored) == SPAR_EXIT_DONE) {
+    if (!results->is_folderless && read_back(results, NULL, &ignored) == SPAR_EXIT_DONE) {
         spar_results_checkpoint(results, false, &ignored);
     }
 }

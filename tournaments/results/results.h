@@ -15,6 +15,7 @@ typedef struct spar_timing {
 
 typedef struct spar_results {
     const spar_tournament *tournament;
+    bool is_folderless;
     spar_folder folder;
     json_t *manifest;
     spar_layout layout;
@@ -40,6 +41,10 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
 /* Counts the rows of a stored run again, for its tables, and changes neither them nor run.json. */
 spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
                               const char *path, json_t *manifest, spar_error *error);
+
+/* Totals alone, for a search: no row is kept and nothing is written. spar_run plays into them
+ * without a progress bar, and can be called again with more seeds. */
+void spar_results_begin(spar_results *results, const spar_tournament *tournament);
 
 /* Returns whether the match withdrew an agent or a variant. */
 bool spar_results_add(spar_results *results, const spar_fixture *fixture,

@@ -82,7 +82,7 @@ static bool drain(supervisor *s, spar_error *error) {
 }
 
 static bool keep_safe(supervisor *s, double now, spar_error *error) {
-    if (now < s->next_flush) {
+    if (now < s->next_flush || s->results->is_folderless) {
         return true;
     }
     s->next_flush = now + FLUSH_SECONDS;
@@ -188,7 +188,11 @@ spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_
                     .next_checkpoint = now + CHECKPOINT_SECONDS};
     sigset_t before;
     block_signals(&s.signals, &before);
-    spar_window_load(s.window, folder);
+    if (results->is_folderless) {
+        s.progress.next_show = INFINITY;
+    } else {
+        spar_window_load(s.window, folder);
+    }
     announce_withdrawals(&s);
     spar_crew_init(&s.crew, results, s.window, options->threads, options->isolate);
 
@@ -200,12 +204,14 @@ spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_
         !spar_results_checkpoint(results, status == SPAR_EXIT_DONE, error)) {
         spar_results_salvage(results);
         status = SPAR_EXIT_CANNOT_GO_ON;
-    } else {
+    } else if (!results->is_folderless) {
         spar_window_save(s.window, folder);
     }
     spar_window_free(s.window);
-    /* A second Ctrl-C, given while the tables were being written, has been obeyed already. */
-    while (sigtimedwait(&s.signals, NULL, &(struct timespec){0, 0}) > 0) {
+    /* A second Ctrl-C, given while the tables were being written, has been obeyed already. A
+     * caller that blocks it means to go on to another run, and must not lose it. */
+    while (!sigismember(&before, SIGINT) &&
+           sigtimedwait(&s.signals, NULL, &(struct timespec){0, 0}) > 0) {
     }
     sigprocmask(SIG_SETMASK, &before, NULL);
     return status;
