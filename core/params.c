@@ -15,6 +15,9 @@ static bool check_entry(const spar_param *param, spar_error *error) {
     if (param->type == SPAR_CHOICE && !param->choices) {
         return SPAR_FAIL(error, "it has no choices");
     }
+    if ((param->flags & SPAR_OPTIONAL) && (param->value || (param->flags & SPAR_PER_SEAT))) {
+        return SPAR_FAIL(error, "it is optional, so it can have no default and no value by seat");
+    }
     if (!(param->min <= param->max) ||
         (whole && (param->min < INT32_MIN || param->max > INT32_MAX))) {
         return SPAR_FAIL(error, "its range is empty or does not fit an int");
@@ -78,6 +81,10 @@ static const char *match(const char *pattern, const char *path) {
 
 static const spar_param *find_entry(const spar_params *params, const char *path) {
     for (const spar_param *param = params->table; param->path; param++) {
+        /* A game with much content looks up thousands of paths, and most differ at once. */
+        if (*param->path != *path && *param->path != '*') {
+            continue;
+        }
         const char *rest = match(param->path, path);
         if (rest && !*rest) {
             return param;
@@ -350,8 +357,8 @@ bool spar_params_inherit(spar_params *params, const spar_params *defaults, spar_
     json_t *value;
     json_object_foreach(defaults->values, path, value) {
         const spar_param *param = find_entry(params, path);
-        if (param && !json_object_get(params->values, path) && has_row(params, param->path, path) &&
-            json_object_set(params->values, path, value)) {
+        if (param && !(param->flags & SPAR_OPTIONAL) && !json_object_get(params->values, path) &&
+            has_row(params, param->path, path) && json_object_set(params->values, path, value)) {
             return SPAR_FAIL_MEMORY(error);
         }
     }
@@ -367,6 +374,9 @@ typedef struct finishing {
 
 static bool finish_value(const finishing *job, const char *path) {
     json_t *value = json_incref(json_object_get(job->params->values, path));
+    if (!value && (job->param->flags & SPAR_OPTIONAL)) {
+        return true;
+    }
     if (!value && !job->param->value) {
         return SPAR_FAIL(job->error, "%s: missing; expected a value of type %s", path,
                          spar_type_name(job->param->type));

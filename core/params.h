@@ -27,7 +27,7 @@ bool spar_params_apply(spar_params *params, json_t *object, spar_error *error);
 bool spar_params_set_text(spar_params *params, const char *path, const char *text,
                           spar_error *error);
 
-/* Takes from `defaults` each value that is missing, but none of their rows. */
+/* Takes from `defaults` each value that is missing, but no row and nothing optional. */
 bool spar_params_inherit(spar_params *params, const spar_params *defaults, spar_error *error);
 
 /* Fills in defaults, refuses what is still missing, and puts the values in the table's order. */

@@ -37,13 +37,7 @@ static bool add_script(spar_registry *registry, spar_game_entry *game, spar_scri
 
 static bool add_bundled_data(spar_registry *registry, spar_game_entry *game, spar_error *error) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "configs/games/%s.json", game->table.name);
-    const spar_asset *defaults = spar_asset_find(path);
-    if (defaults) {
-        game->table.defaults = defaults->bytes;
-        game->defaults_size = defaults->size;
-        game->defaults_origin = defaults->path;
-    }
+    game->is_bundled = true;
     snprintf(path, sizeof path, "configs/scripts/%s/", game->table.name);
     for (const spar_asset *asset = spar_bundle_assets; asset->path; asset++) {
         if (!spar_string_starts(asset->path, path)) {
@@ -88,8 +82,6 @@ static spar_game_entry *add_game(spar_registry *registry, const spar_game *game,
         return NULL;
     }
     entry->fingerprint = fingerprint;
-    entry->defaults_size = entry->table.defaults ? strlen(entry->table.defaults) : 0;
-    entry->defaults_origin = "the game's defaults";
     spar_game_entry **place = &registry->games;
     while (*place && strcmp((*place)->table.name, game->name) < 0) {
         place = &(*place)->next;

@@ -22,8 +22,7 @@ typedef struct spar_script_entry {
 typedef struct spar_game_entry {
     spar_game table; /* At this spar's size, whatever the size of the original. */
     const char *fingerprint;
-    size_t defaults_size;
-    const char *defaults_origin;
+    bool is_bundled;            /* So it has defaults among the assets. */
     spar_script_entry *scripts; /* By name. */
     struct spar_game_entry *next;
 } spar_game_entry;

@@ -5,20 +5,39 @@
 
 #include "core/json.h"
 #include "core/setup.h"
+#include "core/text.h"
 
 enum { DEFAULT_MAX_DECISIONS = 1000000 };
+
+static bool apply_defaults(spar_params *params, const spar_asset *file, spar_error *error) {
+    json_t *defaults = spar_json_parse(file->bytes, file->size, error);
+    bool ok = defaults && spar_params_apply(params, defaults, error);
+    json_decref(defaults);
+    return ok || SPAR_FAIL_AT(error, "%s", file->path);
+}
+
+/* Whether the path is configs/games/<game>.json, or lies in configs/games/<game>/. */
+static bool holds_defaults(const char *path, const char *game) {
+    static const char folder[] = "configs/games/";
+    if (!spar_string_starts(path, folder) || !spar_string_starts(path + strlen(folder), game)) {
+        return false;
+    }
+    const char *rest = path + strlen(folder) + strlen(game);
+    return *rest == '/' || strcmp(rest, ".json") == 0;
+}
 
 bool spar_game_defaults(const spar_game_entry *game, spar_params *params, spar_error *error) {
     if (!spar_params_init(params, game->table.params, "parameter", error)) {
         return SPAR_FAIL_AT(error, "%s", game->table.name);
     }
-    if (!game->table.defaults) {
-        return true;
+    const char *own = game->table.defaults;
+    bool ok = !own ||
+              apply_defaults(params, &(spar_asset){"the game's defaults", own, strlen(own)}, error);
+    for (const spar_asset *file = spar_bundle_assets; ok && game->is_bundled && file->path;
+         file++) {
+        ok = !holds_defaults(file->path, game->table.name) || apply_defaults(params, file, error);
     }
-    json_t *defaults = spar_json_parse(game->table.defaults, game->defaults_size, error);
-    bool ok = defaults && spar_params_apply(params, defaults, error);
-    json_decref(defaults);
-    return ok || SPAR_FAIL_AT(error, "%s", game->defaults_origin);
+    return ok;
 }
 
 static void check_streams(const spar_rules *rules, spar_setup *setup) {

@@ -48,10 +48,17 @@ const char *spar_setup_format(spar_setup *setup, const char *format, ...) {
     return copy ? copy : "";
 }
 
-static json_t *look_up(spar_setup *setup, spar_type type, const char *path) {
+static bool fits(const spar_param *param, spar_type type) {
+    return param && (param->type == type || (param->type == SPAR_CHOICE && type == SPAR_TEXT));
+}
+
+static bool is_optional(const spar_setup *setup, spar_type type, const char *path) {
     const spar_param *param = spar_params_entry(setup->params, path);
-    bool fits = param && (param->type == type || (param->type == SPAR_CHOICE && type == SPAR_TEXT));
-    if (!fits) {
+    return fits(param, type) && (param->flags & SPAR_OPTIONAL);
+}
+
+static json_t *look_up(spar_setup *setup, spar_type type, const char *path) {
+    if (!fits(spar_params_entry(setup->params, path), type)) {
         return NULL;
     }
     if (setup->read && json_object_set_new(setup->read, path, json_true())) {
@@ -75,7 +82,7 @@ static json_t *look_up_item(spar_setup *setup, spar_type type, const char *path)
 json_t *spar_setup_value(spar_setup *setup, spar_type type, const char *path) {
     json_t *value = look_up(setup, type, path);
     value = value ? value : look_up_item(setup, type, path);
-    if (!value) {
+    if (!value && !is_optional(setup, type, path)) {
         spar_setup_fail(setup, "the code reads '%s' as type %s, but its table has no such %s", path,
                         spar_type_name(type), setup->params->noun);
     }

@@ -11,6 +11,7 @@ static const spar_param table[] = {
     {"steps", SPAR_INT_LIST, "1 2", 0, 9},
     {"units.*.cost", SPAR_INT, NULL, 0, 99, .flags = SPAR_PER_SEAT},
     {"units.*.guns.*.range", SPAR_INT, NULL, 0, 99},
+    {"units.*.jump", SPAR_INT, NULL, 0, 9, .flags = SPAR_OPTIONAL},
     {0},
 };
 
@@ -98,4 +99,11 @@ TEST(a_copy_changes_apart_from_its_original) {
     CHECK_INT(json_object_size(json_object_get(first.rows, "units")), 1);
     spar_params_free(&first);
     spar_params_free(&second);
+}
+
+TEST(an_optional_column_is_listed_only_for_the_rows_that_give_it) {
+    const char *values = resolve("{`units.a.cost`: 1, `units.b.cost`: 2}", "units.b.jump", "3");
+    CHECK_HAS(values, test_json("`units.b.cost`:2,`units.b.jump`:3}"));
+    CHECK(!strstr(values, "units.a.jump"));
+    CHECK_HAS(resolve("{}", "units.c.jump", "3"), "units.c.cost: missing");
 }

@@ -20,6 +20,9 @@ typedef enum spar_type {
 
 /* "seat0.<path>" may set the parameter for that seat alone. */
 #define SPAR_PER_SEAT 1U
+/* Data may leave the parameter out, and it is then read as 0, false or empty, and listed nowhere.
+ * This suits a column that only some rows of a table use. It takes no default. */
+#define SPAR_OPTIONAL 2U
 
 /* One parameter of a game or option of an agent. A table of them ends with {0}. */
 typedef struct spar_param {
