@@ -106,6 +106,13 @@ int spar_setup_feature(spar_setup *setup, const char *name, const char *help) {
     return declare(setup, SPAR_FEATURES, (spar_item){.name = name, .help = help});
 }
 
+int spar_setup_plan_feature(spar_setup *setup, const char *name, const char *help) {
+    if (spar_choice_find("held|target", name) >= 0) {
+        spar_setup_fail(setup, "the plan feature '%s' is one that spar itself gives", name);
+    }
+    return declare(setup, SPAR_PLAN_FEATURES, (spar_item){.name = name, .help = help});
+}
+
 int spar_setup_metric(spar_setup *setup, const char *name, const char *help) {
     return declare(setup, SPAR_METRICS, (spar_item){.name = name, .help = help});
 }

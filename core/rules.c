@@ -74,6 +74,8 @@ static void check_declarations(const spar_rules *rules, spar_setup *setup) {
         {!spar_rules_count(rules, SPAR_ENDINGS), "declares no ending"},
         {spar_rules_count(rules, SPAR_PLANS) && !game->plan_action, "has plans but no plan_action"},
         {spar_rules_count(rules, SPAR_FEATURES) && !game->features, "has no features function"},
+        {spar_rules_count(rules, SPAR_PLAN_FEATURES) && !game->plan_features,
+         "has no plan_features function"},
         {spar_rules_count(rules, SPAR_METRICS) && !game->metrics, "has no metrics function"},
         {!game->hide != !game->sample, "needs both hide and sample, or neither"},
     };
@@ -214,9 +216,9 @@ int spar_rules_find(const spar_rules *rules, spar_list list, const char *name) {
 }
 
 const char *spar_list_noun(spar_list list) {
-    static const char *const nouns[SPAR_LIST_COUNT] = {"action", "plan",  "tag",    "feature",
-                                                       "metric", "event", "ending", "derived value",
-                                                       "stream", "role"};
+    static const char *const nouns[SPAR_LIST_COUNT] = {
+        "action", "plan",          "tag",    "feature", "metric",      "event",
+        "ending", "derived value", "stream", "role",    "plan feature"};
     return nouns[list];
 }
 

@@ -6,7 +6,7 @@
 #include "core/pool.h"
 #include "core/registry.h"
 
-enum { SPAR_LIST_COUNT = SPAR_ROLES + 1 };
+enum { SPAR_LIST_COUNT = SPAR_PLAN_FEATURES + 1 };
 
 /* One thing that a game declared. */
 typedef struct spar_item {
@@ -61,6 +61,10 @@ const char *spar_list_noun(spar_list list);
 
 /* Writes the plans that the game offers the mover, with or without an action now. */
 int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan *plans);
+
+/* One value for each plan feature. */
+void spar_plan_features(const spar_rules *rules, const spar_state *view, spar_plan plan,
+                        int64_t *values);
 
 /* Writes an action's declared and positional tags, each once, and returns how many. */
 int spar_action_tags(const spar_rules *rules, const spar_state *view, spar_action action,

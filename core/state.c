@@ -115,6 +115,26 @@ int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan 
     return count;
 }
 
+void spar_plan_features(const spar_rules *rules, const spar_state *view, spar_plan plan,
+                        int64_t *values) {
+    size_t count = (size_t)spar_rules_count(rules, SPAR_PLAN_FEATURES);
+    if (count) {
+        memset(values, 0, count * sizeof *values);
+        rules->game->plan_features(rules->data, view, plan, values);
+    }
+}
+
+void spar_plan_describe(const spar_rules *rules, const spar_state *view, spar_plan plan,
+                        spar_text *text) {
+    bool is_aimed = plan.target != SPAR_ANY_TARGET;
+    spar_text_add(text, "%s%s", spar_rules_name(rules, SPAR_PLANS, plan.kind), is_aimed ? " " : "");
+    if (is_aimed && rules->game->target_name) {
+        rules->game->target_name(rules->data, view, plan, text);
+    } else if (is_aimed) {
+        spar_text_add(text, "%d", plan.target);
+    }
+}
+
 bool spar_state_shows(const spar_rules *rules, const spar_state *state, spar_action action,
                       int observer) {
     return observer == state->mover || !rules->game->is_secret ||

@@ -9,7 +9,8 @@
     "none|shared_scratch|no_action|undeclared_action|same_text|endless|leaks_card|"                \
     "feature_peeks|copies_dice|leaks_secret_action|sample_changes_view|same_samples|"              \
     "holds_pointer|bad_playout|illegal_plan|bad_score|bad_evaluation|gives_up|crashes|hangs|"      \
-    "result_crashes|compile_crashes"
+    "result_crashes|compile_crashes|plan_feature_peeks|target_name_peeks|"                         \
+    "shortsighted_peeks|illegal_shortsighted"
 
 typedef enum flaw {
     NONE,
@@ -33,7 +34,11 @@ typedef enum flaw {
     CRASHES,
     HANGS,
     RESULT_CRASHES,
-    COMPILE_CRASHES
+    COMPILE_CRASHES,
+    PLAN_FEATURE_PEEKS,
+    TARGET_NAME_PEEKS,
+    SHORTSIGHTED_PEEKS,
+    ILLEGAL_SHORTSIGHTED
 } flaw;
 
 enum { TURNS = 8, ACTIONS = 3, CARDS = 5 };
@@ -74,6 +79,7 @@ static void compile(void *data, spar_setup *setup) {
     spar_setup_action(setup, "never", NULL);
     spar_setup_plan(setup, "most", NULL, "Adds the most.");
     spar_setup_feature(setup, "card", "The seat's card.");
+    spar_setup_plan_feature(setup, "card", "The mover's card.");
     spar_setup_ending(setup, "done", "All turns are taken.");
     spar_setup_max_decisions(setup, 100);
 }
@@ -150,6 +156,30 @@ static void features(const void *data, const spar_state *view, int seat, int64_t
     values[0] = ((const table *)view)->card[has(data, FEATURE_PEEKS) ? 1 - seat : seat];
 }
 
+static int plans(const void *data, const spar_state *view, spar_plan *out) {
+    out[0] = (spar_plan){0, 0};
+    return 1;
+}
+
+/* The mover's card, or the hidden one if the game has that flaw. */
+static int card_read(const void *data, const spar_state *view, flaw peeks) {
+    return ((const table *)view)->card[has(data, peeks) ? 1 - view->mover : view->mover];
+}
+
+static void plan_features(const void *data, const spar_state *view, spar_plan plan,
+                          int64_t *values) {
+    values[0] = card_read(data, view, PLAN_FEATURE_PEEKS);
+}
+
+static void target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name) {
+    spar_text_add(name, "with a %d", card_read(data, view, TARGET_NAME_PEEKS));
+}
+
+static spar_action shortsighted_action(const void *data, const spar_state *view, spar_plan plan) {
+    return has(data, ILLEGAL_SHORTSIGHTED) ? ACTIONS
+                                           : card_read(data, view, SHORTSIGHTED_PEEKS) % ACTIONS;
+}
+
 static void evaluate(const void *data, const spar_state *state, int32_t *values) {
     values[0] = values[1] = has(data, BAD_EVALUATION) ? -1 : SPAR_ONE / 2;
 }
@@ -178,6 +208,10 @@ static const spar_game game = {
     .features = features,
     .evaluate = evaluate,
     .playout = playout,
+    .plans = plans,
+    .plan_features = plan_features,
+    .target_name = target_name,
+    .shortsighted_action = shortsighted_action,
 };
 
 SPAR_EXPORT_GAME(&game);

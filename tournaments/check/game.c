@@ -77,6 +77,15 @@ static void check_action_text(spar_walk *walk) {
     json_decref(actions);
 }
 
+static spar_action check_step(spar_walk *walk, spar_plan plan, spar_action action,
+                              const char *noun) {
+    bool ok = spar_checks_try(walk->checks, SPAR_CHECK_PLANS,
+                              action == SPAR_NO_ACTION || position(walk, action) >= 0,
+                              "the plan '%s' gives %s that is not legal",
+                              spar_rules_name(walk->rules, SPAR_PLANS, plan.kind), noun);
+    return ok ? action : SPAR_NO_ACTION;
+}
+
 static spar_action check_plan(spar_walk *walk, spar_plan plan) {
     const spar_rules *rules = walk->rules;
     if (!spar_checks_try(walk->checks, SPAR_CHECK_PLANS,
@@ -84,12 +93,12 @@ static spar_action check_plan(spar_walk *walk, spar_plan plan) {
                          "the plan %d is not declared", plan.kind)) {
         return SPAR_NO_ACTION;
     }
-    spar_action action = rules->game->plan_action(rules->data, walk->state, plan);
-    bool ok = spar_checks_try(walk->checks, SPAR_CHECK_PLANS,
-                              action == SPAR_NO_ACTION || position(walk, action) >= 0,
-                              "the plan '%s' gives an action that is not legal",
-                              spar_rules_name(rules, SPAR_PLANS, plan.kind));
-    return ok ? action : SPAR_NO_ACTION;
+    if (rules->game->shortsighted_action) {
+        check_step(walk, plan, rules->game->shortsighted_action(rules->data, walk->state, plan),
+                   "a shortsighted action");
+    }
+    return check_step(walk, plan, rules->game->plan_action(rules->data, walk->state, plan),
+                      "an action");
 }
 
 /* Half of the matches follow plans, which reach positions that random actions never do. */

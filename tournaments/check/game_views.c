@@ -93,6 +93,29 @@ static void add_plans(spar_walk *walk, const spar_state *state, spar_text *out) 
     }
 }
 
+static void add_plan_details(spar_walk *walk, const spar_state *state, spar_text *out) {
+    const spar_rules *rules = walk->rules;
+    size_t features = (size_t)spar_rules_count(rules, SPAR_PLAN_FEATURES);
+    int64_t *values = spar_new(features, sizeof *values);
+    int count = spar_state_plans(rules, state, walk->plans);
+    for (int i = 0; i < count; i++) {
+        spar_plan plan = walk->plans[i];
+        if (plan.kind < 0 || plan.kind >= spar_rules_count(rules, SPAR_PLANS)) {
+            continue; /* The check of plans reports it. */
+        }
+        spar_plan_features(rules, state, plan, values);
+        spar_text_append(out, values, features * sizeof *values);
+        if (rules->game->target_name) {
+            spar_plan_describe(rules, state, plan, out);
+        }
+        if (rules->game->shortsighted_action) {
+            spar_action action = rules->game->shortsighted_action(rules->data, state, plan);
+            spar_text_append(out, &action, sizeof action);
+        }
+    }
+    free(values);
+}
+
 /* A search calls these on full samples, so they must not read what the mover cannot see. */
 static void check_answers(spar_walk *walk, const spar_state *view) {
     static const struct {
@@ -101,7 +124,8 @@ static void check_answers(spar_walk *walk, const spar_state *view) {
     } questions[] = {{"legal actions", add_actions},
                      {"features", add_features},
                      {"tags", add_tags},
-                     {"plans", add_plans}};
+                     {"plans", add_plans},
+                     {"plans' features, target names or shortsighted actions", add_plan_details}};
     for (int i = 0; i < SPAR_COUNT(questions); i++) {
         spar_text from_view = {0};
         spar_text from_state = {0};

@@ -13,6 +13,7 @@ static const struct section {
 } sections[] = {
     {SPAR_FEATURES, "features", "Features, for scripts' conditions"},
     {SPAR_PLANS, "plans", "Plans"},
+    {SPAR_PLAN_FEATURES, "plan_features", "Plan features, for personalities, as plan.<name>"},
     {SPAR_TAGS, "tags", "Tags, for ban and the uses_ columns"},
     {SPAR_METRICS, "metrics", "Metrics"},
     {SPAR_EVENTS, "events", "Events"},

@@ -83,12 +83,30 @@ static bool is_secret(const void *data, const spar_state *state, spar_action act
     return secret;
 }
 
+static bool may_plan(const spar_state *view, spar_plan plan) {
+    return plan.kind >= 0 && plan.kind < spar_rules_count(probe.rules, SPAR_PLANS) &&
+           is_seat(view->mover);
+}
+
 static spar_action plan_action(const void *data, const spar_state *view, spar_plan plan) {
     spar_action action = SPAR_NO_ACTION;
-    bool declared = plan.kind >= 0 && plan.kind < spar_rules_count(probe.rules, SPAR_PLANS);
-    CALL_GAME(declared && is_seat(view->mover),
-              action = probe.original.plan_action(data, view, plan));
+    CALL_GAME(may_plan(view, plan), action = probe.original.plan_action(data, view, plan));
     return action;
+}
+
+static spar_action shortsighted_action(const void *data, const spar_state *view, spar_plan plan) {
+    spar_action action = SPAR_NO_ACTION;
+    CALL_GAME(may_plan(view, plan), action = probe.original.shortsighted_action(data, view, plan));
+    return action;
+}
+
+static void plan_features(const void *data, const spar_state *view, spar_plan plan,
+                          int64_t *values) {
+    CALL_GAME(may_plan(view, plan), probe.original.plan_features(data, view, plan, values));
+}
+
+static void target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name) {
+    CALL_GAME(may_plan(view, plan), probe.original.target_name(data, view, plan, name));
 }
 
 static int plans(const void *data, const spar_state *view, spar_plan *out) {
@@ -136,6 +154,9 @@ void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     table->sample = table->sample ? sample : NULL;
     table->is_secret = table->is_secret ? is_secret : NULL;
     table->plan_action = table->plan_action ? plan_action : NULL;
+    table->shortsighted_action = table->shortsighted_action ? shortsighted_action : NULL;
+    table->plan_features = table->plan_features ? plan_features : NULL;
+    table->target_name = table->target_name ? target_name : NULL;
     table->plans = table->plans ? plans : NULL;
     table->action_tags = table->action_tags ? action_tags : NULL;
     table->features = table->features ? features : NULL;

@@ -191,6 +191,17 @@ typedef struct spar_game {
      * what `seat` may see. */
     void (*scene)(const void *data, const spar_state *view, int seat, const void *moment,
                   spar_scene *scene);
+
+    /* These three serve the `rival` agent. A plan may have no action now, and its target may be one
+     * that `plans` offered earlier, or any number that a personality names. */
+
+    /* One value for each declared plan feature, such as how far the target is. They come zeroed. */
+    void (*plan_features)(const void *data, const spar_state *view, spar_plan plan,
+                          int64_t *values);
+    /* Adds a few words for a target, such as "the relic at c4". The default is its number. */
+    void (*target_name)(const void *data, const spar_state *view, spar_plan plan, spar_text *name);
+    /* As plan_action, but it takes what looks best within this turn's reach, and plans no route. */
+    spar_action (*shortsighted_action)(const void *data, const spar_state *view, spar_plan plan);
 } spar_game;
 
 /* Declarations, made in compile. Those that return an int return the position in their list, from
@@ -212,6 +223,7 @@ int spar_setup_plan(spar_setup *setup, const char *name, const char *tags, const
 /* Naming a tag declares it. This call gives it help, and returns its position. */
 int spar_setup_tag(spar_setup *setup, const char *name, const char *help);
 int spar_setup_feature(spar_setup *setup, const char *name, const char *help);
+int spar_setup_plan_feature(spar_setup *setup, const char *name, const char *help);
 int spar_setup_metric(spar_setup *setup, const char *name, const char *help);
 int spar_setup_event(spar_setup *setup, const char *name, const char *help);
 /* An event that says a limit of the rules was reached. It takes a position among the events. */
@@ -252,7 +264,8 @@ typedef enum spar_list {
     SPAR_ENDINGS,
     SPAR_DERIVED,
     SPAR_STREAMS,
-    SPAR_ROLES
+    SPAR_ROLES,
+    SPAR_PLAN_FEATURES
 } spar_list;
 
 int spar_rules_count(const spar_rules *rules, spar_list list);
@@ -314,6 +327,10 @@ uint64_t spar_state_hash(const spar_rules *rules, const spar_state *state);
  * features, and one without `picture` gives the JSON. */
 void spar_view_write(const spar_rules *rules, const spar_state *view, int seat, spar_text *json);
 void spar_view_picture(const spar_rules *rules, const spar_state *view, int seat, spar_text *text);
+
+/* Adds a plan's name and then its target's, if it has one, as the mover knows it. */
+void spar_plan_describe(const spar_rules *rules, const spar_state *view, spar_plan plan,
+                        spar_text *text);
 
 SPAR_END_API
 
