@@ -74,6 +74,10 @@ static bool check_level(const checking *job, const spar_expr *expr, const spar_e
         return SPAR_FAIL(job->error, "this claim spans variants, so a parameter or derived value "
                                      "must stand inside an aggregate");
     }
+    if (expr->operation == SLOT && job->names->is_local[expr->slot]) {
+        return SPAR_FAIL(job->error, "the pool or a side changes this value, so it must stand "
+                                     "inside an aggregate, as in all(derived.x > 1)");
+    }
     if (!outer && (expr->operation == EQUAL || expr->operation == UNEQUAL) &&
         spar_expr_has(expr, SPAR_ESTIMATED)) {
         return SPAR_FAIL(job->error,

@@ -25,7 +25,8 @@ void spar_evidence_init(spar_evidence *evidence, const spar_tournament *tourname
     spar_pool *pool = &evidence->pool;
     size_t variants = (size_t)tournament->variant_count;
     evidence->cases = spar_take(pool, variants * (size_t)claims->count, sizeof(spar_case));
-    evidence->records = spar_take(pool, SPAR_MAX_SEATS, tournament->record_size);
+    evidence->fixtures = spar_take(pool, (size_t)tournament->largest_group, sizeof(spar_fixture));
+    evidence->records = spar_take(pool, (size_t)tournament->largest_group, tournament->record_size);
     evidence->by_variant = spar_take(pool, variants, sizeof(int *));
     int *used = spar_take(pool, variants, sizeof *used);
     for (size_t v = 0; v < variants; v++) {
@@ -63,7 +64,8 @@ void spar_evidence_free(spar_evidence *evidence) {
             json_decref(self->groups[i].places);
         }
     }
-    spar_text_free(&evidence->opponents);
+    spar_text_free(&evidence->joined[0]);
+    spar_text_free(&evidence->joined[1]);
     spar_pool_free(&evidence->pool);
 }
 
@@ -220,7 +222,7 @@ static void close_group(spar_evidence *evidence) {
         for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
             const spar_value *slots =
                 spar_names_row(&evidence->tournament->claims->names, fixture,
-                               waiting_record(evidence, i), seat, &evidence->opponents);
+                               waiting_record(evidence, i), seat, evidence->joined);
             for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
                  number++) {
                 if (is_sound) {

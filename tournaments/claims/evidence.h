@@ -35,10 +35,10 @@ typedef struct spar_evidence {
     int **by_variant; /* The cases that each variant's rows feed, ended by -1. */
 
     /* The group of rotations at hand. One fault takes all of it away. */
-    spar_fixture fixtures[SPAR_MAX_SEATS];
+    spar_fixture *fixtures;
     char *records;
     int waiting;
-    spar_text opponents;
+    spar_text joined[2];
     spar_pool pool;
 } spar_evidence;
 

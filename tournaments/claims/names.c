@@ -23,16 +23,28 @@ static const char *choices_of(json_t *set, spar_pool *pool) {
     return choices;
 }
 
+static void add_labels(json_t *set, const spar_labels *labels) {
+    json_object_set(set, spar_label_at(labels, 0), json_true());
+    for (int i = 1; i < labels->count; i++) {
+        json_object_set(set, labels->names[i], json_true());
+    }
+}
+
 static void name_columns(spar_scope *scope, const spar_tournament *tournament, spar_pool *pool) {
     json_t *variants = json_object();
     json_t *agents = json_object();
     json_t *endings = json_object();
     json_t *opponents = json_pack("{sb}", "-", true);
+    json_t *entries = json_object();
+    json_t *sides = json_object();
+    json_t *opponent_sides = json_pack("{sb}", "-", true);
     bool are_single = true; /* No row has several opponents. */
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_variant *variant = &tournament->variants[v];
         are_single = are_single && variant->schedule.seats <= 2;
         json_object_set(variants, variant->name, json_true());
+        add_labels(entries, &variant->pool);
+        add_labels(sides, &variant->sides);
         for (int i = 0; i < variant->schedule.agents; i++) {
             json_object_set(agents, variant->entrants[i].name, json_true());
         }
@@ -42,6 +54,12 @@ static void name_columns(spar_scope *scope, const spar_tournament *tournament, s
     }
     json_object_update(opponents, agents);
     const char *opponent_names = choices_of(opponents, pool);
+    json_object_update(opponent_sides, sides);
+    const char *side_names = choices_of(opponent_sides, pool);
+    spar_scope_text(scope, "pool", SPAR_SLOT_POOL, choices_of(entries, pool));
+    spar_scope_text(scope, "side", SPAR_SLOT_SIDE, choices_of(sides, pool));
+    spar_scope_text(scope, "opponent_side", SPAR_SLOT_OPPONENT_SIDE,
+                    are_single ? side_names : NULL);
     spar_scope_text(scope, "variant", SPAR_SLOT_VARIANT, choices_of(variants, pool));
     spar_scope_text(scope, "agent", SPAR_SLOT_AGENT, choices_of(agents, pool));
     spar_scope_text(scope, "opponent", SPAR_SLOT_OPPONENT, are_single ? opponent_names : NULL);
@@ -111,9 +129,18 @@ static void name_params(spar_scope *scope, const spar_params *table, json_t *pat
     }
 }
 
-static void fill_settings(const spar_names *names, spar_scope *scope, const spar_variant *variant,
-                          json_t *paths) {
-    spar_value *slots = names->slots[variant->number];
+typedef struct naming {
+    spar_names *names;
+    spar_scope *scope;
+    json_t *paths;
+    spar_pool *pool;
+} naming;
+
+static spar_value *new_slots(const naming *job, const spar_variant *variant,
+                             const spar_rules *rules) {
+    const spar_names *names = job->names;
+    spar_value *slots =
+        spar_take(job->pool, (size_t)names->first_aggregate + SPAR_MAX_AGGREGATES, sizeof *slots);
     for (int slot = SPAR_FIXED_SLOTS; slot < names->first_aggregate; slot++) {
         slots[slot].number = NAN;
     }
@@ -121,8 +148,8 @@ static void fill_settings(const spar_names *names, spar_scope *scope, const spar
     int slot = names->first_setting;
     const char *path;
     json_t *kind;
-    json_object_foreach(paths, path, kind) {
-        const json_t *value = spar_params_get(&spar_rules_inner(variant->rules)->params, path);
+    json_object_foreach(job->paths, path, kind) {
+        const json_t *value = spar_params_get(&spar_rules_inner(rules)->params, path);
         if (json_is_string(kind)) {
             slots[slot].text = value ? json_string_value(value) : "";
         } else if (value) {
@@ -130,9 +157,37 @@ static void fill_settings(const spar_names *names, spar_scope *scope, const spar
         }
         slot++;
     }
-    for (int i = 0; i < spar_rules_count(variant->rules, SPAR_DERIVED); i++) {
-        const spar_item *item = spar_rules_item(variant->rules, SPAR_DERIVED, i);
-        slots[slot_for(scope, "derived.", item->name, &slot)].number = item->value;
+    for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
+        const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
+        slots[slot_for(job->scope, "derived.", item->name, &slot)].number = item->value;
+    }
+    return slots;
+}
+
+static void fill_variant(const naming *job, const spar_variant *variant) {
+    spar_names *names = job->names;
+    spar_value *own = names->slots[variant->number] = new_slots(job, variant, variant->rules);
+    for (const spar_venue *venue = variant->venues; venue < variant->venues + variant->venue_count;
+         venue++) {
+        spar_value *slots = venue->agents ? new_slots(job, variant, venue->rules) : own;
+        names->rows[venue->number] = slots;
+        slots[SPAR_SLOT_POOL].text = spar_label_at(&variant->pool, venue->pool);
+        void *path = json_object_iter(job->paths);
+        for (int slot = names->first_setting; venue->agents && slot < names->first_aggregate;
+             slot++) {
+            names->is_local[slot] |=
+                json_is_string(json_object_iter_value(path))
+                    ? strcmp(slots[slot].text, own[slot].text) != 0
+                    : slots[slot].number != own[slot].number &&
+                          !(isnan(slots[slot].number) && isnan(own[slot].number));
+            path = json_object_iter_next(job->paths, path);
+        }
+    }
+}
+
+static void name_derived(spar_scope *scope, const spar_rules *rules, int *count) {
+    for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
+        slot_for(scope, "derived.", spar_rules_name(rules, SPAR_DERIVED, i), count);
     }
 }
 
@@ -148,32 +203,42 @@ spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament,
     }
     names->first_setting = count;
     json_t *paths = spar_param_paths(tournament, false);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        for (int i = 0; variants[v].venues[0].agents && i < variants[v].venue_count; i++) {
+            json_object_update_missing(
+                paths, spar_rules_inner(variants[v].venues[i].rules)->params.values);
+        }
+    }
     name_params(&scope, &spar_rules_inner(variants[0].rules)->params, paths, &count);
     for (int v = 0; v < tournament->variant_count; v++) {
-        for (int i = 0; i < spar_rules_count(variants[v].rules, SPAR_DERIVED); i++) {
-            slot_for(&scope, "derived.", spar_rules_name(variants[v].rules, SPAR_DERIVED, i),
-                     &count);
+        name_derived(&scope, variants[v].rules, &count);
+        for (int i = 0; variants[v].venues[0].agents && i < variants[v].venue_count; i++) {
+            name_derived(&scope, variants[v].venues[i].rules, &count);
         }
     }
     scope.first_aggregate = names->first_aggregate = count;
+    names->rows = spar_take(pool, (size_t)tournament->venue_count, sizeof(spar_value *));
+    names->is_local = spar_take(pool, (size_t)count, sizeof(bool));
     for (int v = 0; v < tournament->variant_count; v++) {
-        names->slots[v] = spar_take(pool, (size_t)count + SPAR_MAX_AGGREGATES, sizeof(spar_value));
-        fill_settings(names, &scope, &variants[v], paths);
+        fill_variant(&(naming){names, &scope, paths, pool}, &variants[v]);
     }
     json_decref(paths);
     return scope;
 }
 
 spar_value *spar_names_row(const spar_names *names, const spar_fixture *fixture,
-                           const spar_record *record, int seat, spar_text *opponents) {
+                           const spar_record *record, int seat, spar_text joined[2]) {
     const spar_rules *rules = fixture->variant->rules;
     const spar_seat_record *own = spar_record_seat(record, seat);
-    spar_value *slots = names->slots[fixture->variant->number];
+    spar_value *slots = names->rows[fixture->venue->number];
     slots[SPAR_SLOT_SEED].number = (double)fixture->seed;
     slots[SPAR_SLOT_MATCH_ID].number = (double)fixture->id;
     slots[SPAR_SLOT_ROW_SEAT].number = seat;
     slots[SPAR_SLOT_AGENT].text = spar_fixture_entrant(fixture, seat)->name;
-    slots[SPAR_SLOT_OPPONENT].text = spar_fixture_opponents(fixture, seat, opponents);
+    slots[SPAR_SLOT_OPPONENT].text = spar_fixture_opponents(fixture, seat, &joined[0]);
+    slots[SPAR_SLOT_SIDE].text =
+        spar_label_at(&fixture->variant->sides, fixture->venue->sides[seat]);
+    slots[SPAR_SLOT_OPPONENT_SIDE].text = spar_fixture_opponent_sides(fixture, seat, &joined[1]);
     slots[SPAR_SLOT_OUTCOME].text = spar_outcome_name(own->result.outcome);
     slots[SPAR_SLOT_STATUS].text = spar_status_name((spar_status)own->status);
     slots[SPAR_SLOT_END].text = spar_ending_name(rules, record->ending);

@@ -15,6 +15,9 @@ enum {
     SPAR_SLOT_ROW_SEAT,
     SPAR_SLOT_AGENT,
     SPAR_SLOT_OPPONENT,
+    SPAR_SLOT_POOL,
+    SPAR_SLOT_SIDE,
+    SPAR_SLOT_OPPONENT_SIDE,
     SPAR_SLOT_OUTCOME,
     SPAR_SLOT_STATUS,
     SPAR_SLOT_END,
@@ -30,14 +33,16 @@ typedef struct spar_names {
     int first_setting; /* The slot of the first parameter. */
     int first_aggregate;
     spar_value **slots; /* For each variant, with its settings filled in. */
+    spar_value **rows;  /* The same for each venue. */
+    bool *is_local;     /* For each slot: a pool or a side changes it. */
     int **places;       /* For each variant, the slot of each of a seat's values. */
 } spar_names;
 
 /* Returns the scope in which to compile claims. */
 spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament, spar_pool *pool);
 
-/* Fills in a seat's row. `opponents` is room for their joined names. */
+/* Fills in a seat's row. `joined` is room for the names of opponents and of their sides. */
 spar_value *spar_names_row(const spar_names *names, const spar_fixture *fixture,
-                           const spar_record *record, int seat, spar_text *opponents);
+                           const spar_record *record, int seat, spar_text joined[2]);
 
 #endif

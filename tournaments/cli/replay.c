@@ -89,10 +89,10 @@ static spar_exit replay_fixture(spar_call *call, spar_showing *showing, const js
          SPAR_FAIL(error, "match %s was skipped, so there is nothing to replay", call->words[1]));
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (ready) {
-        showing->rules = fixture.variant->rules;
+        showing->rules = fixture.venue->rules;
         showing->seed = fixture.seed;
         for (int seat = 0; seat < showing->rules->seats; seat++) {
-            showing->agents[seat] = spar_fixture_entrant(&fixture, seat)->agent;
+            showing->agents[seat] = *spar_fixture_agent(&fixture, seat);
         }
         spar_showing_play(showing);
         status = conclude(call, showing,

@@ -42,6 +42,25 @@ static void add_elo(spar_text *text, const json_t *row, bool names_group) {
     }
 }
 
+static void print_sides(const spar_results *results, const spar_variant *variant) {
+    json_t *rows = spar_table_sides(results, variant);
+    spar_text table = {0};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (json_is_null(json_object_get(row, "opponent_side"))) {
+            spar_text_add(&table, "%s%s\t", table.length ? "" : "side\tscore\t95% interval\n",
+                          spar_json_get_string(row, "side"));
+            add_score(&table, row, "\t");
+            spar_text_add(&table, "\n");
+        }
+    }
+    json_decref(rows);
+    if (table.length) {
+        printf("\n");
+        spar_print_table(&table, "  ", "lrl");
+    }
+}
+
 /* Returns whether any line was exact. */
 static bool print_variant(const spar_results *results, const spar_variant *variant) {
     static const char *const counts[] = {"matches", "wins", "draws", "losses", "faults"};
@@ -77,6 +96,7 @@ static bool print_variant(const spar_results *results, const spar_variant *varia
     if (groups > 1) {
         printf("\n  These groups never met, so their ratings cannot be compared.\n");
     }
+    print_sides(results, variant);
     rows = spar_table_seats(results, variant);
     if (json_array_size(rows) > 1 && !variant->rules->is_cooperative) {
         add_score(&table, json_array_get(rows, 0), " (");

@@ -1,10 +1,12 @@
 #include "tournaments/config/config.h"
 
+#include <stdio.h>
+
 #include "core/json.h"
 #include "tournaments/config/field.h"
 #include "tournaments/config/param_files.h"
 #include "tournaments/config/stop_rule.h"
-#include "tournaments/config/variants.h"
+#include "tournaments/config/venues.h"
 #include "tournaments/system/system.h"
 
 typedef struct reading {
@@ -15,6 +17,7 @@ typedef struct reading {
     json_t *config;
     spar_params base;
     spar_alternatives alternatives;
+    json_t *pinned; /* Its keys are the paths that the sweep and --set name. */
     spar_error *error;
 } reading;
 
@@ -43,7 +46,9 @@ static bool read_settings(const reading *job) {
         return SPAR_FAIL_AT(error, "move_timeout");
     }
     int64_t first_seed = 1;
+    tournament->timeline_seeds = -1;
     bool ok = read_integer(job, "seeds", 1, SPAR_MAX_SEEDS, &tournament->seeds) &&
+              read_integer(job, "timeline", 0, SPAR_MAX_SEEDS, &tournament->timeline_seeds) &&
               read_integer(job, "first_seed", 0, SPAR_MAX_EXACT - SPAR_MAX_SEEDS, &first_seed);
     tournament->first_seed = (uint64_t)first_seed;
     return ok;
@@ -81,11 +86,15 @@ static bool read_game(reading *job) {
 
 /* The command line has the last word, in every variant. */
 static bool apply_assignments(const reading *job, const char *const *assignments) {
+    json_object_update(job->pinned, json_object_get(job->config, "sweep"));
     for (; *assignments; assignments++) {
         int length = (int)strcspn(*assignments, "=");
-        if (json_object_getn(json_object_get(job->config, "sweep"), *assignments, (size_t)length)) {
-            return SPAR_FAIL(job->error, "--set: %s sweeps %.*s, so it cannot also be set",
-                             job->path, length, *assignments);
+        char path[SPAR_MAX_PARAM_PATH];
+        snprintf(path, sizeof path, "%.*s", length, *assignments);
+        json_object_set(job->pinned, path, json_true());
+        if (json_object_get(json_object_get(job->config, "sweep"), path)) {
+            return SPAR_FAIL(job->error, "--set: %s sweeps %s, so it cannot also be set", job->path,
+                             path);
         }
         for (int i = 0; i < job->alternatives.count; i++) {
             if (!spar_params_assign(&job->alternatives.items[i].params, *assignments, job->error)) {
@@ -94,6 +103,22 @@ static bool apply_assignments(const reading *job, const char *const *assignments
         }
     }
     return true;
+}
+
+static bool compile_venues(const reading *job, spar_venue_source source, spar_variant *variant) {
+    json_t *pinned = spar_need(json_copy(job->pinned));
+    const char *path;
+    json_t *value;
+    json_object_foreach(source.variant->params.values, path, value) {
+        /* A value that was never set again is the base's very own. */
+        if (value != json_object_get(job->base.values, path)) {
+            json_object_set(pinned, path, value);
+        }
+    }
+    source.pinned = pinned;
+    bool ok = spar_venues_read(variant, &source, &job->tournament->pool, job->error);
+    json_decref(pinned);
+    return ok;
 }
 
 static bool compile_variant(const reading *job, const spar_alternative *from, int first_identity,
@@ -108,9 +133,13 @@ static bool compile_variant(const reading *job, const spar_alternative *from, in
     if (!variant->rules) {
         return SPAR_FAIL_AT(job->error, "params");
     }
-    return spar_field_read(variant, agents ? agents : json_object_get(job->config, "agents"),
-                           job->folder.text, agents ? first_identity : 0, pool, job->error) &&
-           spar_field_schedule(variant, schedules ? from->source : job->config, pool, job->error);
+    spar_venue_source source = {job->config, from,
+                                agents ? agents : json_object_get(job->config, "agents"),
+                                agents ? first_identity : 0, .folder = job->folder.text};
+    return spar_field_read(variant, source.agents, source.folder, source.first_identity, pool,
+                           job->error) &&
+           spar_field_schedule(variant, schedules ? from->source : job->config, pool, job->error) &&
+           compile_venues(job, source, variant);
 }
 
 static bool compile_variants(const reading *job) {
@@ -122,6 +151,7 @@ static bool compile_variants(const reading *job) {
     int identity = shared <= SPAR_MAX_AGENTS ? (int)shared : 0;
     int64_t pairings = 0;
     int64_t lineups = 0;
+    int venues = 0;
     json_t *taken = spar_need(json_object());
     bool ok = true;
     /* It stops early past a limit, which spar_tournament_finish then reports. */
@@ -139,7 +169,14 @@ static bool compile_variants(const reading *job) {
             spar_error_locate(job->error, "variant '%s'", from->name);
         }
         pairings += (int64_t)variant->schedule.agents * variant->schedule.agents;
-        lineups += spar_schedule_size(&variant->schedule);
+        lineups += spar_schedule_size(&variant->schedule) * variant->venue_count;
+        venues += variant->venue_count;
+        ok = ok &&
+             (venues <= SPAR_MAX_VARIANTS ||
+              SPAR_FAIL(
+                  job->error,
+                  "variants times the pool times the seatings of the sides is over the limit of %d",
+                  SPAR_MAX_VARIANTS));
     }
     json_decref(taken);
     return ok && spar_tournament_finish(tournament, job->error) &&
@@ -149,7 +186,10 @@ static bool compile_variants(const reading *job) {
 bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, json_t *config,
                          const char *path, const char *const *assignments, spar_error *error) {
     *tournament = (spar_tournament){0};
-    reading job = {tournament, registry, path, spar_path_folder(path), config, .error = error};
+    reading job = {tournament,    registry,
+                   path,          spar_path_folder(path),
+                   config,        .pinned = spar_need(json_object()),
+                   .error = error};
     bool ok = (spar_json_format(job.config, SPAR_CONFIG_FORMAT, error) &&
                spar_json_object(job.config, SPAR_CONFIG_KEYS, error) && read_settings(&job) &&
                load_plugins(&job) && read_game(&job) &&
@@ -160,6 +200,7 @@ bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, j
          (compile_variants(&job) || SPAR_FAIL_AT(error, "%s", path));
     spar_alternatives_free(&job.alternatives);
     spar_params_free(&job.base);
+    json_decref(job.pinned);
     return ok;
 }
 

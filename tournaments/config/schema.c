@@ -149,6 +149,13 @@ static json_t *sources(json_t *object) {
     return json_pack("{so,s{sO},so}", "if", typed("array"), "then", "items", one, "else", one);
 }
 
+static json_t *named_params(int most) {
+    json_t *entry = closed("name");
+    add(entry, "name", label(), "What the results call it.");
+    add(entry, "params", sources(typed("object")), "The parameters that it changes.");
+    return text_or(list_of(entry, most));
+}
+
 /* The keys that a tournament and a variant share. */
 static void add_field(json_t *object) {
     json_t *lineups = list_of(list_of(typed("string"), SPAR_MAX_SEATS), SPAR_MAX_LINEUPS);
@@ -161,6 +168,10 @@ static void add_field(json_t *object) {
         "Who plays: each a spec such as mcts:iterations=200, or an object.");
     add(object, "schedule", json_pack("{s[oo]}", "anyOf", named, nested), "Who meets whom.");
     add(object, "lineups", lineups, "The matches of each seed, each a list of names by seat.");
+    add(object, "pool", named_params(SPAR_MAX_VARIANTS),
+        "Maps or stages, all played and judged together: a list, or the path of a CSV file.");
+    add(object, "sides", named_params(SPAR_MAX_AGENTS),
+        "Factions or load-outs, each with parameters for one seat: a list, or a CSV file's path.");
 }
 
 static json_t *game_case(const json_t *definitions, const char *game) {
@@ -236,6 +247,8 @@ static json_t *tournament_schema(const json_t *definitions, const spar_registry 
     add(file, "variants", text_or(list_of(variant, SPAR_MAX_VARIANTS)),
         "Alternatives that are judged apart: a list, or the path of a CSV file.");
     add(file, "sweep", sweep, "A list of values for each dotted path. Every mix is a variant.");
+    add(file, "timeline", ranged("integer", 0, SPAR_MAX_SEEDS),
+        "How many seeds to follow through their matches, for timeline.csv.");
     add(file, "claims", claims_schema(), "Statements about the results, each judged by the run.");
     add(file, "stop", stop_schema(), "When to stop before all the seeds are played.");
     add(file, "plugins", with(typed("array"), "items", typed("string")),

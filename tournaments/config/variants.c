@@ -28,6 +28,9 @@ static spar_alternative *add(spar_alternatives *list, const char *name, const sp
     if (!spar_params_copy(&item->params, from, &ignored)) {
         spar_out_of_memory();
     }
+    if (list->is_sparse) {
+        json_object_clear(item->params.values);
+    }
     return item;
 }
 
@@ -125,10 +128,10 @@ static bool read_file(spar_alternatives *list, const spar_params *base, const ch
     return ok;
 }
 
-static bool read_entry(spar_alternatives *list, json_t *entry, const spar_params *base,
-                       const char *folder, spar_error *error) {
+static bool read_entry(spar_alternatives *list, json_t *entry, const char *keys,
+                       const spar_params *base, const char *folder, spar_error *error) {
     const char *name = NULL;
-    if (!spar_json_object(entry, SPAR_VARIANT_KEYS, error)) {
+    if (!spar_json_object(entry, keys, error)) {
         return false;
     }
     if (!spar_json_string(json_object_get(entry, "name"), &name, error) ||
@@ -140,24 +143,26 @@ static bool read_entry(spar_alternatives *list, json_t *entry, const spar_params
            check_size(list, error);
 }
 
-static bool read_listed(spar_alternatives *list, json_t *variants, const spar_params *base,
-                        const char *folder, spar_error *error) {
-    if (json_is_string(variants)) {
-        spar_path path = spar_path_join(folder, json_string_value(variants));
-        return read_file(list, base, path.text, error) || SPAR_FAIL_AT(error, "variants");
+bool spar_alternatives_read_list(spar_alternatives *list, const json_t *config, const char *key,
+                                 const char *keys, const spar_params *base, const char *folder,
+                                 spar_error *error) {
+    json_t *entries = json_object_get(config, key);
+    if (json_is_string(entries)) {
+        spar_path path = spar_path_join(folder, json_string_value(entries));
+        return read_file(list, base, path.text, error) || SPAR_FAIL_AT(error, "%s", key);
     }
-    if (!check_count(json_array_size(variants), error) ||
-        !check_values(json_array_size(variants) * count_values(base), error)) {
-        return SPAR_FAIL_AT(error, "variants");
+    if (!check_count(json_array_size(entries), error) ||
+        !check_values(json_array_size(entries) * count_values(base), error)) {
+        return SPAR_FAIL_AT(error, "%s", key);
     }
-    for (size_t i = 0; i < json_array_size(variants); i++) {
-        if (!read_entry(list, json_array_get(variants, i), base, folder, error)) {
-            return SPAR_FAIL_AT(error, "variants[%zu]", i);
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        if (!read_entry(list, json_array_get(entries, i), keys, base, folder, error)) {
+            return SPAR_FAIL_AT(error, "%s[%zu]", key, i);
         }
     }
     if (list->count == 0) {
-        spar_json_mismatch(variants, "a list or a CSV file of at least one variant", error);
-        return SPAR_FAIL_AT(error, "variants");
+        spar_json_mismatch(entries, "a list or a CSV file with at least one entry", error);
+        return SPAR_FAIL_AT(error, "%s", key);
     }
     return true;
 }
@@ -229,7 +234,8 @@ bool spar_alternatives_read(spar_alternatives *list, const json_t *config, const
     if (!variants) {
         add(list, sweep ? "" : "base", base, NULL);
         list->values = count_values(base);
-    } else if (!read_listed(list, variants, base, folder, error)) {
+    } else if (!spar_alternatives_read_list(list, config, "variants", SPAR_VARIANT_KEYS, base,
+                                            folder, error)) {
         return false;
     }
     return !sweep || apply_sweep(list, sweep, error);

@@ -1,4 +1,4 @@
-/* The alternatives that `variants` and `sweep` describe. */
+/* Named sets of parameters: the alternatives of `variants` and `sweep`, a pool, or sides. */
 #ifndef SPAR_VARIANTS_H
 #define SPAR_VARIANTS_H
 
@@ -6,7 +6,7 @@
 
 enum { SPAR_MAX_VARIANT_VALUES = 2000000 };
 
-#define SPAR_VARIANT_KEYS "name|params|agents|schedule|lineups"
+#define SPAR_VARIANT_KEYS "name|params|agents|schedule|lineups|pool|sides"
 
 typedef struct spar_alternative {
     char *name;
@@ -18,12 +18,18 @@ typedef struct spar_alternatives {
     spar_alternative *items;
     int count;
     int capacity;
-    size_t values; /* Of all their parameters. */
+    size_t values;  /* Of all their parameters. */
+    bool is_sparse; /* Set before reading: each holds only the values that it sets itself. */
 } spar_alternatives;
 
 /* Always gives at least one. Free the list even if this fails. */
 bool spar_alternatives_read(spar_alternatives *list, const json_t *config, const spar_params *base,
                             const char *folder, spar_error *error);
+
+/* Adds the entries of `key`, a list or the path of a CSV file. Each may have only these `keys`. */
+bool spar_alternatives_read_list(spar_alternatives *list, const json_t *config, const char *key,
+                                 const char *keys, const spar_params *base, const char *folder,
+                                 spar_error *error);
 
 /* Adds one for each row of CSV that has a column `name` and one for each parameter. */
 bool spar_alternatives_read_sheet(spar_alternatives *list, const spar_params *base,

@@ -70,3 +70,26 @@ void spar_cell_real(spar_text *out, double value, int decimals) {
     digits[length] = '\0';
     spar_text_add(out, "%s", strcmp(digits, "-0") == 0 ? "0" : digits);
 }
+
+static void add_row(spar_text *text, const char *header, const json_t *row) {
+    for (const char *column = header; *column;) {
+        size_t length = strcspn(column, ",");
+        const json_t *value = json_object_getn(row, column, length);
+        if (json_is_real(value)) {
+            spar_cell_real(text, json_real_value(value), 6);
+        } else if (json_is_null(value)) {
+            spar_text_add(text, "-");
+        } else {
+            spar_cell_json(text, value);
+        }
+        spar_text_append(text, column[length] ? "," : "\n", 1);
+        column += length + (column[length] != '\0');
+    }
+}
+
+void spar_cell_rows(spar_text *text, const char *header, json_t *rows) {
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        add_row(text, header, json_array_get(rows, i));
+    }
+    json_decref(rows);
+}

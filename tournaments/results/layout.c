@@ -94,6 +94,16 @@ static spar_piece keep_name(spar_layout *layout, const char *name) {
     return keep(layout, &cell);
 }
 
+static spar_piece *keep_labels(spar_layout *layout, const spar_labels *labels, size_t *longest) {
+    int count = labels->count ? labels->count : 1;
+    spar_piece *pieces = spar_take(&layout->pool, (size_t)count, sizeof *pieces);
+    for (int i = 0; i < count; i++) {
+        pieces[i] = labels->count ? keep_name(layout, labels->names[i]) : (spar_piece){"-", 1};
+        *longest = pieces[i].size > *longest ? pieces[i].size : *longest;
+    }
+    return pieces;
+}
+
 static void place_values(const spar_rules *rules, spar_list list, const json_t *places, int first,
                          int *values) {
     for (size_t column = 0; column < json_object_size(places); column++) {
@@ -123,9 +133,11 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
         cells->agents[i] = keep_name(layout, variant->entrants[i].name);
         longest = cells->agents[i].size > longest ? cells->agents[i].size : longest;
     }
+    cells->pool = keep_labels(layout, &variant->pool, &longest);
+    cells->sides = keep_labels(layout, &variant->sides, &longest);
     size_t numbers = SPAR_FIXED_COLUMNS + (size_t)(layout->metric_columns + layout->tag_columns);
-    cells->longest_row =
-        24 * numbers + (size_t)rules->seats * (longest + 4) + cells->name.size + cells->params.size;
+    cells->longest_row = 24 * numbers + (2 * (size_t)rules->seats + 1) * (longest + 4) +
+                         cells->name.size + cells->params.size;
     for (int i = 0; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
         cells->longest_row += strlen(spar_rules_name(rules, SPAR_ENDINGS, i));
     }
@@ -145,7 +157,10 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     json_object_foreach(paths, path, unused) {
         spar_param_column(&header, path);
     }
-    json_t *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &header);
+    spar_text metric_header = {0};
+    json_t *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &metric_header);
+    layout->metric_header = keep(layout, &metric_header);
+    spar_text_add(&header, "%s", layout->metric_header.bytes);
     json_t *tags = add_columns(tournament, SPAR_TAGS, "uses_", &header);
     spar_text_add(&header, "\n");
     layout->header = keep(layout, &header);

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "tournaments/config/field.h"
 #include "tournaments/results/outline.h"
+#include "tournaments/results/stored_venues.h"
 #include "tournaments/system/system.h"
 
 static json_t *path_value(const char *path) {
@@ -41,6 +42,7 @@ static json_t *describe_variant(const spar_variant *variant, json_t *agents, jso
         spar_need(json_pack("{ss,sO,so}", "name", variant->name, "params",
                             spar_rules_inner(variant->rules)->params.values, "agents", own));
     spar_field_describe(variant, object);
+    spar_venues_describe(variant, object);
     json_object_set_new(object, "outline", spar_outline_describe(variant->rules));
     return object;
 }
@@ -244,7 +246,8 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
         variant->entrants[i].name = spar_need(spar_pool_copy(pool, name));
         variant->entrants[i].identity = (int)place;
     }
-    return spar_field_schedule(variant, stored, pool, error);
+    return spar_field_schedule(variant, stored, pool, error) &&
+           spar_venues_restore(variant, stored, pool, error);
 }
 
 static const spar_game_entry *restore_game(const json_t *manifest, spar_registry *registry,
@@ -285,8 +288,8 @@ bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
     return spar_tournament_finish(tournament, error);
 }
 
-static bool restore_agent(const json_t *manifest, const spar_rules *rules, spar_entrant *entrant,
-                          spar_error *error) {
+static bool restore_agent(const json_t *manifest, const spar_rules *rules,
+                          const spar_entrant *entrant, spar_agent **agent, spar_error *error) {
     size_t place = (size_t)entrant->identity;
     json_t *stored = json_array_get(json_object_get(manifest, "agents"), place);
     const json_t *source =
@@ -295,13 +298,13 @@ static bool restore_agent(const json_t *manifest, const spar_rules *rules, spar_
     json_t *spec = json_pack("{ss,sO?,sO*}", "name", entrant->name, "type",
                              library ? library : json_object_get(stored, "type"), "options",
                              json_object_get(stored, "options"));
-    entrant->agent =
+    *agent =
         spar_agent_build(rules, spar_need(spec), spar_json_get_string(source, "folder"), error);
     json_decref(spec);
-    if (!entrant->agent) {
+    if (!*agent) {
         return SPAR_FAIL_AT(error, "the agent '%s'", entrant->name);
     }
-    json_t *now = spar_need(spar_agent_describe(entrant->agent));
+    json_t *now = spar_need(spar_agent_describe(*agent));
     bool same = !agent_differs(stored, now, error);
     json_decref(now);
     return same;
@@ -314,8 +317,9 @@ bool spar_manifest_restore_agents(const json_t *manifest, const spar_tournament 
     }
     const spar_variant *variant = fixture->variant;
     for (int seat = 0; seat < variant->schedule.seats; seat++) {
-        spar_entrant *entrant = &variant->entrants[fixture->agents[seat]];
-        if (!entrant->agent && !restore_agent(manifest, variant->rules, entrant, error)) {
+        spar_agent **agent = spar_fixture_agent(fixture, seat);
+        if (!*agent && !restore_agent(manifest, fixture->venue->rules,
+                                      spar_fixture_entrant(fixture, seat), agent, error)) {
             return false;
         }
     }

@@ -12,11 +12,25 @@ static const struct {
              {"tags", SPAR_TAGS, spar_setup_tag},
              {"endings", SPAR_ENDINGS, spar_setup_ending}};
 
-json_t *spar_outline_describe(const spar_rules *rules) {
+const char *spar_rules_role(const spar_rules *rules, const char *role) {
+    int index = spar_rules_find(rules, SPAR_ROLES, role);
+    return index < 0 ? NULL : spar_rules_help(rules, SPAR_ROLES, index);
+}
+
+json_t *spar_outline_derived(const spar_rules *rules) {
     json_t *derived = json_object();
     for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
         const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
         json_object_set_new(derived, item->name, spar_json_from_number(item->value));
+    }
+    return derived;
+}
+
+json_t *spar_outline_describe(const spar_rules *rules) {
+    json_t *roles = json_object();
+    for (int i = 0; i < spar_rules_count(rules, SPAR_ROLES); i++) {
+        json_object_set_new(roles, spar_rules_name(rules, SPAR_ROLES, i),
+                            json_string(spar_rules_help(rules, SPAR_ROLES, i)));
     }
     const spar_params *params = &spar_rules_inner(rules)->params;
     json_t *choices = json_object();
@@ -28,9 +42,9 @@ json_t *spar_outline_describe(const spar_rules *rules) {
             json_object_set_new(choices, path, json_string(words));
         }
     }
-    json_t *outline =
-        spar_need(json_pack("{so,si,sb,so}", "choices", choices, "seats", rules->seats,
-                            "cooperative", rules->is_cooperative, "derived", derived));
+    json_t *outline = spar_need(json_pack("{so,si,sb,so,so}", "choices", choices, "seats",
+                                          rules->seats, "cooperative", rules->is_cooperative,
+                                          "derived", spar_outline_derived(rules), "roles", roles));
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
         json_t *names = json_array();
         for (int i = 0; i < spar_rules_count(rules, lists[k].list); i++) {
@@ -60,6 +74,9 @@ static void declare_all(spar_compiled *compiled, const json_t *outline, spar_set
     }
     const char *name;
     json_t *value;
+    json_object_foreach(json_object_get(outline, "roles"), name, value) {
+        spar_setup_role(setup, name, json_is_string(value) ? json_string_value(value) : "");
+    }
     json_object_foreach(json_object_get(outline, "derived"), name, value) {
         spar_setup_derived(setup, name, 0, 1, NULL);
         spar_items *derived = &compiled->lists[SPAR_DERIVED];

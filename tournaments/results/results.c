@@ -159,7 +159,7 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
 
 spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
                             const char *path, bool fresh, spar_error *error) {
-    *results = (spar_results){tournament, .folder.lock = -1, .file = -1};
+    *results = (spar_results){tournament, .folder.lock = -1, .timeline.file = -1, .file = -1};
     if (!spar_layout_init(&results->layout, tournament, error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
@@ -183,7 +183,10 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
     const json_t *progress = json_object_get(results->folder.previous, "progress");
     read_timings(results, progress);
     status = read_back(results, progress, error);
-    return status == SPAR_EXIT_DONE && !spar_tables_write_variants(results, error)
+    return status == SPAR_EXIT_DONE &&
+                   !(spar_timeline_open(&results->timeline, tournament, &results->layout,
+                                        results->folder.path.text, results->matches, error) &&
+                     spar_tables_write_variants(results, error))
                ? SPAR_EXIT_CANNOT_GO_ON
                : status;
 }
@@ -191,7 +194,7 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
 spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
                               const char *path, json_t *manifest, spar_error *error) {
     *results = (spar_results){tournament, .folder.lock = -1, .manifest = json_incref(manifest),
-                              .file = -1};
+                              .timeline.file = -1, .file = -1};
     results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
     spar_exit status = spar_layout_init(&results->layout, tournament, error)
                            ? spar_folder_lock(&results->folder, path, error)
@@ -203,7 +206,7 @@ spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tour
 }
 
 void spar_results_begin(spar_results *results, const spar_tournament *tournament) {
-    *results = (spar_results){tournament, .folder.lock = -1, .file = -1, .is_folderless = true};
+    *results = (spar_results){tournament, .folder.lock = -1, .timeline.file = -1, .file = -1, .is_folderless = true};
     results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
     clear_totals(results);
 }
@@ -212,6 +215,7 @@ bool spar_results_add(spar_results *results, const spar_fixture *fixture,
                       const spar_record *record) {
     if (!results->is_folderless) {
         spar_rows_write(&results->layout, fixture, record, &results->buffer);
+        spar_timeline_add(&results->timeline, &results->layout, fixture, record);
     }
     for (int seat = 0; record->is_timed && seat < record->seats; seat++) {
         spar_timing *timing = &results->timings[spar_fixture_entrant(fixture, seat)->number];
@@ -228,13 +232,18 @@ double spar_results_z(const spar_results *results) {
 
 bool spar_results_flush(spar_results *results, spar_error *error) {
     spar_text *buffer = &results->buffer;
+    /* The timeline goes first, so that after a crash it has every match that matches.csv has. If it
+     * cannot be written, the matches are still worth keeping. */
+    bool ok = spar_timeline_flush(&results->timeline) ||
+              SPAR_FAIL(error, "%s/" SPAR_TIMELINE_FILE ": cannot write: %s",
+                        results->folder.path.text, strerror(errno));
     if (!spar_write_all(results->file, buffer->data, buffer->length)) {
         return fail_on_matches(results, "write", error);
     }
     spar_hasher_add(results->hasher, buffer->data, buffer->length);
     results->bytes += (int64_t)buffer->length;
     spar_text_clear(buffer);
-    return true;
+    return ok;
 }
 
 bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *error) {
@@ -257,6 +266,7 @@ void spar_results_close(spar_results *results) {
     if (results->file >= 0) {
         close(results->file);
     }
+    spar_timeline_close(&results->timeline);
     free_totals(results);
     free(results->timings);
     spar_text_free(&results->buffer);

@@ -6,6 +6,7 @@
 #include "tournaments/results/folder.h"
 #include "tournaments/results/rows.h"
 #include "tournaments/results/stop.h"
+#include "tournaments/results/timeline.h"
 
 typedef struct spar_timing {
     int64_t matches;
@@ -28,6 +29,7 @@ typedef struct spar_results {
     spar_timing *timings; /* For each entrant. */
     int64_t restarts;     /* Times that the worker died or hung and no match did so again alone. */
 
+    spar_timeline timeline;
     int file; /* matches.csv, or -1. */
     spar_text buffer;
     int64_t bytes;

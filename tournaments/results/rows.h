@@ -38,12 +38,15 @@ typedef struct spar_variant_cells {
     spar_piece name;
     spar_piece params;  /* Each cell with the comma before it. */
     spar_piece *agents; /* For each entrant. */
+    spar_piece *pool;   /* For each entry, or else just "-". */
+    spar_piece *sides;  /* The same. */
     int *values;        /* For each metric and tag column: its place in a seat's values, or -1. */
     size_t longest_row;
 } spar_variant_cells;
 
 typedef struct spar_layout {
-    spar_piece header; /* With its line end. */
+    spar_piece header;        /* With its line end. */
+    spar_piece metric_header; /* The metrics' part of it, each with the comma before it. */
     int param_columns;
     int metric_columns;
     int tag_columns;

@@ -53,16 +53,19 @@ static char *put_score(char *at, int score) {
     return put_empty(at);
 }
 
-static char *put_opponents(char *at, const spar_variant_cells *cells, const spar_fixture *fixture,
-                           int seat) {
+/* `chosen` is the piece of each seat, and `join` gives the others' names where there are several.
+ */
+static char *put_rivalry(char *at, const spar_fixture *fixture, int seat, const spar_piece *pieces,
+                         const int *chosen,
+                         const char *(*join)(const spar_fixture *, int, spar_text *)) {
+    at = put_piece(at, pieces[chosen[seat]]);
     int seats = fixture->variant->rules->seats;
     if (seats < 3) {
-        return seats == 1 ? put_word(at, "-")
-                          : put_piece(at, cells->agents[fixture->agents[!seat]]);
+        return seats == 1 ? put_word(at, "-") : put_piece(at, pieces[chosen[!seat]]);
     }
     spar_text names = {0};
     spar_text cell = {0};
-    spar_cell_text(&cell, spar_fixture_opponents(fixture, seat, &names));
+    spar_cell_text(&cell, join(fixture, seat, &names));
     at = put_bytes(at, spar_need(cell.data), cell.length);
     spar_text_free(&names);
     spar_text_free(&cell);
@@ -76,12 +79,14 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
     bool ok = own->status == SPAR_OK;
     at = put_int(at, fixture->id);
     at = put_piece(at, cells->name);
-    at = put_word(at, "-");
+    at = put_piece(at, cells->pool[fixture->venue->pool]);
     at = put_int(at, (int64_t)fixture->seed);
     at = put_int(at, seat);
-    at = put_piece(at, cells->agents[fixture->agents[seat]]);
-    at = put_opponents(at, cells, fixture, seat);
-    at = put_word(at, "-,-");
+    at = put_rivalry(at, fixture, seat, cells->agents, fixture->agents, spar_fixture_opponents);
+    at = fixture->variant->sides.count
+             ? put_rivalry(at, fixture, seat, cells->sides, fixture->venue->sides,
+                           spar_fixture_opponent_sides)
+             : put_word(at, "-,-");
     at = put_word(at, spar_outcome_name(own->result.outcome));
     at = ok ? put_score(at, own->result.score) : put_empty(at);
     at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);

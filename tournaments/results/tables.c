@@ -120,6 +120,53 @@ json_t *spar_table_seats(const spar_results *results, const spar_variant *varian
                   spar_results_z(results));
         json_array_append_new(rows, row);
     }
+    const spar_variant_tally *tally = &results->tally.variants[variant->number];
+    spar_rating ratings[SPAR_MAX_AGENTS + 1];
+    spar_ratings_fit(&tally->ratings, spar_results_z(results), ratings);
+    spar_estimate edge = ratings[variant->schedule.agents].elo;
+    if (ratings[variant->schedule.agents].group && tally->seats[0].sums.n > 0) {
+        set_elo(json_array_get(rows, 0), tally->seats[0].varies
+                                             ? edge
+                                             : (spar_estimate){edge.value, edge.value, edge.value});
+    }
+    return rows;
+}
+
+json_t *spar_table_sides(const spar_results *results, const spar_variant *variant) {
+    int count = variant->sides.count;
+    json_t *rows = spar_need(json_array());
+    for (int i = 0; i < count * (count + 1); i++) {
+        const spar_line *line = &results->tally.variants[variant->number].sides[i];
+        int other = i % (count + 1);
+        if (line->sums.n > 0) {
+            json_t *row =
+                start_row(variant, "side", json_string(variant->sides.names[i / (count + 1)]));
+            json_object_set_new(row, "opponent_side",
+                                other < count ? json_string(variant->sides.names[other])
+                                              : json_null());
+            set_score(row, line, spar_results_z(results));
+            json_array_append_new(rows, row);
+        }
+    }
+    return rows;
+}
+
+json_t *spar_table_pool(const spar_results *results, const spar_variant *variant) {
+    int agents = variant->schedule.agents;
+    int width = agents + variant->schedule.seats;
+    json_t *rows = spar_need(json_array());
+    for (int i = 0; i < variant->pool.count * width; i++) {
+        int agent = i % width;
+        json_t *row = start_row(variant, "pool", json_string(variant->pool.names[i / width]));
+        json_object_set_new(row, "agent",
+                            agent < agents ? json_string(variant->entrants[agent].name)
+                                           : json_null());
+        if (agent >= agents) {
+            set_count(row, "seat", agent - agents);
+        }
+        set_score(row, &results->tally.variants[variant->number].pool[i], spar_results_z(results));
+        json_array_append_new(rows, row);
+    }
     return rows;
 }
 
@@ -140,30 +187,6 @@ static json_t *table_timings(const spar_results *results, const spar_variant *va
     return rows;
 }
 
-static void add_row(spar_text *text, const char *header, const json_t *row) {
-    for (const char *column = header; *column;) {
-        size_t length = strcspn(column, ",");
-        const json_t *value = json_object_getn(row, column, length);
-        if (json_is_real(value)) {
-            spar_cell_real(text, json_real_value(value), 6);
-        } else if (json_is_null(value)) {
-            spar_text_add(text, "-");
-        } else {
-            spar_cell_json(text, value);
-        }
-        spar_text_append(text, column[length] ? "," : "\n", 1);
-        column += length + (column[length] != '\0');
-    }
-}
-
-/* Releases the rows. */
-static void add_rows(spar_text *text, const char *header, json_t *rows) {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        add_row(text, header, json_array_get(rows, i));
-    }
-    json_decref(rows);
-}
-
 static bool save(const spar_results *results, const char *name, spar_text *text,
                  spar_error *error) {
     spar_path path = spar_path_join(results->folder.path.text, name);
@@ -182,7 +205,7 @@ static bool write_claims(const spar_results *results, spar_error *error) {
         "variant,claim,verdict,basis,part,value,value_lo,value_hi,seeds,seeds_needed,note";
     spar_text text = {0};
     spar_text_add(&text, "%s\n", header);
-    add_rows(&text, header, spar_table_claims(results));
+    spar_cell_rows(&text, header, spar_table_claims(results));
     return save(results, "claims.csv", &text, error);
 }
 
@@ -191,6 +214,7 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         const char *file;
         const char *header;
         json_t *(*rows)(const spar_results *, const spar_variant *);
+        bool is_optional;
     } tables[] = {
         {"standings.csv",
          "variant,agent,matches,wins,draws,losses,faults,score,score_lo,score_hi,elo,elo_lo,elo_hi,"
@@ -199,7 +223,12 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         {"pairs.csv",
          "variant,agent,opponent,matches,score,score_lo,score_hi,elo,elo_lo,elo_hi,exact",
          spar_table_pairs},
-        {"seats.csv", "variant,seat,matches,score,score_lo,score_hi,exact", spar_table_seats},
+        {"seats.csv", "variant,seat,matches,score,score_lo,score_hi,exact,elo,elo_lo,elo_hi",
+         spar_table_seats},
+        {"sides.csv", "variant,side,opponent_side,matches,score,score_lo,score_hi,exact",
+         spar_table_sides, true},
+        {"pool.csv", "variant,pool,agent,seat,matches,score,score_lo,score_hi,exact",
+         spar_table_pool, true},
         {"timings.csv", "variant,agent,matches_timed,decisions_timed,ms_per_match,ms_per_decision",
          table_timings},
     };
@@ -207,10 +236,12 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         spar_text text = {0};
         spar_text_add(&text, "%s\n", tables[t].header);
         for (int v = 0; v < results->tournament->variant_count; v++) {
-            add_rows(&text, tables[t].header,
-                     tables[t].rows(results, &results->tournament->variants[v]));
+            spar_cell_rows(&text, tables[t].header,
+                           tables[t].rows(results, &results->tournament->variants[v]));
         }
-        if (!save(results, tables[t].file, &text, error)) {
+        if (tables[t].is_optional && text.length == strlen(tables[t].header) + 1) {
+            spar_text_free(&text);
+        } else if (!save(results, tables[t].file, &text, error)) {
             return false;
         }
     }

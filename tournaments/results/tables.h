@@ -9,9 +9,11 @@
 json_t *spar_table_standings(const spar_results *results, const spar_variant *variant);
 json_t *spar_table_pairs(const spar_results *results, const spar_variant *variant);
 json_t *spar_table_seats(const spar_results *results, const spar_variant *variant);
+json_t *spar_table_sides(const spar_results *results, const spar_variant *variant);
+json_t *spar_table_pool(const spar_results *results, const spar_variant *variant);
 json_t *spar_table_claims(const spar_results *results);
 
-/* standings.csv, pairs.csv, seats.csv, claims.csv and timings.csv. */
+/* Every table but variants.csv. Those of sides and a pool are left out while they are empty. */
 bool spar_tables_write(const spar_results *results, spar_error *error);
 bool spar_tables_write_variants(const spar_results *results, spar_error *error);
 

@@ -10,7 +10,7 @@ enum { MOST_IDLE_DEATHS = 5, MOST_UNEXPLAINED = 5 };
 
 void spar_crew_init(spar_crew *crew, spar_results *results, spar_window *window, int threads,
                     bool isolate) {
-    *crew = (spar_crew){results, window, spar_lanes_new(threads, window->record_size),
+    *crew = (spar_crew){results, window, spar_lanes_new(threads, window->followed_size),
                         spar_new((size_t)threads, sizeof(spar_post)), .isolate = isolate};
     for (int i = 0; i < threads; i++) {
         crew->posts[i].match = SPAR_IDLE;
@@ -113,6 +113,7 @@ static pid_t start_child(const spar_crew *crew, spar_error *error) {
     if (child == 0) {
         close(crew->results->folder.lock);
         close(crew->results->file);
+        close(crew->results->timeline.file);
         dup2(STDERR_FILENO, STDOUT_FILENO);
         setvbuf(stdout, NULL, _IOLBF, 0);
     } else if (child < 0) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tournaments/results/timeline.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 
@@ -20,7 +21,15 @@ static size_t slot_size(size_t record_size) {
     return offsetof(slot, record) + record_size;
 }
 
+static size_t size_of(const spar_window *window, int64_t id) {
+    return id < window->followed ? window->followed_size : window->record_size;
+}
+
 static slot *slot_of(const spar_window *window, int64_t id) {
+    if (id < window->followed) {
+        return (slot *)(window->memory + (size_t)window->slots * slot_size(window->record_size) +
+                        (size_t)id * slot_size(window->followed_size));
+    }
     size_t index = (size_t)(id & (window->slots - 1));
     return (slot *)(window->memory + index * slot_size(window->record_size));
 }
@@ -31,15 +40,20 @@ spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, i
     while (2 * slots * each <= WINDOW_BYTES) {
         slots *= 2;
     }
-    size_t size = sizeof(spar_window) + slots * each + (size_t)tournament->entrant_count;
+    int64_t followed = spar_timeline_matches(tournament);
+    size_t followed_size = spar_timeline_record_size(tournament);
+    size_t all_slots = slots * each + (size_t)followed * slot_size(followed_size);
+    size_t size = sizeof(spar_window) + all_slots + (size_t)tournament->entrant_count;
     spar_window *window = spar_shared_new(size);
     window->next = first;
     window->written = first;
     window->limit = limit;
     window->slots = (int64_t)slots;
     window->record_size = tournament->record_size;
+    window->followed = followed;
+    window->followed_size = followed_size;
     window->size = size;
-    window->withdrawn = (_Atomic bool *)(window->memory + slots * each);
+    window->withdrawn = (_Atomic bool *)(window->memory + all_slots);
     return window;
 }
 
@@ -49,7 +63,7 @@ void spar_window_free(spar_window *window) {
 
 void spar_window_put(spar_window *window, int64_t id, const spar_record *record) {
     slot *place = slot_of(window, id);
-    memcpy((char *)place + offsetof(slot, record), record, window->record_size);
+    memcpy((char *)place + offsetof(slot, record), record, size_of(window, id));
     atomic_store_explicit(&place->holds, id + 1, memory_order_release);
 }
 
@@ -77,10 +91,10 @@ void spar_window_save(const spar_window *window, const char *folder) {
     for (int64_t id = first; id < end; id++) {
         const spar_record *record = spar_window_get(window, id);
         if (record) {
-            entry head = {id, spar_hash(record, window->record_size, (uint64_t)id)};
+            entry head = {id, spar_hash(record, size_of(window, id), (uint64_t)id)};
             spar_text_add(&bytes, "%s", bytes.length ? "" : WAITING_HEADER);
             spar_text_append(&bytes, &head, sizeof head);
-            spar_text_append(&bytes, record, window->record_size);
+            spar_text_append(&bytes, record, size_of(window, id));
         }
     }
     spar_path path = spar_path_join(folder, WAITING_FILE);
@@ -100,16 +114,19 @@ void spar_window_load(spar_window *window, const char *folder) {
     spar_text bytes = {0};
     spar_error ignored;
     size_t at = strlen(WAITING_HEADER);
-    size_t each = sizeof(entry) + window->record_size;
     bool ok = spar_file_read_bytes(path.text, 2 * window->size, &bytes, &ignored) &&
               bytes.length >= at && memcmp(bytes.data, WAITING_HEADER, at) == 0;
-    spar_record *record = spar_new(1, window->record_size);
-    for (; ok && at + each <= bytes.length; at += each) {
-        entry head;
+    spar_record *record = spar_new(1, window->followed_size);
+    for (entry head; ok && at + sizeof head <= bytes.length;) {
         memcpy(&head, bytes.data + at, sizeof head);
-        memcpy(record, bytes.data + at + sizeof head, window->record_size);
+        size_t size = size_of(window, head.id);
+        at += sizeof head + size;
+        if (at > bytes.length) {
+            break;
+        }
+        memcpy(record, bytes.data + at - size, size);
         if (head.id >= window->written && head.id < window->written + window->slots &&
-            head.checksum == spar_hash(record, window->record_size, (uint64_t)head.id)) {
+            head.checksum == spar_hash(record, size, (uint64_t)head.id)) {
             spar_window_put(window, head.id, record);
         }
     }

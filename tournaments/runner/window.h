@@ -12,6 +12,8 @@ typedef struct spar_window {
     _Atomic int64_t limit;                 /* The first match not to play. */
     int64_t slots;                         /* A power of two. */
     size_t record_size;
+    int64_t followed;     /* The first matches have slots of their own, with room for a course. */
+    size_t followed_size; /* Of such a record. */
     size_t size;
     _Atomic bool *withdrawn; /* For each entrant. */
     _Alignas(128) char memory[];

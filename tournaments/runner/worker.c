@@ -17,8 +17,10 @@ static size_t player_count(const spar_tournament *tournament) {
 void spar_desk_init(spar_desk *desk, const spar_tournament *tournament, spar_lane *lane) {
     size_t state_size = 0;
     for (int v = 0; v < tournament->variant_count; v++) {
-        size_t size = tournament->variants[v].rules->state_size;
-        state_size = size > state_size ? size : state_size;
+        for (int i = 0; i < tournament->variants[v].venue_count; i++) {
+            size_t size = tournament->variants[v].venues[i].rules->state_size;
+            state_size = size > state_size ? size : state_size;
+        }
     }
     *desk = (spar_desk){tournament, lane, spar_new(player_count(tournament), sizeof(spar_player *)),
                         .match.state = spar_need(spar_alloc_apart(state_size))};
@@ -28,17 +30,20 @@ void spar_desk_free(spar_desk *desk) {
     for (size_t i = 0; i < player_count(desk->tournament); i++) {
         spar_player_free(desk->players[i]);
     }
+    spar_follower_free(&desk->follower);
     free(desk->players);
     free(desk->match.state);
 }
 
-static spar_player *player_for(spar_desk *desk, const spar_entrant *entrant, int seat) {
-    spar_player **player = &desk->players[entrant->identity * SPAR_MAX_SEATS + seat];
+static spar_player *player_for(spar_desk *desk, const spar_fixture *fixture, int seat) {
+    const spar_agent *agent = *spar_fixture_agent(fixture, seat);
+    int identity = spar_fixture_entrant(fixture, seat)->identity;
+    spar_player **player = &desk->players[identity * SPAR_MAX_SEATS + seat];
     spar_error ignored;
     if (!*player) {
-        *player = spar_need(spar_player_new(entrant->agent, &ignored));
+        *player = spar_need(spar_player_new(agent, &ignored));
     }
-    return spar_need(spar_player_bind(*player, entrant->agent, &ignored) ? *player : NULL);
+    return spar_need(spar_player_bind(*player, agent, &ignored) ? *player : NULL);
 }
 
 /* Reading a thread's clock costs as much as a trivial match, so ever fewer seeds are timed. */
@@ -48,17 +53,21 @@ static bool is_timed(int64_t seed_index) {
 
 void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
     spar_match *match = &desk->match;
-    match->rules = fixture->variant->rules;
+    match->rules = fixture->venue->rules;
     match->seed = fixture->seed;
     match->is_timed = is_timed(fixture->seed_index);
     for (int seat = 0; seat < match->rules->seats; seat++) {
         /* Memory that an agent asks for and cannot have is its own fault. */
         spar_pulse_set(&desk->lane->pulse, seat);
-        match->players[seat] = player_for(desk, spar_fixture_entrant(fixture, seat), seat);
+        match->players[seat] = player_for(desk, fixture, seat);
     }
     spar_pulse_set(&desk->lane->pulse, SPAR_NOBODY);
     spar_lane_seat(desk->lane, match, desk->tournament->move_timeout);
-    spar_match_play(match);
+    if (fixture->id < desk->followed) {
+        spar_follower_play(&desk->follower, match);
+    } else {
+        spar_match_play(match);
+    }
 }
 
 static bool is_skipped(const spar_window *window, const spar_fixture *fixture) {
@@ -100,6 +109,7 @@ static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
 static void play_thread(const spar_tournament *tournament, spar_window *window, spar_lane *lane) {
     spar_desk desk;
     spar_desk_init(&desk, tournament, lane);
+    desk.followed = window->followed;
     double start = spar_now();
     int64_t played = 0;
     int64_t batch = 1;
@@ -125,10 +135,11 @@ void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, spar_scr
     spar_fixture fixture;
     spar_tournament_fixture(tournament, lane->match, &fixture);
     if (scrutiny == SPAR_PROBED) {
-        spar_probe_install(fixture.variant->rules, lane);
+        spar_probe_install(fixture.venue->rules, lane);
     }
     spar_desk desk;
     spar_desk_init(&desk, tournament, lane);
+    desk.followed = spar_timeline_matches(tournament);
     desk.match.is_careful = scrutiny != SPAR_TRUSTED;
     spar_desk_play(&desk, &fixture);
     lane->is_done = true;

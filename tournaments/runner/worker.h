@@ -2,6 +2,7 @@
 #ifndef SPAR_WORKER_H
 #define SPAR_WORKER_H
 
+#include "tournaments/runner/course.h"
 #include "tournaments/runner/lane.h"
 #include "tournaments/runner/window.h"
 
@@ -11,6 +12,8 @@ typedef struct spar_desk {
     spar_lane *lane;
     spar_player **players;
     spar_match match;
+    spar_follower follower;
+    int64_t followed; /* Matches, from the first. The lane needs room for their courses. */
 } spar_desk;
 
 void spar_desk_init(spar_desk *desk, const spar_tournament *tournament, spar_lane *lane);

@@ -4,13 +4,45 @@
 #include "core/text.h"
 #include "tournaments/system/system.h"
 
+bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *error) {
+    spar_schedule sides = {SPAR_ROUND_ROBIN, variant->sides.count ? variant->sides.count : 1,
+                           variant->schedule.seats};
+    int64_t entries = variant->pool.count ? variant->pool.count : 1;
+    if (!spar_schedule_prepare(&sides, pool, error) ||
+        entries * spar_schedule_size(&sides) > SPAR_MAX_VARIANTS) {
+        return SPAR_FAIL(error, "the pool times the seatings of the sides is over the limit of %d",
+                         SPAR_MAX_VARIANTS);
+    }
+    int seatings = (int)spar_schedule_size(&sides);
+    variant->side_rotations = sides.rotations;
+    variant->venue_count = (int)entries * seatings;
+    variant->venues = spar_take(pool, (size_t)variant->venue_count, sizeof(spar_venue));
+    for (int i = 0; i < variant->venue_count; i++) {
+        spar_venue *venue = &variant->venues[i];
+        venue->pool = i / seatings;
+        spar_schedule_lineup(&sides, 0, i % seatings, venue->sides);
+        if (variant->pool.count || variant->sides.count) {
+            venue->agents = spar_take(pool, (size_t)variant->schedule.agents, sizeof(spar_agent *));
+        } else {
+            venue->rules = variant->rules;
+        }
+    }
+    return true;
+}
+
 bool spar_tournament_finish(spar_tournament *tournament, spar_error *error) {
     int64_t pairings = 0;
     for (int v = 0; v < tournament->variant_count; v++) {
         spar_variant *variant = &tournament->variants[v];
         variant->number = v;
         variant->first_lineup = tournament->per_seed;
-        tournament->per_seed += spar_schedule_size(&variant->schedule);
+        tournament->per_seed += spar_schedule_size(&variant->schedule) * variant->venue_count;
+        for (int i = 0; i < variant->venue_count; i++) {
+            variant->venues[i].number = tournament->venue_count++;
+        }
+        int group = variant->schedule.rotations * variant->side_rotations;
+        tournament->largest_group =
+            group > tournament->largest_group ? group : tournament->largest_group;
         for (int i = 0; i < variant->schedule.agents; i++) {
             spar_entrant *entrant = &variant->entrants[i];
             entrant->number = tournament->entrant_count++;
@@ -31,9 +63,19 @@ bool spar_tournament_finish(spar_tournament *tournament, spar_error *error) {
            SPAR_FAIL(error, "more than the limit of %d matches a seed", SPAR_MAX_LINEUPS);
 }
 
+static void free_venue(const spar_venue *venue, int agents) {
+    for (int i = 0; venue->agents && i < agents; i++) {
+        spar_agent_free(venue->agents[i]);
+    }
+    spar_rules_free(venue->agents ? venue->rules : NULL);
+}
+
 void spar_tournament_free(spar_tournament *tournament) {
     for (int v = 0; v < tournament->variant_count; v++) {
         spar_variant *variant = &tournament->variants[v];
+        for (int i = 0; i < variant->venue_count; i++) {
+            free_venue(&variant->venues[i], variant->schedule.agents);
+        }
         for (int i = 0; i < variant->schedule.agents; i++) {
             spar_agent_free(variant->entrants[i].agent);
         }
@@ -42,6 +84,18 @@ void spar_tournament_free(spar_tournament *tournament) {
     json_decref(tournament->judging);
     spar_pool_free(&tournament->pool);
     *tournament = (spar_tournament){0};
+}
+
+/* Within a variant, matches go by venues that differ only in the rotation of their sides, then by
+ * group of agents, then by the sides' rotation, and last by the agents'. Returns the line-up. */
+static int pick_venue(int place, spar_fixture *fixture) {
+    const spar_variant *variant = fixture->variant;
+    int rotations = variant->schedule.rotations;
+    int group = place / (rotations * variant->side_rotations);
+    int groups = (int)variant->schedule.groups;
+    fixture->venue +=
+        group / groups * variant->side_rotations + place / rotations % variant->side_rotations;
+    return group % groups * rotations + place % rotations;
 }
 
 void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar_fixture *fixture) {
@@ -58,22 +112,41 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
     fixture->seed = tournament->first_seed + (uint64_t)fixture->seed_index;
     fixture->variant = variant;
     fixture->is_drawn = variant->schedule.kind == SPAR_SAMPLED;
-    fixture->ends_group = (lineup + 1) % variant->schedule.rotations == 0;
+    fixture->ends_group =
+        (lineup + 1) % (variant->schedule.rotations * variant->side_rotations) == 0;
+    fixture->venue = variant->venues;
+    lineup = variant->venue_count > 1 ? pick_venue(lineup, fixture) : lineup;
     fixture->ends_seed = place + 1 == tournament->per_seed;
     spar_schedule_lineup(&variant->schedule, fixture->seed, lineup, fixture->agents);
 }
 
-const char *spar_fixture_opponents(const spar_fixture *fixture, int seat, spar_text *room) {
+static const char *agent_name(const spar_fixture *fixture, int seat) {
+    return spar_fixture_entrant(fixture, seat)->name;
+}
+
+static const char *side_name(const spar_fixture *fixture, int seat) {
+    return fixture->variant->sides.names[fixture->venue->sides[seat]];
+}
+
+static const char *join_others(const spar_fixture *fixture, int seat,
+                               const char *(*name)(const spar_fixture *, int), spar_text *room) {
     int seats = fixture->variant->schedule.seats;
     if (seats < 3) {
-        return seats == 1 ? "-" : spar_fixture_entrant(fixture, !seat)->name;
+        return seats == 1 ? "-" : name(fixture, !seat);
     }
     spar_text_clear(room);
     for (int other = 0; other < seats; other++) {
         if (other != seat) {
-            spar_text_add(room, "%s%s", room->length ? "|" : "",
-                          spar_fixture_entrant(fixture, other)->name);
+            spar_text_add(room, "%s%s", room->length ? "|" : "", name(fixture, other));
         }
     }
     return spar_need(room->failed ? NULL : room->data);
+}
+
+const char *spar_fixture_opponents(const spar_fixture *fixture, int seat, spar_text *room) {
+    return join_others(fixture, seat, agent_name, room);
+}
+
+const char *spar_fixture_opponent_sides(const spar_fixture *fixture, int seat, spar_text *room) {
+    return fixture->variant->sides.count ? join_others(fixture, seat, side_name, room) : "-";
 }

@@ -17,6 +17,25 @@ typedef struct spar_entrant {
     int identity;      /* Shared by the entrants that come from one entry of the file. */
 } spar_entrant;
 
+/* A variant's rules on one entry of its pool, with one of its sides in each seat. All venues of a
+ * variant have its seats, metrics, tags and endings, so its own rules serve to read any record. */
+typedef struct spar_venue {
+    spar_rules *rules;
+    spar_agent **agents; /* For each entrant. NULL where the rules are the variant's own. */
+    int number;          /* Among all venues of the tournament. */
+    int pool;            /* Positions among the variant's lists, or 0 where a list is empty. */
+    int sides[SPAR_MAX_SEATS];
+} spar_venue;
+
+typedef struct spar_labels {
+    const char **names;
+    int count;
+} spar_labels;
+
+static inline const char *spar_label_at(const spar_labels *labels, int index) {
+    return labels->count ? labels->names[index] : "-";
+}
+
 typedef struct spar_variant {
     const char *name;
     int number;
@@ -24,6 +43,12 @@ typedef struct spar_variant {
     spar_entrant *entrants; /* As many as the schedule has agents. */
     spar_schedule schedule;
     int64_t first_lineup; /* Within a seed. */
+
+    spar_labels pool;
+    spar_labels sides;
+    spar_venue *venues; /* By pool entry, then group of sides, then their rotation. */
+    int venue_count;
+    int side_rotations;
 } spar_variant;
 
 typedef struct spar_tournament {
@@ -33,12 +58,15 @@ typedef struct spar_tournament {
     int variant_count;
     int entrant_count;
     int identity_count;
+    int venue_count;
+    int largest_group;  /* Matches in a group of rotations. */
     int64_t per_seed;   /* Matches. */
     size_t record_size; /* The largest among the variants. */
 
     uint64_t first_seed;
     int64_t seeds; /* 0 if the file gives none. */
     double move_timeout;
+    int64_t timeline_seeds;     /* The first seeds, which are followed through their matches. */
     json_t *judging;            /* The file's "claims" and "stop", for the results to keep. */
     struct spar_claims *claims; /* NULL if it makes none. */
     bool stops_on_claims;
@@ -53,11 +81,16 @@ typedef struct spar_fixture {
     int64_t seed_index;
     uint64_t seed;
     const spar_variant *variant;
+    const spar_venue *venue;
     int agents[SPAR_MAX_SEATS]; /* Positions among the variant's entrants. */
     bool is_drawn;              /* Chance chose this line-up. */
-    bool ends_group;
+    bool ends_group;            /* Of rotations: the agents' round the seats, times the sides'. */
     bool ends_seed;
 } spar_fixture;
+
+/* Lays out the venues of a variant whose pool, sides and schedule are set. With neither list, the
+ * one venue has the variant's rules. Otherwise their rules are still to be compiled. */
+bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *error);
 
 /* Numbers the variants, entrants and matches once all variants are filled in. */
 bool spar_tournament_finish(spar_tournament *tournament, spar_error *error);
@@ -69,7 +102,15 @@ static inline const spar_entrant *spar_fixture_entrant(const spar_fixture *fixtu
     return &fixture->variant->entrants[fixture->agents[seat]];
 }
 
+/* Where a seat's agent is kept, compiled for the match's own rules. */
+static inline spar_agent **spar_fixture_agent(const spar_fixture *fixture, int seat) {
+    int entrant = fixture->agents[seat];
+    return fixture->venue->agents ? &fixture->venue->agents[entrant]
+                                  : &fixture->variant->entrants[entrant].agent;
+}
+
 /* The other seats' names joined by "|", or "-" if there are none. `room` may be used to hold it. */
 const char *spar_fixture_opponents(const spar_fixture *fixture, int seat, spar_text *room);
+const char *spar_fixture_opponent_sides(const spar_fixture *fixture, int seat, spar_text *room);
 
 #endif

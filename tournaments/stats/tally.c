@@ -12,8 +12,17 @@ void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
         tally->variants[v].agents = spar_take(pool, agents, sizeof(spar_line));
         tally->variants[v].pairs = spar_take(pool, agents * agents, sizeof(spar_line));
         tally->variants[v].seats = spar_take(pool, (size_t)schedule->seats, sizeof(spar_line));
+        size_t sides = (size_t)tournament->variants[v].sides.count;
+        size_t entries = (size_t)tournament->variants[v].pool.count;
+        tally->variants[v].sides = spar_take(pool, sides * (sides + 1), sizeof(spar_line));
+        tally->variants[v].pool =
+            spar_take(pool, entries * (agents + (size_t)schedule->seats), sizeof(spar_line));
         spar_ratings_init(&tally->variants[v].ratings, schedule->agents, pool);
     }
+    /* A seat of a match has its own line, two of the pool's, and one against each seat's side. */
+    size_t lines = (size_t)SPAR_MAX_SEATS * (3 + SPAR_MAX_SEATS);
+    tally->group.held =
+        spar_take(pool, (size_t)tournament->largest_group * lines, sizeof *tally->group.held);
 }
 
 void spar_tally_free(spar_tally *tally) {
@@ -86,7 +95,6 @@ static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_
                      int seat, bool varies) {
     const spar_seat_record *own = spar_record_seat(record, seat);
     add_pairs(tally, fixture, record, seat, varies);
-    tally->group.points[seat] += own->result.score;
     /* Only in a duel does one seat's forfeit show how another did. */
     if (own->status == SPAR_OPPONENT_FAULT && (record->seats > 2 || record->is_cooperative)) {
         return;
@@ -97,12 +105,49 @@ static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_
     line->open.faults += own->status != SPAR_OK && own->status != SPAR_OPPONENT_FAULT;
 }
 
-static void close_group(spar_tally *tally, const spar_variant *variant) {
-    for (int seat = 0; !tally->group.is_spoilt && seat < variant->schedule.seats; seat++) {
-        add(tally, &tally->variants[variant->number].seats[seat], tally->group.points[seat],
-            tally->group.count, tally->group.varies);
+static void hold(spar_tally *tally, spar_line *line, int points) {
+    tally->group.held[tally->group.count++] = (struct spar_held){line, points};
+}
+
+static void hold_sides(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
+                       int seat) {
+    const int *sides = fixture->venue->sides;
+    int count = fixture->variant->sides.count;
+    spar_line *lines = &tally->variants[fixture->variant->number].sides[sides[seat] * (count + 1)];
+    int score = spar_record_seat(record, seat)->result.score;
+    bool by_rank = record->seats > 2 && !record->is_cooperative;
+    hold(tally, &lines[count], score);
+    for (int other = 0; other < record->seats; other++) {
+        if (sides[other] != sides[seat]) {
+            hold(tally, &lines[sides[other]],
+                 by_rank ? points_by_rank(record, seat, other) : score);
+        }
     }
-    memset(&tally->group, 0, sizeof tally->group);
+}
+
+static void hold_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
+                      int seat) {
+    const spar_variant *variant = fixture->variant;
+    spar_variant_tally *lines = &tally->variants[variant->number];
+    int score = spar_record_seat(record, seat)->result.score;
+    hold(tally, &lines->seats[seat], score);
+    if (variant->pool.count) {
+        int agents = variant->schedule.agents;
+        spar_line *entry = &lines->pool[fixture->venue->pool * (agents + record->seats)];
+        hold(tally, &entry[fixture->agents[seat]], score);
+        hold(tally, &entry[agents + seat], score);
+    }
+    if (variant->sides.count) {
+        hold_sides(tally, fixture, record, seat);
+    }
+}
+
+static void close_group(spar_tally *tally) {
+    for (int i = 0; !tally->group.is_spoilt && i < tally->group.count; i++) {
+        add(tally, tally->group.held[i].line, tally->group.held[i].points, 1, tally->group.varies);
+    }
+    tally->group.is_spoilt = tally->group.varies = false;
+    tally->group.count = 0;
 }
 
 void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record) {
@@ -111,11 +156,13 @@ void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_r
     for (int seat = 0; (record->ending >= 0 || forfeit) && seat < record->seats; seat++) {
         add_seat(tally, fixture, record, seat, varies);
     }
+    for (int seat = 0; record->ending >= 0 && seat < record->seats; seat++) {
+        hold_seat(tally, fixture, record, seat);
+    }
     tally->group.is_spoilt |= record->ending < 0;
     tally->group.varies |= varies;
-    tally->group.count++;
     if (fixture->ends_group) {
-        close_group(tally, fixture->variant);
+        close_group(tally);
     }
     if (fixture->ends_seed) {
         close_seed(tally);

@@ -29,6 +29,8 @@ typedef struct spar_variant_tally {
     spar_line *agents;
     spar_line *pairs; /* By agent, then opponent. */
     spar_line *seats;
+    spar_line *sides; /* By side, then opposing side, and last against all. */
+    spar_line *pool;  /* By entry, then each agent, and after them each seat. */
     spar_ratings ratings;
 } spar_variant_tally;
 
@@ -38,12 +40,16 @@ typedef struct spar_tally {
     int64_t seeds;
     spar_line *open;
 
-    /* The group at hand. One fault takes all its matches out of the seats' figures. */
+    /* The group at hand. One fault takes all its matches out of the figures of seats, sides and
+     * pool. */
     struct {
         bool is_spoilt;
         bool varies;
         int count;
-        int64_t points[SPAR_MAX_SEATS];
+        struct spar_held {
+            spar_line *line;
+            int points;
+        } * held;
     } group;
     spar_pool pool;
 } spar_tally;

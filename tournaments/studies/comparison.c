@@ -29,6 +29,47 @@ static json_t *params_of(const spar_variant *variant) {
     return spar_rules_inner(variant->rules)->params.values;
 }
 
+/* What a pool entry or a side changes anew, beyond the changes of the variant's own parameters. */
+static void add_venue_differences(json_t *rows, const spar_variant_pair *pair) {
+    const spar_variant *variant = pair->variants[1];
+    json_t *seen = spar_need(json_object());
+    for (int i = 0; i < variant->venue_count; i++) {
+        const spar_venue *venue = &variant->venues[i];
+        json_t *changes = json_array();
+        if (pair->venues[i] && venue->agents) {
+            add_differences(changes, variant->name,
+                            spar_rules_inner(pair->venues[i]->rules)->params.values,
+                            spar_rules_inner(venue->rules)->params.values);
+        }
+        for (size_t k = 0; k < json_array_size(changes); k++) {
+            json_t *row = json_array_get(changes, k);
+            const char *path = spar_json_get_string(row, "name");
+            if (json_equal(json_object_get(row, "before"),
+                           json_object_get(params_of(pair->variants[0]), path)) &&
+                json_equal(json_object_get(row, "after"),
+                           json_object_get(params_of(variant), path))) {
+                continue;
+            }
+            const char *shared = spar_params_shared_path(path);
+            long seat = shared != path && variant->sides.count
+                            ? strtol(path + strlen("seat"), NULL, 10)
+                            : SPAR_MAX_SEATS;
+            json_t *name = seat < variant->schedule.seats
+                               ? json_sprintf("%s of the side %s", shared,
+                                              variant->sides.names[venue->sides[seat]])
+                               : json_sprintf("%s in the pool's %s", path,
+                                              spar_label_at(&variant->pool, venue->pool));
+            json_object_set_new(row, "name", spar_need(name));
+            if (!json_object_get(seen, json_string_value(name))) {
+                json_object_set(seen, json_string_value(name), row);
+                json_array_append(rows, row);
+            }
+        }
+        json_decref(changes);
+    }
+    json_decref(seen);
+}
+
 static json_t *agents_that_differ(const spar_stored runs[2]) {
     json_t *rows = spar_need(json_array());
     const json_t *agents[] = {json_object_get(runs[0].manifest, "agents"),
@@ -180,6 +221,7 @@ json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error) {
             if (pair->variants[0]) {
                 add_differences(params, pair->variants[1]->name, params_of(pair->variants[0]),
                                 params_of(pair->variants[1]));
+                add_venue_differences(params, pair);
             }
         }
         bool same_code = json_equal(json_object_get(runs[0].manifest, "fingerprints"),

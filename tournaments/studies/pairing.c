@@ -24,6 +24,30 @@ static void add_quantities(spar_variant_pair *pair, spar_list list, const char *
     }
 }
 
+static bool same_venue(const spar_variant_pair *pair, const spar_venue *a, const spar_venue *b) {
+    const spar_variant *first = pair->variants[0];
+    const spar_variant *second = pair->variants[1];
+    bool same =
+        strcmp(spar_label_at(&first->pool, a->pool), spar_label_at(&second->pool, b->pool)) == 0;
+    for (int seat = 0; same && seat < first->schedule.seats; seat++) {
+        same = strcmp(spar_label_at(&first->sides, a->sides[seat]),
+                      spar_label_at(&second->sides, b->sides[seat])) == 0;
+    }
+    return same;
+}
+
+static void pair_venues(spar_variant_pair *pair, spar_pool *pool) {
+    const spar_variant *first = pair->variants[0];
+    const spar_variant *second = pair->variants[1];
+    pair->venues = spar_take(pool, (size_t)second->venue_count, sizeof(spar_venue *));
+    for (int i = 0; i < second->venue_count; i++) {
+        for (int k = 0; k < first->venue_count && !pair->venues[i]; k++) {
+            const spar_venue *venue = &first->venues[(i + k) % first->venue_count];
+            pair->venues[i] = same_venue(pair, venue, &second->venues[i]) ? venue : NULL;
+        }
+    }
+}
+
 static void prepare_pair(spar_variant_pair *pair, spar_pool *pool) {
     const spar_variant *first = pair->variants[0];
     const spar_variant *second = pair->variants[1];
@@ -35,6 +59,7 @@ static void prepare_pair(spar_variant_pair *pair, spar_pool *pool) {
         }
         pair->agents[i] = place;
     }
+    pair_venues(pair, pool);
     int most = 2 + spar_rules_count(first->rules, SPAR_METRICS) +
                spar_rules_count(first->rules, SPAR_TAGS);
     pair->quantities = spar_take(pool, (size_t)most, sizeof(spar_quantity));
@@ -97,8 +122,8 @@ static void add_match(spar_variant_pair *pair, const spar_read_match *first,
 static int by_lineup(const void *left, const void *right) {
     const spar_fixture *a = &((const spar_read_match *)left)->fixture;
     const spar_fixture *b = &((const spar_read_match *)right)->fixture;
-    if (a->variant != b->variant) {
-        return a->variant->number - b->variant->number;
+    if (a->venue != b->venue) {
+        return a->venue->number - b->venue->number;
     }
     return memcmp(a->agents, b->agents, (size_t)a->variant->schedule.seats * sizeof(int));
 }
@@ -110,10 +135,13 @@ static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
     for (int64_t i = 0; i < readers[1].stored->tournament.per_seed; i++) {
         const spar_read_match *second = &readers[1].matches[i];
         spar_variant_pair *pair = &pairing->pairs[second->fixture.variant->number];
-        if (!pair->variants[0]) {
+        const spar_venue *venue =
+            pair->variants[0] ? pair->venues[second->fixture.venue - pair->variants[1]->venues]
+                              : NULL;
+        if (!venue) {
             continue;
         }
-        spar_read_match wanted = {.fixture.variant = pair->variants[0]};
+        spar_read_match wanted = {.fixture = {.variant = pair->variants[0], .venue = venue}};
         for (int seat = 0; seat < second->record->seats; seat++) {
             wanted.fixture.agents[seat] = pair->agents[second->fixture.agents[seat]];
         }
@@ -160,11 +188,13 @@ bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], spar_er
               read_both(pairing, readers, error);
     spar_seed_reader_close(&readers[0]);
     spar_seed_reader_close(&readers[1]);
-    return ok && (pairing->matches ||
-                  SPAR_FAIL(error,
-                            "%s and %s have no sound match in common: one needs the same seed and "
-                            "variant, with agents of the same names in the same seats",
-                            runs[0].folder, runs[1].folder));
+    return ok &&
+           (pairing->matches ||
+            SPAR_FAIL(
+                error,
+                "%s and %s have no sound match in common: one needs the same seed, "
+                "variant and pool entry, with agents and sides of the same names in the same seats",
+                runs[0].folder, runs[1].folder));
 }
 
 void spar_pairing_free(spar_pairing *pairing) {

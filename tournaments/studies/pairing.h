@@ -21,6 +21,8 @@ typedef struct spar_change {
 typedef struct spar_variant_pair {
     const spar_variant *variants[2];
     int *agents; /* For each of the second's agents, its position in the first, or -1. */
+    const spar_venue *
+        *venues; /* For each of the second's, the first's of the same names, or NULL. */
     spar_quantity *quantities;
     int quantity_count;
     spar_change *changes; /* By the first's agent, then quantity. */

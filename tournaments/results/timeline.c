@@ -1,0 +1,137 @@
+#include "tournaments/results/timeline.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/text.h"
+#include "tournaments/results/cells.h"
+#include "tournaments/results/outline.h"
+#include "tournaments/system/disk.h"
+#include "tournaments/system/system.h"
+
+static bool has_lead_metric(const spar_rules *rules) {
+    const char *role = spar_rules_role(rules, "lead");
+    return role && spar_rules_find(rules, SPAR_METRICS, role) >= 0;
+}
+
+int64_t spar_timeline_matches(const spar_tournament *tournament) {
+    int64_t seeds = tournament->timeline_seeds;
+    if (seeds < 0) {
+        seeds = (SPAR_USUALLY_FOLLOWED + tournament->per_seed - 1) / tournament->per_seed;
+    }
+    int64_t most = SPAR_MOST_FOLLOWED / tournament->per_seed;
+    return (seeds < most ? seeds : most) * tournament->per_seed;
+}
+
+size_t spar_timeline_record_size(const spar_tournament *tournament) {
+    size_t widest = 0;
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_rules *rules = tournament->variants[v].rules;
+        size_t width = spar_point_offset(rules, rules->seats);
+        widest = width > widest ? width : widest;
+    }
+    return tournament->record_size + (SPAR_TENTHS + 1) * widest * sizeof(int64_t);
+}
+
+/* The bytes of the header and the whole rows of the first `played` matches. */
+static off_t kept_bytes(const char *path, int64_t played) {
+    FILE *file = fopen(path, "rbe");
+    char *line = NULL;
+    size_t capacity = 0;
+    off_t kept = 0;
+    for (ssize_t length; file && (length = getline(&line, &capacity, file)) > 0; kept += length) {
+        if (line[length - 1] != '\n' || (kept && strtoll(line, NULL, 10) >= played)) {
+            break;
+        }
+    }
+    free(line);
+    if (file) {
+        fclose(file);
+    }
+    return kept;
+}
+
+bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tournament,
+                        const spar_layout *layout, const char *folder, int64_t played,
+                        spar_error *error) {
+    *timeline = (spar_timeline){spar_timeline_matches(tournament), -1};
+    if (timeline->matches <= played) {
+        return true;
+    }
+    spar_path path = spar_path_join(folder, SPAR_TIMELINE_FILE);
+    off_t kept = kept_bytes(path.text, played);
+    if (!kept) {
+        spar_text_add(&timeline->buffer,
+                      "match_id,variant,pool,seed,seat,agent,side,score,tenth,ticks,lead%s\n",
+                      layout->metric_header.bytes);
+    }
+    timeline->file = open(path.text, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    return (timeline->file >= 0 && ftruncate(timeline->file, kept) == 0) ||
+           SPAR_FAIL(error, "%s: cannot write: %s", path.text, strerror(errno));
+}
+
+static void add_point(spar_text *out, const spar_layout *layout, const spar_fixture *fixture,
+                      const int64_t *own) {
+    const spar_rules *rules = fixture->venue->rules;
+    if (has_lead_metric(rules)) {
+        spar_text_add(out, "%" PRId64, own[0]);
+    } else if (rules->game->evaluate) {
+        spar_cell_real(out, (double)own[0] / SPAR_ONE, 4);
+    }
+    const int *places = layout->variants[fixture->variant->number].values;
+    for (int column = 0; column < layout->metric_columns; column++) {
+        spar_text_append(out, ",", 1);
+        if (places[column] >= 0) {
+            spar_text_add(out, "%" PRId64, own[1 + places[column]]);
+        }
+    }
+    spar_text_append(out, "\n", 1);
+}
+
+void spar_timeline_add(spar_timeline *timeline, const spar_layout *layout,
+                       const spar_fixture *fixture, const spar_record *record) {
+    if (timeline->file < 0 || fixture->id >= timeline->matches || record->ending < 0) {
+        return;
+    }
+    const spar_rules *rules = fixture->variant->rules;
+    const spar_variant_cells *cells = &layout->variants[fixture->variant->number];
+    for (int seat = 0; seat < record->seats; seat++) {
+        spar_text start = {0};
+        spar_text_add(&start, "%" PRId64 ",%s,%s,%" PRIu64 ",%d,%s,%s,", fixture->id,
+                      cells->name.bytes, cells->pool[fixture->venue->pool].bytes, fixture->seed,
+                      seat, cells->agents[fixture->agents[seat]].bytes,
+                      cells->sides[fixture->venue->sides[seat]].bytes);
+        spar_cell_real(&start, (double)spar_record_seat(record, seat)->result.score / SPAR_ONE, 4);
+        const int64_t *point = spar_record_course(record);
+        for (int tenth = 0; tenth <= SPAR_TENTHS; tenth++) {
+            spar_text_add(&timeline->buffer, "%s,%d,%" PRId64 ",", spar_text_string(&start), tenth,
+                          point[0]);
+            add_point(&timeline->buffer, layout, fixture, point + spar_point_offset(rules, seat));
+            point += spar_point_offset(rules, rules->seats);
+        }
+        spar_text_free(&start);
+    }
+}
+
+bool spar_timeline_flush(spar_timeline *timeline) {
+    off_t whole = timeline->buffer.length ? lseek(timeline->file, 0, SEEK_END) : 0;
+    bool ok = spar_write_all(timeline->file, timeline->buffer.data, timeline->buffer.length);
+    int cause = errno;
+    if (!ok && ftruncate(timeline->file, whole) == 0) {
+        errno = cause;
+    }
+    spar_text_clear(&timeline->buffer);
+    return ok;
+}
+
+void spar_timeline_close(spar_timeline *timeline) {
+    if (timeline->file >= 0) {
+        close(timeline->file);
+    }
+    spar_text_free(&timeline->buffer);
+    timeline->file = -1;
+}

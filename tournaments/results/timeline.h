@@ -1,0 +1,63 @@
+/* timeline.csv: where the first matches of a run stood at each tenth of their length. */
+#ifndef SPAR_TIMELINE_H
+#define SPAR_TIMELINE_H
+
+#include "tournaments/results/rows.h"
+
+#define SPAR_TIMELINE_FILE "timeline.csv"
+
+enum { SPAR_TENTHS = 10, SPAR_USUALLY_FOLLOWED = 1000, SPAR_MOST_FOLLOWED = 100000 };
+
+/* A followed match's course lies right behind its record: a point for the start and for each tenth.
+ * A point is the tick, and then for each seat its lead and its metrics. */
+
+/* Where a seat's lead lies in a point. One past the last seat gives the point's length. */
+static inline size_t spar_point_offset(const spar_rules *rules, int seat) {
+    return 1 + (size_t)seat * (1 + (size_t)spar_rules_count(rules, SPAR_METRICS));
+}
+
+static inline int64_t *spar_record_course(const spar_record *record) {
+    return (int64_t *)spar_record_seat(record, record->seats);
+}
+
+/* How many matches, from the first, are followed. */
+int64_t spar_timeline_matches(const spar_tournament *tournament);
+
+/* The room that a record needs with its course. */
+size_t spar_timeline_record_size(const spar_tournament *tournament);
+
+typedef struct spar_timeline {
+    int64_t matches;
+    int file; /* Or -1. */
+    spar_text buffer;
+} spar_timeline;
+
+/* Continues the folder's file after the first `played` matches, and cuts off any rows beyond them.
+ * Close it even if this fails. */
+bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tournament,
+                        const spar_layout *layout, const char *folder, int64_t played,
+                        spar_error *error);
+/* Takes every match, and keeps those that were followed and had no fault. */
+void spar_timeline_add(spar_timeline *timeline, const spar_layout *layout,
+                       const spar_fixture *fixture, const spar_record *record);
+/* False, with errno set, if the rows could not be written. */
+bool spar_timeline_flush(spar_timeline *timeline);
+void spar_timeline_close(spar_timeline *timeline);
+
+/* One match as it is read back. */
+typedef struct spar_course {
+    spar_fixture fixture;
+    bool has_lead; /* The game has a metric with that role, or an evaluation. */
+    double scores[SPAR_MAX_SEATS];
+    int64_t ticks[SPAR_TENTHS + 1];
+    double leads[SPAR_TENTHS + 1][SPAR_MAX_SEATS];
+    int metric_count;      /* The layout's columns. */
+    const double *metrics; /* By seat, then tenth, then column. NAN where the variant lacks one. */
+} spar_course;
+
+/* Calls back for each whole match in the folder's file. A missing file has none. */
+void spar_timeline_read(const spar_tournament *tournament, const spar_layout *layout,
+                        const char *folder, void (*on_course)(void *, const spar_course *),
+                        void *context);
+
+#endif

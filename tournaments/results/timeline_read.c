@@ -1,0 +1,97 @@
+/* Reads timeline.csv back. It is only a sample, so a match that is not whole is passed over. */
+#include <csv.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/results/timeline.h"
+#include "tournaments/system/system.h"
+
+enum { MATCH_ID = 0, SEAT = 4, SCORE = 7, TENTH, TICKS, LEAD, FIRST_METRIC };
+
+typedef struct reading {
+    const spar_tournament *tournament;
+    void (*on_course)(void *, const spar_course *);
+    void *context;
+    spar_course course;
+    double *metrics;
+    int rows; /* Of the match at hand. */
+    double *cells;
+    int column;
+} reading;
+
+static void on_cell(void *bytes, size_t size, void *context) {
+    reading *job = context;
+    if (job->column < FIRST_METRIC + job->course.metric_count &&
+        (!size || !spar_number_read(bytes, &job->cells[job->column]))) {
+        job->cells[job->column] = NAN;
+    }
+    job->column++;
+}
+
+static bool is_count(double value) {
+    return value >= 0 && value <= (double)SPAR_MAX_EXACT;
+}
+
+static bool continues_match(reading *job) {
+    const double *cells = job->cells;
+    if (job->column != FIRST_METRIC + job->course.metric_count || !is_count(cells[MATCH_ID]) ||
+        !(fabs(cells[TICKS]) <= INT32_MAX) || isnan(cells[SCORE])) {
+        return false;
+    }
+    if (cells[SEAT] == 0 && cells[TENTH] == 0) {
+        job->rows = 0;
+        job->course.has_lead = true;
+        spar_tournament_fixture(job->tournament, (int64_t)cells[MATCH_ID], &job->course.fixture);
+    }
+    return cells[MATCH_ID] == (double)job->course.fixture.id &&
+           cells[SEAT] * (SPAR_TENTHS + 1) + cells[TENTH] == job->rows;
+}
+
+static void on_row_end(int terminator, void *context) {
+    reading *job = context;
+    spar_course *course = &job->course;
+    if (continues_match(job)) {
+        int seat = job->rows / (SPAR_TENTHS + 1);
+        int tenth = job->rows % (SPAR_TENTHS + 1);
+        size_t count = (size_t)course->metric_count;
+        course->scores[seat] = job->cells[SCORE];
+        course->ticks[tenth] = (int64_t)job->cells[TICKS];
+        course->leads[tenth][seat] = job->cells[LEAD];
+        course->has_lead &= !isnan(job->cells[LEAD]);
+        memcpy(job->metrics + (size_t)job->rows * count, job->cells + FIRST_METRIC,
+               count * sizeof(double));
+        if (++job->rows == course->fixture.variant->schedule.seats * (SPAR_TENTHS + 1)) {
+            job->on_course(job->context, course);
+            course->fixture.id = -1;
+        }
+    }
+    job->column = 0;
+}
+
+void spar_timeline_read(const spar_tournament *tournament, const spar_layout *layout,
+                        const char *folder, void (*on_course)(void *, const spar_course *),
+                        void *context) {
+    spar_path path = spar_path_join(folder, SPAR_TIMELINE_FILE);
+    FILE *file = fopen(path.text, "rbe");
+    if (!file) {
+        return;
+    }
+    size_t count = (size_t)layout->metric_columns;
+    double *metrics = spar_new(count * SPAR_MAX_SEATS * (SPAR_TENTHS + 1) + 1, sizeof(double));
+    reading job = {tournament, on_course,
+                   context,    {.fixture.id = -1, .metric_count = (int)count, .metrics = metrics},
+                   metrics,    .cells = spar_new(FIRST_METRIC + count, sizeof(double))};
+    struct csv_parser parser;
+    csv_init(&parser, CSV_APPEND_NULL);
+    char block[1 << 14];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;) {
+        csv_parse(&parser, block, size, on_cell, on_row_end, &job);
+    }
+    csv_free(&parser);
+    free(job.cells);
+    free(metrics);
+    fclose(file);
+}
