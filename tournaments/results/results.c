@@ -206,7 +206,8 @@ spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tour
 }
 
 void spar_results_begin(spar_results *results, const spar_tournament *tournament) {
-    *results = (spar_results){tournament, .folder.lock = -1, .timeline.file = -1, .file = -1, .is_folderless = true};
+    *results = (spar_results){tournament, .folder.lock = -1, .timeline.file = -1, .file = -1,
+                              .is_folderless = true};
     results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
     clear_totals(results);
 }
