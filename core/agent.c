@@ -34,6 +34,29 @@ static bool refuse_type(const spar_compiled *rules, const char *name, spar_error
     return SPAR_FAIL_UNKNOWN(error, "agent or script", &nearest);
 }
 
+bool spar_is_personality(const json_t *source) {
+    bool has_own_key = false;
+    const char *key;
+    json_t *unused;
+    json_object_foreach((json_t *)source, key, unused) {
+        has_own_key |= spar_choice_find(SPAR_PERSONALITY_KEYS, key) >= 0;
+    }
+    return json_object_get(source, "scores") || (has_own_key && !json_object_get(source, "rules"));
+}
+
+/* The name of the agent type that plays a file, or NULL if it cannot be read. A pipe can be read
+ * only once, so that is taken for a script. */
+static const char *type_for(const spar_agent *agent, const char *name, spar_error *error) {
+    if (strchr(name, '/') && !spar_path_is_file(spar_path_join(agent->folder, name).text)) {
+        return SPAR_SCRIPT_TYPE;
+    }
+    spar_path origin;
+    json_t *source = spar_agent_load_script(agent, name, SPAR_SCRIPT, &origin, error);
+    const char *type = spar_is_personality(source) ? SPAR_PERSONALITY_TYPE : SPAR_SCRIPT_TYPE;
+    json_decref(source);
+    return source ? type : NULL;
+}
+
 /* Sets `script` if the name stands for one. A user's names win over bundled ones. */
 static bool find_type(spar_agent *agent, const char *name, const char **script, spar_error *error) {
     if (spar_string_ends(name, ".so")) {
@@ -45,7 +68,11 @@ static bool find_type(spar_agent *agent, const char *name, const char **script, 
     if (strchr(name, '/') || spar_string_ends(name, ".json") ||
         (named && (!type || (named->is_users && type->module)))) {
         *script = name;
-        type = spar_registry_agent(rules->registry, SPAR_SCRIPT_TYPE);
+        const char *player = type_for(agent, name, error);
+        if (!player) {
+            return false;
+        }
+        type = spar_registry_agent(rules->registry, player);
     }
     if (!type) {
         return refuse_type(rules, name, error);
@@ -181,6 +208,12 @@ void spar_setup_budget(spar_setup *setup, int64_t iterations, int64_t steps) {
 void spar_setup_unrepeatable(spar_setup *setup) {
     if (is_agent(setup)) {
         setup->agent->is_unrepeatable = true;
+    }
+}
+
+void spar_setup_shortsighted(spar_setup *setup) {
+    if (is_agent(setup)) {
+        setup->agent->is_shortsighted = setup->agent->rules->game->shortsighted_action != NULL;
     }
 }
 

@@ -8,6 +8,17 @@
 /* The agent type that a script's name or path stands for, and the option that then holds it. */
 #define SPAR_SCRIPT_TYPE "scripted"
 #define SPAR_SCRIPT_OPTION "script"
+/* The same for a personality. */
+#define SPAR_PERSONALITY_TYPE "rival"
+#define SPAR_PERSONALITY_OPTION "personality"
+
+/* The keys by which a personality sets the defaults of its agent's options. */
+#define SPAR_TRAITS "commitment|delay|mistakes|commits|foresight"
+/* The keys that a personality may have and a script may not. */
+#define SPAR_PERSONALITY_KEYS "scores|rethink|reflexes|otherwise|" SPAR_TRAITS
+
+/* Scripts and personalities share their folders and their names, and differ in their keys. */
+bool spar_is_personality(const json_t *source);
 
 struct spar_agent {
     const spar_rules *rules;
@@ -27,6 +38,7 @@ struct spar_agent {
     int64_t max_iterations;
     int64_t max_steps;
     bool is_unrepeatable;
+    bool is_shortsighted;
     spar_pool pool;
 };
 
@@ -39,6 +51,13 @@ json_t *spar_agent_describe(const spar_agent *agent);
 
 /* The type's own options and then `ban`, or NULL if memory ran out. */
 const spar_param *spar_agent_table(const spar_agent_type *type, spar_pool *pool);
+
+/* Reads the script or personality that has this name or path, and says where it came from. */
+json_t *spar_agent_load_script(const spar_agent *agent, const char *name, spar_type type,
+                               spar_path *origin, spar_error *error);
+
+/* The option that holds the script or personality whose own options a spec may set, or NULL. */
+const char *spar_agent_carrier(const spar_agent_type *type);
 
 /* Fills `options`: the table's defaults, the game's, the spec's, and then each script's JSON.
  * `script` is the name or path that stood for the type, or NULL. */

@@ -43,17 +43,22 @@ static bool apply_game_defaults(spar_agent *agent, spar_error *error) {
     return ok || SPAR_FAIL_AT(error, "the agent defaults of %s", game->name);
 }
 
-static bool is_scripted(const spar_agent *agent) {
-    return strcmp(agent->type.table.name, SPAR_SCRIPT_TYPE) == 0;
+const char *spar_agent_carrier(const spar_agent_type *type) {
+    for (const spar_param *option = type->options; option && option->path; option++) {
+        if (option->type == SPAR_PERSONALITY && !strcmp(option->path, SPAR_PERSONALITY_OPTION)) {
+            return SPAR_PERSONALITY_OPTION;
+        }
+    }
+    return strcmp(type->name, SPAR_SCRIPT_TYPE) == 0 ? SPAR_SCRIPT_OPTION : NULL;
 }
 
-/* The scripted agent passes any option that is not its own on to its script. */
+/* The agent passes any option that is not its own on to its script or personality. */
 static bool is_for_script(const spar_agent *agent, const char *key) {
-    return is_scripted(agent) && !spar_params_entry(&agent->options, key);
+    return spar_agent_carrier(&agent->type.table) && !spar_params_entry(&agent->options, key);
 }
 
 static bool apply_spec(spar_agent *agent, const spar_spec *spec, spar_error *error) {
-    if (spec->options && !spec->is_typed && !is_scripted(agent)) {
+    if (spec->options && !spec->is_typed && !spar_agent_carrier(&agent->type.table)) {
         return spar_params_apply(&agent->options, spec->options, error);
     }
     const char *key;
@@ -69,8 +74,8 @@ static bool apply_spec(spar_agent *agent, const spar_spec *spec, spar_error *err
     return true;
 }
 
-static json_t *load_script(spar_agent *agent, const char *name, spar_path *origin,
-                           spar_error *error) {
+json_t *spar_agent_load_script(const spar_agent *agent, const char *name, spar_type type,
+                               spar_path *origin, spar_error *error) {
     if (strchr(name, '/') || spar_string_ends(name, ".json")) {
         *origin = spar_path_join(agent->folder, name);
         return spar_json_load(origin->text, error);
@@ -82,8 +87,10 @@ static json_t *load_script(spar_agent *agent, const char *name, spar_path *origi
         for (script = game->scripts; script; script = script->next) {
             spar_nearest_offer(&nearest, script->name);
         }
-        spar_nearest_offer(&nearest, "random");
-        spar_error_unknown(error, "script", &nearest);
+        if (type == SPAR_SCRIPT) {
+            spar_nearest_offer(&nearest, "random");
+        }
+        spar_error_unknown(error, spar_type_name(type), &nearest);
         return NULL;
     }
     *origin = spar_path_join(".", script->origin);
@@ -96,15 +103,20 @@ static bool inline_scripts(spar_agent *agent, spar_error *error) {
         const char *path = json_object_iter_key(at);
         json_t *value = json_object_iter_value(at);
         const char *name = json_string_value(value);
-        if (spar_params_entry(&agent->options, path)->type != SPAR_SCRIPT ||
-            (name && strcmp(name, "random") == 0)) {
+        spar_type type = spar_params_entry(&agent->options, path)->type;
+        if ((type != SPAR_SCRIPT && type != SPAR_PERSONALITY) ||
+            (name && strcmp(name, type == SPAR_SCRIPT ? "random" : "") == 0)) {
             continue;
         }
         spar_path origin = spar_path_join(".", path);
         spar_error_set(error, "out of memory");
-        json_t *script = name ? load_script(agent, name, &origin, error) : json_deep_copy(value);
+        json_t *script = name ? spar_agent_load_script(agent, name, type, &origin, error)
+                              : json_deep_copy(value);
         if (script && !json_is_object(script)) {
-            spar_json_mismatch(script, "a script: an object with \"rules\"", error);
+            spar_json_mismatch(script,
+                               type == SPAR_SCRIPT ? "a script: an object with \"rules\""
+                                                   : "a personality: an object with \"scores\"",
+                               error);
             json_decref(script);
             return SPAR_FAIL_AT(error, "%s", origin.text);
         }
@@ -119,7 +131,7 @@ static bool inline_scripts(spar_agent *agent, spar_error *error) {
 
 static bool set_script_option(const spar_agent *agent, const char *key, json_t *value, bool typed,
                               spar_error *error) {
-    json_t *script = json_object_get(agent->options.values, SPAR_SCRIPT_OPTION);
+    json_t *script = json_object_get(agent->options.values, spar_agent_carrier(&agent->type.table));
     json_t *options = json_object_get(script, "options");
     if (!json_object_get(options, key)) {
         spar_nearest nearest = {.wanted = key};
@@ -140,17 +152,45 @@ static bool set_script_option(const spar_agent *agent, const char *key, json_t *
     return json_object_set_new(options, key, checked) == 0 || SPAR_FAIL_MEMORY(error);
 }
 
+/* A personality's traits count for more than the game's defaults, and for less than the spec. */
+static bool apply_traits(spar_agent *agent, const spar_spec *spec, spar_error *error) {
+    const char *key;
+    json_t *value;
+    json_object_foreach(json_object_get(agent->options.values, SPAR_PERSONALITY_OPTION), key,
+                        value) {
+        const spar_param *option = spar_params_entry(&agent->options, key);
+        if (!option || spar_choice_find(SPAR_TRAITS, key) < 0) {
+            continue;
+        }
+        json_t *checked = spar_param_check(option, value, error);
+        bool ok = checked && (json_object_get(spec->options, key) ||
+                              json_object_set(agent->options.values, key, checked) == 0 ||
+                              SPAR_FAIL_MEMORY(error));
+        json_decref(checked);
+        if (!ok) {
+            return SPAR_FAIL_AT(error, "%s: %s",
+                                spar_json_get_string(agent->origins, SPAR_PERSONALITY_OPTION), key);
+        }
+    }
+    return true;
+}
+
 bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const char *script,
                              spar_error *error) {
     const spar_param *table = spar_agent_table(&agent->type.table, &agent->pool);
     if (!table) {
         return SPAR_FAIL_MEMORY(error);
     }
+    const char *carrier = spar_agent_carrier(&agent->type.table);
+    if (script && !carrier) {
+        return SPAR_FAIL(error, "%s: the agent '%s' takes no personality", script,
+                         agent->type.table.name);
+    }
     bool ok = spar_params_init(&agent->options, table, "option", error) &&
               apply_game_defaults(agent, error) &&
-              (!script || apply_one(&agent->options, SPAR_SCRIPT_OPTION, spec->type, error)) &&
+              (!script || apply_one(&agent->options, carrier, spec->type, error)) &&
               apply_spec(agent, spec, error) && spar_params_finish(&agent->options, error) &&
-              inline_scripts(agent, error);
+              inline_scripts(agent, error) && apply_traits(agent, spec, error);
     const char *key;
     json_t *value;
     json_object_foreach(spec->options, key, value) {

@@ -34,17 +34,33 @@ int spar_player_legal(spar_player *player, const spar_state *state, spar_action 
     return kept ? kept : count;
 }
 
-spar_action spar_player_plan_action(spar_player *player, const spar_state *state, spar_plan plan) {
+static spar_action ask_game(spar_player *player, const spar_state *state, spar_plan plan) {
     const spar_rules *rules = player->rules;
-    if (!is_bound(player, state)) {
-        return rules->game->plan_action(rules->data, state, plan);
+    if (spar_player_inner(player)->agent->is_shortsighted && state->mover == player->seat) {
+        return rules->game->shortsighted_action(rules->data, state, plan);
     }
-    const spar_item *item = spar_rules_item(rules, SPAR_PLANS, plan.kind);
-    if (any_banned(player, item->tags, item->tag_count)) {
+    return rules->game->plan_action(rules->data, state, plan);
+}
+
+static bool has_banned_tag(spar_player *player, spar_plan plan) {
+    const spar_item *item = spar_rules_item(player->rules, SPAR_PLANS, plan.kind);
+    return any_banned(player, item->tags, item->tag_count);
+}
+
+spar_action spar_player_plan_action(spar_player *player, const spar_state *state, spar_plan plan) {
+    if (!is_bound(player, state)) {
+        return ask_game(player, state, plan);
+    }
+    if (has_banned_tag(player, plan)) {
         return SPAR_NO_ACTION;
     }
-    spar_action action = rules->game->plan_action(rules->data, state, plan);
+    spar_action action = ask_game(player, state, plan);
     return is_banned(player, state, action) ? SPAR_NO_ACTION : action;
+}
+
+bool spar_player_bans_plan(spar_player *player, const spar_state *state, spar_plan plan) {
+    return is_bound(player, state) && (has_banned_tag(player, plan) ||
+                                       is_banned(player, state, ask_game(player, state, plan)));
 }
 
 int spar_player_plans(spar_player *player, const spar_state *state, spar_plan *plans) {

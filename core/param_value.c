@@ -8,8 +8,9 @@
 #include "core/text.h"
 
 const char *spar_type_name(spar_type type) {
-    static const char *const names[] = {"integer", "number",       "boolean",   "choice",
-                                        "text",    "integer list", "text list", "script"};
+    static const char *const names[] = {"integer",   "number", "boolean",
+                                        "choice",    "text",   "integer list",
+                                        "text list", "script", "personality"};
     return names[type - SPAR_INT];
 }
 
@@ -68,6 +69,10 @@ json_t *spar_param_check(const spar_param *param, json_t *value, spar_error *err
         ok = json_is_string(value) || json_is_object(value) ||
              SPAR_FAIL_EXPECTED(error, value, "a script's name, path or object");
         break;
+    case SPAR_PERSONALITY:
+        ok = json_is_string(value) || json_is_object(value) ||
+             SPAR_FAIL_EXPECTED(error, value, "a personality's name, path or object");
+        break;
     }
     return ok ? json_incref(value) : NULL;
 }
@@ -110,7 +115,7 @@ json_t *spar_param_parse(const spar_param *param, const char *text, spar_error *
     bool list = param->type == SPAR_INT_LIST || param->type == SPAR_TEXT_LIST;
     json_t *value = NULL;
     if (text[0] == '"' || (list && text[0] == '[') ||
-        (param->type == SPAR_SCRIPT && text[0] == '{')) {
+        ((param->type == SPAR_SCRIPT || param->type == SPAR_PERSONALITY) && text[0] == '{')) {
         value = spar_json_parse(text, length, error);
     } else if (list) {
         spar_type item = param->type == SPAR_INT_LIST ? SPAR_INT : SPAR_TEXT;

@@ -9,7 +9,7 @@
 
 static bool check_entry(const spar_param *param, spar_error *error) {
     bool whole = param->type == SPAR_INT || param->type == SPAR_INT_LIST;
-    if (param->type < SPAR_INT || param->type > SPAR_SCRIPT) {
+    if (param->type < SPAR_INT || param->type > SPAR_PERSONALITY) {
         return SPAR_FAIL(error, "it has no valid type");
     }
     if (param->type == SPAR_CHOICE && !param->choices) {

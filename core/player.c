@@ -22,12 +22,14 @@ static size_t lay_out(spar_seated *self) {
     const spar_rules *rules = self->agent->rules;
     size_t actions = (size_t)rules->max_actions * sizeof(spar_action);
     size_t features = (size_t)spar_rules_count(rules, SPAR_FEATURES);
+    size_t of_plans = (size_t)spar_rules_count(rules, SPAR_PLAN_FEATURES);
     size_t used = 0;
     self->view = carve(self, &used, rules->state_size);
     self->legal = carve(self, &used, actions);
     self->actions = carve(self, &used, actions);
     self->features = carve(self, &used, features * sizeof(int64_t));
-    self->slots = carve(self, &used, (features + SPAR_EXTRA_SLOTS) * sizeof(spar_value));
+    self->plan_features = carve(self, &used, of_plans * sizeof(int64_t));
+    self->slots = carve(self, &used, (features + SPAR_EXTRA_SLOTS + of_plans) * sizeof(spar_value));
     self->player.scratch = carve(self, &used, rules->state_size);
     self->player.scratch_actions = carve(self, &used, actions);
     self->player.scratch_plans = carve(self, &used, (size_t)rules->max_plans * sizeof(spar_plan));
@@ -135,6 +137,7 @@ spar_action spar_player_think(spar_player *player, const spar_state *state, int6
         return SPAR_NO_ACTION;
     }
     spar_state_view(rules, self->view, state, player->seat);
+    self->slots_hold_view = self->slots_hold_plan = false;
     int count = spar_player_legal(player, self->view, self->legal);
     if (count < 1 || count > rules->max_actions) {
         blame_game(self, "the seat to move has no legal action");

@@ -31,12 +31,18 @@ typedef struct spar_seated {
     spar_error why;
     spar_text notes;
 
-    /* Carved from `block`. The last three are the core's own scratch room. */
+    /* Carved from `block`. The last four are the core's own scratch room. */
     spar_state *view;
     spar_action *legal;
     spar_action *actions;
     int64_t *features;
+    int64_t *plan_features;
     spar_value *slots;
+
+    /* What the slots already hold, within one decision. */
+    bool slots_hold_view;
+    bool slots_hold_plan;
+    spar_plan plan_in_slots;
 
     char *block;
     size_t arena_size;
@@ -46,8 +52,18 @@ static inline spar_seated *spar_player_inner(spar_player *player) {
     return (spar_seated *)player;
 }
 
-/* A script's slots follow the features. */
-enum { SPAR_SLOT_SEAT, SPAR_SLOT_TICKS, SPAR_EXTRA_SLOTS };
+/* A script's slots follow the features, and the plan features follow these. */
+enum {
+    SPAR_SLOT_SEAT,
+    SPAR_SLOT_TICKS,
+    SPAR_SLOT_SINCE_THOUGHT,
+    SPAR_SLOT_HELD,
+    SPAR_SLOT_TARGET,
+    SPAR_EXTRA_SLOTS
+};
+
+/* Whether it is a ban that leaves the plan without an action. */
+bool spar_player_bans_plan(spar_player *player, const spar_state *state, spar_plan plan);
 
 /* Points a player at the same agent compiled for other rules, keeping its resource. */
 bool spar_player_bind(spar_player *player, const spar_agent *agent, spar_error *error);

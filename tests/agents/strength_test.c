@@ -15,7 +15,9 @@ TEST(mcts_beats_every_lane_race_script) {
     const spar_rules *rules = test_rules("lane_race", "{`mode`: `duel`}");
     const spar_script_entry *script = spar_rules_inner(rules)->entry->scripts;
     for (REQUIRE(script); script; script = script->next) {
-        CHECK(test_score(rules, "mcts", script->name, 3) >= 0.60);
+        if (strcmp(test_agent(rules, script->name)->type.table.name, SPAR_SCRIPT_TYPE) == 0) {
+            CHECK(test_score(rules, "mcts", script->name, 3) >= 0.60);
+        }
     }
 }
 

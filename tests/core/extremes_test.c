@@ -171,9 +171,12 @@ TEST(every_game_plays_at_the_ends_of_its_ranges) {
     }
 }
 
-/* The scripted agent has no range of its own, and cannot be built without a script. */
-static bool can_try(const spar_agent_type *type) {
+/* The scripted agent has no range of its own, and cannot be built without a script. Nor can a
+ * rival without a personality. */
+static bool can_try(const spar_agent_type *type, const spar_game *game) {
+    bool has_personality = game->agent_defaults && strstr(game->agent_defaults, "\"personality\"");
     return !(type->flags & (SPAR_AGENT_EXTERNAL | SPAR_AGENT_INTERACTIVE)) &&
+           (has_personality || strcmp(type->name, SPAR_PERSONALITY_TYPE) != 0) &&
            strcmp(type->name, SPAR_SCRIPT_TYPE) != 0;
 }
 
@@ -181,7 +184,7 @@ TEST(every_agent_plays_every_game_at_the_ends_of_its_ranges) {
     for (const spar_game_entry *game = test_registry()->games; game; game = game->next) {
         const spar_rules *rules = test_rules(game->table.name, NULL);
         for (const spar_agent_entry *type = test_registry()->agents; type; type = type->next) {
-            if (!is_broken_on_purpose(game) && can_try(&type->table)) {
+            if (!is_broken_on_purpose(game) && can_try(&type->table, &game->table)) {
                 const spar_agent *usual = test_agent(rules, type->table.name);
                 try_extremes((subject){game, &type->table, rules, .usual = &usual->options});
             }

@@ -95,7 +95,10 @@ def test_every_bundled_agent_passes_on_every_game(spar, agent):
     options = spar.json("describe", agent)["options"]
     spec = f"{agent}:iterations=30" if "iterations" in options else agent
     result = spar.json("check", "agent", spec, "--plugin", plugin("market"))
-    assert sorted(result["games"]) == sorted([*GAMES, "market"])
+    fitting = [*GAMES, "market"]
+    if "personality" in options:
+        fitting = [game for game in GAMES if spar.json("describe", game)["plans"]]
+    assert sorted(result["games"]) == sorted(fitting)
 
 
 def test_a_script_is_checked_on_the_games_that_it_fits(spar):

@@ -67,9 +67,14 @@ static json_t *game_json(const spar_rules *rules) {
         json_object_set_new(derived, item->name, spar_json_from_number(item->value));
     }
     json_t *scripts = json_array();
+    json_t *personalities = json_array();
     for (const spar_script_entry *script = compiled->entry->scripts; script;
          script = script->next) {
-        json_array_append_new(scripts, json_string(script->name));
+        spar_error ignored;
+        json_t *body = spar_script_entry_load(script, &ignored);
+        json_array_append_new(spar_is_personality(body) ? personalities : scripts,
+                              json_string(script->name));
+        json_decref(body);
     }
     json_t *actions = json_array();
     for (int i = 0; i < rules->max_actions; i++) {
@@ -79,11 +84,11 @@ static json_t *game_json(const spar_rules *rules) {
     for (const spar_param *param = compiled->params.table; param->path; param++) {
         json_object_set_new(table, param->path, describe_param(param));
     }
-    json_t *game =
-        json_pack("{ss,ss,si,sI,sO,so,so,so,so}", "name", rules->game->name, "help",
-                  rules->game->help, "seats", rules->seats, "state_bytes",
-                  (json_int_t)rules->state_size, "params", compiled->params.values, "param_table",
-                  table, "derived", derived, "scripts", scripts, "actions", actions);
+    json_t *game = json_pack("{ss,ss,si,sI,sO,so,so,so,so,so}", "name", rules->game->name, "help",
+                             rules->game->help, "seats", rules->seats, "state_bytes",
+                             (json_int_t)rules->state_size, "params", compiled->params.values,
+                             "param_table", table, "derived", derived, "scripts", scripts,
+                             "personalities", personalities, "actions", actions);
     for (int s = 0; s < SPAR_COUNT(sections); s++) {
         json_t *helps = json_object();
         for (int i = 0; i < spar_rules_count(rules, sections[s].list); i++) {
@@ -136,6 +141,7 @@ static void print_game(const spar_rules *rules, const json_t *game) {
     }
     print_names("\nActions: ", json_object_get(game, "actions"));
     print_names("\nScripts: ", json_object_get(game, "scripts"));
+    print_names("\nPersonalities: ", json_object_get(game, "personalities"));
 }
 
 static spar_exit describe_game(spar_call *call) {
@@ -239,7 +245,7 @@ const spar_command spar_describe_command = {
     "NAME",
     1,
     1,
-    "Show a game's parameters, plans and metrics, an agent's options, or a script.",
+    "Show a game's parameters, plans and metrics, an agent's options, or a script or personality.",
     "spar describe lane_race --set shrine.price=100",
     flags,
     run,

@@ -1,20 +1,19 @@
 #include <stdio.h>
 
+#include "core/agent.h"
 #include "core/json.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 
 /* A script that cannot be read is still listed, with the reason as its help. */
-static json_t *list_scripts(const spar_game_entry *game) {
-    json_t *scripts = json_object();
+static void list_scripts(const spar_game_entry *game, json_t *scripts, json_t *personalities) {
     for (const spar_script_entry *script = game->scripts; script; script = script->next) {
         spar_error error;
         json_t *body = spar_script_entry_load(script, &error);
-        json_object_set_new(scripts, script->name,
+        json_object_set_new(spar_is_personality(body) ? personalities : scripts, script->name,
                             json_string(body ? spar_json_get_string(body, "help") : error.message));
         json_decref(body);
     }
-    return scripts;
 }
 
 static void print_section(const char *title, const char *of, json_t *helps) {
@@ -34,14 +33,19 @@ static spar_exit run(spar_call *call) {
     json_t *games = json_object();
     json_t *agents = json_object();
     json_t *scripts = json_object();
+    json_t *personalities = json_object();
     for (const spar_game_entry *game = call->registry->games; game; game = game->next) {
         json_object_set_new(games, game->table.name, json_string(game->table.help));
-        json_object_set_new(scripts, game->table.name, list_scripts(game));
+        json_object_set_new(scripts, game->table.name, json_object());
+        json_object_set_new(personalities, game->table.name, json_object());
+        list_scripts(game, json_object_get(scripts, game->table.name),
+                     json_object_get(personalities, game->table.name));
     }
     for (const spar_agent_entry *agent = call->registry->agents; agent; agent = agent->next) {
         json_object_set_new(agents, agent->table.name, json_string(agent->table.help));
     }
-    json_t *all = json_pack("{so,so,so}", "games", games, "agents", agents, "scripts", scripts);
+    json_t *all = json_pack("{so,so,so,so}", "games", games, "agents", agents, "scripts", scripts,
+                            "personalities", personalities);
     if (spar_call_value(call, "json")) {
         spar_print_json(all);
         return SPAR_EXIT_DONE;
@@ -52,6 +56,7 @@ static spar_exit run(spar_call *call) {
     json_t *own;
     json_object_foreach(scripts, game, own) {
         print_section("\nScripts for ", game, own);
+        print_section("\nPersonalities for ", game, json_object_get(personalities, game));
     }
     json_decref(all);
     return SPAR_EXIT_DONE;
@@ -60,5 +65,5 @@ static spar_exit run(spar_call *call) {
 static const spar_flag flags[] = {SPAR_JSON_FLAG, {0}};
 
 const spar_command spar_list_command = {
-    "list", "", 0, 0, "List the games, agents and scripts.", "spar list", flags, run,
+    "list", "", 0, 0, "List the games, agents, scripts and personalities.", "spar list", flags, run,
 };

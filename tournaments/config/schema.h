@@ -4,8 +4,8 @@
 
 #include "core/registry.h"
 
-/* An object of schemas: "tournament", "agent", "script", and "<game>.params" for each game. It is
- * NULL if the table of some game or agent is faulty. */
+/* An object of schemas: "tournament", "agent", "script", "personality", and "<game>.params" for
+ * each game. It is NULL if the table of some game or agent is faulty. */
 json_t *spar_schemas_new(const spar_registry *registry, spar_error *error);
 
 #endif

@@ -54,7 +54,9 @@ static json_t *describe_type(const spar_param *param, spar_type type) {
         return json_pack("{ss,si,so}", "type", "array", "maxItems", SPAR_MAX_LIST_ITEMS, "items",
                          describe_type(param, type == SPAR_INT_LIST ? SPAR_INT : SPAR_TEXT));
     case SPAR_SCRIPT:
-        return json_pack("{s{ss},so}", "if", "type", "string", "else", spar_schema_ref("script"));
+    case SPAR_PERSONALITY:
+        return json_pack("{s{ss},so}", "if", "type", "string", "else",
+                         spar_schema_ref("%s", spar_type_name(type)));
     default:
         return json_pack("{ss}", "type", "string");
     }

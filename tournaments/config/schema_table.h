@@ -6,7 +6,7 @@
 
 /* Adds a definition called `name` that takes the table's paths nested, dotted or in any mix of the
  * two, and those that it refers to. The values in `defaults` become suggestions. An option that
- * takes a script refers to the definition "script". */
+ * takes a script or a personality refers to the definition of that name. */
 void spar_schema_define_table(json_t *definitions, const char *name, const spar_params *defaults);
 
 /* The schema of a `sweep` over a table that has been defined under this name. */

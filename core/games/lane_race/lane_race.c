@@ -82,7 +82,8 @@ static const spar_game game = {
         "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
         " \"opponents\": \"rollout\"},"
         " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1},"
-        " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2}}",
+        " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2},"
+        " \"rival\": {\"personality\": \"warden\"}}",
 };
 
 SPAR_EXPORT_GAME(&game);

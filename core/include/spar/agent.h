@@ -104,6 +104,8 @@ void spar_setup_memory(spar_setup *setup, size_t memory_size, size_t arena_size)
 void spar_setup_budget(spar_setup *setup, int64_t iterations, int64_t steps);
 /* Says that a clock or anything else outside the match sways the agent. */
 void spar_setup_unrepeatable(spar_setup *setup);
+/* Makes the agent's own plans follow the game's shortsighted_action, if it has one. */
+void spar_setup_shortsighted(spar_setup *setup);
 /* The absolute folder that paths in the options are relative to. */
 const char *spar_setup_folder(spar_setup *setup);
 /* If `path` names a file, its content becomes part of the agent's fingerprint. */
@@ -146,6 +148,10 @@ const spar_script *spar_setup_script(spar_setup *setup, const char *path, ...) S
  * noted when `state` is the player's own view. */
 spar_action spar_script_choose(const spar_script *script, spar_player *player,
                                const spar_state *state, spar_plan *held);
+
+/* The same, but with SPAR_NO_ACTION where no rule fires, and not the first legal action. */
+spar_action spar_script_try(const spar_script *script, spar_player *player, const spar_state *state,
+                            spar_plan *held);
 
 SPAR_END_API
 

@@ -15,7 +15,9 @@ typedef enum spar_type {
     SPAR_INT_LIST,
     SPAR_TEXT_LIST,
     /* Agents only: a script's name, path or JSON object, or "random" for no script. */
-    SPAR_SCRIPT
+    SPAR_SCRIPT,
+    /* Agents only: a personality's name, path or JSON object, or "" for none. */
+    SPAR_PERSONALITY
 } spar_type;
 
 /* "seat0.<path>" may set the parameter for that seat alone. */
