@@ -32,6 +32,7 @@ typedef struct parser {
     spar_error *error;
     int depth;
     int aggregates;
+    bool is_within; /* An aggregate or a delta. */
 } parser;
 
 static const spar_expr *refuse(parser *p, const char *message) {
@@ -222,8 +223,33 @@ static const spar_expr *parse_aggregate(parser *p, spar_aggregate kind, const ch
     }
     spar_expr call = {AGGREGATE, .slot = p->scope->first_aggregate + p->aggregates++,
                       .aggregate = kind};
+    bool was_within = p->is_within;
+    p->is_within = true;
     call.left = numeric(p, parse(p, ANY));
-    return call.left && parse_clauses(p, &call) ? with_source(p, node(p, call), start) : NULL;
+    bool ok = call.left && parse_clauses(p, &call);
+    p->is_within = was_within;
+    return ok ? with_source(p, node(p, call), start) : NULL;
+}
+
+/* Without its bracket it is a name like any other, which a game may have. */
+static bool take_delta(parser *p) {
+    const char *start = p->at;
+    bool found = p->scope->first_aggregate && take(p, "delta") && peek(p, "(");
+    p->at = found ? p->at : start;
+    return found;
+}
+
+static const spar_expr *parse_delta(parser *p) {
+    if (!p->scope->has_two_runs) {
+        return refuse(p, "delta needs two runs: use it with spar compare --claims");
+    }
+    if (p->is_within) {
+        return refuse(p, "delta goes outermost, as in delta(mean(score))");
+    }
+    p->is_within = true;
+    const spar_expr *inner = parse_group(p);
+    p->is_within = false;
+    return unary(p, DELTA, inner);
 }
 
 static const spar_expr *parse_operand(parser *p) {
@@ -235,6 +261,9 @@ static const spar_expr *parse_operand(parser *p) {
     }
     if (take(p, "abs")) {
         return unary(p, ABS, parse_group(p));
+    }
+    if (take_delta(p)) {
+        return parse_delta(p);
     }
     const char *start = p->at;
     int kind = take_aggregate(p);
@@ -334,7 +363,7 @@ static int column_of(const char *source, const char *at) {
 
 const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, spar_pool *pool,
                                    spar_error *error) {
-    parser p = {source, scope, pool, error, 0, 0};
+    parser p = {source, scope, pool, .error = error};
     if (scope->failed) {
         return refuse(&p, "out of memory");
     }

@@ -20,6 +20,7 @@ typedef struct spar_scope {
     bool failed; /* Out of memory, which compiling then reports. */
     /* If above 0, mean(...) and its like are allowed, and take the slots from here on. */
     int first_aggregate;
+    bool has_two_runs; /* delta(...) is allowed too. */
 } spar_scope;
 
 /* Starts with `param.<path>` and `derived.<name>`, unless `rules` is NULL. */

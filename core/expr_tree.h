@@ -10,6 +10,7 @@ typedef enum operation {
     AGGREGATE, /* It is evaluated as a slot, which its user fills. */
     NEGATE,
     ABS,
+    DELTA, /* Its user must rewrite it before the expression has a value. */
     NOT,
     OR,
     AND,

@@ -1,6 +1,7 @@
 #include "tournaments/claims/claim.h"
 
 #include "core/json.h"
+#include "tournaments/claims/change.h"
 #include "tournaments/config/field.h"
 #include "tournaments/system/system.h"
 
@@ -115,7 +116,10 @@ static bool read_check(spar_claim *claim, const json_t *source, const spar_scope
     claim->is_observed = spar_expr_has(claim->check, ~SPAR_ESTIMATED);
     claim->spans_variants = spar_expr_reads(claim->check, SPAR_SLOT_VARIANT, SPAR_SLOT_VARIANT + 1);
     return check_level(&(checking){&tournament->claims->names, claim, error}, claim->check, NULL) &&
-           (is_condition(claim->check) ||
+           (!(claim->is_figure || scope->has_two_runs) ||
+            claim->aggregate_count <= SPAR_MAX_JOINED_AGGREGATES ||
+            SPAR_FAIL(error, "more than the limit of %d aggregates", SPAR_MAX_JOINED_AGGREGATES)) &&
+           (claim->is_figure || is_condition(claim->check) ||
             SPAR_FAIL(error,
                       "expected something that is true or false, such as mean(score) > 0.4"));
 }
@@ -193,6 +197,26 @@ bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_erro
              SPAR_FAIL_AT(error, "claims[%zu]", i);
     }
     json_decref(taken);
+    spar_scope_free(&scope);
+    return ok;
+}
+
+bool spar_claims_add_figure(spar_tournament *tournament, const json_t *entry, const char *key,
+                            spar_error *error) {
+    spar_claims *claims = spar_take(&tournament->pool, 1, sizeof *claims);
+    claims->count = tournament->claims ? tournament->claims->count : 0;
+    claims->items = spar_take(&tournament->pool, (size_t)claims->count + 1, sizeof(spar_claim));
+    for (int i = 0; i < claims->count; i++) {
+        claims->items[i] = tournament->claims->items[i];
+    }
+    tournament->claims = claims;
+    spar_claim *figure = &claims->items[claims->count++];
+    *figure = (spar_claim){"", .is_figure = true};
+    spar_scope scope = spar_names_init(&claims->names, tournament, &tournament->pool);
+    bool ok = (read_check(figure, json_object_get(entry, key), &scope, tournament, error) ||
+               SPAR_FAIL_AT(error, "%s", key)) &&
+              (read_variants(figure, json_object_get(entry, "variants"), tournament, error) ||
+               SPAR_FAIL_AT(error, "variants"));
     spar_scope_free(&scope);
     return ok;
 }

@@ -18,6 +18,7 @@ typedef struct spar_claim {
     bool observes_estimates; /* Such a part is of means, so it comes and goes with their noise. */
     bool *applies;           /* For each variant. */
     bool spans_variants;     /* It names `variant`, and so is judged once across them. */
+    bool is_figure;          /* It is a number to measure, and gets no verdict. */
 } spar_claim;
 
 typedef struct spar_claims {
@@ -28,6 +29,10 @@ typedef struct spar_claims {
 
 /* Call once the variants are compiled. `list` may be NULL. */
 bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_error *error);
+
+/* Adds a figure after the claims: the expression under `key`, in the entry's "variants". */
+bool spar_claims_add_figure(spar_tournament *tournament, const json_t *entry, const char *key,
+                            spar_error *error);
 
 /* Whether any slot from `first` to before `end` is read anywhere in the expression. */
 bool spar_expr_reads(const spar_expr *expr, int first, int end);

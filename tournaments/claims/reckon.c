@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+enum { MOST_LOST_PERCENT = 1 };
+
 typedef struct reckoner {
     const spar_case *self;
     spar_series *series; /* The case's own, or one group's. */
@@ -274,4 +276,13 @@ static spar_reckoning reckon(const reckoner *job, const spar_expr *expr) {
 spar_reckoning spar_case_reckon(const spar_case *self, double z) {
     reckoner job = {self, self->series, self->names->slots[self->variant->number], z};
     return as_truth(&job, self->claim->check);
+}
+
+spar_estimate spar_case_estimate(const spar_case *self, const spar_expr *expr, double z) {
+    reckoner job = {self, self->series, self->names->slots[self->variant->number], z};
+    return reckon(&job, expr).range;
+}
+
+bool spar_case_is_spoilt(const spar_case *self) {
+    return 100 * self->lost_seeds > MOST_LOST_PERCENT * self->seeds;
 }

@@ -16,4 +16,10 @@ typedef struct spar_reckoning {
 
 spar_reckoning spar_case_reckon(const spar_case *self, double z);
 
+/* Of any part of the case's check, or of arithmetic on its parts. */
+spar_estimate spar_case_estimate(const spar_case *self, const spar_expr *expr, double z);
+
+/* Whether faults took rows from too many of its seeds for a verdict. */
+bool spar_case_is_spoilt(const spar_case *self);
+
 #endif

@@ -6,7 +6,7 @@
 #include "tournaments/claims/reckon.h"
 #include "tournaments/system/system.h"
 
-enum { MOST_LOST_PERCENT = 1, FEWEST_OBSERVED_SEEDS = 100 };
+enum { FEWEST_OBSERVED_SEEDS = 100 };
 
 static void set_figure(json_t *row, const char *key, double value) {
     if (isfinite(value * 1e6)) {
@@ -21,12 +21,8 @@ static const char *basis_of(const spar_claim *claim) {
     return spar_expr_has(claim->check, SPAR_ESTIMATED) ? "interval" : "exact";
 }
 
-static bool is_spoilt(const spar_case *self) {
-    return 100 * self->lost_seeds > MOST_LOST_PERCENT * self->seeds;
-}
-
 static json_t *why_undecided(const spar_case *self, const spar_reckoning *result) {
-    if (is_spoilt(self)) {
+    if (spar_case_is_spoilt(self)) {
         return json_sprintf("faults took rows from %lld of its seeds", (long long)self->lost_seeds);
     }
     if (self->has_too_many_groups) {
@@ -39,7 +35,7 @@ static json_t *why_undecided(const spar_case *self, const spar_reckoning *result
 static json_t *judge(const spar_case *self, double z) {
     const spar_claim *claim = self->claim;
     spar_reckoning result = spar_case_reckon(self, z);
-    bool is_decided = result.range.low == result.range.high && !is_spoilt(self);
+    bool is_decided = result.range.low == result.range.high && !spar_case_is_spoilt(self);
     const char *decided = result.range.low == 1 ? "holds" : "fails";
     json_t *row = spar_need(json_pack(
         "{so,ss,ss,ss,ss,sI}", "variant",
@@ -54,7 +50,7 @@ static json_t *judge(const spar_case *self, double z) {
         json_object_set_new(row, "note", why_undecided(self, &result));
         double more = ceil((result.growth - 1) * (double)self->seeds);
         set_figure(row, "seeds_needed",
-                   !is_spoilt(self) && more < SPAR_MAX_SEEDS ? fmax(1, more) : NAN);
+                   !spar_case_is_spoilt(self) && more < SPAR_MAX_SEEDS ? fmax(1, more) : NAN);
     }
     return row;
 }
@@ -78,7 +74,7 @@ static void note_if_unmoved(json_t *rows, size_t first) {
 
 json_t *spar_verdicts_new(const spar_evidence *evidence, double z) {
     json_t *rows = spar_need(json_array());
-    for (int i = 0, first = 0; i < evidence->count; i++) {
+    for (int i = 0, first = 0; i < evidence->count && !evidence->cases[i].claim->is_figure; i++) {
         json_array_append_new(rows, judge(&evidence->cases[i], z));
         if (i + 1 == evidence->count || evidence->cases[i + 1].claim != evidence->cases[i].claim) {
             note_if_unmoved(rows, (size_t)first);

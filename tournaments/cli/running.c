@@ -41,7 +41,7 @@ bool spar_running_read(spar_running *running, spar_call *call) {
 }
 
 /* A name is text, and must not steer the results to some other place. */
-static spar_path out_folder(const spar_call *call, const char *name) {
+spar_path spar_out_folder(const spar_call *call, const char *name) {
     const char *out = spar_call_value(call, "out");
     spar_path path = out ? spar_path_join(".", out) : spar_path_join("results", "");
     size_t start = strlen(path.text);
@@ -59,7 +59,7 @@ void spar_running_settle(spar_running *running, const spar_call *call) {
     if (!options->seeds && isinf(options->deadline)) {
         options->seeds = SPAR_DEFAULT_SEEDS;
     }
-    running->out = out_folder(call, running->tournament.name);
+    running->out = spar_out_folder(call, running->tournament.name);
 }
 
 static void tell_of_folder(const spar_results *results, const spar_run_options *options) {

@@ -11,6 +11,7 @@
 #include "tournaments/config/schema_table.h"
 #include "tournaments/config/stop_rule.h"
 #include "tournaments/system/system.h"
+#include "tournaments/tune/problem.h"
 
 /* Each function below takes over the JSON that it is handed, except for `definitions`. */
 
@@ -286,6 +287,49 @@ static json_t *claims_schema(void) {
     return with(list_of(claim, SPAR_MAX_CLAIMS), "minItems", json_integer(0));
 }
 
+static json_t *ranges_schema(void) {
+    json_t *range = closed(NULL);
+    add(range, "min", typed("number"), "The least value to try.");
+    add(range, "max", typed("number"), "The greatest value to try.");
+    add(range, "step", with(typed("number"), "exclusiveMinimum", json_integer(0)),
+        "The distance between the values to try.");
+    add(range, "values", list_of(json_true(), SPAR_MAX_SETTING_VALUES), "The values to try.");
+    with(range, "oneOf",
+         json_pack("[{s[ss]},{s[s],si}]", "required", "min", "max", "required", "values",
+                   "maxProperties", 1));
+    return with(typed("object"), "additionalProperties", range);
+}
+
+static json_t *target_schema(void) {
+    json_t *expression = with(typed("string"), "maxLength", json_integer(SPAR_MAX_EXPR_BYTES));
+    json_t *target = closed(NULL);
+    add(target, "name", label(), "What the target is, in words.");
+    add(target, "of", json_copy(expression), "The figure that should hit the value.");
+    add(target, "value", typed("number"), "The value to hit.");
+    add(target, "tolerance", with(typed("number"), "exclusiveMinimum", json_integer(0)),
+        "How far from the value the figure may be.");
+    add(target, "maximize", json_copy(expression), "A figure to make as large as possible.");
+    add(target, "minimize", expression, "A figure to make as small as possible.");
+    add(target, "variants", list_of(typed("string"), SPAR_MAX_VARIANTS),
+        "Aim for it in these variants only.");
+    return with(target, "oneOf",
+                json_pack("[{s[sss]},{s[s]},{s[s]}]", "required", "of", "value", "tolerance",
+                          "required", "maximize", "required", "minimize"));
+}
+
+static json_t *tune_schema(void) {
+    json_t *tune = closed(NULL);
+    add(tune, "params", ranges_schema(), "A range for each dotted path that may change.");
+    add(tune, "agents", with(typed("object"), "additionalProperties", ranges_schema()),
+        "For each agent's name, a range for each option that may change.");
+    add(tune, "targets",
+        with(list_of(target_schema(), SPAR_MAX_TARGETS), "minItems", json_integer(0)),
+        "What to aim for, while keeping the claims.");
+    add(tune, "budget", ranged("integer", 1, (double)SPAR_MAX_TUNE_BUDGET),
+        "The most seeds that the search plays, over all its candidates.");
+    return tune;
+}
+
 static json_t *tournament_schema(const json_t *definitions, const spar_registry *registry) {
     json_t *variant = closed("name");
     add(variant, "name", label(), "What the results call the variant.");
@@ -309,6 +353,7 @@ static json_t *tournament_schema(const json_t *definitions, const spar_registry 
     add(file, "timeline", ranged("integer", 0, SPAR_MAX_SEEDS),
         "How many seeds to follow through their matches, for timeline.csv.");
     add(file, "claims", claims_schema(), "Statements about the results, each judged by the run.");
+    add(file, "tune", tune_schema(), "What spar tune may change, and what it aims for.");
     add(file, "stop", stop_schema(), "When to stop before all the seeds are played.");
     add(file, "plugins", with(typed("array"), "items", typed("string")),
         "Shared libraries with more games and agents.");

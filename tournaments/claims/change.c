@@ -1,0 +1,92 @@
+#include "tournaments/claims/change.h"
+
+#include "tournaments/claims/reckon.h"
+#include "tournaments/system/system.h"
+
+typedef struct joining {
+    const spar_case *before;
+    const spar_case *after;
+    spar_pool *pool;
+} joining;
+
+static spar_expr *copy(const joining *job, const spar_expr *expr) {
+    return memcpy(spar_take(job->pool, 1, sizeof *expr), expr, sizeof *expr);
+}
+
+/* A part of the earlier check, as it must read among the later one's slots. */
+static const spar_expr *carry_over(const joining *job, const spar_expr *expr) {
+    if (!expr) {
+        return NULL;
+    }
+    const spar_names *names = job->before->names;
+    spar_expr *moved = copy(job, expr);
+    if (expr->operation == SLOT && expr->slot >= names->first_setting) {
+        moved->operation = CONSTANT;
+        moved->value = names->slots[job->before->variant->number][expr->slot];
+    } else if (expr->operation == AGGREGATE) {
+        moved->slot = job->after->names->first_aggregate + job->after->claim->aggregate_count +
+                      spar_case_number(job->before, expr);
+    }
+    moved->left = carry_over(job, expr->left);
+    moved->right = carry_over(job, expr->right);
+    return moved;
+}
+
+static const spar_expr *expand(const joining *job, const spar_expr *before,
+                               const spar_expr *after) {
+    if (!after || after->operation <= AGGREGATE) {
+        return after;
+    }
+    spar_expr *expanded = copy(job, after);
+    if (after->operation == DELTA) {
+        expanded->operation = SUBTRACT;
+        expanded->right = carry_over(job, before->left);
+    } else {
+        expanded->left = expand(job, before->left, after->left);
+        expanded->right = expand(job, before->right, after->right);
+    }
+    return expanded;
+}
+
+/* Taking a quantile sorts and merges the values, which two copies could not both do. */
+static spar_series borrow(spar_series *series) {
+    if (series->histogram.count) {
+        spar_histogram_quantile(&series->histogram, 0);
+    }
+    return *series;
+}
+
+static spar_case join(const joining *job, const spar_expr *before, const spar_expr *after) {
+    int count = job->after->claim->aggregate_count;
+    spar_claim *claim = spar_take(job->pool, 1, sizeof *claim);
+    *claim = *job->after->claim;
+    claim->check = expand(job, before, after);
+    spar_case joined = *job->after;
+    joined.claim = claim;
+    joined.series = spar_take(job->pool, 2 * (size_t)count, sizeof *joined.series);
+    joined.groups = spar_take(job->pool, 2 * (size_t)count, sizeof *joined.groups);
+    for (int i = 0; i < 2 * count; i++) {
+        const spar_case *from = i < count ? job->after : job->before;
+        joined.series[i] = borrow(&from->series[i % count]);
+        joined.groups[i] = from->groups[i % count];
+    }
+    joined.has_too_many_groups |= job->before->has_too_many_groups;
+    if (job->before->lost_seeds > joined.lost_seeds) {
+        joined.lost_seeds = job->before->lost_seeds;
+    }
+    return joined;
+}
+
+spar_case spar_case_join(const spar_case *before, const spar_case *after, spar_pool *pool) {
+    return join(&(joining){before, after, pool}, before->claim->check, after->claim->check);
+}
+
+spar_estimate spar_case_change(const spar_case *before, const spar_case *after, double z) {
+    spar_pool pool = {0};
+    spar_case joined =
+        join(&(joining){before, after, &pool}, &(spar_expr){DELTA, .left = before->claim->check},
+             &(spar_expr){DELTA, .left = after->claim->check});
+    spar_estimate change = spar_case_estimate(&joined, joined.claim->check, z);
+    spar_pool_free(&pool);
+    return change;
+}

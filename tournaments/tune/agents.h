@@ -1,0 +1,22 @@
+/* Finding an agent of a tournament file by its name, and writing it again with other options. */
+#ifndef SPAR_TUNE_AGENTS_H
+#define SPAR_TUNE_AGENTS_H
+
+#include "tournaments/schedule/tournament.h"
+
+/* The first agent of that name that plays. */
+const spar_agent *spar_tournament_agent(const spar_tournament *tournament, const char *name,
+                                        spar_error *error);
+
+/* An option's value, a script's own included. `param` is then its entry, or NULL for a script's. */
+json_t *spar_agent_option(const spar_agent *agent, const char *name, const spar_param **param,
+                          spar_error *error);
+
+/* The file's entry for an agent, as an object that means the same in any folder. */
+json_t *spar_config_agent(json_t *config, const char *folder, const spar_agent *agent,
+                          spar_error *error);
+
+/* Puts the object in place of each entry that has its name. */
+void spar_config_replace_agent(json_t *config, const char *folder, json_t *object);
+
+#endif

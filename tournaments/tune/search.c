@@ -1,0 +1,257 @@
+#include "tournaments/tune/search.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "tournaments/tune/moves.h"
+
+enum { STAGES = 3, FEWEST_SEEDS = 8, RACE = 10, DONE_WITH = 2, RECALLED = 3 };
+
+static int64_t seeds_at(const spar_search *search, int rung) {
+    return ((search->scales.seeds - 1) >> (search->rungs - 1 - rung)) + 1;
+}
+
+static bool is_same(const spar_pick *a, const spar_pick *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+static bool can_go_on(const spar_search *search) {
+    return !search->is_halted && search->spent < search->budget &&
+           search->count < SPAR_MAX_CANDIDATES;
+}
+
+static int enter(spar_search *search, const spar_pick *pick) {
+    for (int i = 0; i < search->count; i++) {
+        if (is_same(&search->candidates[i].pick, pick)) {
+            return i;
+        }
+    }
+    search->candidates[search->count] = (spar_candidate){*pick};
+    return search->count++;
+}
+
+/* `played` is how many seeds the same race has had already. */
+static bool read_rung(spar_search *search, spar_candidate *candidate, int rung, int64_t played,
+                      spar_reading *reading) {
+    spar_error why;
+    int64_t seeds = seeds_at(search, rung);
+    spar_answer answer = search->measure(search->context, &candidate->pick, seeds, reading, &why);
+    search->is_halted |= answer == SPAR_HALTED;
+    if (answer == SPAR_REFUSED) {
+        candidate->refusal = spar_need(spar_pool_copy(&search->pool, why.message));
+    } else if (answer == SPAR_MEASURED) {
+        search->spent += seeds - played;
+        spar_scales_learn(&search->scales, reading);
+        candidate->reading = seeds > candidate->reading.seeds ? *reading : candidate->reading;
+    }
+    return answer == SPAR_MEASURED;
+}
+
+/* The first seeds are the same for everyone, and the leader shows how they mislead: a challenger
+ * is taken to gain or lose as much as the leader did on going the whole way. */
+static bool has_hope(const spar_search *search, const spar_pick *pick, spar_reading reading,
+                     int rung, spar_benefit benefit) {
+    const spar_reading *early = &search->ladder[rung];
+    const spar_reading *late = &search->ladder[search->depth];
+    for (int i = 0; i < search->scales.problem->target_count; i++) {
+        double drift = late->figures[i].value - early->figures[i].value;
+        drift = isfinite(drift) ? drift : 0;
+        spar_estimate *figure = &reading.figures[i];
+        *figure = (spar_estimate){figure->value + drift, figure->low + drift, figure->high + drift};
+    }
+    double unfair = fmax(0, early->strain[benefit] - late->strain[SPAR_AS_SEEN]);
+    reading.strain[benefit] = fmax(0, reading.strain[benefit] - unfair);
+    /* One fault in a few seeds may yet turn out to be rare. */
+    reading.is_spoilt = reading.is_spoilt && !early->is_spoilt;
+    return spar_loss(&search->scales, pick, &reading, benefit) < search->best;
+}
+
+static void crown(spar_search *search, int number, const spar_reading *ladder) {
+    spar_candidate *candidate = &search->candidates[number];
+    double loss =
+        spar_loss(&search->scales, &candidate->pick, &ladder[search->depth], SPAR_AS_SEEN);
+    if (loss < search->best) {
+        memcpy(search->ladder, ladder, sizeof search->ladder);
+        search->best = loss;
+        search->leader = number;
+        search->idle = 0;
+        candidate->has_led = true;
+    }
+}
+
+/* A pick that comes up again in a stage gets one more race, with more benefit of the doubt. So a
+ * small space is searched with care, and a large one widely. */
+static const spar_candidate *race(spar_search *search, const spar_pick *pick, bool is_lenient) {
+    int number = enter(search, pick);
+    spar_candidate *candidate = &search->candidates[number];
+    candidate->races = candidate->stage == search->stage ? candidate->races : 0;
+    candidate->stage = search->stage;
+    search->idle++;
+    if (candidate->refusal || candidate->races >= DONE_WITH) {
+        return candidate;
+    }
+    candidate->races += 1 + is_lenient;
+    search->idle += RACE - 1;
+    spar_benefit benefit = candidate->races > 1 ? SPAR_LENIENT : SPAR_HOPEFUL;
+    spar_reading ladder[SPAR_MAX_RUNGS] = {{0}};
+    for (int rung = 0; rung <= search->depth; rung++) {
+        if (!read_rung(search, candidate, rung, rung ? ladder[rung - 1].seeds : 0, &ladder[rung]) ||
+            (rung < search->depth && isfinite(search->best) &&
+             !has_hope(search, pick, ladder[rung], rung, benefit))) {
+            return candidate;
+        }
+    }
+    candidate->races = DONE_WITH;
+    crown(search, number, ladder);
+    return candidate;
+}
+
+static bool could_lead(const spar_search *search, const spar_pick *pick) {
+    return spar_loss_floor(&search->scales, pick) < search->best;
+}
+
+/* The target that a reading misses by most, or -1. */
+static int worst_target(const spar_search *search, const spar_reading *reading) {
+    int worst = -1;
+    double most = 0;
+    for (int i = 0; reading->seeds && i < search->scales.problem->target_count; i++) {
+        double miss = fabs(spar_target_miss(&search->scales, reading, i));
+        worst = miss > most ? i : worst;
+        most = miss > most ? miss : most;
+    }
+    return worst;
+}
+
+static bool falls_short(const spar_search *search, const spar_candidate *candidate, int target,
+                        double side) {
+    return candidate->reading.seeds &&
+           side * spar_target_miss(&search->scales, &candidate->reading, target) > 0;
+}
+
+/* If `to` reaches or passes a value that `from` misses, finds where on the way that happens.
+ * Halving needs no slope, so it finds the edge of a step. */
+static void close_in(spar_search *search, const spar_candidate *from, const spar_candidate *to) {
+    int target = worst_target(search, &from->reading);
+    double side = target < 0 ? 0 : spar_target_miss(&search->scales, &from->reading, target);
+    if (target < 0 || !to->reading.seeds || falls_short(search, to, target, side)) {
+        return;
+    }
+    spar_pick ends[] = {from->pick, to->pick};
+    while (can_go_on(search)) {
+        spar_pick middle = spar_pick_between(search->scales.problem, &ends[0], &ends[1], 0.5);
+        if (is_same(&middle, &ends[0]) || is_same(&middle, &ends[1])) {
+            return;
+        }
+        ends[!could_lead(search, &middle) ||
+             !falls_short(search, race(search, &middle, false), target, side)] = middle;
+    }
+}
+
+/* A far pick is worth a look even if it changes too much, for what lies on the way to it. */
+static void try_pick(spar_search *search, const spar_pick *pick, bool is_far) {
+    if (!could_lead(search, pick) && !(is_far && search->best > 0)) {
+        search->idle++;
+        return;
+    }
+    const spar_candidate *leader = &search->candidates[search->leader < 0 ? 0 : search->leader];
+    int known = search->count;
+    const spar_candidate *candidate = race(search, pick, false);
+    if (search->count > known && worst_target(search, &leader->reading) >= 0) {
+        close_in(search, leader, candidate);
+    } else if (search->count > known && is_far) {
+        close_in(search, &search->candidates[0], candidate);
+    }
+}
+
+/* Each setting alone, at each end of its range. */
+static void probe(spar_search *search) {
+    const spar_problem *problem = search->scales.problem;
+    for (int i = 0; i < 2 * problem->setting_count && can_go_on(search); i++) {
+        spar_pick pick = spar_pick_start(problem);
+        pick.at[i / 2] = i % 2 * ((int)json_array_size(problem->settings[i / 2].values) - 1);
+        int known = search->count;
+        if (search->best > 0 || could_lead(search, &pick)) {
+            const spar_candidate *candidate = race(search, &pick, false);
+            if (search->count > known) {
+                close_in(search, &search->candidates[0], candidate);
+            }
+        }
+    }
+}
+
+/* The last that led before `number` was first tried, or the start. */
+static int led_before(const spar_search *search, int number) {
+    do {
+        number--;
+    } while (number > 0 && !search->candidates[number].has_led);
+    return number > 0 ? number : 0;
+}
+
+static void explore(spar_search *search) {
+    const spar_problem *problem = search->scales.problem;
+    bool is_far = search->leader < 0 || spar_rng_below(&search->rng, search->stage ? 10 : 3) == 0;
+    if (is_far) {
+        spar_pick pick = spar_pick_anywhere(problem, &search->rng);
+        try_pick(search, &pick, true);
+        return;
+    }
+    int former = search->leader;
+    for (int back = spar_rng_below(&search->rng, 4); back >= 0; back--) {
+        former = led_before(search, former);
+    }
+    spar_pick pick = spar_pick_near(problem, &search->candidates[search->leader].pick,
+                                    &search->candidates[former].pick, &search->rng);
+    try_pick(search, &pick, false);
+}
+
+/* The leader may owe its place to luck, so it must win it again on more seeds. */
+static void begin_stage(spar_search *search) {
+    int fewest = search->rungs > 2 ? 2 : search->rungs - 1;
+    int depth = search->rungs - 1 - 2 * (STAGES - 1 - search->stage);
+    depth = depth > fewest ? depth : fewest;
+    search->idle = 0;
+    if (search->stage && depth == search->depth) {
+        return;
+    }
+    search->depth = depth;
+    search->best = INFINITY;
+    spar_pick start = spar_pick_start(search->scales.problem);
+    for (int i = 0, number = search->leader; i <= RECALLED && number > 0 && can_go_on(search);
+         i++) {
+        race(search, &search->candidates[number].pick, true);
+        number = led_before(search, number);
+    }
+    if (can_go_on(search) && could_lead(search, &start)) {
+        race(search, &start, true);
+    }
+}
+
+void spar_search_run(spar_search *search) {
+    static const double ends[STAGES] = {0.35, 0.65, 1};
+    /* Pages cost nothing until they are touched, and candidates then never move. */
+    search->candidates = spar_new(SPAR_MAX_CANDIDATES, sizeof *search->candidates);
+    search->leader = -1;
+    search->rng = spar_rng_derive(search->scales.problem->today.first_seed, "tune");
+    search->rungs = 1;
+    while (search->rungs < SPAR_MAX_RUNGS &&
+           search->scales.seeds >> search->rungs >= FEWEST_SEEDS) {
+        search->rungs++;
+    }
+    int patience = RACE * (30 + 25 * search->scales.problem->setting_count);
+    for (; search->stage < STAGES && can_go_on(search); search->stage++) {
+        begin_stage(search);
+        if (search->stage == 0) {
+            probe(search);
+        }
+        while (can_go_on(search) && search->idle < patience &&
+               (double)search->spent < ends[search->stage] * (double)search->budget) {
+            explore(search);
+        }
+    }
+    search->has_converged = can_go_on(search);
+}
+
+void spar_search_free(spar_search *search) {
+    free(search->candidates);
+    spar_pool_free(&search->pool);
+}
