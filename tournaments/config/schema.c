@@ -301,15 +301,14 @@ static json_t *ranges_schema(void) {
 }
 
 static json_t *target_schema(void) {
-    json_t *expression = with(typed("string"), "maxLength", json_integer(SPAR_MAX_EXPR_BYTES));
     json_t *target = closed(NULL);
     add(target, "name", label(), "What the target is, in words.");
-    add(target, "of", json_copy(expression), "The figure that should hit the value.");
+    add(target, "of", expression(), "The figure that should hit the value.");
     add(target, "value", typed("number"), "The value to hit.");
     add(target, "tolerance", with(typed("number"), "exclusiveMinimum", json_integer(0)),
         "How far from the value the figure may be.");
-    add(target, "maximize", json_copy(expression), "A figure to make as large as possible.");
-    add(target, "minimize", expression, "A figure to make as small as possible.");
+    add(target, "maximize", expression(), "A figure to make as large as possible.");
+    add(target, "minimize", expression(), "A figure to make as small as possible.");
     add(target, "variants", list_of(typed("string"), SPAR_MAX_VARIANTS),
         "Aim for it in these variants only.");
     return with(target, "oneOf",

@@ -22,9 +22,9 @@ const spar_agent *spar_tournament_agent(const spar_tournament *tournament, const
 
 json_t *spar_agent_option(const spar_agent *agent, const char *name, const spar_param **param,
                           spar_error *error) {
-    bool is_scripted = strcmp(agent->type.table.name, SPAR_SCRIPT_TYPE) == 0;
-    json_t *script = json_object_get(agent->options.values, SPAR_SCRIPT_OPTION);
-    json_t *own = is_scripted ? json_object_get(script, "options") : NULL;
+    const char *carrier = spar_agent_carrier(&agent->type.table);
+    json_t *script = carrier ? json_object_get(agent->options.values, carrier) : NULL;
+    json_t *own = json_object_get(script, "options");
     *param = spar_params_entry(&agent->options, name);
     json_t *value = *param ? spar_params_get(&agent->options, name) : json_object_get(own, name);
     if (value) {
@@ -60,7 +60,7 @@ static json_t *as_object(const spar_spec *spec, const spar_agent *agent) {
         spar_error ignored;
         json_t *parsed = spar_agent_option(agent, key, &param, &ignored);
         json_object_set_new(options, key,
-                            param && param->type == SPAR_SCRIPT
+                            param && (param->type == SPAR_SCRIPT || param->type == SPAR_PERSONALITY)
                                 ? anchored(given, spec)
                                 : json_incref(spec->is_typed && parsed ? parsed : given));
     }
