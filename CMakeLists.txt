@@ -3,7 +3,7 @@ file(STRINGS core/include/spar/base.h version REGEX "define SPAR_VERSION")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(spar VERSION ${version} LANGUAGES C)
 
-option(SPAR_PROGRAM "Build the spar program, which needs OpenMP and libcsv" ON)
+option(SPAR_PROGRAM "Build the spar program, which needs OpenMP, libcsv and zlib" ON)
 option(SPAR_TESTS "Build the test suites, which need CUnit" OFF)
 option(SPAR_WERROR "Treat warnings as errors" OFF)
 set(SPAR_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
@@ -68,7 +68,8 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=bundle.c
           -DLIST=${PROJECT_BINARY_DIR}/bundle_lists.cmake
           -P ${PROJECT_SOURCE_DIR}/core/cmake/bundle.cmake
-  DEPENDS ${bundle_inputs} core/cmake/bundle.cmake ${PROJECT_BINARY_DIR}/bundle_lists.cmake
+  DEPENDS ${bundle_inputs} core/cmake/bundle.cmake core/cmake/assets.cmake
+          ${PROJECT_BINARY_DIR}/bundle_lists.cmake
   VERBATIM)
 
 add_library(spar_core OBJECT ${core_files} ${PROJECT_BINARY_DIR}/bundle.c)
@@ -90,12 +91,27 @@ if(SPAR_PROGRAM)
   find_package(OpenMP REQUIRED COMPONENTS C)
   find_path(CSV_INCLUDE csv.h REQUIRED)
   find_library(CSV_LIBRARY csv REQUIRED)
+  find_package(ZLIB REQUIRED)
+
+  # The pages' HTML, styles and scripts go into the program alone: libspar has no use for them.
+  set(page_folder ${PROJECT_SOURCE_DIR}/tournaments/report)
+  file(GLOB_RECURSE page_files CONFIGURE_DEPENDS RELATIVE ${page_folder}
+       ${page_folder}/*.html ${page_folder}/*.css ${page_folder}/*.js)
+  list(FILTER page_files EXCLUDE REGEX "(^|/)\\.")
+  list(TRANSFORM page_files PREPEND ${page_folder}/ OUTPUT_VARIABLE page_paths)
+  add_custom_command(
+    OUTPUT page_assets.c
+    COMMAND ${CMAKE_COMMAND} -DROOT=${page_folder} "-DFILES=${page_files}" -DNAME=spar_page_assets
+            -DOUTPUT=page_assets.c -P ${PROJECT_SOURCE_DIR}/core/cmake/assets.cmake
+    DEPENDS ${page_paths} core/cmake/assets.cmake
+    VERBATIM)
+
   file(GLOB tournament_files CONFIGURE_DEPENDS tournaments/*/*.c)
   list(FILTER tournament_files EXCLUDE REGEX "/cli/main\\.c$")
-  add_library(spar_tournaments OBJECT ${tournament_files})
+  add_library(spar_tournaments OBJECT ${tournament_files} ${PROJECT_BINARY_DIR}/page_assets.c)
   target_include_directories(spar_tournaments PRIVATE .)
   target_include_directories(spar_tournaments SYSTEM PUBLIC ${CSV_INCLUDE})
-  target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY})
+  target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY} ZLIB::ZLIB)
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)
   install(TARGETS spar)

@@ -1,6 +1,7 @@
 # Writes the C file that core/bundle.h declares. Run by the build as
 #   cmake -DROOT=<source tree> -DLIST=<file that sets the lists> -DOUTPUT=<file> -P bundle.cmake
 include("${LIST}")
+include("${CMAKE_CURRENT_LIST_DIR}/assets.cmake")
 
 function(fingerprint result)
   set(hashes "")
@@ -32,17 +33,5 @@ foreach(name IN LISTS agents)
 endforeach()
 string(APPEND code "const spar_bundled_agents spar_bundle_agents[] = {\n${rows}    {0}};\n")
 
-set(rows "")
-set(index 0)
-foreach(asset IN LISTS assets)
-  file(READ "${ROOT}/${asset}" hex HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  string(REGEX REPLACE "([\"\\\\])" "\\\\\\1" path "${asset}")
-  string(APPEND code "static const unsigned char asset${index}[] = {${bytes}0};\n")
-  string(APPEND rows
-         "    {\"${path}\", (const char *)asset${index}, sizeof asset${index} - 1},\n")
-  math(EXPR index "${index} + 1")
-endforeach()
-string(APPEND code "const spar_asset spar_bundle_assets[] = {\n${rows}    {0}};\n")
-
-file(WRITE "${OUTPUT}" "${code}")
+spar_list_assets(listed spar_bundle_assets ${assets})
+file(WRITE "${OUTPUT}" "${code}${listed}")

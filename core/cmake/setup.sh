@@ -47,7 +47,8 @@ spar_build() {
     fi
     if [[ ! -x $build/spar ]]; then
       spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
-        'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>'
+        'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>' \
+        'zlib1g-dev=<zlib.h>'
       echo "spar: building in $build" >&2
     fi
     [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)

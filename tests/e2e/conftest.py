@@ -1,9 +1,12 @@
 import contextlib
 import os
+import shutil
 import signal
+from pathlib import Path
 
 import pytest
 from harness import Spar, processes_in, wait_for
+from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture
@@ -16,3 +19,53 @@ def spar(tmp_path):
         for process in processes_in(tmp_path):
             with contextlib.suppress(ProcessLookupError):
                 os.kill(process, signal.SIGKILL)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    """The system's own Chromium, which tests/run installs."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "these tests need Chromium"
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def browse(browser):
+    """browse(path) opens a file and returns its page. The test then fails if any page logged an
+    error or a warning, raised an exception, opened a dialog or asked for anything but itself."""
+    complaints = []
+    contexts = []
+
+    def on_console(message):
+        if message.type in ("error", "warning"):
+            complaints.append(f"console: {message.text}")
+
+    def on_dialog(dialog):
+        complaints.append(f"dialog: {dialog.message}")
+        dialog.dismiss()
+
+    def open_page(path, fragment="", **options):
+        address = Path(path).resolve().as_uri()
+
+        def on_request(request):
+            if request.url.partition("#")[0] != address:
+                complaints.append(f"request: {request.url[:200]}")
+
+        options = {"viewport": {"width": 1280, "height": 800}, "offline": True, **options}
+        context = browser.new_context(**options)
+        contexts.append(context)
+        context.on("console", on_console)
+        context.on("dialog", on_dialog)
+        context.on("request", on_request)
+        context.on("weberror", lambda failure: complaints.append(f"raised: {failure.error}"))
+        page = context.new_page()
+        page.goto(f"{address}#{fragment}" if fragment else address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not complaints

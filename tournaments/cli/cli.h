@@ -51,6 +51,8 @@ extern const spar_command spar_tune_command;
     { "params", "FILE", "read game parameters from JSON or CSV", .repeats = true }
 #define SPAR_TRACE_FLAG                                                                            \
     { "trace", .help = "show each action, the agent's reasons and the events" }
+#define SPAR_HTML_FLAG                                                                             \
+    { "html", "FILE", .help = "write a page on which to watch the match" }
 #define SPAR_TIMEOUT_FLAG                                                                          \
     { "move-timeout", "SECONDS", "the limit for one decision (60)", false }
 

@@ -43,6 +43,7 @@ static bool read_flags(spar_call *call, spar_showing *showing) {
     showing->seed = (uint64_t)seed;
     showing->tick_limit = (int32_t)ticks;
     showing->is_traced = spar_call_value(call, "trace") != NULL;
+    showing->page = spar_call_value(call, "html");
     showing->is_json = spar_call_value(call, "json") != NULL;
     return ok;
 }
@@ -76,7 +77,8 @@ static spar_exit play_and_judge(spar_call *call, spar_showing *showing) {
     if (recording && !spar_showing_record(showing, recording, &call->error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
-    return failed ? SPAR_EXIT_FAILED : SPAR_EXIT_DONE;
+    spar_exit status = spar_showing_write_page(showing, &call->error);
+    return status == SPAR_EXIT_DONE && failed ? SPAR_EXIT_FAILED : status;
 }
 
 static spar_exit run(spar_call *call) {
@@ -101,6 +103,7 @@ static const spar_flag flags[] = {
     {"assert", "EXPR", "fail unless this holds afterwards", .repeats = true},
     SPAR_TRACE_FLAG,
     {"record", "FILE", .help = "save the actions, for spar replay"},
+    SPAR_HTML_FLAG,
     SPAR_TIMEOUT_FLAG,
     SPAR_JSON_FLAG,
     {0},

@@ -11,7 +11,7 @@
 #include "tournaments/results/scan.h"
 
 /* If the replay does not agree, the call's error says how. */
-static spar_exit conclude(const spar_call *call, const spar_showing *showing, bool agrees) {
+static spar_exit conclude(spar_call *call, const spar_showing *showing, bool agrees) {
     if (showing->is_json) {
         json_t *result = spar_showing_json(showing);
         json_object_set_new(result, "reproduced", json_boolean(agrees));
@@ -25,7 +25,8 @@ static spar_exit conclude(const spar_call *call, const spar_showing *showing, bo
         fprintf(stderr, "spar: %s\n", call->error.message);
     }
     bool faulted = showing->lane->record.ending == SPAR_GAME_FAULT;
-    return agrees && !faulted ? SPAR_EXIT_DONE : SPAR_EXIT_FAILED;
+    spar_exit status = spar_showing_write_page(showing, &call->error);
+    return status == SPAR_EXIT_DONE && (faulted || !agrees) ? SPAR_EXIT_FAILED : status;
 }
 
 static spar_exit replay_file(spar_call *call, spar_showing *showing) {
@@ -127,6 +128,7 @@ static spar_exit replay_row(spar_call *call, spar_showing *showing) {
 static spar_exit run(spar_call *call) {
     spar_showing showing = {.move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT,
                             .is_traced = spar_call_value(call, "trace") != NULL,
+                            .page = spar_call_value(call, "html"),
                             .is_json = spar_call_value(call, "json") != NULL};
     if (!spar_call_move_timeout(call, &showing.move_timeout)) {
         return SPAR_EXIT_BAD_INPUT;
@@ -134,7 +136,8 @@ static spar_exit run(spar_call *call) {
     return call->word_count == 1 ? replay_file(call, &showing) : replay_row(call, &showing);
 }
 
-static const spar_flag flags[] = {SPAR_TRACE_FLAG, SPAR_TIMEOUT_FLAG, SPAR_JSON_FLAG, {0}};
+static const spar_flag flags[] = {
+    SPAR_TRACE_FLAG, SPAR_HTML_FLAG, SPAR_TIMEOUT_FLAG, SPAR_JSON_FLAG, {0}};
 
 const spar_command spar_replay_command = {
     "replay",

@@ -8,17 +8,26 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/report/film.h"
+#include "tournaments/report/page.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
+
+/* A page has no room for more reasons than these. */
+enum { MAX_PAGE_BYTES = 2 << 20, MAX_NOTE_BYTES = 16 << 20 };
 
 static size_t shown_size(const spar_rules *rules) {
     return sizeof(struct spar_shown) +
            (size_t)spar_rules_count(rules, SPAR_EVENTS) * sizeof(int64_t) +
-           (size_t)rules->max_decisions * sizeof(spar_action);
+           (size_t)rules->max_decisions * sizeof(spar_action) + MAX_NOTE_BYTES;
 }
 
 static spar_action *actions_of(const spar_showing *showing) {
     return (spar_action *)&showing->shown->events[spar_rules_count(showing->rules, SPAR_EVENTS)];
+}
+
+static char *notes_of(const spar_showing *showing) {
+    return (char *)(actions_of(showing) + showing->rules->max_decisions);
 }
 
 typedef struct playing {
@@ -59,14 +68,26 @@ static void print_last_notes(const spar_match *match) {
     }
 }
 
+static void keep_notes(const spar_showing *showing, const spar_text *notes) {
+    size_t *size = &showing->shown->notes_size;
+    size_t count = notes->length < MAX_NOTE_BYTES - *size ? notes->length + 1 : 0;
+    memcpy(notes_of(showing) + *size, spar_text_string(notes), count);
+    /* Once one is left out, later ones would be taken for those of earlier actions. */
+    *size = count ? *size + count : MAX_NOTE_BYTES;
+}
+
 static void on_action(spar_match *match, spar_action action) {
     playing *job = match->context;
     const char *text = spar_rules_name(match->rules, SPAR_ACTIONS, action);
     actions_of(job->showing)[job->showing->shown->action_count++] = action;
+    spar_seated *mover = spar_player_inner(match->players[match->state->mover]);
+    if (job->showing->page) {
+        keep_notes(job->showing, &mover->notes);
+    }
     if (!job->showing->is_traced) {
+        spar_text_clear(&mover->notes);
         return;
     }
-    spar_seated *mover = spar_player_inner(match->players[match->state->mover]);
     printf("tick %d  seat %d (%s): %s\n", match->state->ticks, match->state->mover,
            mover->agent->name, text);
     print_notes(mover);
@@ -98,7 +119,7 @@ static void play_in_child(void *context) {
         spar_error ignored;
         spar_pulse_set(&showing->lane->pulse, seat);
         match.players[seat] = spar_need(spar_player_new(showing->agents[seat], &ignored));
-        match.players[seat]->tracing = showing->is_traced;
+        match.players[seat]->tracing = showing->is_traced || showing->page;
     }
     spar_pulse_set(&showing->lane->pulse, SPAR_NOBODY);
     if (showing->recording) {
@@ -106,7 +127,9 @@ static void play_in_child(void *context) {
     }
     spar_lane_seat(showing->lane, &match, showing->move_timeout);
     spar_match_play(&match);
-    print_last_notes(&match);
+    if (showing->is_traced) {
+        print_last_notes(&match);
+    }
     spar_error_set(&showing->lane->why, "%s", match.why);
     fflush(stdout);
     showing->lane->is_done = true;
@@ -134,18 +157,61 @@ void spar_showing_play(spar_showing *showing) {
     }
 }
 
-bool spar_showing_record(const spar_showing *showing, const char *path, spar_error *error) {
-    spar_recorded match = {showing->rules,
+static spar_recorded as_recorded(const spar_showing *showing) {
+    return (spar_recorded){showing->rules,
                            showing->agents,
                            showing->seed,
                            showing->tick_limit,
                            &showing->lane->record,
                            actions_of(showing),
                            showing->shown->action_count};
+}
+
+bool spar_showing_record(const spar_showing *showing, const char *path, spar_error *error) {
+    spar_recorded match = as_recorded(showing);
     json_t *recording = spar_recording_new(&match);
     bool ok = spar_file_replace_json(path, recording, error);
     json_decref(recording);
     return ok;
+}
+
+typedef struct filming {
+    const spar_showing *showing;
+    spar_lane *lane;
+    spar_exit status;
+} filming;
+
+static void film_in_child(void *context) {
+    filming *job = context;
+    const spar_showing *showing = job->showing;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    spar_footage footage = {as_recorded(showing), showing->lane->why.message, notes_of(showing),
+                            showing->shown->notes_size};
+    json_t *replay = spar_film_make(&footage, MAX_PAGE_BYTES, job->lane, &job->lane->why);
+    if (replay) {
+        bool ok = spar_page_write_replay(showing->page, replay, &job->lane->why);
+        job->status = ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
+    }
+    json_decref(replay);
+}
+
+spar_exit spar_showing_write_page(const spar_showing *showing, spar_error *error) {
+    if (!showing->page) {
+        return SPAR_EXIT_DONE;
+    }
+    spar_lanes lanes = spar_lanes_new(1, spar_record_size(showing->rules));
+    filming *job = spar_shared_new(sizeof *job);
+    *job = (filming){showing, spar_lanes_at(&lanes, 0), SPAR_EXIT_FAILED};
+    spar_record_clear(&job->lane->record, showing->rules);
+    spar_guard(job->lane, showing->move_timeout, film_in_child, job);
+    spar_exit status = job->status;
+    *error = job->lane->why;
+    if (status == SPAR_EXIT_FAILED) {
+        fprintf(stderr, "spar: --html: the match cannot be drawn: %s\n", error->message);
+    }
+    spar_shared_free(job, sizeof *job);
+    spar_lanes_free(&lanes);
+    return status;
 }
 
 void spar_showing_free(spar_showing *showing) {

@@ -1,0 +1,50 @@
+/* A series of frames, each a list of rows of numbers, written as changes from the frame before.
+ * viewer/film.js reads it. */
+#ifndef SPAR_TRACK_H
+#define SPAR_TRACK_H
+
+#include "spar/base.h"
+
+/* From a hash or an id to a number above 0. Start this and the structs below from zeros. */
+typedef struct spar_lookup {
+    struct spar_lookup_slot *slots;
+    size_t capacity;
+    size_t count;
+} spar_lookup;
+
+/* Every string of a film, once. */
+typedef struct spar_words {
+    spar_lookup known;
+    spar_text text; /* Each follows a NUL. */
+} spar_words;
+
+/* The number that stands for a string: 0 if it is empty, n + 1 if it spells the natural number n
+ * (so that a count that rises is a small change), and otherwise minus its place from 1. */
+int64_t spar_words_code(spar_words *words, const char *bytes, size_t count);
+void spar_words_free(spar_words *words);
+
+typedef struct spar_rows {
+    spar_text numbers; /* Of int64_t. Each row begins with its length. */
+    spar_text index;   /* Where each row starts, and its key. */
+    spar_lookup places;
+} spar_rows;
+
+typedef struct spar_track {
+    spar_rows before;
+    spar_rows now;
+    size_t row_start;
+} spar_track;
+
+/* Adds to the row under way. */
+void spar_track_add(spar_track *track, int64_t number);
+/* With an `id` other than 0, the row is told as a change to the one that had that id before. */
+void spar_track_end_row(spar_track *track, int32_t id);
+/* Adds the frame's steps as a JSON list, and returns whether anything changed. */
+bool spar_track_end_frame(spar_track *track, spar_text *json);
+void spar_track_free(spar_track *track);
+
+/* Adds a number and a comma, and makes the last such comma into a list's end. */
+void spar_list_add(spar_text *json, int64_t number);
+void spar_list_end(spar_text *json);
+
+#endif

@@ -1,0 +1,188 @@
+/* Unpacks a replay. reel.c, shot.c and track.c say how it was packed. */
+"use strict";
+spar.viewer = {};
+{
+  const NEWEST_FORMAT = 1;
+  const FORMS = [
+    "", "box", "disc", "hex", "triangle", "diamond", "star", "cross", "burst", "storm", "label",
+    "polygon", "path", "arrow", "bolt",
+  ];
+  const COLOURS = [
+    "", "blue", "orange", "green", "pink", "sky", "red", "yellow", "brown", "grey", "ink", "paper",
+  ];
+  const NUMBERS = [
+    "form", "id", "x", "y", "z", "width", "height", "angle", "fill", "pale", "fade", "line",
+    "lineWidth", "flags", "bar", "barMax", "from", "onlyWith", "shiftX", "shiftY",
+  ];
+  const WORDS = ["text", "badge", "kind", "name", "points", "lights"];
+  const METRICS_TRACK = 3;
+  const TRUTH_TRACK = 4;
+
+  const inflate = (base64) => {
+    const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
+    return new Response(
+      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))
+    ).text();
+  };
+
+  const changed = (base, steps, start, count) => {
+    const row = base.slice();
+    for (let i = 0, place = 0; i < count; i++) {
+      place += steps[start + 2 * i];
+      while (row.length <= place) {
+        row.push(0);
+      }
+      row[place] += steps[start + 2 * i + 1];
+    }
+    while (row.length < row[0]) {
+      row.push(0);
+    }
+    row.length = row[0];
+    return row;
+  };
+
+  /* A row that did not change is shared with the frame before, which keeps a long film small. */
+  const follow = (before, steps) => {
+    const rows = [];
+    for (let at = 0, cursor = 0; at < steps.length; ) {
+      const step = steps[at++];
+      if (step === 0) {
+        cursor += steps[at++];
+      } else if (step > 0) {
+        for (const end = cursor + step; cursor < end; cursor++) {
+          rows.push(before[cursor]);
+        }
+      } else {
+        const base = step % 2 ? rows[rows.length - 1] || [0] : before[cursor++];
+        const count = -step >> 1;
+        rows.push(changed(base, steps, at, count));
+        at += 2 * count;
+      }
+    }
+    return rows;
+  };
+
+  const readTrack = (frames, track) => {
+    let rows = [];
+    return frames.map((frame) => (rows = follow(rows, frame[track] || frame[TRUTH_TRACK])));
+  };
+
+  const groups = (text, size) => {
+    const numbers = text.split(",").slice(0, -1).map(Number);
+    return Array.from({ length: numbers.length / size }, (_, i) =>
+      numbers.slice(i * size, (i + 1) * size)
+    );
+  };
+
+  const readFacts = (row, start, word) => {
+    const facts = [];
+    for (let i = start; i < row.length; i += 2) {
+      const value = word(row[i + 1]);
+      facts.push({ label: word(row[i]), value, isSection: value === "\t" });
+    }
+    return facts;
+  };
+
+  const readShape = (row, word) => {
+    const shape = {};
+    NUMBERS.forEach((name, i) => (shape[name] = row[1 + i]));
+    WORDS.forEach((name, i) => (shape[name] = word(row[1 + NUMBERS.length + i])));
+    shape.form = FORMS[shape.form];
+    shape.fill = COLOURS[shape.fill];
+    shape.line = COLOURS[shape.line];
+    shape.points = groups(shape.points, 3);
+    shape.lights = groups(shape.lights, 2).map(([id, colour]) => ({ id, colour: COLOURS[colour] }));
+    shape.facts = readFacts(row, 1 + NUMBERS.length + WORDS.length, word);
+    shape.height = shape.height || shape.width * (shape.form === "hex" ? 2 / Math.sqrt(3) : 1);
+    if (shape.points.length && !shape.x && !shape.y && !shape.z) {
+      [shape.x, shape.y, shape.z] = [0, 1, 2].map(
+        (axis) => shape.points.reduce((sum, point) => sum + point[axis], 0) / shape.points.length
+      );
+    }
+    return shape;
+  };
+
+  const readHead = (row, word) => ({
+    bounds: row[3] ? { left: row[1], top: row[2], width: row[3], height: row[4] } : null,
+    globe: row[5],
+    picture: word(row[6]),
+    caption: word(row[7]),
+    readout: word(row[8]).split("\n").slice(0, -1),
+    facts: readFacts(row, 9, word),
+  });
+
+  /* Visits each shape once for as long as it stays the same, without keeping it. */
+  const eachRow = (frames, visit) => {
+    const seen = new WeakSet();
+    for (const rows of frames) {
+      for (let i = 1; i < rows.length; i++) {
+        if (!seen.has(rows[i])) {
+          seen.add(rows[i]);
+          visit(rows[i]);
+        }
+      }
+    }
+  };
+
+  /* One seat's frames, or with -1 the truth's. */
+  const readView = (frames, seat, word) => {
+    const track = readTrack(frames, TRUTH_TRACK + 1 + seat);
+    const heads = track.map((rows) => readHead(rows[0], word));
+    const kindPlace = 1 + NUMBERS.length + WORDS.indexOf("kind");
+    const kinds = new Map();
+    eachRow(track, (row) => {
+      if (row[kindPlace] && !kinds.has(row[kindPlace])) {
+        kinds.set(row[kindPlace], readShape(row, word));
+      }
+    });
+    let recent = new Map();
+    const shapes = (frame) => {
+      recent = recent.size > 20000 ? new Map() : recent;
+      return track[frame]
+        .slice(1)
+        .map((row) => recent.get(row) || recent.set(row, readShape(row, word)).get(row));
+    };
+    const eachShape = (visit) => eachRow(track, (row) => visit(readShape(row, word)));
+    return { seat, heads, shapes, eachShape, kinds: [...kinds.values()] };
+  };
+
+  const readLog = (numbers, word) => {
+    const log = [];
+    for (let i = 0, frame = 0, tick = 0; i < numbers.length; i += 7) {
+      const [frames, ticks, seat, kind, a, b, c] = numbers.slice(i, i + 7);
+      frame += frames;
+      tick += ticks;
+      log.push(
+        kind < 0
+          ? { frame, tick, seat, isAction: true, action: word(a), reasons: word(b), seenBy: c }
+          : { frame, tick, seat, kind, subject: a, object: b, value: c }
+      );
+    }
+    return log;
+  };
+
+  spar.viewer.seatColour = (seat) => (seat < 0 ? "grey" : COLOURS[1 + (seat % 8)]);
+
+  spar.viewer.readFilm = async (replay) => {
+    if (replay.format > NEWEST_FORMAT) {
+      throw new Error(`its format, ${replay.format}, is newer than this page`);
+    }
+    const words = (await inflate(replay.film)).split("\0");
+    const word = (code) => (code < 0 ? words[-code] : code ? String(code - 1) : "");
+    const { frames, log } = JSON.parse(words[0]);
+    const metrics = readTrack(frames, METRICS_TRACK);
+    let time = 0;
+    return {
+      replay,
+      frames: frames.map(([milliseconds, tick, mover], i) => ({
+        milliseconds,
+        endsAt: (time += milliseconds),
+        tick,
+        mover,
+        metrics: metrics[i].map((row) => row.slice(1)),
+      })),
+      log: readLog(log, word),
+      view: (seat) => readView(frames, seat, word),
+    };
+  };
+}

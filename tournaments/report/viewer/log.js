@@ -1,0 +1,155 @@
+/* The log of actions, events and captions, and the agents' reasons, as one view may know them. */
+"use strict";
+{
+  const { element, viewer } = spar;
+  const ROW_PIXELS = 22;
+
+  /* A game does not say who sees an event, so where there are secrets a seat gets only its own. */
+  const isKnown = (entry, seat, replay) =>
+    seat < 0 ||
+    (entry.isAction ? (entry.seenBy >> seat) & 1 : !replay.has_secrets || entry.seat === seat);
+
+  /* An event's help names its fields in backquotes, and so makes a sentence about it. */
+  const eventText = (entry, { name, help = "" }) => {
+    const filled = help.replace(/`(subject|object|value|seat)`/g, (_, field) => entry[field]);
+    const fields = ["subject", "object", "value"].filter((field) => entry[field]);
+    const plain = fields.map((field) => `${field} ${entry[field]}`).join(", ") || help;
+    return `${name}: ${filled === help ? plain : filled}`;
+  };
+
+  /* The number of entries up to and including a frame. */
+  const countUntil = (entries, frame) => {
+    let [low, high] = [0, entries.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      [low, high] = entries[middle].frame <= frame ? [middle + 1, high] : [low, middle];
+    }
+    return low;
+  };
+
+  const captionsOf = (film, view) =>
+    view.heads.flatMap(({ caption }, frame) =>
+      caption && (!frame || caption !== view.heads[frame - 1].caption)
+        ? [{ frame, tick: film.frames[frame].tick, seat: -1, caption }]
+        : []
+    );
+
+  /* Only the rows in sight exist, since a log may have a hundred thousand. */
+  viewer.Log = class {
+    constructor(film, onSeek) {
+      this.film = film;
+      this.onSeek = onSeek;
+      this.frame = 0;
+      this.filter = element(
+        "select",
+        { "aria-label": "What the log shows", onchange: () => this.sift() },
+        element("option", { value: "all" }, "Everything"),
+        element("option", { value: "story" }, "Actions and captions"),
+        film.replay.events.map(({ name }, kind) => element("option", { value: kind }, name))
+      );
+      this.rows = element("div", { class: "viewer-rows" });
+      this.body = element("div", { class: "viewer-scroll", onscroll: () => this.fill() }, this.rows);
+      const head = element("header", {}, element("h3", {}, "Log"), this.filter);
+      this.root = element("section", { class: "viewer-box viewer-log" }, head, this.body);
+      this.resizing = new ResizeObserver(() => this.show(this.frame));
+      this.resizing.observe(this.body);
+    }
+
+    setView(view) {
+      const known = this.film.log.filter((entry) => isKnown(entry, view.seat, this.film.replay));
+      this.known = [...known, ...captionsOf(this.film, view)].sort((a, b) => a.frame - b.frame);
+      this.sift();
+    }
+
+    sift() {
+      const wanted = this.filter.value;
+      const kind = wanted === "story" ? undefined : Number(wanted);
+      this.entries = this.known.filter((entry) => wanted === "all" || entry.kind === kind);
+      this.rows.style.height = `${this.entries.length * ROW_PIXELS}px`;
+      this.show(this.frame);
+    }
+
+    show(frame) {
+      this.frame = frame;
+      this.body.scrollTop = (countUntil(this.entries, frame) + 2) * ROW_PIXELS - this.body.clientHeight;
+      this.fill();
+    }
+
+    fill() {
+      const first = Math.floor(this.body.scrollTop / ROW_PIXELS);
+      const count = Math.ceil(this.body.clientHeight / ROW_PIXELS) + 1;
+      this.rows.style.paddingTop = `${first * ROW_PIXELS}px`;
+      this.rows.replaceChildren(...this.entries.slice(first, first + count).map((e) => this.row(e)));
+    }
+
+    row(entry) {
+      const text =
+        entry.caption || entry.action || eventText(entry, this.film.replay.events[entry.kind]);
+      const when = ["is-past", "is-now", "is-future"][1 + Math.sign(entry.frame - this.frame)];
+      return element(
+        "div",
+        {
+          class: `viewer-row ${when} ${entry.isAction ? "is-action" : ""}`,
+          title: text,
+          onpointerdown: () => this.onSeek(entry.frame),
+        },
+        element("span", { class: "viewer-tick" }, String(entry.tick)),
+        entry.seat >= 0 ? viewer.seatMark(entry.seat) : element("span", { class: "viewer-gap" }),
+        element("span", {}, entry.kind === undefined ? text : text.replace(/ \([^)]*\)/g, ""))
+      );
+    }
+
+    close() {
+      this.resizing.disconnect();
+    }
+  };
+
+  viewer.Reasons = class {
+    constructor(film) {
+      this.film = film;
+      this.body = element("div", { class: "viewer-scroll" });
+      const head = element("header", {}, element("h3", {}, "Choices and reasons"));
+      this.root = element("section", { class: "viewer-box viewer-reasons" }, head, this.body);
+    }
+
+    setView(view) {
+      const { log, replay } = this.film;
+      const actions = log.filter((entry) => entry.isAction && isKnown(entry, view.seat, replay));
+      this.seat = view.seat;
+      this.bySeat = replay.seats.map((_, seat) => actions.filter((entry) => entry.seat === seat));
+      this.key = null;
+    }
+
+    /* Each seat's latest choice, the newest first. It may be of several steps. */
+    show(frame) {
+      const choices = this.bySeat
+        .map((actions) => {
+          const end = countUntil(actions, frame);
+          return end ? actions.slice(countUntil(actions, actions[end - 1].frame - 1), end) : [];
+        })
+        .filter((steps) => steps.length)
+        .sort((a, b) => b[0].frame - a[0].frame);
+      const key = choices.map((steps) => `${steps[0].seat}@${steps[0].frame}`).join();
+      if (key !== this.key) {
+        this.key = key;
+        const none = element("p", { class: "viewer-hint" }, "Nobody has chosen yet.");
+        this.body.replaceChildren(...(key ? choices.map((steps) => this.choice(steps)) : [none]));
+      }
+    }
+
+    choice(steps) {
+      const { seat, tick } = steps[0];
+      const isOwn = this.seat < 0 || this.seat === seat;
+      const { agent } = this.film.replay.seats[seat];
+      return element(
+        "div",
+        { class: "viewer-choice" },
+        element("div", { class: "viewer-hint" }, viewer.seatMark(seat), ` ${agent}, tick ${tick}`),
+        steps.slice(-40).map(({ action, reasons }) => [
+          element("strong", {}, action),
+          isOwn && reasons !== "" && element("pre", {}, reasons),
+        ])
+      );
+    }
+  };
+}

@@ -1,0 +1,121 @@
+/* The facts about the selected thing or the match, at the side or in a window of their own. */
+"use strict";
+{
+  const { element, viewer } = spar;
+
+  const factRow = ({ label, value, isSection }) =>
+    isSection
+      ? element("tr", {}, element("th", { colspan: 2, class: "viewer-section" }, label))
+      : element("tr", {}, element("th", {}, label), element("td", {}, value));
+
+  const factTable = (facts) => facts.length > 0 && element("table", {}, facts.map(factRow));
+
+  const metricTable = (names, seats) =>
+    names.length > 0 &&
+    element(
+      "table",
+      { class: "viewer-metrics" },
+      element(
+        "tr",
+        {},
+        element("th", { class: "viewer-section" }, "Metrics"),
+        seats.map((_, seat) => element("td", {}, viewer.seatMark(seat)))
+      ),
+      names.map(({ name, help }, i) =>
+        element(
+          "tr",
+          { title: help },
+          element("th", {}, name),
+          seats.map((values) => element("td", {}, values[i].toLocaleString("en")))
+        )
+      )
+    );
+
+  viewer.seatMark = (seat) => {
+    const mark = element("span", { class: "viewer-mark", title: `Seat ${seat}` }, String(seat));
+    mark.style.borderColor = `var(--${viewer.seatColour(seat)})`;
+    return mark;
+  };
+
+  viewer.Panel = class {
+    constructor(film, onKey) {
+      this.film = film;
+      this.onKey = onKey;
+      this.title = element("h3");
+      this.button = element("button", { type: "button", onclick: () => this.toggleWindow() });
+      this.body = element("div", { class: "viewer-scroll" });
+      const head = element("header", {}, this.title, this.button);
+      this.box = element("section", { class: "viewer-box viewer-panel" }, head, this.body);
+      this.root = element("div", { class: "viewer-dock" });
+      this.dock();
+    }
+
+    dock() {
+      this.window = null;
+      this.button.textContent = "Pop out";
+      this.root.append(this.box);
+    }
+
+    toggleWindow() {
+      if (this.window) {
+        this.close();
+        return;
+      }
+      this.window = window.open("", "", "popup,width=380,height=600");
+      if (!this.window) {
+        this.button.textContent = "Pop-up blocked";
+        return;
+      }
+      const page = this.window.document;
+      page.title = document.title;
+      page.head.append(...[...document.querySelectorAll("style")].map((s) => s.cloneNode(true)));
+      page.body.className = "viewer-window";
+      page.body.append(this.box);
+      page.addEventListener("keydown", this.onKey);
+      this.window.addEventListener("pagehide", () => this.dock());
+      this.button.textContent = "Put back";
+      this.followTheme();
+    }
+
+    followTheme() {
+      if (this.window) {
+        this.window.document.documentElement.dataset.theme = document.documentElement.dataset.theme;
+      }
+    }
+
+    close() {
+      const opened = this.window;
+      if (opened) {
+        this.dock();
+        opened.close();
+      }
+    }
+
+    /* Metrics are counted on the full state, so a seat's view has them only if nothing is secret. */
+    showMatch(head, frame, seat) {
+      const { replay, frames } = this.film;
+      const hint = "Click something in the picture to see its facts.";
+      this.title.textContent = "Match";
+      this.fill(
+        factTable(head.facts),
+        (seat < 0 || !replay.has_secrets) && metricTable(replay.metrics, frames[frame].metrics),
+        replay.has_scene && element("p", { class: "viewer-hint" }, hint)
+      );
+    }
+
+    /* `shape` is missing while the selected thing is dead, unborn or out of sight. */
+    showShape(shape) {
+      if (shape) {
+        this.title.textContent = shape.name || shape.kind || "Selected";
+      }
+      const hint = shape ? "The game tells no more about it." : "It is not in this frame.";
+      this.fill(
+        (shape && factTable(shape.facts)) || element("p", { class: "viewer-hint" }, hint)
+      );
+    }
+
+    fill(...parts) {
+      this.body.replaceChildren(...parts.filter(Boolean));
+    }
+  };
+}

@@ -1,0 +1,290 @@
+/* The picture: a canvas that can be zoomed, dragged and clicked, with its read-out and legend. */
+"use strict";
+{
+  const { element, viewer } = spar;
+  const { forms } = viewer;
+  const MARGIN = 10;
+  const isCalm = matchMedia("(prefers-reduced-motion: reduce)");
+
+  const boundsOfAll = (view) => {
+    let [left, top, right, bottom] = [Infinity, Infinity, -Infinity, -Infinity];
+    const take = (x, y, across, down) => {
+      [left, right] = [Math.min(left, x - across), Math.max(right, x + across)];
+      [top, bottom] = [Math.min(top, y - down), Math.max(bottom, y + down)];
+    };
+    view.eachShape((shape) => {
+      const letters = shape.form === "label" ? 0.6 * shape.height * shape.text.length : 0;
+      if (shape.points.length) {
+        shape.points.forEach(([x, y]) => take(x, y, shape.lineWidth, shape.lineWidth));
+      } else if (shape.form !== "storm" && !shape.onlyWith) {
+        const side = (shape.flags & 16 ? 1 : 0) - (shape.flags & 32 ? 1 : 0);
+        const x = shape.x + shape.shiftX + (side * letters) / 2;
+        const gauge = shape.barMax > 0 ? shape.height / 6 : 0;
+        take(x, shape.y + shape.shiftY, (letters || shape.width) / 2, shape.height / 2 + gauge);
+      }
+    });
+    return left > right
+      ? { left: 0, top: 0, width: 1, height: 1 }
+      : { left, top, width: right - left || 1, height: bottom - top || 1 };
+  };
+
+  /* The read-out gets a strip at the top or at the left, whichever leaves the larger picture. */
+  const fit = (bounds, width, height, corner) => {
+    const within = (left, top) => {
+      const [across, down] = [width - left - 2 * MARGIN, height - top - 2 * MARGIN];
+      const scale = Math.max(1e-9, Math.min(across / bounds.width, down / bounds.height));
+      const slack = [width - bounds.width * scale, height - bounds.height * scale];
+      return {
+        scale,
+        x: Math.max(left + MARGIN, slack[0] / 2) - bounds.left * scale,
+        y: Math.max(top + MARGIN, slack[1] / 2) - bounds.top * scale,
+      };
+    };
+    const [beside, below] = [within(corner.width, 0), within(0, corner.height)];
+    return beside.scale > below.scale ? beside : below;
+  };
+
+  const sharpPen = (canvas, width, height) => {
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) {
+      [canvas.width, canvas.height] = [across, down];
+    }
+    const pen = canvas.getContext("2d");
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    return pen;
+  };
+
+  const legendEntry = (shape) => {
+    const canvas = element("canvas");
+    const points = { polygon: [[3, 6], [11, 2], [19, 6], [19, 16], [11, 20], [3, 16]] };
+    const tall = shape.points.length ? 1 : shape.height / (shape.width || 1);
+    const sample = {
+      ...shape,
+      x: 11,
+      y: 11,
+      width: 19 / Math.min(1.5, Math.max(1, tall)),
+      height: shape.form === "label" ? 12 : 19 * Math.max(0.65, Math.min(1, tall)),
+      points: shape.points.length ? points[shape.form] || [[2, 11], [20, 11]] : [],
+      lineWidth: Math.min(shape.lineWidth, 2),
+      text: shape.text.length <= 2 ? shape.text : "",
+      badge: "",
+      barMax: 0,
+    };
+    forms.paint(sharpPen(canvas, 22, 22), sample, 1, 0);
+    return element("li", {}, canvas, shape.kind);
+  };
+
+  const paintBall = (pen, [x, y, radius]) => {
+    const shade = pen.createRadialGradient(x - radius / 6, y - radius / 6, radius * 0.7, x, y, radius);
+    shade.addColorStop(0, "rgba(0,0,0,0)");
+    shade.addColorStop(1, "rgba(0,0,0,0.22)");
+    pen.fillStyle = shade;
+    pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius);
+  };
+
+  /* How much of the picture a storm covers, from 0 to 1. */
+  const storminess = (shapes, { left, width }) =>
+    shapes
+      .filter((shape) => shape.form === "storm")
+      .map((s) => Math.min(s.x + s.width / 2, left + width) - Math.max(s.x - s.width / 2, left))
+      .reduce((most, covered) => Math.max(most, covered / width), 0);
+
+  /* A game without a scene may give JSON, which reads better with a line for each member. */
+  const readable = (picture) =>
+    picture.replace(/^\{".*\}$/gm, (line) => {
+      try {
+        return JSON.stringify(JSON.parse(line), null, 2).replace(/\[[^[\]{}"]*\]/g, (list) =>
+          list.replace(/\s+/g, " ")
+        );
+      } catch (notJson) {
+        return line;
+      }
+    });
+
+  const isTelling = (shape) => shape.kind || shape.name || shape.facts.length || shape.lights.length;
+
+  viewer.Stage = class {
+    constructor(onSelect) {
+      this.canvas = element("canvas", { class: "viewer-canvas", role: "img" });
+      this.picture = element("pre", { class: "viewer-picture", hidden: true });
+      this.readout = element("div", { class: "viewer-readout", hidden: true });
+      this.legend = element("ul", { class: "viewer-legend", "aria-label": "Legend" });
+      this.caption = element("p", { class: "viewer-caption" });
+      this.frame = element("div", { class: "viewer-frame" }, this.canvas, this.picture, this.readout);
+      this.root = element("div", { class: "viewer-stage" }, this.frame, this.caption, this.legend);
+      this.sheets = [];
+      this.resetLens();
+      this.listen(onSelect);
+      this.resizing = new ResizeObserver(() => this.paint());
+      this.resizing.observe(this.frame);
+    }
+
+    resetLens() {
+      this.zoom = { factor: 1, x: 0, y: 0 };
+      this.turn = { yaw: 0, pitch: 0 };
+      this.paint();
+    }
+
+    zoomBy(by, x = this.frame.clientWidth / 2, y = this.frame.clientHeight / 2) {
+      const factor = Math.max(1, Math.min(24, this.zoom.factor * by));
+      const change = factor / this.zoom.factor;
+      this.zoom =
+        factor === 1
+          ? { factor, x: 0, y: 0 }
+          : { factor, x: x + (this.zoom.x - x) * change, y: y + (this.zoom.y - y) * change };
+      this.paint();
+    }
+
+    drag(across, down) {
+      if (this.shown.head.globe) {
+        const radius = this.sheets[0].ball[2] / 1.5;
+        this.turn.yaw += across / radius;
+        this.turn.pitch = Math.max(-1.57, Math.min(1.57, this.turn.pitch + down / radius));
+      } else if (this.zoom.factor > 1) {
+        this.zoom.x += across;
+        this.zoom.y += down;
+      }
+      this.paint();
+    }
+
+    listen(onSelect) {
+      const on = (name, listener) => this.canvas.addEventListener(name, listener);
+      let held = null;
+      on("pointerdown", (event) => {
+        held = { x: event.offsetX, y: event.offsetY, hasMoved: false };
+        this.canvas.setPointerCapture(event.pointerId);
+      });
+      on("pointermove", ({ offsetX: x, offsetY: y }) => {
+        if (!held) {
+          const [top] = this.under(x, y);
+          this.canvas.title = top ? top.name || top.kind : "";
+          this.canvas.style.cursor = top && top.id ? "pointer" : "";
+        } else if (held.hasMoved || Math.hypot(x - held.x, y - held.y) > 4) {
+          this.drag(x - held.x, y - held.y);
+          held = { x, y, hasMoved: true };
+        }
+      });
+      on("pointerup", (event) => {
+        if (held && !held.hasMoved) {
+          /* Another click on the same place goes one deeper, as from a unit to its tile. */
+          const ids = this.under(event.offsetX, event.offsetY).map((s) => s.id).filter(Boolean);
+          onSelect(ids[ids.indexOf(this.shown.selected) + 1] || 0);
+        }
+        held = null;
+      });
+      on("pointercancel", () => (held = null));
+      on("wheel", (event) => {
+        /* In a longer page the wheel scrolls, until the reader has turned to the viewer. */
+        if (this.root.parentElement.matches(":focus-within")) {
+          event.preventDefault();
+          this.zoomBy(event.deltaY < 0 ? 1.2 : 1 / 1.2, event.offsetX, event.offsetY);
+        }
+      });
+    }
+
+    /* From the top down, though weather must not hide what lies under it. */
+    under(x, y) {
+      const pen = document.createElement("canvas").getContext("2d");
+      const found = this.sheets
+        .filter(({ edge }) => !edge || pen.isPointInPath(edge, x, y))
+        .flatMap((sheet) => sheet.shapes)
+        .filter((shape) => !shape.onlyWith && (shape.id || shape.kind) && forms.holds(shape, x, y))
+        .reverse();
+      const rank = (shape) => (isTelling(shape) ? Number(shape.form === "storm") : 2);
+      const anyTelling = found.some((shape) => shape.id && isTelling(shape));
+      return found.filter((s) => !anyTelling || isTelling(s)).sort((a, b) => rank(a) - rank(b));
+    }
+
+    /* Where a shape is in the window, or null. */
+    locate(id) {
+      const shape = this.sheets.flatMap((sheet) => sheet.shapes).find((s) => s.id === id);
+      const { left, top } = this.canvas.getBoundingClientRect();
+      return shape ? { x: left + shape.x, y: top + shape.y } : null;
+    }
+
+    /* The first view sets the bounds, so that the picture does not jump when the seat changes. */
+    setView(view) {
+      const isOpen = view.heads.some((head) => !head.bounds && !head.globe);
+      this.bounds = this.bounds || (isOpen ? boundsOfAll(view) : null);
+      const most = (measure) => view.heads.reduce((n, head) => Math.max(n, measure(head.readout)), 0);
+      const letters = most((lines) => Math.max(0, ...lines.map((line) => line.length)));
+      const lines = most((readout) => readout.length);
+      this.corner = { width: letters && 30 + 7.5 * letters, height: lines && 16 + 19 * lines };
+      this.caption.hidden = !view.heads.some((head) => head.caption);
+      this.kinds = view.kinds;
+      this.paintLegend();
+    }
+
+    paintLegend() {
+      this.legend.replaceChildren(...this.kinds.map(legendEntry));
+      this.legend.hidden = !this.kinds.length;
+    }
+
+    /* `shown` has the frame's head, its shapes, how far it has got, the time and the selected id. */
+    show(shown) {
+      const { head } = shown;
+      if (!this.shown || head !== this.shown.head) {
+        this.caption.textContent = this.caption.title = head.caption;
+        this.canvas.setAttribute("aria-label", head.caption || "The match");
+        this.readout.replaceChildren(...head.readout.map((line) => element("div", {}, line)));
+        this.readout.hidden = !head.readout.length;
+        this.picture.textContent = readable(head.picture);
+        this.picture.hidden = !head.picture;
+      }
+      this.shown = shown;
+      this.paint();
+    }
+
+    lens(bounds, width, height) {
+      const { shapes, time } = this.shown;
+      const fitted = fit(bounds, width, height, this.corner);
+      const sway = isCalm.matches ? 0 : 3 * storminess(shapes, bounds);
+      return {
+        scale: fitted.scale * this.zoom.factor,
+        x: fitted.x * this.zoom.factor + this.zoom.x + sway * Math.sin(time / 310),
+        y: fitted.y * this.zoom.factor + this.zoom.y + (sway / 2) * Math.sin(time / 470),
+      };
+    }
+
+    paint() {
+      const [width, height] = [this.frame.clientWidth, this.frame.clientHeight];
+      if (!this.shown || !width || !height) {
+        return;
+      }
+      const { head, shapes, selected } = this.shown;
+      const bounds = head.globe ? viewer.globeBounds(head.globe) : head.bounds || this.bounds;
+      const visible = shapes.filter((shape) => !shape.onlyWith || shape.onlyWith === selected);
+      this.sheets = viewer.sheets(visible, head, bounds, this.lens(bounds, width, height), this.turn);
+      const pen = sharpPen(this.canvas, width, height);
+      const chosen = selected ? shapes.find((shape) => shape.id === selected) : null;
+      const lights = new Map((chosen ? chosen.lights : []).map(({ id, colour }) => [id, colour]));
+      for (const sheet of this.sheets) {
+        pen.save();
+        this.paintSheet(pen, sheet, lights);
+        pen.restore();
+      }
+    }
+
+    paintSheet(pen, { edge, ball, shapes }, lights) {
+      const { share, time, selected } = this.shown;
+      if (edge) {
+        pen.clip(edge);
+      }
+      shapes.forEach((shape) => forms.paint(pen, shape, share, time));
+      if (ball) {
+        paintBall(pen, ball);
+      }
+      for (const shape of shapes.filter(({ id }) => id && lights.has(id))) {
+        forms.paintLight(pen, shape, lights.get(shape.id), 0.18);
+      }
+      for (const shape of shapes.filter(({ id }) => id && id === selected)) {
+        forms.paintLight(pen, shape, "ink", 0);
+      }
+    }
+
+    close() {
+      this.resizing.disconnect();
+    }
+  };
+}
