@@ -88,4 +88,9 @@ TEST(any_failed_allocation_while_loading_gives_an_error_or_the_right_result) {
     fail_each_allocation("market", "{`items`: {`apple`: null, `fig.price`: 3}, `seat1.gold`: 4}",
                          "mcts:rollout=gems,ban=fig");
     fail_each_allocation("pig", "{`target`: 5e1}", "hold20:limit=9");
+    fail_each_allocation(
+        "market", "{}",
+        test_json("rival:w=2,personality={`delay`: 1, `options`: {`w`: 1},"
+                  "`scores`: [{`plan`: `buy`, `score`: `w`}],"
+                  "`rethink`: [{`if`: `gold`}], `otherwise`: [{`plan`: `pass`}]}"));
 }

@@ -99,6 +99,12 @@ def test_adding_a_game(checkout):
     assert [row["agent"] for row in standings] == ["mcts", "closer", "random"]
 
 
+def test_writing_a_rival(checkout):
+    shown = re.search(r"```\n(tick .*?)```", (TOP / "docs/rivals.md").read_text(), re.DOTALL)
+    assert shown[1] in follow("rivals.md", checkout).stdout
+    assert changes(checkout) == {"miser.json"}
+
+
 def test_a_bundled_script_is_edited_with_no_rebuild(checkout):
     shell("./spar list", checkout)
     spar = Spar(checkout, checkout / "build/spar")

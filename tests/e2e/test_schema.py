@@ -25,7 +25,9 @@ def test_the_published_schemas_are_current(spar):
     assert not stale, "renew them with: ./spar schema --out configs/schema"
 
 
-@pytest.mark.parametrize("name", ["tournament", "agent", "script", "lane_race", "market"])
+@pytest.mark.parametrize(
+    "name", ["tournament", "agent", "script", "personality", "lane_race", "market"]
+)
 def test_each_schema_is_valid_and_stands_alone(name):
     schema = validator(name).schema
     Draft7Validator.check_schema(schema)
@@ -38,6 +40,8 @@ def shipped():
     for path in sorted((TOP / "configs").rglob("*.json")):
         kind = {"games": path.stem, "scripts": "script", "agents": "agent", "schema": None}
         name = kind.get(path.relative_to(TOP / "configs").parts[0], "tournament")
+        if name == "script" and '"scores"' in path.read_text():
+            name = "personality"
         if name:
             yield pytest.param(path, name, id=str(path.relative_to(TOP)))
 
