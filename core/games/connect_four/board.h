@@ -44,4 +44,7 @@ static inline bool has_four(uint64_t discs) {
 /* The first seat's chances, from 0 to SPAR_ONE. */
 int32_t spar_connect_four_chances(const spar_state *state);
 
+void spar_connect_four_scene(const void *data, const spar_state *view, int seat, const void *moment,
+                             spar_scene *scene);
+
 #endif

@@ -160,6 +160,7 @@ static const spar_game game = {
     .playout = playout,
     .write = write,
     .picture = picture,
+    .scene = spar_connect_four_scene,
     .agent_defaults = "{\"mcts\": {\"rollout_depth\": 0, \"exploration\": 0.25},"
                       " \"rhea\": {\"rollout_depth\": 0, \"length\": 2}}",
 };

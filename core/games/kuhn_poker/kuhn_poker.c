@@ -1,5 +1,5 @@
 /* Kuhn poker: three cards, one each, an ante of one chip and one round of betting. */
-#include <spar/game.h>
+#include <spar/scene.h>
 
 enum { PASS, BET };
 enum { FOLD, SHOWDOWN };
@@ -106,6 +106,63 @@ static void picture(const void *data, const spar_state *view, int seat, spar_tex
                   1 + k->bet[1 - seat]);
 }
 
+static void draw_hand(const kuhn *k, int seat, spar_scene *out) {
+    static const char *const letters[] = {"", "J", "Q", "K"};
+    static const char *const names[] = {"face down", "jack", "queen", "king"};
+    int x = seat ? 330 : -330;
+    int card = k->card[seat];
+    spar_colour colour = spar_seat_colour(seat);
+    spar_scene_add(out, &(spar_shape){SPAR_FORM_BOX,
+                                      spar_shape_id(0, seat),
+                                      {x, 0},
+                                      150,
+                                      210,
+                                      .fill = card ? SPAR_PAPER : colour,
+                                      .line = colour,
+                                      .line_width = 6,
+                                      .text = letters[card],
+                                      .flags = SPAR_ROUNDED | (card ? 0 : SPAR_HATCHED),
+                                      .name = spar_scene_format(out, "Seat %d's card", seat)});
+    spar_scene_fact(out, "Card", "%s", names[card]);
+    spar_scene_fact(out, "In the pot", "%d", 1 + k->bet[seat]);
+    spar_scene_add(out, &(spar_shape){SPAR_FORM_LABEL, .at = {x, -140}, .height = 30,
+                                      .text = spar_scene_format(out, "Seat %d", seat)});
+    /* A seat's two chips go from below its card to the pot, and from there to the winner. */
+    for (int chip = 0; chip < 2; chip++) {
+        spar_point at = {x - 30 + 60 * chip, 160};
+        if (chip <= k->bet[seat]) {
+            int won = chips(k, 0) > 0 ? -140 : (chips(k, 0) < 0 ? 140 : 0);
+            at = (spar_point){won + (seat ? 30 : -30), -30 + 60 * chip};
+        }
+        spar_scene_add(out, &(spar_shape){SPAR_FORM_DISC, spar_shape_id(1 + seat, chip), at, 50,
+                                          .fill = colour, .text = "1"});
+    }
+}
+
+static void scene(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *out) {
+    const kuhn *k = (const kuhn *)view;
+    spar_scene_pace(out, 1000);
+    spar_scene_add(out, &(spar_shape){SPAR_FORM_BOX, .width = 940, .height = 440,
+                                      .fill = SPAR_GREEN, .pale = 80, .flags = SPAR_ROUNDED});
+    spar_scene_add(
+        out, &(spar_shape){SPAR_FORM_LABEL, .at = {0, -140}, .height = 30,
+                           .text = spar_scene_format(out, "Pot: %d", 2 + k->bet[0] + k->bet[1])});
+    draw_hand(k, 0, out);
+    draw_hand(k, 1, out);
+    int last = (view->ticks + 1) % 2;
+    if (view->ticks > 0) {
+        static const char *const verbs[2][2] = {{"checks", "folds"}, {"bets", "calls"}};
+        spar_scene_caption(out, "Seat %d %s.", last, verbs[k->bet[last]][k->bet[1 - last]]);
+    } else {
+        spar_scene_caption(out, "Each seat antes a chip and gets a card.");
+    }
+    if (spar_state_is_over(view)) {
+        int winner = chips(k, 1) > 0;
+        spar_scene_caption(out, "Seat %d takes the pot, and gains %d.", winner, chips(k, winner));
+    }
+}
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "kuhn_poker",
@@ -121,6 +178,7 @@ static const spar_game game = {
     .metrics = metrics,
     .evaluate = evaluate,
     .picture = picture,
+    .scene = scene,
     .agent_defaults = "{\"mcts\": {\"iterations\": 200}}",
 };
 

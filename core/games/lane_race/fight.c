@@ -8,9 +8,6 @@
 #include "lane_race.h"
 
 enum { NEVER = INT32_MAX };
-/* The entry tick given to a creep that has left the board. All its windows are then long past, so
- * looking for a target needs no other test. */
-enum { GONE = INT32_MIN / 2 };
 
 typedef struct gun {
     int wake;
@@ -320,6 +317,28 @@ static int run_fields(field *fields, int end) {
     }
 }
 
+/* The same with a frame after each beat. Kept out of line, it costs other matches nothing. */
+__attribute__((noinline, cold)) static int watch_fields(field *fields, lane_state *s, int end) {
+    lane_beat beat = {.events = fields->events};
+    spar_events relay = {.listen = lane_beat_listen, &beat};
+    for (field *f = fields; f < fields + LANES; f++) {
+        beat.creeps[f->lane] = f->creeps;
+        beat.creep_count[f->lane] = (int)(f->end - f->creeps);
+        f->events = &relay;
+    }
+    int fall = NEVER;
+    for (int tick = s->head.ticks; fall == NEVER && tick < end;) {
+        tick = lane_min(tick + BEAT_TICKS, end);
+        fall = run_fields(fields, tick);
+        for (field *f = fields; f < fields + LANES; f++) {
+            exchange_fire(f, lane_min(fall, tick));
+        }
+        lane_beat_end(s, &beat, lane_min(fall, tick));
+    }
+    fields[0].events = fields[1].events = beat.events;
+    return fall;
+}
+
 static void send_wave(const lane_rules *r, lane_state *s, field *fields) {
     const lane_creep *wave = fields[0].end;
     int count = lane_draw_wave(r, s, fields[0].end);
@@ -343,7 +362,8 @@ void lane_fight(const lane_rules *r, lane_state *s, const int *raiders, spar_eve
     send_wave(r, s, fields);
     int next_round = s->head.ticks + r->round_ticks;
     int end = next_round + (s->round == r->rounds ? r->longest_walk : 0);
-    int fall = run_fields(fields, end);
+    int fall =
+        spar_events_want_frames(events) ? watch_fields(fields, s, end) : run_fields(fields, end);
     for (field *f = fields; f < fields + LANES; f++) {
         exchange_fire(f, lane_min(fall, end));
         bool walking = settle_crossings(f, lane_min(fall, end - 1)) != NEVER;

@@ -78,6 +78,7 @@ static const spar_game game = {
     .evaluate = lane_evaluate,
     .write = lane_write,
     .picture = lane_picture,
+    .scene = lane_scene,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
         " \"opponents\": \"rollout\"},"

@@ -181,6 +181,26 @@ typedef struct lane_state {
     lane_plot plots[];
 } lane_state;
 
+/* One shot, one strike by a raider or one leak: its event, and the creep as it then was. */
+typedef struct lane_blow {
+    spar_event event;
+    lane_creep creep;
+} lane_blow;
+
+/* What a frame of a fight shows beyond the state. All of it is public. */
+enum { BEAT_TICKS = 6, MAX_BLOWS = 256 };
+typedef struct lane_beat {
+    spar_events *events; /* The match's own, to which each event is passed on. */
+    const lane_creep *creeps[LANES];
+    int creep_count[LANES];
+    int blow_count; /* A beat with more than there is room for draws only the first. */
+    lane_blow blows[MAX_BLOWS];
+} lane_beat;
+
+/* The entry tick given to a creep that has left the board. All its windows are then long past, so
+ * looking for a target needs no other test. */
+enum { GONE = INT32_MIN / 2 };
+
 static inline lane_plot *lane_plots(const lane_rules *r, const lane_state *s, int lane) {
     return (lane_plot *)s->plots + lane * r->site_count;
 }
@@ -264,6 +284,10 @@ void lane_result(const void *data, const spar_state *state, spar_result *results
  * the next round, the fall of a King, or the end of the last round's fighting. */
 void lane_fight(const lane_rules *r, lane_state *s, const int *raiders, spar_events *events);
 
+/* beat.c: a listener whose context is a lane_beat, and the frame that ends a beat at `tick`. */
+void lane_beat_listen(void *context, const spar_event *event);
+void lane_beat_end(lane_state *s, lane_beat *beat, int tick);
+
 /* measures.c */
 void lane_declare_measures(const lane_rules *r, spar_setup *setup);
 void lane_features(const void *data, const spar_state *view, int seat, int64_t *values);
@@ -276,5 +300,9 @@ void lane_evaluate(const void *data, const spar_state *state, int32_t *values);
 /* show.c */
 void lane_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void lane_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+
+/* scene.c */
+void lane_scene(const void *data, const spar_state *view, int seat, const void *moment,
+                spar_scene *scene);
 
 #endif

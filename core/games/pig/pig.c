@@ -1,5 +1,5 @@
 /* Pig: roll a die for points, and bank them before a 1 takes them away. */
-#include <spar/game.h>
+#include <spar/scene.h>
 
 enum { ROLL, HOLD };
 enum { TARGET_REACHED, TIME_LIMIT };
@@ -66,6 +66,7 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
     if (action == ROLL) {
         int die = 1 + spar_rng_below(&p->dice, 6);
         spar_event_emit(events, (spar_event){ROLLED, state->ticks, seat, .value = die});
+        spar_event_frame(events, state, 500, &die);
         if (die > 1) {
             p->at_stake += die;
             return;
@@ -116,6 +117,64 @@ static void evaluate(const void *data, const spar_state *state, int32_t *values)
     values[1] = SPAR_ONE - values[0];
 }
 
+/* A track to the target, filled with the points banked and then, striped, with those at stake. */
+static void draw_track(const rules *r, const pig *p, int seat, int at_stake, spar_scene *out) {
+    enum { LENGTH = 1000 };
+    int y = 150 * seat;
+    int points[] = {r->target, p->banked[seat] + at_stake, p->banked[seat]};
+    for (int part = 0; part < 3; part++) {
+        int width = points[part] < r->target ? LENGTH * points[part] / r->target : LENGTH;
+        spar_scene_add(
+            out, &(spar_shape){SPAR_FORM_BOX,
+                               spar_shape_id(part, seat),
+                               {width / 2, y},
+                               width,
+                               70,
+                               .fill = spar_seat_colour(seat),
+                               .pale = (int[]){88, 50, 0}[part],
+                               .flags = part == 1 ? SPAR_HATCHED : 0,
+                               .kind = (const char *[]){"to go", "at stake", "banked"}[part]});
+        spar_scene_fact(out, "Banked", "%d of %d", p->banked[seat], r->target);
+        spar_scene_fact(out, "At stake", "%d", at_stake);
+    }
+    const char *stake = at_stake ? spar_scene_format(out, " + %d at stake", at_stake) : "";
+    spar_scene_add(out, &(spar_shape){SPAR_FORM_LABEL, .at = {0, y - 60}, .height = 30,
+                                      .flags = SPAR_ALIGN_LEFT,
+                                      .text = spar_scene_format(out, "Seat %d: %d%s", seat,
+                                                                p->banked[seat], stake)});
+}
+
+/* The die is no part of the state, so apply hands it over as the moment of a frame. */
+static void scene(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *out) {
+    const rules *r = data;
+    const pig *p = (const pig *)view;
+    int die = moment ? *(const int *)moment : 0;
+    int at_stake = p->at_stake + (die > 1 ? die : 0);
+    spar_scene_pace(out, 300);
+    spar_scene_bounds(out, -20, -100, 1190, 310);
+    spar_scene_readout(out, "First to %d", r->target);
+    for (int shown = 0; shown < 2; shown++) {
+        draw_track(r, p, shown, shown == view->mover ? at_stake : 0, out);
+    }
+    if (!spar_state_is_over(view)) {
+        spar_scene_add(out, &(spar_shape){SPAR_FORM_BOX,
+                                          spar_shape_id(3, 0),
+                                          {1090, 150 * view->mover},
+                                          100,
+                                          .fill = die == 1 ? SPAR_RED : SPAR_PAPER,
+                                          .line = SPAR_INK,
+                                          .line_width = 4,
+                                          .flags = SPAR_ROUNDED,
+                                          .text = die ? spar_scene_format(out, "%d", die) : NULL,
+                                          .kind = "the die"});
+    }
+    if (die == 1) {
+        spar_scene_caption(out, "Seat %d rolls a 1, and loses the %d at stake.", view->mover,
+                           at_stake);
+    }
+}
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "pig",
@@ -129,6 +188,7 @@ static const spar_game game = {
     .features = features,
     .metrics = metrics,
     .evaluate = evaluate,
+    .scene = scene,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1, \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 300, \"horizon\": 1, \"rollout\": \"hold20\"},"

@@ -3,6 +3,7 @@
 {
   const { element, viewer } = spar;
   const ROW_PIXELS = 22;
+  const MOST_STEPS = 40;
 
   /* A game does not say who sees an event, so where there are secrets a seat gets only its own. */
   const isKnown = (entry, seat, replay) =>
@@ -120,12 +121,15 @@
       this.key = null;
     }
 
-    /* Each seat's latest choice, the newest first. It may be of several steps. */
+    /* What each seat chose at the last tick at which it did, the newest first. */
     show(frame) {
       const choices = this.bySeat
         .map((actions) => {
           const end = countUntil(actions, frame);
-          return end ? actions.slice(countUntil(actions, actions[end - 1].frame - 1), end) : [];
+          const recent = actions.slice(Math.max(0, end - MOST_STEPS), end);
+          return recent
+            .filter(({ tick }) => tick === actions[end - 1].tick)
+            .sort((a, b) => b.frame - a.frame);
         })
         .filter((steps) => steps.length)
         .sort((a, b) => b[0].frame - a[0].frame);
@@ -145,7 +149,7 @@
         "div",
         { class: "viewer-choice" },
         element("div", { class: "viewer-hint" }, viewer.seatMark(seat), ` ${agent}, tick ${tick}`),
-        steps.slice(-40).map(({ action, reasons }) => [
+        steps.map(({ action, reasons }) => [
           element("strong", {}, action),
           isOwn && reasons !== "" && element("pre", {}, reasons),
         ])
