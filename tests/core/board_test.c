@@ -148,7 +148,7 @@ static int step_cost(const map *m, int from, int to) {
 
 /* Returns how many of the routes exist. */
 static int check_routes(const map *m) {
-    int best[MOST_TILES];
+    int best[MOST_TILES] = {0};
     spar_route route;
     int found = 0;
     brute_force(m, 1, false, best);
@@ -167,7 +167,7 @@ static int check_routes(const map *m) {
 }
 
 static void check_fields(const map *m) {
-    int best[MOST_TILES];
+    int best[MOST_TILES] = {0};
     uint16_t field[MOST_TILES];
     brute_force(m, m->end_count, false, best);
     spar_field_from(m->board, m->costs, m->ends, m->end_count, m->limit, field);
