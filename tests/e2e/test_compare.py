@@ -23,7 +23,7 @@ def test_a_folder_is_reported_anywhere_without_its_game(spar):
     summary = spar.json("run", spar.write("c.json", config), "--out", "out")
     files = {path: path.read_bytes() for path in (spar.folder / "out").iterdir()}
     for path in [spar.folder / "game.so", *files]:
-        if path.name not in ("matches.csv", "timeline.csv", "run.json"):
+        if path.name not in ("matches.csv", "timeline.csv", "run.json", "replays.json"):
             path.unlink()
     assert spar.json("report", "out") == summary
     assert {path: path.read_bytes() for path in files} == files

@@ -4,8 +4,11 @@
 #include "core/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/cli/summary.h"
+#include "tournaments/report/report.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/studies/comparison.h"
+#include "tournaments/system/disk.h"
 
 enum { MOST_SHOWN = 30 };
 
@@ -136,16 +139,45 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
     }
 }
 
+/* The second run is the new one, and the report stays with it if it is moved aside. */
+static spar_path report_folder(const spar_call *call) {
+    const char *out = spar_call_value(call, "out");
+    return out ? spar_path_join(".", out) : spar_path_join(call->words[1], "compare");
+}
+
+static bool check_out(spar_call *call) {
+    const char *out = spar_call_value(call, "out");
+    bool ok =
+        !out || ((*out || SPAR_FAIL(&call->error, "expected a folder, found nothing")) &&
+                 spar_report_check_place(out, &call->error) && spar_folder_make(out, &call->error));
+    return ok || SPAR_FAIL_AT(&call->error, "--out");
+}
+
+/* A run that cannot be written to is still compared. */
+static void give(spar_call *call, const spar_stored runs[2], json_t *comparison) {
+    spar_path folder = report_folder(call);
+    json_t *json = spar_call_value(call, "json") ? comparison : NULL;
+    bool is_written = spar_report_check_place(folder.text, &call->error) &&
+                      spar_folder_make(folder.text, &call->error) &&
+                      spar_report_comparison(folder.text, runs, comparison, &call->error);
+    if (!json) {
+        print_comparison(runs, comparison);
+        printf("\n");
+    }
+    spar_summary_name_report(folder.text, is_written, &call->error, json);
+    if (json) {
+        spar_print_json(json_incref(json));
+    }
+}
+
 static spar_exit run(spar_call *call) {
     spar_stored runs[2] = {{0}};
     bool ready = spar_stored_open(&runs[0], call->words[0], &call->error) &&
-                 spar_stored_open(&runs[1], call->words[1], &call->error);
+                 spar_stored_open(&runs[1], call->words[1], &call->error) && check_out(call);
     json_t *comparison = ready ? spar_comparison_new(runs, &call->error) : NULL;
     spar_exit status = comparison ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
-    if (comparison && spar_call_value(call, "json")) {
-        spar_print_json(json_incref(comparison));
-    } else if (comparison) {
-        print_comparison(runs, comparison);
+    if (comparison) {
+        give(call, runs, comparison);
     }
     json_decref(comparison);
     spar_stored_close(&runs[0]);
@@ -153,7 +185,11 @@ static spar_exit run(spar_call *call) {
     return status;
 }
 
-static const spar_flag flags[] = {SPAR_JSON_FLAG, {0}};
+static const spar_flag flags[] = {
+    {"out", "DIR", .help = "the folder for report.html (DIR_B/compare)"},
+    SPAR_JSON_FLAG,
+    {0},
+};
 
 const spar_command spar_compare_command = {
     "compare",

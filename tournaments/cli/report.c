@@ -30,8 +30,10 @@ static spar_exit report(spar_call *call, const spar_stored *stored) {
         const json_t *progress = json_object_get(stored->manifest, "progress");
         bool finished = json_is_true(json_object_get(progress, "finished")) &&
                         results.matches == spar_json_get_integer(progress, "matches");
-        spar_summary_print(&results, finished, spar_call_value(call, "json") != NULL);
-        status = spar_results_status(&results);
+        spar_error_set(&call->error, "the tables are written, but not the report");
+        status = spar_summary_give(&results, finished, spar_call_value(call, "json") != NULL, 0)
+                     ? spar_results_status(&results)
+                     : SPAR_EXIT_CANNOT_GO_ON;
     }
     spar_results_close(&results);
     return status;
@@ -58,7 +60,7 @@ const spar_command spar_report_command = {
     "DIR",
     1,
     1,
-    "Compute a run's tables and claims again, from its folder alone.",
+    "Compute a run's tables, claims and report again, from its folder alone.",
     "spar report results/quickstart --claims my-claims.json",
     flags,
     run,

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
+#include "tournaments/report/report.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/runner/progress.h"
 
@@ -231,30 +232,30 @@ static void print_stop(const spar_results *results) {
     }
 }
 
-static void print_json(const spar_results *results, bool finished) {
-    json_t *standings = json_array();
-    for (int v = 0; v < results->tournament->variant_count; v++) {
-        json_t *rows = spar_table_standings(results, &results->tournament->variants[v]);
-        json_array_extend(standings, rows);
-        json_decref(rows);
-    }
-    spar_print_json(json_pack(
-        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*,so,so}", "name", results->tournament->name, "out",
+static json_t *describe(const spar_results *results, bool finished) {
+    return spar_need(json_pack(
+        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*}", "name", results->tournament->name, "out",
         json_string(results->folder.path.text), "finished", finished, "seeds",
         (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches, "repeatable",
         json_object_get(results->manifest, "repeatable"), "faults", describe_faults(results),
         "withdrawn", describe_withdrawn(results), "skipped",
         (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
         (json_int_t)results->restarts, "first_seed", (json_int_t)results->tournament->first_seed,
-        "stop", json_object_get(results->manifest, "stop"), "claims", spar_table_claims(results),
-        "standings", standings));
+        "stop", json_object_get(results->manifest, "stop")));
 }
 
-void spar_summary_print(const spar_results *results, bool finished, bool as_json) {
-    if (as_json) {
-        print_json(results, finished);
-        return;
+static void add_tables(json_t *summary, const spar_results *results) {
+    json_t *standings = json_array();
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        json_t *rows = spar_table_standings(results, &results->tournament->variants[v]);
+        json_array_extend(standings, rows);
+        json_decref(rows);
     }
+    json_object_set_new(summary, "claims", spar_table_claims(results));
+    json_object_set_new(summary, "standings", standings);
+}
+
+static void print_text(const spar_results *results) {
     const spar_tournament *tournament = results->tournament;
     int64_t seeds = results->tally.seeds;
     printf("%s: %s matches of %s on %s seed%s\n", tournament->name,
@@ -276,7 +277,39 @@ void spar_summary_print(const spar_results *results, bool finished, bool as_json
     print_stop(results);
     spar_print_claims(spar_table_claims(results), tournament->variant_count > 1);
     printf("\nResults: %s/matches.csv\n", results->folder.path.text);
-    if (!finished) {
+}
+
+void spar_summary_name_report(const char *folder, bool is_written, const spar_error *error,
+                              json_t *json) {
+    spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);
+    if (!is_written) {
+        fflush(stdout);
+        fprintf(stderr, "spar: there is no new report: %s\n", error->message);
+    } else if (json) {
+        json_object_set_new(json, "report", json_string(path.text));
+    } else {
+        printf("Report: %s\n", path.text);
+    }
+}
+
+bool spar_summary_give(const spar_results *results, bool finished, bool as_json,
+                       double replay_seconds) {
+    if (!as_json) {
+        print_text(results);
+        /* The answer need not wait for its replays. */
+        fflush(stdout);
+    }
+    json_t *summary = describe(results, finished);
+    spar_error error;
+    bool is_written = spar_report_run(results, summary, replay_seconds, &error);
+    spar_summary_name_report(results->folder.path.text, is_written, &error,
+                             as_json ? summary : NULL);
+    if (as_json) {
+        add_tables(summary, results);
+        spar_print_json(json_incref(summary));
+    } else if (!finished) {
         printf("The run is unfinished. The command that began it continues it.\n");
     }
+    json_decref(summary);
+    return is_written;
 }

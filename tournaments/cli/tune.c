@@ -8,7 +8,9 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/running.h"
+#include "tournaments/cli/summary.h"
 #include "tournaments/config/config.h"
+#include "tournaments/report/report.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/tune/tuning.h"
 
@@ -193,10 +195,15 @@ static spar_exit tune(spar_call *call, const spar_problem *problem, spar_run_opt
     *tuning = (spar_tuning){problem, options, &call->error};
     spar_exit status = spar_tuning_run(tuning, spar_out_folder(call, name).text);
     if (status != SPAR_EXIT_BAD_INPUT && status != SPAR_EXIT_CANNOT_GO_ON) {
-        if (spar_call_value(call, "json")) {
-            spar_print_json(json_incref(tuning->record));
-        } else {
+        const char *folder = tuning->folder.path.text;
+        json_t *json = spar_call_value(call, "json") ? tuning->record : NULL;
+        if (!json) {
             print_record(tuning);
+        }
+        spar_summary_name_report(folder, spar_report_tuning(folder, &call->error), &call->error,
+                                 json);
+        if (json) {
+            spar_print_json(json_incref(json));
         }
     }
     spar_tuning_free(tuning);

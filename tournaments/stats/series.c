@@ -24,13 +24,15 @@ void spar_series_close_seed(spar_series *series, int64_t seed_index) {
     if (series->open_count == 0) {
         return;
     }
-    if (!series->batches) {
-        series->batches = spar_new(SPAR_BATCHES, sizeof *series->batches);
-    }
     series->varies |= spar_sums_differ(&series->sums, series->open_sum, series->open_count);
     spar_sums_add(&series->sums, series->open_sum, series->open_count);
-    series->batches[seed_index % SPAR_BATCHES].sum += series->open_sum;
-    series->batches[seed_index % SPAR_BATCHES].count += series->open_count;
+    if (seed_index != SPAR_NO_BATCH) {
+        if (!series->batches) {
+            series->batches = spar_new(SPAR_BATCHES, sizeof *series->batches);
+        }
+        series->batches[seed_index % SPAR_BATCHES].sum += series->open_sum;
+        series->batches[seed_index % SPAR_BATCHES].count += series->open_count;
+    }
     series->open_count = series->open_sum = 0;
 }
 

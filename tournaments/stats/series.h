@@ -7,6 +7,8 @@
 
 /* Seeds are dealt into this many batches, from which two series' correlation is measured. */
 enum { SPAR_BATCHES = 128 };
+/* As a seed's index, it saves the batches' memory in a series that needs no pattern. */
+enum { SPAR_NO_BATCH = -1 };
 
 /* Start from zeros. Until its seed is closed, a value counts only in the first five fields. */
 typedef struct spar_series {

@@ -1,0 +1,84 @@
+/* A run's tables, and the measures in them that can be charted against a variant. */
+/* global unpack, groupBy, distinct, where, estimate, figure, signed, percent, SCORE */
+/* exported readRun, measuresOf */
+"use strict";
+
+/* Adds `all[table]`, `of(table, variant)`, `agents` and `seriesOf(agent)` to the page's data. */
+function readRun(data) {
+  const packed = {
+    ...data.tables,
+    ...data.sample.tables,
+    ...data.trends.tables,
+    claims: data.claims,
+  };
+  const all = {};
+  const byVariant = {};
+  for (const [name, table] of Object.entries(packed)) {
+    all[name] = unpack(table);
+    byVariant[name] = groupBy(all[name], (row) => row.variant);
+  }
+  const agents = distinct(all.standings, "agent");
+  return {
+    ...data,
+    all,
+    agents,
+    of: (table, variant) => byVariant[table].get(variant.name) || [],
+    isCut: (table) => packed[table].cut,
+    seriesOf: (agent) => Math.max(0, agents.indexOf(agent)),
+  };
+}
+
+/* Each is {name, axis, names, read}: `read(variant)` gives estimates, each with one of the `names`. */
+function measuresOf(run) {
+  const isContest = run.variants.every((variant) => variant.is_contest);
+  const measure = (name, axis, table, key, keep = () => true, who = (row) => row.agent) => ({
+    name,
+    axis,
+    noun: table === "seats" ? "Seat" : "Agent",
+    names: table === "seats" ? [...new Set(run.all.seats.map(who))] : run.agents,
+    read: (variant) =>
+      run
+        .of(table, variant)
+        .filter(keep)
+        .map((row) => ({ name: who(row), ...estimate(row, key) })),
+  });
+  const means = (table, key, title) =>
+    distinct(run.all[table], key).map((name) =>
+      measure(
+        title(name),
+        { title: title(name), format: figure },
+        table,
+        "mean",
+        (row) => row[key] === name
+      )
+    );
+  const score = {
+    title: isContest ? SCORE.title : "Score",
+    format: percent,
+    reference: isContest ? 0.5 : undefined,
+  };
+  const seats = measure(
+    "score of each seat",
+    { ...score, reference: 1 / run.variants[0].seats },
+    "seats",
+    "score",
+    undefined,
+    (row) => `seat ${row.seat}`
+  );
+  const isRated = where(run.all.standings, "group", 1).length > 0;
+  const isSelfPlay = isContest && !isRated;
+  return [
+    isSelfPlay && seats,
+    measure("score", score, "standings", "score"),
+    isRated &&
+      measure(
+        "rating",
+        { title: "Rating (Elo)", format: signed, reference: 0 },
+        "standings",
+        "elo"
+      ),
+    isContest && isRated && seats,
+    ...means("metrics", "metric", (name) => `mean ${name}`),
+    ...means("uses", "tag", (name) => `uses of ${name} a match`),
+  ].filter(Boolean);
+}

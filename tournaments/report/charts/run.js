@@ -1,0 +1,39 @@
+/* The report of a run. */
+/* global make, frame, picked, readRun, trustCard, claimsCard, claimsSection, findingsCard,
+   tellingCards, sweepSection, strengthSection, fairnessSection, stagesSection, playSection,
+   courseSection, plural */
+/* exported runPage */
+"use strict";
+
+function runPage(data) {
+  const run = readRun(data);
+  const { summary } = run;
+  const hasVariants = run.variant_count > 1;
+  const parts = [strengthSection, fairnessSection, stagesSection, playSection, courseSection];
+  const detail = picked(
+    "From here on, show the variant",
+    run.variants,
+    (variant) => parts.map((part) => part(run, variant)),
+    (variant) => variant.name
+  );
+  detail.classList.add("detail");
+  const sizes = [
+    plural(run.agents.length, "agent"),
+    hasVariants && plural(run.variant_count, "variant"),
+    plural(summary.seeds, "seed"),
+  ];
+  return frame(
+    summary.name,
+    `${plural(summary.matches, "match", "matches")} of ${run.game}: ${sizes.filter(Boolean).join(", ")}`,
+    [
+      make(
+        "div.cards",
+        trustCard(run),
+        claimsCard(run.all.claims, run.claims.counts, hasVariants),
+        findingsCard(run)
+      ),
+      tellingCards(run.telling, hasVariants),
+    ],
+    [claimsSection(run.all.claims, hasVariants, run.isCut("claims")), sweepSection(run), detail]
+  );
+}

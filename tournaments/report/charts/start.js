@@ -1,0 +1,6 @@
+/* global runPage, comparePage, auditPage, tunePage */
+"use strict";
+{
+  const pages = { run: runPage, compare: comparePage, audit: auditPage, tune: tunePage };
+  document.body.append(pages[spar.data.report](spar.data));
+}

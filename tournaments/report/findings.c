@@ -1,0 +1,339 @@
+#include "tournaments/report/findings.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/report/telling.h"
+#include "tournaments/runner/progress.h"
+
+enum { STALL_PERCENT = 10, FEWEST_SEEDS = 10, MOST_NAMED = 5 };
+
+typedef struct search {
+    const spar_results *results;
+    const spar_tournament *tournament;
+    double z; /* Wide enough for every comparison made here to hold at once. */
+    json_t *findings;
+} search;
+
+static const spar_variant_tally *tally_of(const search *self, const spar_variant *variant) {
+    return &self->results->tally.variants[variant->number];
+}
+
+static double mean_of(const spar_line *line) {
+    return line->sums.n > 0 ? line->sums.y / line->sums.n : -1;
+}
+
+/* A line with no matches could be anything. */
+static spar_estimate bounds_of(const search *self, const spar_line *line) {
+    return line->sums.n > 0 ? spar_line_estimate(line, self->z) : (spar_estimate){0.5, 0, 1};
+}
+
+/* Only all or none is 100 or 0. */
+static double percent_of(double share) {
+    double percent = round(1000 * share) / 10;
+    return share > 0 && share < 1 ? fmin(99.9, fmax(0.1, percent)) : percent;
+}
+
+/* With the interval that the charts show. */
+static spar_phrase phrase_score(const search *self, const spar_line *line) {
+    spar_estimate score = spar_line_estimate(line, spar_results_z(self->results));
+    spar_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, line->varies ? "%g%% (%g%% to %g%%)" : "%g%%",
+             percent_of(score.value), percent_of(score.low), percent_of(score.high));
+    return phrase;
+}
+
+static void say(search *self, spar_text *sentence) {
+    json_array_append_new(self->findings, json_string(spar_text_string(sentence)));
+    spar_text_free(sentence);
+}
+
+/* A sentence about the keys of an object, if it has any. */
+static void say_names(search *self, const char *start, json_t *names, const char *joint,
+                      const char *end) {
+    size_t count = json_object_size(names);
+    spar_text text = {0};
+    void *next = json_object_iter(names);
+    for (size_t i = 0; i < count && i < MOST_NAMED;
+         i++, next = json_object_iter_next(names, next)) {
+        spar_text_add(&text, i == 0 || i + 1 < count ? "%s%s" : " %s %s",
+                      i == 0          ? start
+                      : i + 1 < count ? ", "
+                                      : joint,
+                      json_object_iter_key(next));
+    }
+    if (count > MOST_NAMED) {
+        spar_text_add(&text, " %s %zu more", joint, count - MOST_NAMED);
+    }
+    if (count) {
+        spar_text_add(&text, "%s", end);
+        say(self, &text);
+    }
+}
+
+static int best_agent(const search *self, const spar_variant *variant) {
+    const spar_line *lines = tally_of(self, variant)->agents;
+    int best = 0;
+    for (int i = 1; i < variant->schedule.agents; i++) {
+        best = mean_of(&lines[i]) > mean_of(&lines[best]) ? i : best;
+    }
+    return best;
+}
+
+/* In a contest it must have beaten the other when they met. */
+static bool is_ahead(const search *self, const spar_variant *variant, int agent, int other) {
+    const spar_variant_tally *tally = tally_of(self, variant);
+    return spar_variant_is_contest(variant)
+               ? bounds_of(self, &tally->pairs[agent * variant->schedule.agents + other]).low > 0.5
+               : bounds_of(self, &tally->agents[agent]).low >
+                     bounds_of(self, &tally->agents[other]).high;
+}
+
+/* The best of those that the agent is not clearly ahead of, or -1. */
+static int find_peer(const search *self, const spar_variant *variant, int agent) {
+    const spar_line *lines = tally_of(self, variant)->agents;
+    int peer = -1;
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        if (i != agent && (peer < 0 || mean_of(&lines[i]) > mean_of(&lines[peer])) &&
+            !is_ahead(self, variant, agent, i)) {
+            peer = i;
+        }
+    }
+    return peer;
+}
+
+static void find_leader(search *self, const spar_variant *variant) {
+    int best = best_agent(self, variant);
+    int peer = find_peer(self, variant, best);
+    const spar_line *line = &tally_of(self, variant)->agents[best];
+    bool is_contest = spar_variant_is_contest(variant);
+    bool has_met = variant->schedule.agents > 1 && variant->schedule.kind != SPAR_SELF_PLAY;
+    if (line->sums.n == 0 || (is_contest && !has_met)) {
+        return;
+    }
+    spar_text text = {0};
+    spar_text_add(&text, "%s scores %s", variant->entrants[best].name,
+                  phrase_score(self, line).text);
+    if (peer >= 0) {
+        spar_text_add(&text, ", the most, but is not clearly ahead of %s",
+                      variant->entrants[peer].name);
+    } else if (variant->schedule.agents > 1) {
+        spar_text_add(&text, " and %s %s", is_contest ? "beats" : "does better than",
+                      variant->schedule.agents > 2 ? "every other agent"
+                                                   : variant->entrants[1 - best].name);
+    }
+    spar_text_add(&text, ".");
+    say(self, &text);
+}
+
+/* Across variants: the agent that is clearly the best in the most of them. */
+static void find_ruler(search *self) {
+    const spar_tournament *tournament = self->tournament;
+    json_t *counts = spar_need(json_object());
+    const char *ruler = NULL;
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_variant *variant = &tournament->variants[v];
+        int best = best_agent(self, variant);
+        if (variant->schedule.agents > 1 && find_peer(self, variant, best) < 0) {
+            const char *name = variant->entrants[best].name;
+            int64_t count = spar_json_get_integer(counts, name) + 1;
+            json_object_set_new(counts, name, json_integer(count));
+            ruler = !ruler || count > spar_json_get_integer(counts, ruler) ? name : ruler;
+        }
+    }
+    if (ruler) {
+        spar_text text = {0};
+        spar_text_add(&text, "%s is clearly the best agent in %d of the %d variants.", ruler,
+                      (int)spar_json_get_integer(counts, ruler), tournament->variant_count);
+        say(self, &text);
+    }
+    json_decref(counts);
+}
+
+typedef struct swing {
+    const char *agent;
+    const spar_variant *variants[2]; /* Where it did worst and best. */
+    const spar_line *lines[2];
+} swing;
+
+static void note_swing(swing *self, const spar_variant *variant, const spar_line *line) {
+    for (int end = 0; line->sums.n > 0 && end < 2; end++) {
+        if (!self->lines[end] || (end ? mean_of(line) > mean_of(self->lines[end])
+                                      : mean_of(line) < mean_of(self->lines[end]))) {
+            self->variants[end] = variant;
+            self->lines[end] = line;
+        }
+    }
+}
+
+/* The agent whose score the variants move the most. */
+static void find_swing(search *self) {
+    const spar_tournament *tournament = self->tournament;
+    swing *swings = spar_new((size_t)tournament->identity_count, sizeof *swings);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_variant *variant = &tournament->variants[v];
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            swing *own = &swings[variant->entrants[i].identity];
+            own->agent = variant->entrants[i].name;
+            note_swing(own, variant, &tally_of(self, variant)->agents[i]);
+        }
+    }
+    const swing *widest = NULL;
+    double most = 0;
+    for (const swing *own = swings; own < swings + tournament->identity_count; own++) {
+        double gap = own->lines[0]
+                         ? bounds_of(self, own->lines[1]).low - bounds_of(self, own->lines[0]).high
+                         : 0;
+        widest = gap > most ? own : widest;
+        most = fmax(most, gap);
+    }
+    if (widest) {
+        spar_text text = {0};
+        spar_text_add(&text, "The variants move %s the most: from %g%% in %s to %g%% in %s.",
+                      widest->agent, percent_of(mean_of(widest->lines[0])),
+                      widest->variants[0]->name, percent_of(mean_of(widest->lines[1])),
+                      widest->variants[1]->name);
+        say(self, &text);
+    }
+    free(swings);
+}
+
+/* Fixed line-ups give a seat its agent's strength. */
+static bool has_fair_seating(const spar_variant *variant) {
+    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS;
+}
+
+/* A seat or a side whose score is above the mean of them all. */
+typedef struct edge {
+    const spar_variant *variant;
+    const spar_line *line;
+    int index;
+    double size;
+} edge;
+
+static edge find_edge_in(const search *self, const spar_variant *variant, bool of_sides) {
+    int count = of_sides ? variant->sides.count : variant->schedule.seats;
+    const spar_variant_tally *tally = tally_of(self, variant);
+    double fair = 0;
+    edge found = {variant};
+    for (int i = 0; i < count; i++) {
+        const spar_line *line =
+            of_sides ? &tally->sides[i * (count + 1) + count] : &tally->seats[i];
+        fair += mean_of(line) / count;
+        if (line->sums.n == 0) {
+            return (edge){0};
+        }
+        if (!found.line || mean_of(line) > mean_of(found.line)) {
+            found.line = line;
+            found.index = i;
+        }
+    }
+    bool is_clear = found.line && bounds_of(self, found.line).low > fair + 1e-9;
+    found.size = is_clear ? mean_of(found.line) - fair : 0;
+    return found;
+}
+
+/* Returns whether there is one. */
+static bool find_edge(search *self, bool of_sides) {
+    edge most = {0};
+    int count = 0;
+    for (int v = 0; v < self->tournament->variant_count; v++) {
+        const spar_variant *variant = &self->tournament->variants[v];
+        if (of_sides || has_fair_seating(variant)) {
+            edge found = find_edge_in(self, variant, of_sides);
+            count += found.size > 0;
+            most = found.size > most.size ? found : most;
+        }
+    }
+    if (!most.line) {
+        return false;
+    }
+    spar_text text = {0};
+    if (of_sides) {
+        spar_text_add(&text, "The side %s", most.variant->sides.names[most.index]);
+    } else {
+        spar_text_add(&text, "Seat %d", most.index);
+    }
+    spar_text_add(&text, " has an edge: it scores %s", phrase_score(self, most.line).text);
+    if (self->tournament->variant_count > 1) {
+        spar_text_add(&text, " in %s", most.variant->name);
+    }
+    spar_text_add(&text, ".");
+    if (count > 1) {
+        spar_text_add(&text, " Some %s has one in %d variants.", of_sides ? "side" : "seat", count);
+    }
+    say(self, &text);
+    return true;
+}
+
+static void note_even_seats(search *self, const spar_variant *variant) {
+    const spar_line *first = &tally_of(self, variant)->seats[0];
+    if (has_fair_seating(variant) && first->sums.n > 0) {
+        spar_text text = {0};
+        spar_text_add(&text, "No seat has a clear edge: the first scores %s.",
+                      phrase_score(self, first).text);
+        say(self, &text);
+    }
+}
+
+static void find_hopeless(search *self, const spar_variant *variant) {
+    const spar_line *lines = tally_of(self, variant)->agents;
+    json_t *names = spar_need(json_object());
+    for (int i = 0; spar_variant_is_contest(variant) && i < variant->schedule.agents; i++) {
+        if (lines[i].sums.seeds >= FEWEST_SEEDS && !lines[i].outcomes[SPAR_WIN]) {
+            json_object_set(names, variant->entrants[i].name, json_true());
+        }
+    }
+    say_names(self, "", names, "and", " never won.");
+    json_decref(names);
+}
+
+static void find_in_sample(search *self, const json_t *sample) {
+    int64_t matches = spar_json_get_integer(sample, "matches");
+    int64_t stalls = spar_json_get_integer(sample, "stalls");
+    spar_text text = {0};
+    if (stalls && 100 * stalls >= STALL_PERCENT * matches) {
+        spar_text_add(&text, "%s of %s matches ran into the time limit.",
+                      spar_phrase_count(stalls).text, spar_phrase_count(matches).text);
+        say(self, &text);
+    }
+    spar_error end;
+    spar_error_set(&end, " in %s matches.", spar_phrase_count(matches).text);
+    say_names(self, "No agent used ", json_object_get(sample, "unused"), "or", end.message);
+}
+
+/* Looking early and looking in many places each add to the square of z. */
+static double joint_z(const spar_results *results) {
+    int count = 0;
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        const spar_variant *variant = &results->tournament->variants[v];
+        count += variant->schedule.agents + variant->schedule.seats + variant->sides.count;
+    }
+    double alone = spar_results_z(results);
+    double joint = spar_joint_z(count);
+    return sqrt(alone * alone + joint * joint - SPAR_Z95 * SPAR_Z95);
+}
+
+json_t *spar_report_findings(const spar_results *results, const json_t *sample) {
+    const spar_tournament *tournament = results->tournament;
+    search self = {results, tournament, joint_z(results), spar_need(json_array())};
+    if (tournament->variant_count > 1) {
+        find_swing(&self);
+        find_ruler(&self);
+    } else if (!tournament->has_sprt) {
+        find_leader(&self, &tournament->variants[0]);
+    }
+    find_edge(&self, true);
+    bool has_edge = find_edge(&self, false);
+    find_in_sample(&self, sample);
+    if (tournament->variant_count == 1) {
+        find_hopeless(&self, &tournament->variants[0]);
+    }
+    if (tournament->variant_count == 1 && !has_edge) {
+        note_even_seats(&self, &tournament->variants[0]);
+    }
+    return self.findings;
+}

@@ -1,0 +1,34 @@
+/* Many series at once: a block of them for each variant, for as many variants as there is room. */
+#ifndef SPAR_GAUGES_H
+#define SPAR_GAUGES_H
+
+#include "tournaments/report/packed.h"
+#include "tournaments/schedule/tournament.h"
+#include "tournaments/stats/series.h"
+
+typedef struct spar_gauges {
+    spar_series *series;
+    size_t *starts; /* For each variant that has a block, and then the end. */
+    int variants;
+} spar_gauges;
+
+void spar_gauges_init(spar_gauges *gauges, const spar_tournament *tournament,
+                      size_t (*block_size)(const spar_variant *), size_t most);
+void spar_gauges_close_seed(spar_gauges *gauges);
+void spar_gauges_free(spar_gauges *gauges);
+
+/* NULL if there was no room for the variant. */
+static inline spar_series *spar_gauges_of(const spar_gauges *gauges, const spar_variant *variant) {
+    return variant->number < gauges->variants ? gauges->series + gauges->starts[variant->number]
+                                              : NULL;
+}
+
+/* Adds a variant's rows to the list. */
+typedef void spar_gauges_reader(json_t *rows, const spar_variant *variant, spar_series *block,
+                                double z);
+
+/* The packed table of all blocks. */
+json_t *spar_gauges_table(const spar_gauges *gauges, const spar_tournament *tournament,
+                          spar_gauges_reader *read, double z);
+
+#endif

@@ -1,0 +1,105 @@
+#include "tournaments/report/packed.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/json.h"
+#include "tournaments/claims/verdicts.h"
+#include "tournaments/system/system.h"
+
+enum { MOST_CLAIMS = 2000 };
+
+static json_t *place_of(spar_packed *table, const char *name) {
+    if (!json_object_get(table->places, name)) {
+        json_object_set_new(table->places, name,
+                            json_integer((json_int_t)json_object_size(table->places)));
+    }
+    return json_object_get(table->places, name);
+}
+
+static void add_cell(spar_packed *table, const char *key, json_t *value) {
+    json_t *columns = json_is_string(value) ? table->named : table->figures;
+    if (!json_object_get(columns, key)) {
+        json_object_set_new(columns, key, json_array());
+    }
+    json_t *column = spar_need(json_object_get(columns, key));
+    for (size_t row = json_array_size(column); row < table->count; row++) {
+        json_array_append(column, json_null());
+    }
+    json_array_append(column,
+                      json_is_string(value) ? place_of(table, json_string_value(value)) : value);
+}
+
+static void begin(spar_packed *table) {
+    if (!table->places) {
+        table->places = spar_need(json_object());
+        table->named = spar_need(json_object());
+        table->figures = spar_need(json_object());
+    }
+}
+
+void spar_packed_add(spar_packed *table, json_t *rows) {
+    begin(table);
+    table->is_cut |= table->count + json_array_size(rows) > table->most_rows;
+    for (size_t i = 0; !table->is_cut && i < json_array_size(rows); i++, table->count++) {
+        const char *key;
+        json_t *value;
+        json_object_foreach(json_array_get(rows, i), key, value) {
+            add_cell(table, key, value);
+        }
+    }
+    json_decref(rows);
+}
+
+json_t *spar_packed_finish(spar_packed *table) {
+    begin(table);
+    json_t *names = json_array();
+    const char *name;
+    json_t *unused;
+    json_object_foreach(table->places, name, unused) {
+        json_array_append_new(names, json_string(name));
+    }
+    json_decref(table->places);
+    return spar_need(json_pack("{sI,sb,so,so,so}", "count", (json_int_t)table->count, "cut",
+                               table->is_cut, "names", names, "named", table->named, "figures",
+                               table->figures));
+}
+
+json_t *spar_packed_claims(json_t *verdicts) {
+    static const char *const kinds[] = {"fails", "undecided", "holds"};
+    spar_packed table = {MOST_CLAIMS};
+    json_t *counts = spar_need(json_object());
+    for (int k = 0; k < SPAR_COUNT(kinds); k++) {
+        json_object_set_new(counts, kinds[k],
+                            json_integer(spar_verdicts_count(verdicts, kinds[k])));
+        for (size_t i = 0; i < json_array_size(verdicts); i++) {
+            json_t *row = json_array_get(verdicts, i);
+            if (strcmp(spar_json_get_string(row, "verdict"), kinds[k]) == 0) {
+                spar_packed_add(&table, json_pack("[O]", row));
+            }
+        }
+    }
+    json_decref(verdicts);
+    json_t *packed = spar_packed_finish(&table);
+    json_object_set_new(packed, "counts", counts);
+    return packed;
+}
+
+void spar_figure_set(json_t *row, const char *key, double value) {
+    double scale = 1;
+    while (scale < 1e6 && fabs(value) * scale < 1e4) {
+        scale *= 10;
+    }
+    if (isfinite(value)) {
+        json_object_set_new(row, key, spar_json_from_number(round(value * scale) / scale));
+    }
+}
+
+void spar_figure_set_estimate(json_t *row, const char *key, spar_estimate estimate) {
+    char bound[64];
+    spar_figure_set(row, key, estimate.value);
+    snprintf(bound, sizeof bound, "%s_lo", key);
+    spar_figure_set(row, bound, estimate.low);
+    snprintf(bound, sizeof bound, "%s_hi", key);
+    spar_figure_set(row, bound, estimate.high);
+}

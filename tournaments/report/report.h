@@ -1,0 +1,28 @@
+/* report.html, for each command that writes one. docs/report.md describes the pages. */
+#ifndef SPAR_REPORT_H
+#define SPAR_REPORT_H
+
+#include "tournaments/results/results.h"
+#include "tournaments/results/stored.h"
+
+#define SPAR_REPORT_FILE "report.html"
+
+/* `summary` is what the command's --json says of the run, less its tables. `replay_seconds` is the
+ * CPU time that may go on playing its telling matches again. */
+bool spar_report_run(const spar_results *results, json_t *summary, double replay_seconds,
+                     spar_error *error);
+
+/* Whether a comparison may be written there: it replaces no page but another comparison's. */
+bool spar_report_check_place(const char *folder, spar_error *error);
+bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_t *comparison,
+                            spar_error *error);
+
+/* These read the folder's audit.json or tune.json, and the runs beside it. */
+bool spar_report_audit(const char *folder, spar_registry *registry, spar_error *error);
+bool spar_report_tuning(const char *folder, spar_error *error);
+
+/* Writes a page of this kind, and releases `data`. */
+bool spar_report_write(const char *folder, const char *kind, const char *title, json_t *data,
+                       spar_error *error);
+
+#endif

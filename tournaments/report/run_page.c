@@ -1,0 +1,164 @@
+/* Gathers the data of a run's report. The limits here, with those of the sample and the trends,
+ * keep a page under 5 MB however large the run. */
+#include "core/json.h"
+#include "tournaments/report/findings.h"
+#include "tournaments/report/packed.h"
+#include "tournaments/report/report.h"
+#include "tournaments/report/sample.h"
+#include "tournaments/report/screening.h"
+#include "tournaments/report/trends.h"
+#include "tournaments/results/outline.h"
+#include "tournaments/results/tables.h"
+
+enum { MOST_VARIANT_BYTES = 300000, REPLAY_BYTES = 400000, MOST_TELLING = 3 };
+
+static json_t *describe_variant(const spar_variant *variant, json_t *differing) {
+    const spar_params *params = &spar_rules_inner(variant->rules)->params;
+    json_t *own = json_object();
+    const char *path;
+    json_t *unused;
+    json_object_foreach(differing, path, unused) {
+        json_t *value = (json_t *)spar_params_get(params, path);
+        json_object_set(own, path, value ? value : json_null());
+    }
+    const char *stage = spar_rules_role(variant->rules, "stage");
+    return spar_need(json_pack("{ss,so,si,sb,sO*}", "name", variant->name, "params", own, "seats",
+                               variant->schedule.seats, "is_contest",
+                               spar_variant_is_contest(variant), "stage",
+                               stage ? spar_params_get(params, stage) : NULL));
+}
+
+/* As many as fit, and at least one. */
+static json_t *describe_variants(const spar_tournament *tournament) {
+    json_t *differing = spar_param_paths(tournament, true);
+    json_t *variants = spar_need(json_array());
+    size_t bytes = 0;
+    for (int v = 0; v < tournament->variant_count && bytes < MOST_VARIANT_BYTES; v++) {
+        json_t *variant = describe_variant(&tournament->variants[v], differing);
+        bytes += json_dumpb(variant, NULL, 0, JSON_COMPACT);
+        json_array_append_new(variants, variant);
+    }
+    json_decref(differing);
+    return variants;
+}
+
+static json_t *table_pairs(const spar_results *results, const spar_variant *variant) {
+    static const char *const unused[] = {"elo", "elo_lo", "elo_hi"};
+    json_t *rows = spar_table_pairs(results, variant);
+    for (size_t i = 0; i < json_array_size(rows) * SPAR_COUNT(unused); i++) {
+        json_object_del(json_array_get(rows, i / SPAR_COUNT(unused)),
+                        unused[i % SPAR_COUNT(unused)]);
+    }
+    return rows;
+}
+
+static json_t *describe_tables(const spar_results *results, size_t variants) {
+    static const struct {
+        const char *name;
+        json_t *(*rows)(const spar_results *, const spar_variant *);
+        size_t most_rows;
+    } kinds[] = {{"standings", spar_table_standings, 8000},
+                 {"pairs", table_pairs, 10000},
+                 {"seats", spar_table_seats, 3000},
+                 {"sides", spar_table_sides, 3000},
+                 {"pool", spar_table_pool, 4000}};
+    json_t *tables = spar_need(json_object());
+    for (int k = 0; k < SPAR_COUNT(kinds); k++) {
+        spar_packed table = {kinds[k].most_rows};
+        for (size_t v = 0; v < variants && !table.is_cut; v++) {
+            spar_packed_add(&table, kinds[k].rows(results, &results->tournament->variants[v]));
+        }
+        json_object_set_new(tables, kinds[k].name, spar_packed_finish(&table));
+    }
+    return tables;
+}
+
+static json_t *describe_roles(const spar_rules *rules) {
+    json_t *roles = spar_need(json_object());
+    for (int i = 0; i < spar_rules_count(rules, SPAR_ROLES); i++) {
+        const char *role = spar_rules_name(rules, SPAR_ROLES, i);
+        json_object_set_new(roles, role, json_string(spar_rules_role(rules, role)));
+    }
+    return roles;
+}
+
+static json_t *list_withdrawn_variants(const spar_results *results) {
+    json_t *names = spar_need(json_array());
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        if (results->conduct.variants[v].is_withdrawn) {
+            json_array_append_new(names, json_string(results->tournament->variants[v].name));
+        }
+    }
+    return names;
+}
+
+static double expect_seconds(const spar_results *results, const spar_fixture *fixture) {
+    double seconds = 0;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        const spar_timing *timing = &results->timings[spar_fixture_entrant(fixture, seat)->number];
+        seconds +=
+            timing->matches ? (double)timing->nanoseconds / 1e9 / (double)timing->matches : 0;
+    }
+    return seconds;
+}
+
+static bool is_repeat(const spar_telling *telling, const spar_nominee *pick) {
+    const spar_nominee *other = telling->picks;
+    while (!other->title || other->match_id != pick->match_id) {
+        other++;
+    }
+    return other != pick;
+}
+
+static json_t *show_telling(const spar_results *results, const spar_telling *telling,
+                            double seconds) {
+    const char *folder = results->folder.path.text;
+    spar_screening screening = {seconds, REPLAY_BYTES, spar_replays_load(folder)};
+    json_t *matches = spar_need(json_array());
+    for (int k = 0; k < SPAR_TELLING_KINDS && json_array_size(matches) < MOST_TELLING; k++) {
+        const spar_nominee *pick = &telling->picks[k];
+        if (!pick->title || is_repeat(telling, pick)) {
+            continue;
+        }
+        spar_fixture fixture;
+        spar_tournament_fixture(results->tournament, pick->match_id, &fixture);
+        json_t *match = spar_screening_show(&screening, folder, &results->layout, &fixture,
+                                            expect_seconds(results, &fixture));
+        if (match) {
+            json_object_set_new(match, "title", json_string(pick->title));
+            json_object_set_new(match, "why", json_string(pick->why.message));
+            json_array_append_new(matches, match);
+        }
+    }
+    json_decref(screening.kept);
+    return matches;
+}
+
+bool spar_report_run(const spar_results *results, json_t *summary, double replay_seconds,
+                     spar_error *error) {
+    const spar_tournament *tournament = results->tournament;
+    const char *folder = results->folder.path.text;
+    const spar_entrant *first = tournament->variants[0].entrants;
+    spar_telling telling;
+    spar_telling_init(&telling, results);
+    json_t *sample = spar_report_sample(results, &telling);
+    json_t *trends = spar_report_trends(results, &telling);
+    json_t *matches = show_telling(results, &telling, replay_seconds);
+    spar_telling_free(&telling);
+    json_t *variants = describe_variants(tournament);
+    json_t *data = spar_need(json_pack(
+        "{ss,sO,sO*,so,so*,so,si,so,so,so,so,so,so,so}", "game", tournament->game->table.name,
+        "summary", summary, "doubts", json_object_get(results->manifest, "unrepeatable_because"),
+        "withdrawn_variants", list_withdrawn_variants(results), "tested",
+        tournament->has_sprt ? json_pack("[ss]", first[0].name, first[1].name) : NULL, "roles",
+        describe_roles(tournament->variants[0].rules), "variant_count", tournament->variant_count,
+        "variants", variants, "claims", spar_packed_claims(spar_table_claims(results)), "findings",
+        spar_report_findings(results, sample), "tables",
+        describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
+        "telling", matches));
+    if (replay_seconds > 0 && !spar_replays_save(folder, matches, error)) {
+        json_decref(data);
+        return false;
+    }
+    return spar_report_write(folder, "run", tournament->name, data, error);
+}

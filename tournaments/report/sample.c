@@ -1,0 +1,235 @@
+#include "tournaments/report/sample.h"
+
+#include <math.h>
+
+#include "core/json.h"
+#include "tournaments/report/gauges.h"
+#include "tournaments/results/outline.h"
+#include "tournaments/studies/seed_reader.h"
+
+enum {
+    /* The sample is whole seeds, until it has enough of both or too many matches. */
+    ENOUGH_MATCHES = 30000,
+    ENOUGH_SEEDS = 200,
+    MOST_MATCHES = 500000,
+    MOST_SEED_BYTES = 32 << 20,
+    /* Quartiles take memory for each value. */
+    MOST_RANKED_VALUES = 600000,
+    MOST_AGENT_GAUGES = 24000,
+    MOST_STAGE_GAUGES = 6000,
+    MOST_END_GAUGES = 4000
+};
+
+typedef struct sample {
+    spar_gauges agents; /* By agent: the ticks, each metric, and each tag. */
+    spar_gauges stages; /* By pool entry and agent: the ticks and each metric. */
+    spar_gauges ends;
+    int64_t seeds;
+    int64_t ranked_seeds;
+    int64_t values;
+    int64_t matches;
+    int64_t repeats;
+    int64_t stalls;
+} sample;
+
+static int count_metrics(const spar_variant *variant) {
+    return 1 + spar_rules_count(variant->rules, SPAR_METRICS);
+}
+
+static int count_columns(const spar_variant *variant) {
+    return count_metrics(variant) + spar_rules_count(variant->rules, SPAR_TAGS);
+}
+
+static size_t agents_size(const spar_variant *variant) {
+    return (size_t)variant->schedule.agents * (size_t)count_columns(variant);
+}
+
+static size_t stages_size(const spar_variant *variant) {
+    return (size_t)variant->pool.count * (size_t)variant->schedule.agents *
+           (size_t)count_metrics(variant);
+}
+
+static size_t ends_size(const spar_variant *variant) {
+    return (size_t)spar_rules_count(variant->rules, SPAR_ENDINGS);
+}
+
+static void add_seat(sample *self, const spar_fixture *fixture, const spar_record *record, int seat,
+                     bool varies) {
+    const spar_variant *variant = fixture->variant;
+    const int64_t *values = spar_record_seat(record, seat)->values;
+    spar_series *own = spar_gauges_of(&self->agents, variant);
+    spar_series *staged = variant->pool.count ? spar_gauges_of(&self->stages, variant) : NULL;
+    int agent = fixture->agents[seat];
+    int stage = fixture->venue->pool * variant->schedule.agents + agent;
+    int metrics = count_metrics(variant);
+    int columns = count_columns(variant);
+    for (int i = 0; i < columns; i++) {
+        double value = i ? (double)values[i - 1] : record->ticks;
+        if (own) {
+            spar_series_add(&own[agent * columns + i], value, varies,
+                            i < metrics && self->seeds < self->ranked_seeds);
+        }
+        if (staged && i < metrics) {
+            spar_series_add(&staged[stage * metrics + i], value, varies, false);
+        }
+    }
+    self->values += metrics;
+}
+
+static void add_match(sample *self, const spar_fixture *fixture, const spar_record *record) {
+    const spar_rules *rules = fixture->variant->rules;
+    bool varies = record->used_random || fixture->is_drawn;
+    for (int seat = 0; seat < record->seats; seat++) {
+        add_seat(self, fixture, record, seat, varies);
+    }
+    spar_series *ends = spar_gauges_of(&self->ends, fixture->variant);
+    for (int i = 0; ends && i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
+        spar_series_add(&ends[i], i == record->ending, varies, false);
+    }
+    const char *limit = spar_rules_role(rules, "time_limit");
+    self->stalls += limit && strcmp(limit, spar_ending_name(rules, record->ending)) == 0;
+    self->repeats += !record->used_random;
+    self->matches++;
+}
+
+static bool wants_more(const sample *self, const spar_results *results) {
+    int64_t read = self->seeds * results->tournament->per_seed;
+    return self->seeds < results->tally.seeds && read < MOST_MATCHES &&
+           (read < ENOUGH_MATCHES || self->seeds < ENOUGH_SEEDS);
+}
+
+static void read_seeds(sample *self, const spar_results *results, spar_telling *telling) {
+    const spar_tournament *tournament = results->tournament;
+    spar_stored stored = {results->folder.path.text, results->manifest, *tournament};
+    spar_seed_reader reader;
+    spar_error ignored;
+    bool is_open = spar_seed_reader_open(&reader, &stored, &ignored);
+    for (; is_open && wants_more(self, results) && spar_seed_reader_next(&reader); self->seeds++) {
+        self->ranked_seeds += self->values < MOST_RANKED_VALUES;
+        for (const spar_read_match *match = reader.matches;
+             match < reader.matches + tournament->per_seed; match++) {
+            if (match->is_sound) {
+                add_match(self, &match->fixture, match->record);
+                spar_telling_look(telling, &match->fixture, match->record);
+            }
+        }
+        spar_gauges_close_seed(&self->agents);
+        spar_gauges_close_seed(&self->stages);
+        spar_gauges_close_seed(&self->ends);
+    }
+    spar_seed_reader_close(&reader);
+}
+
+static json_t *add_mean(json_t *rows, const spar_variant *variant, int agent, const char *key,
+                        const char *name, spar_estimate mean) {
+    json_t *row = spar_need(json_pack("{ss,ss,ss}", "variant", variant->name, "agent",
+                                      variant->entrants[agent].name, key, name));
+    spar_figure_set_estimate(row, "mean", mean);
+    json_array_append_new(rows, row);
+    return row;
+}
+
+static json_t *add_metric(json_t *rows, const spar_variant *variant, int agent, int column,
+                          const spar_series *series, double z) {
+    const char *name = column ? spar_rules_name(variant->rules, SPAR_METRICS, column - 1) : "ticks";
+    json_t *row = add_mean(rows, variant, agent, "metric", name, spar_series_mean(series, z));
+    spar_figure_set(row, "most", series->max);
+    return row;
+}
+
+static void read_metrics(json_t *rows, const spar_variant *variant, spar_series *block, double z) {
+    static const char *const quartiles[] = {"q1", "median", "q3"};
+    int columns = count_columns(variant);
+    for (int i = 0; i < (int)agents_size(variant); i++) {
+        if (block[i].histogram.total > 0) {
+            json_t *row = add_metric(rows, variant, i / columns, i % columns, &block[i], z);
+            spar_figure_set(row, "least", block[i].min);
+            for (int k = 0; k < SPAR_COUNT(quartiles); k++) {
+                spar_figure_set(row, quartiles[k],
+                                spar_histogram_quantile(&block[i].histogram, (k + 1) / 4.0));
+            }
+        }
+    }
+}
+
+static void read_uses(json_t *rows, const spar_variant *variant, spar_series *block, double z) {
+    int columns = count_columns(variant);
+    for (int i = 0; i < (int)agents_size(variant); i++) {
+        int tag = i % columns - count_metrics(variant);
+        if (tag >= 0 && block[i].count > 0) {
+            double most = block[i].max + spar_series_room(&block[i]);
+            add_mean(rows, variant, i / columns, "tag",
+                     spar_rules_name(variant->rules, SPAR_TAGS, tag),
+                     spar_series_mean_within(&block[i], 0, most, z));
+        }
+    }
+}
+
+static void read_stages(json_t *rows, const spar_variant *variant, spar_series *block, double z) {
+    int metrics = count_metrics(variant);
+    int agents = variant->schedule.agents;
+    for (int i = 0; i < (int)stages_size(variant); i++) {
+        if (block[i].count > 0) {
+            json_t *row =
+                add_metric(rows, variant, i / metrics % agents, i % metrics, &block[i], z);
+            json_object_set_new(row, "pool",
+                                json_string(variant->pool.names[i / metrics / agents]));
+        }
+    }
+}
+
+static void read_ends(json_t *rows, const spar_variant *variant, spar_series *block, double z) {
+    for (int i = 0; i < (int)ends_size(variant) && block[i].count > 0; i++) {
+        json_t *row = json_pack("{ss,ss}", "variant", variant->name, "end",
+                                spar_ending_name(variant->rules, i));
+        spar_figure_set_estimate(row, "share", spar_series_mean_within(&block[i], 0, 1, z));
+        json_array_append_new(rows, row);
+    }
+}
+
+/* An object whose keys are the tags that no agent used in any variant. */
+static json_t *list_unused(const sample *self, const spar_tournament *tournament) {
+    json_t *unused = spar_need(json_object());
+    for (int pass = 0; self->agents.variants == tournament->variant_count && pass < 2; pass++) {
+        for (int v = 0; v < tournament->variant_count; v++) {
+            const spar_variant *variant = &tournament->variants[v];
+            const spar_series *block = spar_gauges_of(&self->agents, variant);
+            for (int i = 0; i < (int)agents_size(variant); i++) {
+                int tag = i % count_columns(variant) - count_metrics(variant);
+                const char *name = tag < 0 ? NULL : spar_rules_name(variant->rules, SPAR_TAGS, tag);
+                if (name && pass == 0 && block[i].count > 0) {
+                    json_object_set(unused, name, json_true());
+                } else if (name && pass == 1 && block[i].nonzero > 0) {
+                    json_object_del(unused, name);
+                }
+            }
+        }
+    }
+    return unused;
+}
+
+json_t *spar_report_sample(const spar_results *results, spar_telling *telling) {
+    const spar_tournament *tournament = results->tournament;
+    sample self = {0};
+    spar_gauges_init(&self.agents, tournament, agents_size, MOST_AGENT_GAUGES);
+    spar_gauges_init(&self.stages, tournament, stages_size, MOST_STAGE_GAUGES);
+    spar_gauges_init(&self.ends, tournament, ends_size, MOST_END_GAUGES);
+    if ((size_t)tournament->per_seed * (tournament->record_size + sizeof(spar_read_match)) <=
+        MOST_SEED_BYTES) {
+        read_seeds(&self, results, telling);
+    }
+    double z = spar_results_z(results);
+    json_t *described = spar_need(
+        json_pack("{sI,sI,sI,sI,sI,so,s{so,so,so,so}}", "seeds", (json_int_t)self.seeds,
+                  "ranked_seeds", (json_int_t)self.ranked_seeds, "matches",
+                  (json_int_t)self.matches, "repeats", (json_int_t)self.repeats, "stalls",
+                  (json_int_t)self.stalls, "unused", list_unused(&self, tournament), "tables",
+                  "metrics", spar_gauges_table(&self.agents, tournament, read_metrics, z), "uses",
+                  spar_gauges_table(&self.agents, tournament, read_uses, z), "stages",
+                  spar_gauges_table(&self.stages, tournament, read_stages, z), "ends",
+                  spar_gauges_table(&self.ends, tournament, read_ends, z)));
+    spar_gauges_free(&self.agents);
+    spar_gauges_free(&self.stages);
+    spar_gauges_free(&self.ends);
+    return described;
+}

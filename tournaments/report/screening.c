@@ -1,0 +1,181 @@
+#include "tournaments/report/screening.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <math.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/report/film.h"
+#include "tournaments/results/scan.h"
+#include "tournaments/system/disk.h"
+#include "tournaments/system/system.h"
+
+#define REPLAYS_FILE "replays.json"
+enum { REPLAYS_FORMAT = 1 };
+
+/* The budget is CPU time, so that a busy machine makes the same page. This many times as much on
+ * the clock stops an agent that only waits. */
+enum { PATIENCE = 4 };
+
+typedef struct filming {
+    const spar_screening *screening;
+    const spar_fixture *fixture;
+    spar_lane *lane;
+    char *json; /* Shared, with room for a replay and a NUL. */
+} filming;
+
+static void die_after(int timer, int signal_number, double seconds) {
+    struct timeval span = {(time_t)seconds, 1 + (suseconds_t)(fmod(seconds, 1) * 999999)};
+    signal(signal_number, SIG_DFL);
+    setitimer(timer, &(struct itimerval){.it_value = span}, NULL);
+}
+
+static void film_in_child(void *context) {
+    const filming *job = context;
+    const spar_screening *screening = job->screening;
+    const spar_rules *rules = job->fixture->venue->rules;
+    die_after(ITIMER_PROF, SIGPROF, screening->seconds);
+    die_after(ITIMER_REAL, SIGALRM, PATIENCE * screening->seconds);
+    /* Whatever a game or an agent prints, it has printed once already. */
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    const spar_agent *agents[SPAR_MAX_SEATS];
+    for (int seat = 0; seat < rules->seats; seat++) {
+        agents[seat] = *spar_fixture_agent(job->fixture, seat);
+    }
+    spar_error ignored;
+    json_t *replay = spar_film_match(rules, agents, job->fixture->seed, screening->bytes, job->lane,
+                                     PATIENCE * screening->seconds, &ignored);
+    if (replay) {
+        json_dumpb(replay, job->json, screening->bytes, JSON_COMPACT);
+    }
+    json_decref(replay);
+}
+
+static double children_seconds(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+static json_t *film(spar_screening *screening, const spar_fixture *fixture) {
+    const spar_rules *rules = fixture->venue->rules;
+    spar_lanes lanes = spar_lanes_new(1, spar_record_size(rules));
+    filming job = {screening, fixture, spar_lanes_at(&lanes, 0),
+                   spar_shared_new(screening->bytes + 1)};
+    spar_record_clear(&job.lane->record, rules);
+    double began = spar_now();
+    double used = children_seconds();
+    bool survived = spar_guard(job.lane, PATIENCE * screening->seconds, film_in_child, &job);
+    screening->seconds -= fmax(children_seconds() - used, (spar_now() - began) / PATIENCE);
+    json_t *replay = survived ? json_loads(job.json, 0, NULL) : NULL;
+    spar_shared_free(job.json, screening->bytes + 1);
+    spar_lanes_free(&lanes);
+    return replay;
+}
+
+static bool shows(const json_t *replay, const spar_record *record) {
+    return strcmp(spar_json_get_string(replay, "state_hash"),
+                  spar_hash_format(record->state_hash).text) == 0;
+}
+
+/* Why the match is not to be played again, or NULL. */
+static const char *find_objection(const spar_screening *screening, const spar_fixture *fixture,
+                                  double expected_seconds) {
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        const spar_agent *agent = *spar_fixture_agent(fixture, seat);
+        if (!agent) {
+            return "No replay was kept.";
+        }
+        /* Starting a user's program once more may have effects that they did not ask for. */
+        if (agent->type.table.flags & SPAR_AGENT_EXTERNAL) {
+            return "It has an external agent, so it was not played again.";
+        }
+        if (agent->is_unrepeatable) {
+            return "It has an agent that is not repeatable.";
+        }
+    }
+    return expected_seconds < screening->seconds ? NULL : "It would take too long to play again.";
+}
+
+static json_t *describe(const char *folder, const spar_fixture *fixture,
+                        const spar_record *record) {
+    const spar_variant *variant = fixture->variant;
+    json_t *agents = json_array();
+    for (int seat = 0; seat < record->seats; seat++) {
+        json_array_append_new(agents, json_string(spar_fixture_entrant(fixture, seat)->name));
+    }
+    return spar_need(json_pack(
+        "{so*,sI,sI,ss,ss*,so}", "folder", json_string(folder), "match_id", (json_int_t)fixture->id,
+        "seed", (json_int_t)fixture->seed, "variant", variant->name, "pool",
+        variant->pool.count ? variant->pool.names[fixture->venue->pool] : NULL, "agents", agents));
+}
+
+static json_t *show(spar_screening *screening, const char *folder, const spar_fixture *fixture,
+                    const spar_record *record, double expected_seconds) {
+    char key[24];
+    snprintf(key, sizeof key, "%" PRId64, fixture->id);
+    json_t *replay = json_incref(json_object_get(screening->kept, key));
+    const char *note = find_objection(screening, fixture, expected_seconds);
+    if (!note && !shows(replay, record)) {
+        json_decref(replay);
+        replay = film(screening, fixture);
+        note = replay                   ? "It ended otherwise when it was played again."
+               : screening->seconds > 0 ? "It could not be played again."
+                                        : "It took too long to play again.";
+    }
+    json_t *match = describe(folder, fixture, record);
+    if (shows(replay, record)) {
+        json_object_set(match, "replay", replay);
+    } else {
+        json_object_set_new(match, "note", json_string(note));
+    }
+    json_decref(replay);
+    return match;
+}
+
+json_t *spar_screening_show(spar_screening *screening, const char *folder,
+                            const spar_layout *layout, const spar_fixture *fixture,
+                            double expected_seconds) {
+    spar_record *record = spar_new(1, spar_record_size(fixture->variant->rules));
+    spar_error ignored;
+    json_t *match = spar_scan_find(folder, layout, fixture, record, &ignored)
+                        ? show(screening, folder, fixture, record, expected_seconds)
+                        : NULL;
+    free(record);
+    return match;
+}
+
+json_t *spar_replays_load(const char *folder) {
+    spar_path path = spar_path_join(folder, REPLAYS_FILE);
+    spar_error ignored;
+    json_t *file = spar_json_load(path.text, &ignored);
+    json_t *replays = spar_json_get_integer(file, "format") == REPLAYS_FORMAT
+                          ? json_incref(json_object_get(file, "replays"))
+                          : NULL;
+    json_decref(file);
+    return replays;
+}
+
+bool spar_replays_save(const char *folder, const json_t *matches, spar_error *error) {
+    json_t *replays = spar_need(json_object());
+    for (size_t i = 0; i < json_array_size(matches); i++) {
+        const json_t *match = json_array_get(matches, i);
+        char key[24];
+        snprintf(key, sizeof key, "%" PRId64, spar_json_get_integer(match, "match_id"));
+        if (json_object_get(match, "replay")) {
+            json_object_set(replays, key, json_object_get(match, "replay"));
+        }
+    }
+    json_t *file = spar_need(json_pack("{si,so}", "format", REPLAYS_FORMAT, "replays", replays));
+    spar_path path = spar_path_join(folder, REPLAYS_FILE);
+    bool ok = !json_object_size(replays) || spar_file_replace_json(path.text, file, error);
+    json_decref(file);
+    return ok;
+}

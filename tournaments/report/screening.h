@@ -1,0 +1,25 @@
+/* Turns rows of matches.csv into replays for a page. Each is played again in a watched child, under
+ * one budget, so that no game or agent can hang or crash the command that asks. */
+#ifndef SPAR_SCREENING_H
+#define SPAR_SCREENING_H
+
+#include "tournaments/results/rows.h"
+
+typedef struct spar_screening {
+    double seconds; /* Of CPU time left. With none, only kept replays are used. */
+    size_t bytes;   /* The most for one replay. */
+    json_t *kept;   /* Replays made before, by match number, or NULL. */
+} spar_screening;
+
+/* Describes a match of the folder, with its `replay` or else a `note` that says why it has none.
+ * NULL if the folder lacks the match. */
+json_t *spar_screening_show(spar_screening *screening, const char *folder,
+                            const spar_layout *layout, const spar_fixture *fixture,
+                            double expected_seconds);
+
+/* A folder keeps its replays in a file, since `spar report` has no game to make them with. */
+json_t *spar_replays_load(const char *folder);
+/* Keeps those of a list of described matches. */
+bool spar_replays_save(const char *folder, const json_t *matches, spar_error *error);
+
+#endif

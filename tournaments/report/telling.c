@@ -1,0 +1,125 @@
+#include "tournaments/report/telling.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "tournaments/results/outline.h"
+#include "tournaments/runner/progress.h"
+
+/* Between agents nearer than this, either result is ordinary. */
+enum { LEAST_UPSET_ELO = 30 };
+
+void spar_telling_init(spar_telling *telling, const spar_results *results) {
+    const spar_tournament *tournament = results->tournament;
+    /* A fit writes one more than its agents, which the next variant's overwrites. */
+    *telling = (spar_telling){spar_new((size_t)tournament->entrant_count + 1, sizeof(spar_rating))};
+    for (int v = 0; v < tournament->variant_count; v++) {
+        spar_ratings_fit(&results->tally.variants[v].ratings, SPAR_Z95,
+                         &telling->ratings[tournament->variants[v].entrants[0].number]);
+    }
+}
+
+void spar_telling_free(spar_telling *telling) {
+    free(telling->ratings);
+}
+
+int spar_sole_best(const double *values, int seats) {
+    int best = 0;
+    bool is_shared = false;
+    for (int seat = 1; seat < seats; seat++) {
+        is_shared = values[seat] == values[best] || (is_shared && values[seat] < values[best]);
+        best = values[seat] > values[best] ? seat : best;
+    }
+    return is_shared ? SPAR_NOBODY : best;
+}
+
+/* Whether the match is the best so far. Then it needs its `why`. */
+static bool offer(spar_nominee *pick, const char *title, const spar_fixture *fixture,
+                  double merit) {
+    if (pick->title && merit <= pick->merit) {
+        return false;
+    }
+    pick->title = title;
+    pick->match_id = fixture->id;
+    pick->merit = merit;
+    return true;
+}
+
+static const char *name_at(const spar_fixture *fixture, int seat) {
+    return spar_fixture_entrant(fixture, seat)->name;
+}
+
+static void look_for_close(spar_nominee *pick, const spar_fixture *fixture,
+                           const spar_record *record, int seat) {
+    const spar_rules *rules = fixture->variant->rules;
+    const char *role = spar_rules_role(rules, "margin");
+    int metric = role ? spar_rules_find(rules, SPAR_METRICS, role) : -1;
+    if (metric < 0) {
+        return;
+    }
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    /* Of two as close, the longer has more to show. */
+    double merit = -fabs((double)own->values[metric]) - 1 / (2.0 + record->ticks);
+    if (offer(pick, "Closest match", fixture, merit)) {
+        static const char *const verbs[] = {
+            [0] = "ended", [SPAR_LOSS] = "lost", [SPAR_DRAW] = "drew", [SPAR_WIN] = "won"};
+        spar_error_set(&pick->why, "%s %s with %s at %" PRId64 ".", name_at(fixture, seat),
+                       verbs[own->result.outcome], role, own->values[metric]);
+    }
+}
+
+static void look_for_upset(spar_telling *telling, const spar_fixture *fixture, int winner) {
+    spar_nominee *pick = &telling->picks[SPAR_UPSET];
+    const spar_rating *own = &telling->ratings[spar_fixture_entrant(fixture, winner)->number];
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        const spar_rating *other = &telling->ratings[spar_fixture_entrant(fixture, seat)->number];
+        double gap = other->elo.value - own->elo.value;
+        if (own->group && gap >= LEAST_UPSET_ELO && offer(pick, "Biggest upset", fixture, gap)) {
+            spar_error_set(&pick->why, "%s beat %s, which is rated %.0f Elo higher.",
+                           name_at(fixture, winner), name_at(fixture, seat), gap);
+        }
+    }
+}
+
+void spar_telling_look(spar_telling *telling, const spar_fixture *fixture,
+                       const spar_record *record) {
+    double scores[SPAR_MAX_SEATS] = {0};
+    for (int seat = 0; seat < record->seats; seat++) {
+        scores[seat] = spar_record_seat(record, seat)->result.score;
+    }
+    int winner = spar_sole_best(scores, record->seats);
+    if (!spar_variant_is_contest(fixture->variant)) {
+        look_for_close(&telling->picks[SPAR_CLOSEST], fixture, record, 0);
+    } else if (winner != SPAR_NOBODY) {
+        look_for_close(&telling->picks[SPAR_CLOSEST], fixture, record, winner);
+        look_for_upset(telling, fixture, winner);
+    }
+    spar_nominee *longest = &telling->picks[SPAR_LONGEST];
+    if (offer(longest, "Longest match", fixture, record->ticks)) {
+        spar_error_set(&longest->why, "It ended in %s, at tick %s.",
+                       spar_ending_name(fixture->variant->rules, record->ending),
+                       spar_phrase_count(record->ticks).text);
+    }
+}
+
+void spar_telling_follow(spar_telling *telling, const spar_course *course) {
+    const spar_fixture *fixture = &course->fixture;
+    const char *role = spar_rules_role(fixture->variant->rules, "lead");
+    int seats = fixture->variant->schedule.seats;
+    int winner = spar_sole_best(course->scores, seats);
+    spar_nominee *pick = &telling->picks[SPAR_COMEBACK];
+    for (int tenth = 1; winner != SPAR_NOBODY && tenth < SPAR_TENTHS; tenth++) {
+        const double *leads = course->leads[tenth];
+        for (int seat = 0; seat < seats; seat++) {
+            if (leads[seat] > leads[winner] &&
+                offer(pick, "Biggest comeback", fixture, leads[seat] - leads[winner])) {
+                spar_error_set(
+                    &pick->why,
+                    "%s won from behind: %d%% of the way in, its %s was %.0f against %.0f.",
+                    name_at(fixture, winner), 10 * tenth, role ? role : "evaluation", leads[winner],
+                    leads[seat]);
+            }
+        }
+    }
+}

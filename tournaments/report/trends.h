@@ -1,0 +1,11 @@
+/* How matches go from start to end, averaged over timeline.csv. */
+#ifndef SPAR_TRENDS_H
+#define SPAR_TRENDS_H
+
+#include "tournaments/report/telling.h"
+
+/* Returns `matches`, and the packed `tables` course (each agent's metrics at each tenth) and
+ * snowball (how often the leader then wins). It shows each match to `telling`. */
+json_t *spar_report_trends(const spar_results *results, spar_telling *telling);
+
+#endif
