@@ -121,3 +121,84 @@ def test_compare_names_the_variant_that_changed_and_refuses_edited_rows(spar):
     path = spar.folder / "b/matches.csv"
     path.write_bytes(path.read_bytes().replace(b",win,1,1,", b",win,0,1,", 1))
     assert "b/matches.csv: it has been changed" in spar.refusal("compare", "a", "b")
+
+
+def gate(spar, *checks, status=0, runs=("a", "b")):
+    claims = [{"name": str(i), "check": check} for i, check in enumerate(checks)]
+    path = spar.write("gate.json", claims)
+    return spar.json("compare", *runs, "--claims", path, status=status)["claims"]
+
+
+def test_delta_agrees_with_pandas_and_gives_the_exit_statuses_of_claims(spar):
+    before = pandas.read_csv(spar.run(FIELD, out="a") / "matches.csv")
+    agents = ["greedy", *FIELD["agents"]]
+    patch = {**FIELD, "agents": agents, "params": {"target": 40}, "first_seed": 51}
+    after = pandas.read_csv(spar.run(patch, out="b") / "matches.csv")
+    paired = before.merge(after, on=KEYS)
+    own = paired[paired.agent == "random"]
+    gain = "delta(mean(score where agent == 'random'))"
+    rows = gate(
+        spar,
+        f"{gain} > 0",
+        "delta(mean(ticks)) / mean(ticks) < -0.5",
+        "delta(param.target) == -60 and param.target == 40",
+        "delta(max(metric_points) - param.target) < 50",
+        "delta(quantile(ticks, 0.5)) < 0",
+    )
+    assert [row["value"] for row in rows] == pytest.approx(
+        [
+            (own.score_y - own.score_x).mean(),
+            1 - paired.ticks_x.mean() / paired.ticks_y.mean(),
+            -60,
+            paired.metric_points_y.max() - paired.metric_points_x.max() + 60,
+            paired.ticks_y.quantile(0.5, "lower") - paired.ticks_x.quantile(0.5, "lower"),
+        ],
+        abs=1e-5,
+    )
+    assert [row["basis"] for row in rows[1:4]] == ["interval", "exact", "observed"]
+    assert {row["seeds"] for row in rows} == {150}
+
+    (open_,) = gate(spar, f"{gain} > {rows[0]['value'] - 0.005}", status=4)
+    assert open_["seeds_needed"] > 150
+    gate(spar, f"{gain} > {rows[0]['value']}", f"abs({gain}) < 0.001", status=1)
+    assert "FAILS" in spar("compare", "a", "b", "--claims", "gate.json", status=1).stdout
+
+    for check, cause in [
+        ("delta(score) > 0", "must stand inside"),
+        ("mean(delta(score)) > 0", "delta goes outermost"),
+        ("delta(delta(mean(score))) > 0", "delta goes outermost"),
+        ("delta(mean(score)) == 0", "never known exactly"),
+        ("delta(mean(score))", "true or false"),
+        ("delta(mean(score where agent == 'greedy')) > 0", "in a: claims[0]"),
+    ]:
+        path = spar.write("bad.json", [{"name": "c", "check": check}])
+        assert cause in spar.refusal("compare", "a", "b", "--claims", path)
+    assert "no claims" in spar.refusal("compare", "a", "b", "--claims", spar.write("e.json", []))
+    assert "spar compare --claims" in spar.refusal("report", "a", "--claims", "gate.json")
+
+
+def test_delta_pairs_variants_by_name_and_is_undecided_after_faults(spar):
+    def variants(**targets):
+        listed = [{"name": name, "params": {"target": n}} for name, n in targets.items()]
+        return {**FIELD, "seeds": 20, "variants": listed}
+
+    spar.run(variants(short=20, long=50, old=9), out="a")
+    spar.run(variants(new=9, long=80, short=20), out="b")
+    rows = gate(
+        spar,
+        "delta(param.target) >= 0",
+        "delta(max(param.target where variant == 'long')) > 0",
+    )
+    assert [(row["variant"], row["value"]) for row in rows] == [
+        ("long", 30),
+        ("short", 0),
+        (None, 30),
+    ]
+
+    for out, fault in [("sound", "none"), ("broken", "illegal")]:
+        suspect = {"name": "s", "type": "faulty", "options": {"fault": fault, "one_in": 20}}
+        config = {**FIELD, "plugins": [plugin("faulty")], "agents": ["hold20", suspect]}
+        spar.run(config, out=out)
+    for runs in [("sound", "broken"), ("broken", "sound")]:
+        (row,) = gate(spar, "abs(delta(mean(ticks))) < 50", status=4, runs=runs)
+        assert "faults took rows" in row["note"]

@@ -56,6 +56,20 @@ static spar_series borrow(spar_series *series) {
     return *series;
 }
 
+/* Each group has a series for every aggregate, and these move up with the aggregates' slots. */
+static spar_groups shift_groups(const joining *job, spar_groups groups) {
+    int count = job->after->claim->aggregate_count;
+    spar_series **moved = spar_take(job->pool, (size_t)groups.count, sizeof(spar_series *));
+    for (int group = 0; group < groups.count; group++) {
+        moved[group] = spar_take(job->pool, 2 * (size_t)count, sizeof(spar_series));
+        for (int i = 0; i < count; i++) {
+            moved[group][count + i] = borrow(&groups.series[group][i]);
+        }
+    }
+    groups.series = moved;
+    return groups;
+}
+
 static spar_case join(const joining *job, const spar_expr *before, const spar_expr *after) {
     int count = job->after->claim->aggregate_count;
     spar_claim *claim = spar_take(job->pool, 1, sizeof *claim);
@@ -65,10 +79,11 @@ static spar_case join(const joining *job, const spar_expr *before, const spar_ex
     joined.claim = claim;
     joined.series = spar_take(job->pool, 2 * (size_t)count, sizeof *joined.series);
     joined.groups = spar_take(job->pool, 2 * (size_t)count, sizeof *joined.groups);
-    for (int i = 0; i < 2 * count; i++) {
-        const spar_case *from = i < count ? job->after : job->before;
-        joined.series[i] = borrow(&from->series[i % count]);
-        joined.groups[i] = from->groups[i % count];
+    for (int i = 0; i < count; i++) {
+        joined.series[i] = borrow(&job->after->series[i]);
+        joined.series[count + i] = borrow(&job->before->series[i]);
+        joined.groups[i] = job->after->groups[i];
+        joined.groups[count + i] = shift_groups(job, job->before->groups[i]);
     }
     joined.has_too_many_groups |= job->before->has_too_many_groups;
     if (job->before->lost_seeds > joined.lost_seeds) {

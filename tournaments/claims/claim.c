@@ -172,7 +172,9 @@ static bool read_claim(spar_claim *claim, const json_t *source, const spar_scope
             SPAR_FAIL_AT(error, "variants"));
 }
 
-bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_error *error) {
+static bool read_list(spar_tournament *tournament, const json_t *list, bool has_two_runs,
+                      spar_error *error) {
+    tournament->claims = NULL;
     size_t count = json_array_size(list);
     if ((list && !json_is_array(list)) || count > SPAR_MAX_CLAIMS) {
         spar_json_mismatch(list, "a list of at most 1000 claims", error);
@@ -189,6 +191,7 @@ bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_erro
     claims->items = spar_take(&tournament->pool, count, sizeof(spar_claim));
     claims->count = (int)count;
     spar_scope scope = spar_names_init(&claims->names, tournament, &tournament->pool);
+    scope.has_two_runs = has_two_runs;
     json_t *taken = spar_need(json_object());
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
@@ -199,6 +202,24 @@ bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_erro
     json_decref(taken);
     spar_scope_free(&scope);
     return ok;
+}
+
+bool spar_claims_read(spar_tournament *tournament, const json_t *list, spar_error *error) {
+    return read_list(tournament, list, false, error);
+}
+
+bool spar_claims_read_for_two(spar_tournament *tournament, const json_t *list, spar_error *error) {
+    return read_list(tournament, list, true, error);
+}
+
+json_t *spar_claims_load(const char *path, spar_error *error) {
+    json_t *file = spar_json_load(path, error);
+    json_t *list = json_incref(json_is_object(file) ? json_object_get(file, "claims") : file);
+    if (file && !list) {
+        spar_error_set(error, "%s: expected a list of claims, or a file with \"claims\"", path);
+    }
+    json_decref(file);
+    return list;
 }
 
 bool spar_claims_add_figure(spar_tournament *tournament, const json_t *entry, const char *key,

@@ -212,27 +212,31 @@ static const spar_record *waiting_record(const spar_evidence *evidence, int inde
                                  (size_t)index * evidence->tournament->record_size);
 }
 
+void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
+                             const spar_record *record, bool is_sound) {
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        const spar_value *slots = spar_names_row(&evidence->tournament->claims->names, fixture,
+                                                 record, seat, evidence->joined);
+        for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
+             number++) {
+            if (is_sound) {
+                add_row(evidence, &evidence->cases[*number], slots,
+                        record->used_random || fixture->is_drawn);
+            } else {
+                lose_row(&evidence->cases[*number], slots);
+            }
+        }
+    }
+}
+
 static void close_group(spar_evidence *evidence) {
     bool is_sound = true;
     for (int i = 0; i < evidence->waiting; i++) {
         is_sound = is_sound && waiting_record(evidence, i)->ending >= 0;
     }
     for (int i = 0; i < evidence->waiting; i++) {
-        const spar_fixture *fixture = &evidence->fixtures[i];
-        for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-            const spar_value *slots =
-                spar_names_row(&evidence->tournament->claims->names, fixture,
-                               waiting_record(evidence, i), seat, evidence->joined);
-            for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
-                 number++) {
-                if (is_sound) {
-                    add_row(evidence, &evidence->cases[*number], slots,
-                            waiting_record(evidence, i)->used_random || fixture->is_drawn);
-                } else {
-                    lose_row(&evidence->cases[*number], slots);
-                }
-            }
-        }
+        spar_evidence_add_match(evidence, &evidence->fixtures[i], waiting_record(evidence, i),
+                                is_sound);
     }
     evidence->waiting = 0;
 }
@@ -258,6 +262,12 @@ static void close_seed(spar_case *self, int64_t seed_index) {
     self->is_seed_lost = false;
 }
 
+void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index) {
+    for (int i = 0; i < evidence->count; i++) {
+        close_seed(&evidence->cases[i], seed_index);
+    }
+}
+
 void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
                        const spar_record *record) {
     if (!evidence->count) {
@@ -269,7 +279,7 @@ void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
     if (fixture->ends_group) {
         close_group(evidence);
     }
-    for (int i = 0; fixture->ends_seed && i < evidence->count; i++) {
-        close_seed(&evidence->cases[i], fixture->seed_index);
+    if (fixture->ends_seed) {
+        spar_evidence_close_seed(evidence, fixture->seed_index);
     }
 }

@@ -47,6 +47,12 @@ void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
                        const spar_record *record);
 void spar_evidence_free(spar_evidence *evidence);
 
+/* In place of spar_evidence_add, for a caller that picks the matches and knows which of them faults
+ * took away. There must be claims. */
+void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
+                             const spar_record *record, bool is_sound);
+void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index);
+
 /* What an aggregate came to on the rows played. The series needs a value. */
 double spar_aggregate_value(const spar_expr *aggregate, spar_series *series);
 

@@ -32,7 +32,7 @@ static json_t *why_undecided(const spar_case *self, const spar_reckoning *result
                                                    : "too noisy for these seeds");
 }
 
-static json_t *judge(const spar_case *self, double z) {
+json_t *spar_verdict_new(const spar_case *self, double z) {
     const spar_claim *claim = self->claim;
     spar_reckoning result = spar_case_reckon(self, z);
     bool is_decided = result.range.low == result.range.high && !spar_case_is_spoilt(self);
@@ -75,7 +75,7 @@ static void note_if_unmoved(json_t *rows, size_t first) {
 json_t *spar_verdicts_new(const spar_evidence *evidence, double z) {
     json_t *rows = spar_need(json_array());
     for (int i = 0, first = 0; i < evidence->count && !evidence->cases[i].claim->is_figure; i++) {
-        json_array_append_new(rows, judge(&evidence->cases[i], z));
+        json_array_append_new(rows, spar_verdict_new(&evidence->cases[i], z));
         if (i + 1 == evidence->count || evidence->cases[i + 1].claim != evidence->cases[i].claim) {
             note_if_unmoved(rows, (size_t)first);
             first = i + 1;

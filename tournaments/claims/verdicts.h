@@ -6,6 +6,7 @@
 
 /* The rows of claims.csv, as JSON objects. */
 json_t *spar_verdicts_new(const spar_evidence *evidence, double z);
+json_t *spar_verdict_new(const spar_case *self, double z);
 
 int spar_verdicts_count(const json_t *verdicts, const char *verdict);
 

@@ -2,8 +2,10 @@
 
 #include "core/json.h"
 #include "core/text.h"
+#include "tournaments/claims/verdicts.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/report/report.h"
 #include "tournaments/runner/progress.h"
@@ -137,6 +139,16 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
         print_changes(json_object_get(comparison, "changes"), scores,
                       runs[1].tournament.variant_count > 1);
     }
+    spar_print_claims(json_incref(json_object_get(comparison, "claims")),
+                      runs[1].tournament.variant_count > 1);
+}
+
+static spar_exit status_of(const json_t *comparison) {
+    const json_t *verdicts = json_object_get(comparison, "claims");
+    if (spar_verdicts_count(verdicts, "fails")) {
+        return SPAR_EXIT_FAILED;
+    }
+    return spar_verdicts_count(verdicts, "undecided") ? SPAR_EXIT_UNDECIDED : SPAR_EXIT_DONE;
 }
 
 /* The second run is the new one, and the report stays with it if it is moved aside. */
@@ -174,8 +186,9 @@ static spar_exit run(spar_call *call) {
     spar_stored runs[2] = {{0}};
     bool ready = spar_stored_open(&runs[0], call->words[0], &call->error) &&
                  spar_stored_open(&runs[1], call->words[1], &call->error) && check_out(call);
-    json_t *comparison = ready ? spar_comparison_new(runs, &call->error) : NULL;
-    spar_exit status = comparison ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
+    json_t *comparison =
+        ready ? spar_comparison_new(runs, spar_call_value(call, "claims"), &call->error) : NULL;
+    spar_exit status = comparison ? status_of(comparison) : SPAR_EXIT_BAD_INPUT;
     if (comparison) {
         give(call, runs, comparison);
     }
@@ -186,6 +199,7 @@ static spar_exit run(spar_call *call) {
 }
 
 static const spar_flag flags[] = {
+    {"claims", "FILE", .help = "judge these claims, which may use delta(...)"},
     {"out", "DIR", .help = "the folder for report.html (DIR_B/compare)"},
     SPAR_JSON_FLAG,
     {0},

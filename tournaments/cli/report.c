@@ -6,16 +6,11 @@
 #include "tournaments/results/tables.h"
 
 static bool replace_claims(spar_tournament *tournament, const char *path, spar_error *error) {
-    json_t *file = spar_json_load(path, error);
-    if (!file) {
-        return false;
-    }
-    const json_t *list = json_is_object(file) ? json_object_get(file, "claims") : file;
-    tournament->claims = NULL;
-    bool ok = (list || SPAR_FAIL(error, "expected a list of claims, or a file with \"claims\"")) &&
-              spar_claims_read(tournament, list, error);
-    json_decref(file);
-    return ok || SPAR_FAIL_AT(error, "%s", path);
+    json_t *list = spar_claims_load(path, error);
+    bool ok =
+        list && (spar_claims_read(tournament, list, error) || SPAR_FAIL_AT(error, "%s", path));
+    json_decref(list);
+    return ok;
 }
 
 static spar_exit report(spar_call *call, const spar_stored *stored) {

@@ -165,7 +165,7 @@ static void print_record(const spar_tuning *tuning) {
 }
 
 static void print_plan(const spar_call *call, const spar_problem *problem, int64_t seeds) {
-    int64_t budget = spar_tuning_budget(problem, seeds);
+    int64_t budget = spar_search_budget(problem, seeds);
     double matches = (double)(budget + 2 * seeds) * (double)problem->today.per_seed;
     matches = fmin(matches, (double)SPAR_MAX_EXACT);
     if (spar_call_value(call, "json")) {

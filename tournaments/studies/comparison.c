@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/json.h"
+#include "tournaments/studies/gate.h"
 #include "tournaments/studies/pairing.h"
 #include "tournaments/system/system.h"
 
@@ -204,7 +205,14 @@ static json_t *describe_changes(const spar_pairing *pairing) {
     return rows;
 }
 
-json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error) {
+/* A run that could stop on what it saw needs intervals that allow for that. */
+static double claims_z(const spar_stored runs[2], int64_t seeds) {
+    bool could_stop = json_object_get(runs[0].tournament.judging, "stop") ||
+                      json_object_get(runs[1].tournament.judging, "stop");
+    return could_stop ? spar_sequence_z((double)seeds) : SPAR_Z95;
+}
+
+json_t *spar_comparison_new(spar_stored runs[2], const char *claims, spar_error *error) {
     const char *games[] = {runs[0].tournament.game->table.name,
                            runs[1].tournament.game->table.name};
     if (strcmp(games[0], games[1]) != 0) {
@@ -212,9 +220,12 @@ json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error) {
                        runs[1].folder, games[1]);
         return NULL;
     }
+    if (claims && !spar_gate_read(runs, claims, error)) {
+        return NULL;
+    }
     spar_pairing pairing;
     json_t *comparison = NULL;
-    if (spar_pairing_read(&pairing, runs, error)) {
+    if (spar_pairing_read(&pairing, runs, claims != NULL, error)) {
         json_t *params = json_array();
         for (const spar_variant_pair *pair = pairing.pairs; pair < pairing.pairs + pairing.count;
              pair++) {
@@ -231,6 +242,10 @@ json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error) {
             (json_int_t)pairing.matches, "dropped", (json_int_t)pairing.dropped, "params", params,
             "code_differs", !same_code, "agents_that_differ", agents_that_differ(runs), "unpaired",
             list_unpaired(runs), "changes", describe_changes(&pairing)));
+    }
+    if (comparison && claims) {
+        json_object_set_new(comparison, "claims",
+                            spar_gate_verdicts(pairing.evidence, claims_z(runs, pairing.seeds)));
     }
     spar_pairing_free(&pairing);
     return comparison;

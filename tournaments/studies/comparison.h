@@ -4,6 +4,7 @@
 
 #include "tournaments/results/stored.h"
 
-json_t *spar_comparison_new(const spar_stored runs[2], spar_error *error);
+/* `claims` is the path of a file of them, or NULL. */
+json_t *spar_comparison_new(spar_stored runs[2], const char *claims, spar_error *error);
 
 #endif

@@ -147,7 +147,14 @@ static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
         }
         const spar_read_match *first =
             bsearch(&wanted, readers[0].matches, count, sizeof wanted, by_lineup);
-        if (first && first->is_sound && second->is_sound) {
+        bool is_sound = first && first->is_sound && second->is_sound;
+        if (first && pairing->evidence) {
+            spar_evidence_add_match(&pairing->evidence[0], &first->fixture, first->record,
+                                    is_sound);
+            spar_evidence_add_match(&pairing->evidence[1], &second->fixture, second->record,
+                                    is_sound);
+        }
+        if (is_sound) {
             add_match(pair, first, second);
             pairing->matches++;
         } else {
@@ -158,6 +165,9 @@ static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
         for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
             spar_series_close_seed(&pairing->pairs[v].changes[i].differences, pairing->seeds);
         }
+    }
+    for (int run = 0; pairing->evidence && run < 2; run++) {
+        spar_evidence_close_seed(&pairing->evidence[run], pairing->seeds);
     }
     pairing->seeds += pairing->matches > before;
 }
@@ -179,8 +189,13 @@ static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_e
     }
 }
 
-bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], spar_error *error) {
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+                       spar_error *error) {
     *pairing = (spar_pairing){0};
+    pairing->evidence = judges ? spar_take(&pairing->pool, 2, sizeof(spar_evidence)) : NULL;
+    for (int run = 0; judges && run < 2; run++) {
+        spar_evidence_init(&pairing->evidence[run], &runs[run].tournament);
+    }
     prepare(pairing, &runs[0].tournament, &runs[1].tournament);
     spar_seed_reader readers[2] = {{0}};
     bool ok = spar_seed_reader_open(&readers[0], &runs[0], error) &&
@@ -202,6 +217,9 @@ void spar_pairing_free(spar_pairing *pairing) {
         for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
             spar_series_free(&pairing->pairs[v].changes[i].differences);
         }
+    }
+    for (int run = 0; pairing->evidence && run < 2; run++) {
+        spar_evidence_free(&pairing->evidence[run]);
     }
     spar_pool_free(&pairing->pool);
 }

@@ -2,7 +2,7 @@
 #ifndef SPAR_PAIRING_H
 #define SPAR_PAIRING_H
 
-#include "tournaments/stats/series.h"
+#include "tournaments/claims/evidence.h"
 #include "tournaments/studies/seed_reader.h"
 
 /* A number that rows of both runs hold. */
@@ -33,13 +33,16 @@ typedef struct spar_pairing {
     int count;
     int64_t seeds;
     int64_t matches;
-    int64_t dropped; /* Matches in both runs that a fault in either took away. */
+    int64_t dropped;         /* Matches in both runs that a fault in either took away. */
+    spar_evidence *evidence; /* For each run, or NULL. */
     spar_pool pool;
 } spar_pairing;
 
 /* Pairs the matches that have the same seed, variant and agents in the same seats. Variants go by
- * name, unless each run has just one. Free the pairing even if this fails. */
-bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], spar_error *error);
+ * name, unless each run has just one. With `judges`, the pairs also feed each run's claims. Free
+ * the pairing even if this fails. */
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+                       spar_error *error);
 void spar_pairing_free(spar_pairing *pairing);
 
 #endif

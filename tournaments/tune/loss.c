@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-/* Moving a setting across its whole range costs as much as this much of a tolerance, or of a clear
- * gain. Touching it at all costs a tenth of that, so that fewer settings change. */
-#define CHANGE_COST 0.25
-#define TOUCH 0.1
+/* Moving a setting across its whole range costs as much as missing by half a tolerance. Touching it
+ * at all costs a fifth of that, so that fewer settings change. */
+#define CHANGE_COST 0.5
+#define TOUCH 0.2
 #define UNUSABLE 1e6
 
 static double change_of(const spar_problem *problem, const spar_pick *pick) {
@@ -82,7 +82,8 @@ double spar_loss(const spar_scales *scales, const spar_pick *pick, const spar_re
             double off = fabs(miss_of(scales, reading, i, change > 0 ? 0.5 : 1)) -
                          benefit / 2.0 * unplayed * spar_estimate_doubt(reading->figures[i]) /
                              problem->targets[i].tolerance;
-            miss += off < 0 ? 0 : off;
+            /* A small miss may be noise, and must not outweigh a smaller change. */
+            miss += off < 0 ? 0 : off < 0.5 ? off * off : off - 0.25;
         }
     }
     double merit = 0;
@@ -90,7 +91,7 @@ double spar_loss(const spar_scales *scales, const spar_pick *pick, const spar_re
     double loss = reading->strain[benefit];
     if (find_merit(problem, reading, &merit, &doubt)) {
         merit += climbing[benefit] * unplayed * doubt;
-        double rest = change - (merit - scales->origin) / scales->unit;
+        double rest = change / 4 - (merit - scales->origin) / scales->unit;
         /* It is bounded, so that no gain buys a broken claim or a missed value. */
         loss += log1p(miss) + 0.1 * rest / (50 + fabs(rest));
     } else {

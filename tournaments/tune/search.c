@@ -7,6 +7,10 @@
 
 enum { STAGES = 3, FEWEST_SEEDS = 8, RACE = 10, DONE_WITH = 2, RECALLED = 3 };
 
+int64_t spar_search_budget(const spar_problem *problem, int64_t seeds) {
+    return problem->budget ? problem->budget : seeds * (15 + 5 * problem->setting_count);
+}
+
 static int64_t seeds_at(const spar_search *search, int rung) {
     return ((search->scales.seeds - 1) >> (search->rungs - 1 - rung)) + 1;
 }
@@ -48,14 +52,15 @@ static bool read_rung(spar_search *search, spar_candidate *candidate, int rung, 
 }
 
 /* The first seeds are the same for everyone, and the leader shows how they mislead: a challenger
- * is taken to gain or lose as much as the leader did on going the whole way. */
+ * is taken to gain or lose half as much as the leader did on going the whole way. The other half is
+ * put down to the leader's own luck, without which it would not have got through. */
 static bool has_hope(const spar_search *search, const spar_pick *pick, spar_reading reading,
                      int rung, spar_benefit benefit) {
     const spar_reading *early = &search->ladder[rung];
     const spar_reading *late = &search->ladder[search->depth];
     for (int i = 0; i < search->scales.problem->target_count; i++) {
         double drift = late->figures[i].value - early->figures[i].value;
-        drift = isfinite(drift) ? drift : 0;
+        drift = isfinite(drift) ? drift / 2 : 0;
         spar_estimate *figure = &reading.figures[i];
         *figure = (spar_estimate){figure->value + drift, figure->low + drift, figure->high + drift};
     }
@@ -143,7 +148,7 @@ static void close_in(spar_search *search, const spar_candidate *from, const spar
             return;
         }
         ends[!could_lead(search, &middle) ||
-             !falls_short(search, race(search, &middle, false), target, side)] = middle;
+             !falls_short(search, race(search, &middle, search->stage > 0), target, side)] = middle;
     }
 }
 
@@ -169,12 +174,8 @@ static void probe(spar_search *search) {
     for (int i = 0; i < 2 * problem->setting_count && can_go_on(search); i++) {
         spar_pick pick = spar_pick_start(problem);
         pick.at[i / 2] = i % 2 * ((int)json_array_size(problem->settings[i / 2].values) - 1);
-        int known = search->count;
         if (search->best > 0 || could_lead(search, &pick)) {
-            const spar_candidate *candidate = race(search, &pick, false);
-            if (search->count > known) {
-                close_in(search, &search->candidates[0], candidate);
-            }
+            close_in(search, &search->candidates[0], race(search, &pick, false));
         }
     }
 }
@@ -187,10 +188,24 @@ static int led_before(const spar_search *search, int number) {
     return number > 0 ? number : 0;
 }
 
+/* Whether the leader is, on the seeds so far, clearly not good enough. */
+static bool is_astray(const spar_search *search) {
+    const spar_reading *reading = &search->ladder[search->depth];
+    int target = worst_target(search, reading);
+    return search->leader < 0 || !reading->keeps_claims ||
+           (target >= 0 && fabs(spar_target_miss(&search->scales, reading, target)) > 1);
+}
+
+/* It looks longer before it calls a target out of reach. */
+static bool is_stuck(const spar_search *search) {
+    int patience = RACE * (30 + 25 * search->scales.problem->setting_count);
+    return search->idle >= (is_astray(search) ? 3 : 1) * patience;
+}
+
 static void explore(spar_search *search) {
     const spar_problem *problem = search->scales.problem;
-    bool is_far = search->leader < 0 || spar_rng_below(&search->rng, search->stage ? 10 : 3) == 0;
-    if (is_far) {
+    int far_one_in = search->stage == 0 || is_astray(search) ? 3 : 10;
+    if (search->leader < 0 || spar_rng_below(&search->rng, far_one_in) == 0) {
         spar_pick pick = spar_pick_anywhere(problem, &search->rng);
         try_pick(search, &pick, true);
         return;
@@ -202,6 +217,24 @@ static void explore(spar_search *search) {
     spar_pick pick = spar_pick_near(problem, &search->candidates[search->leader].pick,
                                     &search->candidates[former].pick, &search->rng);
     try_pick(search, &pick, false);
+}
+
+/* Tries to do without each change in turn, if need be by taking the others further. */
+static void simplify(spar_search *search) {
+    const spar_problem *problem = search->scales.problem;
+    spar_pick start = spar_pick_start(problem);
+    for (int i = 0; i < problem->setting_count && search->leader > 0 && can_go_on(search); i++) {
+        spar_pick pick = search->candidates[search->leader].pick;
+        if (pick.at[i] == start.at[i]) {
+            continue;
+        }
+        pick.at[i] = start.at[i];
+        const spar_candidate *fewer = race(search, &pick, true);
+        pick = spar_pick_between(problem, &start, &pick, 2);
+        if (worst_target(search, &fewer->reading) >= 0 && can_go_on(search)) {
+            close_in(search, fewer, race(search, &pick, false));
+        }
+    }
 }
 
 /* The leader may owe its place to luck, so it must win it again on more seeds. */
@@ -227,7 +260,7 @@ static void begin_stage(spar_search *search) {
 }
 
 void spar_search_run(spar_search *search) {
-    static const double ends[STAGES] = {0.35, 0.65, 1};
+    static const double ends[STAGES] = {0.35, 0.65, 0.9};
     /* Pages cost nothing until they are touched, and candidates then never move. */
     search->candidates = spar_new(SPAR_MAX_CANDIDATES, sizeof *search->candidates);
     search->leader = -1;
@@ -237,18 +270,19 @@ void spar_search_run(spar_search *search) {
            search->scales.seeds >> search->rungs >= FEWEST_SEEDS) {
         search->rungs++;
     }
-    int patience = RACE * (30 + 25 * search->scales.problem->setting_count);
     for (; search->stage < STAGES && can_go_on(search); search->stage++) {
         begin_stage(search);
-        if (search->stage == 0) {
+        if (search->stage == 0 || worst_target(search, &search->candidates[0].reading) >= 0) {
             probe(search);
         }
-        while (can_go_on(search) && search->idle < patience &&
+        while (can_go_on(search) && !is_stuck(search) &&
                (double)search->spent < ends[search->stage] * (double)search->budget) {
             explore(search);
         }
+        search->has_converged = is_stuck(search);
+        simplify(search);
     }
-    search->has_converged = can_go_on(search);
+    search->has_converged &= search->stage == STAGES;
 }
 
 void spar_search_free(spar_search *search) {

@@ -47,6 +47,9 @@ typedef struct spar_search {
     spar_pool pool;
 } spar_search;
 
+/* The most seeds that the search plays, over all its candidates. */
+int64_t spar_search_budget(const spar_problem *problem, int64_t seeds);
+
 /* Fill in the first four fields, and leave the rest zero. */
 void spar_search_run(spar_search *search);
 void spar_search_free(spar_search *search);

@@ -11,10 +11,6 @@
 #include "tournaments/tune/moves.h"
 #include "tournaments/tune/record.h"
 
-int64_t spar_tuning_budget(const spar_problem *problem, int64_t seeds) {
-    return problem->budget ? problem->budget : seeds * (15 + 5 * problem->setting_count);
-}
-
 uint64_t spar_tuning_search_seed(const spar_problem *problem) {
     uint64_t first = problem->today.first_seed;
     return first < SPAR_MAX_EXACT / 2 ? first + SPAR_MAX_SEEDS : first - SPAR_MAX_SEEDS;
@@ -216,7 +212,7 @@ static spar_exit search_and_confirm(spar_tuning *tuning) {
 spar_exit spar_tuning_run(spar_tuning *tuning, const char *out) {
     int64_t seeds = tuning->options.seeds;
     tuning->search = (spar_search){{tuning->problem, seeds},
-                                   spar_tuning_budget(tuning->problem, seeds),
+                                   spar_search_budget(tuning->problem, seeds),
                                    measure,
                                    tuning,
                                    .leader = -1};

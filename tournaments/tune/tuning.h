@@ -33,9 +33,6 @@ typedef struct spar_tuning {
     double next_note;
 } spar_tuning;
 
-/* The most seeds that the search plays, over all its candidates. */
-int64_t spar_tuning_budget(const spar_problem *problem, int64_t seeds);
-
 /* Where the search's seeds begin. The confirmation's are the file's own. */
 uint64_t spar_tuning_search_seed(const spar_problem *problem);
 

@@ -6,6 +6,7 @@
 #include "tournaments/claims/reckon.h"
 #include "tournaments/claims/verdicts.h"
 #include "tournaments/config/config.h"
+#include "tournaments/studies/gate.h"
 
 /* Two agents play alone on each seed, and share its luck in `bond` cases out of 100. */
 typedef struct world {
@@ -141,4 +142,87 @@ TEST(a_histogram_of_very_many_values_stays_small_and_close) {
     CHECK(histogram.capacity <= 1 << 16);
     CHECK_NEAR(spar_histogram_quantile(&histogram, 0.25), 75000, 30);
     spar_histogram_free(&histogram);
+}
+
+/* The later run has the same luck on a seed in `bond` cases out of 100. */
+static void play_both(spar_evidence evidence[2], const world truths[2], int bond, int64_t seed,
+                      spar_rng *rng) {
+    spar_rng same = *rng;
+    play_seed(&evidence[0], &truths[0], seed, rng);
+    spar_rng other = spar_rng_split(rng);
+    play_seed(&evidence[1], &truths[1], seed, spar_rng_below(rng, 100) < bond ? &same : &other);
+}
+
+typedef struct gating {
+    double coverage;
+    double width;
+    double decided;
+} gating;
+
+/* Each check is on the very edge: it compares the change with its true value. */
+static gating repeat_gate(const char *change, const world truths[2], int bond, int seeds,
+                          double value, int runs) {
+    spar_tournament tournament;
+    compile(&tournament, "1 > 0");
+    json_t *list =
+        json_pack("[{ss,so}]", "name", "c", "check", json_sprintf("delta(%s) > %f", change, value));
+    spar_error error;
+    bool ok = spar_claims_read_for_two(&tournament, list, &error);
+    json_decref(list);
+    REQUIRE(ok);
+    spar_rng rng = spar_rng_derive((uint64_t)(seeds + bond), change);
+    gating found = {0};
+    for (int run = 0; run < runs; run++) {
+        spar_evidence evidence[2];
+        spar_evidence_init(&evidence[0], &tournament);
+        spar_evidence_init(&evidence[1], &tournament);
+        for (int seed = 0; seed < seeds; seed++) {
+            play_both(evidence, truths, bond, seed, &rng);
+        }
+        json_t *rows = spar_gate_verdicts(evidence, SPAR_Z95);
+        double low = json_number_value(json_object_get(json_array_get(rows, 0), "value_lo"));
+        double high = json_number_value(json_object_get(json_array_get(rows, 0), "value_hi"));
+        found.coverage += (low <= value && value <= high) / (double)runs;
+        found.width += (high - low) / runs;
+        found.decided += !spar_verdicts_count(rows, "undecided") / (double)runs;
+        json_decref(rows);
+        spar_evidence_free(&evidence[0]);
+        spar_evidence_free(&evidence[1]);
+    }
+    spar_tournament_free(&tournament);
+    return found;
+}
+
+TEST(a_delta_is_covered_and_gains_from_shared_seeds) {
+    static const world truths[] = {{{0.4, 0.4}, 50}, {{0.45, 0.4}, 50}};
+    gating apart = repeat_gate(GEMS, truths, 0, 150, 0.05, 2000);
+    gating bound = repeat_gate(GEMS, truths, 90, 150, 0.05, 2000);
+    CHECK_NEAR(apart.coverage, 0.95, 0.02);
+    CHECK_NEAR(bound.coverage, 0.95, 0.02);
+    CHECK_NEAR(apart.decided, 0.05, 0.02);
+    CHECK_NEAR(bound.decided, 0.05, 0.02);
+    CHECK(bound.width < 0.6 * apart.width);
+}
+
+TEST(every_kind_of_delta_is_covered_on_few_seeds_and_rare_changes) {
+    static const struct {
+        const char *change;
+        world truths[2];
+        int bond;
+        double value;
+    } cases[] = {
+        {GEMS, {{{0.5, 0}, 0}, {{0.501, 0}, 0}}, 100, 0.001},
+        {GEMS, {{{0.001, 0}, 0}, {{0.02, 0}, 0}}, 0, 0.019},
+        {GEMS " - " APPLES, {{{0.5, 0.4}, 50}, {{0.6, 0.3}, 50}}, 80, 0.2},
+        {"mean(ticks)", {{{0.2, 0.2}, 0}, {{0.21, 0.2}, 0}}, 100, 5},
+        {"quantile(ticks, 0.5)", {{{0, 0}, 0}, {{0, 0}, 0}}, 50, 0},
+        {"mean(all(score == 1) by seed)", {{{0.5, 0.4}, 0}, {{0.5, 0.6}, 0}}, 80, 0.1},
+        {"mean(mean(score) by agent)", {{{0.5, 0.3}, 50}, {{0.3, 0.3}, 50}}, 50, -0.1},
+    };
+    for (int i = 0; i < SPAR_COUNT(cases); i++) {
+        gating found =
+            repeat_gate(cases[i].change, cases[i].truths, cases[i].bond, 40, cases[i].value, 500);
+        CHECK_NEAR(found.coverage, 1, 0.07);
+        CHECK_NEAR(found.decided, 0, 0.07);
+    }
 }
