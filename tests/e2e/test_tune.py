@@ -151,7 +151,7 @@ def test_candidates_that_the_game_refuses_are_skipped(spar):
     assert chosen(record) == {"sites.rows": 64 // 3}
     refused = [row for row in record["candidates"] if row["status"] == "refused"]
     assert refused
-    assert all("sites" in row["note"] and row["values"][0] > 21 for row in refused)
+    assert all("sites.rows" in row["note"] and not 1 < row["values"][0] < 22 for row in refused)
     config["tune"]["params"]["sites.rows"]["min"] = 22
     assert "every candidate was refused" in spar.refusal(
         "tune", spar.write("c.json", config), "--out", "none"
