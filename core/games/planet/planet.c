@@ -1,0 +1,101 @@
+/* Giants shape a barren planet for villages that settle by themselves. See docs/games/planet.md. */
+#include "planet.h"
+
+/* In the order of the EVENT_ constants. Biomes and species count their rows from 1. */
+static void declare_events(spar_setup *setup) {
+    static const char *const events[][2] = {
+        {"terraformed", "An order on tile `subject` gave biome `object` to `value` tiles."},
+        {"withered", "The change on tile `subject` left `value` tiles barren, by their climate."},
+        {"made", "Tile `subject` got species `object`, at level `value`."},
+        {"aspect", "Tile `subject` got aspect `object` (0 food_a, 1 food_b...) of grade `value`."},
+        {"transmuted", "Species `value` on tile `subject` became species `object`."},
+        {"boosted", "Giant `object` boosted village `subject` for `value` turns."},
+        {"dropped", "Order `object` on tile `subject` was overruled, or no longer possible."},
+        {"settled", "Village `subject` settled round tile `object`, of biome `value`."},
+        {"grew", "Village `subject` now takes `value` slots of tile `object`."},
+        {"evicted", "People took the slot of species `object` on tile `subject`."},
+        {"goal_set", "Village `subject` staked tile `object`, and wants `value` of its resource."},
+        {"goal_met", "Village `subject` built a development on tile `object`."},
+        {"goal_missed", "Village `subject` gave tile `object` back."},
+        {"ability_raised", "Giant `subject` now has ability `object` at level `value`."},
+        {"war", "Village `subject` attacked village `object`."},
+        {"rebellion", "Village `subject` brought giant `object` down for `value` ticks."},
+        {"mauled", "A danger of `value` harmed village `subject`."},
+        {"razed", "Village `subject` lost the sources on tile `object`."}};
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
+        spar_setup_event(setup, events[i][0], events[i][1]);
+    }
+    spar_setup_capacity(setup, "queue_full", "A seat's queue has no room for another intent.");
+    spar_setup_capacity(setup, "villages_full", "The last settler of the era has settled.");
+}
+
+static size_t reserve(size_t *size, int count, size_t each) {
+    size_t offset = *size;
+    *size += (size_t)count * each;
+    return offset;
+}
+
+/* The arrays come in falling order of alignment, so there are no gaps. */
+static void declare_state(planet_rules *r, spar_setup *setup) {
+    size_t size = sizeof(planet_state);
+    reserve(&size, SET_BIOME + r->biome_count, sizeof(tile_set));
+    r->at.villages = reserve(&size, r->village.most, sizeof(planet_village));
+    r->at.tiles = reserve(&size, r->tile_count, sizeof(planet_tile));
+    r->at.sources = reserve(&size, r->tile_count * r->slots, sizeof(planet_source));
+    r->at.fields = reserve(&size, r->tile_count * r->element_count, sizeof(int16_t));
+    r->at.giants = reserve(&size, r->giant_count, sizeof(planet_giant));
+    r->at.intents =
+        reserve(&size, r->seats * r->queue_size + r->giant_count, sizeof(planet_intent));
+    spar_setup_shape(setup, r->seats, size);
+    spar_setup_start_stream(setup, "goals", offsetof(planet_state, deal));
+    spar_setup_start_stream(setup, "world", offsetof(planet_state, world));
+    spar_setup_stream(setup, "grades", offsetof(planet_state, grades));
+    spar_setup_max_decisions(setup, 3 * r->seats * r->turns);
+    spar_setup_ending(setup, "era_over", "The last turn is over.");
+    if (!r->rivals) {
+        spar_setup_cooperative(setup);
+    }
+}
+
+static void compile(void *data, spar_setup *setup) {
+    static void (*const stages[])(planet_rules *, spar_setup *) = {
+        planet_read_numbers, planet_build_world, planet_read_content,   planet_read_species,
+        planet_read_giants,  declare_state,      planet_declare_actions};
+    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
+        stages[i](data, setup);
+        if (spar_setup_failed(setup)) {
+            return;
+        }
+    }
+    declare_events(setup);
+    planet_declare_plans(data, setup);
+    planet_declare_measures(data, setup);
+}
+
+static const spar_game game = {
+    SPAR_TABLE(spar_game),
+    .name = "planet",
+    .help = "Have giants shape a barren planet, so that the villages that settle it prosper.",
+    .params = planet_params,
+    .data_size = sizeof(planet_rules),
+    .compile = compile,
+    .start = planet_start,
+    .legal = planet_legal,
+    .apply = planet_apply,
+    .result = planet_result,
+    .hide = planet_hide,
+    .sample = planet_sample,
+    .plan_action = planet_plan_action,
+    .features = planet_features,
+    .metrics = planet_metrics,
+    .evaluate = planet_evaluate,
+    .write = planet_write,
+    .picture = planet_picture,
+    .agent_defaults =
+        "{\"mcts\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1,"
+        " \"exploration\": 0.01, \"opponents\": \"rollout\", \"reuse\": false},"
+        " \"flat_mc\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1},"
+        " \"rhea\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1, \"length\": 2}}",
+};
+
+SPAR_EXPORT_GAME(&game);

@@ -1,0 +1,121 @@
+/* Points, results and the evaluation. */
+#include "planet.h"
+
+/* In the order of the choices of goals.*.metric. */
+void planet_goal_measures(const planet_rules *r, const planet_state *s, int64_t *values) {
+    for (int resource = 0; resource < RESOURCES; resource++) {
+        *values++ = planet_total(r, s, resource);
+    }
+    *values++ = s->villages;
+    *values++ = tiles_count(s->sets[SET_DEVELOPMENT]);
+    *values++ = s->transmutations;
+    *values++ = s->sublime_aspects;
+    *values = s->wars;
+}
+
+/* Seats that have done equally much for a village divide it. */
+static int village_credit(const planet_rules *r, const planet_village *village, int seat) {
+    int equals = 1;
+    for (int other = 0; other < r->seats; other++) {
+        if (village->shares[other] > village->shares[seat]) {
+            return 0;
+        }
+        equals += other != seat && village->shares[other] == village->shares[seat];
+    }
+    return planet_prosperity(village) / equals;
+}
+
+int planet_credit(const planet_rules *r, const planet_state *s, int seat) {
+    if (!r->rivals) {
+        return planet_total_prosperity(r, s);
+    }
+    int credit = 0;
+    for (int i = 0; i < s->villages; i++) {
+        const planet_village *village = &planet_villages(r, s)[i];
+        credit += r->credits_villages ? village_credit(r, village, seat) : village->shares[seat];
+    }
+    return credit;
+}
+
+bool planet_goal_is_met(const planet_rules *r, const planet_state *s, int seat) {
+    if (!s->goals[seat]) {
+        return false;
+    }
+    const planet_goal *goal = &r->goals[s->goals[seat] - 1];
+    int64_t values[GOAL_MEASURES];
+    planet_goal_measures(r, s, values);
+    return values[goal->measure] >= goal->at_least;
+}
+
+int planet_points(const planet_rules *r, const planet_state *s, int seat) {
+    int points = planet_credit(r, s, seat);
+    for (int other = 0; other < r->seats; other++) {
+        if ((other == seat || !r->rivals) && planet_goal_is_met(r, s, other)) {
+            points += r->goals[s->goals[other] - 1].points;
+        }
+    }
+    return points;
+}
+
+/* A half when the two are equal. It never reaches 1, so more is always better. */
+static int32_t against(int64_t own, int64_t other) {
+    return own + other ? (int32_t)(SPAR_ONE * own / (own + other)) : SPAR_ONE / 2;
+}
+
+static int64_t best_other(const planet_rules *r, const int64_t *points, int seat) {
+    int64_t best = 0;
+    for (int other = 0; other < r->seats; other++) {
+        best = other != seat && points[other] > best ? points[other] : best;
+    }
+    return r->rivals ? best : r->par;
+}
+
+void planet_result(const void *data, const spar_state *state, spar_result *results) {
+    const planet_rules *r = data;
+    int64_t points[MAX_SEATS] = {0};
+    for (int seat = 0; seat < r->seats; seat++) {
+        points[seat] = planet_points(r, (const planet_state *)state, seat);
+    }
+    for (int seat = 0; seat < r->seats; seat++) {
+        int64_t mark = best_other(r, points, seat);
+        if (!r->rivals) {
+            int outcome = points[seat] >= mark ? SPAR_WIN : SPAR_LOSS;
+            results[seat] = (spar_result){against(points[seat], mark), outcome, 1};
+            continue;
+        }
+        results[seat].score = (1 + (points[seat] > mark) - (points[seat] < mark)) * (SPAR_ONE / 2);
+        results[seat].rank = 1;
+        for (int other = 0; other < r->seats; other++) {
+            results[seat].rank += points[other] > points[seat];
+        }
+    }
+}
+
+/* What is not yet prosperity, but with time will be: work in hand, abilities, and room. */
+static int64_t promise(const planet_rules *r, const planet_state *s, int seat) {
+    enum { PER_INTENT = 30, PER_LEVEL = 3, PER_VILLAGE = 3, PER_PLOT = 10, PLOTS = 4 };
+    int left = r->turns - s->turn;
+    int first = planet_first_giant(r, seat);
+    int levels = 0;
+    for (int giant = first; giant < first + r->crew_size; giant++) {
+        for (int place = 0; place < MAX_BROUGHT; place++) {
+            levels += planet_giants(r, s)[giant].levels[place];
+        }
+    }
+    tile_set plots = tiles_and(s->sets[SET_OPEN], planet_habitable(r, s));
+    int near =
+        PER_INTENT * planet_queued(r, s, seat) + PER_PLOT * planet_min(tiles_count(plots), PLOTS);
+    return left ? near + left * (PER_LEVEL * levels + PER_VILLAGE * s->villages) : 0;
+}
+
+void planet_evaluate(const void *data, const spar_state *state, int32_t *values) {
+    const planet_rules *r = data;
+    const planet_state *s = (const planet_state *)state;
+    int64_t points[MAX_SEATS] = {0};
+    for (int seat = 0; seat < r->seats; seat++) {
+        points[seat] = planet_points(r, s, seat) + promise(r, s, seat);
+    }
+    for (int seat = 0; seat < r->seats; seat++) {
+        values[seat] = against(points[seat], best_other(r, points, seat));
+    }
+}
