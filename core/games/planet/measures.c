@@ -23,6 +23,7 @@ static const measure features[] = {
     {"minerals", "Tiles with a mineral."},
     {"room", "Tiles inside borders that are not barren and have a free slot."},
     {"barren", "Barren tiles inside borders."},
+    {"boosted", "Villages that are boosted."},
     {"aspect_level", "The highest level of its giants' aspect abilities, from 1."},
     {"queued", "Its intents, begun or not."},
     {"goal", "Its secret goal, as a row of goals from 1, or 0."},
@@ -48,6 +49,14 @@ static const measure metrics[] = {
     {"lead", "Its points less the best rival's, or in co-op less the par."},
     {0},
 };
+
+static int count_boosted(const planet_rules *r, const planet_state *s) {
+    int count = 0;
+    for (int i = 0; i < s->villages; i++) {
+        count += s->turn < planet_villages(r, s)[i].boost;
+    }
+    return count;
+}
 
 static int aspect_level(const planet_rules *r, const planet_state *s, int seat) {
     int first = planet_first_giant(r, seat);
@@ -84,6 +93,14 @@ static int64_t *write_villages(const planet_rules *r, const planet_state *s, int
     return values;
 }
 
+static int count_villages(const planet_rules *r, const planet_state *s, int biome) {
+    int count = 0;
+    for (int i = 0; i < s->villages; i++) {
+        count += planet_tiles(r, s)[planet_villages(r, s)[i].centre].biome == biome;
+    }
+    return count;
+}
+
 void planet_features(const void *data, const spar_state *view, int seat, int64_t *values) {
     const planet_rules *r = data;
     const planet_state *s = (const planet_state *)view;
@@ -98,9 +115,15 @@ void planet_features(const void *data, const spar_state *view, int seat, int64_t
     tile_set open = tiles_and(s->sets[SET_CLAIMED], s->sets[SET_OPEN]);
     *values++ = tiles_count(tiles_but(open, s->sets[SET_BIOME + BARREN]));
     *values++ = tiles_count(tiles_and(open, s->sets[SET_BIOME + BARREN]));
+    *values++ = count_boosted(r, s);
     *values++ = aspect_level(r, s, seat);
     *values++ = planet_queued(r, s, seat);
-    *values = s->goals[seat];
+    *values++ = s->goals[seat];
+    for (int biome = 1; biome < r->biome_count; biome++) {
+        if (r->biomes[biome].resource != NONE) {
+            *values++ = count_villages(r, s, biome);
+        }
+    }
 }
 
 void planet_metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
@@ -125,6 +148,13 @@ void planet_metrics(const void *data, const spar_state *state, int seat, int64_t
 void planet_declare_measures(const planet_rules *r, spar_setup *setup) {
     for (const measure *feature = features; feature->name; feature++) {
         spar_setup_feature(setup, feature->name, feature->help);
+    }
+    for (int biome = 1; biome < r->biome_count; biome++) {
+        if (r->biomes[biome].resource != NONE) {
+            spar_setup_feature(setup,
+                               spar_setup_format(setup, "%s_villages", r->biome_names[biome]),
+                               "Villages of that biome.");
+        }
     }
     for (const measure *metric = metrics; metric->name; metric++) {
         spar_setup_metric(setup, metric->name, metric->help);

@@ -91,11 +91,13 @@ static const spar_game game = {
     .evaluate = planet_evaluate,
     .write = planet_write,
     .picture = planet_picture,
+    .scene = planet_scene,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1,"
         " \"exploration\": 0.01, \"opponents\": \"rollout\", \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1},"
-        " \"rhea\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1, \"length\": 2}}",
+        " \"rhea\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1, \"length\": 2},"
+        " \"rival\": {\"personality\": \"steward\"}}",
 };
 
 SPAR_EXPORT_GAME(&game);

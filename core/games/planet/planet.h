@@ -226,6 +226,9 @@ static inline void planet_emit(const planet_state *s, spar_events *events, int k
 /* Works out all that follows from a source's facts, as if it stood in that slot. */
 void planet_assess(const planet_rules *r, const planet_state *s, int tile, int slot,
                    planet_source *source);
+/* The same for a source that would replace the slot's own, and so change the tile's natura. */
+void planet_assess_in_place(const planet_rules *r, const planet_state *s, int tile, int slot,
+                            planet_source *source);
 int planet_partners(const planet_rules *r, const planet_state *s, int tile,
                     const planet_symbiosis *symbiosis);
 planet_source planet_transmuted(const planet_source *source, const planet_transmutation *future);
@@ -316,6 +319,23 @@ int planet_best_tile(const planet_rules *r, const planet_state *s, int order, ti
 void planet_declare_measures(const planet_rules *r, spar_setup *setup);
 void planet_features(const void *data, const spar_state *view, int seat, int64_t *values);
 void planet_metrics(const void *data, const spar_state *state, int seat, int64_t *values);
+
+/* scene.c, and the moment that it draws besides the state. */
+typedef struct planet_strike {
+    int from;
+    int to;
+    const char *caption;
+} planet_strike;
+void planet_scene(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *scene);
+
+/* panels.c */
+void planet_tell_era(const planet_rules *r, const planet_state *s, spar_scene *scene);
+void planet_tell_village(const planet_rules *r, const planet_state *s,
+                         const planet_village *village, spar_scene *scene);
+void planet_tell_giant(const planet_rules *r, const planet_state *s, int giant, spar_scene *scene);
+void planet_tell_source(const planet_rules *r, const planet_state *s, int tile, int slot,
+                        spar_scene *scene);
 
 /* show.c */
 extern const char *const planet_level_names[LEVELS];

@@ -36,7 +36,11 @@ static int aspect_gain(const planet_rules *r, const planet_state *s, int tile, i
     const planet_effect *effect = &r->effects[kind][aspect % 2];
     bool is_lush = planet_tiles(r, s)[tile].natura >= effect->threshold;
     int amount = effect->resource + is_lush * effect->bonus + PER_NATURA * effect->natura;
-    return amount * r->grade_percent[level] / 100 * coverage(r, s, tile, kind);
+    const planet_village *village = planet_village_at(r, s, tile);
+    int best = village && s->turn < village->boost ? SUBLIME : GREATER;
+    int luck = r->grade_percent[planet_min(level + 1, best)] - r->grade_percent[level];
+    int percent = r->grade_percent[level] + luck / r->upgrade_one_in;
+    return amount * percent / 100 * coverage(r, s, tile, kind);
 }
 
 static int source_gain(const planet_rules *r, const planet_state *s, int index, int tile,

@@ -294,6 +294,15 @@ void planet_build_world(planet_rules *r, spar_setup *setup);
 /* For each tile, the `count` tiles nearest to it, itself included. */
 const tile_set *planet_nearest_sets(const planet_rules *r, spar_setup *setup, int count);
 
+/* outline.c */
+/* The line between a tile and its neighbour on that side. */
+void planet_edge(const planet_rules *r, int tile, int side, spar_point ends[2]);
+/* Returns how many corners it wrote, going round. */
+int planet_corners(const planet_rules *r, int tile, spar_point corners[SPAR_HEX_SIDES]);
+/* A tile's middle. On a ring, `lift` moves it outward. */
+spar_point planet_place(const planet_rules *r, int tile, int lift);
+int planet_mark_size(const planet_rules *r);
+
 /* content.c */
 int planet_count_rows(spar_setup *setup, const char *table, int most);
 /* The position of `name` among `names`. If it is not there, the setup fails at `path`. */

@@ -81,15 +81,20 @@ static void develop(const planet_rules *r, planet_state *s, int index, spar_even
     }
 }
 
+static void show_strike(const planet_state *s, spar_events *events, planet_strike strike) {
+    spar_event_frame(events, &s->head, 900, &strike);
+}
+
 /* Clears the sources from the `count` tiles of a border that are closest to `from`. */
 static void raze(const planet_rules *r, planet_state *s, int victim, int from, int count,
-                 spar_events *events) {
+                 const char *caption, spar_events *events) {
     const planet_village *village = &planet_villages(r, s)[victim];
     for (; count > 0; count--) {
         int tile = planet_closest(r, from, tiles_and(village->border, s->sets[SET_SOURCE]));
         if (tile == NONE) {
             return;
         }
+        show_strike(s, events, (planet_strike){from, tile, caption});
         planet_clear(r, s, tile);
         s->razed++;
         planet_emit(s, events, EVENT_RAZED, SPAR_NOBODY, victim, tile, 0);
@@ -104,7 +109,8 @@ static void attack(const planet_rules *r, planet_state *s, int index, spar_event
     village->truce = (int16_t)(s->turn + r->greed.truce);
     s->wars++;
     planet_emit(s, events, EVENT_WAR, SPAR_NOBODY, index, victim, 0);
-    raze(r, s, victim, village->centre, r->greed.razes, events);
+    raze(r, s, victim, village->centre, r->greed.razes, "A greedy village attacks its neighbour.",
+         events);
 }
 
 /* The village turns on the nearest giant of its patron. */
@@ -121,6 +127,9 @@ static void rebel(const planet_rules *r, planet_state *s, int index, spar_events
         }
     }
     giants[nearest].stunned = (int16_t)r->greed.stun;
+    show_strike(s, events,
+                (planet_strike){village->centre, giants[nearest].tile,
+                                "A greedy village brings a giant down."});
     village->greed = 0;
     s->rebellions++;
     planet_emit(s, events, EVENT_REBELLION, seat, index, nearest, r->greed.stun);
@@ -145,7 +154,7 @@ static void suffer(const planet_rules *r, planet_state *s, int index, int danger
     if (village->overrun == r->danger.turns) {
         village->overrun = 0;
         planet_emit(s, events, EVENT_MAULED, SPAR_NOBODY, index, 0, danger);
-        raze(r, s, index, village->centre, 1, events);
+        raze(r, s, index, village->centre, 1, "Wild animals overrun a village.", events);
     }
 }
 

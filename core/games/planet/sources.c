@@ -82,12 +82,12 @@ static int whole(int64_t hundredths, int most) {
     return hundredths < 100 * most ? (int)((uint32_t)(hundredths + 50) / 100) : most;
 }
 
-void planet_assess(const planet_rules *r, const planet_state *s, int tile, int slot,
+static void assess(const planet_rules *r, const planet_state *s, int tile, int slot, int natura,
                    planet_source *source) {
     const planet_species *species = &r->species[source->species];
     tally sum = {0};
     add_species(r, s, tile, source, &sum);
-    add_aspects(r, source, planet_tiles(r, s)[tile].natura, &sum);
+    add_aspects(r, source, natura, &sum);
     if (species->is_dormant) {
         sum = (tally){.yields[AWE] = sum.yields[AWE], .aspects = sum.aspects};
     }
@@ -102,6 +102,18 @@ void planet_assess(const planet_rules *r, const planet_state *s, int tile, int s
             return;
         }
     }
+}
+
+void planet_assess(const planet_rules *r, const planet_state *s, int tile, int slot,
+                   planet_source *source) {
+    assess(r, s, tile, slot, planet_tiles(r, s)[tile].natura, source);
+}
+
+void planet_assess_in_place(const planet_rules *r, const planet_state *s, int tile, int slot,
+                            planet_source *source) {
+    planet_assess(r, s, tile, slot, source);
+    int change = source->natura - planet_sources(r, s, tile)[slot].natura;
+    assess(r, s, tile, slot, planet_tiles(r, s)[tile].natura + change, source);
 }
 
 planet_source planet_transmuted(const planet_source *source, const planet_transmutation *future) {
