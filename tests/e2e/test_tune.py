@@ -24,6 +24,7 @@ def pig(seeds=200, claims=(), **tune):
 
 def tune(spar, config, *flags, status=0, out="out"):
     record = spar.json("tune", spar.write("c.json", config), "--out", out, *flags, status=status)
+    assert (spar.folder / record.pop("report")).exists()
     assert record == json.loads((spar.folder / out / "tune.json").read_text())
     return record
 
