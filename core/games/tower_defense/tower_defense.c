@@ -1,0 +1,75 @@
+/* Towers beside a path stop waves of enemies. See docs/games/tower_defense.md. */
+#include "tower_defense.h"
+
+/* In the order of the EVENT_ constants. Towers, cards, enemies and stages count by row, from 0. */
+static void declare_events(spar_setup *setup) {
+    spar_setup_event(setup, "wave",
+                     "Wave `subject` was drawn: `object` enemies, with `value` percent of jitter.");
+    spar_setup_event(setup, "built", "Site `subject` got tower `object` for `value` gold.");
+    spar_setup_event(setup, "levelled", "Site `subject` reached level `object` for `value` gold.");
+    spar_setup_event(setup, "card", "Site `subject` picked card `object` for `value` gold.");
+    spar_setup_event(setup, "boss", "Boss `subject` of type `object` entered in wave `value`.");
+    spar_setup_event(setup, "kill", "Enemy `subject` fell to site `object`, for `value` gold.");
+    spar_setup_event(setup, "leak", "Enemy `subject` of type `object` took `value` lives.");
+    spar_setup_event(setup, "storm", "A storm of `value` ticks began in wave `subject`.");
+    spar_setup_event(setup, "medal", "Stage `subject` gave medal `object` and `value` gems.");
+    spar_setup_event(setup, "attempt", "Run `value` began, on stage `subject` and tier `object`.");
+    spar_setup_event(setup, "bought", "Stage `subject` was opened for `value` gems.");
+    spar_setup_capacity(setup, "sites_full", "The last free site was built on.");
+    spar_setup_capacity(setup, "field_full", "The path is full, so the next enemy must wait.");
+}
+
+static void declare_state(const td_rules *r, spar_setup *setup) {
+    spar_setup_shape(setup, r->seats, sizeof(td_state));
+    spar_setup_cooperative(setup);
+    spar_setup_stream(setup, "waves", offsetof(td_state, waves));
+    int waves = td_max(MAX_WAVES, r->endless.max_waves);
+    int in_a_run = 1 + waves * r->seats + r->site_count * r->max_level;
+    spar_setup_max_decisions(setup, in_a_run * (r->is_campaign ? r->campaign.attempts : 1) +
+                                        r->stage_count);
+    spar_setup_ending(setup, "cleared", "The last wave is over, and lives are left.");
+    spar_setup_ending(setup, "overrun", "No lives are left.");
+    spar_setup_ending(setup, "campaign_over", "No attempt is left, or no medal.");
+    spar_setup_ending(setup, "time_limit", "endless.max_waves is over, or a billion ticks are.");
+}
+
+static void compile(void *data, spar_setup *setup) {
+    td_rules *r = data;
+    td_read_params(r, setup);
+    td_read_towers(r, setup);
+    td_read_stages(r, setup);
+    if (spar_setup_failed(setup)) {
+        return;
+    }
+    declare_state(r, setup);
+    declare_events(setup);
+    td_declare_actions(r, setup);
+    td_declare_plans(r, setup);
+    td_declare_measures(r, setup);
+}
+
+static const spar_game game = {
+    SPAR_TABLE(spar_game),
+    .name = "tower_defense",
+    .help = "Build towers beside a path, and grow them with levels and cards, alone or in co-op.",
+    .params = td_params,
+    .data_size = sizeof(td_rules),
+    .compile = compile,
+    .start = td_start,
+    .legal = td_legal,
+    .apply = td_apply,
+    .result = td_result,
+    .plan_action = td_plan_action,
+    .plans = td_plans,
+    .action_tags = td_action_tags,
+    .features = td_features,
+    .metrics = td_metrics,
+    .evaluate = td_evaluate,
+    .write = td_write,
+    .picture = td_picture,
+    .agent_defaults =
+        "{\"mcts\": {\"iterations\": 24, \"rollout\": \"balanced\", \"horizon\": 3000,"
+        " \"opponents\": \"rollout\"}}",
+};
+
+SPAR_EXPORT_GAME(&game);
