@@ -58,24 +58,30 @@ const char *spar_params_shared_path(const char *path) {
     return digits && path[4 + digits] == '.' ? path + 5 + digits : path;
 }
 
+static bool ends_segment(char c) {
+    return c == '.' || !c;
+}
+
 /* Walks both while their segments agree. Returns the rest of the pattern once the path is used up,
  * or NULL. */
 static const char *match(const char *pattern, const char *path) {
     for (;;) {
-        size_t wanted = strcspn(pattern, ".");
-        size_t given = strcspn(path, ".");
-        bool any = wanted == 1 && *pattern == '*' && given > 0;
-        if (!any && (wanted != given || memcmp(pattern, path, given) != 0)) {
+        bool any = *pattern == '*' && ends_segment(pattern[1]) && !ends_segment(*path);
+        for (; !ends_segment(*path); path++) {
+            if (!any && *pattern++ != *path) {
+                return NULL;
+            }
+        }
+        pattern += any;
+        if (!ends_segment(*pattern)) {
             return NULL;
         }
-        if (!path[given]) {
-            return pattern + wanted;
+        if (!*path++) {
+            return pattern;
         }
-        if (!pattern[wanted]) {
+        if (!*pattern++) {
             return NULL;
         }
-        pattern += wanted + 1;
-        path += given + 1;
     }
 }
 

@@ -84,6 +84,14 @@ static int32_t run_value(const td_rules *r, const td_state *s) {
     return floor + (SPAR_ONE - floor) * safety / SPAR_ONE;
 }
 
+/* The score moves in steps of a life. How early enemies fell tells a search more. */
+static int32_t final_value(const td_rules *r, const td_state *s) {
+    if (s->run.tier == ENDLESS) {
+        return run_score(r, s);
+    }
+    return (run_score(r, s) + 3 * s->run.ease / td_stage_of(r, s)->enemy_count) / 4;
+}
+
 /* An attempt that is still to be made, or is under way, counts for less than a medal. */
 static int32_t campaign_value(const td_rules *r, const td_state *s) {
     int64_t hope = (r->campaign.attempts - s->attempts) * (int64_t)HALF;
@@ -101,7 +109,7 @@ void td_evaluate(const void *data, const spar_state *state, int32_t *values) {
         value = r->is_campaign ? campaign_value(r, s) : run_value(r, s);
     } else {
         value = r->is_campaign ? SPAR_ONE * td_count_medals(r, s) / r->campaign.attempts
-                               : run_score(r, s);
+                               : final_value(r, s);
     }
     for (int seat = 0; seat < r->seats; seat++) {
         values[seat] = value;

@@ -22,6 +22,8 @@ static void reward(const fight *f, const td_enemy *enemy, int site) {
     int seat = f->s->run.towers[site].owner;
     f->s->run.gold[seat] += breed->bounty;
     f->s->run.kills++;
+    int along = 100 * enemy->tile / f->stage->length;
+    f->s->run.ease += SPAR_ONE - along * along * along / 100;
     f->s->tallies[seat].kills++;
     f->s->tallies[seat].bosses += breed->is_boss;
     td_emit(f->s, f->events, EVENT_KILL, seat, enemy->id, site, breed->bounty);

@@ -249,6 +249,7 @@ typedef struct td_run {
     uint64_t unlocked[MAX_SEATS]; /* Cards. */
     int64_t strength;             /* The health of this wave before its jitter. */
     int64_t wave_strength;
+    int64_t ease; /* Up to SPAR_ONE for each kill, and less the nearer it was to the exit. */
     int32_t stage;
     int32_t tier;
     int32_t lives;
