@@ -73,12 +73,12 @@ void td_features(const void *data, const spar_state *view, int seat, int64_t *va
     int64_t *owned = values + sizeof features / sizeof *features - 1;
     memset(owned, 0, (size_t)r->kind_count * sizeof *owned);
     int top_level = 0;
- int low_level = s->run.owned[seat] ? TOP_LEVEL : 0;
+    int low_level = s->run.owned[seat] ? TOP_LEVEL : 0;
     for (uint32_t sites = s->run.owned[seat]; sites;) {
         const td_tower *tower = &s->run.towers[td_pop(&sites)];
         owned[tower->kind]++;
         top_level = td_max(top_level, tower->level);
- low_level = td_min(low_level, tower->level);
+        low_level = td_min(low_level, tower->level);
     }
     td_storm storm = td_storm_now(r, s);
     values = write_wave(r, s, values);
@@ -87,7 +87,7 @@ void td_features(const void *data, const spar_state *view, int seat, int64_t *va
     *values++ = s->run.gold[seat];
     *values++ = __builtin_popcount(s->run.owned[seat]);
     *values++ = top_level;
-*values++ = low_level;
+    *values++ = low_level;
     *values++ = __builtin_popcount(td_free_sites(r, s));
     *values++ = storm.ticks_to_next;
     *values++ = storm.ticks_left;

@@ -5,7 +5,16 @@ enum { ANY_KIND = -1 };
 
 static const td_order NO_ORDER = {.where = -1};
 
+/* td_plan_features writes its values in this order. */
+static void declare_plan_features(spar_setup *setup) {
+    spar_setup_plan_feature(setup, "price", "What its next action costs, or -1 if it has none.");
+    spar_setup_plan_feature(setup, "level", "The level of the tower that it would grow, or 0.");
+    spar_setup_plan_feature(setup, "neighbours",
+                            "Other seats' towers within three tiles of its site.");
+}
+
 void td_declare_plans(const td_rules *r, spar_setup *setup) {
+    declare_plan_features(setup);
     spar_setup_plan(setup, "done", NULL, "Buy no more before this wave.");
     spar_setup_plan(
         setup, "build_fewest", NULL,
@@ -197,6 +206,21 @@ spar_action td_plan_action(const void *data, const spar_state *view, spar_plan p
     const td_state *s = (const td_state *)view;
     td_order order = choose(data, s, plan);
     return order.where >= 0 && td_can(data, s, order) ? td_encode(data, order) : SPAR_NO_ACTION;
+}
+
+void td_plan_features(const void *data, const spar_state *view, spar_plan plan, int64_t *values) {
+    const td_rules *r = data;
+    const td_state *s = (const td_state *)view;
+    td_order order = choose(r, s, plan);
+    values[0] = order.where >= 0 ? td_price(r, s, order) : -1;
+    if (values[0] < 0 || s->in_lobby || order.verb == DO_DONE) {
+        return;
+    }
+    const td_place *sites = td_stage_of(r, s)->sites;
+    values[1] = s->run.towers[order.where].level;
+    for (uint32_t others = s->run.built & ~s->run.owned[view->mover]; others;) {
+        values[2] += td_is_within(sites[order.where], sites[td_pop(&others)], 3 * TILE);
+    }
 }
 
 /* The plans for each tower and card cover what the general ones do. */

@@ -104,6 +104,10 @@ static void report_tick(const td_rules *r, td_state *s, spar_events *events) {
     if (storm.ticks_to_next == r->storm.period && storm.ticks_left) {
         td_emit(s, events, EVENT_STORM, SPAR_NOBODY, s->run.wave, 0, storm.ticks_left);
     }
+    /* An empty map needs only its countdowns renewed. */
+    if (s->run.enemy_count || storm.ticks_left || s->run.clock % TICKS_PER_SECOND == 0) {
+        spar_event_frame(events, &s->head, TICK_MS / 2, &s->run);
+    }
 }
 
 /* The next wave waits until all of this one is in. After the last, the field must be clear. */
@@ -115,7 +119,7 @@ static bool wave_goes_on(const td_rules *r, const td_run *run, bool is_last) {
 static void fight_wave(const td_rules *r, td_state *s, spar_events *events) {
     td_run *run = &s->run;
     bool is_endless = run->tier == ENDLESS;
-    bool is_last = run->wave == (is_endless ? r->endless.max_waves : td_stage_of(r, s)->wave_count);
+    bool is_last = run->wave == td_last_wave(r, s);
     while (run->lives && wave_goes_on(r, run, is_last)) {
         td_tick(r, s, events);
         if (events) {

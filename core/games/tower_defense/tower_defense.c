@@ -67,9 +67,16 @@ static const spar_game game = {
     .evaluate = td_evaluate,
     .write = td_write,
     .picture = td_picture,
-    .agent_defaults =
-        "{\"mcts\": {\"iterations\": 24, \"rollout\": \"balanced\", \"horizon\": 3000,"
-        " \"opponents\": \"rollout\"}}",
+    .scene = td_scene,
+    .plan_features = td_plan_features,
+    .agent_defaults = "{\"mcts\": {\"iterations\": 12, \"rollout\": \"balanced\", \"horizon\": "
+                      "3000, \"margin\": 1,"
+                      " \"opponents\": \"rollout\"},"
+                      " \"flat_mc\": {\"iterations\": 16, \"rollout\": \"balanced\", \"horizon\": "
+                      "3000, \"margin\": 1},"
+                      " \"rhea\": {\"iterations\": 16, \"rollout\": \"balanced\", \"horizon\": "
+                      "3000, \"margin\": 1, \"length\": 2},"
+                      " \"rival\": {\"personality\": \"squire\"}}",
 };
 
 SPAR_EXPORT_GAME(&game);

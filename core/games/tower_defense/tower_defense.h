@@ -333,6 +333,10 @@ static inline const td_stage *td_stage_of(const td_rules *r, const td_state *s) 
     return &r->stages[s->run.stage];
 }
 
+static inline int td_last_wave(const td_rules *r, const td_state *s) {
+    return s->run.tier == ENDLESS ? r->endless.max_waves : td_stage_of(r, s)->wave_count;
+}
+
 static inline uint32_t td_free_sites(const td_rules *r, const td_state *s) {
     return (uint32_t)((UINT64_C(1) << td_stage_of(r, s)->site_count) - 1) & ~s->run.built;
 }
@@ -418,6 +422,7 @@ int td_action_tags(const void *data, const spar_state *view, spar_action action,
 /* plans.c */
 void td_declare_plans(const td_rules *r, spar_setup *setup);
 spar_action td_plan_action(const void *data, const spar_state *view, spar_plan plan);
+void td_plan_features(const void *data, const spar_state *view, spar_plan plan, int64_t *values);
 int td_plans(const void *data, const spar_state *view, spar_plan *plans);
 
 /* evaluate.c */
@@ -434,5 +439,9 @@ void td_metrics(const void *data, const spar_state *state, int seat, int64_t *va
 /* show.c */
 void td_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void td_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+
+/* scene.c */
+void td_scene(const void *data, const spar_state *view, int seat, const void *moment,
+              spar_scene *scene);
 
 #endif
