@@ -12,6 +12,7 @@ typedef struct subject {
     const spar_params *usual;
     spar_rng rng;
     int played;
+    json_t *tried; /* The values whose ends it tries. */
 } subject;
 
 static int count_ends(const spar_param *param) {
@@ -117,7 +118,7 @@ static bool attempt(subject *self, json_t *values, bool play) {
 static void try_each_end(subject *self) {
     const char *path;
     json_t *unused;
-    json_object_foreach(self->usual->values, path, unused) {
+    json_object_foreach(self->tried, path, unused) {
         const spar_param *param = spar_params_entry(self->usual, path);
         for (int end = 0; end < count_ends(param); end++) {
             json_t *values = json_pack("{so}", path, nth_end(param, end));
@@ -133,7 +134,7 @@ static void try_mix(subject *self, int mix) {
     json_t *values = json_object();
     const char *path;
     json_t *unused;
-    json_object_foreach(self->usual->values, path, unused) {
+    json_object_foreach(self->tried, path, unused) {
         const spar_param *param = spar_params_entry(self->usual, path);
         if (!count_ends(param) || spar_rng_below(&self->rng, 3) == 0) {
             continue;
@@ -149,13 +150,33 @@ static void try_mix(subject *self, int mix) {
     json_decref(values);
 }
 
+/* Every attempt compiles all the tables anew, so the time grows with the square of their size. In
+ * a game with much content, a column's first row stands for the rest. */
+static json_t *choose_values(const spar_params *usual) {
+    enum { FEW_VALUES = 150 };
+    json_t *chosen = json_object();
+    const spar_param *column = NULL;
+    const char *path;
+    json_t *value;
+    json_object_foreach(usual->values, path, value) {
+        const spar_param *param = spar_params_entry(usual, path);
+        if (param != column || json_object_size(usual->values) <= FEW_VALUES) {
+            json_object_set(chosen, path, value);
+        }
+        column = param;
+    }
+    return chosen;
+}
+
 static void try_extremes(subject self) {
+    self.tried = choose_values(self.usual);
     self.rng = spar_rng_derive(1, self.game->table.name);
     try_each_end(&self);
     for (int mix = 0; mix < MIXES; mix++) {
         try_mix(&self, mix);
     }
     CHECK(self.played >= MIXES);
+    json_decref(self.tried);
 }
 
 static bool is_broken_on_purpose(const spar_game_entry *game) {

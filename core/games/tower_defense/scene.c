@@ -168,14 +168,16 @@ static void draw_enemy(const painter *p, const td_enemy *enemy) {
                        : enemy->pending[POISONED] ? SPAR_GREEN
                        : enemy->slowing           ? SPAR_SKY
                                                   : SPAR_NO_COLOUR;
-    spar_scene_add(p->scene,
-                   &(spar_shape){breed->is_bounce_immune ? SPAR_FORM_TRIANGLE : SPAR_FORM_DISC,
-                                 spar_shape_id(GROUP_ENEMY, enemy->id), place_of(p, enemy),
-                                 breed->is_boss ? 76 : td_min(28 + breed->hp / 16, 54),
-                                 .fill = coats[enemy->breed % 5], .line = ring, .line_width = 6,
-                                 .bar = enemy->hp,
-                                 .bar_max = enemy->hp < enemy->max_hp ? enemy->max_hp : 0,
-                                 .kind = breed->name});
+    spar_scene_add(
+        p->scene,
+        &(spar_shape){breed->is_bounce_immune ? SPAR_FORM_TRIANGLE : SPAR_FORM_DISC,
+                      spar_shape_id(GROUP_ENEMY, enemy->id), place_of(p, enemy),
+                      breed->is_boss ? 76 : td_min(28 + breed->hp / 16, 54),
+                      .fill = coats[enemy->breed % 5], .line = ring, .line_width = 6,
+                      .text =
+                          breed->is_boss ? spar_scene_format(p->scene, "%.1s!", breed->name) : NULL,
+                      .bar = enemy->hp, .bar_max = enemy->hp < enemy->max_hp ? enemy->max_hp : 0,
+                      .kind = breed->name});
     describe_enemy(p, enemy);
 }
 

@@ -104,6 +104,14 @@ static void read_growth(td_card *card, const td_kind *kind, spar_setup *setup, c
         spar_setup_fail(setup, "%s.grows: the effect of %s is '%s', which has no %s", row,
                         kind->name, td_template_names[kind->effect.form], column->name);
     }
+    /* Rounding could otherwise make a card do nothing, or double what it does. */
+    if (spar_setup_fixed(setup, 1000, "%s.per_rank", row) !=
+        card->per_rank * (1000 / column->scale)) {
+        spar_setup_fail(setup, "%s.per_rank: %s grows in steps of %s", row, column->name,
+                        column->scale == 1      ? "1"
+                        : column->scale == TILE ? "0.01"
+                                                : "0.2");
+    }
 }
 
 static void read_card(td_rules *r, spar_setup *setup, int index) {
