@@ -33,6 +33,10 @@ FLAWS = {
     "illegal_shortsighted": {"plans"},
     "sample_changes_view": {"samples_fit", "hidden_facts"},
     "same_samples": {"samples_differ"},
+    "repeats_id": {"scene"},
+    "bad_shape": {"scene"},
+    "bad_moment": {"scene"},
+    "plays_to_the_gallery": {"clone", "lockstep"},
     "hangs": {"survives"},
 }
 FAULTS = {

@@ -3,14 +3,14 @@
 #include <signal.h>
 #include <stdlib.h>
 
-#include <spar/game.h>
+#include <spar/scene.h>
 
 #define FLAWS                                                                                      \
     "none|shared_scratch|no_action|undeclared_action|same_text|endless|leaks_card|"                \
     "feature_peeks|copies_dice|leaks_secret_action|sample_changes_view|same_samples|"              \
     "holds_pointer|bad_playout|illegal_plan|bad_score|bad_evaluation|gives_up|crashes|hangs|"      \
     "result_crashes|compile_crashes|plan_feature_peeks|target_name_peeks|"                         \
-    "shortsighted_peeks|illegal_shortsighted"
+    "shortsighted_peeks|illegal_shortsighted|repeats_id|bad_shape|bad_moment|plays_to_the_gallery"
 
 typedef enum flaw {
     NONE,
@@ -38,7 +38,11 @@ typedef enum flaw {
     PLAN_FEATURE_PEEKS,
     TARGET_NAME_PEEKS,
     SHORTSIGHTED_PEEKS,
-    ILLEGAL_SHORTSIGHTED
+    ILLEGAL_SHORTSIGHTED,
+    REPEATS_ID,
+    BAD_SHAPE,
+    BAD_MOMENT,
+    PLAYS_TO_THE_GALLERY
 } flaw;
 
 enum { TURNS = 8, ACTIONS = 3, CARDS = 5 };
@@ -106,6 +110,8 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
     table *t = (table *)state;
     t->sum[state->mover] += action + spar_rng_below(&t->dice, 2);
     t->sum[state->mover] += has(data, SHARED_SCRATCH) ? calls++ % 7 : 0;
+    t->sum[state->mover] += has(data, PLAYS_TO_THE_GALLERY) && spar_events_want_frames(events);
+    spar_event_frame(events, state, 100, &action);
     /* Each seat takes two turns in a row. */
     state->ticks = (int32_t)(++t->turns / 2);
     state->mover = (int8_t)(state->ticks % 2);
@@ -190,6 +196,17 @@ static void playout(const void *data, spar_state *state, spar_rng *rng) {
     }
 }
 
+static void scene(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *out) {
+    bool is_bad = has(data, BAD_SHAPE) || (moment && seat == 1 && has(data, BAD_MOMENT));
+    for (int i = 0; i < 2; i++) {
+        spar_scene_add(out, &(spar_shape){is_bad ? SPAR_FORM_PATH : SPAR_FORM_BOX,
+                                          has(data, REPEATS_ID) ? 1 : 1 + i,
+                                          {20 * i, ((const table *)view)->sum[i]},
+                                          .width = 10});
+    }
+}
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "broken",
@@ -212,6 +229,7 @@ static const spar_game game = {
     .plan_features = plan_features,
     .target_name = target_name,
     .shortsighted_action = shortsighted_action,
+    .scene = scene,
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -4,7 +4,7 @@
 
 #include "tournaments/runner/lane.h"
 
-enum { SPAR_MAX_CHECKS = 16 };
+enum { SPAR_MAX_CHECKS = 24 };
 
 typedef struct spar_check {
     const char *name;

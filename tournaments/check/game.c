@@ -20,6 +20,7 @@ static const spar_check list[] = {
     {.name = "from_view", "actions, features, tags and plans need only the mover's view"},
     {.name = "samples_fit", "a sampled state fits its view"},
     {.name = "samples_differ", "sampled states differ from each other"},
+    {.name = "scene", "its scenes hold sound shapes, and no id twice"},
     SPAR_CHECK_SURVIVES,
 };
 
@@ -153,7 +154,12 @@ static void check_playout(spar_walk *walk) {
 static void ignore_event(void *context, const spar_event *event) {
 }
 
-/* The original is played with a listener and the clone without, which must make no difference. */
+static void on_frame(void *context, const spar_state *state, int milliseconds, const void *moment) {
+    spar_walk_check_scenes(context, state, moment);
+}
+
+/* The original is played with a listener or a watcher and the clone without, which must make no
+ * difference. */
 static void step(spar_walk *walk, spar_action action, spar_events *events) {
     const spar_rules *rules = walk->rules;
     spar_state *before = walk->spare[0];
@@ -202,7 +208,9 @@ static void check_ending(spar_walk *walk, const spar_events *events) {
 
 static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, int seed) {
     const spar_rules *rules = walk->rules;
-    spar_events events = {.listen = ignore_event};
+    spar_events events = {.listen = ignore_event, walk};
+    /* Two seeds in turn, so that both random and planned play are watched, and both are not. */
+    events.frame = (seed - 1) / 2 % 2 == 0 ? on_frame : NULL;
     walk->rng = spar_rng_derive((uint64_t)seed, "check game");
     snprintf(walk->checks->place, sizeof walk->checks->place, "seed %d, at the start", seed);
     spar_state_start(rules, walk->state, (uint64_t)seed, &events);
@@ -219,6 +227,7 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
         }
         check_evaluation(walk);
         spar_walk_check_views(walk);
+        spar_walk_check_scenes(walk, walk->state, NULL);
         if (rules->game->playout && (decision & (decision - 1)) == 0) {
             check_playout(walk);
         }
@@ -232,6 +241,7 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
         }
         check_lockstep(walk, apart);
     }
+    spar_walk_check_scenes(walk, walk->state, NULL);
     check_ending(walk, &events);
 }
 
@@ -274,6 +284,7 @@ static void suite(void *context) {
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_rules_free(apart.rules[seat]);
     }
+    spar_scene_free(&walk.scene);
     spar_pool_free(&walk.pool);
 }
 

@@ -2,6 +2,7 @@
 #ifndef SPAR_GAME_WALK_H
 #define SPAR_GAME_WALK_H
 
+#include "core/scene.h"
 #include "tournaments/check/check.h"
 
 typedef enum spar_game_check {
@@ -18,7 +19,8 @@ typedef enum spar_game_check {
     SPAR_CHECK_SECRET_ACTIONS,
     SPAR_CHECK_FROM_VIEW,
     SPAR_CHECK_SAMPLES_FIT,
-    SPAR_CHECK_SAMPLES_DIFFER
+    SPAR_CHECK_SAMPLES_DIFFER,
+    SPAR_CHECK_SCENE
 } spar_game_check;
 
 enum { SPAR_WALK_SPARES = 4 };
@@ -37,6 +39,9 @@ typedef struct spar_walk {
     spar_plan *plans;
     int64_t *metrics;
 
+    spar_scene scene;
+    int64_t frames;
+
     int64_t views_that_hid; /* Facts, not counting the streams. */
     int64_t samples_that_varied;
     spar_pool pool;
@@ -48,5 +53,8 @@ static inline bool spar_walk_same(const spar_walk *walk, const spar_state *a, co
 
 /* All that is checked about views, for every seat, in the state at hand. */
 void spar_walk_check_views(spar_walk *walk);
+
+/* Counts a frame, and for some has every view drawn. It uses only the last spare state. */
+void spar_walk_check_scenes(spar_walk *walk, const spar_state *state, const void *moment);
 
 #endif

@@ -73,7 +73,8 @@ enum {
 typedef struct spar_shape {
     spar_form form;
     /* 0, or a number that no other shape of this scene has and that this thing keeps from frame to
-     * frame. A shape with an id glides to its new place and size, and can be selected. */
+     * frame. A shape with an id glides to its new place and size, and can be selected if it
+     * has a kind, a name, facts or lights. */
     int32_t id;
     spar_point at;
     int32_t width;

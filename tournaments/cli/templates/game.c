@@ -1,6 +1,7 @@
 /* The game STARTER. As it comes, two seats take turns to take stones from a seeded pile, and the
  * one that takes the last stone wins. */
 #include <spar/game.h>
+#include <spar/scene.h>
 
 /* The parameters, once read. All threads share them, so they never change during play. */
 typedef struct rules {
@@ -86,6 +87,20 @@ static void metrics(const void *data, const spar_state *state, int seat, int64_t
     values[0] = ((const pile *)state)->taken[seat];
 }
 
+/* What `spar play --html` shows: the stones, ten to a row. One with an id fades when it goes. */
+static void scene(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *out) {
+    const pile *p = (const pile *)view;
+    spar_scene_readout(out, "Stones left: %d", p->stones);
+    for (int i = 0; i < p->stones && i < 200; i++) {
+        spar_scene_add(out, &(spar_shape){.form = SPAR_FORM_DISC,
+                                          .id = spar_shape_id(0, i),
+                                          .at = {100 * (i % 10), 100 * (i / 10)},
+                                          .width = 80,
+                                          .kind = "stone"});
+    }
+}
+
 /* <spar/game.h> has more: hidden facts, plans, events and an evaluation. */
 static const spar_game game = {
     SPAR_TABLE(spar_game),
@@ -100,6 +115,7 @@ static const spar_game game = {
     .result = result,
     .features = features,
     .metrics = metrics,
+    .scene = scene,
 };
 
 SPAR_EXPORT_GAME(&game);

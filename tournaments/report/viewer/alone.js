@@ -17,7 +17,10 @@
   const onRest = ({ frame, seat, select }) => {
     const parts = [`frame=${frame}`, seat >= 0 && `seat=${seat}`, select && `select=${select}`];
     clearTimeout(pending);
-    pending = setTimeout(() => history.replaceState(null, "", `#${parts.filter(Boolean).join("&")}`), 300);
+    pending = setTimeout(
+      () => history.replaceState(null, "", `#${parts.filter(Boolean).join("&")}`),
+      300
+    );
   };
 
   const options = { place: readPlace(), tools: spar.themeButton(), onRest };

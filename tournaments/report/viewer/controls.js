@@ -47,7 +47,9 @@
       this.speed = element(
         "select",
         { "aria-label": "Speed", title: "Speed (up and down)" },
-        SPEEDS.map((speed) => element("option", { value: speed, selected: speed === 1 }, `${speed}×`))
+        SPEEDS.map((speed) =>
+          element("option", { value: speed, selected: speed === 1 }, `${speed}×`)
+        )
       );
       this.root = element("div", { class: "viewer-controls" }, [
         button("first", "First frame", "Home", () => this.seek(0)),
@@ -96,7 +98,10 @@
     }
 
     changeSpeed(by) {
-      this.speed.selectedIndex = Math.max(0, Math.min(SPEEDS.length - 1, this.speed.selectedIndex + by));
+      this.speed.selectedIndex = Math.max(
+        0,
+        Math.min(SPEEDS.length - 1, this.speed.selectedIndex + by)
+      );
     }
 
     stop() {

@@ -7,14 +7,17 @@
   const SMALLEST_LETTERS = 6;
   const TURN = 2 * Math.PI;
 
-  /* The theme's colours as red, green and blue, by way of a canvas, which spells each as #rrggbb. */
+  /* The theme's colours as red, green and blue. A canvas spells any colour as #rrggbb. */
   const palette = new Map();
   const speller = document.createElement("canvas").getContext("2d");
   document.addEventListener("spar-theme", () => palette.clear());
   const channels = (name) => {
     if (!palette.has(name)) {
       speller.fillStyle = spar.colour(name);
-      palette.set(name, [1, 3, 5].map((at) => parseInt(speller.fillStyle.substr(at, 2), 16)));
+      palette.set(
+        name,
+        [1, 3, 5].map((at) => parseInt(speller.fillStyle.substr(at, 2), 16))
+      );
     }
     return palette.get(name);
   };
@@ -33,15 +36,41 @@
   /* Corners in a box that reaches from -1 to 1. */
   const ARM = 0.36;
   const CORNERS = {
-    box: [[-1, -1], [1, -1], [1, 1], [-1, 1]],
-    hex: [[0, -1], [1, -0.5], [1, 0.5], [0, 1], [-1, 0.5], [-1, -0.5]],
-    triangle: [[0, -1], [1, 0.8], [-1, 0.8]],
+    box: [
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+    ],
+    hex: [
+      [0, -1],
+      [1, -0.5],
+      [1, 0.5],
+      [0, 1],
+      [-1, 0.5],
+      [-1, -0.5],
+    ],
+    triangle: [
+      [0, -1],
+      [1, 0.8],
+      [-1, 0.8],
+    ],
     diamond: spokes(4, 1),
     star: spokes(10, 0.52),
     burst: spokes(20, 0.55),
     cross: [
-      [-ARM, -1], [ARM, -1], [ARM, -ARM], [1, -ARM], [1, ARM], [ARM, ARM],
-      [ARM, 1], [-ARM, 1], [-ARM, ARM], [-1, ARM], [-1, -ARM], [-ARM, -ARM],
+      [-ARM, -1],
+      [ARM, -1],
+      [ARM, -ARM],
+      [1, -ARM],
+      [1, ARM],
+      [ARM, ARM],
+      [ARM, 1],
+      [-ARM, 1],
+      [-ARM, ARM],
+      [-1, ARM],
+      [-1, -ARM],
+      [-ARM, -ARM],
     ],
   };
 
@@ -84,7 +113,10 @@
       path.roundRect(-across, -down, 2 * across, 2 * down, Math.min(14, across / 2, down / 2));
     } else {
       const corners = CORNERS[shape.form] || CORNERS.box;
-      path = through(corners.map(([x, y]) => [x * across, y * down]), true);
+      path = through(
+        corners.map(([x, y]) => [x * across, y * down]),
+        true
+      );
     }
     const placed = new Path2D();
     placed.addPath(path, new DOMMatrix().translate(shape.x, shape.y).rotate(shape.angle));
@@ -155,7 +187,10 @@
     for (let band = 0; band < BANDS; band++) {
       const half = (shape.width / 2) * (1 - band / BANDS);
       pen.globalAlpha = thickest / (BANDS - band * thickest);
-      const edges = [...side(shape.x - half, band / 6), ...side(shape.x + half, band / 6).reverse()];
+      const edges = [
+        ...side(shape.x - half, band / 6),
+        ...side(shape.x + half, band / 6).reverse(),
+      ];
       pen.fill(through(edges, true));
     }
   };
@@ -274,7 +309,10 @@
       pen.fillStyle = colour(name, glow);
       pen.fill(path);
     }
-    for (const [width, stroke] of [[4.5, colour("paper", 0.8)], [2.5, colour(name)]]) {
+    for (const [width, stroke] of [
+      [4.5, colour("paper", 0.8)],
+      [2.5, colour(name)],
+    ]) {
       pen.lineWidth = width;
       pen.strokeStyle = stroke;
       pen.stroke(path);

@@ -12,7 +12,7 @@
     for (const name of GLIDING) {
       shape[name] = mix(from[name], to[name], share);
     }
-    shape.angle = to.angle - (1 - share) * ((((to.angle - from.angle) % 360) + 540) % 360 - 180);
+    shape.angle = to.angle - (1 - share) * (((((to.angle - from.angle) % 360) + 540) % 360) - 180);
     if (from.points.length === to.points.length) {
       shape.points = to.points.map((point, i) =>
         point.map((value, axis) => mix(from.points[i][axis], value, share))

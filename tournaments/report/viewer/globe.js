@@ -26,8 +26,15 @@
   const flatSheet = (shapes, bounds, lens, isCut) => {
     const project = ([x, y]) => [lens.x + x * lens.scale, lens.y + y * lens.scale];
     const edge = new Path2D();
-    edge.rect(...project([bounds.left, bounds.top]), bounds.width * lens.scale, bounds.height * lens.scale);
-    return { edge: isCut ? edge : null, shapes: shapes.map((s) => inPixels(s, project, lens.scale)) };
+    edge.rect(
+      ...project([bounds.left, bounds.top]),
+      bounds.width * lens.scale,
+      bounds.height * lens.scale
+    );
+    return {
+      edge: isCut ? edge : null,
+      shapes: shapes.map((s) => inPixels(s, project, lens.scale)),
+    };
   };
 
   const turned = ([x, y, z], { yaw, pitch }, side) => {

@@ -49,7 +49,11 @@
         film.replay.events.map(({ name }, kind) => element("option", { value: kind }, name))
       );
       this.rows = element("div", { class: "viewer-rows" });
-      this.body = element("div", { class: "viewer-scroll", onscroll: () => this.fill() }, this.rows);
+      this.body = element(
+        "div",
+        { class: "viewer-scroll", onscroll: () => this.fill() },
+        this.rows
+      );
       const head = element("header", {}, element("h3", {}, "Log"), this.filter);
       this.root = element("section", { class: "viewer-box viewer-log" }, head, this.body);
       this.resizing = new ResizeObserver(() => this.show(this.frame));
@@ -72,7 +76,8 @@
 
     show(frame) {
       this.frame = frame;
-      this.body.scrollTop = (countUntil(this.entries, frame) + 2) * ROW_PIXELS - this.body.clientHeight;
+      this.body.scrollTop =
+        (countUntil(this.entries, frame) + 2) * ROW_PIXELS - this.body.clientHeight;
       this.fill();
     }
 
@@ -80,7 +85,9 @@
       const first = Math.floor(this.body.scrollTop / ROW_PIXELS);
       const count = Math.ceil(this.body.clientHeight / ROW_PIXELS) + 1;
       this.rows.style.paddingTop = `${first * ROW_PIXELS}px`;
-      this.rows.replaceChildren(...this.entries.slice(first, first + count).map((e) => this.row(e)));
+      this.rows.replaceChildren(
+        ...this.entries.slice(first, first + count).map((e) => this.row(e))
+      );
     }
 
     row(entry) {

@@ -91,7 +91,7 @@
       }
     }
 
-    /* Metrics are counted on the full state, so a seat's view has them only if nothing is secret. */
+    /* Metrics are counted on the full state, so a seat has them only if nothing is secret. */
     showMatch(head, frame, seat) {
       const { replay, frames } = this.film;
       const hint = "Click something in the picture to see its facts.";
@@ -109,9 +109,7 @@
         this.title.textContent = shape.name || shape.kind || "Selected";
       }
       const hint = shape ? "The game tells no more about it." : "It is not in this frame.";
-      this.fill(
-        (shape && factTable(shape.facts)) || element("p", { class: "viewer-hint" }, hint)
-      );
+      this.fill((shape && factTable(shape.facts)) || element("p", { class: "viewer-hint" }, hint));
     }
 
     fill(...parts) {

@@ -4,6 +4,22 @@
   const { element, viewer } = spar;
   const { forms } = viewer;
   const MARGIN = 10;
+  const LEGEND_ORDER = [
+    "polygon",
+    "hex",
+    "box",
+    "star",
+    "cross",
+    "diamond",
+    "triangle",
+    "disc",
+    "label",
+    "path",
+    "arrow",
+    "bolt",
+    "burst",
+    "storm",
+  ];
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)");
 
   const boundsOfAll = (view) => {
@@ -57,7 +73,16 @@
 
   const legendEntry = (shape) => {
     const canvas = element("canvas");
-    const points = { polygon: [[3, 6], [11, 2], [19, 6], [19, 16], [11, 20], [3, 16]] };
+    const points = {
+      polygon: [
+        [3, 6],
+        [11, 2],
+        [19, 6],
+        [19, 16],
+        [11, 20],
+        [3, 16],
+      ],
+    };
     const tall = shape.points.length ? 1 : shape.height / (shape.width || 1);
     const sample = {
       ...shape,
@@ -65,7 +90,12 @@
       y: 11,
       width: 19 / Math.min(1.5, Math.max(1, tall)),
       height: shape.form === "label" ? 12 : 19 * Math.max(0.65, Math.min(1, tall)),
-      points: shape.points.length ? points[shape.form] || [[2, 11], [20, 11]] : [],
+      points: shape.points.length
+        ? points[shape.form] || [
+            [2, 11],
+            [20, 11],
+          ]
+        : [],
       lineWidth: Math.min(shape.lineWidth, 2),
       text: shape.text.length <= 2 ? shape.text : "",
       badge: "",
@@ -76,7 +106,14 @@
   };
 
   const paintBall = (pen, [x, y, radius]) => {
-    const shade = pen.createRadialGradient(x - radius / 6, y - radius / 6, radius * 0.7, x, y, radius);
+    const shade = pen.createRadialGradient(
+      x - radius / 6,
+      y - radius / 6,
+      radius * 0.7,
+      x,
+      y,
+      radius
+    );
     shade.addColorStop(0, "rgba(0,0,0,0)");
     shade.addColorStop(1, "rgba(0,0,0,0.22)");
     pen.fillStyle = shade;
@@ -102,7 +139,12 @@
       }
     });
 
-  const isTelling = (shape) => shape.kind || shape.name || shape.facts.length || shape.lights.length;
+  viewer.selectable = (shapes) => {
+    const owners = new Set(shapes.map(({ onlyWith }) => onlyWith));
+    const isTelling = (s) =>
+      s.kind || s.name || s.facts.length || s.lights.length || owners.has(s.id);
+    return shapes.filter((shape) => shape.id && !shape.onlyWith && isTelling(shape));
+  };
 
   viewer.Stage = class {
     constructor(onSelect) {
@@ -111,7 +153,13 @@
       this.readout = element("div", { class: "viewer-readout", hidden: true });
       this.legend = element("ul", { class: "viewer-legend", "aria-label": "Legend" });
       this.caption = element("p", { class: "viewer-caption" });
-      this.frame = element("div", { class: "viewer-frame" }, this.canvas, this.picture, this.readout);
+      this.frame = element(
+        "div",
+        { class: "viewer-frame" },
+        this.canvas,
+        this.picture,
+        this.readout
+      );
       this.root = element("div", { class: "viewer-stage" }, this.frame, this.caption, this.legend);
       this.sheets = [];
       this.resetLens();
@@ -168,7 +216,9 @@
       on("pointerup", (event) => {
         if (held && !held.hasMoved) {
           /* Another click on the same place goes one deeper, as from a unit to its tile. */
-          const ids = this.under(event.offsetX, event.offsetY).map((s) => s.id).filter(Boolean);
+          const ids = this.under(event.offsetX, event.offsetY)
+            .map((s) => s.id)
+            .filter(Boolean);
           onSelect(ids[ids.indexOf(this.shown.selected) + 1] || 0);
         }
         held = null;
@@ -186,14 +236,15 @@
     /* From the top down, though weather must not hide what lies under it. */
     under(x, y) {
       const pen = document.createElement("canvas").getContext("2d");
-      const found = this.sheets
+      const ids = new Set(viewer.selectable(this.shown.shapes).map(({ id }) => id));
+      return this.sheets
         .filter(({ edge }) => !edge || pen.isPointInPath(edge, x, y))
         .flatMap((sheet) => sheet.shapes)
-        .filter((shape) => !shape.onlyWith && (shape.id || shape.kind) && forms.holds(shape, x, y))
-        .reverse();
-      const rank = (shape) => (isTelling(shape) ? Number(shape.form === "storm") : 2);
-      const anyTelling = found.some((shape) => shape.id && isTelling(shape));
-      return found.filter((s) => !anyTelling || isTelling(s)).sort((a, b) => rank(a) - rank(b));
+        .filter(
+          (shape) => (ids.has(shape.id) || (!shape.id && shape.kind)) && forms.holds(shape, x, y)
+        )
+        .reverse()
+        .sort((a, b) => (a.form === "storm") - (b.form === "storm"));
     }
 
     /* Where a shape is in the window, or null. */
@@ -207,12 +258,17 @@
     setView(view) {
       const isOpen = view.heads.some((head) => !head.bounds && !head.globe);
       this.bounds = this.bounds || (isOpen ? boundsOfAll(view) : null);
-      const most = (measure) => view.heads.reduce((n, head) => Math.max(n, measure(head.readout)), 0);
+      const most = (measure) =>
+        view.heads.reduce((n, head) => Math.max(n, measure(head.readout)), 0);
       const letters = most((lines) => Math.max(0, ...lines.map((line) => line.length)));
       const lines = most((readout) => readout.length);
       this.corner = { width: letters && 30 + 7.5 * letters, height: lines && 16 + 19 * lines };
       this.caption.hidden = !view.heads.some((head) => head.caption);
-      this.kinds = view.kinds;
+      this.kinds = view.kinds.sort(
+        (a, b) =>
+          LEGEND_ORDER.indexOf(a.form) - LEGEND_ORDER.indexOf(b.form) ||
+          a.kind.localeCompare(b.kind)
+      );
       this.paintLegend();
     }
 
@@ -221,7 +277,7 @@
       this.legend.hidden = !this.kinds.length;
     }
 
-    /* `shown` has the frame's head, its shapes, how far it has got, the time and the selected id. */
+    /* `shown` has the frame's head and shapes, how far it has got, the time and the selection. */
     show(shown) {
       const { head } = shown;
       if (!this.shown || head !== this.shown.head) {
@@ -255,7 +311,13 @@
       const { head, shapes, selected } = this.shown;
       const bounds = head.globe ? viewer.globeBounds(head.globe) : head.bounds || this.bounds;
       const visible = shapes.filter((shape) => !shape.onlyWith || shape.onlyWith === selected);
-      this.sheets = viewer.sheets(visible, head, bounds, this.lens(bounds, width, height), this.turn);
+      this.sheets = viewer.sheets(
+        visible,
+        head,
+        bounds,
+        this.lens(bounds, width, height),
+        this.turn
+      );
       const pen = sharpPen(this.canvas, width, height);
       const chosen = selected ? shapes.find((shape) => shape.id === selected) : null;
       const lights = new Map((chosen ? chosen.lights : []).map(({ id, colour }) => [id, colour]));

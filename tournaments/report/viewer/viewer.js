@@ -93,7 +93,11 @@
         "header",
         {},
         element("h2", {}, game, element("small", {}, ` seed ${seed}`)),
-        element("div", { class: "viewer-views", role: "group", "aria-label": "View" }, this.choices),
+        element(
+          "div",
+          { class: "viewer-views", role: "group", "aria-label": "View" },
+          this.choices
+        ),
         keyHelp(),
         this.options.tools
       );
@@ -116,7 +120,7 @@
     }
 
     selectNext(by) {
-      const ids = this.shapes.filter((s) => s.id && (s.kind || s.name || s.facts.length)).map((s) => s.id);
+      const ids = viewer.selectable(this.shapes).map(({ id }) => id);
       const at = ids.indexOf(this.selected);
       this.select(ids[(Math.max(at, by > 0 ? -1 : 0) + by + ids.length) % ids.length] || 0);
     }
@@ -155,7 +159,9 @@
       const next = mover >= 0 && mover < replay.seats.length ? `Seat ${mover} chooses next.` : "";
       this.status.replaceChildren(
         isOver ? element("strong", {}, `The end, by ${endingOf(replay)}`) : next,
-        ...warningsOf(replay).filter(Boolean).map((warning) => element("span", {}, warning))
+        ...warningsOf(replay)
+          .filter(Boolean)
+          .map((warning) => element("span", {}, warning))
       );
       this.status.title = this.status.textContent;
     }
@@ -175,7 +181,9 @@
       }
       const share = Math.max(0, Math.min(1, number("share", 1)));
       this.controls.seek(Math.round(frame < 0 ? frames.length + frame : frame), share);
-      const named = this.shapes.find((s) => s.id && [s.name, s.kind].includes(place.select || null));
+      const named = this.shapes.find(
+        (s) => s.id && [s.name, s.kind].includes(place.select || null)
+      );
       this.select(named ? named.id : number("select", 0));
       if (place.play) {
         this.controls.toggle();
@@ -204,7 +212,8 @@
         0: () => stage.resetLens(),
       }[event.key.length === 1 ? event.key.toLowerCase() : event.key];
       /* A list keeps its own keys, and Enter still presses a button. */
-      const isListKey = event.target.tagName === "SELECT" && /^(Arrow(Up|Down)|[a-z])$/.test(event.key);
+      const isListKey =
+        event.target.tagName === "SELECT" && /^(Arrow(Up|Down)|[a-z])$/.test(event.key);
       if (act && !isListKey && !event.ctrlKey && !event.metaKey && !event.altKey) {
         event.preventDefault();
         event.stopPropagation();
