@@ -74,6 +74,15 @@ static void say_names(search *self, const char *start, json_t *names, const char
     }
 }
 
+/* Fixed line-ups give a seat its agent's strength. */
+static bool has_fair_seating(const spar_variant *variant) {
+    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS;
+}
+
+static bool has_meetings(const spar_variant *variant) {
+    return variant->schedule.agents > 1 && variant->schedule.kind != SPAR_SELF_PLAY;
+}
+
 static int best_agent(const search *self, const spar_variant *variant) {
     const spar_line *lines = tally_of(self, variant)->agents;
     int best = 0;
@@ -110,8 +119,7 @@ static void find_leader(search *self, const spar_variant *variant) {
     int peer = find_peer(self, variant, best);
     const spar_line *line = &tally_of(self, variant)->agents[best];
     bool is_contest = spar_variant_is_contest(variant);
-    bool has_met = variant->schedule.agents > 1 && variant->schedule.kind != SPAR_SELF_PLAY;
-    if (line->sums.n == 0 || (is_contest && !has_met)) {
+    if (line->sums.n == 0 || (is_contest && !has_meetings(variant))) {
         return;
     }
     spar_text text = {0};
@@ -169,8 +177,8 @@ static void note_swing(swing *self, const spar_variant *variant, const spar_line
     }
 }
 
-/* The agent whose score the variants move the most. */
-static void find_swing(search *self) {
+/* Returns whether there is an agent whose score the variants move. */
+static bool find_swing(search *self) {
     const spar_tournament *tournament = self->tournament;
     swing *swings = spar_new((size_t)tournament->identity_count, sizeof *swings);
     for (int v = 0; v < tournament->variant_count; v++) {
@@ -199,11 +207,34 @@ static void find_swing(search *self) {
         say(self, &text);
     }
     free(swings);
+    return widest != NULL;
 }
 
-/* Fixed line-ups give a seat its agent's strength. */
-static bool has_fair_seating(const spar_variant *variant) {
-    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS;
+/* The variant in which the best and the worst agent are nearest. */
+static void find_most_even(search *self) {
+    swing nearest = {0};
+    double least = INFINITY;
+    for (int v = 0; v < self->tournament->variant_count; v++) {
+        const spar_variant *variant = &self->tournament->variants[v];
+        if (!has_fair_seating(variant) || !has_meetings(variant)) {
+            return;
+        }
+        swing field = {0};
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            note_swing(&field, variant, &tally_of(self, variant)->agents[i]);
+        }
+        if (field.lines[0] && mean_of(field.lines[1]) - mean_of(field.lines[0]) < least) {
+            least = mean_of(field.lines[1]) - mean_of(field.lines[0]);
+            nearest = field;
+        }
+    }
+    if (nearest.lines[0]) {
+        spar_text text = {0};
+        spar_text_add(&text, "On these seeds the agents came closest in %s, at %g%% to %g%%.",
+                      nearest.variants[0]->name, percent_of(mean_of(nearest.lines[0])),
+                      percent_of(mean_of(nearest.lines[1])));
+        say(self, &text);
+    }
 }
 
 /* A seat or a side whose score is above the mean of them all. */
@@ -321,7 +352,9 @@ json_t *spar_report_findings(const spar_results *results, const json_t *sample) 
     const spar_tournament *tournament = results->tournament;
     search self = {results, tournament, joint_z(results), spar_need(json_array())};
     if (tournament->variant_count > 1) {
-        find_swing(&self);
+        if (find_swing(&self)) {
+            find_most_even(&self);
+        }
         find_ruler(&self);
     } else if (!tournament->has_sprt) {
         find_leader(&self, &tournament->variants[0]);

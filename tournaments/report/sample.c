@@ -11,7 +11,7 @@ enum {
     /* The sample is whole seeds, until it has enough of both or too many matches. */
     ENOUGH_MATCHES = 30000,
     ENOUGH_SEEDS = 200,
-    MOST_MATCHES = 500000,
+    MOST_MATCHES = 200000,
     MOST_SEED_BYTES = 32 << 20,
     /* Quartiles take memory for each value. */
     MOST_RANKED_VALUES = 600000,

@@ -59,8 +59,10 @@ static void look_for_close(spar_nominee *pick, const spar_fixture *fixture,
         return;
     }
     const spar_seat_record *own = spar_record_seat(record, seat);
-    /* Of two as close, the longer has more to show. */
-    double merit = -fabs((double)own->values[metric]) - 1 / (2.0 + record->ticks);
+    /* A margin of nothing is most often a match in which nothing happened, so it comes last. Of two
+     * as close, the longer has more to show. */
+    double margin = own->values[metric] ? fabs((double)own->values[metric]) : 1e12;
+    double merit = -margin - 1 / (2.0 + record->ticks);
     if (offer(pick, "Closest match", fixture, merit)) {
         static const char *const verbs[] = {
             [0] = "ended", [SPAR_LOSS] = "lost", [SPAR_DRAW] = "drew", [SPAR_WIN] = "won"};
@@ -116,7 +118,7 @@ void spar_telling_follow(spar_telling *telling, const spar_course *course) {
                 offer(pick, "Biggest comeback", fixture, leads[seat] - leads[winner])) {
                 spar_error_set(
                     &pick->why,
-                    "%s won from behind: %d%% of the way in, its %s was %.0f against %.0f.",
+                    "%s won from behind: %d%% of the way in, %s stood at %.0f against %.0f.",
                     name_at(fixture, winner), 10 * tenth, role ? role : "evaluation", leads[winner],
                     leads[seat]);
             }

@@ -10,8 +10,7 @@ typedef struct trends {
     spar_telling *telling;
     spar_gauges metrics; /* By agent, then metric and last the lead, then tenth. */
     spar_gauges leaders; /* By tenth. */
-    int64_t seed_index;
-    int64_t matches;
+    int64_t seeds;
 } trends;
 
 static int count_curves(const spar_variant *variant) {
@@ -74,11 +73,10 @@ static void on_course(void *context, const spar_course *course) {
     if (course->fixture.seed_index >= self->results->tally.seeds) {
         return;
     }
-    if (course->fixture.seed_index != self->seed_index) {
+    if (course->fixture.seed_index >= self->seeds) {
         close_seed(self);
-        self->seed_index = course->fixture.seed_index;
+        self->seeds = course->fixture.seed_index + 1;
     }
-    self->matches++;
     spar_series *metrics = spar_gauges_of(&self->metrics, variant);
     for (int seat = 0; metrics && seat < variant->schedule.seats; seat++) {
         add_seat(self, course, seat, metrics);
@@ -129,7 +127,7 @@ json_t *spar_report_trends(const spar_results *results, spar_telling *telling) {
     close_seed(&self);
     double z = spar_results_z(results);
     json_t *described = spar_need(
-        json_pack("{sI,s{so,so}}", "matches", (json_int_t)self.matches, "tables", "course",
+        json_pack("{sI,s{so,so}}", "seeds", (json_int_t)self.seeds, "tables", "course",
                   spar_gauges_table(&self.metrics, tournament, read_metrics, z), "snowball",
                   spar_gauges_table(&self.leaders, tournament, read_leaders, z)));
     spar_gauges_free(&self.metrics);

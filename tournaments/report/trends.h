@@ -4,7 +4,7 @@
 
 #include "tournaments/report/telling.h"
 
-/* Returns `matches`, and the packed `tables` course (each agent's metrics at each tenth) and
+/* Returns `seeds`, and the packed `tables` course (each agent's metrics at each tenth) and
  * snowball (how often the leader then wins). It shows each match to `telling`. */
 json_t *spar_report_trends(const spar_results *results, spar_telling *telling);
 

@@ -1,8 +1,7 @@
 /* Claims, as every kind of report shows them. */
 /* global make, card, section, badge, tableOf, where, estimate, spanOf, figure, isNumber, whole,
-   notice */
+   notice, groupBy, plural, percent */
 /* exported claimsCard, claimsSection, verdictBadge, claimFigure, SCORE, SCORE_MAP, SHARE */
-/* global percent */
 "use strict";
 
 const SHARE = { format: percent, include: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1] };
@@ -47,19 +46,23 @@ function claimsCard(claims, counts, namesVariants) {
     holds && `${whole(holds)} ${holds > 1 ? "hold" : "holds"}`,
   ];
   const allHold = holds > 1 ? `All ${whole(holds)} hold.` : "It holds.";
-  const line = (claim) =>
-    make(
+  const groups = [...groupBy(worstFirst(claims), (claim) => claim.verdict + claim.claim).values()];
+  const line = (group) => {
+    const [{ verdict, claim, variant }] = group;
+    const place = group.length > 1 ? plural(group.length, "variant") : namesVariants && variant;
+    return make(
       "li",
-      verdictBadge(claim.verdict),
+      verdictBadge(verdict),
       " ",
-      claim.claim,
-      namesVariants && claim.variant && make("span.note", `, in ${claim.variant}`)
+      claim,
+      place && make("span.note", `, in ${place}`)
     );
+  };
   return card(
     "Claims",
     make("p.headline", fails || undecided ? parts.filter(Boolean).join(", ") + "." : allHold),
-    make("ul.plain", worstFirst(claims).slice(0, 5).map(line)),
-    claims.length > 5 && Object.assign(make("a", "See them all"), { href: "#claims" })
+    make("ul.plain", groups.slice(0, 5).map(line)),
+    groups.length > 5 && Object.assign(make("a", "See them all"), { href: "#claims" })
   );
 }
 
@@ -77,7 +80,7 @@ function claimsSection(claims, namesVariants, isCut) {
   return section(
     "Claims",
     claims.length > 0 &&
-      make("figure.wide", tableOf(worstFirst(claims), columns.filter(Boolean), 25)),
+      make("figure.wide", tableOf(worstFirst(claims), columns.filter(Boolean), 6)),
     isCut && notice("The rest are in claims.csv.")
   );
 }

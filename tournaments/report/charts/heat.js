@@ -7,7 +7,7 @@ const STRONGEST = 0.72;
 
 /* From a value to -1..1 about `centre`, or to 0..1 if the scale has none. */
 function shading(cells, scale) {
-  const values = scale.ends || cells.map((cell) => cell.value);
+  const values = scale.ends || [...cells.map((cell) => cell.value), ...(scale.include || [])];
   let low = values.reduce((a, b) => Math.min(a, b), Infinity);
   let high = values.reduce((a, b) => Math.max(a, b), -Infinity);
   const origin = isNumber(scale.centre) ? scale.centre : low;
@@ -35,24 +35,26 @@ function drawKey(plot, shade, scale, left, y) {
   plot.append(caption(scale.title, 290, under));
 }
 
-/* As many of the figure and its interval as there is room for. */
-function cellWords(cell, scale, x, y, width, height) {
-  const fits = (words, letter) => words.length * letter < width - 2;
-  const isUnsure = cell.lo < cell.hi && cell.lo <= scale.centre && scale.centre <= cell.hi;
-  const kind = `middle level ${isUnsure ? "unsure" : "sure"}`;
-  const value = scale.format(cell.value) + (cell.flag ? " \u26a0" : "");
+/* Returns what writes in a cell: as much of its figure and interval as all cells have room for. */
+function cellWriter(cells, scale, width, height) {
   const brief = scale.brief || scale.format;
-  const span = `${brief(cell.lo)} to ${brief(cell.hi)}`;
-  if (height >= 34 && cell.lo < cell.hi && fits(span, 5.2) && fits(value, 7.2)) {
+  const flagged = (cell, words) => words + (cell.flag ? " \u26a0" : "");
+  const full = (cell) => flagged(cell, scale.format(cell.value));
+  const short = (cell) => flagged(cell, brief(cell.value));
+  const span = (cell) => (cell.lo < cell.hi ? `${brief(cell.lo)} to ${brief(cell.hi)}` : "");
+  const fits = (words, letter) => cells.every((cell) => words(cell).length * letter < width - 2);
+  const words = [fits(full, 7.2) && full, fits(short, 6) && short].find(Boolean);
+  const hasSpan = words === full && height >= 34 && fits(span, 5.2);
+  return (cell, x, y) => {
+    const isUnsure = cell.lo < cell.hi && cell.lo <= scale.centre && scale.centre <= cell.hi;
+    const kind = `middle level ${isUnsure ? "unsure" : "sure"}${words === full ? "" : " small"}`;
+    if (!words) return isUnsure ? [shape("circle", { class: "speck", cx: x, cy: y, r: 1.2 })] : [];
+    if (!hasSpan || !span(cell)) return [shape("text", { class: kind, x, y }, words(cell))];
     return [
-      shape("text", { class: kind, x, y: y - 7 }, value),
-      shape("text", { class: "middle level small", x, y: y + 9 }, span),
+      shape("text", { class: kind, x, y: y - 7 }, words(cell)),
+      shape("text", { class: "middle level small", x, y: y + 9 }, span(cell)),
     ];
-  }
-  if (height >= 16 && fits(value, 7.2)) return [shape("text", { class: kind, x, y }, value)];
-  if (height >= 14 && fits(brief(cell.value), 6))
-    return [shape("text", { class: `${kind} small`, x, y }, brief(cell.value))];
-  return isUnsure ? [shape("circle", { class: "speck", cx: x, cy: y, r: 1.2 })] : [];
+  };
 }
 
 function drawColumnLabels(plot, labels, { left, top, step, slant }) {
@@ -67,7 +69,7 @@ function drawColumnLabels(plot, labels, { left, top, step, slant }) {
 }
 
 /* `down` and `across` are {title, labels}. Cells are estimates with a `row` and a `column` label.
- * `scale` is {title, format}, and may have a `centre`, `ends` and a `brief` format. */
+ * `scale` is {title, format}, and may have a `centre`, `ends` or values to `include`, and a `brief` format. */
 function heatChart(cells, down, across, scale, most = HALF) {
   cells = cells.filter((cell) => isNumber(cell.value));
   const left = 32 + roomFor(down.labels, most * 0.28);
@@ -94,6 +96,7 @@ function heatChart(cells, down, across, scale, most = HALF) {
   const placesOf = (labels) => new Map(labels.map((label, i) => [label, i]));
   const [rows, columns] = [placesOf(down.labels), placesOf(across.labels)];
   const shade = shading(cells, scale);
+  const write = cellWriter(cells, scale, step, height);
   for (const cell of cells) {
     const [x, y] = [left + step * columns.get(cell.column), top + height * rows.get(cell.row)];
     plot.append(
@@ -103,7 +106,7 @@ function heatChart(cells, down, across, scale, most = HALF) {
         scale.format,
         "cell",
         tile(x + 0.5, y + 0.5, Math.max(1, step - 1), height - 1, shade(cell.value)),
-        ...cellWords(cell, scale, x + step / 2, y + height / 2, step, height)
+        ...write(cell, x + step / 2, y + height / 2)
       )
     );
   }

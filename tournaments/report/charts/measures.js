@@ -65,6 +65,24 @@ function measuresOf(run) {
     undefined,
     (row) => `seat ${row.seat}`
   );
+  // A claim of several parts gives the figure of whichever decides it, and that makes no curve.
+  const claims = [...groupBy(run.all.claims, (row) => row.claim)]
+    .filter(
+      ([, rows]) =>
+        rows.length > 1 && distinct(rows, "part").length === 1 && distinct(rows, "value").length > 1
+    )
+    .map(([name, [{ part }]]) => ({
+      ...measure(
+        `claim: ${name}`,
+        { title: part, format: figure },
+        "claims",
+        "value",
+        (row) => row.claim === name,
+        () => name
+      ),
+      noun: "Claim",
+      names: [name],
+    }));
   const isRated = where(run.all.standings, "group", 1).length > 0;
   const isSelfPlay = isContest && !isRated;
   return [
@@ -78,6 +96,7 @@ function measuresOf(run) {
         "elo"
       ),
     isContest && isRated && seats,
+    ...claims,
     ...means("metrics", "metric", (name) => `mean ${name}`),
     ...means("uses", "tag", (name) => `uses of ${name} a match`),
   ].filter(Boolean);

@@ -59,42 +59,77 @@ function tableOf(rows, columns, step = 60) {
   return make("div", make("div.scroll", make("table", make("thead", head), body)), more);
 }
 
+function menuOf(names) {
+  return make(
+    "select",
+    names.map((name) => make("option", name))
+  );
+}
+
+/* A menu that is drawn again, because one before it changed, keeps the reader's choice. */
+const lastChoices = new Map();
+
 /* Shows `draw(choice)` under a menu of the choices, or with no menu if there is just one. */
 function picked(label, choices, draw, nameOf = String) {
+  const names = choices.map(nameOf);
+  const key = JSON.stringify([label, names]);
   const room = make("div");
-  const menu = make(
-    "select",
-    choices.map((choice) => make("option", nameOf(choice)))
-  );
-  menu.onchange = () => room.replaceChildren(make("div", draw(choices[menu.selectedIndex])));
+  const menu = menuOf(names);
+  menu.selectedIndex = lastChoices.get(key) || 0;
+  menu.onchange = () => {
+    lastChoices.set(key, menu.selectedIndex);
+    room.replaceChildren(make("div", draw(choices[menu.selectedIndex])));
+  };
   menu.onchange();
   return make("div.picked", choices.length > 1 && make("label.picker", label, menu), room);
 }
 
-/* Shows `draw(names)` under a legend whose keys switch the series on and off. A large field starts
- * with a few from top to bottom. */
+function legendKey(name, series, onclick) {
+  const sign = { class: `key series-${series % 8}`, viewBox: "-6 -6 12 12" };
+  const key = make("button", shape("svg", sign, marker(series, 0, 0)), name);
+  key.setAttribute("aria-pressed", true);
+  return Object.assign(key, { onclick });
+}
+
+/* With more names than colours, a few from top to bottom are shown, and a menu adds others. */
+function withShortLegend(names, draw) {
+  const slots = [0, 1, 2, 3, 4].map((i) => names[Math.round((i * (names.length - 1)) / 4)]);
+  const room = make("div");
+  const seriesOf = (name) => slots.indexOf(name);
+  const put = (slot, name) => {
+    slots[slot] = name;
+    const shown = slots.filter((each) => each !== null);
+    const rest = names.filter((each) => !shown.includes(each));
+    const menu = menuOf(["Add another", ...rest]);
+    menu.setAttribute("aria-label", "Add another");
+    menu.onchange = () => put([...slots, null].indexOf(null), rest[menu.selectedIndex - 1]);
+    const key = (each) => legendKey(each, seriesOf(each), () => put(seriesOf(each), null));
+    room.replaceChildren(make("div.legend", shown.map(key), menu), draw(shown, seriesOf));
+  };
+  put(0, names[0]);
+  return room;
+}
+
+/* Shows `draw(names, seriesOf)` under a legend whose keys switch the series on and off. */
 function withLegend(names, seriesOf, draw) {
-  const first =
-    names.length > 8
-      ? [0, 1, 2, 3, 4].map((i) => names[Math.round((i * (names.length - 1)) / 4)])
-      : names;
-  const shown = new Set(first);
+  if (names.length > 8) return withShortLegend(names, draw);
+  const shown = new Set(names);
   const room = make("div");
   const redraw = () =>
-    room.replaceChildren(make("div", draw(names.filter((name) => shown.has(name)))));
-  const keys = names.map((name) => {
-    const sign = { class: `key series-${seriesOf(name) % 8}`, viewBox: "-6 -6 12 12" };
-    const key = make("button", shape("svg", sign, marker(seriesOf(name), 0, 0)), name);
-    key.setAttribute("aria-pressed", shown.has(name));
-    key.onclick = () => {
+    room.replaceChildren(
+      draw(
+        names.filter((name) => shown.has(name)),
+        seriesOf
+      )
+    );
+  const key = (name) =>
+    legendKey(name, seriesOf(name), ({ currentTarget }) => {
       if (!shown.delete(name)) shown.add(name);
-      key.setAttribute("aria-pressed", shown.has(name));
+      currentTarget.setAttribute("aria-pressed", shown.has(name));
       redraw();
-    };
-    return key;
-  });
+    });
   redraw();
-  return make("div", make("div.legend", keys), room);
+  return make("div", make("div.legend", names.map(key)), room);
 }
 
 /* A `tone` is good, doubt, bad or plain. Each has a sign of its own, so colour never stands alone. */

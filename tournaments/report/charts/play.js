@@ -1,8 +1,8 @@
-/* How one variant's matches went: stages, endings, options, metrics and their course. */
-/* global make, section, figureOf, tableOf, picked, withLegend, notice, listOf, groupBy, distinct, where, estimate,
-   isNumber, figure, percent, plural, spanOf, barChart, boxChart, heatChart, lineChart, SHARE,
+/* How one variant's matches went: endings, options, metrics and their course. */
+/* global make, section, figureOf, picked, withLegend, notice, listOf, groupBy, distinct, where, estimate,
+   figure, plural, barChart, boxChart, heatChart, lineChart, SHARE,
    THIRD, HALF, WIDE */
-/* exported stagesSection, playSection, courseSection, snowballFigure */
+/* exported sampleWords, varying, playSection, courseSection, snowballFigure */
 "use strict";
 
 const TENTHS = {
@@ -27,91 +27,6 @@ function inOrder(run, variant, rows) {
   return distinct(run.of("standings", variant), "agent").filter((agent) => present.has(agent));
 }
 
-/* A stage is an entry of the pool, or else a variant of a game that has stages. */
-function stageRows(run, variant) {
-  const asMetric = (row) => ({
-    ...row,
-    metric: "score",
-    mean: row.score,
-    mean_lo: row.score_lo,
-    mean_hi: row.score_hi,
-  });
-  const scores = run
-    .of("pool", variant)
-    .filter((row) => row.agent)
-    .map(asMetric);
-  const pooled = [...scores, ...run.of("stages", variant)].map((row) => ({
-    ...row,
-    stage: row.pool,
-  }));
-  const isStaged = ["stage", "tier"].some((role) => run.roles[role] in variant.params);
-  if (pooled.length || !run.roles.stage) return pooled;
-  return (isStaged ? run.variants : [variant]).flatMap((each) =>
-    [...run.of("standings", each).map(asMetric), ...run.of("metrics", each)].map((row) => ({
-      ...row,
-      stage: isStaged ? each.name : each.stage,
-    }))
-  );
-}
-
-function stagesSection(run, variant) {
-  const rows = stageRows(run, variant);
-  const lines = [...groupBy(rows, (row) => JSON.stringify([row.stage, row.agent])).values()];
-  const cell = (metric) => (line) =>
-    where(line, "metric", metric).map((row) => {
-      const format = metric === "score" ? percent : figure;
-      const best =
-        metric !== "score" && isNumber(row.most) && make("span.note", ` (${figure(row.most)})`);
-      const title = `Mean ${spanOf(estimate(row, "mean"), format)}`;
-      return Object.assign(make("span", format(row.mean), best), { title });
-    });
-  const scores = where(rows, "metric", "score").map((row) => ({
-    ...estimate(row, "mean"),
-    row: row.stage,
-    column: row.agent,
-  }));
-  const isContest = variant.is_contest;
-  const scale = {
-    title: "Score",
-    format: percent,
-    centre: isContest ? 0.5 : undefined,
-    ends: [0, 1],
-  };
-  return (
-    rows.length > 0 &&
-    section(
-      "Stages",
-      figureOf(
-        "Score on each stage",
-        "A row that differs from its neighbours is a stage that is harder, or suits other play.",
-        heatChart(
-          scores,
-          { title: "Stage", labels: distinct(scores, "row") },
-          { title: "Agent", labels: distinct(scores, "column") },
-          scale,
-          WIDE
-        ),
-        true
-      ),
-      figureOf(
-        "Stage by stage",
-        "Each metric's mean, and in brackets the highest seen. Point at one for its 95% interval." +
-          sampleWords(run),
-        tableOf(
-          lines,
-          [
-            ["Stage", (line) => line[0].stage],
-            ["Agent", (line) => line[0].agent],
-            ...distinct(rows, "metric").map((metric) => [metric, cell(metric), "number"]),
-          ],
-          30
-        ),
-        true
-      )
-    )
-  );
-}
-
 function endingsFigure(run, ends) {
   const rows = ends.map((row) => ({ label: row.end, bars: [estimate(row, "share")] }));
   return figureOf(
@@ -127,7 +42,7 @@ function usesFigure(run, variant, uses) {
   const isWide = agents.length > 5;
   return figureOf(
     "What the agents chose",
-    "How often each used each option. A pale row is an option that nobody wants; spar audit measures what it is worth." +
+    "How often each used each option. A faint row is an option that nobody wants; spar audit measures what it is worth." +
       sampleWords(run),
     heatChart(
       cells,
@@ -135,8 +50,9 @@ function usesFigure(run, variant, uses) {
       { title: "Agent", labels: agents },
       {
         title: "Uses a match",
-        format: (uses) => figure(+uses.toFixed(2)),
-        brief: (uses) => figure(+uses.toFixed(uses < 10 ? 1 : 0)),
+        include: [0],
+        format: (mean) => figure(+mean.toFixed(2)),
+        brief: (mean) => figure(+mean.toFixed(mean < 10 ? 1 : 0)),
       },
       isWide ? WIDE : HALF
     ),
@@ -192,7 +108,7 @@ function playSection(run, variant) {
   return section(
     "Play",
     uses.length > 0 && usesFigure(run, variant, uses),
-    ends.length > 1 && endingsFigure(run, ends),
+    ends.filter((row) => row.share > 0).length > 1 && endingsFigure(run, ends),
     metrics.length > 0 && spreadsFigure(run, variant, metrics)
   );
 }
@@ -216,10 +132,10 @@ function courseSection(run, variant) {
   const course = run.of("course", variant);
   const agents = inOrder(run, variant, course);
   const byMetric = groupBy(course, (row) => row.metric);
-  const chart = (metric, names, width, height) => {
+  const chart = (metric, names, seriesOf, width, height) => {
     const line = (name) => ({
       name,
-      series: run.seriesOf(name),
+      series: seriesOf(name),
       points: where(byMetric.get(metric), "agent", name).map((row) => ({
         x: row.tenth,
         ...estimate(row, "mean"),
@@ -229,24 +145,31 @@ function courseSection(run, variant) {
   };
   const lead = run.roles.lead || "evaluation";
   const others = varying(course, ["mean"]).filter((metric) => metric !== lead);
-  const source = ` Bands are 95% intervals, from the ${plural(run.trends.matches, "match", "matches")} in timeline.csv.`;
+  const source = ` Bands are 95% intervals, from the ${plural(run.trends.seeds, "seed")} in timeline.csv.`;
+  const isThin = course.length > 0 && run.trends.seeds < Math.min(10, run.summary.seeds);
   return section(
     "Over time",
+    isThin &&
+      notice(
+        'So few seeds give only a rough picture. The key "timeline" of a tournament file follows more.'
+      ),
     byMetric.has(lead) &&
       figureOf(
         "The lead",
         `Each agent's mean ${lead} as a match goes on.${source}`,
-        withLegend(agents, run.seriesOf, (names) => chart(lead, names, HALF, 270))
+        withLegend(agents, run.seriesOf, (names, seriesOf) =>
+          chart(lead, names, seriesOf, HALF, 270)
+        )
       ),
     snowballFigure(run.of("snowball", variant)),
     others.length > 0 &&
       figureOf(
         "The economy",
         `Each metric's mean as a match goes on. Lines that part show when the strategies do.${source}`,
-        withLegend(agents, run.seriesOf, (names) =>
+        withLegend(agents, run.seriesOf, (names, seriesOf) =>
           make(
             "div.multiples",
-            others.map((metric) => chart(metric, names, THIRD, 200))
+            others.map((metric) => chart(metric, names, seriesOf, THIRD, 200))
           )
         ),
         true

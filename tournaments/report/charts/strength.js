@@ -151,7 +151,7 @@ function poolSeatsFigure(rows) {
   const centre = cells.reduce((sum, cell) => sum + cell.value, 0) / cells.length;
   return figureOf(
     "Seats on each pool entry",
-    "A fair map is pale all along its row. Italics mark what is within noise of a fair share.",
+    "A fair map is faint all along its row. Italics mark what is within noise of a fair share.",
     heatChart(
       cells,
       { title: "Pool entry", labels: distinct(cells, "row") },

@@ -55,12 +55,18 @@ function drawCurves(run, measure, path, members) {
     measure.read(v).map((point) => ({ ...point, x: v.params[path] }))
   );
   const byName = groupBy(all, (point) => point.name);
-  const seriesOf = (name) => measure.names.indexOf(name);
-  const line = (name) => ({ name, series: seriesOf(name), points: byName.get(name) });
+  const line = (name, series) => ({ name, series, points: byName.get(name) });
   return withLegend(
     measure.names.filter((name) => byName.has(name)),
-    seriesOf,
-    (names) => lineChart(names.map(line), across, measure.axis, WIDE, 340)
+    (name) => measure.names.indexOf(name),
+    (names, seriesOf) =>
+      lineChart(
+        names.map((name) => line(name, seriesOf(name))),
+        across,
+        measure.axis,
+        WIDE,
+        340
+      )
   );
 }
 
@@ -135,7 +141,7 @@ function sweepSection(run) {
     planes.length > 0 &&
       figureOf(
         "Two parameters at once",
-        "Each cell is a variant. For a score, the palest cells are the balanced ones, and italics mark those within noise of even.",
+        "Each cell is a variant. For a score, the faintest cells are the balanced ones, and italics mark those within noise of even.",
         byMeasure((measure) =>
           picked("of", measure.names, (name) =>
             picked(

@@ -98,6 +98,6 @@ function findingsCard(run) {
   return card(
     "Top findings",
     test,
-    lines.length || test ? make("ol", lines) : make("p", "Nothing stands out beyond noise.")
+    lines.length || test ? make("ol", lines) : make("p", "Nothing stands out from the noise.")
   );
 }

@@ -1,5 +1,5 @@
 /* Matches to watch, and the window that they open in. */
-/* global make, card, whole */
+/* global make, card */
 /* exported tellingCards, watchButton */
 "use strict";
 
@@ -10,7 +10,7 @@ function shellWord(word) {
 
 function matchWords(match, namesVariant) {
   const places = [namesVariant && match.variant, match.pool].filter(Boolean);
-  const numbers = `match ${whole(match.match_id)}, seed ${match.seed}`;
+  const numbers = `match ${match.match_id}, seed ${match.seed}`;
   return [match.agents.join(" v "), ...places, numbers].join(", ");
 }
 
