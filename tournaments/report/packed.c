@@ -85,7 +85,7 @@ json_t *spar_packed_claims(json_t *verdicts) {
     return packed;
 }
 
-void spar_figure_set(json_t *row, const char *key, double value) {
+void spar_packed_set(json_t *row, const char *key, double value) {
     double scale = 1;
     while (scale < 1e6 && fabs(value) * scale < 1e4) {
         scale *= 10;
@@ -95,11 +95,11 @@ void spar_figure_set(json_t *row, const char *key, double value) {
     }
 }
 
-void spar_figure_set_estimate(json_t *row, const char *key, spar_estimate estimate) {
+void spar_packed_set_estimate(json_t *row, const char *key, spar_estimate estimate) {
     char bound[64];
-    spar_figure_set(row, key, estimate.value);
+    spar_packed_set(row, key, estimate.value);
     snprintf(bound, sizeof bound, "%s_lo", key);
-    spar_figure_set(row, bound, estimate.low);
+    spar_packed_set(row, bound, estimate.low);
     snprintf(bound, sizeof bound, "%s_hi", key);
-    spar_figure_set(row, bound, estimate.high);
+    spar_packed_set(row, bound, estimate.high);
 }

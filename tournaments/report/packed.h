@@ -26,9 +26,9 @@ json_t *spar_packed_finish(spar_packed *table);
 json_t *spar_packed_claims(json_t *verdicts);
 
 /* Sets a figure, in no more digits than a reader can use. One that is not finite is left out. */
-void spar_figure_set(json_t *row, const char *key, double value);
+void spar_packed_set(json_t *row, const char *key, double value);
 
 /* Sets `key`, `key`_lo and `key`_hi. */
-void spar_figure_set_estimate(json_t *row, const char *key, spar_estimate estimate);
+void spar_packed_set_estimate(json_t *row, const char *key, spar_estimate estimate);
 
 #endif

@@ -124,7 +124,7 @@ static json_t *add_mean(json_t *rows, const spar_variant *variant, int agent, co
                         const char *name, spar_estimate mean) {
     json_t *row = spar_need(json_pack("{ss,ss,ss}", "variant", variant->name, "agent",
                                       variant->entrants[agent].name, key, name));
-    spar_figure_set_estimate(row, "mean", mean);
+    spar_packed_set_estimate(row, "mean", mean);
     json_array_append_new(rows, row);
     return row;
 }
@@ -133,7 +133,7 @@ static json_t *add_metric(json_t *rows, const spar_variant *variant, int agent, 
                           const spar_series *series, double z) {
     const char *name = column ? spar_rules_name(variant->rules, SPAR_METRICS, column - 1) : "ticks";
     json_t *row = add_mean(rows, variant, agent, "metric", name, spar_series_mean(series, z));
-    spar_figure_set(row, "most", series->max);
+    spar_packed_set(row, "most", series->max);
     return row;
 }
 
@@ -143,9 +143,9 @@ static void read_metrics(json_t *rows, const spar_variant *variant, spar_series 
     for (int i = 0; i < (int)agents_size(variant); i++) {
         if (block[i].histogram.total > 0) {
             json_t *row = add_metric(rows, variant, i / columns, i % columns, &block[i], z);
-            spar_figure_set(row, "least", block[i].min);
+            spar_packed_set(row, "least", block[i].min);
             for (int k = 0; k < SPAR_COUNT(quartiles); k++) {
-                spar_figure_set(row, quartiles[k],
+                spar_packed_set(row, quartiles[k],
                                 spar_histogram_quantile(&block[i].histogram, (k + 1) / 4.0));
             }
         }
@@ -182,7 +182,7 @@ static void read_ends(json_t *rows, const spar_variant *variant, spar_series *bl
     for (int i = 0; i < (int)ends_size(variant) && block[i].count > 0; i++) {
         json_t *row = json_pack("{ss,ss}", "variant", variant->name, "end",
                                 spar_ending_name(variant->rules, i));
-        spar_figure_set_estimate(row, "share", spar_series_mean_within(&block[i], 0, 1, z));
+        spar_packed_set_estimate(row, "share", spar_series_mean_within(&block[i], 0, 1, z));
         json_array_append_new(rows, row);
     }
 }

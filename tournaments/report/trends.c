@@ -101,7 +101,7 @@ static void read_metrics(json_t *rows, const spar_variant *variant, spar_series 
                           curve + 1 < curves ? spar_rules_name(variant->rules, SPAR_METRICS, curve)
                                              : "evaluation",
                           "tenth", i % POINTS);
-            spar_figure_set_estimate(row, "mean", spar_series_mean(&block[i], z));
+            spar_packed_set_estimate(row, "mean", spar_series_mean(&block[i], z));
             json_array_append_new(rows, row);
         }
     }
@@ -111,7 +111,7 @@ static void read_leaders(json_t *rows, const spar_variant *variant, spar_series 
     for (int tenth = 0; tenth < POINTS; tenth++) {
         if (block[tenth].count > 0) {
             json_t *row = json_pack("{ss,si}", "variant", variant->name, "tenth", tenth);
-            spar_figure_set_estimate(row, "leader_wins",
+            spar_packed_set_estimate(row, "leader_wins",
                                      spar_series_mean_within(&block[tenth], 0, 1, z));
             json_array_append_new(rows, row);
         }

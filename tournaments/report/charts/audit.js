@@ -1,5 +1,5 @@
 /* The report of an audit. */
-/* global make, frame, card, section, figureOf, tableOf, picked, withLegend, check, distinct, where,
+/* global make, badge, listOf, trustHeadline, frame, card, section, figureOf, tableOf, picked, withLegend, check, distinct, where,
    groupBy, estimate, isNumber, intervalChart, barChart, scatterChart, lineChart, heatChart,
    versusMap, snowballFigure, watchButton, plural, figure, percent, points, signed, spanOf, SCORE,
    SHARE, WIDE */
@@ -8,36 +8,61 @@
 
 function findingItem(finding, matches) {
   const stronger = {
-    holds: "It holds with a stronger agent.",
-    vanishes: "It vanishes with a stronger agent.",
-    undecided: "With a stronger agent it is undecided.",
+    holds: badge("bad", "holds with a stronger agent"),
+    vanishes: badge("good", "vanishes with a stronger agent"),
+    undecided: badge("doubt", "undecided with a stronger agent"),
   };
+  const evidence =
+    isNumber(finding.seeds) &&
+    `Evidence: ${finding.measure} is ${spanOf(estimate(finding, "value"), figure)}, on ${plural(finding.seeds, "seed")}. `;
   const match = matches[finding.match];
   return make(
     "li",
     make(
       "div.finding",
-      make("div", finding.finding, " ", make("span.note", stronger[finding.stronger_agent])),
+      make(
+        "div",
+        make("div", finding.finding),
+        make("span.note", evidence),
+        stronger[finding.stronger_agent]
+      ),
       match && watchButton(match)
     )
   );
 }
 
 function auditTrustCard(audit) {
-  const doubts = Object.keys(audit.doubts);
+  const kinds = ["crash", "timeout", "illegal", "game_fault"];
+  const hasFaults = audit.findings.some((finding) => kinds.includes(finding.kind));
+  const doubts = [
+    !audit.complete && `Not every check was made: ${listOf(audit.gaps) || "it was interrupted"}.`,
+    ...Object.keys(audit.doubts),
+  ].filter(Boolean);
+  const agents =
+    `The examiner was ${audit.examiner}` +
+    (audit.strong_agent ? `, and ${audit.strong_agent} tested the findings again.` : ".");
   return card(
     "Can it be trusted?",
-    make("p.headline", audit.complete && !doubts.length ? "Yes." : "Yes, within limits."),
+    trustHeadline(hasFaults, doubts.length > 0),
     make(
       "ul.plain",
-      audit.complete
-        ? check("good", "Every check was made.")
-        : check("doubt", "It stopped before every check was made, so there may be more to find."),
-      doubts.length
-        ? doubts.map((words) => check("doubt", words))
-        : check("good", "Every run is repeatable."),
-      audit.strong_agent &&
-        check("good", `Findings were put to a stronger agent: ${audit.strong_agent}.`)
+      hasFaults && check("bad", "Some matches ended in a fault. The findings name them."),
+      doubts.map((words) => check("doubt", words)),
+      audit.complete && !hasFaults && check("good", "Every check was made, with no faults."),
+      check("good", `The findings allow for the ${plural(audit.comparisons, "comparison")} made.`),
+      check("good", agents)
+    )
+  );
+}
+
+/* Where seats do not compete, an agent or a side has no opponent, only a score. */
+function loneScores(title, rows, key) {
+  return figureOf(
+    title,
+    "Each one's mean score. Lines are 95% intervals.",
+    intervalChart(
+      rowsOf(rows, "score", (row) => row[key]),
+      { ...SCORE, title: "Score" }
     )
   );
 }
@@ -53,7 +78,8 @@ function dominanceSection({ payoffs, equilibrium, cycles }) {
   const weights = equilibrium.map((row) => ({ label: row.agent, bars: [estimate(row, "weight")] }));
   return section(
     "Strategies",
-    payoffs.length > 0 &&
+    payoffs.some((row) => !row.opponent) && loneScores("Scores", payoffs, "agent"),
+    payoffs.some((row) => row.opponent) &&
       figureOf(
         "Matchups",
         "Read along a row: blue is an opponent that it beats, and orange one that it loses to. A row that is all blue is a dominant strategy.",
@@ -68,7 +94,7 @@ function dominanceSection({ payoffs, equilibrium, cycles }) {
       ),
       figureOf(
         "Against that mix",
-        "A strategy near 50% is viable. Lines are intervals.",
+        "A strategy near 50% is viable. Lines are 95% intervals.",
         intervalChart(
           rowsOf(equilibrium, "score", (row) => row.agent),
           { ...SCORE, reference: 0.5 }
@@ -90,7 +116,8 @@ function edgesSection({ seats, sides }) {
           { title: "Score beyond a fair share (percentage points)", format: points, reference: 0 }
         )
       ),
-    sides.length > 0 &&
+    sides.some((row) => !row.opponent_side) && loneScores("Sides", sides, "side"),
+    sides.some((row) => row.opponent_side) &&
       figureOf(
         "Side against side",
         "Each side's score against each other, with seats and agents averaged out.",
@@ -209,7 +236,7 @@ function ladderFigure(skill) {
   };
   return figureOf(
     "The skill ladder",
-    "While the line stays above 50%, more thought still pays, and the game has depth. The band is the interval.",
+    "While the line stays above 50%, more thought still pays, and the game has depth. The band is a 95% interval.",
     withLegend(
       agents,
       (name) => agents.indexOf(name),
@@ -232,9 +259,7 @@ function depthSection({ skill, luck, snowball, course }) {
         "Luck",
         "How much the seed alone moves a win rate. Near zero, the map and the dice decide little.",
         intervalChart(
-          rowsOf(luck, "spread", (row) =>
-            row.opponent ? `${row.agent} v ${row.opponent}` : row.agent
-          ),
+          rowsOf(luck, "spread", (row) => row.agent || "all agents"),
           { title: "Spread of win rates between seeds", format: percent, include: [0] }
         )
       ),
@@ -246,7 +271,7 @@ function depthSection({ skill, luck, snowball, course }) {
         tableOf(course, [
           ["Measure", (row) => row.measure.replace(/_/g, " ")],
           [
-            "Mean for a match (interval)",
+            "Mean for a match (95% interval)",
             (row) => spanOf(estimate(row, "value"), figure),
             "number",
           ],
@@ -258,10 +283,12 @@ function depthSection({ skill, luck, snowball, course }) {
 function difficultySection({ difficulty }) {
   const cells = difficulty.map((row) => ({
     ...estimate(row, "clear_rate"),
-    row: [row.stage, row.tier].filter((name) => name && name !== "-").join(", ") || "the game",
+    row:
+      [row.stage, row.tier].filter((name) => name !== null && name !== "-").join(", ") ||
+      "the game",
     column: row.agent,
-    flag: row.flag && row.flag !== "-",
-    note: row.flag !== "-" && row.flag,
+    flag: row.flag,
+    note: row.flag,
   }));
   return (
     cells.length > 0 &&

@@ -1,5 +1,5 @@
 /* The report of a comparison. */
-/* global make, frame, card, section, figureOf, tableOf, picked, check, notice, unpack, distinct,
+/* global make, trustHeadline, cards, frame, card, section, figureOf, tableOf, picked, check, notice, unpack, distinct,
    where, estimate, groupBy, intervalChart, claimsCard, claimsSection, plural, whole, listOf, figure,
    percent, points, signed, spanOf, WIDE */
 /* exported comparePage */
@@ -31,10 +31,12 @@ function pairingCard(comparison) {
   const troubles = [
     ...Object.keys(comparison.doubts),
     comparison.dropped > 0 && `Faults took away ${plural(comparison.dropped, "match", "matches")}.`,
+    comparison.seeds < 30 &&
+      `Only ${plural(comparison.seeds, "seed")}, so only a large change can show.`,
   ].filter(Boolean);
   return card(
     "Can it be trusted?",
-    make("p.headline", troubles.length ? "Yes, within limits." : "Yes."),
+    trustHeadline(comparison.dropped > 0, troubles.length > 0),
     make(
       "ul.plain",
       troubles.map((words) => check("doubt", words)),
@@ -48,7 +50,9 @@ function pairingCard(comparison) {
 }
 
 function comparePage(data) {
-  const changes = unpack(data.changes);
+  const inWords = (column) =>
+    column.replace(/^uses_/, "uses of ").replace(/^metric_(?!score$)/, "");
+  const changes = unpack(data.changes).map((row) => ({ ...row, column: inWords(row.column) }));
   const changed = where(changes, "verdict", "changed");
   const claims = unpack(data.claims);
   const hasVariants = data.variant_count > 1;
@@ -85,8 +89,7 @@ function comparePage(data) {
   return frame(
     `From ${data.before} to ${data.after}`,
     `What changed in ${data.game}, over ${plural(data.seeds, "shared seed")}`,
-    make(
-      "div.cards",
+    cards(
       pairingCard(data),
       card(
         "What differs",

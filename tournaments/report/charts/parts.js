@@ -1,7 +1,7 @@
 /* The furniture of a report: sections, figures, tables and pickers. Text only ever enters the page
  * as text nodes. */
 /* global marker, shape, whole */
-/* exported make, section, card, figureOf, tableOf, picked, withLegend, badge, check, notice, frame */
+/* exported make, section, card, cards, figureOf, tableOf, picked, withLegend, badge, check, notice, frame */
 "use strict";
 
 /* `kind` is a tag with any classes, as in "p.note". Children may be nested lists, or nothing. */
@@ -26,6 +26,13 @@ function section(title, ...children) {
 
 function card(title, ...children) {
   return make("div.card", make("h2", title), children);
+}
+
+/* Side by side, or two by two. */
+function cards(...children) {
+  const row = make("div.cards", children);
+  row.classList.toggle("paired", row.childElementCount === 4);
+  return row;
 }
 
 function figureOf(title, howToRead, content, isWide) {
@@ -71,6 +78,7 @@ const lastChoices = new Map();
 
 /* Shows `draw(choice)` under a menu of the choices, or with no menu if there is just one. */
 function picked(label, choices, draw, nameOf = String) {
+  if (!choices.length) return null;
   const names = choices.map(nameOf);
   const key = JSON.stringify([label, names]);
   const room = make("div");

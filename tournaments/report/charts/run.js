@@ -1,5 +1,5 @@
 /* The report of a run. */
-/* global make, frame, picked, readRun, trustCard, claimsCard, claimsSection, findingsCard,
+/* global cards, frame, picked, readRun, trustCard, claimsCard, claimsSection, findingsCard,
    tellingCards, sweepSection, strengthSection, fairnessSection, stagesSection, playSection,
    courseSection, plural */
 /* exported runPage */
@@ -26,8 +26,7 @@ function runPage(data) {
     summary.name,
     `${plural(summary.matches, "match", "matches")} of ${run.game}: ${sizes.filter(Boolean).join(", ")}`,
     [
-      make(
-        "div.cards",
+      cards(
         trustCard(run),
         claimsCard(run.all.claims, run.claims.counts, hasVariants),
         findingsCard(run)

@@ -1,6 +1,6 @@
 /* A run's first screen: whether it can be trusted, and what it found. */
 /* global make, card, check, plural, whole, listOf, signed, spanOf, estimate, isNumber */
-/* exported trustCard, findingsCard */
+/* exported trustHeadline, trustCard, findingsCard */
 "use strict";
 
 function faultLines({ faults, withdrawn, skipped, restarts }, withdrawnVariants) {
@@ -32,6 +32,11 @@ function repeatsLine({ repeats, matches }, all) {
     `${repeats === matches ? "The matches" : some} drew no random number, so each seed played ` +
     "them over again. Their results are exact, but from a sample of one."
   );
+}
+
+function trustHeadline(hasFaults, hasDoubts) {
+  const unfaulted = hasDoubts ? "Yes, within limits." : "Yes.";
+  return make("p.headline", hasFaults ? "Take care: there were faults." : unfaulted);
 }
 
 function trustCard(run) {
@@ -69,16 +74,10 @@ function trustCard(run) {
   const fine = checks
     .filter(([words, found]) => words && !found)
     .map(([words]) => check("good", words));
-  const headline = faults.length
-    ? "Take care: there were faults."
-    : troubles.length
-      ? "Yes, within limits."
-      : "Yes.";
-  return card(
-    "Can it be trusted?",
-    make("p.headline", summary.seeds ? headline : "Not yet."),
-    make("ul.plain", troubles, fine)
-  );
+  const headline = summary.seeds
+    ? trustHeadline(faults.length > 0, troubles.length > 0)
+    : make("p.headline", "Not yet.");
+  return card("Can it be trusted?", headline, make("ul.plain", troubles, fine));
 }
 
 function testWords({ stop }, [first, second]) {

@@ -1,5 +1,5 @@
 /* The report of a tuning. */
-/* global make, frame, card, section, figureOf, tableOf, picked, withLegend, check, verdictBadge,
+/* global make, cards, frame, card, section, figureOf, tableOf, picked, withLegend, check, verdictBadge,
    claimsCard, claimsSection, intervalChart, isNumber, plural, whole, figure, spanOf,
    cloudChart, WIDE */
 /* exported tunePage */
@@ -18,7 +18,9 @@ function settingWords(value) {
 }
 
 function targetName(target) {
-  return target.variant ? `${target.name}, in ${target.variant}` : target.name;
+  return target.variant && target.variant !== "base"
+    ? `${target.name}, in ${target.variant}`
+    : target.name;
 }
 
 function goalWords({ goal, value, tolerance }) {
@@ -51,9 +53,11 @@ function outcomeCard(tuning) {
   );
 }
 
+function isChanged(setting) {
+  return "after" in setting && JSON.stringify(setting.before) !== JSON.stringify(setting.after);
+}
+
 function settingsCard({ settings, files = {} }) {
-  const isChanged = (setting) =>
-    "after" in setting && JSON.stringify(setting.before) !== JSON.stringify(setting.after);
   const written = [files.params, ...Object.values(files.agents || {})].filter(Boolean);
   return card(
     "The values",
@@ -94,9 +98,9 @@ function confirmationCard(tuning) {
       confirmation
         ? check(
             "good",
-            `Confirmed on ${plural(confirmation.seeds, "fresh seed")} that the search never saw.`
+            `Tested on ${plural(confirmation.seeds, "fresh seed")} that the search never saw.`
           )
-        : check("bad", "Nothing was confirmed on fresh seeds."),
+        : check("bad", "Nothing was tested on fresh seeds."),
       search.ended === "converged"
         ? check("good", "The search settled.")
         : check("doubt", `The search ${ends[search.ended]}, so better values may exist.`),
@@ -142,10 +146,13 @@ function searchFigure({ settings, targets, candidates }) {
     groups[status === "chosen" ? 3 : status === "led" ? 2 : keeps === false ? 1 : 0];
   const seriesOf = (group) => [7, 3, 1, 0][groups.indexOf(group)];
   const axes = [
-    ...settings.map((setting, i) => ({
-      title: settingName(setting),
-      read: (each) => each.values[i],
-    })),
+    ...settings
+      .map((setting, i) => ({
+        title: settingName(setting),
+        read: (each) => each.values[i],
+        isChanged: isChanged(setting),
+      }))
+      .sort((a, b) => b.isChanged - a.isChanged),
     { title: "The order of trying", read: (each) => each.number },
   ].filter((axis) => candidates.every((each) => isNumber(axis.read(each))));
   const draw = (target, axis) => {
@@ -182,7 +189,7 @@ function searchFigure({ settings, targets, candidates }) {
       targets,
       (target) =>
         picked(
-          "against",
+          "Against",
           axes,
           (axis) => draw(target, axis),
           (axis) => axis.title
@@ -196,6 +203,7 @@ function searchFigure({ settings, targets, candidates }) {
 function tunePage(tuning) {
   const candidates = (tuning.candidates || []).map((each, i) => ({ ...each, number: i + 1 }));
   const claims = (tuning.claims && tuning.claims.after) || [];
+  const hasVariants = claims.some((claim) => claim.variant !== "base");
   const columns = [
     ["", (each) => whole(each.number), "number"],
     ...tuning.settings.map((setting, i) => [
@@ -214,20 +222,19 @@ function tunePage(tuning) {
   return frame(
     tuning.name,
     `A tuning of ${tuning.game}: ${plural(tuning.candidate_count, "candidate")} tried`,
-    make(
-      "div.cards",
+    cards(
       outcomeCard(tuning),
       settingsCard(tuning),
       confirmationCard(tuning),
-      claimsCard(claims, null, true)
+      claimsCard(claims, null, hasVariants)
     ),
     [
       section("Targets", tuning.targets.map(targetFigure)),
-      claimsSection(claims, true, false),
+      claimsSection(claims, hasVariants, false),
       candidates.length > 0 &&
         section(
           "The search",
-          searchFigure({ ...tuning, candidates }),
+          tuning.targets.length > 0 && searchFigure({ ...tuning, candidates }),
           figureOf("Candidates", "In the order tried.", tableOf(candidates, columns, 12), true)
         ),
     ]
