@@ -224,6 +224,9 @@ bool spar_results_add(spar_results *results, const spar_fixture *fixture,
         timing->decisions += spar_record_seat(record, seat)->decisions;
         timing->nanoseconds += spar_record_seat(record, seat)->think_ns;
     }
+    if (results->on_match) {
+        results->on_match(results->context, fixture, record);
+    }
     return count_match(results, fixture, record);
 }
 

@@ -29,6 +29,10 @@ typedef struct spar_results {
     spar_timing *timings; /* For each entrant. */
     int64_t restarts;     /* Times that the worker died or hung and no match did so again alone. */
 
+    /* If set, it is told of each match that is added. */
+    void (*on_match)(void *context, const spar_fixture *fixture, const spar_record *record);
+    void *context;
+
     spar_timeline timeline;
     int file; /* matches.csv, or -1. */
     spar_text buffer;

@@ -1,0 +1,167 @@
+#include "tournaments/audit/offers.h"
+
+#include <unistd.h>
+
+#include "tournaments/runner/worker.h"
+
+enum { MOST_COMPARED_TAGS = 1000 };
+
+typedef struct watching {
+    const spar_trial *trial;
+    double until;
+    spar_lane *lane;
+    int count;
+
+    /* Shared with the child. */
+    spar_offer *tags;
+    bool *apart; /* By tag, then other tag: some legal action had the first without the second. */
+
+    spar_action *actions;
+    int *offered; /* For each tag, the legal actions that have it. */
+} watching;
+
+static bool holds(const int *tags, int count, int wanted) {
+    while (count > 0 && tags[count - 1] != wanted) {
+        count--;
+    }
+    return count > 0;
+}
+
+static void note_action(const watching *job, const int *tags, int count) {
+    for (int i = 0; i < count; i++) {
+        job->offered[tags[i]]++;
+        for (int other = 0; job->count <= MOST_COMPARED_TAGS && other < job->count; other++) {
+            job->apart[tags[i] * job->count + other] |= !holds(tags, count, other);
+        }
+    }
+}
+
+static void on_action(spar_match *match, spar_action action) {
+    const watching *job = match->context;
+    int tags[2 * SPAR_MAX_ACTION_TAGS];
+    int legal = spar_state_legal(match->rules, match->state, job->actions);
+    memset(job->offered, 0, (size_t)job->count * sizeof(int));
+    for (int i = 0; i < legal; i++) {
+        note_action(job, tags, spar_action_tags(match->rules, match->state, job->actions[i], tags));
+    }
+    int count = spar_action_tags(match->rules, match->state, action, tags);
+    for (int tag = 0; tag < job->count; tag++) {
+        job->tags[tag].was_legal |= job->offered[tag] > 0;
+        if (job->offered[tag] > 0 && job->offered[tag] < legal) {
+            spar_figure_add(&job->tags[tag].taken, holds(tags, count, tag), true);
+        }
+    }
+}
+
+static void watch(void *context) {
+    watching *job = context;
+    const spar_trial *trial = job->trial;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    spar_pool pool = {0};
+    spar_desk desk;
+    spar_desk_init(&desk, &trial->tournament, job->lane);
+    desk.match.on_action = on_action;
+    desk.match.context = job;
+    job->offered = spar_take(&pool, (size_t)job->count, sizeof(int));
+    int room = 0;
+    for (const spar_read_match *match = trial->matches;
+         match < spar_trial_seed(trial, trial->seeds); match++) {
+        if (match->fixture.venue->rules->max_actions > room) {
+            room = match->fixture.venue->rules->max_actions;
+            job->actions = spar_take(&pool, (size_t)room, sizeof(spar_action));
+        }
+        if (match->is_sound) {
+            spar_desk_play(&desk, &match->fixture);
+        }
+        for (int tag = 0; match->fixture.ends_seed && tag < job->count; tag++) {
+            spar_figure_close_seed(&job->tags[tag].taken);
+        }
+        if (match->fixture.ends_seed && spar_now() > job->until) {
+            break;
+        }
+    }
+    spar_desk_free(&desk);
+    spar_pool_free(&pool);
+}
+
+static bool is_umbrella(const watching *job, int tag) {
+    for (int other = 0; job->count <= MOST_COMPARED_TAGS && other < job->count; other++) {
+        if (job->tags[other].was_legal && !job->apart[other * job->count + tag] &&
+            job->apart[tag * job->count + other]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The largest, since `towers` and `effects` may both have a row for the same tag. */
+static void find_family(const spar_rules *rules, int tag, spar_offer *offer) {
+    const char *table;
+    json_t *keys;
+    json_object_foreach(spar_rules_inner(rules)->params.rows, table, keys) {
+        int size = 0;
+        for (int other = 0; other < spar_rules_count(rules, SPAR_TAGS); other++) {
+            size += json_object_get(keys, spar_rules_name(rules, SPAR_TAGS, other)) != NULL;
+        }
+        if (json_object_get(keys, spar_rules_name(rules, SPAR_TAGS, tag)) &&
+            size > offer->family_size) {
+            offer->family = table;
+            offer->family_size = size;
+        }
+    }
+}
+
+static void measure_share(const spar_trial *trial, spar_offers *offers, int tag) {
+    spar_offer *own = &offers->tags[tag];
+    int first = spar_rules_count(trial->tournament.variants[0].rules, SPAR_METRICS);
+    own->share = spar_figure_within(0, 1);
+    for (const spar_read_match *match = trial->matches;
+         own->family && match < spar_trial_seed(trial, trial->seeds); match++) {
+        for (int seat = 0; match->is_sound && seat < match->record->seats; seat++) {
+            const int64_t *uses = spar_record_seat(match->record, seat)->values + first;
+            int64_t total = 0;
+            for (int other = 0; other < offers->count; other++) {
+                total += offers->tags[other].family == own->family ? uses[other] : 0;
+            }
+            if (total > 0) {
+                spar_figure_add(&own->share, (double)uses[tag] / (double)total,
+                                spar_match_varies(match));
+            }
+        }
+        if (match->fixture.ends_seed) {
+            spar_figure_close_seed(&own->share);
+        }
+    }
+}
+
+spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, double until) {
+    const spar_rules *rules = spar_audit_rules(audit);
+    size_t count = (size_t)spar_rules_count(rules, SPAR_TAGS);
+    size_t pairs = count <= MOST_COMPARED_TAGS ? count * count : 1;
+    spar_lanes lanes = spar_lanes_new(1, trial->tournament.record_size);
+    watching job = {trial,
+                    until,
+                    spar_lanes_at(&lanes, 0),
+                    (int)count,
+                    spar_shared_new(count * sizeof(spar_offer)),
+                    spar_shared_new(pairs)};
+    for (size_t tag = 0; tag < count; tag++) {
+        job.tags[tag].taken = spar_figure_within(0, 1);
+    }
+    /* If the child fails, the seeds that it finished still count. */
+    spar_guard(job.lane, trial->tournament.move_timeout, watch, &job);
+    spar_offers *offers = spar_take(&audit->pool, 1, sizeof *offers);
+    *offers = (spar_offers){job.count, spar_take(&audit->pool, count, sizeof(spar_offer))};
+    for (int tag = 0; tag < job.count; tag++) {
+        offers->tags[tag] = job.tags[tag];
+        offers->tags[tag].is_umbrella = is_umbrella(&job, tag);
+        find_family(rules, tag, &offers->tags[tag]);
+    }
+    for (int tag = 0; tag < job.count; tag++) {
+        measure_share(trial, offers, tag);
+    }
+    spar_shared_free(job.tags, count * sizeof(spar_offer));
+    spar_shared_free(job.apart, pairs);
+    spar_lanes_free(&lanes);
+    return offers;
+}
