@@ -298,7 +298,7 @@ static void close_field(field *f, lane_state *s, bool keep_creeps) {
 }
 
 /* Returns the tick before `end` at which a King falls, or NEVER. */
-static int run_fields(field *fields, int end) {
+__attribute__((always_inline)) static inline int run_fields(field *fields, int end) {
     for (;;) {
         int tick = lane_min(fields[0].checkpoint, fields[1].checkpoint);
         if (tick >= end) {

@@ -211,7 +211,7 @@
     const share = shape.form === "polygon" ? 0.35 : 0.8 * room;
     setFont(pen, 100);
     const fitting = (100 * room * shape.width) / pen.measureText(shape.text).width;
-    const size = Math.min(share * shape.height, fitting);
+    const size = LINES.includes(shape.form) ? 12 : Math.min(share * shape.height, fitting);
     if (size >= SMALLEST_LETTERS) {
       const isUpright = shape.form === "triangle" && !shape.angle;
       setFont(pen, size);

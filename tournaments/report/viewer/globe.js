@@ -48,6 +48,19 @@
     ];
   };
 
+  /* An edge follows its great circle, so a long one is cut into short ones. */
+  const curved = (shape) => {
+    const corners = shape.points.map((point) => turned(point, { yaw: 0, pitch: 0 }, 1));
+    const points = corners.flatMap((from, i) => {
+      const to = corners[i + 1] || (shape.form === "polygon" ? corners[0] : from);
+      const count = 1 + Math.floor(4 * Math.hypot(...to.map((value, axis) => value - from[axis])));
+      return Array.from({ length: count }, (_, k) =>
+        from.map((value, axis) => value + ((to[axis] - value) * k) / count)
+      );
+    });
+    return { ...shape, points };
+  };
+
   const globeSheet = (shapes, radius, lens, turn, side) => {
     const size = radius * lens.scale;
     const centre = [lens.x - side * (REACH + GAP) * size, lens.y];
@@ -63,7 +76,7 @@
     return {
       edge,
       ball: [...centre, REACH * size],
-      shapes: shapes.filter(faces).map((shape) => inPixels(shape, project, lens.scale)),
+      shapes: shapes.filter(faces).map((shape) => inPixels(curved(shape), project, lens.scale)),
     };
   };
 

@@ -24,7 +24,7 @@
     const faults = seats
       .filter(({ status }) => !["ok", "opponent_fault", "game_fault"].includes(status))
       .map(({ agent, status }) => `${agent}: ${status}. `);
-    return `${end.replace(/_/g, " ")}${help ? ": " : ""}${faults.join("")}${help || ""}`;
+    return `The end (${end.replace(/_/g, " ")}). ${faults.join("")}${help || ""}`;
   };
 
   const resultOf = ({ outcome, score }) => {
@@ -158,7 +158,7 @@
       const { mover } = this.film.frames[frame];
       const next = mover >= 0 && mover < replay.seats.length ? `Seat ${mover} chooses next.` : "";
       this.status.replaceChildren(
-        isOver ? element("strong", {}, `The end, by ${endingOf(replay)}`) : next,
+        isOver ? element("strong", {}, endingOf(replay)) : next,
         ...warningsOf(replay)
           .filter(Boolean)
           .map((warning) => element("span", {}, warning))
