@@ -164,6 +164,8 @@ def test_playing_pausing_and_stepping_by_mouse_and_keys(watch):
     viewer.part("row").filter(has_text="Turn 39.").click()
     viewer.expect_frame(39)
     expect(viewer.page).to_have_url(re.compile("#frame=39$"))
+    viewer.page.get_by_role("button", name="Log", expanded=True).click()
+    expect(viewer.part("rows")).to_be_hidden()
 
 
 @slow

@@ -214,6 +214,7 @@ spar.viewer = {};
     const { frames, log } = JSON.parse(words[0]);
     const metrics = readTrack(frames, METRICS_TRACK);
     let time = 0;
+    let countedAt = 0;
     return {
       replay,
       frames: frames.map(([milliseconds, tick, mover], i) => ({
@@ -221,6 +222,7 @@ spar.viewer = {};
         endsAt: (time += milliseconds),
         tick,
         mover,
+        countedAt: (countedAt = mover >= 0 || i === frames.length - 1 ? tick : countedAt),
         metrics: metrics[i].map((row) => row.slice(1)),
       })),
       log: readLog(log, word),

@@ -173,10 +173,12 @@
     }
   };
 
-  /* Equal bands, each narrower than the last, add up to a thickness that rises evenly. */
+  /* Bands, each narrower than the last, add up to a thickness that rises evenly. The first counts
+     for several, so that the edge can be seen. */
   const paintStorm = (pen, shape, time) => {
-    const BANDS = 18;
-    const thickest = 1 - shape.fade / 100;
+    const BANDS = 24;
+    const EDGE = 7;
+    const thickness = (band) => ((1 - shape.fade / 100) * (band + EDGE)) / (BANDS - 1 + EDGE);
     const swell = Math.min(shape.width / 12, shape.height / 22);
     const side = (x, phase) =>
       Array.from({ length: 49 }, (_, i) => {
@@ -186,7 +188,8 @@
     pen.fillStyle = css(paled(shape.fill || "orange", shape.pale));
     for (let band = 0; band < BANDS; band++) {
       const half = (shape.width / 2) * (1 - band / BANDS);
-      pen.globalAlpha = thickest / (BANDS - band * thickest);
+      const [under, over] = [band ? thickness(band - 1) : 0, thickness(band)];
+      pen.globalAlpha = (over - under) / (1 - under);
       const edges = [
         ...side(shape.x - half, band / 6),
         ...side(shape.x + half, band / 6).reverse(),
@@ -222,7 +225,7 @@
 
   const paintBadge = (pen, shape) => {
     const size = Math.max(8, Math.min(13, shape.height * 0.3));
-    const inset = GROUND.includes(shape.form) ? 0.28 : 0.42;
+    const inset = GROUND.includes(shape.form) && shape.width > 50 ? 0.28 : 0.45;
     const [x, y] = [shape.x + shape.width * inset, shape.y + shape.height * inset];
     setFont(pen, size);
     const width = Math.max(size * 1.2, pen.measureText(shape.badge).width + size / 2);
@@ -305,7 +308,7 @@
       height: grown(shape.height),
       points: isTile ? shape.points.map(inwards) : shape.points,
     });
-    if (!LINES.includes(shape.form)) {
+    if (glow && !LINES.includes(shape.form)) {
       pen.fillStyle = colour(name, glow);
       pen.fill(path);
     }

@@ -75,6 +75,7 @@
     edge.arc(...centre, REACH * size, 0, 2 * Math.PI);
     return {
       edge,
+      title: side > 0 ? "near side (drag to turn)" : "far side",
       ball: [...centre, REACH * size],
       shapes: shapes.filter(faces).map((shape) => inPixels(curved(shape), project, lens.scale)),
     };
@@ -82,7 +83,7 @@
 
   spar.viewer.globeBounds = (radius) => {
     const [across, down] = [(2 * REACH + 2 * GAP) * radius, (REACH + GAP) * radius];
-    return { left: -across, top: -down, width: 2 * across, height: 2 * down };
+    return { left: -across, top: -down, width: 2 * across, height: 2 * down + 2 * GAP * radius };
   };
 
   spar.viewer.sheets = (shapes, head, bounds, lens, turn) =>

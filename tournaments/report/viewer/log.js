@@ -4,6 +4,7 @@
   const { element, viewer } = spar;
   const ROW_PIXELS = 22;
   const MOST_STEPS = 40;
+  const lastOf = (list) => list[list.length - 1];
 
   /* A game does not say who sees an event, so where there are secrets a seat gets only its own. */
   const isKnown = (entry, seat, replay) =>
@@ -15,7 +16,7 @@
     const filled = help.replace(/`(subject|object|value|seat)`/g, (_, field) => entry[field]);
     const fields = ["subject", "object", "value"].filter((field) => entry[field]);
     const plain = fields.map((field) => `${field} ${entry[field]}`).join(", ") || help;
-    return `${name}: ${filled === help ? plain : filled}`;
+    return filled === help ? `${name}: ${plain}` : filled;
   };
 
   /* The number of entries up to and including a frame. */
@@ -34,6 +35,16 @@
         ? [{ frame, tick: film.frames[frame].tick, seat: -1, caption }]
         : []
     );
+
+  /* Folding a box away leaves more room for the others. */
+  const foldingTitle = (title) => {
+    const onclick = ({ currentTarget: button }) => {
+      const isFolded = button.closest(".viewer-box").classList.toggle("is-folded");
+      button.setAttribute("aria-expanded", !isFolded);
+    };
+    const attributes = { type: "button", class: "viewer-fold", "aria-expanded": "true", onclick };
+    return element("h3", {}, element("button", attributes, title));
+  };
 
   /* Only the rows in sight exist, since a log may have a hundred thousand. */
   viewer.Log = class {
@@ -54,7 +65,7 @@
         { class: "viewer-scroll", onscroll: () => this.fill() },
         this.rows
       );
-      const head = element("header", {}, element("h3", {}, "Log"), this.filter);
+      const head = element("header", {}, foldingTitle("Log"), this.filter);
       this.root = element("section", { class: "viewer-box viewer-log" }, head, this.body);
       this.resizing = new ResizeObserver(() => this.show(this.frame));
       this.resizing.observe(this.body);
@@ -116,7 +127,7 @@
     constructor(film) {
       this.film = film;
       this.body = element("div", { class: "viewer-scroll" });
-      const head = element("header", {}, element("h3", {}, "Choices and reasons"));
+      const head = element("header", {}, foldingTitle("Choices and reasons"));
       this.root = element("section", { class: "viewer-box viewer-reasons" }, head, this.body);
     }
 
@@ -128,27 +139,28 @@
       this.key = null;
     }
 
-    /* What each seat chose at the last tick at which it did, the newest first. */
+    /* What each seat chose at the last tick at which it did, in order, with the newest in sight. */
     show(frame) {
       const choices = this.bySeat
         .map((actions) => {
           const end = countUntil(actions, frame);
           const recent = actions.slice(Math.max(0, end - MOST_STEPS), end);
-          return recent
-            .filter(({ tick }) => tick === actions[end - 1].tick)
-            .sort((a, b) => b.frame - a.frame);
+          return recent.filter(({ tick }) => tick === actions[end - 1].tick);
         })
         .filter((steps) => steps.length)
-        .sort((a, b) => b[0].frame - a[0].frame);
-      const key = choices.map((steps) => `${steps[0].seat}@${steps[0].frame}`).join();
+        .sort((a, b) => lastOf(a).frame - lastOf(b).frame);
+      const key = choices.map((steps) => `${steps[0].seat}@${lastOf(steps).frame}`).join();
       if (key !== this.key) {
         this.key = key;
+        const newest = key ? lastOf(lastOf(choices)).frame : 0;
         const none = element("p", { class: "viewer-hint" }, "Nobody has chosen yet.");
-        this.body.replaceChildren(...(key ? choices.map((steps) => this.choice(steps)) : [none]));
+        this.body.replaceChildren(...(key ? choices.map((c) => this.choice(c, newest)) : [none]));
+        const first = this.body.querySelector(".is-now");
+        this.body.scrollTop = first ? first.offsetTop - this.body.offsetTop - 2 * ROW_PIXELS : 0;
       }
     }
 
-    choice(steps) {
+    choice(steps, newest) {
       const { seat, tick } = steps[0];
       const isOwn = this.seat < 0 || this.seat === seat;
       const { agent } = this.film.replay.seats[seat];
@@ -156,10 +168,14 @@
         "div",
         { class: "viewer-choice" },
         element("div", { class: "viewer-hint" }, viewer.seatMark(seat), ` ${agent}, tick ${tick}`),
-        steps.map(({ action, reasons }) => [
-          element("strong", {}, action),
-          isOwn && reasons !== "" && element("pre", {}, reasons),
-        ])
+        steps.map(({ action, reasons, frame }) =>
+          element(
+            "div",
+            { class: frame === newest ? "is-now" : "is-past" },
+            element("strong", {}, action),
+            isOwn && reasons !== "" && element("pre", {}, reasons)
+          )
+        )
       );
     }
   };

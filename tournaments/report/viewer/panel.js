@@ -10,7 +10,7 @@
 
   const factTable = (facts) => facts.length > 0 && element("table", {}, facts.map(factRow));
 
-  const metricTable = (names, seats) =>
+  const metricTable = (names, { metrics: seats, countedAt }) =>
     names.length > 0 &&
     element(
       "table",
@@ -18,7 +18,7 @@
       element(
         "tr",
         {},
-        element("th", { class: "viewer-section" }, "Metrics"),
+        element("th", { class: "viewer-section" }, `Metrics at tick ${countedAt}`),
         seats.map((_, seat) => element("td", {}, viewer.seatMark(seat)))
       ),
       names.map(({ name, help }, i) =>
@@ -98,7 +98,7 @@
       this.title.textContent = "Match";
       this.fill(
         factTable(head.facts),
-        (seat < 0 || !replay.has_secrets) && metricTable(replay.metrics, frames[frame].metrics),
+        (seat < 0 || !replay.has_secrets) && metricTable(replay.metrics, frames[frame]),
         replay.has_scene && element("p", { class: "viewer-hint" }, hint)
       );
     }

@@ -325,6 +325,11 @@
         pen.save();
         this.paintSheet(pen, sheet, lights);
         pen.restore();
+        if (sheet.ball) {
+          const [x, y, radius] = sheet.ball;
+          const title = { form: "label", text: sheet.title, fill: "grey", height: 12 };
+          forms.paint(pen, { ...title, x, y: y + radius + 14, angle: 0, pale: 0, fade: 0 });
+        }
       }
     }
 
@@ -333,12 +338,18 @@
       if (edge) {
         pen.clip(edge);
       }
-      shapes.forEach((shape) => forms.paint(pen, shape, share, time));
+      for (const shape of shapes) {
+        forms.paint(pen, shape, share, time);
+        /* A tile glows under the pieces on it, and only its rim is drawn over them. */
+        if (shape.id && lights.has(shape.id)) {
+          forms.paintLight(pen, shape, lights.get(shape.id), 0.3);
+        }
+      }
       if (ball) {
         paintBall(pen, ball);
       }
       for (const shape of shapes.filter(({ id }) => id && lights.has(id))) {
-        forms.paintLight(pen, shape, lights.get(shape.id), 0.18);
+        forms.paintLight(pen, shape, lights.get(shape.id), 0);
       }
       for (const shape of shapes.filter(({ id }) => id && id === selected)) {
         forms.paintLight(pen, shape, "ink", 0);
