@@ -164,6 +164,8 @@ def test_playing_pausing_and_stepping_by_mouse_and_keys(watch):
     viewer.part("row").filter(has_text="Turn 39.").click()
     viewer.expect_frame(39)
     expect(viewer.page).to_have_url(re.compile("#frame=39$"))
+    viewer.press("ArrowLeft")
+    viewer.expect_frame(38)
     viewer.page.get_by_role("button", name="Log", expanded=True).click()
     expect(viewer.part("rows")).to_be_hidden()
 
@@ -185,6 +187,8 @@ def test_a_shape_glides_and_a_selection_follows_it_into_a_second_window(watch):
     with viewer.page.expect_popup() as opened:
         viewer.page.get_by_text("Pop out").click()
     expect(viewer.part("panel")).to_have_count(0)
+    viewer.press("Home")
+    expect(opened.value.locator(".viewer-panel")).to_contain_text("Steps0")
     opened.value.keyboard.press("End")
     expect(opened.value.locator(".viewer-panel")).to_contain_text("Steps4")
     opened.value.close(run_before_unload=True)

@@ -1,6 +1,7 @@
 #include "tournaments/cli/showing.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -175,6 +176,8 @@ bool spar_showing_record(const spar_showing *showing, const char *path, spar_err
     return ok;
 }
 
+enum { LEAST_FILMING_SECONDS = 30 };
+
 typedef struct filming {
     const spar_showing *showing;
     spar_lane *lane;
@@ -203,7 +206,8 @@ spar_exit spar_showing_write_page(const spar_showing *showing, spar_error *error
     filming *job = spar_shared_new(sizeof *job);
     *job = (filming){showing, spar_lanes_at(&lanes, 0), SPAR_EXIT_FAILED};
     spar_record_clear(&job->lane->record, showing->rules);
-    spar_guard(job->lane, showing->move_timeout, film_in_child, job);
+    /* Packing and writing a large page take longer than a tight limit for one move. */
+    spar_guard(job->lane, fmax(showing->move_timeout, LEAST_FILMING_SECONDS), film_in_child, job);
     spar_exit status = job->status;
     *error = job->lane->why;
     if (status == SPAR_EXIT_FAILED) {

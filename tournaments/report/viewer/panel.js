@@ -70,6 +70,8 @@
       page.title = document.title;
       page.head.append(...[...document.querySelectorAll("style")].map((s) => s.cloneNode(true)));
       page.body.className = "viewer-window";
+      /* The button leaves with the panel, and would take the keys along. */
+      this.root.closest(".viewer").focus({ preventScroll: true });
       page.body.append(this.box);
       page.addEventListener("keydown", this.onKey);
       this.window.addEventListener("pagehide", () => this.dock());
