@@ -137,12 +137,12 @@ void planet_metrics(const void *data, const spar_state *state, int seat, int64_t
     *values++ = planet_total(r, s, AWE);
     *values++ = planet_total(r, s, DANGER);
     *values++ = s->dropped;
-    *values++ = planet_points(r, s, seat);
-    int mark = r->rivals ? 0 : r->par;
-    for (int other = 0; r->rivals && other < r->seats; other++) {
-        mark = other == seat ? mark : planet_max(mark, planet_points(r, s, other));
+    int64_t points[MAX_SEATS] = {0};
+    for (int other = 0; other < r->seats; other++) {
+        points[other] = planet_points(r, s, other);
     }
-    *values = planet_points(r, s, seat) - mark;
+    *values++ = points[seat];
+    *values = points[seat] - planet_mark(r, points, seat);
 }
 
 void planet_declare_measures(const planet_rules *r, spar_setup *setup) {

@@ -111,7 +111,7 @@ const spar_param planet_params[] = {
     {"village.growth_yield", SPAR_INT, NULL, 0, MAX_AMOUNT,
      .help = "What each slot taken by sprawl or infill yields of the village's resource."},
     {"development.step", SPAR_INT, NULL, 1, MILLION,
-     .help = "A village's nth goal is n times this more of its resource than it has."},
+     .help = "The planet's nth development for a resource takes n times this more of it."},
     {"development.turns", SPAR_INT, NULL, 1, MAX_TURNS, .help = "The time to meet a goal."},
     {"development.rest", SPAR_INT, NULL, 0, MAX_TURNS, .help = "Turns between two goals."},
     {"development.yield", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "Of the village's resource."},

@@ -72,6 +72,9 @@ static void compile(void *data, spar_setup *setup) {
     planet_declare_measures(data, setup);
 }
 
+/* Whole eras are too chaotic to compare moves by, so a search looks six turns ahead. */
+#define LOOK_AHEAD "\"rollout\": \"balanced\", \"horizon\": 24, \"margin\": 1"
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "planet",
@@ -92,12 +95,11 @@ static const spar_game game = {
     .write = planet_write,
     .picture = planet_picture,
     .scene = planet_scene,
-    .agent_defaults =
-        "{\"mcts\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1,"
-        " \"exploration\": 0.01, \"opponents\": \"rollout\", \"reuse\": false},"
-        " \"flat_mc\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1},"
-        " \"rhea\": {\"iterations\": 24, \"rollout\": \"balanced\", \"margin\": 1, \"length\": 2},"
-        " \"rival\": {\"personality\": \"steward\"}}",
+    .agent_defaults = "{\"mcts\": {\"iterations\": 80, \"exploration\": 0.01, \"reuse\": false,"
+                      " \"opponents\": \"rollout\", " LOOK_AHEAD "},"
+                      " \"flat_mc\": {\"iterations\": 60, " LOOK_AHEAD "},"
+                      " \"rhea\": {\"iterations\": 80, \"length\": 2, " LOOK_AHEAD "},"
+                      " \"rival\": {\"personality\": \"steward\"}}",
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -304,7 +304,13 @@ void planet_goal_measures(const planet_rules *r, const planet_state *s, int64_t 
 int planet_credit(const planet_rules *r, const planet_state *s, int seat);
 bool planet_goal_is_met(const planet_rules *r, const planet_state *s, int seat);
 int planet_points(const planet_rules *r, const planet_state *s, int seat);
+/* What a seat's points are measured against: the best rival's, or the par. */
+int64_t planet_mark(const planet_rules *r, const int64_t *points, int seat);
+/* A half when the two are equal. Against a par it never reaches 1, so more is always better. */
+int32_t planet_against(int64_t own, int64_t other);
 void planet_result(const void *data, const spar_state *state, spar_result *results);
+
+/* evaluate.c */
 void planet_evaluate(const void *data, const spar_state *state, int32_t *values);
 
 /* plans.c */

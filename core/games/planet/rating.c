@@ -2,7 +2,7 @@
  * What it would do for its neighbours, or later, is left for a search to find. */
 #include "planet.h"
 
-enum { PER_STEP = 3, PER_TILE = 20, GOAL_PERCENT = 150, PER_NATURA = 3 };
+enum { PER_STEP = 3, PER_TILE = 20, GOAL_PERCENT = 150, PER_NATURA = 3, PER_DANGER = 2 };
 
 /* Of the giants that might get the order, the one that is likeliest to. */
 static int likely_giant(const planet_rules *r, const planet_state *s, int ability) {
@@ -37,6 +37,9 @@ static int aspect_gain(const planet_rules *r, const planet_state *s, int tile, i
     bool is_lush = planet_tiles(r, s)[tile].natura >= effect->threshold;
     int amount = effect->resource + is_lush * effect->bonus + PER_NATURA * effect->natura;
     const planet_village *village = planet_village_at(r, s, tile);
+    if (village && planet_danger(r, village) >= r->danger.busy) {
+        amount -= PER_DANGER * (effect->danger + is_lush * effect->bonus_danger);
+    }
     int best = village && s->turn < village->boost ? SUBLIME : GREATER;
     int luck = r->grade_percent[planet_min(level + 1, best)] - r->grade_percent[level];
     int percent = r->grade_percent[level] + luck / r->upgrade_one_in;

@@ -1,4 +1,4 @@
-/* Points, results and the evaluation. */
+/* Points and results. */
 #include "planet.h"
 
 /* In the order of the choices of goals.*.metric. */
@@ -57,12 +57,11 @@ int planet_points(const planet_rules *r, const planet_state *s, int seat) {
     return points;
 }
 
-/* A half when the two are equal. It never reaches 1, so more is always better. */
-static int32_t against(int64_t own, int64_t other) {
+int32_t planet_against(int64_t own, int64_t other) {
     return own + other ? (int32_t)(SPAR_ONE * own / (own + other)) : SPAR_ONE / 2;
 }
 
-static int64_t best_other(const planet_rules *r, const int64_t *points, int seat) {
+int64_t planet_mark(const planet_rules *r, const int64_t *points, int seat) {
     int64_t best = 0;
     for (int other = 0; other < r->seats; other++) {
         best = other != seat && points[other] > best ? points[other] : best;
@@ -77,10 +76,10 @@ void planet_result(const void *data, const spar_state *state, spar_result *resul
         points[seat] = planet_points(r, (const planet_state *)state, seat);
     }
     for (int seat = 0; seat < r->seats; seat++) {
-        int64_t mark = best_other(r, points, seat);
+        int64_t mark = planet_mark(r, points, seat);
         if (!r->rivals) {
             int outcome = points[seat] >= mark ? SPAR_WIN : SPAR_LOSS;
-            results[seat] = (spar_result){against(points[seat], mark), outcome, 1};
+            results[seat] = (spar_result){planet_against(points[seat], mark), outcome, 1};
             continue;
         }
         results[seat].score = (1 + (points[seat] > mark) - (points[seat] < mark)) * (SPAR_ONE / 2);
@@ -88,34 +87,5 @@ void planet_result(const void *data, const spar_state *state, spar_result *resul
         for (int other = 0; other < r->seats; other++) {
             results[seat].rank += points[other] > points[seat];
         }
-    }
-}
-
-/* What is not yet prosperity, but with time will be: work in hand, abilities, and room. */
-static int64_t promise(const planet_rules *r, const planet_state *s, int seat) {
-    enum { PER_INTENT = 30, PER_LEVEL = 3, PER_VILLAGE = 3, PER_PLOT = 10, PLOTS = 4 };
-    int left = r->turns - s->turn;
-    int first = planet_first_giant(r, seat);
-    int levels = 0;
-    for (int giant = first; giant < first + r->crew_size; giant++) {
-        for (int place = 0; place < MAX_BROUGHT; place++) {
-            levels += planet_giants(r, s)[giant].levels[place];
-        }
-    }
-    tile_set plots = tiles_and(s->sets[SET_OPEN], planet_habitable(r, s));
-    int near =
-        PER_INTENT * planet_queued(r, s, seat) + PER_PLOT * planet_min(tiles_count(plots), PLOTS);
-    return left ? near + left * (PER_LEVEL * levels + PER_VILLAGE * s->villages) : 0;
-}
-
-void planet_evaluate(const void *data, const spar_state *state, int32_t *values) {
-    const planet_rules *r = data;
-    const planet_state *s = (const planet_state *)state;
-    int64_t points[MAX_SEATS] = {0};
-    for (int seat = 0; seat < r->seats; seat++) {
-        points[seat] = planet_points(r, s, seat) + promise(r, s, seat);
-    }
-    for (int seat = 0; seat < r->seats; seat++) {
-        values[seat] = against(points[seat], best_other(r, points, seat));
     }
 }

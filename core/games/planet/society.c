@@ -1,6 +1,16 @@
 /* What a village does by itself each turn: developments, greed, war, and coping with danger. */
 #include "planet.h"
 
+/* Goals grow with these, so that a planet of one resource meets fewer than a mixed one. */
+static int built_for(const planet_rules *r, const planet_state *s, int resource) {
+    int count = 0;
+    for (int i = 0; i < s->villages; i++) {
+        const planet_village *village = &planet_villages(r, s)[i];
+        count += village->resource == resource ? village->developments : 0;
+    }
+    return count;
+}
+
 static void set_goal(const planet_rules *r, planet_state *s, int index, spar_events *events) {
     planet_village *village = &planet_villages(r, s)[index];
     tile_set land = tiles_but(village->border, s->sets[SET_HUMAN]);
@@ -15,8 +25,8 @@ static void set_goal(const planet_rules *r, planet_state *s, int index, spar_eve
     planet_evict(r, s, site, events);
     planet_set_humans(r, s, site, 0, STAKED);
     village->site = (uint8_t)site;
-    village->goal =
-        village->yields[village->resource] + r->development.step * (village->developments + 1);
+    village->goal = village->yields[village->resource] +
+                    r->development.step * (1 + built_for(r, s, village->resource));
     village->due = (int16_t)(s->turn + r->development.turns);
     planet_emit(s, events, EVENT_GOAL_SET, SPAR_NOBODY, index, site, village->goal);
 }
