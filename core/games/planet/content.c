@@ -97,9 +97,10 @@ static void read_goals(planet_rules *r, spar_setup *setup) {
 /* A biome's name is also an action, an ability, a plan, a tag and a partner of symbioses. */
 static void check_biome_name(const planet_rules *r, spar_setup *setup, const char *name) {
     static const char *const taken[] = {
-        "barren",      "wait",     "plant",    "animal",      "mineral",       "village",
-        "development", "calm",     "renew",    "source",      "terraform",     "direct",
-        "aspect",      "aspect_a", "aspect_b", "food_aspect", "wealth_aspect", "technology_aspect"};
+        "barren",           "wait",   "plant",    "animal",   "mineral",     "village",
+        "development",      "calm",   "renew",    "serve",    "source",      "terraform",
+        "direct",           "aspect", "aspect_a", "aspect_b", "food_aspect", "wealth_aspect",
+        "technology_aspect"};
     bool is_taken = strncmp(name, "call_", 5) == 0 || strncmp(name, "settle_", 7) == 0 ||
                     (name[0] == 't' && name[1] && !name[1 + strspn(name + 1, "0123456789")]);
     for (size_t i = 0; i < sizeof taken / sizeof *taken; i++) {

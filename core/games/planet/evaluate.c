@@ -13,8 +13,6 @@ enum {
     VILLAGE_A_TURN = 5,
     HARM_A_TURN = 20,
     ORDER_A_TURN = 20,
-    USEFUL_WET = 31, /* Wet land is the richer, but pays later than a search looks. */
-    WET_A_POINT = 5,
     USEFUL_AWE = 40,
     AWE_A_POINT = 10,
     LAST_TURNS = 8 /* Over these, all that is only promise fades to nothing. */
@@ -46,7 +44,6 @@ static int common_promise(const planet_rules *r, const planet_state *s, int left
     int plot_count = tiles_count(tiles_but(plots, s->sets[SET_BIOME + BARREN]));
     int sum = ORDER_A_TURN * left + PLOT * planet_min(plot_count, left / TURNS_A_PLOT) +
               RIPE_SOURCE * tiles_count(s->sets[SET_RIPE]);
-    sum += planet_min(tiles_count(s->sets[SET_WET]), USEFUL_WET) * left / WET_A_POINT;
     for (int i = 0; i < s->villages; i++) {
         sum += prospects(r, &planet_villages(r, s)[i], left);
     }

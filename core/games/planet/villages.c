@@ -140,6 +140,27 @@ static int64_t merit(const planet_state *s, const int *worth, tile_set border) {
     return sum;
 }
 
+static int spread_from(const planet_rules *r, int from, tile_set tiles) {
+    int sum = 0;
+    for (int tile; (tile = tiles_pop(&tiles)) >= 0;) {
+        sum += planet_steps(r, from, tile);
+    }
+    return sum;
+}
+
+/* Homes that had to grow to one side have their middle elsewhere than where they began. */
+static int middle(const planet_rules *r, int start, tile_set homes) {
+    int best = start;
+    int least = spread_from(r, start, homes);
+    tile_set left = tiles_but(homes, r->balls[start][0]);
+    for (int tile; (tile = tiles_pop(&left)) >= 0;) {
+        int spread = spread_from(r, tile, homes);
+        best = spread < least ? tile : best;
+        least = planet_min(least, spread);
+    }
+    return best;
+}
+
 static site find_site(const planet_rules *r, const planet_state *s) {
     tile_set vacant = tiles_and(unclaimed(r, s), s->sets[SET_OPEN]);
     tile_set centres = tiles_and(vacant, planet_habitable(r, s));
@@ -157,6 +178,7 @@ static site find_site(const planet_rules *r, const planet_state *s) {
             memset(worth, 0, sizeof worth);
             map_worth(r, s, worth);
         }
+        next.centre = middle(r, next.centre, next.homes);
         next.border = extend(r, next.centre, next.homes, unclaimed(r, s),
                              r->village.border - r->village.size);
         next.merit = merit(s, worth, next.border);
