@@ -39,7 +39,7 @@ def test_a_cycle_is_balanced_and_every_measure_is_that_of_its_rows(spar):
         assert row["weight"] == pytest.approx(1 / 3, abs=0.04)
         assert covers(row, "score", 0.5)
     out = spar.folder / "out"
-    assert json.loads((out / "audit.json").read_text()) == record
+    assert {**json.loads((out / "audit.json").read_text()), "report": "out/report.html"} == record
 
     field = pd.read_csv(out / "field/matches.csv")
     payoffs = pd.read_csv(out / "payoffs.csv").set_index(["agent", "opponent"]).score
@@ -131,6 +131,7 @@ def test_a_fair_game_seldom_gets_a_finding(spar):
     ("planted", "kind", "subject"),
     [
         ({"posts.tier2.price": 60}, "overpowered_option", "tier2"),
+        ({"posts.tier2.price": 85, "mode": "classic"}, "overpowered_option", "tier2"),
         ({"posts.flak.air_damage": 0}, "dead_option", "flak"),
         ({"seat0.starting_gold": 220}, "unfair_seat", "seat 0"),
     ],
@@ -138,7 +139,7 @@ def test_a_fair_game_seldom_gets_a_finding(spar):
 def test_a_fault_planted_in_lane_race_is_found(spar, planted, kind, subject):
     config = {"game": "lane_race", "params": {"mode": "duel", **planted}, "agents": ["spend"]}
     found = flaws(
-        audit(spar, config, "--agent", "mcts:iterations=8", "--stronger", "greedy", seeds=30)
+        audit(spar, config, "--agent", "mcts:iterations=8", "--stronger", "greedy", seeds=45)
     )
     assert (kind, subject) in found
     assert ("overpowered_option", "post") not in found

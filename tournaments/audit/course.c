@@ -181,11 +181,6 @@ static void measure_near_misses(spar_audit *audit, const spar_trial *trial, int 
     measure(audit, "near_misses", &near);
 }
 
-static int find_role(const spar_rules *rules, const char *role, spar_list list) {
-    const char *name = spar_rules_role(rules, role);
-    return name ? spar_rules_find(rules, list, name) : -1;
-}
-
 static void suspect_stalls(spar_audit *audit, const spar_trial *trial, int ending) {
     spar_query query = {trial, SPAR_READ_ENDED, ending};
     spar_figure share = spar_query_mean(query);
@@ -202,11 +197,11 @@ static void suspect_stalls(spar_audit *audit, const spar_trial *trial, int endin
 void spar_study_course(spar_audit *audit) {
     const spar_rules *rules = spar_audit_rules(audit);
     measure_snowballing(audit);
-    int margin = find_role(rules, "margin", SPAR_METRICS);
+    int margin = spar_rules_find_role(rules, "margin", SPAR_METRICS);
     if (margin >= 0) {
         measure_near_misses(audit, audit->self_play, margin);
     }
-    int limit = find_role(rules, "time_limit", SPAR_ENDINGS);
+    int limit = spar_rules_find_role(rules, "time_limit", SPAR_ENDINGS);
     if (limit >= 0) {
         suspect_stalls(audit, audit->self_play, limit);
         suspect_stalls(audit, audit->field, limit);

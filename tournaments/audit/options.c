@@ -4,6 +4,7 @@
 #include "core/json.h"
 #include "tournaments/audit/findings.h"
 #include "tournaments/audit/offers.h"
+#include "tournaments/results/outline.h"
 
 static const char *tag_name(const spar_audit *audit, int tag) {
     return spar_rules_name(spar_audit_rules(audit), SPAR_TAGS, tag);
@@ -40,14 +41,34 @@ static spar_figure value_in(const spar_audit *audit, const spar_trial *trial, in
         (spar_query){trial, .variant = variant});
 }
 
+/* An agent that clears the game either way loses no score, but still does worse. */
+static spar_figure contest_in(const spar_audit *audit, const spar_trial *trial, int variant) {
+    if (!trial || spar_audit_is_contest(audit)) {
+        return (spar_figure){0};
+    }
+    return spar_query_contest((spar_query){trial, .variant = trial->tournament.variant_count - 1},
+                              (spar_query){trial, .variant = variant},
+                              spar_rules_find_role(spar_audit_rules(audit), "lead", SPAR_METRICS));
+}
+
 static int tag_of(const spar_audit *audit, const spar_suspect *suspect) {
     return spar_rules_find(spar_audit_rules(audit), SPAR_TAGS, json_string_value(suspect->subject));
 }
 
-static spar_figure recheck_value(spar_audit *audit, const spar_suspect *suspect, const char *run) {
+static const spar_trial *bar_stronger(spar_audit *audit, const spar_suspect *suspect,
+                                      const char *run) {
     json_t *variants =
         json_pack("[o]", barred_variant(audit, audit->stronger, tag_of(audit, suspect)));
-    return value_in(audit, play_barred(audit, run, audit->stronger, variants), 0);
+    return play_barred(audit, run, audit->stronger, variants);
+}
+
+static spar_figure recheck_value(spar_audit *audit, const spar_suspect *suspect, const char *run) {
+    return value_in(audit, bar_stronger(audit, suspect, run), 0);
+}
+
+static spar_figure recheck_contest(spar_audit *audit, const spar_suspect *suspect,
+                                   const char *run) {
+    return contest_in(audit, bar_stronger(audit, suspect, run), 0);
 }
 
 static spar_offer stronger_offer(spar_audit *audit, const spar_suspect *suspect) {
@@ -78,6 +99,14 @@ static const spar_kind overpowered = {"overpowered_option", VALUE, 1, 0.15, 0.3,
                                       recheck_value};
 static const spar_kind crowding = {
     "overpowered_option", "its share of all uses of its kind", 1, 0.5, 0.7, 1, 0.85, recheck_share};
+static const spar_kind decisive = {"overpowered_option",
+                                   "the share of seeds that go better with it, less a half",
+                                   1,
+                                   0.2,
+                                   0.35,
+                                   0.5,
+                                   0.9,
+                                   recheck_contest};
 static const spar_kind trap = {"dead_option", VALUE, -1, 0, -0.05, -0.5, 0.7, recheck_value};
 static const spar_kind unused = {"dead_option", TAKEN, -1, 0.1, 0.02, 0, 0.6, recheck_taken};
 static const spar_kind locked = {"dead_option",
@@ -97,11 +126,12 @@ typedef struct option {
     spar_figure picked;
     spar_query barred; /* Its trial is NULL if the option was not barred. */
     spar_figure value;
+    spar_figure contest;
 } option;
 
 static void suspect(spar_audit *audit, const spar_kind *kind, const option *self,
                     spar_figure figure, json_t *sentence) {
-    bool is_by_value = kind == &overpowered || kind == &trap;
+    bool is_by_value = kind->recheck == recheck_value || kind->recheck == recheck_contest;
     spar_findings_suspect(audit, (spar_suspect){kind, json_string(self->name), sentence, figure,
                                                 is_by_value ? self->barred : self->used,
                                                 is_by_value ? -kind->direction : 0});
@@ -110,6 +140,7 @@ static void suspect(spar_audit *audit, const spar_kind *kind, const option *self
 static void suspect_strong(spar_audit *audit, const option *self) {
     const spar_offer *offer = &self->offer;
     double value = spar_figure_mean(&self->value);
+    const char *unless = offer->family_size > 1 ? "" : ", unless it is meant to be essential";
     /* That an agent needs some post or other is no flaw. */
     if (offer->is_umbrella) {
         return;
@@ -117,11 +148,18 @@ static void suspect_strong(spar_audit *audit, const option *self) {
     suspect(audit, &overpowered, self, self->value,
             json_sprintf("%s is overpowered%s. An agent barred from it loses %.0f points of score, "
                          "and it is used in %.0f%% of matches.",
-                         self->name,
-                         offer->family_size > 1 ? "" : ", unless it is meant to be essential",
-                         100 * value, 100 * spar_figure_mean(&self->picked)));
+                         self->name, unless, 100 * value, 100 * spar_figure_mean(&self->picked)));
+    suspect(audit, &decisive, self, self->contest,
+            json_sprintf("%s is overpowered%s. An agent barred from it does worse on %.0f%% of "
+                         "seeds, with a tie as half.",
+                         self->name, unless, 50 + 100 * spar_figure_mean(&self->contest)));
     if (offer->family_size > 2) {
-        suspect(audit, &crowding, self, offer->share,
+        /* What counts as crowding depends on how many there are to choose from. */
+        spar_kind *kind = spar_take(&audit->pool, 1, sizeof *kind);
+        *kind = crowding;
+        kind->harmless = fmin(kind->harmless, 2.0 / offer->family_size);
+        kind->notable = fmin(kind->notable, 3.0 / offer->family_size);
+        suspect(audit, kind, self, offer->share,
                 json_sprintf("%s crowds out the other %s. It makes up %.0f%% of their uses, where "
                              "an even share is %.0f%%.",
                              self->name, offer->family, 100 * spar_figure_mean(&offer->share),
@@ -181,6 +219,7 @@ void spar_study_options(spar_audit *audit) {
         if (self->barred.variant >= 0) {
             self->barred.trial = trial;
             self->value = value_in(audit, trial, self->barred.variant);
+            self->contest = contest_in(audit, trial, self->barred.variant);
         }
         json_t *row = json_pack("{ss,ss}", "agent", spar_json_get_string(audit->examiner, "name"),
                                 "option", self->name);

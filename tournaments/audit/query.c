@@ -102,19 +102,48 @@ spar_figure spar_query_mean(spar_query query) {
     return figure;
 }
 
-spar_figure spar_query_difference(spar_query first, spar_query second) {
-    if (!first.trial || !second.trial) {
-        return (spar_figure){0};
+/* NAN unless both have rows on this seed. */
+static double gap_on(int64_t seed, const spar_query *first, const spar_query *second,
+                     bool *varies) {
+    spar_figure both[2] = {0};
+    add_seed(first, seed, &both[0]);
+    add_seed(second, seed, &both[1]);
+    *varies = both[0].series.varies || both[1].series.varies;
+    return spar_figure_mean(&both[0]) - spar_figure_mean(&both[1]);
+}
+
+static int64_t shared_seeds(const spar_query *first, const spar_query *second) {
+    if (!first->trial || !second->trial) {
+        return 0;
     }
-    double width = blank(&first).high - blank(&first).low;
+    return first->trial->seeds < second->trial->seeds ? first->trial->seeds : second->trial->seeds;
+}
+
+spar_figure spar_query_difference(spar_query first, spar_query second) {
+    double width = first.trial ? blank(&first).high - blank(&first).low : 0;
     spar_figure figure = spar_figure_within(-width, width);
-    for (int64_t seed = 0; seed < first.trial->seeds && seed < second.trial->seeds; seed++) {
-        spar_figure both[2] = {0};
-        add_seed(&first, seed, &both[0]);
-        add_seed(&second, seed, &both[1]);
-        if (spar_figure_exists(&both[0]) && spar_figure_exists(&both[1])) {
-            spar_figure_add(&figure, spar_figure_mean(&both[0]) - spar_figure_mean(&both[1]),
-                            both[0].series.varies || both[1].series.varies);
+    for (int64_t seed = 0; seed < shared_seeds(&first, &second); seed++) {
+        bool varies;
+        double gap = gap_on(seed, &first, &second, &varies);
+        if (!isnan(gap)) {
+            spar_figure_add(&figure, gap, varies);
+            spar_figure_close_seed(&figure);
+        }
+    }
+    return figure;
+}
+
+spar_figure spar_query_contest(spar_query first, spar_query second, int lead) {
+    spar_figure figure = spar_figure_within(-0.5, 0.5);
+    spar_query leads[] = {first, second};
+    leads[0].reading = leads[1].reading = SPAR_READ_METRIC;
+    leads[0].index = leads[1].index = lead;
+    for (int64_t seed = 0; seed < shared_seeds(&first, &second); seed++) {
+        bool varies;
+        double gap = gap_on(seed, &first, &second, &varies);
+        gap = gap == 0 && lead >= 0 ? gap_on(seed, &leads[0], &leads[1], &varies) : gap;
+        if (!isnan(gap)) {
+            spar_figure_add(&figure, ((gap > 0) - (gap < 0)) / 2.0, varies);
             spar_figure_close_seed(&figure);
         }
     }

@@ -62,6 +62,11 @@ spar_figure spar_query_mean(spar_query query);
 /* The first mean less the second, seed by seed. Both trials begin at the same seed. */
 spar_figure spar_query_difference(spar_query first, spar_query second);
 
+/* As if the two had met: on each seed a half if the first has the higher score or, with equal
+ * scores, more of the metric `lead`, less a half if the second has, and otherwise 0. `lead` may be
+ * -1. */
+spar_figure spar_query_contest(spar_query first, spar_query second, int lead);
+
 /* The earliest match with the highest value, or with a negative `direction` the lowest. -1 if there
  * is none. */
 int64_t spar_query_example(spar_query query, int direction);

@@ -9,7 +9,9 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_audit.h"
 #include "tournaments/cli/running.h"
+#include "tournaments/cli/summary.h"
 #include "tournaments/config/config.h"
+#include "tournaments/report/report.h"
 #include "tournaments/system/disk.h"
 
 #define DEFAULT_SECONDS 120
@@ -69,14 +71,18 @@ static spar_exit claim_folder(spar_folder *folder, const char *path, spar_error 
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
 
-static spar_exit conclude(const spar_call *call, const spar_audit *audit, json_t *record) {
+static spar_exit conclude(spar_call *call, const spar_audit *audit, json_t *record) {
     if (!spar_audit_write(audit, record)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
-    if (spar_call_value(call, "json")) {
-        spar_print_json(json_incref(record));
-    } else {
+    bool is_drawn = spar_report_audit(audit->folder, call->registry, &call->error);
+    bool as_json = spar_call_value(call, "json") != NULL;
+    if (!as_json) {
         spar_print_audit(record, audit->folder);
+    }
+    spar_summary_name_report(audit->folder, is_drawn, &call->error, as_json ? record : NULL);
+    if (as_json) {
+        spar_print_json(json_incref(record));
     }
     const json_t *first = json_array_get(json_object_get(record, "findings"), 0);
     bool faulted =

@@ -17,6 +17,11 @@ const char *spar_rules_role(const spar_rules *rules, const char *role) {
     return index < 0 ? NULL : spar_rules_help(rules, SPAR_ROLES, index);
 }
 
+int spar_rules_find_role(const spar_rules *rules, const char *role, spar_list list) {
+    const char *name = spar_rules_role(rules, role);
+    return name ? spar_rules_find(rules, list, name) : -1;
+}
+
 json_t *spar_outline_derived(const spar_rules *rules) {
     json_t *derived = json_object();
     for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {

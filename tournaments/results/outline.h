@@ -10,6 +10,8 @@ json_t *spar_outline_derived(const spar_rules *rules);
 
 /* The name of what plays a role, or NULL. */
 const char *spar_rules_role(const spar_rules *rules, const char *role);
+/* Its position in a list, or -1. */
+int spar_rules_find_role(const spar_rules *rules, const char *role, spar_list list);
 
 const spar_game_entry *spar_outline_game(const char *name, spar_pool *pool);
 spar_rules *spar_outline_restore(const spar_game_entry *game, const json_t *outline, json_t *params,

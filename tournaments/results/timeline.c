@@ -13,11 +13,6 @@
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 
-static bool has_lead_metric(const spar_rules *rules) {
-    const char *role = spar_rules_role(rules, "lead");
-    return role && spar_rules_find(rules, SPAR_METRICS, role) >= 0;
-}
-
 int64_t spar_timeline_matches(const spar_tournament *tournament) {
     int64_t seeds = tournament->timeline_seeds;
     if (seeds < 0) {
@@ -77,7 +72,7 @@ bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tourname
 static void add_point(spar_text *out, const spar_layout *layout, const spar_fixture *fixture,
                       const int64_t *own) {
     const spar_rules *rules = fixture->venue->rules;
-    if (has_lead_metric(rules)) {
+    if (spar_rules_find_role(rules, "lead", SPAR_METRICS) >= 0) {
         spar_text_add(out, "%" PRId64, own[0]);
     } else if (rules->game->evaluate) {
         spar_cell_real(out, (double)own[0] / SPAR_ONE, 4);

@@ -11,8 +11,7 @@ enum { MOST_POINTS = 512 };
 
 static void take_point(const spar_match *match, int64_t *point) {
     const spar_rules *rules = match->rules;
-    const char *role = spar_rules_role(rules, "lead");
-    int lead = role ? spar_rules_find(rules, SPAR_METRICS, role) : -1;
+    int lead = spar_rules_find_role(rules, "lead", SPAR_METRICS);
     int32_t standing[SPAR_MAX_SEATS] = {0};
     if (lead < 0) {
         spar_state_evaluate(rules, match->state, standing);
