@@ -1,0 +1,145 @@
+/* The actions. Each is the whole turn of the mover's active unit. */
+#include "relic_race.h"
+
+static void declare_for_hexes(relic_rules *r, spar_setup *setup, int order, const char *verb) {
+    for (int hex = 0; hex < r->hexes; hex++) {
+        spar_setup_action(setup, spar_setup_format(setup, "%s@%s", verb, r->hex_names[hex]), verb);
+    }
+    r->first_action[order + 1] = r->first_action[order] + r->hexes;
+}
+
+static void declare_for_relics(relic_rules *r, spar_setup *setup, int order, const char *verb) {
+    for (int relic = 0; relic < r->relics; relic++) {
+        spar_setup_action(setup, spar_setup_format(setup, "%s@relic%d", verb, relic), verb);
+    }
+    r->first_action[order + 1] = r->first_action[order] + r->relics;
+}
+
+void relic_declare_orders(relic_rules *r, spar_setup *setup) {
+    spar_setup_tag(setup, "rest", "Stay, and regain health.");
+    spar_setup_tag(setup, "go", "Walk towards a hex, as far as the unit's points go.");
+    spar_setup_tag(setup, "attack", "Kill an enemy in range.");
+    spar_setup_tag(setup, "track", "Learn a relic's bearing, in private.");
+    spar_setup_tag(setup, "beacon", "Show a relic's hex to both seats.");
+    r->first_action[ORDER_GO] = 1 + spar_setup_action(setup, "rest", "rest");
+    declare_for_hexes(r, setup, ORDER_GO, "go");
+    declare_for_hexes(r, setup, ORDER_ATTACK, "attack");
+    declare_for_relics(r, setup, ORDER_TRACK, "track");
+    declare_for_relics(r, setup, ORDER_BEACON, "beacon");
+    r->seal_tag = spar_setup_tag(setup, "seal", "Head for an open spawn point.");
+    r->tower_tag = spar_setup_tag(setup, "tower", "Head for the tower.");
+}
+
+static int order_of(const relic_rules *r, spar_action action) {
+    int order = ORDER_REST;
+    while (action >= r->first_action[order + 1]) {
+        order++;
+    }
+    return order;
+}
+
+int relic_action_tags(const void *data, const spar_state *view, spar_action action, int *tags) {
+    const relic_rules *r = data;
+    const relic_state *s = (const relic_state *)view;
+    if (order_of(r, action) != ORDER_GO) {
+        return 0;
+    }
+    int hex = action - r->first_action[ORDER_GO];
+    tags[0] = hex == r->tower ? r->tower_tag : r->seal_tag;
+    for (int point = 0; point < r->spawns; point++) {
+        if (s->map.spawns[point] == hex) {
+            return !(s->sealed >> point & 1);
+        }
+    }
+    return hex == r->tower;
+}
+
+static spar_action *list_hexes(spar_action *actions, spar_action first, const relic_set *hexes) {
+    for (int word = 0; word < 4; word++, first += 64) {
+        for (uint64_t left = hexes->words[word]; left; left &= left - 1) {
+            *actions++ = first + __builtin_ctzll(left);
+        }
+    }
+    return actions;
+}
+
+int relic_legal(const void *data, const spar_state *view, spar_action *actions) {
+    const relic_rules *r = data;
+    const relic_state *s = (const relic_state *)view;
+    int seat = (int)view->mover;
+    int unit = (int)s->sides[seat].active;
+    spar_action *end = actions;
+    *end++ = relic_action(r, ORDER_REST, 0);
+    relic_set goals = s->map.land;
+    relic_take(&goals, r->city[!seat]);
+    relic_take(&goals, s->sides[seat].units[unit].hex);
+    end = list_hexes(end, r->first_action[ORDER_GO], &goals);
+    relic_set targets = relic_targets(r, s, seat, unit);
+    end = list_hexes(end, r->first_action[ORDER_ATTACK], &targets);
+    int last = s->parties[seat].beacons < r->beacons ? ORDER_BEACON : ORDER_TRACK;
+    for (int order = ORDER_TRACK; order <= last; order++) {
+        for (int relic = 0; relic < r->relics; relic++) {
+            if (relic_is_sought(s, seat, relic)) {
+                *end++ = relic_action(r, order, relic);
+            }
+        }
+    }
+    return (int)(end - actions);
+}
+
+static bool has_errand(const relic_rules *r, const relic_state *s, int seat, int unit) {
+    bool is_any_loose = false;
+    for (int relic = 0; relic < r->relics; relic++) {
+        is_any_loose |= relic_is_loose(&s->prizes[relic]);
+    }
+    return relic_carries(s, seat, unit) || (is_any_loose && relic_may_claim(r, s, seat, unit));
+}
+
+static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, int hex) {
+    bool is_beside = relic_meet(&s->swarm, &r->circles[1][hex]);
+    for (unsigned left = s->parties[!seat].alive; left;) {
+        is_beside |= relic_steps(r, hex, s->sides[!seat].units[relic_pop(&left)].hex) == 1;
+    }
+    return is_beside;
+}
+
+/* Counts the third and later turns in a row on which a unit with somewhere to go, and nobody in its
+ * way, stands still or paces between two hexes. It judges positions, so it is fair to any agent. */
+static void note_progress(const relic_play *play, int seat, int unit, int from, bool is_busy) {
+    enum { PATIENCE = 3 };
+    relic_side *side = &play->s->sides[seat];
+    relic_unit *self = &side->units[unit];
+    bool is_stalled = !is_busy && (self->hex == from || self->hex == self->before) &&
+                      has_errand(play->r, play->s, seat, unit) &&
+                      !is_hindered(play->r, play->s, seat, self->hex);
+    self->stall = is_stalled ? self->stall + 1 : 0;
+    self->before = (uint8_t)from;
+    side->tallies[TALLY_STUCK] += self->stall >= PATIENCE;
+}
+
+void relic_obey(const relic_play *play, spar_action action) {
+    const relic_rules *r = play->r;
+    relic_state *s = play->s;
+    int seat = (int)s->head.mover;
+    int unit = (int)s->sides[seat].active;
+    relic_unit was = s->sides[seat].units[unit];
+    int order = order_of(r, action);
+    int target = action - r->first_action[order];
+    if (order == ORDER_REST) {
+        relic_heal(play, seat, unit, r->rest_heal);
+    } else if (order == ORDER_GO) {
+        relic_go(play, seat, unit, target);
+    } else if (order == ORDER_ATTACK) {
+        relic_attack(play, seat, unit, target);
+    } else if (order == ORDER_TRACK) {
+        relic_track(play, seat, unit, target);
+    } else {
+        relic_light_beacon(play, seat, unit, target);
+    }
+    if (s->parties[seat].alive >> unit & 1) {
+        bool is_busy = order > ORDER_GO || s->sides[seat].units[unit].hp > was.hp;
+        relic_stand(play, seat, unit);
+        note_progress(play, seat, unit, was.hex, is_busy);
+        relic_strike(play, seat, unit);
+    }
+}

@@ -1,0 +1,188 @@
+/* The enemy phase: enemies vanish, chase and bite, oldest first, and then new ones appear. */
+#include "relic_race.h"
+
+int relic_speed_of_roll(int roll) {
+    return roll <= 3 ? 1 : roll <= 5 ? 2 : 3;
+}
+
+int relic_spawn_rate(const relic_rules *r, const relic_state *s) {
+    int claimed = 0;
+    for (int relic = 0; relic < r->relics; relic++) {
+        claimed += s->prizes[relic].was_claimed;
+    }
+    int rise = claimed * r->claim_rise + relic_count(s->sealed) * r->seal_rise;
+    return relic_min(100, r->spawn_percent * (100 + rise) / 100);
+}
+
+relic_enemy *relic_enemy_at(const relic_state *s, int hex) {
+    relic_enemy *enemy = (relic_enemy *)s->enemies;
+    while (enemy->hex != hex) {
+        enemy++;
+    }
+    return enemy;
+}
+
+void relic_add_enemy(relic_state *s, int id, int hex, int speed) {
+    s->enemies[s->enemy_count++] = (relic_enemy){id, hex, speed};
+    relic_put(&s->swarm, hex);
+}
+
+void relic_remove_enemy(relic_state *s, relic_enemy *enemy) {
+    relic_enemy *last = &s->enemies[--s->enemy_count];
+    relic_take(&s->swarm, enemy->hex);
+    memmove(enemy, enemy + 1, (size_t)(last - enemy) * sizeof *enemy);
+    *last = (relic_enemy){0};
+}
+
+/* What the enemies go by. It changes only when a unit dies. */
+typedef struct hunt {
+    const relic_play *play;
+    int count;
+    int16_t prey[SEATS * MAX_UNITS];
+    relic_set barred; /* The cities, and the hexes of shielded units. */
+    relic_set dread;
+    bool has_field;
+    uint16_t field[MAX_HEXES]; /* Steps by land to the nearest unit. */
+} hunt;
+
+static void scent(hunt *job) {
+    const relic_rules *r = job->play->r;
+    const relic_state *s = job->play->s;
+    job->count = 0;
+    job->has_field = false;
+    job->barred = job->dread = (relic_set){{0}};
+    for (int seat = 0; seat < SEATS; seat++) {
+        unsigned shielded = relic_shielded(r, s, seat);
+        relic_put(&job->barred, r->city[seat]);
+        for (unsigned left = s->parties[seat].alive; left;) {
+            int unit = relic_pop(&left);
+            int hex = s->sides[seat].units[unit].hex;
+            job->prey[job->count++] = (int16_t)hex;
+            relic_join(&job->dread, &r->circles[relic_kind_of(r, s, seat, unit)->dread][hex]);
+            if (shielded >> unit & 1) {
+                relic_put(&job->barred, hex);
+            }
+        }
+    }
+}
+
+static const uint16_t *field_of(hunt *job) {
+    if (!job->has_field) {
+        uint8_t costs[MAX_HEXES];
+        for (int hex = 0; hex < MAX_HEXES; hex++) {
+            costs[hex] = job->play->s->map.terrain[hex] != WATER;
+        }
+        spar_field_from(job->play->r->board, costs, job->prey, job->count, SPAR_FAR, job->field);
+        job->has_field = true;
+    }
+    return job->field;
+}
+
+/* The side that it tries first turns with the enemy and the turn, so that no seat is favoured. */
+static int next_hop(hunt *job, const relic_enemy *enemy) {
+    const relic_state *s = job->play->s;
+    const uint16_t *field = field_of(job);
+    int first = enemy->id + s->head.ticks;
+    for (int turn = 0; turn < SPAR_HEX_SIDES; turn++) {
+        int hex = job->play->r->board->neighbours[enemy->hex][(first + turn) % SPAR_HEX_SIDES];
+        if (hex != SPAR_NO_TILE && field[hex] < field[enemy->hex] && !relic_has(&s->swarm, hex) &&
+            !relic_has(&job->barred, hex)) {
+            return hex;
+        }
+    }
+    return NOWHERE;
+}
+
+static void hop(const relic_play *play, relic_enemy *enemy, int hex) {
+    int from = enemy->hex;
+    relic_take(&play->s->swarm, from);
+    relic_put(&play->s->swarm, hex);
+    enemy->hex = (uint8_t)hex;
+    relic_show(play, (spar_event){EVENT_HOP, 0, SPAR_NOBODY, enemy->id, from, hex}, from, hex);
+}
+
+/* The victim is removed after the hop, so that the viewer shows the killer come down on it. */
+static void bite(hunt *job, relic_enemy *enemy, int hex) {
+    const relic_play *play = job->play;
+    int seat = relic_unit_at(play->s, 0, hex) < 0;
+    int unit = relic_unit_at(play->s, seat, hex);
+    int from = enemy->hex;
+    if (!relic_hurt(play->s, seat, unit, play->r->bite)) {
+        relic_show(play, (spar_event){EVENT_BITE, 0, seat, enemy->id, unit, play->r->bite}, from,
+                   hex);
+        return;
+    }
+    hop(play, enemy, hex);
+    enemy->victims |= (uint16_t)(1U << seat);
+    relic_show(play, (spar_event){EVENT_KILL, 0, seat, enemy->id, unit, hex}, from, hex);
+    relic_remove_unit(play, seat, unit);
+    scent(job);
+}
+
+static void chase(hunt *job, relic_enemy *enemy) {
+    const relic_play *play = job->play;
+    if (relic_has(&job->dread, enemy->hex) &&
+        relic_roll(&play->s->swarm_dice, play->r->hesitate_percent)) {
+        relic_emit(play, EVENT_HESITATE, SPAR_NOBODY, enemy->id, enemy->hex, 0);
+        return;
+    }
+    for (int steps = 0, hex; steps < enemy->speed && (hex = next_hop(job, enemy)) != NOWHERE;
+         steps++) {
+        if (job->field[hex] == 0) {
+            bite(job, enemy, hex);
+            return;
+        }
+        hop(play, enemy, hex);
+    }
+}
+
+static bool vanishes(const hunt *job, const relic_enemy *enemy) {
+    const relic_rules *r = job->play->r;
+    for (int i = 0; i < job->count; i++) {
+        if (relic_steps(r, enemy->hex, job->prey[i]) < r->decay_distance) {
+            return false;
+        }
+    }
+    return !relic_has(&job->play->s->blight, enemy->hex) &&
+           relic_roll(&job->play->s->swarm_dice, r->decay_percent);
+}
+
+/* Every point draws the same dice whatever it does, so that one seal does not reshuffle the rest.
+ * An enemy is named for its turn and point, since a running number would tell of those unseen. */
+static void spawn(const relic_play *play) {
+    relic_state *s = play->s;
+    int percent = relic_spawn_rate(play->r, s);
+    for (int point = 0; point < play->r->spawns; point++) {
+        bool is_due = relic_roll(&s->spawn_dice, percent);
+        int speed = relic_speed_of_roll(1 + spar_rng_below(&s->spawn_dice, 6));
+        int hex = s->map.spawns[point];
+        int id = s->head.ticks * 10 + point;
+        if (!is_due || s->sealed >> point & 1 || !relic_is_empty(s, hex)) {
+            continue;
+        }
+        if (s->enemy_count == MAX_ENEMIES) {
+            relic_emit(play, EVENT_SWARM_FULL, SPAR_NOBODY, point, hex, 0);
+        } else {
+            relic_add_enemy(s, id, hex, speed);
+            relic_show(play, (spar_event){EVENT_SPAWN, 0, SPAR_NOBODY, id, hex, speed}, hex, hex);
+        }
+    }
+}
+
+void relic_swarm_phase(const relic_play *play) {
+    relic_state *s = play->s;
+    hunt job;
+    job.play = play;
+    scent(&job);
+    for (int i = 0; i < s->enemy_count;) {
+        relic_enemy *enemy = &s->enemies[i];
+        if (vanishes(&job, enemy)) {
+            relic_emit(play, EVENT_VANISH, SPAR_NOBODY, enemy->id, enemy->hex, 0);
+            relic_remove_enemy(s, enemy);
+        } else {
+            chase(&job, enemy);
+            i++;
+        }
+    }
+    spawn(play);
+}
