@@ -53,9 +53,12 @@ static bool is_open_land(const maker *job, int hex) {
     return job->map->terrain[hex] >= PLAIN && job->map->terrain[hex] <= HILLS;
 }
 
+static int remoteness(const relic_rules *r, int hex) {
+    return relic_min(relic_steps(r, r->city[0], hex), relic_steps(r, r->city[1], hex));
+}
+
 static bool is_wild(const relic_rules *r, int hex) {
-    return relic_steps(r, r->city[0], hex) > r->river_distance &&
-           relic_steps(r, r->city[1], hex) > r->river_distance;
+    return remoteness(r, hex) > r->river_distance;
 }
 
 static void lay_ground(const maker *job) {
@@ -129,7 +132,7 @@ static void place_landmarks(const maker *job, int terrain, uint8_t *placed, int 
     for (int hex = 0; hex < r->hexes; hex++) {
         if (r->duel && r->mirror[hex] == hex) {
             axis[axis_count++] = (uint8_t)hex;
-        } else if (is_wild(r, hex)) {
+        } else if (is_wild(r, hex) && (terrain != RUIN || remoteness(r, hex) >= r->ruin_distance)) {
             wild[wild_count++] = (uint8_t)hex;
         }
     }

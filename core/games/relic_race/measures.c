@@ -19,6 +19,7 @@ static const measure features[] = {
     {"tracks", "How often it has tracked."},
     {"beacons", "Beacons that it has lit."},
     {"news", "How many claims, deliveries, drops and beacons there have been. Both seats hear."},
+    {"since_delivery", "Turns since it last brought a relic home, or else since the start."},
     {"relics_located", "Loose relics whose hex it knows."},
     {"relics_sought", "Hidden relics whose hex it does not."},
 
@@ -33,6 +34,7 @@ static const measure features[] = {
     {"on_blight", "1 if it stands in blight."},
     {"way_home", "Points from its hex to the city."},
     {"relic_steps", "Hexes to the nearest located relic. 99 if there is none."},
+    {"fetch_lag", "About how many turns sooner another of its units could get that relic home."},
     {"rival_steps",
      "Hexes to the other seat's carrier, or else its unit last seen. 99 if unknown."},
     {"enemies_near", "Enemies in sight within 3 hexes."},
@@ -77,7 +79,33 @@ static int64_t *seat_features(const relic_state *s, int seat, int64_t *values) {
     *values++ = s->sides[seat].tallies[TALLY_TRACKS];
     *values++ = party->beacons;
     *values++ = s->news;
+    *values++ = s->head.ticks - party->home_turn;
     return values;
+}
+
+static int steps_or_unknown(const relic_actor *me, int hex) {
+    return hex == NOWHERE ? UNKNOWN : relic_steps_to(me, hex);
+}
+
+/* A step of the way out is reckoned at a point and a half, and the free step makes the slowest
+ * carrier about that fast too. */
+static int turns_to_bring(const relic_actor *me, int unit, int hex) {
+    const relic_state *s = me->s;
+    int move = relic_kind_of(me->r, s, me->seat, unit)->move;
+    int from = s->sides[me->seat].units[unit].hex;
+    int home = s->map.home[me->seat][hex];
+    int out = relic_carries(s, me->seat, unit) ? s->map.home[me->seat][from] + home
+                                               : 3 * relic_steps(me->r, from, hex) / 2;
+    return out / move + 2 * home / relic_max(3, 2 * (move - me->r->carry_cost));
+}
+
+static int fetch_lag(const relic_actor *me, int hex) {
+    int own = turns_to_bring(me, me->unit, hex);
+    int least = own;
+    for (unsigned left = me->s->parties[me->seat].alive & ~(1U << me->unit); left;) {
+        least = relic_min(least, turns_to_bring(me, relic_pop(&left), hex));
+    }
+    return own - least;
 }
 
 void relic_features(const void *data, const spar_state *view, int seat, int64_t *values) {
@@ -85,12 +113,12 @@ void relic_features(const void *data, const spar_state *view, int seat, int64_t 
     const relic_state *s = me.s;
     int located = 0;
     int sought = 0;
-    int nearest = UNKNOWN;
+    int nearest = NOWHERE;
     for (int relic = 0; relic < me.r->relics; relic++) {
         int hex = relic_located(s, seat, relic);
         located += hex != NOWHERE;
         sought += relic_is_sought(s, seat, relic);
-        nearest = hex == NOWHERE ? nearest : relic_min(nearest, relic_steps_to(&me, hex));
+        nearest = hex != NOWHERE && steps_or_unknown(&me, hex) < steps_or_unknown(&me, nearest) ? hex : nearest;
     }
     values = seat_features(s, seat, values);
     *values++ = located;
@@ -98,7 +126,6 @@ void relic_features(const void *data, const spar_state *view, int seat, int64_t 
 
     const relic_kind *kind = relic_kind_of(me.r, s, seat, me.unit);
     int hp = s->sides[seat].units[me.unit].hp;
-    int foe = relic_foe_hex(&me);
     int enemies = relic_enemies_near(&me, me.hex, NEAR);
     *values++ = me.unit;
     *values++ = hp;
@@ -110,8 +137,9 @@ void relic_features(const void *data, const spar_state *view, int seat, int64_t 
     *values++ = relic_carries(s, seat, me.unit);
     *values++ = relic_has(&s->sides[seat].blight, me.hex);
     *values++ = s->map.home[seat][me.hex];
-    *values++ = nearest;
-    *values++ = foe == NOWHERE ? UNKNOWN : relic_steps_to(&me, foe);
+    *values++ = steps_or_unknown(&me, nearest);
+    *values++ = nearest == NOWHERE ? 0 : fetch_lag(&me, nearest);
+    *values++ = steps_or_unknown(&me, relic_foe_hex(&me));
     *values++ = enemies;
     *values = enemies ? relic_threat_at(&me, me.hex) : 0;
 }

@@ -26,8 +26,10 @@ void relic_declare_orders(relic_rules *r, spar_setup *setup) {
     declare_for_hexes(r, setup, ORDER_ATTACK, "attack");
     declare_for_relics(r, setup, ORDER_TRACK, "track");
     declare_for_relics(r, setup, ORDER_BEACON, "beacon");
-    r->seal_tag = spar_setup_tag(setup, "seal", "Head for an open spawn point.");
-    r->tower_tag = spar_setup_tag(setup, "tower", "Head for the tower.");
+    r->goal_tags[SPAWN_POINT] = spar_setup_tag(setup, "seal", "Head for an open spawn point.");
+    r->goal_tags[TOWER] = spar_setup_tag(setup, "tower", "Head for the tower.");
+    r->goal_tags[SPRING] = spar_setup_tag(setup, "spring", "Head for a spring.");
+    r->goal_tags[FORD] = spar_setup_tag(setup, "block", "Head for a ford of the other seat's river.");
 }
 
 static int order_of(const relic_rules *r, spar_action action) {
@@ -45,13 +47,10 @@ int relic_action_tags(const void *data, const spar_state *view, spar_action acti
         return 0;
     }
     int hex = action - r->first_action[ORDER_GO];
-    tags[0] = hex == r->tower ? r->tower_tag : r->seal_tag;
-    for (int point = 0; point < r->spawns; point++) {
-        if (s->map.spawns[point] == hex) {
-            return !(s->sealed >> point & 1);
-        }
-    }
-    return hex == r->tower;
+    int terrain = s->map.terrain[hex];
+    tags[0] = r->goal_tags[terrain];
+    return terrain == TOWER || terrain == SPRING || relic_open_spawn_point(r, s, hex) >= 0 ||
+           (terrain == FORD && relic_steps(r, r->city[!view->mover], hex) == r->river_distance);
 }
 
 static spar_action *list_hexes(spar_action *actions, spar_action first, const relic_set *hexes) {

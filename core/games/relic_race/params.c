@@ -12,6 +12,7 @@ const spar_param relic_params[] = {
 
     {"map.radius", SPAR_INT, NULL, 6, MAX_RADIUS, .help = "6, 7 or 8: 127, 169 or 217 hexes."},
     {"map.ruins", SPAR_INT, NULL, 1, MAX_RUINS, .help = "Places where a relic may be hidden."},
+    {"map.ruin_distance", SPAR_INT, NULL, 3, 6, .help = "The fewest hexes from a city to a ruin."},
     {"map.spawn_points", SPAR_INT, NULL, 0, MAX_SPAWNS, .help = "Sources of enemies and blight."},
     {"map.springs", SPAR_INT, NULL, 0, MAX_SPRINGS, .help = "Hexes that heal."},
     {"map.rivers", SPAR_BOOL, .help = "Whether a river curves round each city."},
@@ -100,6 +101,7 @@ static void read_map(relic_rules *r, spar_setup *setup) {
     r->springs = spar_setup_int(setup, "map.springs");
     r->fords = spar_setup_bool(setup, "map.rivers") ? spar_setup_int(setup, "map.fords") : 0;
     r->river_distance = spar_setup_int(setup, "map.river_distance");
+    r->ruin_distance = spar_setup_int(setup, "map.ruin_distance");
     r->water_percent = spar_setup_int(setup, "map.lake_percent");
     r->forest_percent = spar_setup_int(setup, "map.forest_percent");
     r->hills_percent = spar_setup_int(setup, "map.hills_percent");

@@ -21,16 +21,16 @@ static const intent intents[] = {
     {"deliver", NULL, AT_NOTHING, relic_goal_deliver, "Carry its relic to the city."},
     {"fetch", NULL, AT_RELIC, relic_goal_fetch, "Go and claim a located relic."},
     {"await", NULL, AT_RELIC, relic_goal_await, "Wait beside a relic until the seat has room."},
-    {"guard", "guard", AT_RELIC, relic_goal_guard, "Stand on a relic that it has no room for."},
+    {"guard", NULL, AT_RELIC, relic_goal_guard, "Stand on a relic that it has no room for."},
     {"search", NULL, AT_RUIN, relic_goal_search, "Go to a ruin that may hold a relic."},
-    {"heal", "heal", AT_NOTHING, relic_goal_heal, "Rest at the nearest place that heals."},
+    {"heal", NULL, AT_NOTHING, relic_goal_heal, "Rest at the nearest place that heals."},
     {"retreat", NULL, AT_NOTHING, relic_goal_retreat, "Go to a safer hex within reach."},
-    {"escort", "escort", AT_NOTHING, relic_goal_escort,
+    {"escort", NULL, AT_NOTHING, relic_goal_escort,
      "Keep beside the seat's carrier, or else its first unit."},
     {"seal", "seal", AT_SPAWN_POINT, relic_goal_seal, "Go and stand on an open spawn point."},
     {"hold_tower", "tower", AT_NOTHING, relic_goal_tower, "Stand on the tower."},
     {"block", "block", AT_FORD, relic_goal_block, "Stand in a ford of the other seat's river."},
-    {"lure", "lure", AT_NOTHING, relic_goal_lure,
+    {"lure", NULL, AT_NOTHING, relic_goal_lure,
      "Lead the enemies near it on to the other seat's way home."},
 };
 
@@ -42,11 +42,6 @@ static int count_targets(const relic_rules *r, const intent *plan) {
 }
 
 void relic_declare_plans(const relic_rules *r, spar_setup *setup) {
-    spar_setup_tag(setup, "guard", "The plan of standing on a relic.");
-    spar_setup_tag(setup, "heal", "The plan of going somewhere to heal.");
-    spar_setup_tag(setup, "escort", "The plan of keeping beside an ally.");
-    spar_setup_tag(setup, "block", "The plan of standing in a ford.");
-    spar_setup_tag(setup, "lure", "The plan of leading enemies to the other seat.");
     for (const intent *plan = intents; plan < intents + PLANS; plan++) {
         spar_setup_plan(setup, plan->name, plan->tags, plan->help);
     }

@@ -104,6 +104,7 @@ typedef struct relic_rules {
     int springs;
     int fords; /* Of one river. 0 without rivers. */
     int river_distance;
+    int ruin_distance;
     int water_percent;
     int forest_percent;
     int hills_percent;
@@ -154,8 +155,7 @@ typedef struct relic_rules {
     relic_set everywhere;
     relic_set circles[MAX_REACH + 1][MAX_HEXES]; /* By radius and centre. */
     int first_action[ORDERS + 1];
-    int seal_tag;
-    int tower_tag;
+    int goal_tags[TERRAINS]; /* The tag of a walk to such a hex, for those that have one. */
 } relic_rules;
 
 typedef struct relic_unit {
@@ -405,6 +405,16 @@ static inline int relic_located(const relic_state *s, int seat, int relic) {
 static inline bool relic_is_sought(const relic_state *s, int seat, int relic) {
     unsigned ruins = s->sides[seat].suspects[relic];
     return ruins & (ruins - 1);
+}
+
+/* The open spawn point on a hex, or -1. */
+static inline int relic_open_spawn_point(const relic_rules *r, const relic_state *s, int hex) {
+    for (int point = 0; point < r->spawns && s->map.terrain[hex] == SPAWN_POINT; point++) {
+        if (s->map.spawns[point] == hex && !(s->sealed >> point & 1)) {
+            return point;
+        }
+    }
+    return -1;
 }
 
 static inline void relic_emit(const relic_play *play, int kind, int seat, int subject, int object,

@@ -160,10 +160,7 @@ static int sign_at(const relic_rules *r, const relic_state *s, int seat, int hex
         }
         sign = relic_has(&suspects, hex) ? '?' : sign;
     }
-    for (int point = 0; point < r->spawns; point++) {
-        sign = s->map.spawns[point] == hex && s->sealed >> point & 1 ? '.' : sign;
-    }
-    return sign;
+    return sign == '%' && relic_open_spawn_point(r, s, hex) < 0 ? '.' : sign;
 }
 
 static void draw_map(const relic_rules *r, const relic_state *s, int seat, spar_text *text) {

@@ -55,17 +55,6 @@ static bool try_claim(const relic_play *play, int seat, int unit, int hex) {
     return false;
 }
 
-static void seal(const relic_play *play, int seat, int unit, int hex) {
-    relic_state *s = play->s;
-    for (int point = 0; point < play->r->spawns; point++) {
-        if (s->map.spawns[point] == hex && !(s->sealed >> point & 1)) {
-            s->sealed |= (uint16_t)(1U << point);
-            s->sides[seat].tallies[TALLY_SEALED]++;
-            relic_show(play, (spar_event){EVENT_SEAL, 0, seat, unit, point, hex}, hex, hex);
-        }
-    }
-}
-
 static void place(relic_state *s, int seat, int unit, int hex) {
     s->sides[seat].units[unit].hex = (uint8_t)hex;
     if (relic_carries(s, seat, unit)) {
@@ -101,8 +90,11 @@ void relic_step(const relic_play *play, int seat, int unit, int hex) {
 
 void relic_stand(const relic_play *play, int seat, int unit) {
     int hex = play->s->sides[seat].units[unit].hex;
-    if (play->s->map.terrain[hex] == SPAWN_POINT) {
-        seal(play, seat, unit, hex);
+    int point = relic_open_spawn_point(play->r, play->s, hex);
+    if (point >= 0) {
+        play->s->sealed |= (uint16_t)(1U << point);
+        play->s->sides[seat].tallies[TALLY_SEALED]++;
+        relic_show(play, (spar_event){EVENT_SEAL, 0, seat, unit, point, hex}, hex, hex);
     }
 }
 
