@@ -37,6 +37,7 @@ static const measure features[] = {
     {"fetch_lag", "About how many turns sooner another of its units could get that relic home."},
     {"rival_steps",
      "Hexes to the other seat's carrier, or else its unit last seen. 99 if unknown."},
+    {"ford_steps", "Hexes to the nearest ford of the other seat's river. 99 if there is none."},
     {"enemies_near", "Enemies in sight within 3 hexes."},
     {"threat", "Enemies in sight that are near and fast enough to bite it this turn."},
     {0},
@@ -87,6 +88,14 @@ static int steps_or_unknown(const relic_actor *me, int hex) {
     return hex == NOWHERE ? UNKNOWN : relic_steps_to(me, hex);
 }
 
+static int steps_to_ford(const relic_actor *me) {
+    int least = UNKNOWN;
+    for (int ford = 0; ford < me->r->fords; ford++) {
+        least = relic_min(least, relic_steps_to(me, me->s->map.fords[!me->seat][ford]));
+    }
+    return least;
+}
+
 /* A step of the way out is reckoned at a point and a half, and the free step makes the slowest
  * carrier about that fast too. */
 static int turns_to_bring(const relic_actor *me, int unit, int hex) {
@@ -118,7 +127,9 @@ void relic_features(const void *data, const spar_state *view, int seat, int64_t 
         int hex = relic_located(s, seat, relic);
         located += hex != NOWHERE;
         sought += relic_is_sought(s, seat, relic);
-        nearest = hex != NOWHERE && steps_or_unknown(&me, hex) < steps_or_unknown(&me, nearest) ? hex : nearest;
+        nearest = hex != NOWHERE && steps_or_unknown(&me, hex) < steps_or_unknown(&me, nearest)
+                      ? hex
+                      : nearest;
     }
     values = seat_features(s, seat, values);
     *values++ = located;
@@ -140,6 +151,7 @@ void relic_features(const void *data, const spar_state *view, int seat, int64_t 
     *values++ = steps_or_unknown(&me, nearest);
     *values++ = nearest == NOWHERE ? 0 : fetch_lag(&me, nearest);
     *values++ = steps_or_unknown(&me, relic_foe_hex(&me));
+    *values++ = steps_to_ford(&me);
     *values++ = enemies;
     *values = enemies ? relic_threat_at(&me, me.hex) : 0;
 }

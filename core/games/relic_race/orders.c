@@ -29,7 +29,8 @@ void relic_declare_orders(relic_rules *r, spar_setup *setup) {
     r->goal_tags[SPAWN_POINT] = spar_setup_tag(setup, "seal", "Head for an open spawn point.");
     r->goal_tags[TOWER] = spar_setup_tag(setup, "tower", "Head for the tower.");
     r->goal_tags[SPRING] = spar_setup_tag(setup, "spring", "Head for a spring.");
-    r->goal_tags[FORD] = spar_setup_tag(setup, "block", "Head for a ford of the other seat's river.");
+    r->goal_tags[FORD] =
+        spar_setup_tag(setup, "block", "Head for a ford of the other seat's river.");
 }
 
 static int order_of(const relic_rules *r, spar_action action) {
@@ -89,7 +90,9 @@ int relic_legal(const void *data, const spar_state *view, spar_action *actions) 
 static bool has_errand(const relic_rules *r, const relic_state *s, int seat, int unit) {
     bool is_any_loose = false;
     for (int relic = 0; relic < r->relics; relic++) {
-        is_any_loose |= relic_is_loose(&s->prizes[relic]);
+        int cost = s->map.costs[seat][s->prizes[relic].hex];
+        is_any_loose |= relic_is_loose(&s->prizes[relic]) && cost &&
+                        cost + r->claim_cost <= relic_points(r, s, seat, unit);
     }
     return relic_carries(s, seat, unit) || (is_any_loose && relic_may_claim(r, s, seat, unit));
 }
@@ -103,12 +106,14 @@ static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, in
 }
 
 /* Counts the third and later turns in a row on which a unit with somewhere to go, and nobody in its
- * way, stands still or paces between two hexes. It judges positions, so it is fair to any agent. */
+ * way, stands still outside its city or paces between two hexes. It judges positions, so it is fair
+ * to any agent. */
 static void note_progress(const relic_play *play, int seat, int unit, int from, bool is_busy) {
     enum { PATIENCE = 3 };
     relic_side *side = &play->s->sides[seat];
     relic_unit *self = &side->units[unit];
-    bool is_stalled = !is_busy && (self->hex == from || self->hex == self->before) &&
+    bool is_stalled = !is_busy && self->hex != play->r->city[seat] &&
+                      (self->hex == from || self->hex == self->before) &&
                       has_errand(play->r, play->s, seat, unit) &&
                       !is_hindered(play->r, play->s, seat, self->hex);
     self->stall = is_stalled ? self->stall + 1 : 0;

@@ -100,6 +100,7 @@ static const spar_game game = {
     .evaluate = relic_evaluate,
     .write = relic_write,
     .picture = relic_picture,
+    .scene = relic_scene,
     .plan_features = relic_plan_features,
     .target_name = relic_target_name,
     .shortsighted_action = relic_shortsighted_action,
