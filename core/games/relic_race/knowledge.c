@@ -82,9 +82,11 @@ static void search_ruin(const relic_play *play, int seat, int ruin) {
     }
 }
 
-void relic_search_near(const relic_play *play, int seat, int hex) {
+void relic_search_near(const relic_play *play, int seat, int unit) {
     const relic_rules *r = play->r;
-    int range = r->all_knowing[seat] ? 2 * MAX_RADIUS : r->relic_sight;
+    int hex = play->s->sides[seat].units[unit].hex;
+    int range =
+        r->all_knowing[seat] ? 2 * MAX_RADIUS : relic_kind_of(r, play->s, seat, unit)->search;
     for (unsigned left = relic_open_ruins(r, play->s, seat); left;) {
         int ruin = relic_pop(&left);
         if (relic_steps(r, hex, play->s->map.ruins[ruin]) <= range) {

@@ -59,7 +59,7 @@ void relic_enlist(const relic_play *play, int seat, int kind, int hex) {
     party->alive |= (uint8_t)(1U << unit);
     s->sides[seat].units[unit] = (relic_unit){hex, play->r->kinds[kind].hp, NOWHERE, 0, hex};
     relic_look(play->r, s, seat);
-    relic_search_near(play, seat, hex);
+    relic_search_near(play, seat, unit);
 }
 
 /* It comes to the nearest free hex, and first to those on its own seat's side. */

@@ -33,6 +33,8 @@ const spar_param relic_params[] = {
     {"units.*.hp", SPAR_INT, NULL, 1, MAX_HP, .help = "Its health."},
     {"units.*.move", SPAR_INT, NULL, 1, MAX_MOVE, .help = "Its movement points for a turn."},
     {"units.*.sight", SPAR_INT, "2", 1, MAX_REACH, .help = "How far it sees, in hexes."},
+    {"units.*.search", SPAR_INT, "1", 1, MAX_REACH,
+     .help = "How near it must come to a ruin to learn what it holds."},
     {"units.*.range", SPAR_INT, "1", 1, MAX_REACH,
      .help = "How far it kills. Above 1 it shoots: it takes no wound and does not advance."},
     {"units.*.strikes", SPAR_INT, "0", 0, 6,
@@ -48,8 +50,7 @@ const spar_param relic_params[] = {
      .help = "Points that a carrier loses each turn, down to 1."},
     {"carry.limit", SPAR_INT, NULL, 1, MAX_RELICS,
      .help = "Relics that a seat may have on the road at once. A unit holds one."},
-    {"search.range", SPAR_INT, NULL, 1, MAX_REACH,
-     .help = "How near a unit must come to a ruin to see what it holds."},
+
     {"beacon.count", SPAR_INT, NULL, 0, MAX_RELICS, .help = "Beacons that each seat may light."},
     {"shove.turns", SPAR_INT, NULL, 1, 8,
      .help = "Turns that a unit waits behind one of the other seat before it shoves past."},
@@ -58,8 +59,6 @@ const spar_param relic_params[] = {
      .help = "The chance that a hand-to-hand kill costs 1 health. In blight it always does."},
     {"route.blight_cost", SPAR_INT, NULL, 0, MAX_WARINESS,
      .help = "Points of detour that a route takes to avoid a hex of known blight."},
-    {"route.enemy_cost", SPAR_INT, NULL, 0, MAX_WARINESS,
-     .help = "The same for a hex with an enemy on it."},
 
     {"blight.spread_percent", SPAR_INT, NULL, 0, 100,
      .help = "The chance a turn that land beside blight catches it, while a spawn point is open."},
@@ -130,6 +129,7 @@ static relic_kind read_kind(spar_setup *setup, const char *name) {
                         .hp = spar_setup_int(setup, "units.%s.hp", name),
                         .move = spar_setup_int(setup, "units.%s.move", name),
                         .sight = spar_setup_int(setup, "units.%s.sight", name),
+                        .search = spar_setup_int(setup, "units.%s.search", name),
                         .range = spar_setup_int(setup, "units.%s.range", name),
                         .strikes = spar_setup_int(setup, "units.%s.strikes", name),
                         .dread = spar_setup_int(setup, "units.%s.dread", name),
@@ -183,13 +183,12 @@ static void read_orders(relic_rules *r, spar_setup *setup) {
     r->claim_cost = spar_setup_int(setup, "claim.move_cost");
     r->carry_cost = spar_setup_int(setup, "carry.move_cost");
     r->carry_limit = spar_setup_int(setup, "carry.limit");
-    r->relic_sight = spar_setup_int(setup, "search.range");
+
     r->beacons = spar_setup_int(setup, "beacon.count");
     r->shove_turns = spar_setup_int(setup, "shove.turns");
     r->shove_damage = spar_setup_int(setup, "shove.damage");
     r->wound_percent = spar_setup_int(setup, "combat.wound_percent");
     r->wary_of_blight = spar_setup_int(setup, "route.blight_cost");
-    r->wary_of_enemies = spar_setup_int(setup, "route.enemy_cost");
 }
 
 static void read_land(relic_rules *r, spar_setup *setup) {

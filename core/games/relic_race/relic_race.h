@@ -86,6 +86,7 @@ typedef struct relic_kind {
     int hp;
     int move;
     int sight;
+    int search;
     int range;
     int strikes;
     int dread;
@@ -113,13 +114,12 @@ typedef struct relic_rules {
     int claim_cost;
     int carry_cost;
     int carry_limit;
-    int relic_sight;
+
     int beacons;
     int shove_turns;
     int shove_damage;
     int wound_percent;
     int wary_of_blight;
-    int wary_of_enemies;
 
     int blight_percent;
     int blight_damage;
@@ -162,7 +162,7 @@ typedef struct relic_unit {
     uint8_t hex;
     uint8_t hp;
     uint8_t goal;   /* Where it was last sent, or NOWHERE once there is no more to do there. */
-    uint8_t waited; /* Turns in a row spent behind a foe. */
+    uint8_t waited; /* Turns in a row spent behind another unit. */
     uint8_t before; /* Where it began its previous turn. */
     uint8_t stall;  /* Turns in a row that took it nowhere new. */
 } relic_unit;
@@ -445,7 +445,7 @@ void relic_survey(const relic_rules *r, relic_map *map);
 /* knowledge.c */
 /* Brings what a seat sees up to date, after one of its units has moved, come or gone. */
 void relic_look(const relic_rules *r, relic_state *s, int seat);
-void relic_search_near(const relic_play *play, int seat, int hex);
+void relic_search_near(const relic_play *play, int seat, int unit);
 /* Tells both seats where a hidden relic is. */
 void relic_reveal(const relic_rules *r, relic_state *s, int relic);
 void relic_track(const relic_play *play, int seat, int unit, int relic);
@@ -470,7 +470,7 @@ relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int 
 
 /* travel.c */
 void relic_go(const relic_play *play, int seat, int unit, int goal);
-/* Moves a unit to a hex beside it, with all that follows but a claim. A unit that stands there
+/* Moves a unit to a hex, with all that follows but a claim. A unit that stands there
  * changes places with it. */
 void relic_step(const relic_play *play, int seat, int unit, int hex);
 /* The unit has come to a stop, which seals a spawn point under it. */

@@ -1,8 +1,8 @@
 /* Routes, and what they cost. Every agent's units use these, from what their seat knows. */
 #include "relic_race.h"
 
-/* Changing places sets an ally back, so a route goes a little out of its way to avoid one. */
-enum { ALLY_DETOUR = 2 };
+/* A unit cannot stop on an ally, so a route goes a little out of its way to avoid one. */
+enum { ALLY_DETOUR = 1 };
 
 int relic_step_cost(const relic_rules *r, const relic_state *s, int seat, int unit, int hex) {
     int cost = s->map.costs[seat][hex];
@@ -37,54 +37,18 @@ static void discourage_all(uint8_t *costs, const relic_set *hexes, int points) {
     }
 }
 
-static bool meets_foe(const relic_state *s, int seat, const spar_route *route) {
-    for (unsigned left = s->parties[!seat].alive; left;) {
-        int hex = s->sides[seat].foe_hex[relic_pop(&left)];
-        for (int i = 0; i < route->length && hex != NOWHERE; i++) {
-            if (route->tiles[i] == hex) {
-                return true;
-            }
+static bool crosses(const spar_route *route, const relic_set *hexes) {
+    for (int i = 0; i < route->length; i++) {
+        if (relic_has(hexes, route->tiles[i])) {
+            return true;
         }
     }
     return false;
 }
 
-/* Nothing that moves is impassable: a foe costs the turns spent waiting to shove it. Foes count
- * where they were last seen, or a detour would be given up as soon as its cause was out of sight.
- */
-bool relic_find_route(const relic_rules *r, const relic_state *s, int seat, int unit, int goal,
-                      spar_route *route, bool *is_detour) {
-    const relic_side *own = &s->sides[seat];
-    int from = own->units[unit].hex;
-    uint8_t costs[MAX_HEXES];
-    price_steps(r, s, seat, unit, costs);
-    relic_set enemies = relic_enemies_seen(s, seat);
-    discourage_all(costs, &own->blight, r->wary_of_blight);
-    discourage_all(costs, &enemies, r->wary_of_enemies);
-    for (unsigned left = s->parties[seat].alive; left;) {
-        discourage(costs, own->units[relic_pop(&left)].hex, ALLY_DETOUR);
-    }
-    *is_detour = false;
-    if (!spar_route_find(r->board, costs, from, goal, SPAR_FAR, route)) {
-        return false;
-    }
-    if (meets_foe(s, seat, route)) {
-        int unhindered = route->cost;
-        int wait = r->shove_turns * relic_points(r, s, seat, unit);
-        for (unsigned left = s->parties[!seat].alive; left;) {
-            int hex = own->foe_hex[relic_pop(&left)];
-            if (hex != NOWHERE) {
-                discourage(costs, hex, wait);
-            }
-        }
-        spar_route_find(r->board, costs, from, goal, SPAR_FAR, route);
-        *is_detour = route->cost > unhindered && !meets_foe(s, seat, route);
-    }
-    return true;
-}
-
-relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int unit) {
-    uint8_t costs[MAX_HEXES];
+/* The costs of a walk that is to end this turn, which nothing in view may stand in the way of. */
+static void price_one_turn(const relic_rules *r, const relic_state *s, int seat, int unit,
+                           uint8_t *costs) {
     price_steps(r, s, seat, unit, costs);
     relic_set enemies = relic_enemies_seen(s, seat);
     for (int hex; (hex = relic_pop_hex(&enemies)) != NOWHERE;) {
@@ -93,6 +57,91 @@ relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int 
     for (unsigned left = s->sides[seat].spotted; left;) {
         costs[s->sides[seat].foe_hex[relic_pop(&left)]] = SPAR_IMPASSABLE;
     }
+}
+
+static bool find_short_route(const relic_rules *r, const relic_state *s, int seat, int unit,
+                             int goal, spar_route *route) {
+    int from = s->sides[seat].units[unit].hex;
+    int points = relic_points(r, s, seat, unit);
+    int steps = relic_steps(r, from, goal);
+    if (steps > points) {
+        return false;
+    }
+    uint8_t costs[MAX_HEXES];
+    price_one_turn(r, s, seat, unit, costs);
+    int limit = steps == 1 ? relic_max(points, costs[goal]) : points;
+    return spar_route_find(r->board, costs, from, goal, limit, route);
+}
+
+/* A foe costs the turns spent waiting to shove it. It counts where it was last seen, or a detour
+ * would be given up as soon as its cause was out of sight. Returns whether the route goes round. */
+static bool weigh_foes(const relic_rules *r, const relic_state *s, int seat, int unit,
+                       uint8_t *costs, spar_route *route) {
+    relic_set foes = {{0}};
+    for (unsigned left = s->parties[!seat].alive; left;) {
+        int hex = s->sides[seat].foe_hex[relic_pop(&left)];
+        if (hex != NOWHERE) {
+            relic_put(&foes, hex);
+        }
+    }
+    discourage_all(costs, &foes, r->shove_turns * relic_points(r, s, seat, unit));
+    if (!crosses(route, &foes)) {
+        return false;
+    }
+    int unhindered = route->cost;
+    spar_route_find(r->board, costs, s->sides[seat].units[unit].hex,
+                    route->tiles[route->length - 1], SPAR_FAR, route);
+    return route->cost > unhindered && !crosses(route, &foes);
+}
+
+/* It goes round enemies only if that loses less than a turn gains. Enemies follow it and slip in
+ * and out of sight, so with longer detours it could pace between two routes for ever. */
+static void dodge_enemies(const relic_rules *r, const relic_state *s, int seat, int unit,
+                          uint8_t *costs, spar_route *route) {
+    relic_set enemies = relic_enemies_seen(s, seat);
+    int goal = route->tiles[route->length - 1];
+    relic_take(&enemies, goal);
+    if (!crosses(route, &enemies)) {
+        return;
+    }
+    for (int hex; (hex = relic_pop_hex(&enemies)) != NOWHERE;) {
+        costs[hex] = SPAR_IMPASSABLE;
+    }
+    spar_route round;
+    if (spar_route_find(r->board, costs, s->sides[seat].units[unit].hex, goal,
+                        route->cost + relic_points(r, s, seat, unit) / 2, &round)) {
+        route->cost = round.cost;
+        route->length = round.length;
+        memcpy(route->tiles, round.tiles, (size_t)round.length * sizeof *round.tiles);
+    }
+}
+
+/* A goal within this turn's reach is reached. A longer route is wary, but nothing that moves can
+ * close it. */
+bool relic_find_route(const relic_rules *r, const relic_state *s, int seat, int unit, int goal,
+                      spar_route *route, bool *is_detour) {
+    const relic_side *own = &s->sides[seat];
+    *is_detour = false;
+    if (find_short_route(r, s, seat, unit, goal, route)) {
+        return true;
+    }
+    uint8_t costs[MAX_HEXES];
+    price_steps(r, s, seat, unit, costs);
+    discourage_all(costs, &own->blight, r->wary_of_blight);
+    for (unsigned left = s->parties[seat].alive; left;) {
+        discourage(costs, own->units[relic_pop(&left)].hex, ALLY_DETOUR);
+    }
+    if (!spar_route_find(r->board, costs, own->units[unit].hex, goal, SPAR_FAR, route)) {
+        return false;
+    }
+    *is_detour = weigh_foes(r, s, seat, unit, costs, route);
+    dodge_enemies(r, s, seat, unit, costs, route);
+    return true;
+}
+
+relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int unit) {
+    uint8_t costs[MAX_HEXES];
+    price_one_turn(r, s, seat, unit, costs);
     uint16_t field[MAX_HEXES];
     int16_t from = s->sides[seat].units[unit].hex;
     spar_field_from(r->board, costs, &from, 1, relic_points(r, s, seat, unit), field);

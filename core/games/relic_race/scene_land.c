@@ -6,7 +6,7 @@ static const struct ground {
     int pale;
     const char *kind;
 } grounds[TERRAINS] = {
-    [WATER] = {SPAR_SKY, 35, "water"},     [PLAIN] = {SPAR_YELLOW, 86, "plain"},
+    [WATER] = {SPAR_SKY, 35, "water"},     [PLAIN] = {SPAR_YELLOW, 78, "plain"},
     [FOREST] = {SPAR_GREEN, 66, "forest"}, [HILLS] = {SPAR_BROWN, 55, "hills"},
     [FORD] = {SPAR_SKY, 78, "ford"},
 };
@@ -84,7 +84,7 @@ void relic_draw_land(const relic_canvas *on) {
         if (!relic_in_sight(on, hex)) {
             spar_scene_add(on->scene,
                            &(spar_shape){SPAR_FORM_HEX, 0, relic_centre(on, hex), HEX_WIDTH,
-                                         .fill = SPAR_GREY, .fade = 55, .kind = "fog"});
+                                         .fill = SPAR_PAPER, .fade = 42, .kind = "fog"});
         }
     }
 }

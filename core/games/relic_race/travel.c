@@ -66,7 +66,7 @@ static void arrive(const relic_play *play, int seat, int unit, int from) {
     relic_state *s = play->s;
     int hex = s->sides[seat].units[unit].hex;
     relic_look(play->r, s, seat);
-    relic_search_near(play, seat, hex);
+    relic_search_near(play, seat, unit);
     relic_show(play, (spar_event){EVENT_STEP, 0, seat, unit, from, hex}, from, hex);
     if (hex == play->r->city[seat] && relic_carries(s, seat, unit)) {
         deliver(play, seat, unit, relic_carried_by(s, seat, unit));
@@ -105,20 +105,47 @@ static void shove(const relic_play *play, int seat, int unit, int foe) {
     relic_wound(play, !seat, foe, play->r->shove_damage);
 }
 
+/* A unit passes through allies, but cannot stop on one short of its goal. Returns the place in the
+ * route of the first hex from `first` on where it could stop, and pays for the way there. */
+static int pass_allies(const relic_play *play, int seat, int unit, const spar_route *route,
+                       int first, int *points) {
+    int place = first;
+    for (; place < route->length - 1 && relic_unit_at(play->s, seat, route->tiles[place]) >= 0;
+         place++) {
+        *points -= play->s->map.costs[seat][route->tiles[place]];
+    }
+    *points -= relic_step_cost(play->r, play->s, seat, unit, route->tiles[place]);
+    return place;
+}
+
+/* Changing places at once would let two allies in a pass undo each other's steps for ever. */
+static void queue_behind_ally(const relic_play *play, int seat, int unit, int hex) {
+    relic_unit *self = &play->s->sides[seat].units[unit];
+    self->waited = !self->waited;
+    if (!self->waited) {
+        relic_step(play, seat, unit, hex);
+    }
+}
+
 /* Returns the foe that stopped it, or -1. A claim ends the walk. */
 static int walk(const relic_play *play, int seat, int unit, const spar_route *route) {
     relic_state *s = play->s;
     relic_unit *self = &s->sides[seat].units[unit];
     int points = relic_points(play->r, s, seat, unit);
-    for (int i = 0; i < route->length && points > 0; i++) {
-        int hex = route->tiles[i];
+    for (int next = 0; next < route->length && points > 0;) {
+        int place = pass_allies(play, seat, unit, route, next, &points);
+        int hex = route->tiles[place];
         int foe = relic_unit_at(s, !seat, hex);
-        points -= relic_step_cost(play->r, s, seat, unit, hex);
-        if (relic_has(&s->swarm, hex) || (points < 0 && i > 0)) {
+        bool is_stopped = relic_has(&s->swarm, hex) || (points < 0 && place > 0);
+        if (next == 0 && place > 0 && (is_stopped || foe >= 0)) {
+            queue_behind_ally(play, seat, unit, route->tiles[0]);
             break;
         }
-        if (foe >= 0 && (i > 0 || self->waited < play->r->shove_turns)) {
-            self->waited += i == 0;
+        if (is_stopped) {
+            break;
+        }
+        if (foe >= 0 && (place > 0 || self->waited < play->r->shove_turns)) {
+            self->waited += place == 0;
             return foe;
         }
         self->waited = 0;
@@ -130,6 +157,7 @@ static int walk(const relic_play *play, int seat, int unit, const spar_route *ro
         if (points >= 0 && try_claim(play, seat, unit, hex)) {
             break;
         }
+        next = place + 1;
     }
     return -1;
 }
