@@ -18,6 +18,7 @@ typedef struct outlook {
     const spar_script *script; /* NULL for random rollouts. */
     int depth;
     int horizon;
+    int commit; /* Above 0 only with plans and a script. */
     double margin;
 } outlook;
 
@@ -32,6 +33,8 @@ typedef struct outlook {
      .help = "Moves in a rollout before the evaluation judges it; -1 plays to the end."},          \
     {"horizon", SPAR_INT, "0", 0, 1000000000,                                                      \
      .help = "Ticks from now at which the evaluation judges a simulation; 0 for no limit."},       \
+    {"commit", SPAR_INT, "0", 0, 1000000000,                                                       \
+     .help = "Ticks for which a chosen plan stands, with the rollout script filling in."},         \
     {"margin", SPAR_REAL, "0", 0, 1,                                                               \
      .help = "The share of a finished match's value that is its evaluation, not its score."}
 /* clang-format on */
@@ -45,6 +48,7 @@ static inline outlook outlook_read(const spar_rules *rules, spar_setup *setup) {
     look.script = spar_setup_script(setup, "rollout");
     look.depth = spar_setup_int(setup, "rollout_depth");
     look.horizon = spar_setup_int(setup, "horizon");
+    look.commit = look.plans && look.script ? spar_setup_int(setup, "commit") : 0;
     look.margin = spar_setup_real(setup, "margin");
     return look;
 }
@@ -90,28 +94,61 @@ static inline spar_action move_continue(spar_player *player, const spar_state *s
                : SPAR_NO_ACTION;
 }
 
-/* What a search keeps of its last choice, to finish its chain without thinking again. */
+/* Whether a choice made at the tick `since` still stands, under the option `commit`. */
+static inline bool move_stands(const outlook *look, const spar_state *state, int since) {
+    return look->commit && (state->chain || state->ticks - since < look->commit);
+}
+
+/* The action of a standing move's plan whenever it has one, and otherwise the script's. */
+static inline spar_action move_pursue(spar_player *player, const outlook *look,
+                                      const spar_state *state, const move *standing,
+                                      spar_plan *script_plan) {
+    bool is_scripts_chain = state->chain && script_plan->kind;
+    if (!is_scripts_chain && standing->plan.kind != NO_PLAN) {
+        spar_action action = spar_player_plan_action(player, state, standing->plan);
+        if (action != SPAR_NO_ACTION) {
+            *script_plan = (spar_plan){0};
+            return action;
+        }
+    }
+    return spar_script_choose(look->script, player, state, script_plan);
+}
+
+/* What a search keeps of its last choice, to go on with it without thinking again. */
 typedef struct commitment {
     move chosen;
     int32_t is_made;
+    int32_t since;
+    spar_plan script_plan;
 } commitment;
 
 static inline spar_action commitment_make(commitment *last, move chosen) {
-    *last = (commitment){chosen, true};
+    *last = (commitment){chosen, true, last->since};
     return chosen.action;
+}
+
+static inline void commitment_note(const commitment *last, spar_player *player) {
+    if (last->chosen.plan.kind != NO_PLAN && !last->script_plan.kind) {
+        spar_player_note(player, "goes on with %s",
+                         spar_rules_name(player->rules, SPAR_PLANS, last->chosen.plan.kind));
+    }
 }
 
 /* The action for a decision that needs no search, or else SPAR_NO_ACTION. */
 static inline spar_action commitment_follow(commitment *last, spar_player *player,
                                             const outlook *look) {
-    spar_action next =
-        last->is_made ? move_continue(player, player->view, &last->chosen) : SPAR_NO_ACTION;
+    spar_action next = SPAR_NO_ACTION;
+    if (last->is_made && move_stands(look, player->view, last->since)) {
+        next = move_pursue(player, look, player->view, &last->chosen, &last->script_plan);
+    } else if (last->is_made) {
+        next = move_continue(player, player->view, &last->chosen);
+    }
     if (next != SPAR_NO_ACTION) {
-        spar_player_note(player, "goes on with %s",
-                         spar_rules_name(player->rules, SPAR_PLANS, last->chosen.plan.kind));
+        commitment_note(last, player);
         return next;
     }
     last->is_made = false;
+    last->since = player->view->ticks;
     menu choices = menu_list(player, look, player->view);
     if (choices.count > 1) {
         return SPAR_NO_ACTION;
@@ -164,9 +201,33 @@ static inline void simulation_step(simulation *sim, spar_action action) {
     }
 }
 
-/* Returns whether the move was its first action alone, with no chain after it. */
+/* Plays all seats on until the searcher is free to choose again. */
+static inline void simulation_pursue(simulation *sim, const move *chosen) {
+    spar_player *player = sim->player;
+    const spar_state *state = sim->state;
+    int since = state->ticks;
+    simulation_step(sim, chosen->action);
+    while (simulation_is_live(sim) &&
+           (state->mover != player->seat || move_stands(sim->look, state, since))) {
+        spar_action action =
+            state->mover == player->seat
+                ? move_pursue(player, sim->look, state, chosen, &sim->script_plan)
+                : spar_script_choose(sim->look->script, player, state, &sim->script_plan);
+        if (action == SPAR_NO_ACTION) {
+            spar_state_end(sim->state, SPAR_GAME_FAULT);
+            return;
+        }
+        simulation_step(sim, action);
+    }
+}
+
+/* Returns whether the move was its first action alone, with nothing after it. */
 static inline bool simulation_play(simulation *sim, const move *chosen) {
     sim->script_plan = (spar_plan){0};
+    if (sim->look->commit && sim->state->mover == sim->player->seat) {
+        simulation_pursue(sim, chosen);
+        return false;
+    }
     simulation_step(sim, chosen->action);
     if (!sim->state->chain) {
         return true;

@@ -47,8 +47,8 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     own->exploration = (float)spar_setup_real(setup, "exploration");
     own->widening = (float)spar_setup_real(setup, "widening");
     own->reuses = spar_setup_bool(setup, "reuse");
-    own->searches_others =
-        spar_setup_choice(setup, "opponents") == OPPONENTS_IN_TREE && rules->seats > 1;
+    own->searches_others = spar_setup_choice(setup, "opponents") == OPPONENTS_IN_TREE &&
+                           rules->seats > 1 && !own->look.commit;
     own->is_exact = is_predictable(rules) && (own->searches_others || rules->seats == 1);
     /* Plans leave actions out, and with three seats a tie for one decides between the others. */
     own->solves =
