@@ -169,6 +169,12 @@ void spar_setup_cooperative(spar_setup *setup) {
     }
 }
 
+void spar_setup_private_turns(spar_setup *setup) {
+    if (is_game(setup)) {
+        setup->rules->has_private_turns = true;
+    }
+}
+
 void spar_setup_max_plans(spar_setup *setup, int count) {
     if (is_game(setup)) {
         setup->rules->rules.max_plans = count;

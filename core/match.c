@@ -143,7 +143,11 @@ static bool take_turn(spar_match *match, bool observed) {
     for (int seat = 0; observed && seat < match->rules->seats; seat++) {
         spar_player_observe(match->players[seat], state, action);
     }
+    spar_state head = *state;
     spar_state_apply(match->rules, state, action, match->events);
+    if (spar_turn_stays_private(match->rules, head, state)) {
+        spar_player_follow(player, action);
+    }
     return true;
 }
 

@@ -97,7 +97,7 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed) {
     player->rng = self->first_rng = spar_rng_derive(seed, purpose);
     player->arena_used = 0;
     player->iterations = 0;
-    player->resumed = false;
+    player->resumed = self->view_is_current = false;
     self->status = SPAR_OK;
     memset(player->memory, 0, self->agent->memory_size);
     if (self->agent->type.table.start) {
@@ -136,7 +136,10 @@ spar_action spar_player_think(spar_player *player, const spar_state *state, int6
     if (self->status != SPAR_OK) {
         return SPAR_NO_ACTION;
     }
-    spar_state_view(rules, self->view, state, player->seat);
+    if (!self->view_is_current) {
+        spar_state_view(rules, self->view, state, player->seat);
+    }
+    self->view_is_current = false;
     self->slots_hold_view = self->slots_hold_plan = false;
     int count = spar_player_legal(player, self->view, self->legal);
     if (count < 1 || count > rules->max_actions) {
@@ -157,6 +160,14 @@ spar_action spar_player_think(spar_player *player, const spar_state *state, int6
         blame_game(self, "it lists an action that it never declared");
     }
     return self->status == SPAR_OK ? action : SPAR_NO_ACTION;
+}
+
+/* It goes round any probe, which would count the step against the agent's budget. */
+void spar_player_follow(spar_player *player, spar_action action) {
+    spar_seated *self = spar_player_inner(player);
+    const spar_rules *rules = player->rules;
+    spar_rules_inner(rules)->entry->table.apply(rules->data, self->view, action, NULL);
+    self->view_is_current = true;
 }
 
 void spar_player_observe(spar_player *player, const spar_state *state, spar_action action) {

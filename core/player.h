@@ -39,6 +39,8 @@ typedef struct spar_seated {
     int64_t *plan_features;
     spar_value *slots;
 
+    bool view_is_current; /* For the next decision, by spar_player_follow. */
+
     /* What the slots already hold, within one decision. */
     bool slots_hold_view;
     bool slots_hold_plan;
@@ -64,6 +66,9 @@ enum {
 
 /* Whether it is a ban that leaves the plan without an action. */
 bool spar_player_bans_plan(spar_player *player, const spar_state *state, spar_plan plan);
+
+/* Brings the view up to date within a private turn, by taking the player's own action on it. */
+void spar_player_follow(spar_player *player, spar_action action);
 
 /* Points a player at the same agent compiled for other rules, keeping its resource. */
 bool spar_player_bind(spar_player *player, const spar_agent *agent, spar_error *error);

@@ -32,6 +32,7 @@ typedef struct spar_compiled {
     const spar_game_entry *entry;
     spar_params params;
     spar_items lists[SPAR_LIST_COUNT];
+    bool has_private_turns;
     spar_pool pool;
 } spar_compiled;
 
@@ -58,6 +59,13 @@ int spar_rules_expect(const spar_rules *rules, spar_list list, const char *name,
 
 /* "action", "plan" and so on. */
 const char *spar_list_noun(spar_list list);
+
+/* Whether an action that began at `before` has left its mover within one private turn. */
+static inline bool spar_turn_stays_private(const spar_rules *rules, spar_state before,
+                                           const spar_state *after) {
+    return spar_rules_inner(rules)->has_private_turns && after->mover == before.mover &&
+           after->ticks == before.ticks;
+}
 
 /* Writes the plans that the game offers the mover, with or without an action now. */
 int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan *plans);

@@ -10,7 +10,9 @@
     "feature_peeks|copies_dice|leaks_secret_action|sample_changes_view|same_samples|"              \
     "holds_pointer|bad_playout|illegal_plan|bad_score|bad_evaluation|gives_up|crashes|hangs|"      \
     "result_crashes|compile_crashes|plan_feature_peeks|target_name_peeks|"                         \
-    "shortsighted_peeks|illegal_shortsighted|repeats_id|bad_shape|bad_moment|plays_to_the_gallery"
+    "shortsighted_peeks|illegal_shortsighted|repeats_id|bad_shape|bad_moment|plays_to_the_"        \
+    "gallery|"                                                                                     \
+    "dice_in_private_turn"
 
 typedef enum flaw {
     NONE,
@@ -42,7 +44,8 @@ typedef enum flaw {
     REPEATS_ID,
     BAD_SHAPE,
     BAD_MOMENT,
-    PLAYS_TO_THE_GALLERY
+    PLAYS_TO_THE_GALLERY,
+    DICE_IN_PRIVATE_TURN
 } flaw;
 
 enum { TURNS = 8, ACTIONS = 3, CARDS = 5 };
@@ -86,6 +89,9 @@ static void compile(void *data, spar_setup *setup) {
     spar_setup_plan_feature(setup, "card", "The mover's card.");
     spar_setup_ending(setup, "done", "All turns are taken.");
     spar_setup_max_decisions(setup, 100);
+    if (has(data, DICE_IN_PRIVATE_TURN)) {
+        spar_setup_private_turns(setup);
+    }
 }
 
 static void start(const void *data, spar_state *state, spar_events *events) {

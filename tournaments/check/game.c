@@ -18,6 +18,7 @@ static const spar_check list[] = {
     {.name = "future_dice", "changing future dice leaves a view unchanged"},
     {.name = "secret_actions", "one secret action looks like another"},
     {.name = "from_view", "actions, features, tags and plans need only the mover's view"},
+    {.name = "private_turns", "within a private turn, an action takes one view to the next"},
     {.name = "samples_fit", "a sampled state fits its view"},
     {.name = "samples_differ", "sampled states differ from each other"},
     {.name = "scene", "its scenes hold sound shapes, and no id twice"},
@@ -233,6 +234,7 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
         }
         spar_action action = choose(walk, seed % 2 == 0);
         step(walk, action, &events);
+        spar_walk_check_turn(walk, walk->spare[0], action);
         for (int seat = 0; seat < rules->seats; seat++) {
             /* A copy that has drifted may not have this action. */
             if (spar_walk_same(walk, apart->states[seat], walk->spare[0])) {

@@ -167,6 +167,18 @@ static void check_secret_actions(spar_walk *walk, int seat) {
     }
 }
 
+void spar_walk_check_turn(spar_walk *walk, const spar_state *before, spar_action action) {
+    if (spar_turn_stays_private(walk->rules, *before, walk->state)) {
+        spar_state *view = walk->spare[1];
+        spar_state_view(walk->rules, view, before, before->mover);
+        spar_state_apply(walk->rules, view, action, NULL);
+        spar_checks_try(walk->checks, SPAR_CHECK_PRIVATE_TURNS,
+                        looks_like(walk, walk->state, view, before->mover),
+                        "taking '%s' on the mover's view does not give its next view",
+                        spar_rules_name(walk->rules, SPAR_ACTIONS, action));
+    }
+}
+
 static void draw_view(spar_walk *walk, const spar_state *view, int seat) {
     spar_text text = {0};
     spar_view_write(walk->rules, view, seat, &text);

@@ -18,6 +18,7 @@ typedef enum spar_game_check {
     SPAR_CHECK_FUTURE_DICE,
     SPAR_CHECK_SECRET_ACTIONS,
     SPAR_CHECK_FROM_VIEW,
+    SPAR_CHECK_PRIVATE_TURNS,
     SPAR_CHECK_SAMPLES_FIT,
     SPAR_CHECK_SAMPLES_DIFFER,
     SPAR_CHECK_SCENE
@@ -53,6 +54,8 @@ static inline bool spar_walk_same(const spar_walk *walk, const spar_state *a, co
 
 /* All that is checked about views, for every seat, in the state at hand. */
 void spar_walk_check_views(spar_walk *walk);
+/* Checks the step by `action` from `before` to the state at hand. */
+void spar_walk_check_turn(spar_walk *walk, const spar_state *before, spar_action action);
 
 /* Counts a frame, and for some has every view drawn. It uses only the last spare state. */
 void spar_walk_check_scenes(spar_walk *walk, const spar_state *state, const void *moment);

@@ -235,6 +235,10 @@ void spar_setup_derived(spar_setup *setup, const char *name, int64_t numerator, 
 void spar_setup_role(spar_setup *setup, const char *role, const char *name);
 /* Says that the seats play together, so that one's fault is not the others' win. */
 void spar_setup_cooperative(spar_setup *setup);
+/* Says that the mover learns nothing from its own actions until the turn passes or the clock moves,
+ * and that `apply` works on its view until then. A match then makes one view for the whole turn,
+ * which saves a copy of a large state at every step. */
+void spar_setup_private_turns(spar_setup *setup);
 /* The most that the table's `plans` writes, if that is more than the plans declared. */
 void spar_setup_max_plans(spar_setup *setup, int count);
 /* A match with more decisions than this (1,000,000 unless set) is a game fault. */
