@@ -4,6 +4,8 @@ import pytest
 from harness import TOP, plugin
 
 GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
+# A whole match of these is too long to check many times over, so they have tests of their own.
+SHORTENED = {"territory": ("--set", "time_limit_seconds=40", "--set", "orders.per_turn=2")}
 NEEDS_MORE = {"external", "human", "scripted"}
 AGENTS = sorted(
     {path.stem for path in (TOP / "agents").iterdir() if path.suffix != ".h"} - NEEDS_MORE
@@ -24,6 +26,7 @@ FLAWS = {
     "bad_evaluation": {"results"},
     "bad_playout": {"playout"},
     "leaks_card": {"hidden_facts", "samples_fit"},
+    "dice_in_private_turn": {"private_turns"},
     "copies_dice": {"future_dice"},
     "leaks_secret_action": {"secret_actions"},
     "feature_peeks": {"from_view"},
@@ -57,7 +60,7 @@ def failed(result):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_bundled_game_passes(spar, game):
-    assert spar.json("check", "game", game)["passed"]
+    assert spar.json("check", "game", game, *SHORTENED.get(game, ()))["passed"]
 
 
 @pytest.mark.parametrize(
@@ -98,11 +101,17 @@ def test_every_check_has_something_that_fails_it(spar):
 def test_every_bundled_agent_passes_on_every_game(spar, agent):
     options = spar.json("describe", agent)["options"]
     spec = f"{agent}:iterations=30" if "iterations" in options else agent
-    result = spar.json("check", "agent", spec, "--plugin", plugin("market"))
     fitting = [*GAMES, "market"]
     if "personality" in options:
         fitting = [game for game in GAMES if spar.json("describe", game)["plans"]]
-    assert sorted(result["games"]) == sorted(fitting)
+    for game in fitting:
+        where = ("--game", game, *SHORTENED.get(game, ()), "--plugin", plugin("market"))
+        assert spar.json("check", "agent", spec, *where)["passed"]
+
+
+def test_an_agent_is_checked_on_every_game_unless_one_is_named(spar):
+    result = spar.json("check", "agent", "random", "--seeds", 1, "--plugin", plugin("market"))
+    assert sorted(result["games"]) == sorted([*GAMES, "market"])
 
 
 def test_a_script_is_checked_on_the_games_that_it_fits(spar):

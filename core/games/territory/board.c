@@ -1,0 +1,128 @@
+/* The map's shape: where the homes lie, each seat's frame, and the plots round a home. */
+#include "rules.h"
+
+/* What takes seat 0's part of the map to another seat's. Two and three seats are turns of each
+ * other. A hexagon has no quarter turn, so four are mirror images. */
+static spar_hex image(const land_rules *r, int seat, spar_hex hex) {
+    if (r->seats < 4) {
+        return spar_hex_rotate(hex, seat * 6 / r->seats);
+    }
+    return spar_hex_rotate(seat % 2 ? spar_hex_mirror(hex) : hex, seat / 2 * 3);
+}
+
+/* One ring in from the edge, and as far from the other homes as can be. */
+static spar_hex place_home(const land_rules *r) {
+    spar_hex best = {0};
+    int widest = -1;
+    int ring = r->radius - 1;
+    for (int i = 0; i < 6 * ring; i++) {
+        spar_hex hex = spar_hex_ring((spar_hex){0}, ring, (i + 3 * ring) % (6 * ring));
+        int gap = MAX_TILES;
+        for (int seat = 1; seat < r->seats; seat++) {
+            gap = land_min(gap, spar_hex_distance(hex, image(r, seat, hex)));
+        }
+        best = gap > widest ? hex : best;
+        widest = land_max(widest, gap);
+    }
+    return best;
+}
+
+/* Nearest the home first, and then the most sheltered. */
+static int remoteness(const land_rules *r, int home, int tile) {
+    return land_distance(r, home, tile) * MAX_TILES - land_distance(r, r->tiles / 2, tile);
+}
+
+static void order_tiles(land_rules *r, int home) {
+    int16_t *order = r->frames[0].order;
+    for (int i = 0; i < r->tiles; i++) {
+        int tile = spar_board_nearest(r->board, home)[i];
+        int at = i;
+        for (; at > 0 && remoteness(r, home, order[at - 1]) > remoteness(r, home, tile); at--) {
+            order[at] = order[at - 1];
+        }
+        order[at] = (int16_t)tile;
+    }
+}
+
+static void make_frame(land_rules *r, int seat) {
+    land_frame *frame = &r->frames[seat];
+    for (int rank = 0; rank < r->tiles; rank++) {
+        spar_hex hex = image(r, seat, r->board->hexes[r->frames[0].order[rank]]);
+        frame->order[rank] = (int16_t)spar_board_tile(r->board, hex);
+        frame->rank[frame->order[rank]] = (int16_t)rank;
+    }
+    for (int way = 0; way < SPAR_HEX_SIDES; way++) {
+        spar_hex step = image(r, seat, spar_hex_neighbour((spar_hex){0}, way));
+        frame->ways[way] = (uint8_t)spar_hex_bearing((spar_hex){0}, step);
+    }
+    frame->home = frame->order[0];
+}
+
+static bool is_free_plot(const land_rules *r, int rank) {
+    int tile = r->frames[0].order[rank];
+    int distance = land_distance(r, r->frames[0].home, tile);
+    bool is_free = distance <= 2 && tile != r->tiles / 2;
+    for (int seat = 1; seat < r->seats; seat++) {
+        is_free &= distance < land_distance(r, r->frames[seat].home, tile);
+    }
+    for (int plot = 0; plot < r->plot_count; plot++) {
+        is_free &= land_plot(r, 0, plot) != tile;
+    }
+    return is_free;
+}
+
+static void add_plot(land_rules *r, int rank) {
+    for (int seat = 0; seat < r->seats; seat++) {
+        r->frames[seat].plots[r->plot_count] = r->frames[seat].order[rank];
+    }
+    if (rank <= SPAR_HEX_SIDES && rank > r->frames[0].rank[land_plot(r, 0, r->gate)]) {
+        r->gate = r->plot_count;
+    }
+    r->plot_count++;
+}
+
+/* A tile joins the circuit between two plots that follow each other, if it touches both. */
+static bool join_circuit(land_rules *r, int rank) {
+    int count = r->plot_count;
+    int tile = r->frames[0].order[rank];
+    for (int plot = count - 1; plot >= 0; plot--) {
+        int next = r->onward[count][plot];
+        if (land_distance(r, tile, land_plot(r, 0, plot)) == 1 &&
+            land_distance(r, tile, land_plot(r, 0, next)) == 1) {
+            memcpy(r->onward[count + 1], r->onward[count], sizeof r->onward[0]);
+            r->onward[count + 1][plot] = (uint8_t)count;
+            r->onward[count + 1][count] = (uint8_t)next;
+            add_plot(r, rank);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void choose_plots(land_rules *r) {
+    int near = land_within(r, r->frames[0].home, 2);
+    add_plot(r, 0);
+    for (int rank = 1; rank < near; rank++) {
+        if (is_free_plot(r, rank) && join_circuit(r, rank)) {
+            rank = 0;
+        }
+    }
+}
+
+void land_lay_out_board(land_rules *r, spar_setup *setup) {
+    r->board = spar_setup_hexagon(setup, r->radius);
+    if (!r->board) {
+        return;
+    }
+    r->tiles = r->board->tiles;
+    for (int tile = 0; tile < r->tiles; tile++) {
+        for (int radius = 0; radius <= 2 * r->radius; radius++) {
+            r->within[tile][radius] = (int16_t)spar_board_within(r->board, tile, radius);
+        }
+    }
+    order_tiles(r, spar_board_tile(r->board, place_home(r)));
+    for (int seat = 0; seat < r->seats; seat++) {
+        make_frame(r, seat);
+    }
+    choose_plots(r);
+}

@@ -1,0 +1,192 @@
+/* Walking. All units step at the same moments, so those that share a way stay one stack. */
+#include "territory.h"
+
+/* Of the steps that lead nearer, the one that passes closest to the centre, so that lanes cross
+ * there. */
+int land_way_toward(const land_rules *r, int seat, int from, int to) {
+    int best = 0;
+    int least = INT32_MAX;
+    for (int i = 0; i < SPAR_HEX_SIDES; i++) {
+        int way = r->frames[seat].ways[i];
+        int next = land_beside(r, from, way);
+        int cost = next == NOWHERE ? INT32_MAX
+                                   : land_distance(r, to, next) * MAX_TILES +
+                                         land_distance(r, r->tiles / 2, next);
+        best = cost < least ? way : best;
+        least = land_min(least, cost);
+    }
+    return best;
+}
+
+/* The ends of a tree's branches: the route to each, and the step that reaches it. */
+typedef struct branches {
+    int count;
+    uint32_t routes[MAX_LEVEL];
+    uint8_t *steps[MAX_LEVEL];
+} branches;
+
+static void list_branches(uint8_t *tree, int most, branches *out) {
+    uint32_t routes[MAX_LEVEL + 1] = {0};
+    uint8_t shifts[MAX_LEVEL + 1] = {0};
+    uint32_t parents = 0;
+    int size = 0;
+    for (; size < most && tree[size]; size++) {
+        int parent = land_step_parent(tree[size]);
+        routes[size + 1] = routes[parent] | (uint32_t)(tree[size] & WAY_MASK) << shifts[parent];
+        shifts[size + 1] = (uint8_t)(shifts[parent] + WAY_BITS);
+        parents |= 1U << parent;
+    }
+    out->count = 0;
+    for (int node = 1; node <= size; node++) {
+        if (!(parents >> node & 1)) {
+            out->routes[out->count] = routes[node];
+            out->steps[out->count++] = &tree[node - 1];
+        }
+    }
+}
+
+/* Each branch gets an even share, and they take turns at the odd units. The parts that are split
+ * off go to the end of the seat's stacks, and so step later in this same march. */
+static void fork_stack(land_run *run, int seat, land_stack *stack, const branches *ends) {
+    land_side *side = land_side_of(run->r, run->s, seat);
+    int turn = 0;
+    for (int i = 0; i < ends->count; i++) {
+        turn = *ends->steps[i] & STEP_IS_NEXT ? i : turn;
+        *ends->steps[i] &= ~STEP_IS_NEXT;
+    }
+    int share = stack->count / ends->count;
+    int odd = stack->count % ends->count;
+    stack->route = ends->routes[turn];
+    if (side->stack_count + ends->count - 1 > run->r->max_stacks) {
+        land_tell(run, EVENT_STACKS_FULL, seat, stack->tile, stack->type, stack->count);
+        share = 0;
+        odd = 1;
+    }
+    for (int i = 1; i < ends->count && share + (i < odd) > 0; i++) {
+        land_stack *part = &land_stacks(run->r, side)[side->stack_count++];
+        *part = land_split(stack, share + (i < odd));
+        part->route = ends->routes[(turn + i) % ends->count];
+    }
+    *ends->steps[(turn + odd) % ends->count] |= STEP_IS_NEXT;
+}
+
+/* Gives a stack at the end of its route the tree of the tile that it stands on. */
+static inline void relay(land_run *run, int seat, land_stack *stack, const land_tile *tile) {
+    uint8_t *tree = land_tree(run->r, tile, stack->type);
+    if (!tree[0]) {
+        return;
+    }
+    if (tile->duty == DUTY_PASS) {
+        land_side_of(run->r, run->s, seat)->worked[RULE_PASS] += stack->count;
+    }
+    if (tile->level == 1 || !tree[1]) {
+        stack->route = tree[0] & WAY_MASK;
+        return;
+    }
+    branches ends;
+    list_branches(tree, tile->level, &ends);
+    if (ends.count > 1) {
+        fork_stack(run, seat, stack, &ends);
+    } else if (ends.count) {
+        stack->route = ends.routes[0];
+    }
+}
+
+static inline bool would_merge(const land_tile *tile, const land_stack *stack) {
+    return tile->duty == DUTY_UPGRADE + stack->type && stack->level < tile->level;
+}
+
+static void hold(land_stack *stack) {
+    stack->is_held = true;
+    stack->route = 0;
+}
+
+static void step_scout(land_run *run, int seat, land_stack *scout) {
+    const land_rules *r = run->r;
+    int from = scout->tile;
+    int goal = (int)scout->route - 1;
+    scout->came = land_way_toward(r, seat, from, goal) + 1;
+    scout->tile = (int16_t)land_beside(r, from, scout->came - 1);
+    scout->route = scout->tile == goal ? 0 : scout->route;
+    const land_tile *tile = land_tile_at(r, run->s, scout->tile);
+    if (land_owns(tile, seat) && would_merge(tile, scout) && scout->tower &&
+        land_distance(r, scout->tower - 1, scout->tile) >
+            land_distance(r, scout->tower - 1, from)) {
+        hold(scout);
+    }
+}
+
+/* What a stack does on a tile of its own seat that it has reached, or waits on. */
+static inline void visit(land_run *run, land_stack *stack, const land_tile *tile) {
+    if (would_merge(tile, stack)) {
+        hold(stack);
+    } else if (stack->type == ENGINEER &&
+               (tile->flags & TILE_FUNDED || run->listed[stack->tile] & LISTED_HURT)) {
+        land_start_stop(run, stack);
+    }
+}
+
+static inline bool is_kept_back(const land_run *run, const land_stack *stack, bool defenders_step) {
+    if (stack->type == ENGINEER) {
+        return stack->stop;
+    }
+    if (stack->type == DEFENDER && !defenders_step) {
+        return true;
+    }
+    return stack->type != GATHERER && run->listed[stack->tile] & LISTED_FIGHT;
+}
+
+static inline void step_stack(land_run *run, int seat, land_stack *stack) {
+    const land_rules *r = run->r;
+    const land_tile *tile = land_tile_at(r, run->s, stack->tile);
+    if (!stack->route && land_owns(tile, seat) && !would_merge(tile, stack)) {
+        relay(run, seat, stack, tile);
+    }
+    bool arrives = stack->route;
+    if (arrives) {
+        stack->came = stack->route & WAY_MASK;
+        stack->tile = (int16_t)land_beside(r, stack->tile, stack->came - 1);
+        stack->route >>= WAY_BITS;
+        tile = land_tile_at(r, run->s, stack->tile);
+    }
+    if (stack->type == GATHERER) {
+        land_gather(run, seat, stack, arrives);
+    }
+    if (land_owns(tile, seat)) {
+        visit(run, stack, tile);
+    }
+}
+
+static void march_side(land_run *run, int seat, bool defenders_step) {
+    const land_side *side = land_side_of(run->r, run->s, seat);
+    land_stack *stack = land_stacks(run->r, side);
+    for (int i = 0; i < side->stack_count; i++, stack++) {
+        stack->came = 0;
+        if (!stack->count || stack->is_held) {
+            continue;
+        }
+        if (stack->type == SCOUT) {
+            if (stack->route) {
+                step_scout(run, seat, stack);
+            }
+        } else if (!is_kept_back(run, stack, defenders_step)) {
+            step_stack(run, seat, stack);
+        }
+    }
+}
+
+/* Seats take turns at stepping first, which decides only who gets a pile that two reach at once. */
+void land_march(land_run *run) {
+    const land_rules *r = run->r;
+    int beat = run->now / r->step_seconds;
+    bool defenders_step = beat * r->defender_speed % 100 < r->defender_speed;
+    for (int i = 0; i < r->seats; i++) {
+        march_side(run, (beat + i) % r->seats, defenders_step);
+    }
+    land_list_stacks(run);
+    for (int i = 0; i < run->busy_count; i++) {
+        if (land_is_duty(land_tile_at(r, run->s, run->busy[i])->duty, DUTY_UPGRADE, UNIT_TYPES)) {
+            land_merge(run, run->busy[i]);
+        }
+    }
+}

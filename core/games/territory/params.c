@@ -1,0 +1,279 @@
+/* The parameters, whose defaults are in configs/games/territory.json. The ranges keep every second
+ * within 16 bits, and every pool and count within 32. */
+#include "rules.h"
+
+enum { MILLION = 1000000, MAX_WAIT = 600, MAX_COST = 100000 };
+
+#define COST(path, n, what)                                                                        \
+    { path ".cost.r" #n, SPAR_INT, "0", 0, MAX_COST, .help = "R" #n " for " what "." }
+#define COSTS(path, what)                                                                          \
+    COST(path, 1, what), COST(path, 2, what), COST(path, 3, what), COST(path, 4, what)
+#define HEALTH(unit)                                                                               \
+    { "units." unit ".hp", SPAR_INT, NULL, 1, 10000, .help = "Its health at level 0." }
+#define DAMAGE(unit)                                                                               \
+    { "units." unit ".damage", SPAR_INT, NULL, 0, 10000, .help = "Its hit a round at level 0." }
+#define PROJECT(path, what)                                                                        \
+    COSTS(path, what), {                                                                           \
+        path ".work", SPAR_INT, NULL, 1, 100000, .help = "Work-seconds for " what "."              \
+    }
+#define START(unit)                                                                                \
+    {                                                                                              \
+        "start." unit, SPAR_INT, "0", 0, 10000, .help = "How many begin on the home base.",        \
+                                                .flags = SPAR_PER_SEAT                             \
+    }
+
+const spar_param land_params[] = {
+    {"seats", SPAR_INT, NULL, 2, MAX_SEATS, .help = "How many play, each for itself."},
+    {"time_limit_seconds", SPAR_INT, NULL, 1, 7200, .help = "At 3 ticks a second."},
+    {"orders.turn_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time from one turn to the next."},
+    {"orders.per_turn", SPAR_INT, NULL, 1, 20, .help = "The most orders of a seat in one turn."},
+    {"orders.flag_seconds", SPAR_INT, NULL, 1, MAX_WAIT,
+     .help = "How long a seat's flag stays before it may be moved."},
+    {"faction.home_unit", SPAR_CHOICE, .choices = "army|gatherer|engineer|defender",
+     .help = "What the home base spawns at first.", .flags = SPAR_PER_SEAT},
+    START("army"),
+    START("gatherer"),
+    START("engineer"),
+    START("defender"),
+
+    {"map.radius", SPAR_INT, NULL, 3, MAX_RADIUS, .help = "Rings round the centre: 5 is 91 tiles."},
+    {"map.wild_stock", SPAR_INT, NULL, 0, MILLION,
+     .help = "How much of each resource lies on every tile at the start."},
+    {"map.centre", SPAR_TEXT, .help = "The type of the centre tile: a row of types, or generic."},
+    {"biomes.*.special_percent", SPAR_INT, NULL, 0, 100,
+     .help = "The share of the biome's tiles that roll a type from its pool."},
+    {"types.*.effect", SPAR_CHOICE, .choices = "none|trap|training|nexus|yield|works",
+     .help = "The template of what the type does."},
+    {"types.*.power", SPAR_INT, NULL, 0, 1000,
+     .help = "A trap's damage a round for each level. Otherwise a percentage: off the cost of "
+             "spawning (training), or onto all of the owner's production (nexus), the tile's own "
+             "(yield) or engineers' work there (works)."},
+    {"types.*.rule", SPAR_CHOICE,
+     .choices = "pass_through|spawn_army|spawn_gatherers|spawn_engineers|spawn_defenders|producer|"
+                "tower",
+     .help = "The rule that it has when claimed."},
+    {"types.*.setting", SPAR_INT, "1", 1, RESOURCES, .help = "For a producer, the resource."},
+    {"types.*.biome", SPAR_TEXT, "any", .help = "The biome whose pool holds it, or any."},
+    {"types.*.weight", SPAR_INT, NULL, 0, 1000,
+     .help = "Its share of that pool. With 0 it is neither rolled nor converted to."},
+
+    {"tile.max_level", SPAR_INT, NULL, 1, MAX_LEVEL, .help = "The top level, and a home base's."},
+    {"tile.hp_per_level", SPAR_INT, NULL, 1, 10000, .help = "A level's pool is this times it."},
+    {"tile.home_hp_factor", SPAR_INT, NULL, 1, 100, .help = "Multiplies a home base's pools."},
+    {"tile.nexus_hp_factor", SPAR_INT, NULL, 1, 100, .help = "Multiplies a nexus's pools."},
+    {"tile.damage_per_level", SPAR_INT, NULL, 0, 10000,
+     .help = "What an owned tile does to enemies on it in a round."},
+    {"stockpile.per_level", SPAR_INT, NULL, 1, 100 * MILLION,
+     .help = "How much of each resource a tile stores for each level."},
+    {"producer.cycle_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time between its yields."},
+    {"producer.per_level", SPAR_INT, NULL, 0, 10000, .help = "A producer's yield for each level."},
+    {"home.trickle", SPAR_INT, NULL, 0, 10000,
+     .help = "How much of each resource a home base adds in a spawn cycle."},
+    {"spawn.cycle_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time between a tile's spawns."},
+    {"upgrade.ratio", SPAR_INT, NULL, 2, MAX_RATIO,
+     .help = "Units that merge into one a level higher."},
+    {"upgrade.discount_per_level", SPAR_INT, NULL, 0, 50,
+     .help = "Taken off the ratio for each tile level above 2, down to a ratio of 2."},
+    {"tower.respawn_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time to replace a scout."},
+    {"tower.vision", SPAR_INT, NULL, 0, 2 * MAX_RADIUS, .help = "Hexes that a tower sees."},
+
+    {"units.spawn_level", SPAR_INT, NULL, 0, MAX_LEVEL, .help = "The level of new units."},
+    {"units.step_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time to walk one hex."},
+    {"units.defender_speed_percent", SPAR_INT, NULL, 1, 100, .help = "Of the others' speed."},
+    {"units.hp_growth_percent", SPAR_INT, NULL, 100, 1000,
+     .help = "A unit's health, against the level below. It stops at 1e9."},
+    {"units.damage_growth_percent", SPAR_INT, NULL, 100, 1000, .help = "The same for damage."},
+    HEALTH("army"),
+    DAMAGE("army"),
+    COSTS("units.army", "one army unit"),
+    HEALTH("gatherer"),
+    COSTS("units.gatherer", "one gatherer"),
+    HEALTH("engineer"),
+    COSTS("units.engineer", "one engineer"),
+    HEALTH("defender"),
+    DAMAGE("defender"),
+    COSTS("units.defender", "one defender"),
+    HEALTH("scout"),
+    {"units.scout.vision", SPAR_INT, NULL, 1, 2 * MAX_RADIUS,
+     .help = "Hexes that a level-0 scout sees. Each level adds one."},
+
+    {"gather.capacity", SPAR_INT, NULL, 1, MILLION,
+     .help = "How much of each resource a level-0 gatherer carries."},
+    {"gather.growth_percent", SPAR_INT, NULL, 100, 1000,
+     .help = "Its capacity, against the level below. It stops at 1e9."},
+    {"gather.drop_percent", SPAR_INT, NULL, 1, 100,
+     .help = "The share of their capacity that gatherers drop at a consumer."},
+    {"gather.reserve", SPAR_INT, NULL, 1, 1000 * MILLION,
+     .help = "A spawner consumes a resource that it needs until it holds this much."},
+    {"pile.decay_percent_per_minute", SPAR_INT, NULL, 0, 100,
+     .help = "What a loose pile loses in each minute that it lies untouched."},
+
+    {"project.stop_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "How long an engineer stops."},
+    {"project.level0_percent", SPAR_INT, NULL, 0, 100,
+     .help = "A level-0 engineer's share of a level-1's work."},
+    PROJECT("project.standard", "changing a generic tile's rule"),
+    PROJECT("project.special", "changing a special tile's rule"),
+    PROJECT("project.raise", "raising a tile, times the level that it has"),
+    PROJECT("project.convert", "making a tile special"),
+
+    {"combat.rounds_per_second", SPAR_INT, NULL, 1, 12, .help = "Rounds of a fight in a second."},
+    {"combat.front_units", SPAR_INT, NULL, 1, MILLION,
+     .help = "The most units of one seat that strike on a tile in a round."},
+    {"combat.cover_units", SPAR_INT, NULL, 1, MILLION,
+     .help = "This many defending units take half of the damage off their tile."},
+    {"regen.per_second", SPAR_INT, NULL, 0, 10000, .help = "What an owned tile heals by itself."},
+    {"regen.per_defender", SPAR_INT, NULL, 0, 10000, .help = "What a stationed defender adds."},
+    {"regen.per_engineer", SPAR_INT, NULL, 0, 10000, .help = "What a stopped engineer adds."},
+    {"regen.cap_units", SPAR_INT, NULL, 0, 10000, .help = "The most units that add to healing."},
+    {0},
+};
+
+const char *const land_unit_names[UNIT_TYPES] = {"army", "gatherer", "engineer", "defender",
+                                                 "scout"};
+
+const char *const land_duty_names[DUTIES] = {
+    "pass_through",     "spawn_army",       "spawn_gatherers",
+    "spawn_engineers",  "spawn_defenders",  "producer:r1",
+    "producer:r2",      "producer:r3",      "producer:r4",
+    "upgrade:army",     "upgrade:gatherer", "upgrade:engineer",
+    "upgrade:defender", "upgrade:scout",    "tower",
+    "home:army",        "home:gatherer",    "home:engineer",
+    "home:defender"};
+
+static void read_cost(int32_t cost[RESOURCES], spar_setup *setup, const char *group,
+                      const char *name) {
+    for (int i = 0; i < RESOURCES; i++) {
+        cost[i] = spar_setup_int(setup, "%s.%s.cost.r%d", group, name, i + 1);
+    }
+}
+
+static land_price read_project(spar_setup *setup, const char *name) {
+    land_price price = {.work = 100 * spar_setup_int(setup, "project.%s.work", name)};
+    read_cost(price.cost, setup, "project", name);
+    return price;
+}
+
+/* It compounds in hundredths, so that slow growth of a small number is not rounded away. */
+static void grow(int32_t by_level[MAX_LEVEL + 1], int first, int percent) {
+    int64_t hundredths = (int64_t)first * 100;
+    for (int level = 0; level <= MAX_LEVEL; level++) {
+        by_level[level] = land_at_most(hundredths / 100, MOST);
+        hundredths = by_level[level] < MOST ? hundredths * percent / 100 : hundredths;
+    }
+}
+
+static void read_unit(land_rules *r, spar_setup *setup, int type) {
+    land_unit *unit = &r->units[type];
+    const char *name = land_unit_names[type];
+    grow(unit->hp, spar_setup_int(setup, "units.%s.hp", name),
+         spar_setup_int(setup, "units.hp_growth_percent"));
+    if (type != SCOUT) {
+        read_cost(unit->cost, setup, "units", name);
+    }
+    if (land_is_fighter(type)) {
+        grow(unit->damage, spar_setup_int(setup, "units.%s.damage", name),
+             spar_setup_int(setup, "units.damage_growth_percent"));
+        for (int level = 0; level <= MAX_LEVEL; level++) {
+            unit->might[level] = land_max(1, unit->hp[level] / land_max(1, r->units[ARMY].hp[0]));
+        }
+    }
+}
+
+/* Those that hit hardest stand in front. */
+static void rank_units(land_rules *r) {
+    enum { LEVELS = MAX_LEVEL + 1 };
+    for (int one = 0; one < UNIT_TYPES * LEVELS; one++) {
+        const land_unit *unit = &r->units[one / LEVELS];
+        for (int other = 0; other < UNIT_TYPES * LEVELS; other++) {
+            int lead = unit->damage[one % LEVELS] - r->units[other / LEVELS].damage[other % LEVELS];
+            r->precedence[one / LEVELS][one % LEVELS] += lead > 0 || (lead == 0 && one < other);
+        }
+    }
+}
+
+static void read_units(land_rules *r, spar_setup *setup) {
+    r->spawn_level = spar_setup_int(setup, "units.spawn_level");
+    r->step_seconds = spar_setup_int(setup, "units.step_seconds");
+    r->defender_speed = spar_setup_int(setup, "units.defender_speed_percent");
+    r->scout_vision = spar_setup_int(setup, "units.scout.vision");
+    for (int type = 0; type < UNIT_TYPES; type++) {
+        read_unit(r, setup, type);
+    }
+    rank_units(r);
+    grow(r->capacity, spar_setup_int(setup, "gather.capacity"),
+         spar_setup_int(setup, "gather.growth_percent"));
+    r->drop_percent = spar_setup_int(setup, "gather.drop_percent");
+    r->reserve = spar_setup_int(setup, "gather.reserve");
+    if (r->spawn_level > r->max_level) {
+        spar_setup_fail(setup, "units.spawn_level: %d is above the tile.max_level of %d",
+                        r->spawn_level, r->max_level);
+    }
+}
+
+static void read_projects(land_rules *r, spar_setup *setup) {
+    r->stop_seconds = spar_setup_int(setup, "project.stop_seconds");
+    r->work[0] = r->stop_seconds * spar_setup_int(setup, "project.level0_percent");
+    for (int level = 1; level <= MAX_LEVEL; level++) {
+        r->work[level] = level * r->stop_seconds * (80 + 20 * level);
+    }
+    r->standard = read_project(setup, "standard");
+    r->special = read_project(setup, "special");
+    r->raise = read_project(setup, "raise");
+    r->convert = read_project(setup, "convert");
+}
+
+static void read_tiles(land_rules *r, spar_setup *setup) {
+    r->max_level = spar_setup_int(setup, "tile.max_level");
+    r->hp_per_level = spar_setup_int(setup, "tile.hp_per_level");
+    r->home_hp_factor = spar_setup_int(setup, "tile.home_hp_factor");
+    r->nexus_hp_factor = spar_setup_int(setup, "tile.nexus_hp_factor");
+    r->cap_per_level = spar_setup_int(setup, "stockpile.per_level");
+    r->produce_seconds = spar_setup_int(setup, "producer.cycle_seconds");
+    r->produce_amount = spar_setup_int(setup, "producer.per_level");
+    r->trickle = spar_setup_int(setup, "home.trickle");
+    r->spawn_seconds = spar_setup_int(setup, "spawn.cycle_seconds");
+    r->respawn_seconds = spar_setup_int(setup, "tower.respawn_seconds");
+    r->tower_vision = spar_setup_int(setup, "tower.vision");
+    r->decay_percent = spar_setup_int(setup, "pile.decay_percent_per_minute");
+    int ratio = spar_setup_int(setup, "upgrade.ratio");
+    int discount = spar_setup_int(setup, "upgrade.discount_per_level");
+    for (int level = 0; level <= MAX_LEVEL; level++) {
+        r->ratio[level] = land_max(2, ratio - discount * land_max(0, level - UPGRADE_LEVEL));
+    }
+}
+
+static void read_combat(land_rules *r, spar_setup *setup) {
+    r->tile_damage = spar_setup_int(setup, "tile.damage_per_level");
+    r->rounds_per_second = spar_setup_int(setup, "combat.rounds_per_second");
+    r->front = spar_setup_int(setup, "combat.front_units");
+    r->cover = spar_setup_int(setup, "combat.cover_units");
+    r->regen = spar_setup_int(setup, "regen.per_second");
+    r->regen_defender = spar_setup_int(setup, "regen.per_defender");
+    r->regen_engineer = spar_setup_int(setup, "regen.per_engineer");
+    r->regen_cap = spar_setup_int(setup, "regen.cap_units");
+}
+
+static void read_seats(land_rules *r, spar_setup *setup) {
+    r->seats = spar_setup_int(setup, "seats");
+    r->limit_seconds = spar_setup_int(setup, "time_limit_seconds");
+    r->turn_seconds = spar_setup_int(setup, "orders.turn_seconds");
+    r->orders = spar_setup_int(setup, "orders.per_turn");
+    r->flag_seconds = spar_setup_int(setup, "orders.flag_seconds");
+    for (int seat = 0; seat < r->seats; seat++) {
+        land_frame *frame = &r->frames[seat];
+        frame->home_unit = spar_setup_choice(setup, "seat%d.faction.home_unit", seat);
+        for (int type = 0; type < PATH_TYPES; type++) {
+            frame->start[type] =
+                spar_setup_int(setup, "seat%d.start.%s", seat, land_unit_names[type]);
+        }
+    }
+}
+
+void land_read_params(land_rules *r, spar_setup *setup) {
+    read_seats(r, setup);
+    read_tiles(r, setup);
+    read_units(r, setup);
+    read_projects(r, setup);
+    read_combat(r, setup);
+    land_read_terrain(r, setup);
+}

@@ -1,0 +1,271 @@
+/* The picture for the viewer: tiles with their rules and levels, paths, stacks, piles and fog. */
+#include <spar/scene.h>
+
+#include "territory.h"
+
+enum { SIZE = 60, WIDTH = 100, MARK = 30, ORDER_MILLISECONDS = 40 };
+enum { GROUP_TILE, GROUP_PILE, GROUP_FLAG, GROUP_STACK };
+
+typedef struct artist {
+    const land_rules *r;
+    const land_state *s;
+    const land_side *eyes; /* NULL if all is shown. */
+    int seat;
+    bool is_marching;
+    spar_scene *scene;
+} artist;
+
+/* How each type's stacks and paths look, and where on a tile they go. */
+static const struct {
+    spar_form form;
+    spar_colour colour;
+    int x, y;
+    const char *path;
+} looks[UNIT_TYPES] = {{SPAR_FORM_DISC, SPAR_RED, 0, -34, "army path"},
+                       {SPAR_FORM_BOX, SPAR_GREEN, -32, 24, "gatherer path"},
+                       {SPAR_FORM_DIAMOND, SPAR_BROWN, 0, 38, "engineer path"},
+                       {SPAR_FORM_HEX, SPAR_INK, 36, -20, "defender path"},
+                       {SPAR_FORM_TRIANGLE, SPAR_GREY, -38, -20}};
+
+static spar_point place(const artist *a, int tile, int x, int y) {
+    int left;
+    int top;
+    spar_hex_position(a->r->board->hexes[tile], SIZE, &left, &top);
+    return (spar_point){left + x, top + y};
+}
+
+static bool knows_all_of(const artist *a, const land_tile *tile) {
+    return !a->eyes || land_owns(tile, a->seat);
+}
+
+static void tell_of_tile(const artist *a, const land_tile *tile) {
+    spar_scene *scene = a->scene;
+    spar_scene_fact(scene, "health", "%d of %d, and %lld to capture", tile->hp,
+                    land_full_hp(a->r, tile), (long long)land_total_hp(a->r, tile));
+    spar_scene_fact(scene, "stock", "R1 %d, R2 %d, R3 %d, R4 %d", tile->stock[0], tile->stock[1],
+                    tile->stock[2], tile->stock[3]);
+    if (tile->project && tile->flags & TILE_FUNDED) {
+        spar_scene_fact(scene, "project", "%s: %d of %d work-seconds", land_aim_name(a->r, tile),
+                        tile->work / 100, land_project_price(a->r, tile).work / 100);
+    } else if (tile->project) {
+        spar_scene_fact(scene, "project", "%s: waits for materials", land_aim_name(a->r, tile));
+    }
+}
+
+/* The rule's letter, a producer's resource, and the level. */
+static const char *rule_text(const artist *a, land_sight sight) {
+    if (land_is_duty(sight.duty, DUTY_PRODUCE, RESOURCES)) {
+        return spar_scene_format(a->scene, "R%d:%d", sight.duty - DUTY_PRODUCE + 1, sight.level);
+    }
+    return spar_scene_format(a->scene, "%c:%d", land_duty_letter(sight.duty), sight.level);
+}
+
+/* Higher levels are darker, as well as numbered. */
+static void draw_tile(const artist *a, int at) {
+    const land_rules *r = a->r;
+    const land_tile *tile = land_tile_at(r, a->s, at);
+    bool is_known = knows_all_of(a, tile);
+    bool is_fogged = !is_known && !land_sees(a->eyes, at);
+    land_sight sight = is_known ? land_sight_of(r, tile) : land_sights(a->eyes)[at];
+    char name[8];
+    spar_shape hex = {SPAR_FORM_HEX,
+                      spar_shape_id(GROUP_TILE, at),
+                      place(a, at, 0, 0),
+                      WIDTH,
+                      .fill = spar_seat_colour(sight.owner - 1),
+                      .pale = sight.owner ? 82 - 36 * sight.level / r->max_level : 90,
+                      .flags = is_fogged ? SPAR_HATCHED : 0,
+                      .kind = is_fogged     ? "fog, as last seen"
+                              : sight.owner ? "owned tile"
+                                            : "wild",
+                      .name = land_tile_name(r, at, name)};
+    spar_scene_add(a->scene, &hex);
+    spar_scene_fact(a->scene, "type", "%s, in the %s", r->types[sight.type].name,
+                    r->biome_names[land_biomes(r, a->s)[at]]);
+    if (sight.owner) {
+        spar_scene_fact(a->scene, "owner", "seat %d", sight.owner - 1);
+        spar_scene_fact(a->scene, "rule", "%s at level %d", land_duty_names[sight.duty],
+                        sight.level);
+    }
+    if (is_known && sight.hp_percent) {
+        tell_of_tile(a, tile);
+    } else if (is_fogged && sight.seen) {
+        spar_scene_fact(a->scene, "last seen", "second %d", (sight.seen - 1) / TICKS_PER_SECOND);
+    }
+}
+
+static const char *rule_kind(int duty) {
+    static const char *const spawners[] = {"spawns army", "spawns gatherers", "spawns engineers",
+                                           "spawns defenders"};
+    if (duty >= DUTY_TOWER) {
+        return duty == DUTY_TOWER ? "tower" : "home base";
+    }
+    if (duty >= DUTY_PRODUCE) {
+        return duty >= DUTY_UPGRADE ? "upgrade" : "producer";
+    }
+    return duty == DUTY_PASS ? "pass-through" : spawners[duty - DUTY_SPAWN];
+}
+
+/* The plate in a tile's middle, drawn over the paths. */
+static void draw_rule(const artist *a, int at) {
+    const land_tile *tile = land_tile_at(a->r, a->s, at);
+    bool is_known = knows_all_of(a, tile);
+    land_sight sight = is_known ? land_sight_of(a->r, tile) : land_sights(a->eyes)[at];
+    if (sight.type != GENERIC) {
+        spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_STAR, .at = place(a, at, 36, 22), 20,
+                                               .fill = SPAR_YELLOW, .kind = "special tile"});
+    }
+    bool is_hurt = sight.hp_percent && sight.hp_percent < 100;
+    if (!is_hurt && !(is_known && tile->project) && sight.duty == DUTY_PASS && sight.level == 1) {
+        return;
+    }
+    spar_scene_add(
+        a->scene,
+        &(spar_shape){SPAR_FORM_BOX, .at = place(a, at, 0, 0), 46, 28, .fill = SPAR_PAPER,
+                      .line = spar_seat_colour(sight.owner - 1),
+                      .flags = SPAR_ROUNDED | (is_known && tile->project ? SPAR_DASHED : 0),
+                      .text = rule_text(a, sight), .bar = sight.hp_percent,
+                      .bar_max = is_hurt ? 100 : 0, .kind = rule_kind(sight.duty)});
+}
+
+/* A step stops short of the plates, and each type keeps to its own side of the way. */
+static void draw_step(const artist *a, int from, int to, int type) {
+    spar_point start = place(a, from, 0, 0);
+    spar_point end = place(a, to, 0, 0);
+    int x = end.x - start.x;
+    int y = end.y - start.y;
+    int aside = 4 + 7 * type;
+    spar_point points[2];
+    for (int i = 0; i < 2; i++) {
+        int along = i ? 72 : 28;
+        points[i] = (spar_point){start.x + (x * along - y * aside) / 100,
+                                 start.y + (y * along + x * aside) / 100};
+    }
+    spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_ARROW, .points = points, .point_count = 2,
+                                           .line = looks[type].colour, .line_width = 3,
+                                           .kind = looks[type].path});
+}
+
+static void draw_paths(const artist *a, int at) {
+    const land_tile *tile = land_tile_at(a->r, a->s, at);
+    for (int type = 0; knows_all_of(a, tile) && type < PATH_TYPES; type++) {
+        const uint8_t *tree = land_tree(a->r, tile, type);
+        int nodes[MAX_LEVEL + 1];
+        int size = land_tree_tiles(a->r, tree, at, nodes);
+        for (int i = 0; i < size; i++) {
+            draw_step(a, nodes[land_step_parent(tree[i])], nodes[i + 1], type);
+        }
+    }
+}
+
+static bool share_a_mark(const land_stack *a, const land_stack *b) {
+    return a->count && b->count && a->tile == b->tile && a->type == b->type;
+}
+
+static void tell_of_stack(const artist *a, const land_stack *stack) {
+    char name[8];
+    const char *doing = stack->is_held ? ", to be merged" : "";
+    if (stack->route) {
+        int goal = land_destination(a->r, stack);
+        doing = spar_scene_format(a->scene, ", bound for %s", land_tile_name(a->r, goal, name));
+        spar_scene_light(a->scene, spar_shape_id(GROUP_TILE, goal), looks[stack->type].colour);
+    }
+    spar_scene_fact(a->scene, spar_scene_format(a->scene, "level %d", stack->level), "%d%s",
+                    stack->count, doing);
+    if (stack->type == GATHERER &&
+        (stack->cargo[0] | stack->cargo[1] | stack->cargo[2] | stack->cargo[3])) {
+        spar_scene_fact(a->scene, "cargo", "R1 %d, R2 %d, R3 %d, R4 %d", stack->cargo[0],
+                        stack->cargo[1], stack->cargo[2], stack->cargo[3]);
+    }
+}
+
+/* One mark stands for all of a seat's stacks of a type on a tile. Intruders stand to its left. */
+static void draw_mark(const artist *a, int seat, const land_stack *first, const land_stack *end) {
+    const land_stack *largest = first;
+    int count = 0;
+    int top = 0;
+    for (const land_stack *stack = first; stack < end; stack++) {
+        if (share_a_mark(stack, first)) {
+            count += stack->count;
+            top = land_max(top, stack->level);
+            largest = stack->count > largest->count ? stack : largest;
+        }
+    }
+    int type = first->type;
+    int shift = type == ARMY ? (2 * seat + 1 - a->r->seats) * 16 : 0;
+    bool glides = a->is_marching && largest->came;
+    int from = glides ? land_beside(a->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
+    spar_scene_add(
+        a->scene,
+        &(spar_shape){
+            looks[type].form, spar_shape_id(GROUP_STACK + seat * UNIT_TYPES + type, first->tile),
+            place(a, first->tile, looks[type].x + shift, looks[type].y),
+            type == GATHERER || type == SCOUT ? MARK - 6 : MARK + 2, .fill = spar_seat_colour(seat),
+            .line = SPAR_PAPER,
+            .text = type == SCOUT && count == 1 ? NULL : spar_scene_format(a->scene, "%d", count),
+            .badge = top ? spar_scene_format(a->scene, "%d", top) : NULL,
+            .kind = land_unit_names[type], .from = glides ? spar_shape_id(GROUP_TILE, from) : 0});
+    for (const land_stack *stack = first; stack < end; stack++) {
+        if (share_a_mark(stack, first)) {
+            tell_of_stack(a, stack);
+        }
+    }
+}
+
+static void draw_side(const artist *a, int seat) {
+    const land_side *side = land_side_of(a->r, a->s, seat);
+    const land_stack *first = land_stacks(a->r, side);
+    const land_stack *end = first + side->stack_count;
+    bool is_known = !a->eyes || seat == a->seat;
+    if (is_known && side->flag != NOWHERE && !a->s->out_at[seat]) {
+        spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_HEX, spar_shape_id(GROUP_FLAG, seat),
+                                               place(a, side->flag, 0, 0), WIDTH - 4 - 8 * seat,
+                                               .line = spar_seat_colour(seat), .line_width = 4,
+                                               .flags = SPAR_DASHED, .kind = "flag"});
+    }
+    for (const land_stack *stack = first; stack < end; stack++) {
+        const land_stack *earliest = first;
+        while (earliest < stack && !share_a_mark(earliest, stack)) {
+            earliest++;
+        }
+        if (earliest == stack && stack->count) {
+            draw_mark(a, seat, stack, end);
+        }
+    }
+    if (is_known && a->s->out_at[seat]) {
+        spar_scene_readout(a->scene, "seat %d is out", seat);
+    } else if (is_known) {
+        spar_scene_readout(a->scene, "seat %d: %d levels, might %d, home %lld", seat, side->levels,
+                           side->might, (long long)land_home_hp(a->r, a->s, seat));
+    }
+}
+
+static void draw_pile(const artist *a, const land_pile *pile) {
+    spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
+                                           place(a, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
+                                           .kind = "loose pile"});
+    spar_scene_fact(a->scene, "holds", "R1 %d, R2 %d, R3 %d, R4 %d", pile->amount[0],
+                    pile->amount[1], pile->amount[2], pile->amount[3]);
+}
+
+void land_scene(const void *data, const spar_state *view, int seat, const void *moment,
+                spar_scene *scene) {
+    const land_rules *r = data;
+    const land_state *s = (const land_state *)view;
+    artist a = {r, s, seat == SPAR_NOBODY ? NULL : land_side_of(r, s, seat), seat, moment, scene};
+    spar_scene_pace(scene, ORDER_MILLISECONDS);
+    spar_scene_readout(scene, "%d:%02d of %d:%02d", land_now(s) / MINUTE, land_now(s) % MINUTE,
+                       r->limit_seconds / MINUTE, r->limit_seconds % MINUTE);
+    void (*const layers[])(const artist *, int) = {draw_tile, draw_paths, draw_rule};
+    for (size_t layer = 0; layer < sizeof layers / sizeof *layers; layer++) {
+        for (int at = 0; at < r->tiles; at++) {
+            layers[layer](&a, at);
+        }
+    }
+    for (int i = 0; i < s->pile_count; i++) {
+        draw_pile(&a, &land_piles(r, s)[i]);
+    }
+    for (int other = 0; other < r->seats; other++) {
+        draw_side(&a, other);
+    }
+}

@@ -1,0 +1,107 @@
+/* A real-time strategy game of hex tiles and supply lines. See docs/games/territory.md. */
+#include "territory.h"
+
+/* In the order of the EVENT_ constants. Resources count from 0, and unit types are 0 army,
+ * 1 gatherer, 2 engineer, 3 defender and 4 scout. */
+static void declare_events(spar_setup *setup) {
+    static const char *const events[][2] = {
+        {"produced", "Tile `subject` made `value` of resource `object` (0 is R1)."},
+        {"spent", "Tile `subject` used up `value` of resource `object`, on units or a project."},
+        {"spilled", "Tile `subject` lost `value` of resource `object` that it had no room for."},
+        {"decayed", "The pile on tile `subject` lost `value` of resource `object`."},
+        {"delivered", "Gatherers dropped `value` of resource `object` on tile `subject`."},
+        {"spawned", "Tile `subject` made `value` units of type `object` (0 army, 1 gatherer, "
+                    "2 engineer, 3 defender, 4 scout)."},
+        {"merged", "`value` units of type `object` went into a merge on tile `subject`."},
+        {"promoted", "`value` units of type `object` came out of it."},
+        {"killed", "`value` units of type `object` died on tile `subject`."},
+        {"scrapped", "`value` units of type `object` were lost with tile `subject`'s rule."},
+        {"disbanded", "`value` units of type `object` on tile `subject` went out with their seat."},
+        {"claimed", "The seat took tile `subject`, which had no owner."},
+        {"captured", "The seat took tile `subject` from seat `object`."},
+        {"level_lost", "Tile `subject` lost level `value`."},
+        {"project_done", "Tile `subject`, now at level `value`, finished a project: `object` is "
+                         "1 for a rule, 2 for a level and 3 for a conversion."},
+        {"out", "The seat's home base, tile `subject`, fell."}};
+    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
+        spar_setup_event(setup, events[i][0], events[i][1]);
+    }
+    spar_setup_capacity(setup, "stacks_full",
+                        "The seat had no stack to spare, so `value` units of type `object` on tile "
+                        "`subject` were not made yet, or took one branch of a fork together.");
+    spar_setup_capacity(setup, "piles_full",
+                        "Cargo that fell on tile `subject` joined the nearest pile instead.");
+}
+
+static void declare_state(land_rules *r, spar_setup *setup) {
+    size_t tiles = (size_t)r->tiles;
+    r->max_stacks = 9 * r->tiles / 4 / r->seats;
+    r->max_piles = r->tiles / 4;
+    r->tile_size = sizeof(land_tile) + (size_t)(PATH_TYPES * r->max_level);
+    r->piles_at = (sizeof(land_state) + tiles * (r->tile_size + 1) + 3) / 4 * 4;
+    r->sides_at = (r->piles_at + (size_t)r->max_piles * sizeof(land_pile) + 7) / 8 * 8;
+    r->stacks_at = sizeof(land_side) + tiles * sizeof(land_sight);
+    r->side_size = r->stacks_at + (size_t)r->max_stacks * sizeof(land_stack);
+    spar_setup_shape(setup, r->seats, r->sides_at + (size_t)r->seats * r->side_size);
+    spar_setup_start_stream(setup, "map", offsetof(land_state, map));
+    spar_setup_private_turns(setup);
+    int turns = r->limit_seconds / r->turn_seconds + 1;
+    spar_setup_max_decisions(setup, turns * r->seats * (r->orders * (r->max_level + 4) + 3));
+    spar_setup_ending(setup, "conquest", "At most one seat still has its home base.");
+    spar_setup_ending(setup, "time_limit", "Time ran out, and the sums of tile levels decided.");
+}
+
+static void compile(void *data, spar_setup *setup) {
+    land_rules *r = data;
+    land_read_params(r, setup);
+    if (!spar_setup_failed(setup)) {
+        land_lay_out_board(r, setup);
+    }
+    if (spar_setup_failed(setup)) {
+        return;
+    }
+    declare_state(r, setup);
+    declare_events(setup);
+    land_declare_orders(r, setup);
+    land_declare_plans(r, setup);
+    land_declare_measures(r, setup);
+}
+
+static bool is_secret(const void *data, const spar_state *state, spar_action action, int observer) {
+    return true;
+}
+
+#define OUTLOOK "\"rollout\": \"tech\", \"commit\": 240, \"horizon\": 900, \"margin\": 0.5"
+
+static const spar_game game = {
+    SPAR_TABLE(spar_game),
+    .name = "territory",
+    .help = "Give hex tiles rules and lay paths, so that supplies and armies flow under fog.",
+    .params = land_params,
+    .data_size = sizeof(land_rules),
+    .compile = compile,
+    .start = land_start,
+    .legal = land_legal,
+    .apply = land_apply,
+    .result = land_result,
+    .hide = land_hide,
+    .sample = land_sample,
+    .is_secret = is_secret,
+    .plan_action = land_plan_action,
+    .plans = land_plans,
+    .target_name = land_name_target,
+    .features = land_features,
+    .metrics = land_metrics,
+    .evaluate = land_evaluate,
+    .write = land_write,
+    .picture = land_picture,
+    .scene = land_scene,
+    .agent_defaults =
+        "{\"mcts\": {\"iterations\": 30, " OUTLOOK ", \"exploration\": 0.1, \"reuse\": false},"
+        " \"flat_mc\": {\"iterations\": 30, " OUTLOOK "},"
+        " \"rhea\": {\"iterations\": 32, " OUTLOOK
+        ", \"population\": 4, \"samples\": 1, \"length\": 2},"
+        " \"rival\": {\"personality\": \"warlord\"}}",
+};
+
+SPAR_EXPORT_GAME(&game);

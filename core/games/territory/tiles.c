@@ -1,0 +1,214 @@
+/* What an owned tile does each second, and what changing its rule, level or owner brings. */
+#include "territory.h"
+
+/* Half-filled merges are lost, and a tower's scouts live on without it. */
+static void release_units(land_run *run, int at) {
+    land_tile *tile = land_tile_at(run->r, run->s, at);
+    int seat = tile->owner - 1;
+    const land_side *side = land_side_of(run->r, run->s, seat);
+    land_stack *stack = land_stacks(run->r, side);
+    for (int i = 0; i < side->stack_count; i++, stack++) {
+        if (stack->tile == at && stack->is_held && stack->count) {
+            land_remove_units(run, seat, stack, stack->count, EVENT_SCRAPPED);
+        }
+        if (stack->type == SCOUT && stack->tower == at + 1) {
+            stack->tower = 0;
+        }
+    }
+    tile->scouts = 0;
+    tile->respawn = 0;
+}
+
+void land_set_duty(land_run *run, int at, int duty) {
+    const land_rules *r = run->r;
+    land_tile *tile = land_tile_at(r, run->s, at);
+    if (tile->duty >= DUTY_UPGRADE && !land_is_home(duty)) {
+        release_units(run, at);
+    }
+    bool produces = land_is_duty(duty, DUTY_PRODUCE, RESOURCES);
+    tile->duty = (uint8_t)duty;
+    tile->due = (uint16_t)(run->now + (produces ? r->produce_seconds : r->spawn_seconds));
+    tile->flags &= ~TILE_FRESH;
+}
+
+/* Units that an upgrade tile holds go free once their level is no longer below its own. */
+static void free_units(land_run *run, int at, int level) {
+    for (land_link *link = run->here[at]; link; link = link->next) {
+        link->stack->is_held &= link->stack->level < level;
+    }
+}
+
+/* A tree loses its newest steps first, and those are never the parents of older ones. */
+void land_set_level(land_run *run, int at, int level) {
+    const land_rules *r = run->r;
+    land_tile *tile = land_tile_at(r, run->s, at);
+    if (level < land_level_needed(tile->duty)) {
+        land_set_duty(run, at, DUTY_PASS);
+    }
+    tile->level = (uint8_t)level;
+    tile->hp = land_full_hp(r, tile);
+    for (int type = 0; type < PATH_TYPES; type++) {
+        memset(land_tree(r, tile, type) + level, 0, (size_t)(r->max_level - level));
+    }
+    free_units(run, at, level);
+    for (int i = 0; i < RESOURCES; i++) {
+        land_store(run, at, tile, i, 0);
+    }
+}
+
+void land_count_bonus(const land_rules *r, land_state *s, const land_tile *tile, int sign) {
+    if (tile->owner) {
+        land_side_of(r, s, tile->owner - 1)->bonus +=
+            sign * land_power(r, tile->type, EFFECT_NEXUS);
+    }
+}
+
+void land_set_owner(land_run *run, int at, int seat) {
+    const land_rules *r = run->r;
+    land_tile *tile = land_tile_at(r, run->s, at);
+    int loser = tile->owner - 1;
+    if (tile->owner) {
+        land_cancel_project(run, at);
+        land_set_duty(run, at, DUTY_PASS);
+        memset(tile->trees, 0, (size_t)(PATH_TYPES * r->max_level));
+        tile->hp = land_min(tile->hp, land_full_hp(r, tile));
+    }
+    land_count_bonus(r, run->s, tile, -1);
+    tile->owner = run->owners[at] = (uint8_t)(seat + 1);
+    land_count_bonus(r, run->s, tile, 1);
+    if (tile->owner) {
+        land_set_duty(run, at, r->types[tile->type].duty);
+        land_set_level(run, at, 1);
+        tile->flags |= tile->type == GENERIC ? TILE_FRESH : 0;
+        land_note_busy(run, at);
+    }
+    if (loser >= 0) {
+        /* It saw the tile fall, even if it sees nothing of it by the next turn. */
+        land_sight *sight = &land_sights(land_side_of(r, run->s, loser))[at];
+        land_sight last = land_sight_of(r, tile);
+        last.seen = sight->seen;
+        last.foes = sight->foes;
+        *sight = last;
+    }
+}
+
+static inline void produce(land_run *run, int at, land_tile *tile, int first, int count,
+                           int amount) {
+    const land_rules *r = run->r;
+    land_side *side = land_side_of(r, run->s, tile->owner - 1);
+    int percent = 100 + land_min(side->bonus, MAX_BONUS) + land_power(r, tile->type, EFFECT_YIELD);
+    int made = amount * percent / 100;
+    side->worked[land_is_home(tile->duty) ? RULE_HOME : RULE_PRODUCER] += made * count;
+    for (int resource = first; resource < first + count; resource++) {
+        land_tell(run, EVENT_PRODUCED, tile->owner - 1, at, resource, made);
+        land_store(run, at, tile, resource, made);
+    }
+}
+
+/* It makes as many as it can pay for, up to its level. */
+static void spawn(land_run *run, int at, land_tile *tile, int type) {
+    const land_rules *r = run->r;
+    int seat = tile->owner - 1;
+    const int32_t *cost = r->types[tile->type].costs[type];
+    int count = tile->level;
+    for (int i = 0; i < RESOURCES; i++) {
+        count = count * cost[i] > tile->stock[i] ? tile->stock[i] / cost[i] : count;
+    }
+    land_stack units = {count, .tile = (int16_t)at, .type = type, .level = r->spawn_level};
+    if (!count || !land_add_units(run, seat, &units)) {
+        return;
+    }
+    for (int i = 0; i < RESOURCES; i++) {
+        tile->stock[i] -= count * cost[i];
+    }
+    for (int i = 0; run->events && i < RESOURCES; i++) {
+        land_tell(run, EVENT_SPENT, seat, at, i, count * cost[i]);
+    }
+    land_side *side = land_side_of(r, run->s, seat);
+    side->spawned += count;
+    side->army_spawned += type == ARMY ? count : 0;
+    side->worked[RULE_SPAWN + type] += land_is_home(tile->duty) ? 0 : count;
+    land_tell(run, EVENT_SPAWNED, seat, at, type, count);
+}
+
+static void end_cycle(land_run *run, int at, land_tile *tile) {
+    const land_rules *r = run->r;
+    int type = land_spawned_by(tile->duty);
+    tile->due = (uint16_t)(run->now + (type < 0 ? r->produce_seconds : r->spawn_seconds));
+    if (land_is_duty(tile->duty, DUTY_PRODUCE, RESOURCES)) {
+        produce(run, at, tile, tile->duty - DUTY_PRODUCE, 1, r->produce_amount * tile->level);
+    }
+    if (land_is_home(tile->duty)) {
+        produce(run, at, tile, 0, RESOURCES, r->trickle);
+    }
+    if (land_awaits_materials(tile)) {
+        land_fund_project(r, tile);
+    }
+    if (type >= 0) {
+        spawn(run, at, tile, type);
+    }
+}
+
+/* A new tower or level is manned at once. The dead are replaced one at a time. */
+static void keep_scouts(land_run *run, int at, land_tile *tile) {
+    const land_rules *r = run->r;
+    int seat = tile->owner - 1;
+    int wanted = tile->duty == DUTY_TOWER ? tile->level : 1;
+    land_stack scout = {1, .tile = (int16_t)at, .type = SCOUT, .level = r->spawn_level,
+                        .tower = at + 1};
+    while (tile->scouts < wanted && tile->respawn <= run->now &&
+           land_add_units(run, seat, &scout)) {
+        tile->scouts++;
+        tile->respawn = (uint16_t)(tile->respawn ? run->now + r->respawn_seconds : 0);
+        land_side_of(r, run->s, seat)->worked[RULE_TOWER] += tile->duty == DUTY_TOWER;
+        land_tell(run, EVENT_SPAWNED, seat, at, SCOUT, 1);
+    }
+    tile->respawn = tile->scouts < wanted ? tile->respawn : 0;
+}
+
+static void heal(land_run *run, int at, land_tile *tile) {
+    const land_rules *r = run->r;
+    int engineers = 0;
+    int defenders = 0;
+    for (const land_link *link = run->here[at]; link; link = link->next) {
+        const land_stack *stack = link->stack;
+        if (stack->count && !land_owns(tile, link->seat)) {
+            return;
+        }
+        engineers += stack->type == ENGINEER && stack->stop ? stack->count : 0;
+        defenders += stack->type == DEFENDER && !stack->route ? stack->count : 0;
+    }
+    engineers = land_min(engineers, r->regen_cap);
+    defenders = land_min(defenders, r->regen_cap - engineers);
+    int gain = r->regen + engineers * r->regen_engineer + defenders * r->regen_defender;
+    tile->hp = land_min(tile->hp + gain, land_full_hp(r, tile));
+}
+
+void land_work_tiles(land_run *run) {
+    int next = INT32_MAX;
+    for (int i = 0; i < run->busy_count; i++) {
+        int at = run->busy[i];
+        land_tile *tile = land_tile_at(run->r, run->s, at);
+        if (tile->duty == DUTY_PASS) {
+            continue;
+        }
+        if (tile->due <= run->now) {
+            end_cycle(run, at, tile);
+        }
+        next = land_min(next, tile->due);
+        if (tile->duty >= DUTY_TOWER && (tile->duty == DUTY_TOWER || !tile->scouts)) {
+            keep_scouts(run, at, tile);
+            next = tile->respawn ? land_min(next, tile->respawn) : next;
+        }
+    }
+    run->next_work = next;
+}
+
+void land_heal_tiles(land_run *run) {
+    for (int i = 0; i < run->hurt_count; i++) {
+        land_tile *tile = land_tile_at(run->r, run->s, run->hurt[i]);
+        if (tile->owner) {
+            heal(run, run->hurt[i], tile);
+        }
+    }
+}
