@@ -73,7 +73,9 @@
 
     setView(view) {
       const known = this.film.log.filter((entry) => isKnown(entry, view.seat, this.film.replay));
-      this.known = [...known, ...captionsOf(this.film, view)].sort((a, b) => a.frame - b.frame);
+      this.known = [...known, ...captionsOf(this.film, view)].sort(
+        (a, b) => a.frame - b.frame || a.tick - b.tick
+      );
       this.sift();
     }
 
