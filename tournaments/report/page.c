@@ -11,19 +11,13 @@
 /* core/cmake/assets.cmake writes the definition. */
 extern const spar_asset spar_page_assets[];
 
-static const char *const shared[] = {"page/theme.css",
-                                     "viewer/viewer.css",
-                                     "page/page.js",
-                                     "viewer/film.js",
-                                     "viewer/glide.js",
-                                     "viewer/forms.js",
-                                     "viewer/globe.js",
-                                     "viewer/stage.js",
-                                     "viewer/panel.js",
-                                     "viewer/log.js",
-                                     "viewer/controls.js",
-                                     "viewer/viewer.js",
-                                     NULL};
+static const char *const shared[] = {"page/theme.css",   "viewer/viewer.css",
+                                     "page/page.js",     "viewer/film.js",
+                                     "viewer/glide.js",  "viewer/forms.js",
+                                     "viewer/globe.js",  "viewer/legend.js",
+                                     "viewer/stage.js",  "viewer/panel.js",
+                                     "viewer/log.js",    "viewer/controls.js",
+                                     "viewer/viewer.js", NULL};
 
 static const char *asset_text(const char *name) {
     const spar_asset *asset = spar_page_assets;

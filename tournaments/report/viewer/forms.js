@@ -329,5 +329,16 @@
     return isInside || speller.isPointInStroke(path, x, y);
   };
 
-  spar.viewer.forms = { paint, paintLight, holds, colour };
+  const sharpPen = (canvas, width, height) => {
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    if (canvas.width !== across || canvas.height !== down) {
+      [canvas.width, canvas.height] = [across, down];
+    }
+    const pen = canvas.getContext("2d");
+    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    pen.clearRect(0, 0, width, height);
+    return pen;
+  };
+
+  spar.viewer.forms = { sharpPen, paint, paintLight, holds, colour };
 }

@@ -14,7 +14,7 @@
     names.length > 0 &&
     element(
       "table",
-      { class: "viewer-metrics" },
+      { class: seats.length > 2 && "viewer-crowded" },
       element(
         "tr",
         {},
@@ -24,7 +24,7 @@
       names.map(({ name, help }, i) =>
         element(
           "tr",
-          { title: help },
+          { title: `${name}: ${help || ""}` },
           element("th", {}, name),
           seats.map((values) => element("td", {}, values[i].toLocaleString("en")))
         )

@@ -4,22 +4,7 @@
   const { element, viewer } = spar;
   const { forms } = viewer;
   const MARGIN = 10;
-  const LEGEND_ORDER = [
-    "polygon",
-    "hex",
-    "box",
-    "star",
-    "cross",
-    "diamond",
-    "triangle",
-    "disc",
-    "label",
-    "path",
-    "arrow",
-    "bolt",
-    "burst",
-    "storm",
-  ];
+  const ruler = document.createElement("canvas").getContext("2d");
   const isCalm = matchMedia("(prefers-reduced-motion: reduce)");
 
   const boundsOfAll = (view) => {
@@ -58,51 +43,6 @@
     };
     const [beside, below] = [within(corner.width, 0), within(0, corner.height)];
     return beside.scale > below.scale ? beside : below;
-  };
-
-  const sharpPen = (canvas, width, height) => {
-    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
-    if (canvas.width !== across || canvas.height !== down) {
-      [canvas.width, canvas.height] = [across, down];
-    }
-    const pen = canvas.getContext("2d");
-    pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
-    pen.clearRect(0, 0, width, height);
-    return pen;
-  };
-
-  const legendEntry = (shape) => {
-    const canvas = element("canvas");
-    const points = {
-      polygon: [
-        [3, 6],
-        [11, 2],
-        [19, 6],
-        [19, 16],
-        [11, 20],
-        [3, 16],
-      ],
-    };
-    const tall = shape.points.length ? 1 : shape.height / (shape.width || 1);
-    const sample = {
-      ...shape,
-      x: 11,
-      y: 11,
-      width: 19 / Math.min(1.5, Math.max(1, tall)),
-      height: shape.form === "label" ? 12 : 19 * Math.max(0.65, Math.min(1, tall)),
-      points: shape.points.length
-        ? points[shape.form] || [
-            [2, 11],
-            [20, 11],
-          ]
-        : [],
-      lineWidth: Math.min(shape.lineWidth, 2),
-      text: shape.text.length <= 2 ? shape.text : "",
-      badge: "",
-      barMax: 0,
-    };
-    forms.paint(sharpPen(canvas, 22, 22), sample, 1, 0);
-    return element("li", {}, canvas, shape.kind);
   };
 
   const paintBall = (pen, [x, y, radius]) => {
@@ -162,6 +102,7 @@
       );
       this.root = element("div", { class: "viewer-stage" }, this.frame, this.caption, this.legend);
       this.sheets = [];
+      this.corner = { width: 0, height: 0 };
       this.resetLens();
       this.listen(onSelect);
       this.resizing = new ResizeObserver(() => this.paint());
@@ -235,10 +176,9 @@
 
     /* From the top down, though weather must not hide what lies under it. */
     under(x, y) {
-      const pen = document.createElement("canvas").getContext("2d");
       const ids = new Set(viewer.selectable(this.shown.shapes).map(({ id }) => id));
       return this.sheets
-        .filter(({ edge }) => !edge || pen.isPointInPath(edge, x, y))
+        .filter(({ edge }) => !edge || ruler.isPointInPath(edge, x, y))
         .flatMap((sheet) => sheet.shapes)
         .filter(
           (shape) => (ids.has(shape.id) || (!shape.id && shape.kind)) && forms.holds(shape, x, y)
@@ -262,18 +202,17 @@
         view.heads.reduce((n, head) => Math.max(n, measure(head.readout)), 0);
       const letters = most((lines) => Math.max(0, ...lines.map((line) => line.length)));
       const lines = most((readout) => readout.length);
-      this.corner = { width: letters && 30 + 7.5 * letters, height: lines && 16 + 19 * lines };
+      this.corner = {
+        width: Math.max(this.corner.width, letters && 30 + 7.2 * letters),
+        height: Math.max(this.corner.height, lines && 16 + 19 * lines),
+      };
       this.caption.hidden = !view.heads.some((head) => head.caption);
-      this.kinds = view.kinds.sort(
-        (a, b) =>
-          LEGEND_ORDER.indexOf(a.form) - LEGEND_ORDER.indexOf(b.form) ||
-          a.kind.localeCompare(b.kind)
-      );
+      this.kinds = view.kinds;
       this.paintLegend();
     }
 
     paintLegend() {
-      this.legend.replaceChildren(...this.kinds.map(legendEntry));
+      this.legend.replaceChildren(...viewer.legendOf(this.kinds));
       this.legend.hidden = !this.kinds.length;
     }
 
@@ -318,7 +257,7 @@
         this.lens(bounds, width, height),
         this.turn
       );
-      const pen = sharpPen(this.canvas, width, height);
+      const pen = forms.sharpPen(this.canvas, width, height);
       const chosen = selected ? shapes.find((shape) => shape.id === selected) : null;
       const lights = new Map((chosen ? chosen.lights : []).map(({ id, colour }) => [id, colour]));
       for (const sheet of this.sheets) {
