@@ -18,7 +18,11 @@
       element(
         "tr",
         {},
-        element("th", { class: "viewer-section" }, `Metrics at tick ${countedAt}`),
+        element(
+          "th",
+          { class: "viewer-section" },
+          `${seats.length > 2 ? "At" : "Metrics at"} tick ${countedAt}`
+        ),
         seats.map((_, seat) => element("td", {}, viewer.seatMark(seat)))
       ),
       names.map(({ name, help }, i) =>
