@@ -1,17 +1,28 @@
-"""Memory and time for millions of random connect_four matches, tables included."""
+"""Memory and time for millions of random connect_four matches, and for reading them again."""
 
+import json
+import os
 import re
 import shutil
+import subprocess
 import time
 from pathlib import Path
 
-from rig import Rig
+from rig import PROGRAM, Rig
 
 MATCHES = 1_000_000
 FACTOR = 10
 MOST_MB = 100
 MOST_SLOWDOWN = 12
 BYTES_PER_MATCH = 250
+ROWS = 10_000_000
+MOST_REPORT_SECONDS = 15
+CHECKS = [
+    "mean(score where seat == 0) > 0.5",
+    "abs(mean(score where agent == 'a') - 0.5) < 0.05",
+    "quantile(ticks, 0.9) < 40",
+    "mean(outcome == 'draw') < 0.1",
+]
 
 
 def family_peak(process: int) -> int:
@@ -45,6 +56,30 @@ def play(rig: Rig, matches: int) -> float:
     return seconds
 
 
+def cost(*arguments: str | Path) -> tuple[float, str]:
+    """A command's CPU seconds, and those with its peak memory in words."""
+    with subprocess.Popen([PROGRAM, *arguments], stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        raise SystemExit(f"spar {arguments[0]} failed")
+    seconds = usage.ru_utime + usage.ru_stime
+    return seconds, f"{seconds:.1f} CPU-seconds, {usage.ru_maxrss * 1024 / 1e6:,.0f} MB of memory"
+
+
+def read_again(rig: Rig) -> None:
+    agents = [{"name": name, "type": "random"} for name in "ab"]
+    run = rig.start({"game": "connect_four", "agents": agents, "seeds": rig.scaled(ROWS // 4)})
+    rows = 2 * run.finish()["matches"]
+    claims = rig.folder / "claims.json"
+    claims.write_text(json.dumps([{"name": check, "check": check} for check in CHECKS]))
+    seconds, words = cost("report", run.out, "--claims", claims)
+    target = f"under {MOST_REPORT_SECONDS} s"
+    rig.judge(f"report on {rows:,} rows", words, target, seconds < MOST_REPORT_SECONDS)
+    rig.show("compare with itself", cost("compare", run.out, run.out)[1])
+    rig.show("import", cost("import", run.out / "matches.csv", "--out", run.out / "import")[1])
+    shutil.rmtree(run.out)
+
+
 def measure(rig: Rig) -> None:
     matches = rig.scaled(MATCHES)
     needed = FACTOR * matches * BYTES_PER_MATCH
@@ -54,3 +89,4 @@ def measure(rig: Rig) -> None:
     ratio = play(rig, FACTOR * matches) / short
     target = f"about {FACTOR}, at most {MOST_SLOWDOWN}"
     rig.judge("time", f"{ratio:.1f} times as long", target, ratio <= MOST_SLOWDOWN)
+    read_again(rig)

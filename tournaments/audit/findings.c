@@ -167,10 +167,8 @@ static void add_faults(const spar_audit *audit, json_t *rows) {
         }
         spar_fixture fixture;
         spar_tournament_fixture(&first->tournament, first->conduct.firsts[kinds[i]], &fixture);
-        const char *culprit =
-            kinds[i] == SPAR_FAULTY_GAME
-                ? first->tournament.game->table.name
-                : spar_fixture_entrant(&fixture, first->conduct.first_seats[kinds[i]])->name;
+        const char *culprit = kinds[i] == SPAR_FAULTY_GAME ? first->tournament.game->table.name
+                                                           : first->conduct.first_agents[kinds[i]];
         const char *status = spar_status_name(kinds[i]);
         json_array_append_new(
             rows,

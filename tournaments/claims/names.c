@@ -145,6 +145,7 @@ static spar_value *new_slots(const naming *job, const spar_variant *variant,
         slots[slot].number = NAN;
     }
     slots[SPAR_SLOT_VARIANT].text = variant->name;
+    slots[SPAR_SLOT_POOL].text = spar_label_at(&variant->pool, 0);
     int slot = names->first_setting;
     const char *path;
     json_t *kind;
@@ -171,7 +172,6 @@ static void fill_variant(const naming *job, const spar_variant *variant) {
          venue++) {
         spar_value *slots = venue->agents ? new_slots(job, variant, venue->rules) : own;
         names->rows[venue->number] = slots;
-        slots[SPAR_SLOT_POOL].text = spar_label_at(&variant->pool, venue->pool);
         void *path = json_object_iter(job->paths);
         for (int slot = names->first_setting; venue->agents && slot < names->first_aggregate;
              slot++) {
@@ -233,24 +233,24 @@ spar_value *spar_names_row(const spar_names *names, const spar_fixture *fixture,
     spar_value *slots = names->rows[fixture->venue->number];
     slots[SPAR_SLOT_SEED].number = (double)fixture->seed;
     slots[SPAR_SLOT_MATCH_ID].number = (double)fixture->id;
-    slots[SPAR_SLOT_ROW_SEAT].number = seat;
+    slots[SPAR_SLOT_ROW_SEAT].number = fixture->variant->has_no_seats ? NAN : (double)seat;
+    slots[SPAR_SLOT_POOL].text = spar_label_at(&fixture->variant->pool, fixture->venue->pool);
     slots[SPAR_SLOT_AGENT].text = spar_fixture_entrant(fixture, seat)->name;
     slots[SPAR_SLOT_OPPONENT].text = spar_fixture_opponents(fixture, seat, &joined[0]);
-    slots[SPAR_SLOT_SIDE].text =
-        spar_label_at(&fixture->variant->sides, fixture->venue->sides[seat]);
+    slots[SPAR_SLOT_SIDE].text = spar_label_at(&fixture->variant->sides, fixture->sides[seat]);
     slots[SPAR_SLOT_OPPONENT_SIDE].text = spar_fixture_opponent_sides(fixture, seat, &joined[1]);
     slots[SPAR_SLOT_OUTCOME].text = spar_outcome_name(own->result.outcome);
     slots[SPAR_SLOT_STATUS].text = spar_status_name((spar_status)own->status);
     slots[SPAR_SLOT_END].text = spar_ending_name(rules, record->ending);
     slots[SPAR_SLOT_SCORE].number = (double)own->result.score / SPAR_ONE;
     slots[SPAR_SLOT_RANK].number = own->result.rank;
-    slots[SPAR_SLOT_ROW_TICKS].number = record->ticks;
-    slots[SPAR_SLOT_DECISIONS].number = (double)own->decisions;
+    slots[SPAR_SLOT_ROW_TICKS].number = spar_count_value(record->ticks);
+    slots[SPAR_SLOT_DECISIONS].number = spar_count_value(own->decisions);
     slots[SPAR_SLOT_USED_RANDOM].number = record->used_random;
     const int *places = names->places[fixture->variant->number];
     int values = spar_rules_count(rules, SPAR_METRICS) + spar_rules_count(rules, SPAR_TAGS);
     for (int i = 0; i < values; i++) {
-        slots[places[i]].number = (double)own->values[i];
+        slots[places[i]].number = spar_seat_value(fixture->variant, own, i);
     }
     return slots;
 }

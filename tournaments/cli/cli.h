@@ -41,6 +41,7 @@ extern const spar_command spar_run_command, spar_play_command, spar_replay_comma
     spar_list_command, spar_describe_command, spar_check_command, spar_perft_command,
     spar_bench_command, spar_schema_command, spar_new_command, spar_snapshot_command,
     spar_versus_command, spar_report_command, spar_compare_command;
+extern const spar_command spar_import_command;
 extern const spar_command spar_tune_command, spar_audit_command;
 
 #define SPAR_JSON_FLAG                                                                             \
@@ -75,6 +76,9 @@ bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out
 
 /* Compiles a game with the call's --params and --set. */
 spar_rules *spar_call_rules(spar_call *call, const char *game);
+
+/* All that `spar report` does. `claims` is a file that replaces the run's own, or NULL. */
+spar_exit spar_report_folder(spar_call *call, const char *folder, const char *claims);
 
 bool spar_is_checkout(const char *folder);
 

@@ -69,6 +69,8 @@ static void print_causes(const spar_stored runs[2], const json_t *comparison) {
     }
     if (json_is_true(json_object_get(comparison, "code_differs"))) {
         printf("  the code of the game or of spar's core\n");
+    } else if (json_object_get(comparison, "imported")) {
+        printf("  whatever changed in the engine, which an import does not show\n");
     } else if (!json_array_size(params) && !json_array_size(agents) && !json_array_size(unpaired)) {
         printf("  nothing that decides these matches\n");
     }
@@ -128,9 +130,14 @@ static void print_changes(const json_t *rows, bool scores, bool names_variants) 
 
 static void print_comparison(const spar_stored runs[2], const json_t *comparison) {
     int64_t dropped = spar_json_get_integer(comparison, "dropped");
-    printf("From %s to %s: %s matches in common, on %s seeds.\n", runs[0].folder, runs[1].folder,
-           spar_phrase_count(spar_json_get_integer(comparison, "matches")).text,
-           spar_phrase_count(spar_json_get_integer(comparison, "seeds")).text);
+    printf("From %s to %s", runs[0].folder, runs[1].folder);
+    if (json_is_true(json_object_get(comparison, "paired"))) {
+        printf(": %s matches in common, on %s seeds",
+               spar_phrase_count(spar_json_get_integer(comparison, "matches")).text,
+               spar_phrase_count(spar_json_get_integer(comparison, "seeds")).text);
+    }
+    printf(".\n");
+    spar_print_lines(json_object_get(comparison, "notes"), "");
     if (dropped) {
         printf("Faults took away %s more.\n", spar_phrase_count(dropped).text);
     }

@@ -66,3 +66,14 @@ void spar_shell_word(spar_text *out, const char *word) {
     }
     spar_text_add(out, "'");
 }
+
+void spar_print_lines(const json_t *lines, const char *indent) {
+    for (size_t i = 0; i < json_array_size(lines); i++) {
+        const char *line = json_string_value(json_array_get(lines, i));
+        printf("%s", indent);
+        for (; line && *line; line++) {
+            putchar((unsigned char)*line < ' ' ? ' ' : *line);
+        }
+        putchar('\n');
+    }
+}

@@ -16,4 +16,7 @@ void spar_print_table(spar_text *rows, const char *indent, const char *alignment
 /* Adds a word as a shell needs it typed. */
 void spar_shell_word(spar_text *out, const char *word);
 
+/* Prints each string of a list, which may be NULL, on a line of its own. */
+void spar_print_lines(const json_t *lines, const char *indent);
+
 #endif

@@ -34,14 +34,17 @@ static spar_exit report(spar_call *call, const spar_stored *stored) {
     return status;
 }
 
-static spar_exit run(spar_call *call) {
-    const char *claims = spar_call_value(call, "claims");
+spar_exit spar_report_folder(spar_call *call, const char *folder, const char *claims) {
     spar_stored stored;
-    bool ready = spar_stored_open(&stored, call->words[0], &call->error) &&
+    bool ready = spar_stored_open(&stored, folder, &call->error) &&
                  (!claims || replace_claims(&stored.tournament, claims, &call->error));
     spar_exit status = ready ? report(call, &stored) : SPAR_EXIT_BAD_INPUT;
     spar_stored_close(&stored);
     return status;
+}
+
+static spar_exit run(spar_call *call) {
+    return spar_report_folder(call, call->words[0], spar_call_value(call, "claims"));
 }
 
 static const spar_flag flags[] = {

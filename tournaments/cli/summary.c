@@ -9,6 +9,7 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
 #include "tournaments/report/report.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/runner/progress.h"
 
@@ -104,6 +105,12 @@ static bool print_variant(const spar_results *results, const spar_variant *varia
         printf("\n  The first seat scores %s).\n", spar_text_string(&table));
         spar_text_free(&table);
     }
+    const json_t *first = json_array_get(rows, 0);
+    if (spar_is_imported(variant) && json_object_get(first, "elo")) {
+        printf("  With the agents' strength allowed for, the earlier seat is worth %+.0f Elo "
+               "(%+.0f to %+.0f).\n",
+               number(first, "elo"), number(first, "elo_lo"), number(first, "elo_hi"));
+    }
     json_decref(rows);
     return any_exact;
 }
@@ -115,19 +122,21 @@ static json_t *describe_faults(const spar_results *results) {
         if (!results->conduct.counts[status]) {
             continue;
         }
-        spar_fixture fixture;
-        spar_tournament_fixture(results->tournament, results->conduct.firsts[status], &fixture);
-        const spar_entrant *culprit =
-            spar_fixture_entrant(&fixture, results->conduct.first_seats[status]);
+        const char *culprit = results->conduct.first_agents[status];
         spar_text command = {0};
-        spar_text_add(&command, "spar replay %s", results->folder.path.text[0] == '-' ? "./" : "");
-        spar_shell_word(&command, results->folder.path.text);
-        spar_text_add(&command, " %" PRId64, fixture.id);
+        if (spar_manifest_import(results->manifest)) {
+            spar_text_add(&command, "look in matches.csv for match_id");
+        } else {
+            spar_text_add(&command, "spar replay %s",
+                          results->folder.path.text[0] == '-' ? "./" : "");
+            spar_shell_word(&command, results->folder.path.text);
+        }
+        spar_text_add(&command, " %" PRId64, results->conduct.firsts[status]);
         json_object_set_new(faults, spar_status_name(status),
                             json_pack("{sI,ss*,so*}", "matches",
                                       (json_int_t)results->conduct.counts[status], "first_agent",
-                                      status == SPAR_FAULTY_GAME ? NULL : culprit->name,
-                                      "reproduce", json_string(command.data)));
+                                      status == SPAR_FAULTY_GAME ? NULL : culprit, "reproduce",
+                                      json_string(command.data)));
         spar_text_free(&command);
     }
     return faults;
@@ -234,14 +243,15 @@ static void print_stop(const spar_results *results) {
 
 static json_t *describe(const spar_results *results, bool finished) {
     return spar_need(json_pack(
-        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*}", "name", results->tournament->name, "out",
+        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*,sO*}", "name", results->tournament->name, "out",
         json_string(results->folder.path.text), "finished", finished, "seeds",
         (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches, "repeatable",
         json_object_get(results->manifest, "repeatable"), "faults", describe_faults(results),
         "withdrawn", describe_withdrawn(results), "skipped",
         (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
         (json_int_t)results->restarts, "first_seed", (json_int_t)results->tournament->first_seed,
-        "stop", json_object_get(results->manifest, "stop")));
+        "stop", json_object_get(results->manifest, "stop"), "imported",
+        spar_manifest_import(results->manifest)));
 }
 
 static void add_tables(json_t *summary, const spar_results *results) {
@@ -255,12 +265,34 @@ static void add_tables(json_t *summary, const spar_results *results) {
     json_object_set_new(summary, "standings", standings);
 }
 
+static void print_import(const json_t *imported, const spar_rules *rules) {
+    printf("\nImported from %s\n  Columns:", spar_json_get_string(imported, "file"));
+    const char *comma = "";
+    const char *role;
+    json_t *column;
+    json_object_foreach(json_object_get(imported, "columns"), role, column) {
+        const char *name = json_is_string(column) ? json_string_value(column) : role;
+        printf(strcmp(name, role) == 0 ? "%s %s" : "%s %s as %s", comma, name, role);
+        comma = ",";
+    }
+    for (int i = 0; i < spar_rules_count(rules, SPAR_METRICS); i++) {
+        printf("%s %s", i ? "," : ".\n  Metrics:", spar_rules_name(rules, SPAR_METRICS, i));
+    }
+    printf(".\n");
+    spar_print_lines(json_object_get(imported, "notes"), "  ");
+}
+
 static void print_text(const spar_results *results) {
     const spar_tournament *tournament = results->tournament;
     int64_t seeds = results->tally.seeds;
-    printf("%s: %s matches of %s on %s seed%s\n", tournament->name,
-           spar_phrase_count(seeds * tournament->per_seed).text, tournament->game->table.name,
-           spar_phrase_count(seeds).text, seeds == 1 ? "" : "s");
+    const json_t *imported = spar_manifest_import(results->manifest);
+    printf("%s: %s matches of %s", tournament->name,
+           spar_phrase_count(imported ? results->matches : seeds * tournament->per_seed).text,
+           tournament->game->table.name);
+    if (!json_is_false(json_object_get(imported, "has_seeds"))) {
+        printf(" on %s seed%s", spar_phrase_count(seeds).text, seeds == 1 ? "" : "s");
+    }
+    printf("\n");
     bool any_exact = false;
     for (int v = 0; v < tournament->variant_count && v < MOST_VARIANTS_SHOWN; v++) {
         any_exact |= print_variant(results, &tournament->variants[v]);
@@ -272,6 +304,9 @@ static void print_text(const spar_results *results) {
     if (any_exact) {
         printf("\n\"exact\" means that no random number was drawn, so every seed repeated the same "
                "matches.\n");
+    }
+    if (imported) {
+        print_import(imported, tournament->variants[0].rules);
     }
     print_troubles(results);
     print_stop(results);

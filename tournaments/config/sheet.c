@@ -35,6 +35,11 @@ typedef struct reader {
 static const char *const spaces[] = {" ",        "\t",           "\r",           "\n",
                                      "\xc2\xa0", "\xe2\x80\xaf", "\xe2\x80\x8b", "\xef\xbb\xbf"};
 
+/* No space begins or ends with such a byte. */
+static bool is_solid(char c) {
+    return c > ' ' && c <= '~';
+}
+
 static bool trim_once(const char **start, size_t *size) {
     for (int i = 0; i < SPAR_COUNT(spaces); i++) {
         size_t length = strlen(spaces[i]);
@@ -51,7 +56,7 @@ static bool trim_once(const char **start, size_t *size) {
 static void on_cell(void *bytes, size_t size, void *context) {
     reader *r = context;
     const char *start = bytes;
-    while (trim_once(&start, &size)) {
+    while (size && !(is_solid(start[0]) && is_solid(start[size - 1])) && trim_once(&start, &size)) {
     }
     if (r->count < SPAR_MAX_SHEET_COLUMNS) {
         spar_text_append(&r->row, start, size);
@@ -183,8 +188,9 @@ static void read_rows(reader *r, const char *text) {
         if (starts_row) {
             csv_fini(&strict, NULL, NULL, NULL);
         }
-        is_sound = (is_sound || starts_row) &&
-                   csv_parse(&strict, text, length, NULL, NULL, NULL) == length;
+        is_sound = (starts_row && !memchr(text, '"', length)) ||
+                   ((is_sound || starts_row) &&
+                    csv_parse(&strict, text, length, NULL, NULL, NULL) == length);
         if (!is_sound && !starts_row) {
             break;
         }

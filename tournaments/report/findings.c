@@ -74,9 +74,10 @@ static void say_names(search *self, const char *start, json_t *names, const char
     }
 }
 
-/* Fixed line-ups give a seat its agent's strength. */
+/* Fixed or imported line-ups give a seat its agent's strength. */
 static bool has_fair_seating(const spar_variant *variant) {
-    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS;
+    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS &&
+           !spar_is_imported(variant);
 }
 
 static bool has_meetings(const spar_variant *variant) {
@@ -273,7 +274,7 @@ static bool find_edge(search *self, bool of_sides) {
     int count = 0;
     for (int v = 0; v < self->tournament->variant_count; v++) {
         const spar_variant *variant = &self->tournament->variants[v];
-        if (of_sides || has_fair_seating(variant)) {
+        if (of_sides ? !spar_is_imported(variant) : has_fair_seating(variant)) {
             edge found = find_edge_in(self, variant, of_sides);
             count += found.size > 0;
             most = found.size > most.size ? found : most;
@@ -306,6 +307,21 @@ static void note_even_seats(search *self, const spar_variant *variant) {
         spar_text text = {0};
         spar_text_add(&text, "No seat has a clear edge: the first scores %s.",
                       phrase_score(self, first).text);
+        say(self, &text);
+    }
+}
+
+/* The joint fit tells a seat's edge from the strength of those who sat in it. */
+static void find_fitted_edge(search *self, const spar_variant *variant) {
+    spar_rating ratings[SPAR_MAX_AGENTS + 1];
+    spar_ratings_fit(&tally_of(self, variant)->ratings, self->z, ratings);
+    spar_estimate elo = ratings[variant->schedule.agents].elo;
+    if (elo.low > 0 || elo.high < 0) {
+        spar_text text = {0};
+        spar_text_add(
+            &text,
+            "The %s seat has an edge of about %.0f Elo, with the agents' strength allowed for.",
+            elo.value > 0 ? "earlier" : "later", fabs(elo.value));
         say(self, &text);
     }
 }
@@ -361,6 +377,9 @@ json_t *spar_report_findings(const spar_results *results, const json_t *sample) 
     }
     find_edge(&self, true);
     bool has_edge = find_edge(&self, false);
+    if (tournament->variant_count == 1 && spar_is_imported(tournament->variants)) {
+        find_fitted_edge(&self, tournament->variants);
+    }
     find_in_sample(&self, sample);
     if (tournament->variant_count == 1) {
         find_hopeless(&self, &tournament->variants[0]);

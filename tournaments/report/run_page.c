@@ -117,7 +117,8 @@ static json_t *show_telling(const spar_results *results, const spar_telling *tel
     json_t *matches = spar_need(json_array());
     for (int k = 0; k < SPAR_TELLING_KINDS && json_array_size(matches) < MOST_TELLING; k++) {
         const spar_nominee *pick = &telling->picks[k];
-        if (!pick->title || is_repeat(telling, pick)) {
+        if (!pick->title || is_repeat(telling, pick) ||
+            spar_is_imported(results->tournament->variants)) {
             continue;
         }
         spar_fixture fixture;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/json.h"
+#include "spar/random.h"
 #include "tournaments/report/gauges.h"
 #include "tournaments/results/outline.h"
 #include "tournaments/studies/seed_reader.h"
@@ -27,6 +28,7 @@ typedef struct sample {
     int64_t seeds;
     int64_t ranked_seeds;
     int64_t values;
+    int64_t read; /* Matches, with those that faults spoilt. */
     int64_t matches;
     int64_t repeats;
     int64_t stalls;
@@ -56,7 +58,7 @@ static size_t ends_size(const spar_variant *variant) {
 static void add_seat(sample *self, const spar_fixture *fixture, const spar_record *record, int seat,
                      bool varies) {
     const spar_variant *variant = fixture->variant;
-    const int64_t *values = spar_record_seat(record, seat)->values;
+    const spar_seat_record *row = spar_record_seat(record, seat);
     spar_series *own = spar_gauges_of(&self->agents, variant);
     spar_series *staged = variant->pool.count ? spar_gauges_of(&self->stages, variant) : NULL;
     int agent = fixture->agents[seat];
@@ -64,7 +66,10 @@ static void add_seat(sample *self, const spar_fixture *fixture, const spar_recor
     int metrics = count_metrics(variant);
     int columns = count_columns(variant);
     for (int i = 0; i < columns; i++) {
-        double value = i ? (double)values[i - 1] : record->ticks;
+        double value = i ? spar_seat_value(variant, row, i - 1) : spar_count_value(record->ticks);
+        if (isnan(value)) {
+            continue;
+        }
         if (own) {
             spar_series_add(&own[agent * columns + i], value, varies,
                             i < metrics && self->seeds < self->ranked_seeds);
@@ -93,9 +98,22 @@ static void add_match(sample *self, const spar_fixture *fixture, const spar_reco
 }
 
 static bool wants_more(const sample *self, const spar_results *results) {
-    int64_t read = self->seeds * results->tournament->per_seed;
-    return self->seeds < results->tally.seeds && read < MOST_MATCHES &&
-           (read < ENOUGH_MATCHES || self->seeds < ENOUGH_SEEDS);
+    return self->seeds < results->tally.seeds && self->read < MOST_MATCHES &&
+           (self->read < ENOUGH_MATCHES || self->seeds < ENOUGH_SEEDS ||
+            spar_is_imported(results->tournament->variants));
+}
+
+/* An imported file may be sorted by anything, so its sample is drawn from all of it. */
+static bool next_seed(spar_seed_reader *reader, const spar_results *results, spar_rng *rng) {
+    int64_t one_in = spar_is_imported(results->tournament->variants)
+                         ? (int64_t)fmin((double)results->matches / ENOUGH_MATCHES,
+                                         (double)results->tally.seeds / ENOUGH_SEEDS)
+                         : 1;
+    bool found = spar_seed_reader_next(reader);
+    while (found && one_in > 1 && spar_rng_below(rng, (int)one_in) != 0) {
+        found = spar_seed_reader_next(reader);
+    }
+    return found;
 }
 
 static void read_seeds(sample *self, const spar_results *results, spar_telling *telling) {
@@ -104,10 +122,13 @@ static void read_seeds(sample *self, const spar_results *results, spar_telling *
     spar_seed_reader reader;
     spar_error ignored;
     bool is_open = spar_seed_reader_open(&reader, &stored, &ignored);
-    for (; is_open && wants_more(self, results) && spar_seed_reader_next(&reader); self->seeds++) {
+    spar_rng rng = spar_rng_derive(0, "report sample");
+    for (; is_open && wants_more(self, results) && next_seed(&reader, results, &rng);
+         self->seeds++) {
+        self->read += reader.count;
         self->ranked_seeds += self->values < MOST_RANKED_VALUES;
-        for (const spar_read_match *match = reader.matches;
-             match < reader.matches + tournament->per_seed; match++) {
+        for (const spar_read_match *match = reader.matches; match < reader.matches + reader.count;
+             match++) {
             if (match->is_sound) {
                 add_match(self, &match->fixture, match->record);
                 spar_telling_look(telling, &match->fixture, match->record);
@@ -179,7 +200,8 @@ static void read_stages(json_t *rows, const spar_variant *variant, spar_series *
 }
 
 static void read_ends(json_t *rows, const spar_variant *variant, spar_series *block, double z) {
-    for (int i = 0; i < (int)ends_size(variant) && block[i].count > 0; i++) {
+    bool is_untold = spar_is_imported(variant) && ends_size(variant) == 1;
+    for (int i = 0; !is_untold && i < (int)ends_size(variant) && block[i].count > 0; i++) {
         json_t *row = json_pack("{ss,ss}", "variant", variant->name, "end",
                                 spar_ending_name(variant->rules, i));
         spar_packed_set_estimate(row, "share", spar_series_mean_within(&block[i], 0, 1, z));

@@ -26,9 +26,11 @@ void spar_conduct_free(spar_conduct *conduct) {
     free(conduct->identities);
 }
 
-static bool judge(spar_standing *standing, int status, int64_t seed) {
+/* Whatever failed in an import, nothing was withdrawn for it. */
+static bool judge(spar_standing *standing, int status, const spar_fixture *fixture) {
+    int64_t seed = fixture->seed_index;
     standing->matches++;
-    if (status == SPAR_OK) {
+    if (status == SPAR_OK || spar_is_imported(fixture->variant)) {
         standing->streak = 0;
         return false;
     }
@@ -46,7 +48,7 @@ static bool judge(spar_standing *standing, int status, int64_t seed) {
 static void count(spar_conduct *conduct, int status, const spar_fixture *fixture, int seat) {
     if (conduct->counts[status]++ == 0) {
         conduct->firsts[status] = fixture->id;
-        conduct->first_seats[status] = seat;
+        conduct->first_agents[status] = spar_fixture_entrant(fixture, seat)->name;
     }
 }
 
@@ -60,7 +62,7 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
     }
     bool game_faulted = record->ending == SPAR_GAME_FAULT;
     bool withdrew = judge(&conduct->variants[fixture->variant->number],
-                          game_faulted ? SPAR_FAULTY_GAME : SPAR_OK, fixture->seed_index);
+                          game_faulted ? SPAR_FAULTY_GAME : SPAR_OK, fixture);
     for (int seat = 0; !game_faulted && seat < record->seats; seat++) {
         int status = spar_record_seat(record, seat)->status;
         /* A match in which it never had to move says nothing in its favour. */
@@ -72,8 +74,8 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
             count(conduct, status, fixture, seat);
         }
         const spar_entrant *entrant = spar_fixture_entrant(fixture, seat);
-        withdrew |= judge(&conduct->entrants[entrant->number], status, fixture->seed_index);
-        withdrew |= judge(&conduct->identities[entrant->identity], status, fixture->seed_index);
+        withdrew |= judge(&conduct->entrants[entrant->number], status, fixture);
+        withdrew |= judge(&conduct->identities[entrant->identity], status, fixture);
     }
     conduct->any_withdrawn |= withdrew;
     return withdrew;

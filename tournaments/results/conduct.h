@@ -23,7 +23,7 @@ typedef struct spar_conduct {
     /* Matches by the status of the seat at fault, and the first of each. */
     int64_t counts[SPAR_SKIPPED + 1];
     int64_t firsts[SPAR_SKIPPED + 1];
-    int first_seats[SPAR_SKIPPED + 1];
+    const char *first_agents[SPAR_SKIPPED + 1];
 } spar_conduct;
 
 void spar_conduct_init(spar_conduct *conduct, const spar_tournament *tournament);

@@ -133,6 +133,14 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
         spar_error_set(&folder->why_moved, "--fresh was given");
         return move_aside(folder, error);
     }
+    if (spar_manifest_import(folder->previous)) {
+        spar_error_set(
+            error,
+            "%s holds imported matches, which a run cannot continue. Give another folder "
+            "with --out, or add --fresh to move it aside",
+            path);
+        return SPAR_EXIT_BAD_INPUT;
+    }
     if (!spar_manifest_differs(folder->previous, manifest, &folder->why_moved)) {
         return SPAR_EXIT_DONE;
     }

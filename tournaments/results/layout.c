@@ -1,6 +1,7 @@
 /* Decides the columns of matches.csv, and prepares the cells that never change. */
 #include "core/text.h"
 #include "tournaments/results/cells.h"
+#include "tournaments/results/real.h"
 #include "tournaments/results/rows.h"
 #include "tournaments/system/system.h"
 
@@ -136,8 +137,9 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
     cells->pool = keep_labels(layout, &variant->pool, &longest);
     cells->sides = keep_labels(layout, &variant->sides, &longest);
     size_t numbers = SPAR_FIXED_COLUMNS + (size_t)(layout->metric_columns + layout->tag_columns);
-    cells->longest_row = 24 * numbers + (2 * (size_t)rules->seats + 1) * (longest + 4) +
-                         cells->name.size + cells->params.size;
+    cells->longest_row = SPAR_REAL_BYTES * numbers +
+                         (2 * (size_t)rules->seats + 1) * (longest + 4) + cells->name.size +
+                         cells->params.size;
     for (int i = 0; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
         cells->longest_row += strlen(spar_rules_name(rules, SPAR_ENDINGS, i));
     }

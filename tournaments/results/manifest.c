@@ -246,7 +246,12 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
         variant->entrants[i].name = spar_need(spar_pool_copy(pool, name));
         variant->entrants[i].identity = (int)place;
     }
-    return spar_field_schedule(variant, stored, pool, error) &&
+    const json_t *imported = spar_manifest_import(manifest);
+    if (imported) {
+        variant->schedule = (spar_schedule){SPAR_LISTED, (int)count, variant->rules->seats, 1, 1};
+        variant->has_no_seats = !json_is_true(json_object_get(imported, "has_seats"));
+    }
+    return (imported || spar_field_schedule(variant, stored, pool, error)) &&
            spar_venues_restore(variant, stored, pool, error);
 }
 
@@ -271,6 +276,10 @@ bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
     *tournament = (spar_tournament){
         .first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
         .move_timeout = json_number_value(json_object_get(manifest, "move_timeout"))};
+    const json_t *imported = spar_manifest_import(manifest);
+    if (imported && registry) {
+        return SPAR_FAIL(error, "these matches were imported, so spar cannot play them");
+    }
     tournament->game =
         registry ? restore_game(manifest, registry, error)
                  : spar_outline_game(spar_json_get_string(manifest, "game"), &tournament->pool);
@@ -285,7 +294,11 @@ bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
             return SPAR_FAIL_AT(error, "variants[%zu]", i);
         }
     }
-    return spar_tournament_finish(tournament, error);
+    return spar_tournament_finish(tournament, error) &&
+           (!imported ||
+            spar_json_integer(json_object_get(imported, "most_on_a_seed"), 1, SPAR_MAX_LINEUPS,
+                              &tournament->per_seed, error) ||
+            SPAR_FAIL_AT(error, "imported.most_on_a_seed"));
 }
 
 static bool restore_agent(const json_t *manifest, const spar_rules *rules,

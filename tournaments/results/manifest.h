@@ -12,6 +12,11 @@ json_t *spar_manifest_new(const spar_tournament *tournament);
 
 json_t *spar_manifest_load(const char *folder, spar_error *error);
 
+/* What `spar import` recorded of its file, or NULL for a run that was played. */
+static inline json_t *spar_manifest_import(const json_t *manifest) {
+    return json_object_get(manifest, "imported");
+}
+
 /* Whether the two would play different matches. If so, `difference` names the first cause. */
 bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference);
 

@@ -83,6 +83,12 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     if (file) {
         fclose(file);
     }
+    if (ok && spar_is_imported(results->tournament->variants) &&
+        (!job.is_vouched || results->bytes != job.bytes)) {
+        spar_error_set(error, "%s: it has been changed since spar wrote it. Import the file again",
+                       path.text);
+        return SPAR_EXIT_BAD_INPUT;
+    }
     if (ok && !job.is_vouched && (scan.has_damage || results->bytes >= job.bytes)) {
         spar_error_set(error,
                        "%s: it has been changed since spar wrote it, %s line %" PRId64

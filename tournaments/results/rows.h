@@ -34,6 +34,32 @@ typedef struct spar_piece {
     size_t size;
 } spar_piece;
 
+/* Cuts the next cell, quotes and all, from rows that spar wrote. At their NUL it gives empty ones.
+ */
+static inline spar_piece spar_piece_cut(const char **rows) {
+    const char *start = *rows;
+    const char *end = start;
+    while (*end == '"') {
+        end = strchrnul(end + 1, '"');
+        end += *end != '\0';
+    }
+    while ((unsigned char)*end > ',' || (*end && *end != ',' && *end != '\n')) {
+        end++;
+    }
+    *rows = end + (*end != '\0');
+    return (spar_piece){start, (size_t)(end - start)};
+}
+
+/* Any other cell gives some number that would not be written so. */
+static inline int64_t spar_piece_integer(spar_piece cell) {
+    bool is_negative = *cell.bytes == '-';
+    uint64_t value = 0;
+    for (size_t i = is_negative; i < cell.size; i++) {
+        value = value * 10 + (uint64_t)(cell.bytes[i] - '0');
+    }
+    return (int64_t)(is_negative ? 0 - value : value);
+}
+
 typedef struct spar_variant_cells {
     spar_piece name;
     spar_piece params;  /* Each cell with the comma before it. */

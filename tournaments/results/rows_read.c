@@ -1,32 +1,31 @@
-/* Reads a match's rows leniently, then proves them by writing them again. */
-#include <csv.h>
+/* Reads a match's rows leniently, then proves them by writing them again. Only what spar writes can
+ * pass, so the cells are cut by hand: a general parser would take most of a report's time. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "tournaments/results/real.h"
 #include "tournaments/results/rows.h"
 #include "tournaments/system/system.h"
 
 struct spar_row_reader {
     const spar_layout *layout;
-    struct csv_parser parser;
     spar_text again;
-    const spar_variant *variant;
-    spar_record *record;
-    int seat;
-    int column;
 };
 
 spar_row_reader *spar_row_reader_new(const spar_layout *layout) {
     spar_row_reader *reader = spar_new(1, sizeof *reader);
     reader->layout = layout;
-    csv_init(&reader->parser, CSV_APPEND_NULL);
     return reader;
 }
 
 void spar_row_reader_free(spar_row_reader *reader) {
-    csv_free(&reader->parser);
     spar_text_free(&reader->again);
     free(reader);
+}
+
+static bool is_word(spar_piece cell, const char *word) {
+    return *cell.bytes == *word && strncmp(cell.bytes, word, cell.size) == 0 && !word[cell.size];
 }
 
 static int read_score(const char *cell) {
@@ -41,89 +40,95 @@ static int read_score(const char *cell) {
     return *cell == '1' ? SPAR_ONE : 0;
 }
 
-static int read_ending(const spar_rules *rules, const char *cell) {
+static int read_outcome(spar_piece cell) {
+    return *cell.bytes == 'w'   ? SPAR_WIN
+           : *cell.bytes == 'l' ? SPAR_LOSS
+           : *cell.bytes == 'd' ? SPAR_DRAW
+                                : 0;
+}
+
+static int read_status(spar_piece cell) {
+    int status = SPAR_OK;
+    while (cell.size != strlen("ok") && status < SPAR_SKIPPED &&
+           !is_word(cell, spar_status_name((spar_status)status))) {
+        status++;
+    }
+    return status;
+}
+
+static int read_ending(const spar_rules *rules, spar_piece cell) {
     int ending = spar_rules_count(rules, SPAR_ENDINGS) - 1;
-    while (ending > SPAR_END_SKIPPED && strcmp(spar_ending_name(rules, ending), cell) != 0) {
+    while (ending > SPAR_END_SKIPPED && !is_word(cell, spar_ending_name(rules, ending))) {
         ending--;
     }
     return ending;
 }
 
-static void read_fixed(spar_row_reader *reader, spar_seat_record *own, const char *cell) {
-    spar_record *record = reader->record;
-    switch (reader->column) {
-    case SPAR_COLUMN_OUTCOME:
-        while (own->result.outcome < SPAR_WIN &&
-               strcmp(spar_outcome_name(own->result.outcome), cell) != 0) {
-            own->result.outcome++;
-        }
-        break;
-    case SPAR_COLUMN_SCORE:
-        /* A forfeit's score is not written. It follows from the outcome. */
-        own->result.score = *cell ? read_score(cell) : SPAR_ONE * (own->result.outcome == SPAR_WIN);
-        break;
-    case SPAR_COLUMN_RANK:
-        own->result.rank = (int32_t)strtol(cell, NULL, 10);
-        break;
-    case SPAR_COLUMN_STATUS:
-        while (own->status < SPAR_SKIPPED &&
-               strcmp(spar_status_name((spar_status)own->status), cell) != 0) {
-            own->status++;
-        }
-        break;
-    case SPAR_COLUMN_END:
-        record->ending = (int16_t)read_ending(reader->variant->rules, cell);
-        break;
-    case SPAR_COLUMN_TICKS:
-        record->ticks = (int32_t)strtol(cell, NULL, 10);
-        break;
-    case SPAR_COLUMN_DECISIONS:
-        own->decisions = strtoll(cell, NULL, 10);
-        break;
-    case SPAR_COLUMN_STATE_HASH:
-        record->state_hash = *cell ? strtoull(cell + 1, NULL, 16) : 0;
-        break;
-    case SPAR_COLUMN_USED_RANDOM:
-        record->used_random = *cell == 'T';
-        break;
-    default:
-        break;
+static uint64_t read_hash(spar_piece cell) {
+    uint64_t hash = 0;
+    for (size_t i = 1; i < cell.size; i++) {
+        unsigned digit = (unsigned char)cell.bytes[i];
+        hash = hash << 4 | (((digit & 15) + 9 * (digit >> 6)) & 15);
     }
+    return hash;
 }
 
-static void on_cell(void *bytes, size_t size, void *context) {
-    spar_row_reader *reader = context;
-    const spar_layout *layout = reader->layout;
-    const char *cell = size ? bytes : "";
-    int value = reader->column - SPAR_FIXED_COLUMNS - layout->param_columns;
-    if (reader->seat < reader->record->seats) {
-        spar_seat_record *own = spar_record_seat(reader->record, reader->seat);
-        if (value < 0) {
-            read_fixed(reader, own, cell);
-        } else if (value < layout->metric_columns + layout->tag_columns) {
-            int place = layout->variants[reader->variant->number].values[value];
-            if (place >= 0) {
-                own->values[place] = strtoll(cell, NULL, 10);
-            }
-        }
-    }
-    reader->column++;
+static int64_t read_count(spar_piece cell) {
+    return cell.size ? spar_piece_integer(cell) : SPAR_NO_COUNT;
 }
 
-static void on_row_end(int terminator, void *context) {
-    spar_row_reader *reader = context;
-    reader->seat++;
-    reader->column = 0;
+static int64_t read_real(spar_piece cell) {
+    double value = NAN;
+    return spar_real_pack(cell.size && spar_real_read(cell.bytes, &value) ? value : NAN);
+}
+
+static const char *skip_cells(const char *at, int count) {
+    while (count-- > 0) {
+        spar_piece_cut(&at);
+    }
+    return at;
+}
+
+/* What the fixture says already is skipped, as is what a later seat repeats of the first. */
+static const char *read_row(const spar_layout *layout, const spar_variant *variant, const char *at,
+                            spar_record *record, int seat) {
+    spar_seat_record *own = spar_record_seat(record, seat);
+    at = skip_cells(at, SPAR_COLUMN_OUTCOME);
+    own->result.outcome = read_outcome(spar_piece_cut(&at));
+    spar_piece score = spar_piece_cut(&at);
+    /* A forfeit's score is not written. It follows from the outcome. */
+    own->result.score =
+        score.size ? read_score(score.bytes) : SPAR_ONE * (own->result.outcome == SPAR_WIN);
+    own->result.rank = (int32_t)spar_piece_integer(spar_piece_cut(&at));
+    own->status = read_status(spar_piece_cut(&at));
+    spar_piece end = spar_piece_cut(&at);
+    record->ticks = (int32_t)read_count(spar_piece_cut(&at));
+    own->decisions = read_count(spar_piece_cut(&at));
+    spar_piece hash = spar_piece_cut(&at);
+    record->used_random = *spar_piece_cut(&at).bytes != 'F';
+    if (seat == 0) {
+        record->ending = (int16_t)read_ending(variant->rules, end);
+        record->state_hash = read_hash(hash);
+    }
+    at = skip_cells(at, layout->param_columns);
+    const int *places = layout->variants[variant->number].values;
+    for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
+        spar_piece cell = spar_piece_cut(&at);
+        if (places[column] >= 0) {
+            own->values[places[column]] =
+                spar_is_imported(variant) ? read_real(cell) : spar_piece_integer(cell);
+        }
+    }
+    return at;
 }
 
 bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const spar_text *rows,
                     spar_record *record) {
     spar_record_clear(record, fixture->variant->rules);
-    reader->variant = fixture->variant;
-    reader->record = record;
-    reader->seat = reader->column = 0;
-    csv_parse(&reader->parser, rows->data, rows->length, on_cell, on_row_end, reader);
-    csv_fini(&reader->parser, NULL, NULL, NULL);
+    const char *at = spar_text_string(rows);
+    for (int seat = 0; seat < record->seats; seat++) {
+        at = read_row(reader->layout, fixture->variant, at, record, seat);
+    }
     spar_text_clear(&reader->again);
     spar_rows_write(reader->layout, fixture, record, &reader->again);
     return reader->again.length == rows->length &&

@@ -1,6 +1,7 @@
 /* Formats rows by hand: with a trivial game, printf would cost more than the match. */
 #include "core/text.h"
 #include "tournaments/results/cells.h"
+#include "tournaments/results/real.h"
 #include "tournaments/results/rows.h"
 #include "tournaments/system/system.h"
 
@@ -39,6 +40,29 @@ static char *put_int(char *at, int64_t value) {
         *--digit = (char)('0' + rest % 10);
     }
     return put_empty(end);
+}
+
+static char *put_count(char *at, int64_t count) {
+    return count == SPAR_NO_COUNT ? put_empty(at) : put_int(at, count);
+}
+
+static char *put_value(char *at, const spar_variant *variant, const spar_seat_record *own,
+                       int place) {
+    if (!spar_is_imported(variant)) {
+        return put_int(at, own->values[place]);
+    }
+    double value = spar_seat_value(variant, own, place);
+    return put_empty(isnan(value) ? at : spar_real_write(at, value));
+}
+
+/* Another engine tells neither its state nor its use of chance. */
+static char *put_proof(char *at, const spar_variant *variant, const spar_record *record) {
+    if (spar_is_imported(variant)) {
+        return put_word(at, ",");
+    }
+    spar_hash_text hash = spar_hash_format(record->state_hash);
+    at = put_bytes(at, hash.text, sizeof hash.text - 1);
+    return record->used_random ? put_word(at, "TRUE") : put_word(at, "FALSE");
 }
 
 static char *put_score(char *at, int score) {
@@ -81,26 +105,23 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
     at = put_piece(at, cells->name);
     at = put_piece(at, cells->pool[fixture->venue->pool]);
     at = put_int(at, (int64_t)fixture->seed);
-    at = put_int(at, seat);
+    at = fixture->variant->has_no_seats ? put_empty(at) : put_int(at, seat);
     at = put_rivalry(at, fixture, seat, cells->agents, fixture->agents, spar_fixture_opponents);
-    at = fixture->variant->sides.count
-             ? put_rivalry(at, fixture, seat, cells->sides, fixture->venue->sides,
-                           spar_fixture_opponent_sides)
-             : put_word(at, "-,-");
+    at = fixture->variant->sides.count ? put_rivalry(at, fixture, seat, cells->sides,
+                                                     fixture->sides, spar_fixture_opponent_sides)
+                                       : put_word(at, "-,-");
     at = put_word(at, spar_outcome_name(own->result.outcome));
     at = ok ? put_score(at, own->result.score) : put_empty(at);
     at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);
     at = put_word(at, spar_status_name((spar_status)own->status));
     at = put_word(at, spar_ending_name(fixture->variant->rules, record->ending));
-    at = put_int(at, record->ticks);
-    at = put_int(at, own->decisions);
-    spar_hash_text hash = spar_hash_format(record->state_hash);
-    at = put_bytes(at, hash.text, sizeof hash.text - 1);
-    at = put_word(at, record->used_random ? "TRUE" : "FALSE");
+    at = put_count(at, record->ticks);
+    at = put_count(at, own->decisions);
+    at = put_proof(at, fixture->variant, record);
     at = put_piece(at - 1, cells->params);
     for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
         bool shown = cells->values[column] >= 0 && (ok || column >= layout->metric_columns);
-        at = shown ? put_int(at, own->values[cells->values[column]]) : put_empty(at);
+        at = shown ? put_value(at, fixture->variant, own, cells->values[column]) : put_empty(at);
     }
     at[-1] = '\n';
     return at;

@@ -10,7 +10,8 @@
 /* Adds up to `count` lines to the text, and returns how many were whole. */
 static int read_lines(spar_cursor *in, int count) {
     for (int whole = 0; whole < count; whole++) {
-        ssize_t length = getline(&in->line, &in->capacity, in->file);
+        ssize_t length = in->held ? in->held : getline(&in->line, &in->capacity, in->file);
+        in->held = 0;
         if (length <= 0) {
             return whole;
         }
@@ -22,24 +23,62 @@ static int read_lines(spar_cursor *in, int count) {
     return count;
 }
 
+static void look_ahead(spar_cursor *in) {
+    in->held = getline(&in->line, &in->capacity, in->file);
+    in->is_ahead_sound = in->held > 0 && spar_listing_read(in->listing, in->line, 0, &in->ahead);
+}
+
+/* Each match is a group of its own. Seeds must rise, since two runs are paired by walking both. */
+static bool read_listed(spar_cursor *in, spar_fixture *fixture) {
+    *fixture = in->ahead;
+    fixture->id = in->next++;
+    fixture->is_drawn = fixture->ends_group = true;
+    if (!in->is_ahead_sound || ++in->on_seed > in->tournament->per_seed) {
+        return false;
+    }
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        if (!read_lines(in, 1) ||
+            (seat && !spar_listing_read(in->listing, in->line, seat, fixture))) {
+            return false;
+        }
+    }
+    look_ahead(in);
+    fixture->ends_seed = !in->is_ahead_sound || in->ahead.seed != fixture->seed;
+    in->ahead.seed_index += fixture->ends_seed;
+    in->on_seed *= !fixture->ends_seed;
+    in->is_ahead_sound &= in->ahead.seed >= fixture->seed;
+    return true;
+}
+
+static bool read_scheduled(spar_cursor *in, spar_fixture *fixture) {
+    spar_tournament_fixture(in->tournament, in->next++, fixture);
+    return read_lines(in, fixture->variant->schedule.seats) == fixture->variant->schedule.seats;
+}
+
 bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
                       const spar_layout *layout, FILE *file) {
     *cursor = (spar_cursor){tournament, file, .reader = spar_row_reader_new(layout)};
-    return read_lines(cursor, 1) == 1 && cursor->text.length == layout->header.size &&
-           memcmp(cursor->text.data, layout->header.bytes, layout->header.size) == 0;
+    bool ok = read_lines(cursor, 1) == 1 && cursor->text.length == layout->header.size &&
+              memcmp(cursor->text.data, layout->header.bytes, layout->header.size) == 0;
+    if (ok && spar_is_imported(tournament->variants)) {
+        cursor->listing = spar_listing_new(tournament, layout);
+        look_ahead(cursor);
+    }
+    return ok;
 }
 
 bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record) {
-    spar_tournament_fixture(cursor->tournament, cursor->next++, fixture);
-    int seats = fixture->variant->schedule.seats;
     spar_text_clear(&cursor->text);
-    return read_lines(cursor, seats) == seats &&
+    return (cursor->listing ? read_listed(cursor, fixture) : read_scheduled(cursor, fixture)) &&
            spar_rows_read(cursor->reader, fixture, &cursor->text, record);
 }
 
 void spar_cursor_close(spar_cursor *cursor) {
     if (cursor->reader) {
         spar_row_reader_free(cursor->reader);
+    }
+    if (cursor->listing) {
+        spar_listing_free(cursor->listing);
     }
     free(cursor->line);
     spar_text_free(&cursor->text);

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "tournaments/results/rows.h"
+#include "tournaments/results/listing.h"
 
 #define SPAR_MATCHES_FILE "matches.csv"
 
@@ -17,6 +17,13 @@ typedef struct spar_cursor {
     size_t capacity;
     int64_t next;
     spar_text text; /* The bytes last read. */
+
+    /* For an import. Only the next match's first row tells whether a seed has ended. */
+    spar_listing *listing;
+    ssize_t held; /* The length of that row, which waits in `line`, or 0. */
+    bool is_ahead_sound;
+    spar_fixture ahead;
+    int64_t on_seed; /* Matches so far. */
 } spar_cursor;
 
 /* False if the file does not begin with the layout's header. Close the cursor either way. */

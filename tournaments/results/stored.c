@@ -9,6 +9,9 @@ bool spar_stored_open(spar_stored *stored, const char *folder, spar_error *error
     if (!stored->manifest) {
         return false;
     }
+    if (spar_manifest_import(stored->manifest) && !json_object_get(stored->manifest, "progress")) {
+        return SPAR_FAIL(error, "%s: the import did not finish. Import the file again", folder);
+    }
     bool ok =
         spar_manifest_restore(stored->manifest, NULL, &stored->tournament, error) &&
         spar_judging_read(&stored->tournament, json_object_get(stored->manifest, "judging"), error);

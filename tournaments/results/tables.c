@@ -114,7 +114,7 @@ json_t *spar_table_pairs(const spar_results *results, const spar_variant *varian
 
 json_t *spar_table_seats(const spar_results *results, const spar_variant *variant) {
     json_t *rows = spar_need(json_array());
-    for (int seat = 0; seat < variant->schedule.seats; seat++) {
+    for (int seat = 0; !variant->has_no_seats && seat < variant->schedule.seats; seat++) {
         json_t *row = start_row(variant, "seat", json_integer(seat));
         set_score(row, &results->tally.variants[variant->number].seats[seat],
                   spar_results_z(results));
@@ -157,6 +157,9 @@ json_t *spar_table_pool(const spar_results *results, const spar_variant *variant
     json_t *rows = spar_need(json_array());
     for (int i = 0; i < variant->pool.count * width; i++) {
         int agent = i % width;
+        if (agent >= agents && variant->has_no_seats) {
+            continue;
+        }
         json_t *row = start_row(variant, "pool", json_string(variant->pool.names[i / width]));
         json_object_set_new(row, "agent",
                             agent < agents ? json_string(variant->entrants[agent].name)
@@ -172,7 +175,7 @@ json_t *spar_table_pool(const spar_results *results, const spar_variant *variant
 
 static json_t *table_timings(const spar_results *results, const spar_variant *variant) {
     json_t *rows = spar_need(json_array());
-    for (int i = 0; i < variant->schedule.agents; i++) {
+    for (int i = 0; !spar_is_imported(variant) && i < variant->schedule.agents; i++) {
         const spar_timing *timing = &results->timings[variant->entrants[i].number];
         double milliseconds = (double)timing->nanoseconds / 1e6;
         json_t *row = start_row(variant, "agent", json_string(variant->entrants[i].name));
@@ -230,7 +233,7 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         {"pool.csv", "variant,pool,agent,seat,matches,score,score_lo,score_hi,exact",
          spar_table_pool, true},
         {"timings.csv", "variant,agent,matches_timed,decisions_timed,ms_per_match,ms_per_decision",
-         table_timings},
+         table_timings, true},
     };
     for (int t = 0; t < SPAR_COUNT(tables); t++) {
         spar_text text = {0};

@@ -51,6 +51,7 @@ bool spar_schedule_prepare(spar_schedule *schedule, spar_pool *pool, spar_error 
         schedule->groups = (agents + seats - 1) / seats;
         break;
     case SPAR_LINEUPS:
+    case SPAR_LISTED:
         schedule->rotations = 1;
         break;
     }
@@ -120,6 +121,8 @@ void spar_schedule_lineup(const spar_schedule *schedule, uint64_t seed, int line
             agents[seat] = schedule->lineups[group * schedule->seats + seat];
         }
         return;
+    case SPAR_LISTED:
+        break;
     }
     /* A group smaller than the table goes round again. */
     for (int seat = 0, member = rotation; seat < schedule->seats; seat++) {

@@ -13,7 +13,8 @@ typedef enum spar_schedule_kind {
     SPAR_GAUNTLET,
     SPAR_SELF_PLAY,
     SPAR_SAMPLED,
-    SPAR_LINEUPS
+    SPAR_LINEUPS,
+    SPAR_LISTED /* An import's: its rows say who sat where, and no file can ask for it. */
 } spar_schedule_kind;
 
 /* A group is the agents that meet, and its rotations are its consecutive line-ups. */

@@ -5,7 +5,9 @@
 #include "tournaments/system/system.h"
 
 bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *error) {
-    spar_schedule sides = {SPAR_ROUND_ROBIN, variant->sides.count ? variant->sides.count : 1,
+    bool is_played = !spar_is_imported(variant);
+    spar_schedule sides = {SPAR_ROUND_ROBIN,
+                           is_played && variant->sides.count ? variant->sides.count : 1,
                            variant->schedule.seats};
     int64_t entries = variant->pool.count ? variant->pool.count : 1;
     if (!spar_schedule_prepare(&sides, pool, error) ||
@@ -21,7 +23,7 @@ bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *er
         spar_venue *venue = &variant->venues[i];
         venue->pool = i / seatings;
         spar_schedule_lineup(&sides, 0, i % seatings, venue->sides);
-        if (variant->pool.count || variant->sides.count) {
+        if (is_played && (variant->pool.count || variant->sides.count)) {
             venue->agents = spar_take(pool, (size_t)variant->schedule.agents, sizeof(spar_agent *));
         } else {
             venue->rules = variant->rules;
@@ -116,6 +118,7 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
         (lineup + 1) % (variant->schedule.rotations * variant->side_rotations) == 0;
     fixture->venue = variant->venues;
     lineup = variant->venue_count > 1 ? pick_venue(lineup, fixture) : lineup;
+    memcpy(fixture->sides, fixture->venue->sides, sizeof fixture->sides);
     fixture->ends_seed = place + 1 == tournament->per_seed;
     spar_schedule_lineup(&variant->schedule, fixture->seed, lineup, fixture->agents);
 }
@@ -125,7 +128,7 @@ static const char *agent_name(const spar_fixture *fixture, int seat) {
 }
 
 static const char *side_name(const spar_fixture *fixture, int seat) {
-    return fixture->variant->sides.names[fixture->venue->sides[seat]];
+    return fixture->variant->sides.names[fixture->sides[seat]];
 }
 
 static const char *join_others(const spar_fixture *fixture, int seat,

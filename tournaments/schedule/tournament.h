@@ -2,7 +2,10 @@
 #ifndef SPAR_TOURNAMENT_H
 #define SPAR_TOURNAMENT_H
 
+#include <math.h>
+
 #include "core/agent.h"
+#include "core/match.h"
 #include "tournaments/schedule/schedule.h"
 #include "tournaments/stats/sprt.h"
 
@@ -49,7 +52,33 @@ typedef struct spar_variant {
     spar_venue *venues; /* By pool entry, then group of sides, then their rotation. */
     int venue_count;
     int side_rotations;
+    bool has_no_seats; /* It is imported, and the file did not say who sat where. */
 } spar_variant;
+
+static inline bool spar_is_imported(const spar_variant *variant) {
+    return variant->schedule.kind == SPAR_LISTED;
+}
+
+/* An imported record may lack its ticks or decisions. Its values are the bits of doubles, and NaN
+ * where they are missing. */
+enum { SPAR_NO_COUNT = -1 };
+
+static inline double spar_count_value(int64_t count) {
+    return count == SPAR_NO_COUNT ? NAN : (double)count;
+}
+
+static inline int64_t spar_real_pack(double value) {
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double spar_seat_value(const spar_variant *variant, const spar_seat_record *own,
+                                     int place) {
+    double real;
+    memcpy(&real, &own->values[place], sizeof real);
+    return spar_is_imported(variant) ? real : (double)own->values[place];
+}
 
 typedef struct spar_tournament {
     const char *name;
@@ -60,7 +89,7 @@ typedef struct spar_tournament {
     int identity_count;
     int venue_count;
     int largest_group;  /* Matches in a group of rotations. */
-    int64_t per_seed;   /* Matches. */
+    int64_t per_seed;   /* Matches. In an import, the most that any seed has. */
     size_t record_size; /* The largest among the variants. */
 
     uint64_t first_seed;
@@ -83,6 +112,7 @@ typedef struct spar_fixture {
     const spar_variant *variant;
     const spar_venue *venue;
     int agents[SPAR_MAX_SEATS]; /* Positions among the variant's entrants. */
+    int sides[SPAR_MAX_SEATS];  /* The venue's, except in an import, which has no venue for each. */
     bool is_drawn;              /* Chance chose this line-up. */
     bool ends_group;            /* Of rotations: the agents' round the seats, times the sides'. */
     bool ends_seed;
@@ -96,6 +126,7 @@ bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *er
 bool spar_tournament_finish(spar_tournament *tournament, spar_error *error);
 void spar_tournament_free(spar_tournament *tournament);
 
+/* Not for an import, whose fixtures only a cursor can give. */
 void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar_fixture *fixture);
 
 static inline const spar_entrant *spar_fixture_entrant(const spar_fixture *fixture, int seat) {

@@ -52,11 +52,20 @@ static void make_room(spar_histogram *histogram) {
 }
 
 void spar_histogram_add(spar_histogram *histogram, double value) {
+    histogram->total++;
+    /* Most values have been seen before, and finding one's bar is cheaper than sorting it in. */
+    struct spar_bar *bar = histogram->bars;
+    for (size_t left = histogram->sorted; left > 1; left -= left / 2) {
+        bar += bar[left / 2].value <= value ? left / 2 : 0;
+    }
+    if (histogram->sorted && bar->value == value) {
+        bar->count++;
+        return;
+    }
     if (histogram->count == histogram->capacity) {
         make_room(histogram);
     }
     histogram->bars[histogram->count++] = (struct spar_bar){value, 1};
-    histogram->total++;
 }
 
 double spar_histogram_quantile(spar_histogram *histogram, double share) {

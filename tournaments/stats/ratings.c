@@ -24,17 +24,29 @@ void spar_ratings_init(spar_ratings *ratings, int agents, spar_pool *pool) {
     }
 }
 
-void spar_ratings_add(spar_ratings *ratings, int earlier, int later, double score) {
+static void add_meeting(spar_ratings *ratings, int earlier, int later, double score,
+                        double weight) {
     int pair = earlier * ratings->agents + later;
-    if (ratings->open[pair].count++ == 0) {
+    if (ratings->open[pair].count == 0) {
         ratings->opened[ratings->open_count++] = pair;
     }
-    ratings->open[pair].points += score;
+    ratings->open[pair].count += weight;
+    ratings->open[pair].points += weight * score;
 }
 
+void spar_ratings_add(spar_ratings *ratings, int earlier, int later, double score) {
+    add_meeting(ratings, earlier, later, score, 1);
+}
+
+void spar_ratings_add_unseated(spar_ratings *ratings, int agent, int other, double score) {
+    add_meeting(ratings, agent, other, score, 0.5);
+    add_meeting(ratings, other, agent, 1 - score, 0.5);
+}
+
+/* An imported seed may seat two of hundreds of agents, so zeros are worth skipping. */
 static void add_products(double *matrix, const double *vector, int n, double weight) {
     for (int i = 0; i < n; i++) {
-        for (int j = 0; j < n; j++) {
+        for (int j = vector[i] == 0 ? n : 0; j < n; j++) {
             matrix[i * n + j] += weight * vector[i] * vector[j];
         }
     }

@@ -38,6 +38,8 @@ void spar_ratings_init(spar_ratings *ratings, int agents, spar_pool *pool);
 
 /* `score`, from 0 to 1, is that of the agent in the earlier seat. */
 void spar_ratings_add(spar_ratings *ratings, int earlier, int later, double score);
+/* Where nobody knows who sat first, half a meeting goes each way, which leaves the seat no edge. */
+void spar_ratings_add_unseated(spar_ratings *ratings, int agent, int other, double score);
 void spar_ratings_close_seed(spar_ratings *ratings);
 
 typedef struct spar_rating {

@@ -85,8 +85,8 @@ static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar
             add(tally, &lines->pairs[pair], by_rank ? points : own->result.score, 1, varies);
         }
         if (seat < other && !record->is_cooperative) {
-            spar_ratings_add(&lines->ratings, agent, fixture->agents[other],
-                             (double)points / SPAR_ONE);
+            (fixture->variant->has_no_seats ? spar_ratings_add_unseated : spar_ratings_add)(
+                &lines->ratings, agent, fixture->agents[other], (double)points / SPAR_ONE);
         }
     }
 }
@@ -111,7 +111,7 @@ static void hold(spar_tally *tally, spar_line *line, int points) {
 
 static void hold_sides(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
                        int seat) {
-    const int *sides = fixture->venue->sides;
+    const int *sides = fixture->sides;
     int count = fixture->variant->sides.count;
     spar_line *lines = &tally->variants[fixture->variant->number].sides[sides[seat] * (count + 1)];
     int score = spar_record_seat(record, seat)->result.score;
@@ -130,12 +130,16 @@ static void hold_seat(spar_tally *tally, const spar_fixture *fixture, const spar
     const spar_variant *variant = fixture->variant;
     spar_variant_tally *lines = &tally->variants[variant->number];
     int score = spar_record_seat(record, seat)->result.score;
-    hold(tally, &lines->seats[seat], score);
+    if (!variant->has_no_seats) {
+        hold(tally, &lines->seats[seat], score);
+    }
     if (variant->pool.count) {
         int agents = variant->schedule.agents;
         spar_line *entry = &lines->pool[fixture->venue->pool * (agents + record->seats)];
         hold(tally, &entry[fixture->agents[seat]], score);
-        hold(tally, &entry[agents + seat], score);
+        if (!variant->has_no_seats) {
+            hold(tally, &entry[agents + seat], score);
+        }
     }
     if (variant->sides.count) {
         hold_sides(tally, fixture, record, seat);

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "core/json.h"
+#include "tournaments/results/manifest.h"
+#include "tournaments/runner/progress.h"
 #include "tournaments/studies/gate.h"
 #include "tournaments/studies/pairing.h"
 #include "tournaments/system/system.h"
@@ -137,10 +139,30 @@ static bool is_same(const spar_series *differences) {
     return differences->nonzero == 0;
 }
 
+static bool is_apart(const spar_change *change) {
+    return change->apart[0].count > 0 && change->apart[1].count > 0;
+}
+
+static double mean_before(const spar_change *change) {
+    return is_apart(change) ? change->apart[0].sum / change->apart[0].count
+                            : change->sum_before / change->differences.count;
+}
+
+static void weigh_apart(line *self, const spar_change *change, double z) {
+    self->change = spar_change_apart(change, self->index % self->pair->quantity_count == 0, z);
+    self->clarity = 1 + (self->change.low > 0 || self->change.high < 0);
+    double magnitude = fabs(mean_before(change)) + fabs(mean_before(change) + self->change.value);
+    self->size = magnitude > 0 ? 2 * fabs(self->change.value) / magnitude : 0;
+}
+
 /* A difference may go either way, even if only one way has been seen. */
 static void weigh(line *self, double z) {
     const spar_change *change = &self->pair->changes[self->index];
     const spar_series *differences = &change->differences;
+    if (is_apart(change)) {
+        weigh_apart(self, change, z);
+        return;
+    }
     double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
     if (!is_same(differences)) {
         self->change = spar_series_mean_within(differences, -widest, widest, z);
@@ -166,7 +188,7 @@ static json_t *describe_line(const line *self) {
     static const char *const verdicts[] = {"same", "noise", "changed"};
     const spar_variant_pair *pair = self->pair;
     const spar_change *change = &pair->changes[self->index];
-    double before = change->sum_before / change->differences.count;
+    double before = mean_before(change);
     return json_pack("{ss,ss,ss,ss,so,so,so,so*,so*}", "variant", pair->variants[1]->name, "agent",
                      pair->variants[0]->entrants[self->index / pair->quantity_count].name, "column",
                      pair->quantities[self->index % pair->quantity_count].name, "verdict",
@@ -184,9 +206,9 @@ static json_t *describe_changes(const spar_pairing *pairing) {
         for (int i = 0;
              pair->variants[0] && i < pair->variants[0]->schedule.agents * pair->quantity_count;
              i++) {
-            if (pair->changes[i].differences.count > 0) {
+            if (pair->changes[i].differences.count > 0 || is_apart(&pair->changes[i])) {
                 spar_text_append(&room, &(line){pair, .index = i}, sizeof(line));
-                tested += !is_same(&pair->changes[i].differences);
+                tested += is_apart(&pair->changes[i]) || !is_same(&pair->changes[i].differences);
             }
         }
     }
@@ -212,10 +234,42 @@ static double claims_z(const spar_stored runs[2], int64_t seeds) {
     return could_stop ? spar_sequence_z((double)seeds) : SPAR_Z95;
 }
 
+/* How far the runs could be paired, and all that a reader must know of it. */
+static void describe_imports(json_t *comparison, const spar_stored runs[2],
+                             const spar_pairing *pairing) {
+    json_t *notes = spar_need(json_array());
+    if (pairing->why_apart) {
+        json_array_append_new(
+            notes,
+            json_sprintf("The comparison is unpaired, since %s: %s matches stand against %s.",
+                         pairing->why_apart, spar_phrase_count(pairing->apart[0]).text,
+                         spar_phrase_count(pairing->apart[1]).text));
+        json_array_append_new(notes,
+                              json_string("So a change may also come from a different mix of "
+                                          "opponents, seats, sides or maps."));
+    }
+    for (int run = 0; !pairing->why_apart && run < 2; run++) {
+        int64_t rest =
+            spar_json_get_integer(json_object_get(runs[run].manifest, "progress"), "matches") -
+            pairing->matches - pairing->dropped;
+        if (rest > 0) {
+            json_array_append_new(
+                notes,
+                json_sprintf("Matches of the %s run that have no partner, and are left out: %s.",
+                             run ? "second" : "first", spar_phrase_count(rest).text));
+        }
+    }
+    json_object_update_new(comparison,
+                           json_pack("{sb,s[],sb,so}", "code_differs", false, "agents_that_differ",
+                                     "imported", true, "notes", notes));
+}
+
 json_t *spar_comparison_new(spar_stored runs[2], const char *claims, spar_error *error) {
     const char *games[] = {runs[0].tournament.game->table.name,
                            runs[1].tournament.game->table.name};
-    if (strcmp(games[0], games[1]) != 0) {
+    int imports =
+        !!spar_manifest_import(runs[0].manifest) + !!spar_manifest_import(runs[1].manifest);
+    if (!imports && strcmp(games[0], games[1]) != 0) {
         spar_error_set(error, "%s is a run of %s, but %s of %s", runs[0].folder, games[0],
                        runs[1].folder, games[1]);
         return NULL;
@@ -229,7 +283,8 @@ json_t *spar_comparison_new(spar_stored runs[2], const char *claims, spar_error 
         json_t *params = json_array();
         for (const spar_variant_pair *pair = pairing.pairs; pair < pairing.pairs + pairing.count;
              pair++) {
-            if (pair->variants[0]) {
+            /* An import has at most a few of a game's parameters. */
+            if (pair->variants[0] && imports != 1) {
                 add_differences(params, pair->variants[1]->name, params_of(pair->variants[0]),
                                 params_of(pair->variants[1]));
                 add_venue_differences(params, pair);
@@ -237,11 +292,15 @@ json_t *spar_comparison_new(spar_stored runs[2], const char *claims, spar_error 
         }
         bool same_code = json_equal(json_object_get(runs[0].manifest, "fingerprints"),
                                     json_object_get(runs[1].manifest, "fingerprints"));
-        comparison = spar_need(json_pack(
-            "{sI,sI,sI,so,sb,so,so,so}", "seeds", (json_int_t)pairing.seeds, "matches",
-            (json_int_t)pairing.matches, "dropped", (json_int_t)pairing.dropped, "params", params,
-            "code_differs", !same_code, "agents_that_differ", agents_that_differ(runs), "unpaired",
-            list_unpaired(runs), "changes", describe_changes(&pairing)));
+        comparison = spar_need(
+            json_pack("{sb,sI,sI,sI,so,sb,so,so,so}", "paired", !pairing.why_apart, "seeds",
+                      (json_int_t)pairing.seeds, "matches", (json_int_t)pairing.matches, "dropped",
+                      (json_int_t)pairing.dropped, "params", params, "code_differs", !same_code,
+                      "agents_that_differ", agents_that_differ(runs), "unpaired",
+                      list_unpaired(runs), "changes", describe_changes(&pairing)));
+    }
+    if (comparison && imports) {
+        describe_imports(comparison, runs, &pairing);
     }
     if (comparison && claims) {
         json_object_set_new(comparison, "claims",

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/json.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/system/system.h"
 
 static void add_quantities(spar_variant_pair *pair, spar_list list, const char *prefix,
@@ -48,6 +50,19 @@ static void pair_venues(spar_variant_pair *pair, spar_pool *pool) {
     }
 }
 
+static int *pair_labels(const spar_labels *first, const spar_labels *second, spar_pool *pool) {
+    int counts[] = {first->count ? first->count : 1, second->count ? second->count : 1};
+    int *places = spar_take(pool, (size_t)counts[1], sizeof *places);
+    for (int i = 0; i < counts[1]; i++) {
+        places[i] = -1;
+        for (int k = 0; k < counts[0] && places[i] < 0; k++) {
+            int place = (i + k) % counts[0];
+            places[i] = strcmp(spar_label_at(first, place), spar_label_at(second, i)) ? -1 : place;
+        }
+    }
+    return places;
+}
+
 static void prepare_pair(spar_variant_pair *pair, spar_pool *pool) {
     const spar_variant *first = pair->variants[0];
     const spar_variant *second = pair->variants[1];
@@ -60,6 +75,8 @@ static void prepare_pair(spar_variant_pair *pair, spar_pool *pool) {
         pair->agents[i] = place;
     }
     pair_venues(pair, pool);
+    pair->pool = pair_labels(&first->pool, &second->pool, pool);
+    pair->sides = pair_labels(&first->sides, &second->sides, pool);
     int most = 2 + spar_rules_count(first->rules, SPAR_METRICS) +
                spar_rules_count(first->rules, SPAR_TAGS);
     pair->quantities = spar_take(pool, (size_t)most, sizeof(spar_quantity));
@@ -95,12 +112,13 @@ static int change_count(const spar_variant_pair *pair) {
     return pair->variants[0] ? pair->variants[0]->schedule.agents * pair->quantity_count : 0;
 }
 
-static double value_of(const spar_record *record, int seat, int place) {
-    const spar_seat_record *own = spar_record_seat(record, seat);
+double spar_quantity_value(const spar_read_match *match, int seat, int place) {
+    const spar_seat_record *own = spar_record_seat(match->record, seat);
     if (place == SPAR_PLACE_SCORE) {
         return (double)own->result.score / SPAR_ONE;
     }
-    return place == SPAR_PLACE_TICKS ? record->ticks : (double)own->values[place];
+    return place == SPAR_PLACE_TICKS ? spar_count_value(match->record->ticks)
+                                     : spar_seat_value(match->fixture.variant, own, place);
 }
 
 static void add_match(spar_variant_pair *pair, const spar_read_match *first,
@@ -110,8 +128,11 @@ static void add_match(spar_variant_pair *pair, const spar_read_match *first,
     for (int seat = 0; seat < first->record->seats; seat++) {
         spar_change *change = &pair->changes[first->fixture.agents[seat] * pair->quantity_count];
         for (int i = 0; i < pair->quantity_count; i++, change++) {
-            double before = value_of(first->record, seat, pair->quantities[i].places[0]);
-            double after = value_of(second->record, seat, pair->quantities[i].places[1]);
+            double before = spar_quantity_value(first, seat, pair->quantities[i].places[0]);
+            double after = spar_quantity_value(second, seat, pair->quantities[i].places[1]);
+            if (isnan(after - before)) {
+                continue;
+            }
             spar_series_add(&change->differences, after - before, varies, false);
             change->sum_before += before;
             change->magnitude += fabs(before) + fabs(after);
@@ -119,34 +140,58 @@ static void add_match(spar_variant_pair *pair, const spar_read_match *first,
     }
 }
 
+static int compare_lineups(const spar_fixture *a, const spar_fixture *b) {
+    if (a->variant != b->variant) {
+        return a->variant->number - b->variant->number;
+    }
+    size_t size = (size_t)a->variant->schedule.seats * sizeof(int);
+    int order = a->venue->pool - b->venue->pool;
+    order = order ? order : memcmp(a->sides, b->sides, size);
+    return order ? order : memcmp(a->agents, b->agents, size);
+}
+
 static int by_lineup(const void *left, const void *right) {
     const spar_fixture *a = &((const spar_read_match *)left)->fixture;
     const spar_fixture *b = &((const spar_read_match *)right)->fixture;
-    if (a->venue != b->venue) {
-        return a->venue->number - b->venue->number;
+    int order = compare_lineups(a, b);
+    return order ? order : (a->id > b->id) - (a->id < b->id);
+}
+
+/* A seed may have one line-up many times. Each such match is a partner once, in order. */
+static const spar_read_match *take_partner(const spar_variant_pair *pair,
+                                           const spar_fixture *second, spar_seed_reader *first) {
+    spar_venue venue = {.pool = pair->pool[second->venue->pool]};
+    spar_fixture wanted = {.variant = pair->variants[0], .venue = &venue};
+    for (int seat = 0; seat < second->variant->schedule.seats; seat++) {
+        wanted.agents[seat] = pair->agents[second->agents[seat]];
+        wanted.sides[seat] = pair->sides[second->sides[seat]];
     }
-    return memcmp(a->agents, b->agents, (size_t)a->variant->schedule.seats * sizeof(int));
+    spar_read_match *end = first->matches + first->count;
+    spar_read_match *low = first->matches;
+    for (spar_read_match *high = end; low < high;) {
+        spar_read_match *middle = low + (high - low) / 2;
+        if (compare_lineups(&middle->fixture, &wanted) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const spar_read_match *partner = low < end ? low + low->twins_taken : end;
+    if (partner == end || compare_lineups(&partner->fixture, &wanted) != 0) {
+        return NULL;
+    }
+    low->twins_taken++;
+    return partner;
 }
 
 static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
-    size_t count = (size_t)readers[0].stored->tournament.per_seed;
-    qsort(readers[0].matches, count, sizeof(spar_read_match), by_lineup);
+    qsort(readers[0].matches, (size_t)readers[0].count, sizeof(spar_read_match), by_lineup);
     int64_t before = pairing->matches;
-    for (int64_t i = 0; i < readers[1].stored->tournament.per_seed; i++) {
+    for (int64_t i = 0; i < readers[1].count; i++) {
         const spar_read_match *second = &readers[1].matches[i];
         spar_variant_pair *pair = &pairing->pairs[second->fixture.variant->number];
-        const spar_venue *venue =
-            pair->variants[0] ? pair->venues[second->fixture.venue - pair->variants[1]->venues]
-                              : NULL;
-        if (!venue) {
-            continue;
-        }
-        spar_read_match wanted = {.fixture = {.variant = pair->variants[0], .venue = venue}};
-        for (int seat = 0; seat < second->record->seats; seat++) {
-            wanted.fixture.agents[seat] = pair->agents[second->fixture.agents[seat]];
-        }
         const spar_read_match *first =
-            bsearch(&wanted, readers[0].matches, count, sizeof wanted, by_lineup);
+            pair->variants[0] ? take_partner(pair, &second->fixture, &readers[0]) : NULL;
         bool is_sound = first && first->is_sound && second->is_sound;
         if (first && pairing->evidence) {
             spar_evidence_add_match(&pairing->evidence[0], &first->fixture, first->record,
@@ -189,9 +234,9 @@ static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_e
     }
 }
 
-bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
-                       spar_error *error) {
-    *pairing = (spar_pairing){0};
+static bool read_runs(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+                      const char *why_apart, spar_error *error) {
+    *pairing = (spar_pairing){.why_apart = why_apart};
     pairing->evidence = judges ? spar_take(&pairing->pool, 2, sizeof(spar_evidence)) : NULL;
     for (int run = 0; judges && run < 2; run++) {
         spar_evidence_init(&pairing->evidence[run], &runs[run].tournament);
@@ -200,9 +245,67 @@ bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool ju
     spar_seed_reader readers[2] = {{0}};
     bool ok = spar_seed_reader_open(&readers[0], &runs[0], error) &&
               spar_seed_reader_open(&readers[1], &runs[1], error) &&
-              read_both(pairing, readers, error);
+              (why_apart ? spar_pairing_read_apart(pairing, 0, &readers[0], error) &&
+                               spar_pairing_read_apart(pairing, 1, &readers[1], error)
+                         : read_both(pairing, readers, error));
     spar_seed_reader_close(&readers[0]);
     spar_seed_reader_close(&readers[1]);
+    return ok;
+}
+
+static const char *why_not_pair(const spar_stored runs[2]) {
+    for (int run = 0; run < 2; run++) {
+        const json_t *imported = spar_manifest_import(runs[run].manifest);
+        if (imported && !json_is_true(json_object_get(imported, "has_seeds"))) {
+            return "an imported file has no seeds";
+        }
+    }
+    return runs[0].tournament.variants->has_no_seats != runs[1].tournament.variants->has_no_seats
+               ? "only one of the two has seats"
+               : NULL;
+}
+
+/* A few seeds can be shared by luck, and pairing would then throw most of the evidence away. */
+static bool pairs_enough(const spar_pairing *pairing, const spar_stored runs[2]) {
+    bool is_enough = false;
+    for (int run = 0; run < 2; run++) {
+        int64_t all =
+            spar_json_get_integer(json_object_get(runs[run].manifest, "progress"), "matches");
+        is_enough |= 2 * (pairing->matches + pairing->dropped) >= all;
+    }
+    return is_enough && pairing->matches;
+}
+
+static bool shares_an_agent(const spar_pairing *pairing) {
+    for (const spar_variant_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
+         pair++) {
+        for (int i = 0; i < change_count(pair); i++) {
+            if (pair->changes[i].apart[0].count > 0 && pair->changes[i].apart[1].count > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+                       spar_error *error) {
+    bool ok = read_runs(pairing, runs, judges, why_not_pair(runs), error);
+    bool has_import =
+        spar_manifest_import(runs[0].manifest) || spar_manifest_import(runs[1].manifest);
+    if (ok && has_import && !pairing->why_apart && !pairs_enough(pairing, runs)) {
+        spar_pairing_free(pairing);
+        ok = read_runs(pairing, runs, judges,
+                       "fewer than half of the matches share a seed and a line-up", error);
+    }
+    if (ok && pairing->why_apart) {
+        return shares_an_agent(pairing) ||
+               SPAR_FAIL(
+                   error,
+                   "%s and %s have nothing in common: one needs an agent of the same name, in "
+                   "a variant of the same name and number of seats",
+                   runs[0].folder, runs[1].folder);
+    }
     return ok &&
            (pairing->matches ||
             SPAR_FAIL(

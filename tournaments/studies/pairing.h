@@ -15,7 +15,8 @@ enum { SPAR_PLACE_SCORE = -1, SPAR_PLACE_TICKS = -2 };
 typedef struct spar_change {
     spar_series differences;
     double sum_before;
-    double magnitude; /* The sum of both runs' absolute values. */
+    double magnitude;     /* The sum of both runs' absolute values. */
+    spar_series apart[2]; /* In place of all that, each run's own values if they are not paired. */
 } spar_change;
 
 typedef struct spar_variant_pair {
@@ -23,6 +24,8 @@ typedef struct spar_variant_pair {
     int *agents; /* For each of the second's agents, its position in the first, or -1. */
     const spar_venue *
         *venues; /* For each of the second's, the first's of the same names, or NULL. */
+    int *pool;   /* As for agents, with one entry where there is no list. */
+    int *sides;
     spar_quantity *quantities;
     int quantity_count;
     spar_change *changes; /* By the first's agent, then quantity. */
@@ -36,13 +39,27 @@ typedef struct spar_pairing {
     int64_t dropped;         /* Matches in both runs that a fault in either took away. */
     spar_evidence *evidence; /* For each run, or NULL. */
     spar_pool pool;
+
+    /* Only where a run is imported. */
+    const char *why_apart; /* Why the matches are not paired, or NULL. */
+    int64_t apart[2];      /* If so, each run's sound matches. `seeds` is then the fewer. */
 } spar_pairing;
 
 /* Pairs the matches that have the same seed, variant and agents in the same seats. Variants go by
  * name, unless each run has just one. With `judges`, the pairs also feed each run's claims. Free
- * the pairing even if this fails. */
+ * the pairing even if this fails. An import that shares too little with the other run is compared
+ * with it unpaired. */
 bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
                        spar_error *error);
 void spar_pairing_free(spar_pairing *pairing);
+
+/* NaN if an imported row lacks it. */
+double spar_quantity_value(const spar_read_match *match, int seat, int place);
+
+/* Adds all of one run's matches to a pairing that is to be unpaired. */
+bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *reader,
+                             spar_error *error);
+/* Both runs need a value. */
+spar_estimate spar_change_apart(const spar_change *change, bool is_score, double z);
 
 #endif

@@ -52,6 +52,7 @@ bool spar_seed_reader_next(spar_seed_reader *reader) {
             return false;
         }
         note_bytes(reader);
+        match->twins_taken = 0;
         is_sound = is_sound && match->record->ending >= 0;
         if (match->fixture.ends_group) {
             while (group <= match) {
@@ -61,6 +62,7 @@ bool spar_seed_reader_next(spar_seed_reader *reader) {
         }
         if (match->fixture.ends_seed) {
             reader->seed = match->fixture.seed;
+            reader->count = match + 1 - reader->matches;
             return true;
         }
     }

@@ -8,14 +8,16 @@
 typedef struct spar_read_match {
     spar_fixture fixture;
     spar_record *record;
-    bool is_sound; /* No match of its group of rotations had a fault. */
+    bool is_sound;   /* No match of its group of rotations had a fault. */
+    int twins_taken; /* For the pairing: how many of the matches like it have a partner. */
 } spar_read_match;
 
 typedef struct spar_seed_reader {
     const spar_stored *stored;
     spar_layout layout;
     spar_cursor cursor;
-    spar_read_match *matches; /* As many as a seed has. */
+    spar_read_match *matches;
+    int64_t count; /* The matches of the seed last read. */
     uint64_t seed;
     spar_hasher *hasher;
     int64_t bytes;

@@ -20,6 +20,7 @@ function causeLines(comparison) {
     ),
     ...comparison.agents_that_differ.map((name) => `The agent ${name}`),
     ...(comparison.code_differs ? ["The code of the game, or of spar's core"] : []),
+    ...(comparison.imported ? ["Whatever changed in the engine, which an import does not show"] : []),
     ...comparison.unpaired.map(
       ({ kind, name, only_in: run }) =>
         `The ${kind} ${name} is only in ${comparison[run]}, so it is left out`
@@ -30,6 +31,7 @@ function causeLines(comparison) {
 function pairingCard(comparison) {
   const troubles = [
     ...Object.keys(comparison.doubts),
+    ...(comparison.notes || []),
     comparison.dropped > 0 && `Faults took away ${plural(comparison.dropped, "match", "matches")}.`,
     comparison.seeds < 30 &&
       `Only ${plural(comparison.seeds, "seed")}, so only a large change can show.`,
@@ -40,10 +42,11 @@ function pairingCard(comparison) {
     make(
       "ul.plain",
       troubles.map((words) => check("doubt", words)),
-      check(
-        "good",
-        `${plural(comparison.matches, "match is", "matches are")} paired by seed and seat.`
-      ),
+      comparison.paired &&
+        check(
+          "good",
+          `${plural(comparison.matches, "match is", "matches are")} paired by seed and seat.`
+        ),
       check("good", "The intervals allow for the number of figures compared.")
     )
   );
@@ -88,7 +91,7 @@ function comparePage(data) {
     "Right of the dashed line is a rise. A hollow dot's interval takes in zero, so it may be noise.";
   return frame(
     `From ${data.before} to ${data.after}`,
-    `What changed in ${data.game}, over ${plural(data.seeds, "shared seed")}`,
+    `What changed in ${data.game}, ${data.paired ? `over ${plural(data.seeds, "shared seed")}` : "unpaired"}`,
     cards(
       pairingCard(data),
       card(

@@ -13,7 +13,8 @@ const TENTHS = {
 };
 
 function sampleWords({ sample, summary }) {
-  return sample.seeds < summary.seeds ? ` From the first ${plural(sample.seeds, "seed")}.` : "";
+  const which = summary.imported ? "a sample of" : "the first";
+  return sample.seeds < summary.seeds ? ` From ${which} ${plural(sample.seeds, "seed")}.` : "";
 }
 
 /* The metrics that have more than one value to show. */

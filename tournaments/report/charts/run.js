@@ -20,7 +20,7 @@ function runPage(data) {
   const sizes = [
     plural(run.agents.length, "agent"),
     hasVariants && plural(run.variant_count, "variant"),
-    plural(summary.seeds, "seed"),
+    (!summary.imported || summary.imported.has_seeds) && plural(summary.seeds, "seed"),
   ];
   return frame(
     summary.name,

@@ -122,7 +122,15 @@ function strengthSection(run, variant) {
   );
 }
 
-function seatsFigure(seats) {
+/* An import's line-ups need not be balanced. Only the joint fit allows for that. */
+function fittedEdgeWords(first) {
+  const fitted = isNumber(first.elo)
+    ? ` With their strength allowed for, the earlier seat's edge in Elo is ${spanOf(estimate(first, "elo"), signed)}.`
+    : "";
+  return `These scores also depend on which agents took each seat.${fitted}`;
+}
+
+function seatsFigure(seats, isImported) {
   const rows = seats.map((row) => ({
     label: `seat ${row.seat}`,
     ...estimate(row, "score"),
@@ -137,7 +145,9 @@ function seatsFigure(seats) {
   };
   return figureOf(
     "Seat edge",
-    "The dashed line is a fair share. A seat whose 95% interval misses it has an edge, or a handicap.",
+    isImported
+      ? `The dashed line is a fair share. ${fittedEdgeWords(seats[0])}`
+      : "The dashed line is a fair share. A seat whose 95% interval misses it has an edge, or a handicap.",
     intervalChart(rows, axis)
   );
 }
@@ -167,14 +177,16 @@ function fairnessSection(run, variant) {
   const poolSeats = run
     .of("pool", variant)
     .filter((row) => isNumber(row.seat) && isNumber(row.score));
+  const isImported = Boolean(run.summary.imported);
+  const others = isImported ? "whichever seats and agents it had" : "with seats and agents averaged out";
   const isContest = variant.is_contest && seats.length > 0;
   return section(
     "Fairness",
-    isContest && seatsFigure(seats),
+    isContest && seatsFigure(seats, isImported),
     sides.length > 0 &&
       figureOf(
         "Side against side",
-        "Each side's score against each other, with seats and agents averaged out. Italics mark what is within noise of even.",
+        `Each side's score against each other, ${others}. Italics mark what is within noise of even.`,
         versusMap(sides, ["side", "Side"], ["opponent_side", "Opposing side"]),
         distinct(sides, "side").length > 7
       ),

@@ -39,9 +39,24 @@ function trustHeadline(hasFaults, hasDoubts) {
   return make("p.headline", hasFaults ? "Take care: there were faults." : unfaulted);
 }
 
+/* Nothing is known of how imported matches were played, so nothing is vouched for. */
+function importCard({ file, notes }, faults) {
+  const doubts = [`Imported from ${file}, so no match can be replayed or checked.`, ...notes];
+  return card(
+    "Can it be trusted?",
+    trustHeadline(faults.length > 0, true),
+    make(
+      "ul.plain",
+      faults.map((words) => check("bad", words)),
+      doubts.map((words) => check("doubt", words))
+    )
+  );
+}
+
 function trustCard(run) {
   const { summary, sample } = run;
   const faults = faultLines(summary, run.withdrawn_variants);
+  if (summary.imported) return importCard(summary.imported, faults);
   const unfinished = summary.seeds
     ? `Unfinished: this covers the ${plural(summary.seeds, "whole seed")} played so far.`
     : "Unfinished: not one seed is whole, so there are no figures yet.";

@@ -1,0 +1,82 @@
+#include <stdio.h>
+
+#include "core/text.h"
+#include "tournaments/cli/cli.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/cli/running.h"
+#include "tournaments/import/import.h"
+
+static void say_moved(const spar_folder *folder) {
+    spar_text command = {0};
+    spar_text_add(&command, "spar compare ");
+    spar_shell_word(&command, folder->moved_to.text);
+    spar_text_add(&command, " ");
+    spar_shell_word(&command, folder->path.text);
+    fprintf(stderr, "spar: the earlier import is now %s. To see what changed: %s\n",
+            folder->moved_to.text, spar_text_string(&command));
+    spar_text_free(&command);
+}
+
+static spar_exit run(spar_call *call) {
+    const char *const *ids = spar_call_values(call, "match-id");
+    spar_import_options options = {call->words[0],
+                                   spar_call_value(call, "game"),
+                                   .more_ids = *ids ? ids + 1 : NULL,
+                                   .is_cooperative = spar_call_value(call, "cooperative") != NULL,
+                                   .skips_incomplete =
+                                       spar_call_value(call, "skip-incomplete") != NULL,
+                                   .splits_seats = spar_call_value(call, "split-seats") != NULL};
+    for (spar_role role = 0; role < SPAR_ROLE_COUNT; role++) {
+        options.columns[role] = spar_call_values(call, spar_role_flag(role))[0];
+    }
+    const char *out = spar_call_value(call, "out");
+    if (out && !*out) {
+        spar_error_set(&call->error, "--out: expected a folder, found nothing");
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    spar_path place = spar_out_folder(call, spar_path_stem(options.file).text);
+    spar_folder folder;
+    spar_exit status = spar_import(&options, place.text, &folder, &call->error);
+    if (folder.moved_to.text[0]) {
+        say_moved(&folder);
+    }
+    return status == SPAR_EXIT_DONE ? spar_report_folder(call, folder.path.text, NULL) : status;
+}
+
+static const spar_flag flags[] = {
+    {"out", "DIR", .help = "the results folder (results/ and the file's name)"},
+    {"game", "NAME", .help = "what the report calls the game"},
+    {"match-id", "COLUMN", "what a match's rows share; repeat it if that takes several", true},
+    {"agent", "COLUMN", .help = "who played the seat"},
+    {"score", "COLUMN", .help = "from 0 to 1, or win, draw or loss"},
+    {"outcome", "COLUMN", .help = "win, draw or loss"},
+    {"points", "COLUMN", .help = "raw points: the seat with the most wins"},
+    {"rank", "COLUMN", .help = "the place in the match: the lowest wins"},
+    {"seat", "COLUMN", .help = "the order of play, as numbers or names"},
+    {"seed", "COLUMN", .help = "matches that share one count as one sample"},
+    {"variant", "COLUMN", .help = "alternatives, judged apart"},
+    {"pool", "COLUMN", .help = "the map or stage"},
+    {"side", "COLUMN", .help = "the seat's faction or load-out"},
+    {"status", "COLUMN", .help = "ok, or the seat's fault"},
+    {"end", "COLUMN", .help = "why the match ended"},
+    {"ticks", "COLUMN", .help = "the match's length"},
+    {"decisions", "COLUMN", .help = "how often the seat acted"},
+    {"cooperative", .help = "the seats of a match play together"},
+    {"skip-incomplete", .help = "leave out matches that lack a row or a result"},
+    {"split-seats", .help = "make a variant for each number of seats"},
+    SPAR_JSON_FLAG,
+    {0},
+};
+
+const spar_command spar_import_command = {
+    "import",
+    "FILE.csv",
+    1,
+    1,
+    "Make a results folder from another engine's CSV, with a row for each seat.\n"
+    "It needs match_id, agent and score. A column with a flag's name needs no flag, and - for\n"
+    "COLUMN says that there is none. Other numeric columns become metrics.",
+    "spar import games.csv --out results/games --agent bot --points vp --pool level",
+    flags,
+    run,
+};

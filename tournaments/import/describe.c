@@ -1,0 +1,191 @@
+/* The run.json of an import. It has the shape of a run's, so the same code reads both. */
+#include "core/hash.h"
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/config/field.h"
+#include "tournaments/import/intake.h"
+#include "tournaments/results/manifest.h"
+
+#define UNNAMED "(none)"
+
+static int label_at(const spar_lexicon *names, int place) {
+    int label = 0;
+    memcpy(&label, spar_lexicon_word(names, place), sizeof label);
+    return label;
+}
+
+/* NULL if two of them would look the same in a cell. */
+static json_t *list_names(const spar_intake *intake, const spar_lexicon *names, spar_error *error) {
+    json_t *list = spar_need(json_array());
+    json_t *taken = spar_need(json_object());
+    for (int i = 0; list && i < names->count; i++) {
+        const char *name =
+            label_at(names, i) ? spar_intake_label(intake, label_at(names, i)) : UNNAMED;
+        json_array_append_new(list, json_string(name));
+        if (!spar_name_claim(taken, name, error)) {
+            json_decref(list);
+            list = NULL;
+        }
+    }
+    json_decref(taken);
+    return list;
+}
+
+static bool set_names(const spar_intake *intake, json_t *variant, const char *key,
+                      const spar_lexicon *names, spar_error *error) {
+    return (names->count == 1 && !label_at(names, 0)) ||
+           json_object_set_new(variant, key, list_names(intake, names, error)) == 0;
+}
+
+/* An ending needs a name that a claim can use, and that is neither spar's own nor another's. */
+static json_t *list_endings(spar_intake *intake, const spar_lexicon *endings) {
+    json_t *list = spar_need(json_array());
+    json_t *taken = json_pack("{snsnsnsn}", "forfeit", "game_fault", "skipped", "stopped");
+    for (int i = 0; i < endings->count; i++) {
+        const char *plain =
+            spar_intake_plain_name(intake, spar_intake_label(intake, label_at(endings, i)));
+        spar_text name = {0};
+        spar_text_add(&name, "%s", *plain ? plain : "unknown");
+        while (json_object_get(taken, spar_need(name.data))) {
+            spar_text_add(&name, "_");
+        }
+        json_object_set_new(taken, name.data, json_null());
+        json_array_append_new(list, json_string(name.data));
+        spar_text_free(&name);
+    }
+    json_decref(taken);
+    return list;
+}
+
+static json_t *list_columns(const spar_intake *intake, spar_column_use use) {
+    json_t *names = spar_need(json_array());
+    for (int i = 0; i < intake->column_count; i++) {
+        if (intake->columns[i].use == use) {
+            json_array_append_new(names, json_string(intake->columns[i].kept_as));
+        }
+    }
+    return names;
+}
+
+static const char *param_cell(const spar_intake *intake, const spar_intake_column *column,
+                              int variant) {
+    bool is_given = (size_t)variant < column->values.length / sizeof(int);
+    return spar_intake_label(intake, is_given ? ((const int *)column->values.data)[variant] : 0);
+}
+
+static bool is_numeric(const spar_intake *intake, const spar_intake_column *column) {
+    for (size_t i = 0; i < column->values.length / sizeof(int); i++) {
+        const char *cell = param_cell(intake, column, (int)i);
+        double value = 0;
+        const char *end = *cell ? spar_number_read(cell, &value) : cell;
+        if (!end || *end) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static json_t *describe_params(const spar_intake *intake, int variant) {
+    json_t *params = spar_need(json_object());
+    for (int i = 0; i < intake->column_count; i++) {
+        const spar_intake_column *column = &intake->columns[i];
+        const char *cell = column->use == SPAR_AS_PARAM ? param_cell(intake, column, variant) : "";
+        double value = 0;
+        if (*cell) {
+            bool is_number = spar_number_read(cell, &value) && is_numeric(intake, column);
+            json_object_set_new(params, column->kept_as,
+                                is_number ? spar_json_from_number(value) : json_string(cell));
+        }
+    }
+    return params;
+}
+
+static json_t *name_group(const spar_intake *intake, const spar_intake_group *group) {
+    bool is_split = false;
+    bool has_names = false;
+    for (int i = 0; i < intake->group_count; i++) {
+        is_split |= intake->groups[i].source == group->source && &intake->groups[i] != group;
+        has_names |= intake->groups[i].source != 0;
+    }
+    const char *name = group->source ? spar_intake_label(intake, group->source) : UNNAMED;
+    if (!is_split) {
+        return json_string(has_names ? name : "base");
+    }
+    return json_sprintf("%s%s%d seats", has_names ? name : "", has_names ? ", " : "", group->seats);
+}
+
+/* `places` gives each agent's position among all of them, and `agents` lists them. */
+static json_t *place_agents(const json_t *names, json_t *places, json_t *agents) {
+    json_t *own = spar_need(json_array());
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        if (!json_object_get(places, name)) {
+            json_object_set_new(places, name, json_integer((json_int_t)json_array_size(agents)));
+            json_array_append_new(agents, json_pack("{ss}", "name", name));
+        }
+        json_array_append(own, json_object_get(places, name));
+    }
+    return own;
+}
+
+static bool describe_variants(spar_intake *intake, json_t *variants, json_t *agents,
+                              spar_error *error) {
+    json_t *places = spar_need(json_object());
+    json_t *taken = spar_need(json_object());
+    bool ok = true;
+    for (int i = 0; ok && i < intake->group_count; i++) {
+        const spar_intake_group *group = &intake->groups[i];
+        json_t *names = list_names(intake, &group->agents, error);
+        json_t *variant = spar_need(json_pack(
+            "{so,so,so,s{si,sb,so,so,so}}", "name", name_group(intake, group), "params",
+            describe_params(intake, group->source), "agents", place_agents(names, places, agents),
+            "outline", "seats", group->seats, "cooperative", intake->options->is_cooperative,
+            "metrics", list_columns(intake, SPAR_AS_METRIC), "tags",
+            list_columns(intake, SPAR_AS_TAG), "endings", list_endings(intake, &group->endings)));
+        ok = names && spar_name_claim(taken, spar_json_get_string(variant, "name"), error) &&
+             set_names(intake, variant, "pool", &group->pool, error) &&
+             set_names(intake, variant, "sides", &group->sides, error);
+        json_array_append_new(variants, variant);
+        json_decref(names);
+    }
+    json_decref(places);
+    json_decref(taken);
+    return ok;
+}
+
+/* JSON cannot hold a file's name that is not UTF-8. */
+static json_t *text_or(const char *text, const char *otherwise) {
+    json_t *value = *text ? json_string(text) : NULL;
+    return value ? value : json_string(otherwise);
+}
+
+static json_t *describe_source(const spar_intake *intake, int64_t most_on_a_seed) {
+    json_t *columns = spar_need(json_object());
+    for (int role = 0; role < SPAR_ROLE_COUNT; role++) {
+        if (spar_intake_has(intake, (spar_role)role)) {
+            json_object_set_new(columns, role ? spar_role_flag((spar_role)role) : "match_id",
+                                json_string(intake->columns[intake->places[role]].name));
+        }
+    }
+    return json_pack("{so,ss,sI,so,sb,sb,sI,sO}", "file", text_or(intake->options->file, "a file"),
+                     "hash", spar_hash_format(intake->hash).text, "rows",
+                     (json_int_t)(intake->rows.length / sizeof(spar_intake_row)), "columns",
+                     columns, "has_seeds", intake->seeds.count > 1, "has_seats", intake->has_seats,
+                     "most_on_a_seed", (json_int_t)most_on_a_seed, "notes", intake->notes);
+}
+
+json_t *spar_intake_describe(spar_intake *intake, int64_t most_on_a_seed, spar_error *error) {
+    const char *game = intake->options->game;
+    spar_path stem = spar_path_stem(intake->options->file);
+    json_t *manifest = spar_need(
+        json_pack("{si,ss,so,so,so,s[],s[],sb}", "format", SPAR_RESULTS_FORMAT, "spar",
+                  SPAR_VERSION, "name", text_or(stem.text, "import"), "game",
+                  text_or(game ? game : "", "an imported game"), "imported",
+                  describe_source(intake, most_on_a_seed), "agents", "variants", "repeatable", 0));
+    if (describe_variants(intake, json_object_get(manifest, "variants"),
+                          json_object_get(manifest, "agents"), error)) {
+        return manifest;
+    }
+    json_decref(manifest);
+    return NULL;
+}

@@ -1,0 +1,256 @@
+/* Reads the file's rows, in any order, and chains those of each match. */
+#include <ctype.h>
+
+#include "core/spec.h"
+#include "core/text.h"
+#include "tournaments/import/intake.h"
+
+enum { MOST_ROWS = 500000000 };
+
+static const char *cell_of(const spar_intake *intake, const spar_sheet *sheet, spar_role role) {
+    return spar_intake_has(intake, role) ? sheet->cells[intake->places[role]] : "";
+}
+
+/* A column may have been taken for its name alone. */
+static bool blame(const spar_intake *intake, spar_role role, spar_error *error) {
+    if (role > SPAR_ROLE_SCORE && !intake->options->columns[role]) {
+        spar_error_set(error, "%s. If this column means something else, add --%s -", error->message,
+                       spar_role_flag(role));
+    }
+    return SPAR_FAIL_AT(error, "%s", intake->columns[intake->places[role]].name);
+}
+
+/* Names are kept as matches.csv would show them, with spaces for control characters. */
+static bool read_label(spar_intake *intake, const spar_sheet *sheet, spar_role role, int32_t *label,
+                       spar_error *error) {
+    const char *cell = cell_of(intake, sheet, role);
+    size_t size = strcmp(cell, "-") == 0 ? 0 : strlen(cell);
+    *label = size ? spar_lexicon_find(&intake->labels, cell, size) : 0;
+    if (*label >= 0) {
+        return true;
+    }
+    if (size > SPAR_MAX_LABEL_BYTES) {
+        spar_error_set(error, "a name is longer than the limit of %d bytes", SPAR_MAX_LABEL_BYTES);
+        return blame(intake, role, error);
+    }
+    if (*cell == '#' && !spar_sheet_check_name(cell, error)) {
+        return blame(intake, role, error);
+    }
+    char name[SPAR_MAX_LABEL_BYTES];
+    for (size_t i = 0; i < size; i++) {
+        name[i] = (unsigned char)cell[i] < ' ' ? (char)' ' : cell[i];
+    }
+    *label = spar_lexicon_add(&intake->labels, name, size);
+    return true;
+}
+
+static int find_word(const char *words, const char *cell) {
+    char lower[24];
+    size_t size = 0;
+    for (; cell[size] && size + 1 < sizeof lower; size++) {
+        lower[size] = (char)tolower((unsigned char)cell[size]);
+    }
+    lower[size] = '\0';
+    return spar_choice_find(words, lower);
+}
+
+static int8_t outcome_of(const char *cell) {
+    static const char *const words[] = {[SPAR_LOSS] = "loss|lose|lost|loser|defeat|l",
+                                        [SPAR_DRAW] = "draw|drew|drawn|tie|tied|d|t|1/2|\xc2\xbd",
+                                        [SPAR_WIN] = "win|won|winner|victory|w"};
+    int8_t outcome = SPAR_WIN;
+    while (outcome && find_word(words[outcome], cell) < 0) {
+        outcome--;
+    }
+    return outcome;
+}
+
+static bool read_number(spar_intake *intake, const spar_sheet *sheet, spar_role role, double *value,
+                        spar_error *error) {
+    *value = NAN;
+    return !spar_intake_has(intake, role) ||
+           spar_intake_number(intake, &intake->columns[intake->places[role]],
+                              cell_of(intake, sheet, role), value, error);
+}
+
+static bool read_score(spar_intake *intake, const spar_sheet *sheet, spar_intake_row *row,
+                       spar_error *error) {
+    const char *cell = cell_of(intake, sheet, SPAR_ROLE_SCORE);
+    double score = NAN;
+    if (!read_number(intake, sheet, SPAR_ROLE_SCORE, &score, error)) {
+        row->outcome = outcome_of(cell);
+        score = row->outcome ? (row->outcome - SPAR_LOSS) / 2.0 : -1;
+    }
+    if (score < 0 || score > 1) {
+        spar_error_set(error,
+                       "expected a number from 0 to 1, or win, draw or loss, found '%s'. To rank "
+                       "each match's seats by raw points, add --points %s",
+                       cell, intake->columns[intake->places[SPAR_ROLE_SCORE]].name);
+        return blame(intake, SPAR_ROLE_SCORE, error);
+    }
+    row->score = (int16_t)(isnan(score) ? SPAR_NO_SCORE : lrint(score * SPAR_ONE));
+    intake->rounded_scores += fabs(score * SPAR_ONE - row->score) > 1e-6;
+    return true;
+}
+
+static bool read_outcome(spar_intake *intake, const spar_sheet *sheet, spar_intake_row *row,
+                         spar_error *error) {
+    const char *cell = cell_of(intake, sheet, SPAR_ROLE_OUTCOME);
+    if (spar_cell_is_missing(cell)) {
+        return true;
+    }
+    row->outcome = outcome_of(cell);
+    double score = NAN;
+    if (!row->outcome && read_number(intake, sheet, SPAR_ROLE_OUTCOME, &score, error) &&
+        (score == 0 || score == 0.5 || score == 1)) {
+        row->outcome = (int8_t)(SPAR_LOSS + 2 * score);
+    }
+    if (!row->outcome) {
+        spar_error_set(error, "expected win, draw or loss, found '%s'", cell);
+    }
+    return row->outcome || blame(intake, SPAR_ROLE_OUTCOME, error);
+}
+
+static bool read_status(const spar_intake *intake, const spar_sheet *sheet, spar_intake_row *row,
+                        spar_error *error) {
+    static const char statuses[] = "ok|crash|timeout|illegal|opponent_fault|game_fault|skipped";
+    const char *cell = cell_of(intake, sheet, SPAR_ROLE_STATUS);
+    row->status = (int8_t)(*cell ? find_word(statuses, cell) : SPAR_OK);
+    if (row->status < 0 && (spar_cell_is_missing(cell) ||
+                            find_word("finished|complete|completed|done|normal", cell) >= 0)) {
+        row->status = SPAR_OK;
+    }
+    if (row->status < 0) {
+        spar_error_set(error, "expected one of %s, found '%s'", statuses, cell);
+    }
+    return row->status >= 0 || blame(intake, SPAR_ROLE_STATUS, error);
+}
+
+static bool read_count(spar_intake *intake, const spar_sheet *sheet, spar_role role, int32_t *count,
+                       spar_error *error) {
+    double value = NAN;
+    bool ok = read_number(intake, sheet, role, &value, error) &&
+              (isnan(value) || (value >= 0 && value < INT32_MAX && value == floor(value)) ||
+               SPAR_FAIL(error, "expected a whole number from 0 to %d, found '%s'", INT32_MAX - 1,
+                         cell_of(intake, sheet, role)));
+    *count = !ok || isnan(value) ? SPAR_NO_COUNT : (int32_t)value;
+    return ok || blame(intake, role, error);
+}
+
+static bool read_merit(spar_intake *intake, const spar_sheet *sheet, spar_intake_row *row,
+                       spar_error *error) {
+    bool has_points = spar_intake_has(intake, SPAR_ROLE_POINTS);
+    spar_role role = has_points ? SPAR_ROLE_POINTS : SPAR_ROLE_RANK;
+    if (!read_number(intake, sheet, role, &row->merit, error)) {
+        return blame(intake, role, error);
+    }
+    if (!has_points && (row->merit < 0 || row->merit > SPAR_MAX_SEATS)) {
+        spar_error_set(error, "expected a place in the match, found '%s'",
+                       cell_of(intake, sheet, role));
+        return blame(intake, role, error);
+    }
+    row->merit *= has_points ? 1 : -1;
+    return true;
+}
+
+static bool read_seat(spar_intake *intake, const spar_sheet *sheet, spar_intake_row *row,
+                      spar_error *error) {
+    return read_label(intake, sheet, SPAR_ROLE_AGENT, &row->agent, error) &&
+           read_label(intake, sheet, SPAR_ROLE_SIDE, &row->side, error) &&
+           read_label(intake, sheet, SPAR_ROLE_SEAT, &row->seat, error) &&
+           read_score(intake, sheet, row, error) && read_outcome(intake, sheet, row, error) &&
+           read_merit(intake, sheet, row, error) && read_status(intake, sheet, row, error) &&
+           read_count(intake, sheet, SPAR_ROLE_DECISIONS, &row->decisions, error);
+}
+
+static bool read_facts(spar_intake *intake, const spar_sheet *sheet, int match, spar_error *error) {
+    static const spar_role roles[SPAR_FACTS] = {SPAR_ROLE_VARIANT, SPAR_ROLE_POOL, SPAR_ROLE_END,
+                                                SPAR_ROLE_SEED, SPAR_ROLE_TICKS};
+    int32_t facts[SPAR_FACTS] = {0};
+    for (int i = 0; i < SPAR_OF_SEED; i++) {
+        if (!read_label(intake, sheet, roles[i], &facts[i], error)) {
+            return false;
+        }
+    }
+    if (!read_count(intake, sheet, SPAR_ROLE_TICKS, &facts[SPAR_OF_TICKS], error)) {
+        return false;
+    }
+    facts[SPAR_OF_TICKS]++;
+    const char *seed = cell_of(intake, sheet, SPAR_ROLE_SEED);
+    if (!spar_cell_is_missing(seed)) {
+        facts[SPAR_OF_SEED] = spar_lexicon_add(&intake->seeds, seed, strlen(seed));
+    }
+    int32_t *known = spar_intake_match_at(intake, match)->facts;
+    for (int i = 0; i < SPAR_FACTS; i++) {
+        if (facts[i] && known[i] && facts[i] != known[i]) {
+            spar_error_set(error,
+                           "'%s' is not what an earlier row of the match '%s' has. If ids are used "
+                           "again, give --match-id once for each column that tells matches apart",
+                           cell_of(intake, sheet, roles[i]),
+                           spar_lexicon_word(&intake->ids, match));
+            return blame(intake, roles[i], error);
+        }
+        known[i] = facts[i] ? facts[i] : known[i];
+    }
+    return true;
+}
+
+static int find_match(spar_intake *intake, const spar_sheet *sheet, spar_error *error) {
+    spar_text *id = &intake->room;
+    spar_text_clear(id);
+    for (int i = 0; i < intake->id_count; i++) {
+        const char *cell = sheet->cells[intake->id_places[i]];
+        spar_text_append(id, " / ", i ? 3 : 0);
+        spar_text_append(id, cell, strlen(cell));
+    }
+    if (!*sheet->cells[intake->id_places[0]]) {
+        spar_error_set(error, "the cell is empty, so the row belongs to no match");
+        blame(intake, SPAR_ROLE_MATCH_ID, error);
+        return -1;
+    }
+    int known = intake->ids.count;
+    int match = spar_lexicon_add(&intake->ids, spar_text_string(id), id->length);
+    if (match == known) {
+        spar_text_append(&intake->matches, &(spar_intake_match){0}, sizeof(spar_intake_match));
+        spar_need(intake->matches.failed ? NULL : intake);
+    }
+    return match;
+}
+
+static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
+    spar_intake *intake = context;
+    if (!intake->columns && !spar_intake_bind(intake, sheet, error)) {
+        intake->column_count = 0;
+        intake->header_fault = spar_need(spar_pool_copy(&intake->pool, error->message));
+        return false;
+    }
+    int number = (int)(intake->rows.length / sizeof(spar_intake_row));
+    if (number == MOST_ROWS) {
+        return SPAR_FAIL(error, "more than the limit of %d rows", MOST_ROWS);
+    }
+    spar_intake_row row = {.next = SPAR_NO_ROW};
+    int place = find_match(intake, sheet, error);
+    if (place < 0 || !read_seat(intake, sheet, &row, error) ||
+        !read_facts(intake, sheet, place, error)) {
+        return false;
+    }
+    spar_text_append(&intake->rows, &row, sizeof row);
+    spar_need(intake->rows.failed ? NULL : intake);
+    spar_intake_match *match = spar_intake_match_at(intake, place);
+    *(match->rows++ ? &spar_intake_row_at(intake, match->last)->next : &match->first) = number;
+    match->last = number;
+    spar_intake_add_values(intake, sheet, match->facts[SPAR_OF_VARIANT]);
+    return true;
+}
+
+bool spar_intake_gather(spar_intake *intake, const spar_text *bytes, spar_error *error) {
+    spar_lexicon_add(&intake->labels, "", 0);
+    spar_lexicon_add(&intake->seeds, "", 0);
+    spar_sheet sheet = {spar_intake_judge_header, on_row, intake,
+                        "the columns match_id, agent and score"};
+    if (spar_sheet_parse(&sheet, spar_text_string(bytes), bytes->length, error)) {
+        return spar_intake_check_values(intake, error);
+    }
+    /* The header is read with the first row, which is not to blame for it. */
+    return intake->header_fault && SPAR_FAIL(error, "%s", intake->header_fault);
+}

@@ -1,0 +1,154 @@
+/* A file on its way in: its rows are gathered into matches, these are sorted into variants and
+ * judged, and only then is anything written. */
+#ifndef SPAR_INTAKE_H
+#define SPAR_INTAKE_H
+
+#include "tournaments/config/sheet.h"
+#include "tournaments/import/import.h"
+#include "tournaments/schedule/tournament.h"
+#include "tournaments/system/lexicon.h"
+
+enum { SPAR_NO_COLUMN = -1, SPAR_NO_ROW = -1, SPAR_NO_SCORE = -1, SPAR_MOST_ID_COLUMNS = 8 };
+
+/* Names are numbers in the intake's `labels`, where 0 is the empty cell. */
+typedef struct spar_intake_row {
+    double merit; /* Points, or minus the rank. NaN if there is none. */
+    int32_t next; /* The match's next row. */
+    int32_t agent;
+    int32_t side;
+    int32_t seat;
+    int32_t decisions;
+    int16_t score;
+    int8_t outcome; /* 0 if there is none. */
+    int8_t status;
+} spar_intake_row;
+
+/* What all of a match's rows share. A row may leave it to the others. */
+enum { SPAR_OF_VARIANT, SPAR_OF_POOL, SPAR_OF_END, SPAR_OF_SEED, SPAR_OF_TICKS, SPAR_FACTS };
+
+typedef struct spar_intake_match {
+    int32_t facts[SPAR_FACTS]; /* Labels, a number in `seeds`, and the ticks plus one. Or 0. */
+    int32_t first;
+    int32_t last;
+    int32_t rows;
+    int32_t group; /* Or -1 if it is left out. */
+} spar_intake_match;
+
+typedef enum spar_column_use {
+    SPAR_UNUSED,
+    SPAR_AS_ROLE,
+    SPAR_AS_METRIC,
+    SPAR_AS_TAG,
+    SPAR_AS_PARAM
+} spar_column_use;
+
+typedef struct spar_intake_column {
+    const char *name;
+    spar_column_use use;
+    const char *kept_as; /* The name of the metric, tag or parameter. */
+    spar_text values;    /* A metric's or tag's double for each row, or a label for each variant. */
+    bool has_value;
+    bool is_rounded;       /* A cell had more digits than a double keeps. */
+    const char *ambiguous; /* A cell like "1.250", which some countries read as 1250. */
+} spar_intake_column;
+
+/* A variant of the results. The words of its lists are the bytes of labels. */
+typedef struct spar_intake_group {
+    int source; /* The file's variant, as a label. */
+    int seats;
+    spar_lexicon agents;
+    spar_lexicon pool;
+    spar_lexicon sides;
+    spar_lexicon endings;
+} spar_intake_group;
+
+typedef struct spar_intake {
+    const spar_import_options *options;
+    uint64_t hash; /* Of the file. */
+    json_t *notes; /* All that was assumed, changed or left out. */
+    spar_pool pool;
+
+    spar_intake_column *columns;
+    int column_count;
+    const char *header_fault;
+    int places[SPAR_ROLE_COUNT];
+    int id_places[SPAR_MOST_ID_COLUMNS];
+    int id_count;
+    char separator;
+    bool has_decimal_point; /* Some cell could be read no other way. */
+    bool has_decimal_comma;
+    int64_t rounded_scores;
+
+    spar_lexicon ids; /* As many as there are matches. */
+    spar_lexicon seeds;
+    spar_lexicon labels;
+    spar_text rows;
+    spar_text matches;
+    spar_text room;
+
+    bool has_seats;
+    int *seat_order; /* For each label. */
+    spar_intake_group *groups;
+    int group_count;
+    int64_t kept; /* Matches. */
+} spar_intake;
+
+static inline spar_intake_row *spar_intake_row_at(const spar_intake *intake, int row) {
+    return (spar_intake_row *)intake->rows.data + row;
+}
+
+static inline spar_intake_match *spar_intake_match_at(const spar_intake *intake, int match) {
+    return (spar_intake_match *)intake->matches.data + match;
+}
+
+static inline bool spar_intake_has(const spar_intake *intake, spar_role role) {
+    return intake->places[role] != SPAR_NO_COLUMN;
+}
+
+static inline const char *spar_intake_label(const spar_intake *intake, int label) {
+    return spar_lexicon_word(&intake->labels, label);
+}
+
+#define SPAR_NOTE(intake, ...) json_array_append_new((intake)->notes, json_sprintf(__VA_ARGS__))
+
+/* columns.c */
+spar_header_fit spar_intake_judge_header(void *intake, const spar_sheet *sheet);
+bool spar_intake_bind(spar_intake *intake, const spar_sheet *sheet, spar_error *error);
+/* A name that claims can use: "damage_hp" for "Damage (HP)". It may be empty. */
+const char *spar_intake_plain_name(spar_intake *intake, const char *text);
+
+/* values.c */
+bool spar_cell_is_missing(const char *cell);
+/* NaN for a missing cell. */
+bool spar_intake_number(spar_intake *intake, spar_intake_column *column, const char *cell,
+                        double *value, spar_error *error);
+/* Takes a row's metrics, tags and parameters. A column that proves to be none is noted. */
+void spar_intake_add_values(spar_intake *intake, const spar_sheet *sheet, int variant);
+bool spar_intake_check_values(spar_intake *intake, spar_error *error);
+
+/* gather.c */
+bool spar_intake_gather(spar_intake *intake, const spar_text *bytes, spar_error *error);
+
+/* groups.c */
+bool spar_intake_sort(spar_intake *intake, spar_error *error);
+/* A label's position in one of a group's lists. */
+int spar_intake_place(const spar_lexicon *names, int label);
+
+/* judge.c */
+typedef struct spar_seating {
+    int seats;
+    int rows[SPAR_MAX_SEATS];
+    spar_result results[SPAR_MAX_SEATS];
+    spar_status statuses[SPAR_MAX_SEATS];
+    int ending; /* 0 if it was played out. */
+} spar_seating;
+void spar_intake_order_seats(spar_intake *intake);
+/* Why a match's rows do not say enough, or NULL. */
+const char *spar_intake_lack(const spar_intake *intake, const spar_intake_match *match);
+bool spar_intake_judge(const spar_intake *intake, const spar_intake_match *match,
+                       spar_seating *seating, spar_error *error);
+
+/* describe.c */
+json_t *spar_intake_describe(spar_intake *intake, int64_t most_on_a_seed, spar_error *error);
+
+#endif

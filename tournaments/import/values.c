@@ -1,0 +1,163 @@
+/* The file's numbers, and the columns that become metrics, tags and parameters. */
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/import/intake.h"
+#include "tournaments/results/real.h"
+
+/* Sums of squares must stay finite. */
+#define LARGEST 1e100
+#define DIGITS "0123456789"
+
+bool spar_cell_is_missing(const char *cell) {
+    static const char *const marks[] = {"-", "na", "n/a", "#n/a", "nan", "null", "none", "\\n"};
+    for (int i = 0; *cell && !strchr(DIGITS, *cell) && i < SPAR_COUNT(marks); i++) {
+        if (strcasecmp(cell, marks[i]) == 0) {
+            return true;
+        }
+    }
+    return !*cell;
+}
+
+static bool loses_digits(const char *number, double value) {
+    int digits = 0;
+    int zeros = 0;
+    for (const char *at = number + strspn(number, "+-0."); *at && !strchr("eE", *at); at++) {
+        digits += *at != '.';
+        zeros = *at == '0' ? zeros + 1 : *at == '.' ? zeros : 0;
+    }
+    return digits - zeros > 17 || (fabs(value) > (double)SPAR_MAX_EXACT && !strpbrk(number, ".eE"));
+}
+
+/* "1.250" is taken as it stands, and questioned once the whole file has shown its habits. */
+static void note_point(spar_intake *intake, spar_intake_column *column, const char *cell) {
+    const char *digits = cell + (*cell == '-');
+    const char *point = strchr(digits, '.');
+    if (point && (*digits == '0' || point - digits > 3 || strlen(point) != 4)) {
+        intake->has_decimal_point = true;
+    } else if (point && !column->ambiguous) {
+        column->ambiguous = spar_need(spar_pool_copy(&intake->pool, cell));
+    }
+}
+
+static bool read_local(spar_intake *intake, const char *cell, double *value, spar_error *error) {
+    static const spar_param any = {.type = SPAR_REAL, .min = -LARGEST, .max = LARGEST};
+    spar_text_clear(&intake->room);
+    if (!spar_sheet_number(cell, intake->separator, &any, &intake->room, error)) {
+        return false;
+    }
+    const char *plain = spar_text_string(&intake->room);
+    const char *end = spar_real_read(plain, value);
+    if (!end || *end) {
+        return SPAR_FAIL(error, "'%s' is not a number", cell);
+    }
+    const char *comma = strrchr(cell, ',');
+    intake->has_decimal_comma |= comma && strchr(plain, '.') && !strchr(comma, '.');
+    return true;
+}
+
+bool spar_intake_number(spar_intake *intake, spar_intake_column *column, const char *cell,
+                        double *value, spar_error *error) {
+    const char *end = spar_real_read(cell, value);
+    if (end && !*end) {
+        note_point(intake, column, cell);
+    } else if (spar_cell_is_missing(cell)) {
+        *value = NAN;
+        return true;
+    } else if (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0) {
+        *value = strcasecmp(cell, "true") == 0;
+    } else if (read_local(intake, cell, value, error)) {
+        cell = spar_text_string(&intake->room);
+    } else {
+        return false;
+    }
+    column->has_value = true;
+    column->is_rounded |= strlen(cell) > 15 && loses_digits(cell, *value);
+    return fabs(*value) <= LARGEST || SPAR_FAIL(error, "'%s' is too large", cell);
+}
+
+static void leave_out(spar_intake *intake, spar_intake_column *column, const char *why) {
+    /* A cell can be long, and is cut between two characters. */
+    int size = (int)strnlen(why, 160);
+    while (!spar_is_utf8(why, (size_t)size)) {
+        size--;
+    }
+    SPAR_NOTE(intake, "The column '%s' is left out: %.*s.", column->name, size, why);
+    column->use = SPAR_UNUSED;
+    spar_text_free(&column->values);
+}
+
+static void add_param(spar_intake *intake, spar_intake_column *column, const char *cell,
+                      int variant) {
+    while (column->values.length <= (size_t)variant * sizeof(int)) {
+        spar_text_append(&column->values, &(int){0}, sizeof(int));
+        spar_need(column->values.failed ? NULL : column);
+    }
+    int *kept = (int *)column->values.data + variant;
+    if (*kept && *cell && strcmp(spar_intake_label(intake, *kept), cell) != 0) {
+        leave_out(intake, column, "a parameter must be the same throughout a variant");
+    } else if (!*kept && *cell) {
+        *kept = spar_lexicon_add(&intake->labels, cell, strlen(cell));
+        column->has_value = true;
+    }
+}
+
+void spar_intake_add_values(spar_intake *intake, const spar_sheet *sheet, int variant) {
+    for (int i = 0; i < intake->column_count; i++) {
+        spar_intake_column *column = &intake->columns[i];
+        double value = 0;
+        spar_error why;
+        if (column->use == SPAR_AS_PARAM) {
+            add_param(intake, column, sheet->cells[i], variant);
+        } else if (column->use < SPAR_AS_METRIC) {
+            continue;
+        } else if (spar_intake_number(intake, column, sheet->cells[i], &value, &why)) {
+            spar_text_append(&column->values, &value, sizeof value);
+            spar_need(column->values.failed ? NULL : column);
+        } else {
+            leave_out(intake, column, why.message);
+        }
+    }
+}
+
+static bool check_name(const spar_intake *intake, const spar_intake_column *column,
+                       spar_error *error) {
+    for (const spar_intake_column *other = intake->columns; other < column; other++) {
+        if (other->use == column->use && strcmp(other->kept_as, column->kept_as) == 0) {
+            return SPAR_FAIL(error, "the columns '%s' and '%s' would both be called %s. Rename one",
+                             other->name, column->name, column->kept_as);
+        }
+    }
+    return true;
+}
+
+bool spar_intake_check_values(spar_intake *intake, spar_error *error) {
+    bool doubts_points =
+        !intake->has_decimal_point && (intake->has_decimal_comma || intake->separator == ';');
+    for (int i = 0; i < intake->column_count; i++) {
+        spar_intake_column *column = &intake->columns[i];
+        if (column->use != SPAR_UNUSED && doubts_points && column->ambiguous &&
+            i != intake->places[SPAR_ROLE_SCORE]) {
+            spar_error_set(error, "in '%s' the point could mark thousands or decimals",
+                           column->ambiguous);
+            if (column->use == SPAR_AS_ROLE || i == intake->places[SPAR_ROLE_POINTS]) {
+                return SPAR_FAIL_AT(error, "the column '%s'", column->name);
+            }
+            leave_out(intake, column, error->message);
+        }
+        if (column->use >= SPAR_AS_METRIC && !column->has_value) {
+            leave_out(intake, column, "it is empty");
+        }
+        if (column->use >= SPAR_AS_METRIC && column->is_rounded) {
+            SPAR_NOTE(intake, "The column '%s' has numbers that were rounded to about 16 digits.",
+                      column->name);
+        }
+        if (column->use >= SPAR_AS_METRIC && !check_name(intake, column, error)) {
+            return false;
+        }
+    }
+    if (intake->rounded_scores) {
+        SPAR_NOTE(intake, "Scores rounded to four decimals: %lld.",
+                  (long long)intake->rounded_scores);
+    }
+    return true;
+}

@@ -1,0 +1,16 @@
+/* The fixtures of an imported run. No schedule gives them, so they are read from its rows. */
+#ifndef SPAR_LISTING_H
+#define SPAR_LISTING_H
+
+#include "tournaments/results/rows.h"
+
+typedef struct spar_listing spar_listing;
+spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_layout *layout);
+void spar_listing_free(spar_listing *listing);
+
+/* Takes a seat's agent and side from its row, and from the first seat's the variant, venue and seed
+ * too. False if the row has a name that the tournament lacks. */
+bool spar_listing_read(const spar_listing *listing, const char *row, int seat,
+                       spar_fixture *fixture);
+
+#endif

@@ -1,0 +1,13 @@
+/* The real numbers of imported rows, to text and back without loss. */
+#ifndef SPAR_REAL_H
+#define SPAR_REAL_H
+
+enum { SPAR_REAL_BYTES = 26 };
+
+/* Writes a finite value in the fewest digits that give it back, and returns their end. */
+char *spar_real_write(char *at, double value);
+
+/* As spar_number_read, but quick on the short decimals that nearly all cells are. */
+const char *spar_real_read(const char *cell, double *value);
+
+#endif
