@@ -117,6 +117,31 @@ def test_a_tuned_agent_is_written_to_a_file_that_works_from_anywhere(spar):
     assert score_of(spar.folder / "results/c-tune/before", "../me") == 0.5
 
 
+def test_a_search_agents_rollout_is_chosen_among_names_and_paths(spar):
+    spar.write("in/timid.json", {"rules": [{"action": "hold"}]})
+    config = pig(
+        seeds=2,
+        params={},
+        agents={"m": {"rollout": {"values": ["timid.json", "hold20"]}}},
+        targets=[{"maximize": "param.target"}],
+    )
+    options = {"rollout": "hold20", "iterations": 2}
+    config["agents"] = [{"name": "m", "type": "mcts", "options": options}, "random"]
+    record = spar.json("tune", spar.write("in/c.json", config))
+    assert (record["settings"][0]["before"], chosen(record)) == ("hold20", {"rollout": "hold20"})
+    assert record["candidates"][1]["values"] == [str(spar.folder.resolve() / "in/timid.json")]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("path", sorted(STUDIES.glob("lane_race_*.json")), ids=lambda p: p.stem)
+def test_the_lane_race_studies_are_sound(spar, path):
+    if '"tune"' in path.read_text():
+        assert spar.json("tune", path, "--dry-run")["settings"] > 0
+    else:
+        estimate = spar.json("run", path, "--dry-run", "--seeds", 1)
+        assert estimate["sample_matches"] > estimate["sample_faults"] == 0
+
+
 def test_seats_variants_and_set_mean_what_they_do_in_a_run(spar):
     config = {
         "game": "lane_race",

@@ -40,15 +40,13 @@ json_t *spar_agent_option(const spar_agent *agent, const char *name, const spar_
     return NULL;
 }
 
-/* A type or a script is a name, which is the same everywhere, or a path, which is not. */
-static json_t *anchored(json_t *value, const spar_spec *spec) {
+json_t *spar_agent_anchor(json_t *value, const char *folder) {
     const char *text = json_string_value(value);
     if (!text ||
         !(strchr(text, '/') || spar_string_ends(text, ".json") || spar_string_ends(text, ".so"))) {
         return json_incref(value);
     }
-    spar_path path = spar_path_absolute(spar_path_join(spec->folder.text, text).text);
-    return json_string_nocheck(path.text);
+    return json_string_nocheck(spar_path_absolute(spar_path_join(folder, text).text).text);
 }
 
 static json_t *as_object(const spar_spec *spec, const spar_agent *agent) {
@@ -60,12 +58,13 @@ static json_t *as_object(const spar_spec *spec, const spar_agent *agent) {
         spar_error ignored;
         json_t *parsed = spar_agent_option(agent, key, &param, &ignored);
         json_object_set_new(options, key,
-                            param && (param->type == SPAR_SCRIPT || param->type == SPAR_PERSONALITY)
-                                ? anchored(given, spec)
+                            spar_param_is_script(param)
+                                ? spar_agent_anchor(given, spec->folder.text)
                                 : json_incref(spec->is_typed && parsed ? parsed : given));
     }
     return spar_need(json_pack("{si,sO,so,so}", "format", 1, "name", spec->name, "type",
-                               anchored(spec->type, spec), "options", options));
+                               spar_agent_anchor(spec->type, spec->folder.text), "options",
+                               options));
 }
 
 /* The file's own list of agents, and then each variant's. Any of them may be missing. */

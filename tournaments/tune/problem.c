@@ -74,6 +74,25 @@ static bool read_params(spar_problem *problem, spar_error *error) {
     return ok;
 }
 
+/* An agent holds a script's content, but a range lists names and paths. */
+static bool add_script_setting(spar_problem *problem, const spar_agent *agent, spar_setting setting,
+                               const json_t *range, const spar_param *param, spar_error *error) {
+    json_t *values = json_object_get(range, "values");
+    for (size_t i = 0; i < json_array_size(values); i++) {
+        json_array_set_new(
+            values, i,
+            spar_agent_anchor(json_array_get(values, i), spar_path_folder(problem->path).text));
+    }
+    json_t *options = json_object_get(json_object_get(problem->agents, agent->name), "options");
+    json_t *given = json_object_get(options, setting.name);
+    const char *origin = spar_json_get_string(agent->origins, setting.name);
+    json_t *name = !given && *origin ? json_string_nocheck(spar_path_stem(origin).text) : NULL;
+    setting.current = given ? given : name ? name : setting.current;
+    bool ok = add_setting(problem, setting, range, param, error);
+    json_decref(name);
+    return ok;
+}
+
 static bool read_agent(spar_problem *problem, const spar_agent *agent, json_t *ranges,
                        spar_error *error) {
     if (!json_object_size(ranges)) {
@@ -93,8 +112,10 @@ static bool read_agent(spar_problem *problem, const spar_agent *agent, json_t *r
         if (!current) {
             return false;
         }
-        if (!add_setting(problem, (spar_setting){agent->name, option, current}, range, param,
-                         error)) {
+        spar_setting setting = {agent->name, option, current};
+        if (!(spar_param_is_script(param)
+                  ? add_script_setting(problem, agent, setting, range, param, error)
+                  : add_setting(problem, setting, range, param, error))) {
             return SPAR_FAIL_AT(error, "%s", option);
         }
     }
