@@ -68,6 +68,7 @@ def test_the_result_is_the_same_on_any_threads_and_is_what_a_run_gives(spar):
     assert spar.json("replay", "out/after", 7)["reproduced"]
 
 
+@pytest.mark.slow
 def test_a_target_out_of_reach_is_said_to_be_with_the_nearest_values(spar):
     config = pig(targets=[{**LENGTH, "value": 500}])
     done = spar("tune", spar.write("c.json", config), status=1)
@@ -77,12 +78,14 @@ def test_a_target_out_of_reach_is_said_to_be_with_the_nearest_values(spar):
     assert (record["verdict"], record["targets"][0]["verdict"]) == ("out_of_reach", "fails")
 
 
+@pytest.mark.slow
 def test_a_claim_is_kept_at_the_cost_of_a_target(spar):
     record = tune(spar, pig(claims=["param.target >= 70"]), status=1)
     assert chosen(record) == {"target": 70}
     assert record["claims"]["after"][0]["verdict"] == "holds"
 
 
+@pytest.mark.slow
 def test_with_no_target_it_makes_the_least_change_that_mends_the_claims(spar):
     config = pig(claims=["mean(ticks) < 30 and not param.target > 40"], targets=[])
     record = tune(spar, config)
@@ -94,6 +97,7 @@ def test_with_no_target_it_makes_the_least_change_that_mends_the_claims(spar):
     assert json.loads((spar.folder / "out/params.json").read_text()) == {}
 
 
+@pytest.mark.slow
 def test_too_few_seeds_leave_it_undecided(spar):
     config = pig(seeds=10, targets=[{**LENGTH, "tolerance": 0.5}], budget=200)
     assert "needs about" in spar("tune", spar.write("c.json", config), status=4).stdout
@@ -142,6 +146,7 @@ def test_the_lane_race_studies_are_sound(spar, path):
         assert estimate["sample_matches"] > estimate["sample_faults"] == 0
 
 
+@pytest.mark.slow
 def test_seats_variants_and_set_mean_what_they_do_in_a_run(spar):
     config = {
         "game": "lane_race",
@@ -162,6 +167,7 @@ def test_seats_variants_and_set_mean_what_they_do_in_a_run(spar):
     assert chosen(record) == {"seat0.starting_gold": 460}
 
 
+@pytest.mark.slow
 def test_candidates_that_the_game_refuses_are_skipped(spar):
     config = {
         "game": "lane_race",
