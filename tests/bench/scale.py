@@ -13,6 +13,7 @@ from rig import PROGRAM, Rig
 MATCHES = 1_000_000
 FACTOR = 10
 MOST_MB = 100
+MOST_REPORT_MB = 5
 MOST_SLOWDOWN = 12
 BYTES_PER_MATCH = 250
 ROWS = 10_000_000
@@ -46,12 +47,16 @@ def play(rig: Rig, matches: int) -> float:
     seconds = time.perf_counter() - before
     played = run.finish()["matches"]
     written = (run.out / "matches.csv").stat().st_size
+    report = (run.out / "report.html").stat().st_size / 1e6
     shutil.rmtree(run.out)
     rig.judge(
         f"{played:,} matches",
         f"{seconds:.1f} s, {written / 1e6:,.0f} MB written, {peak / 1e6:.1f} MB of memory",
         f"under {MOST_MB} MB",
         0 < peak < MOST_MB * 1e6,
+    )
+    rig.judge(
+        "its report", f"{report:.2f} MB", f"under {MOST_REPORT_MB} MB", report < MOST_REPORT_MB
     )
     return seconds
 

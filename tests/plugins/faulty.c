@@ -40,6 +40,7 @@ typedef struct settings {
     fault fault;
     int one_in;
     bool logs;
+    bool needs_trace;
 } settings;
 
 typedef struct memory {
@@ -51,12 +52,14 @@ static const spar_param options[] = {
     {"fault", SPAR_CHOICE, "none", .choices = FAULTS, .help = "What it does wrong."},
     {"one_in", SPAR_INT, "1", 1, 1000000, .help = "In one match of how many."},
     {"log", SPAR_BOOL, "false", .help = "Add a byte to the file 'started' for each match."},
+    {"traced", SPAR_BOOL, "false", .help = "Only while it is traced, as it is for a replay."},
     {0},
 };
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
-    *(settings *)data = (settings){(fault)spar_setup_choice(setup, "fault"),
-                                   spar_setup_int(setup, "one_in"), spar_setup_bool(setup, "log")};
+    *(settings *)data =
+        (settings){(fault)spar_setup_choice(setup, "fault"), spar_setup_int(setup, "one_in"),
+                   spar_setup_bool(setup, "log"), spar_setup_bool(setup, "traced")};
     spar_setup_memory(setup, sizeof(memory),
                       ((settings *)data)->fault == GLUTTON ? SIZE_MAX / 4 : 0);
     spar_setup_budget(setup, 0, 5);
@@ -160,8 +163,9 @@ static int drift(spar_player *player, fault what) {
 }
 
 static spar_action act(spar_player *player) {
-    fault what =
-        ((memory *)player->memory)->is_due ? ((const settings *)player->settings)->fault : NONE;
+    const settings *own = player->settings;
+    bool is_due = ((memory *)player->memory)->is_due && (player->tracing || !own->needs_trace);
+    fault what = is_due ? own->fault : NONE;
     disrupt(player, what);
     int choice = spar_rng_below(&player->rng, player->legal_count) + drift(player, what);
     return what == ILLEGAL ? 99 : player->legal[choice % player->legal_count];

@@ -75,7 +75,8 @@ static spar_exit conclude(spar_call *call, const spar_audit *audit, json_t *reco
     if (!spar_audit_write(audit, record)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
-    bool is_drawn = spar_report_audit(audit->folder, call->registry, &call->error);
+    double allowance = spar_report_allowance(audit->status, spar_now() - audit->began);
+    bool is_drawn = spar_report_audit(audit->folder, call->registry, allowance, &call->error);
     bool as_json = spar_call_value(call, "json") != NULL;
     if (!as_json) {
         spar_print_audit(record, audit->folder);

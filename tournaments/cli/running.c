@@ -10,6 +10,7 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/config/config.h"
+#include "tournaments/report/report.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/runner/progress.h"
 
@@ -94,11 +95,6 @@ spar_exit spar_results_status(const spar_results *results) {
     return failed ? SPAR_EXIT_FAILED : status;
 }
 
-/* Seconds: a small share of a long run, and next to nothing for a user who has asked to stop. */
-static double allow_for_replays(spar_exit status, double played) {
-    return status == SPAR_EXIT_INTERRUPTED ? 1 : fmin(fmax(4, played / 20), 30);
-}
-
 spar_exit spar_running_play(spar_running *running, spar_call *call) {
     const spar_run_options *options = &running->options;
     /* A log reader that goes away must not take the night with it. */
@@ -113,7 +109,7 @@ spar_exit spar_running_play(spar_running *running, spar_call *call) {
     status = status == SPAR_EXIT_DONE ? spar_run(&results, options, &call->error) : status;
     if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
         spar_summary_give(&results, status == SPAR_EXIT_DONE, spar_call_value(call, "json") != NULL,
-                          allow_for_replays(status, spar_now() - began));
+                          spar_report_allowance(status, spar_now() - began));
     } else if (status == SPAR_EXIT_CANNOT_GO_ON) {
         spar_error_set(&call->error, "%s. Once that is mended, the same command continues the run",
                        call->error.message);

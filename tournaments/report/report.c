@@ -1,5 +1,7 @@
 #include "tournaments/report/report.h"
 
+#include <math.h>
+
 #include "core/text.h"
 #include "tournaments/report/page.h"
 #include "tournaments/results/manifest.h"
@@ -7,19 +9,36 @@
 /* The most that spar_report_check_place reads. */
 enum { MOST_PAGE_BYTES = 64 << 20 };
 
+/* A small share of a long run, and next to nothing for a user who has asked to stop. */
+double spar_report_allowance(spar_exit status, double played) {
+    return status == SPAR_EXIT_INTERRUPTED ? 1 : fmin(fmax(4, played / 20), 30);
+}
+
 bool spar_report_write(const char *folder, const char *kind, const char *title, json_t *data,
                        spar_error *error) {
-    static const char *const assets[] = {"charts/report.css",  "charts/charts.css",
-                                         "charts/data.js",     "charts/axes.js",
-                                         "charts/rows.js",     "charts/curves.js",
-                                         "charts/heat.js",     "charts/parts.js",
-                                         "charts/watch.js",    "charts/claims.js",
-                                         "charts/strength.js", "charts/play.js",
-                                         "charts/stages.js",   "charts/measures.js",
-                                         "charts/sweeps.js",   "charts/trust.js",
-                                         "charts/run.js",      "charts/compare.js",
-                                         "charts/audit.js",    "charts/tune.js",
-                                         "charts/start.js",    NULL};
+    static const char *const assets[] = {"charts/report.css",
+                                         "charts/charts.css",
+                                         "charts/data.js",
+                                         "charts/axes.js",
+                                         "charts/rows.js",
+                                         "charts/curves.js",
+                                         "charts/heat.js",
+                                         "charts/parts.js",
+                                         "charts/watch.js",
+                                         "charts/claims.js",
+                                         "charts/strength.js",
+                                         "charts/play.js",
+                                         "charts/stages.js",
+                                         "charts/measures.js",
+                                         "charts/sweeps.js",
+                                         "charts/trust.js",
+                                         "charts/run.js",
+                                         "charts/compare.js",
+                                         "charts/checks.js",
+                                         "charts/audit.js",
+                                         "charts/tune.js",
+                                         "charts/start.js",
+                                         NULL};
     json_t *page = spar_need(json_pack("{ss,ss}", "report", kind, "spar", SPAR_VERSION));
     json_object_update(page, data);
     spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);

@@ -7,8 +7,11 @@
 
 #define SPAR_REPORT_FILE "report.html"
 
-/* `summary` is what the command's --json says of the run, less its tables. `replay_seconds` is the
- * CPU time that may go on playing its telling matches again. */
+/* The CPU seconds that replays may take after a command that played for this long and ended so. */
+double spar_report_allowance(spar_exit status, double played);
+
+/* `summary` is what the command's --json says of the run, less its tables. With no
+ * `replay_seconds`, the page has only the replays that the folder has kept. */
 bool spar_report_run(const spar_results *results, json_t *summary, double replay_seconds,
                      spar_error *error);
 
@@ -18,7 +21,8 @@ bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_
                             spar_error *error);
 
 /* These read the folder's audit.json or tune.json, and the runs beside it. */
-bool spar_report_audit(const char *folder, spar_registry *registry, spar_error *error);
+bool spar_report_audit(const char *folder, spar_registry *registry, double replay_seconds,
+                       spar_error *error);
 bool spar_report_tuning(const char *folder, spar_error *error);
 
 /* Writes a page of this kind, and releases `data`. */

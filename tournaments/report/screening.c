@@ -50,7 +50,7 @@ static void film_in_child(void *context) {
     }
     spar_error ignored;
     json_t *replay = spar_film_match(rules, agents, job->fixture->seed, screening->bytes, job->lane,
-                                     PATIENCE * screening->seconds, &ignored);
+                                     screening->move_timeout, &ignored);
     if (replay) {
         json_dumpb(replay, job->json, screening->bytes, JSON_COMPACT);
     }
@@ -72,7 +72,7 @@ static json_t *film(spar_screening *screening, const spar_fixture *fixture) {
     spar_record_clear(&job.lane->record, rules);
     double began = spar_now();
     double used = children_seconds();
-    bool survived = spar_guard(job.lane, PATIENCE * screening->seconds, film_in_child, &job);
+    bool survived = spar_guard(job.lane, screening->move_timeout, film_in_child, &job);
     screening->seconds -= fmax(children_seconds() - used, (spar_now() - began) / PATIENCE);
     json_t *replay = survived ? json_loads(job.json, 0, NULL) : NULL;
     spar_shared_free(job.json, screening->bytes + 1);

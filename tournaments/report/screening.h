@@ -8,7 +8,8 @@
 typedef struct spar_screening {
     double seconds; /* Of CPU time left. With none, only kept replays are used. */
     size_t bytes;   /* The most for one replay. */
-    json_t *kept;   /* Replays made before, by match number, or NULL. */
+    double move_timeout;
+    json_t *kept; /* Replays made before, by match number, or NULL. */
 } spar_screening;
 
 /* Describes a match of the folder, with its `replay` or else a `note` that says why it has none.

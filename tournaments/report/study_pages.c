@@ -15,8 +15,7 @@ enum {
     MOST_CANDIDATES = 5000,
     AUDIT_REPLAYS_BYTES = 3600000,
     MOST_REPLAY_BYTES = 400000,
-    MOST_AUDIT_REPLAYS = 24,
-    AUDIT_REPLAY_SECONDS = 20
+    MOST_AUDIT_REPLAYS = 24
 };
 
 static json_t *pack_first(const json_t *rows, size_t most) {
@@ -95,6 +94,7 @@ static json_t *show_finding(spar_screening *screening, const char *run, int64_t 
         spar_tournament_fixture(&tournament, id, &fixture);
         /* A match whose agents cannot be restored is still described. */
         spar_manifest_restore_agents(manifest, &tournament, &fixture, &ignored);
+        screening->move_timeout = tournament.move_timeout;
         match = spar_screening_show(screening, run, &layout, &fixture, 0);
     }
     spar_layout_free(&layout);
@@ -104,13 +104,13 @@ static json_t *show_finding(spar_screening *screening, const char *run, int64_t 
 }
 
 /* Gives each finding the key of its `match` in the object that it returns. */
-static json_t *show_findings(const char *folder, const json_t *findings, spar_registry *registry) {
+static json_t *show_findings(const char *folder, const json_t *findings, spar_registry *registry,
+                             double seconds) {
     json_t *matches = spar_need(json_object());
     size_t count = json_array_size(findings);
     size_t shares = count < MOST_AUDIT_REPLAYS ? count : MOST_AUDIT_REPLAYS;
     size_t bytes = AUDIT_REPLAYS_BYTES / (shares ? shares : 1);
-    spar_screening screening = {AUDIT_REPLAY_SECONDS,
-                                bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
+    spar_screening screening = {seconds, bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
     for (size_t i = 0; i < count; i++) {
         json_t *finding = json_array_get(findings, i);
         const char *run = spar_json_get_string(finding, "run");
@@ -138,13 +138,15 @@ static json_t *load_study(const char *folder, const char *name, spar_error *erro
     return study;
 }
 
-bool spar_report_audit(const char *folder, spar_registry *registry, spar_error *error) {
+bool spar_report_audit(const char *folder, spar_registry *registry, double replay_seconds,
+                       spar_error *error) {
     json_t *audit = load_study(folder, "audit.json", error);
     if (!audit) {
         return false;
     }
-    json_object_set_new(audit, "matches",
-                        show_findings(folder, json_object_get(audit, "findings"), registry));
+    json_object_set_new(
+        audit, "matches",
+        show_findings(folder, json_object_get(audit, "findings"), registry, replay_seconds));
     spar_error title;
     spar_error_set(&title, "Audit of %s", spar_json_get_string(audit, "game"));
     return spar_report_write(folder, "audit", title.message, audit, error);

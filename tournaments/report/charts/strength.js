@@ -1,195 +1,198 @@
 /* Who wins in one variant: ratings, matchups, seats, sides and the pool. */
-/* global section, figureOf, tableOf, notice, intervalChart, heatChart, distinct, estimate, isNumber,
-   signed, percent, whole, spanOf, SCORE, SCORE_MAP, HALF, WIDE */
-/* exported strengthSection, fairnessSection, versusMap */
 "use strict";
+{
+  const { distinct, estimate, isNumber, whole, signed, percent, spanOf, HALF, WIDE } = spar.charts;
+  const { intervalChart, heatChart, section, figureOf, tableOf, notice, SCORE } = spar.charts;
+  const { SCORE_MAP } = spar.charts;
 
-function noteOn(row) {
-  const matches = isNumber(row.matches) && `${whole(row.matches)} matches`;
-  return row.exact ? "Exact, since no random number was drawn" : matches;
-}
+  function noteOn(row) {
+    const matches = isNumber(row.matches) && `${whole(row.matches)} matches`;
+    return row.exact ? "Exact, since no random number was drawn" : matches;
+  }
 
-/* A heat map of the score of each row's `own` against its `other`. */
-function versusMap(rows, [own, ownTitle], [other, otherTitle], order) {
-  const labels = order || [...new Set([...distinct(rows, own), ...distinct(rows, other)])];
-  const cells = rows.map((row) => ({
-    ...estimate(row, "score"),
-    row: row[own],
-    column: row[other],
-    note: noteOn(row),
-  }));
-  const width = labels.length > 7 ? WIDE : HALF;
-  return heatChart(
-    cells,
-    { title: ownTitle, labels },
-    { title: otherTitle, labels },
-    SCORE_MAP,
-    width
-  );
-}
-
-function ratingsFigure(standings) {
-  const rated = standings.filter((row) => isNumber(row.elo));
-  const isSplit = distinct(rated, "group").length > 1;
-  // A perfect score has no true rating, and would squeeze the others together.
-  const isPerfect = (row) => row.score === 0 || row.score === 1;
-  const others = rated.filter((row) => !isPerfect(row));
-  const rows = rated.map((row) => ({
-    isOutlier: others.length > 1 && isPerfect(row),
-    label: isSplit ? `${row.agent} (group ${row.group})` : row.agent,
-    ...estimate(row, "elo"),
-  }));
-  const axis = { title: "Rating (Elo)", format: (elo) => signed(Math.round(elo)), reference: 0 };
-  return (
-    rows.length > 0 &&
-    figureOf(
-      "Ratings",
-      "Further right is stronger, and a gap of 200 wins about three matches in four. Lines are 95% intervals." +
-        (isSplit ? " Groups that never met cannot be compared." : ""),
-      intervalChart(rows, axis)
-    )
-  );
-}
-
-function scoresFigure(standings, isContest) {
-  const rows = standings.map((row) => ({
-    label: row.agent,
-    ...estimate(row, "score"),
-    note: noteOn(row),
-  }));
-  return figureOf(
-    "Scores",
-    "Each agent's mean score over all its matches. Lines are 95% intervals.",
-    intervalChart(rows, isContest ? SCORE : { ...SCORE, title: "Score" })
-  );
-}
-
-function standingsFigure(standings) {
-  const count = (heading, key) => [heading, (row) => whole(row[key]), "number"];
-  const score = (row) => spanOf(estimate(row, "score"), percent) + (row.exact ? " exact" : "");
-  return figureOf(
-    "Standings",
-    "Best first. A fault counts as a loss.",
-    tableOf(
-      standings,
-      [
-        ["Agent", (row) => row.agent, "words"],
-        ["Score (95% interval)", score, "number"],
-        count("Wins", "wins"),
-        count("Draws", "draws"),
-        count("Losses", "losses"),
-        count("Faults", "faults"),
-      ],
-      12
-    ),
-    true
-  );
-}
-
-function strengthSection(run, variant) {
-  const standings = run.of("standings", variant);
-  const pairs = run.of("pairs", variant);
-  if (!standings.some((row) => isNumber(row.score))) return null;
-  const isContest = variant.is_contest;
-  const ratings = ratingsFigure(standings);
-  const reading = isContest
-    ? "Read along a row: blue is an opponent that it beats, and orange one that it loses to. Italics or a dot mark what is within noise of even."
-    : "The score of each pair of partners.";
-  const matchups =
-    pairs.length > 0 &&
-    figureOf(
-      isContest ? "Matchups" : "Partners",
-      reading,
-      versusMap(
-        pairs,
-        ["agent", "Agent"],
-        ["opponent", isContest ? "Opponent" : "Partner"],
-        distinct(standings, "agent")
-      ),
-      standings.length > 7
-    );
-  const isBeside = ratings && matchups && standings.length <= 7;
-  if (isBeside) matchups.classList.add("tall");
-  const scores = scoresFigure(standings, isContest);
-  return section(
-    "Strength",
-    ratings,
-    isBeside ? [matchups, scores] : [scores, matchups],
-    standingsFigure(standings),
-    !pairs.length &&
-      run.isCut("pairs") &&
-      notice("To keep this page small, these matchups are only in pairs.csv.")
-  );
-}
-
-/* An import's line-ups need not be balanced. Only the joint fit allows for that. */
-function fittedEdgeWords(first) {
-  const fitted = isNumber(first.elo)
-    ? ` With their strength allowed for, the earlier seat's edge in Elo is ${spanOf(estimate(first, "elo"), signed)}.`
-    : "";
-  return `These scores also depend on which agents took each seat.${fitted}`;
-}
-
-function seatsFigure(seats, isImported) {
-  const rows = seats.map((row) => ({
-    label: `seat ${row.seat}`,
-    ...estimate(row, "score"),
-    note: noteOn(row),
-  }));
-  const fair = seats.reduce((sum, row) => sum + row.score, 0) / seats.length;
-  const axis = {
-    title: "The seat's score",
-    format: percent,
-    reference: fair,
-    include: [fair - 0.05, fair + 0.05],
-  };
-  return figureOf(
-    "Seat edge",
-    isImported
-      ? `The dashed line is a fair share. ${fittedEdgeWords(seats[0])}`
-      : "The dashed line is a fair share. A seat whose 95% interval misses it has an edge, or a handicap.",
-    intervalChart(rows, axis)
-  );
-}
-
-function poolSeatsFigure(rows) {
-  const cells = rows.map((row) => ({
-    ...estimate(row, "score"),
-    row: row.pool,
-    column: `seat ${row.seat}`,
-  }));
-  const centre = cells.reduce((sum, cell) => sum + cell.value, 0) / cells.length;
-  return figureOf(
-    "Seats on each pool entry",
-    "A fair map is faint all along its row. Italics mark what is within noise of a fair share.",
-    heatChart(
+  /* A heat map of the score of each row's `own` against its `other`. */
+  function versusMap(rows, [own, ownTitle], [other, otherTitle], order) {
+    const labels = order || [...new Set([...distinct(rows, own), ...distinct(rows, other)])];
+    const cells = rows.map((row) => ({
+      ...estimate(row, "score"),
+      row: row[own],
+      column: row[other],
+      note: noteOn(row),
+    }));
+    const width = labels.length > 7 ? WIDE : HALF;
+    return heatChart(
       cells,
-      { title: "Pool entry", labels: distinct(cells, "row") },
-      { title: "Seat", labels: distinct(cells, "column") },
-      { ...SCORE_MAP, title: "The seat's score", centre, ends: [centre - 0.25, centre + 0.25] }
-    )
-  );
-}
+      { title: ownTitle, labels },
+      { title: otherTitle, labels },
+      SCORE_MAP,
+      width
+    );
+  }
 
-function fairnessSection(run, variant) {
-  const seats = run.of("seats", variant).filter((row) => isNumber(row.score));
-  const sides = run.of("sides", variant).filter((row) => row.opponent_side);
-  const poolSeats = run
-    .of("pool", variant)
-    .filter((row) => isNumber(row.seat) && isNumber(row.score));
-  const isImported = Boolean(run.summary.imported);
-  const others = isImported ? "whichever seats and agents it had" : "with seats and agents averaged out";
-  const isContest = variant.is_contest && seats.length > 0;
-  return section(
-    "Fairness",
-    isContest && seatsFigure(seats, isImported),
-    sides.length > 0 &&
+  function ratingsFigure(standings) {
+    const rated = standings.filter((row) => isNumber(row.elo));
+    const isSplit = distinct(rated, "group").length > 1;
+    // A perfect score has no true rating, and would squeeze the others together.
+    const isPerfect = (row) => row.score === 0 || row.score === 1;
+    const others = rated.filter((row) => !isPerfect(row));
+    const rows = rated.map((row) => ({
+      isOutlier: others.length > 1 && isPerfect(row),
+      label: isSplit ? `${row.agent} (group ${row.group})` : row.agent,
+      ...estimate(row, "elo"),
+    }));
+    const axis = { title: "Rating (Elo)", format: (elo) => signed(Math.round(elo)), reference: 0 };
+    return (
+      rows.length > 0 &&
       figureOf(
-        "Side against side",
-        `Each side's score against each other, ${others}. Italics mark what is within noise of even.`,
-        versusMap(sides, ["side", "Side"], ["opponent_side", "Opposing side"]),
-        distinct(sides, "side").length > 7
+        "Ratings",
+        "Further right is stronger, and a gap of 200 wins about three matches in four. Lines " +
+          "are 95% intervals." +
+          (isSplit ? " Groups that never met cannot be compared." : ""),
+        intervalChart(rows, axis)
+      )
+    );
+  }
+
+  function scoresFigure(standings, isContest) {
+    const rows = standings.map((row) => ({
+      label: row.agent,
+      ...estimate(row, "score"),
+      note: noteOn(row),
+    }));
+    return figureOf(
+      "Scores",
+      "Each agent's mean score over all its matches. Lines are 95% intervals.",
+      intervalChart(rows, isContest ? SCORE : { ...SCORE, title: "Score" })
+    );
+  }
+
+  function standingsFigure(standings) {
+    const count = (heading, key) => [heading, (row) => whole(row[key]), "number"];
+    const score = (row) => spanOf(estimate(row, "score"), percent) + (row.exact ? " exact" : "");
+    return figureOf(
+      "Standings",
+      "Best first. A fault counts as a loss.",
+      tableOf(
+        standings,
+        [
+          ["Agent", (row) => row.agent, "words"],
+          ["Score (95% interval)", score, "number"],
+          count("Wins", "wins"),
+          count("Draws", "draws"),
+          count("Losses", "losses"),
+          count("Faults", "faults"),
+        ],
+        12
       ),
-    isContest && poolSeats.length > 0 && poolSeatsFigure(poolSeats)
-  );
+      true
+    );
+  }
+
+  function strengthSection(run, variant) {
+    const standings = run.of("standings", variant);
+    const pairs = run.of("pairs", variant);
+    if (!standings.some((row) => isNumber(row.score))) return null;
+    const isContest = variant.is_contest;
+    const ratings = ratingsFigure(standings);
+    const reading = isContest
+      ? "Read along a row: blue is an opponent that it beats, and orange one that it loses to. " +
+        "Italics or a dot mark what is within noise of even."
+      : "The score of each pair of partners.";
+    const matchups =
+      pairs.length > 0 &&
+      figureOf(
+        isContest ? "Matchups" : "Partners",
+        reading,
+        versusMap(
+          pairs,
+          ["agent", "Agent"],
+          ["opponent", isContest ? "Opponent" : "Partner"],
+          distinct(standings, "agent")
+        ),
+        standings.length > 7
+      );
+    const isBeside = ratings && matchups && standings.length <= 7;
+    if (isBeside) matchups.classList.add("tall");
+    const scores = scoresFigure(standings, isContest);
+    return section(
+      "Strength",
+      ratings,
+      isBeside ? [matchups, scores] : [scores, matchups],
+      standingsFigure(standings),
+      !pairs.length &&
+        run.isCut("pairs") &&
+        notice("To keep this page small, these matchups are only in pairs.csv.")
+    );
+  }
+
+  /* An import's line-ups need not be balanced. Only the joint fit allows for that. */
+  function fittedEdgeWords(first) {
+    const edge = spanOf(estimate(first, "elo"), signed);
+    const fitted = ` With their strength allowed for, the earlier seat's edge in Elo is ${edge}.`;
+    return "These scores also depend on which agents took each seat." + (isNumber(first.elo) ? fitted : "");
+  }
+
+  function seatsFigure(seats, isImported) {
+    const rows = seats.map((row) => ({
+      label: `seat ${row.seat}`,
+      ...estimate(row, "score"),
+      note: noteOn(row),
+    }));
+    const fair = seats.reduce((sum, row) => sum + row.score, 0) / seats.length;
+    const axis = {
+      title: "The seat's score",
+      format: percent,
+      reference: fair,
+      include: [fair - 0.05, fair + 0.05],
+    };
+    return figureOf(
+      "Seat edge",
+      "The dashed line is a fair share. " + (isImported ? fittedEdgeWords(seats[0]) : "A seat whose 95% interval misses it has an edge, or a handicap."),
+      intervalChart(rows, axis)
+    );
+  }
+
+  function poolSeatsFigure(rows) {
+    const cells = rows.map((row) => ({
+      ...estimate(row, "score"),
+      row: row.pool,
+      column: `seat ${row.seat}`,
+    }));
+    const centre = cells.reduce((sum, cell) => sum + cell.value, 0) / cells.length;
+    return figureOf(
+      "Seats on each pool entry",
+      "A fair map is faint all along its row. Italics mark what is within noise of a fair share.",
+      heatChart(
+        cells,
+        { title: "Pool entry", labels: distinct(cells, "row") },
+        { title: "Seat", labels: distinct(cells, "column") },
+        { ...SCORE_MAP, title: "The seat's score", centre, ends: [centre - 0.25, centre + 0.25] }
+      )
+    );
+  }
+
+  function fairnessSection(run, variant) {
+    const seats = run.of("seats", variant).filter((row) => isNumber(row.score));
+    const sides = run.of("sides", variant).filter((row) => row.opponent_side);
+    const poolSeats = run
+      .of("pool", variant)
+      .filter((row) => isNumber(row.seat) && isNumber(row.score));
+    const isContest = variant.is_contest && seats.length > 0;
+    const isImported = Boolean(run.summary.imported);
+    const others = isImported ? "whichever seats and agents it had" : "with seats and agents averaged out";
+    return section(
+      "Fairness",
+      isContest && seatsFigure(seats, isImported),
+      sides.length > 0 &&
+        figureOf(
+          "Side against side",
+          `Each side's score against each other, ${others}. ` + "Italics mark what is within noise of even.",
+          versusMap(sides, ["side", "Side"], ["opponent_side", "Opposing side"]),
+          distinct(sides, "side").length > 7
+        ),
+      isContest && poolSeats.length > 0 && poolSeatsFigure(poolSeats)
+    );
+  }
+
+  Object.assign(spar.charts, { strengthSection, fairnessSection, versusMap });
 }
