@@ -21,7 +21,9 @@
       ),
       ...comparison.agents_that_differ.map((name) => `The agent ${name}`),
       ...(comparison.code_differs ? ["The code of the game, or of spar's core"] : []),
-      ...(comparison.imported ? ["Whatever changed in the engine, which an import does not show"] : []),
+      ...(comparison.imported
+        ? ["Whatever changed in the engine, which an import does not show"]
+        : []),
       ...comparison.unpaired.map(
         ({ kind, name, only_in: run }) =>
           `The ${kind} ${name} is only in ${comparison[run]}, so it is left out`
@@ -44,10 +46,11 @@
       make(
         "ul.plain",
         troubles.map((words) => check("doubt", words)),
-        comparison.paired && check(
-          "good",
-          `${plural(comparison.matches, "match is", "matches are")} paired by seed and seat.`
-        ),
+        comparison.paired &&
+          check(
+            "good",
+            `${plural(comparison.matches, "match is", "matches are")} paired by seed and seat.`
+          ),
         check("good", "The intervals allow for the number of figures compared.")
       )
     );

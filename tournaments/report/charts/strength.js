@@ -129,7 +129,10 @@
   function fittedEdgeWords(first) {
     const edge = spanOf(estimate(first, "elo"), signed);
     const fitted = ` With their strength allowed for, the earlier seat's edge in Elo is ${edge}.`;
-    return "These scores also depend on which agents took each seat." + (isNumber(first.elo) ? fitted : "");
+    return (
+      "These scores also depend on which agents took each seat." +
+      (isNumber(first.elo) ? fitted : "")
+    );
   }
 
   function seatsFigure(seats, isImported) {
@@ -147,7 +150,10 @@
     };
     return figureOf(
       "Seat edge",
-      "The dashed line is a fair share. " + (isImported ? fittedEdgeWords(seats[0]) : "A seat whose 95% interval misses it has an edge, or a handicap."),
+      "The dashed line is a fair share. " +
+        (isImported
+          ? fittedEdgeWords(seats[0])
+          : "A seat whose 95% interval misses it has an edge, or a handicap."),
       intervalChart(rows, axis)
     );
   }
@@ -179,14 +185,17 @@
       .filter((row) => isNumber(row.seat) && isNumber(row.score));
     const isContest = variant.is_contest && seats.length > 0;
     const isImported = Boolean(run.summary.imported);
-    const others = isImported ? "whichever seats and agents it had" : "with seats and agents averaged out";
+    const others = isImported
+      ? "whichever seats and agents it had"
+      : "with seats and agents averaged out";
     return section(
       "Fairness",
       isContest && seatsFigure(seats, isImported),
       sides.length > 0 &&
         figureOf(
           "Side against side",
-          `Each side's score against each other, ${others}. ` + "Italics mark what is within noise of even.",
+          `Each side's score against each other, ${others}. ` +
+            "Italics mark what is within noise of even.",
           versusMap(sides, ["side", "Side"], ["opponent_side", "Opposing side"]),
           distinct(sides, "side").length > 7
         ),

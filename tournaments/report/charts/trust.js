@@ -44,8 +44,15 @@
   /* Nothing is known of how imported matches were played, so nothing is vouched for. */
   function importCard({ file, notes }, faults) {
     const doubts = [`Imported from ${file}, so no match can be replayed or checked.`, ...notes];
-    return card("Can it be trusted?", trustHeadline(faults.length > 0, true),
-      make("ul.plain", faults.map((words) => check("bad", words)), doubts.map((words) => check("doubt", words))));
+    return card(
+      "Can it be trusted?",
+      trustHeadline(faults.length > 0, true),
+      make(
+        "ul.plain",
+        faults.map((words) => check("bad", words)),
+        doubts.map((words) => check("doubt", words))
+      )
+    );
   }
 
   function trustCard(run) {
