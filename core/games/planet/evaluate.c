@@ -4,17 +4,19 @@
 /* In points, at the default yields. Those marked "a turn" count once for each turn left. */
 enum {
     INTENT = 100,
-    PLOT = 30, /* A free tile, of as many as there is time to use. */
+    PLOT = 15, /* A free tile, of as many as there is time to use. */
     TURNS_A_PLOT = 4,
-    RIPE_SOURCE = 60,
-    GOAL_IN_SIGHT = 300, /* Half of the progress within this of a goal counts twice. */
+    RIPE_SOURCE = 20,
+    GOAL_IN_SIGHT = 300, /* Progress this near a goal counts half as much again. */
     WAR = 300,
-    LEVEL_A_TURN = 8,
+    LEVEL_A_TURN = 2,
     VILLAGE_A_TURN = 5,
     HARM_A_TURN = 20,
     ORDER_A_TURN = 20,
     USEFUL_AWE = 40,
-    AWE_A_POINT = 10,
+    AWE_A_POINT = 30,
+    USEFUL_WET = 37, /* Wet land is the richer, but pays later than a search looks. */
+    WET_A_POINT = 6,
     LAST_TURNS = 8 /* Over these, all that is only promise fades to nothing. */
 };
 
@@ -44,6 +46,7 @@ static int common_promise(const planet_rules *r, const planet_state *s, int left
     int plot_count = tiles_count(tiles_but(plots, s->sets[SET_BIOME + BARREN]));
     int sum = ORDER_A_TURN * left + PLOT * planet_min(plot_count, left / TURNS_A_PLOT) +
               RIPE_SOURCE * tiles_count(s->sets[SET_RIPE]);
+    sum += planet_min(tiles_count(s->sets[SET_WET]), USEFUL_WET) * left / WET_A_POINT;
     for (int i = 0; i < s->villages; i++) {
         sum += prospects(r, &planet_villages(r, s)[i], left);
     }

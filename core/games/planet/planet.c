@@ -95,7 +95,7 @@ static const spar_game game = {
     .write = planet_write,
     .picture = planet_picture,
     .scene = planet_scene,
-    .agent_defaults = "{\"mcts\": {\"iterations\": 80, \"exploration\": 0.01, \"reuse\": false,"
+    .agent_defaults = "{\"mcts\": {\"iterations\": 100, \"exploration\": 0.01, \"reuse\": false,"
                       " \"opponents\": \"rollout\", " LOOK_AHEAD "},"
                       " \"flat_mc\": {\"iterations\": 60, " LOOK_AHEAD "},"
                       " \"rhea\": {\"iterations\": 80, \"length\": 2, " LOOK_AHEAD "},"

@@ -116,7 +116,8 @@ typedef struct planet_state {
     uint8_t movers; /* Seats that have had this turn. */
     uint8_t order;  /* The choice under way: each is 0, or a number plus one. */
     uint8_t called;
-    uint8_t unused[2];
+    uint8_t opener; /* The seat that moves first this turn. */
+    uint8_t unused;
     tile_set sets[];
 } planet_state;
 

@@ -33,9 +33,9 @@ static void set_goal(const planet_rules *r, planet_state *s, int index, spar_eve
 
 /* Of seats that have done equally much, it is the one that moved first this turn. */
 static int patron(const planet_rules *r, const planet_state *s, const planet_village *village) {
-    int best = s->turn % r->seats;
+    int best = s->opener;
     for (int i = 1; i < r->seats; i++) {
-        int seat = (s->turn + i) % r->seats;
+        int seat = (s->opener + i) % r->seats;
         best = village->shares[seat] > village->shares[best] ? seat : best;
     }
     return best;

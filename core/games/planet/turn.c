@@ -8,6 +8,8 @@ static uint8_t deal(const planet_rules *r, spar_rng *rng) {
 void planet_start(const void *data, spar_state *state, spar_events *events) {
     const planet_rules *r = data;
     planet_state *s = (planet_state *)state;
+    s->opener = (uint8_t)spar_rng_below(&s->deal, r->seats);
+    state->mover = (int8_t)s->opener;
     for (int seat = 0; seat < r->seats; seat++) {
         s->goals[seat] = deal(r, &s->deal);
     }
@@ -31,6 +33,7 @@ static void run_turn(const planet_rules *r, planet_state *s, spar_events *events
         planet_live(r, s, village, events);
     }
     s->turn++;
+    s->opener = (uint8_t)((s->opener + 1) % r->seats);
 }
 
 /* The first seat to move changes every turn, since it wins a race for a tile. */
@@ -44,7 +47,7 @@ static void pass_on(const planet_rules *r, planet_state *s, spar_events *events)
         spar_state_end(&s->head, END_ERA_OVER);
         return;
     }
-    s->head.mover = (int8_t)((s->turn + s->movers) % r->seats);
+    s->head.mover = (int8_t)((s->opener + s->movers) % r->seats);
     planet_survey(r, s);
 }
 

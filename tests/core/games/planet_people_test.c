@@ -248,8 +248,13 @@ TEST(co_op_seats_share_the_giants_and_the_score) {
     }
 }
 
-TEST(the_first_seat_to_move_changes_every_turn) {
+TEST(the_first_seat_to_move_is_drawn_and_changes_every_turn) {
     table *t = sit("`seats`: 3");
+    int openers = 0;
+    for (uint64_t seed = 1; seed <= 20; seed++) {
+        openers |= 1 << test_start(t->rules, seed)->mover;
+    }
+    CHECK_INT(openers, 7);
     for (const char *mover = "012120201012"; *mover; mover++) {
         CHECK_INT(t->s->head.mover, *mover - '0');
         give(t, "wait");

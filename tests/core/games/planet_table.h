@@ -54,6 +54,8 @@ static inline table *sit_on(const char *base, const char *members, uint64_t seed
     t->rules = test_rules("planet", copy);
     t->r = t->rules->data;
     t->s = (planet_state *)test_start(t->rules, seed);
+    t->s->head.mover = t->s->opener = 0;
+    planet_survey(t->r, t->s);
     t->events = (spar_events){note, t};
     return t;
 }
