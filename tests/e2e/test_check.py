@@ -5,7 +5,10 @@ from harness import TOP, plugin
 
 GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
 # A whole match of these is too long to check many times over, so they have tests of their own.
-SHORTENED = {"territory": ("--set", "time_limit_seconds=40", "--set", "orders.per_turn=2")}
+SHORTENED = {
+    "planet": ("--set", "era.turns=20", "--set", "globe.frequency=2"),
+    "territory": ("--set", "time_limit_seconds=40", "--set", "orders.per_turn=2"),
+}
 NEEDS_MORE = {"external", "human", "scripted"}
 AGENTS = sorted(
     {path.stem for path in (TOP / "agents").iterdir() if path.suffix != ".h"} - NEEDS_MORE

@@ -23,6 +23,11 @@ def test_it_passes_the_checks_in_every_setting(spar, topology, mode, variants):
 
 
 @pytest.mark.slow
+def test_whole_eras_pass_the_checks(spar):
+    assert spar.json("check", "game", "planet", "--seeds", 6)["passed"]
+
+
+@pytest.mark.slow
 def test_its_claims_hold(spar):
     spar("run", TOP / "configs/claims/planet.json", "--out", "out")
 

@@ -148,7 +148,7 @@ TEST(a_plant_yields_on_its_tile_and_spreads_natura) {
 }
 
 TEST(the_biome_decides_the_species_and_the_ability_its_level) {
-    table *t = forest("`source.level_percent`: [100, 150, 200]");
+    table *t = forest("");
     run(t, "wealth_mineral t14");
     CHECK_TEXT(species_in(t, 14, 0), "agate");
     train(t, 2);

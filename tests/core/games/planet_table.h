@@ -15,7 +15,8 @@
     "`species.quartz.main`: 100, `species.quartz.side`: 10, `species.quartz.awe`: 3,"              \
     "`species.camel.main`: 4, `species.camel.side`: 1, `species.camel.aura`: 1,"                   \
     "`species.berry.main`: 60, `species.berry.side`: 20, `species.berry.aura`: 2,"                 \
-    "`species.gold.main`: 300, `symbioses.lode.percent`: 25"
+    "`source.level_percent`: [100, 150, 200], `species.gold.main`: 300,"                           \
+    " `symbioses.lode.percent`: 25"
 
 enum { EVENT_KINDS = EVENT_VILLAGES_FULL + 1 };
 
