@@ -4,6 +4,7 @@ string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(spar VERSION ${version} LANGUAGES C)
 
 option(SPAR_PROGRAM "Build the spar program, which needs OpenMP, libcsv and zlib" ON)
+option(SPAR_MPI "Let the program run under mpirun, if MPI is installed" ON)
 option(SPAR_TESTS "Build the test suites, which need CUnit" OFF)
 option(SPAR_WERROR "Treat warnings as errors" OFF)
 set(SPAR_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize")
@@ -119,8 +120,8 @@ if(SPAR_PROGRAM)
   # Each agent is also linked alone, which is what `spar snapshot` hands out.
   set(agent_folder ${CMAKE_INSTALL_LIBDIR}/spar/agents)
   file(RELATIVE_PATH from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-  set_source_files_properties(tournaments/cli/snapshot.c PROPERTIES
-    COMPILE_DEFINITIONS SPAR_INSTALLED_AGENTS="${from_program}/spar/agents")
+  set_source_files_properties(tournaments/cli/call.c PROPERTIES
+    COMPILE_DEFINITIONS SPAR_INSTALLED_PARTS="${from_program}/spar")
   foreach(name IN LISTS agents)
     add_library(spar_snapshot_${name} MODULE $<TARGET_OBJECTS:spar_agent_${name}>)
     set_target_properties(spar_snapshot_${name} PROPERTIES
@@ -130,6 +131,18 @@ if(SPAR_PROGRAM)
     target_link_libraries(spar_snapshot_${name} PRIVATE ${library_needs})
     install(TARGETS spar_snapshot_${name} DESTINATION ${agent_folder})
   endforeach()
+
+  # Only this library links to MPI, and the program loads it only under mpirun.
+  if(SPAR_MPI)
+    find_package(MPI QUIET COMPONENTS C)
+  endif()
+  if(SPAR_MPI AND MPI_C_FOUND)
+    add_library(spar_mpi MODULE tournaments/cluster/mpi/link.c)
+    set_target_properties(spar_mpi PROPERTIES PREFIX "" OUTPUT_NAME mpi)
+    target_include_directories(spar_mpi PRIVATE .)
+    target_link_libraries(spar_mpi PRIVATE spar_flags MPI::MPI_C)
+    install(TARGETS spar_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR}/spar)
+  endif()
 endif()
 
 if(SPAR_TESTS)

@@ -13,7 +13,7 @@ enum { FIRST = 5, WAITING = 4 };
 
 static spar_window *saved_window(spar_text *bytes) {
     const spar_tournament *tournament = fuzz_tournament();
-    spar_window *window = spar_window_new(tournament, FIRST, FIRST + WAITING + 1);
+    spar_window *window = spar_window_new(tournament, FIRST, FIRST + WAITING + 1, 1);
     spar_record *record = calloc(1, tournament->record_size);
     MUST(record);
     for (int id = FIRST + 1; id <= FIRST + WAITING; id++) {
@@ -57,7 +57,7 @@ bool fuzz_one(const spar_text *input) {
     static spar_window *saved;
     saved = saved ? saved : saved_window(&sound);
     write_edited(&sound, input);
-    spar_window *window = spar_window_new(fuzz_tournament(), FIRST, FIRST + 2 * WAITING);
+    spar_window *window = spar_window_new(fuzz_tournament(), FIRST, FIRST + 2 * WAITING, 1);
     spar_window_load(window, ".");
     int found = 0;
     for (int id = 0; id < FIRST + 2 * WAITING; id++) {

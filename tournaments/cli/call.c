@@ -172,3 +172,11 @@ spar_path spar_checkout(void) {
     spar_path top = spar_path_folder(build.text);
     return spar_is_checkout(top.text) ? top : (spar_path){""};
 }
+
+spar_path spar_program_part(const char *name) {
+    spar_path program = spar_program_folder();
+    spar_path beside = spar_path_join(program.text, name);
+    return spar_path_is_file(beside.text)
+               ? beside
+               : spar_path_join(spar_path_join(program.text, SPAR_INSTALLED_PARTS).text, name);
+}

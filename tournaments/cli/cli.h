@@ -85,6 +85,9 @@ bool spar_is_checkout(const char *folder);
 /* The folder that holds this program. */
 spar_path spar_program_folder(void);
 
+/* A library that was built with this program: beside it, or where it was installed. */
+spar_path spar_program_part(const char *name);
+
 /* The source tree that this program was built in and still lies in, or "". */
 spar_path spar_checkout(void);
 

@@ -79,17 +79,41 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     return SPAR_EXIT_DONE;
 }
 
+static spar_exit lead(spar_running *running, spar_call *call) {
+    spar_run_options *options = &running->options;
+    spar_cluster *cluster = &running->cluster;
+    spar_running_settle(running, call);
+    spar_exit status =
+        spar_cluster_muster(cluster, &running->tournament, options->threads, &call->error);
+    if (status != SPAR_EXIT_DONE) {
+        return status;
+    }
+    if (spar_call_value(call, "dry-run")) {
+        return dry_run(call, &running->tournament, options, &running->out);
+    }
+    options->machines = cluster->size;
+    options->lend = cluster->link ? spar_cluster_lend : NULL;
+    options->context = cluster;
+    return spar_running_play(running, call);
+}
+
 static spar_exit run(spar_call *call) {
     spar_running running = {0};
-    spar_exit status = SPAR_EXIT_BAD_INPUT;
-    if (spar_running_read(&running, call) &&
-        spar_config_read(&running.tournament, call->registry, call->words[0],
-                         spar_call_values(call, "set"), &call->error)) {
-        spar_running_settle(&running, call);
-        status = spar_call_value(call, "dry-run")
-                     ? dry_run(call, &running.tournament, &running.options, &running.out)
-                     : spar_running_play(&running, call);
+    if (!spar_cluster_open(&running.cluster, spar_program_part("mpi.so").text, &call->error)) {
+        return SPAR_EXIT_BAD_INPUT;
     }
+    bool ready = spar_running_read(&running, call) &&
+                 spar_config_read(&running.tournament, call->registry, call->words[0],
+                                  spar_call_values(call, "set"), &call->error);
+    /* Rank 0 speaks for all, and mpirun then ends with its status. */
+    spar_exit status = SPAR_EXIT_DONE;
+    if (running.cluster.rank > 0) {
+        spar_cluster_serve(&running.cluster, ready ? &running.tournament : NULL, &running.options,
+                           &call->error);
+    } else {
+        status = ready ? lead(&running, call) : SPAR_EXIT_BAD_INPUT;
+    }
+    spar_cluster_close(&running.cluster);
     spar_tournament_free(&running.tournament);
     return status;
 }

@@ -30,9 +30,11 @@ static bool read_deadline(spar_call *call, double *deadline) {
 
 bool spar_running_read(spar_running *running, spar_call *call) {
     spar_run_options *options = &running->options;
-    int64_t threads = spar_default_threads();
+    int64_t threads = spar_launch_threads();
     const char *out = spar_call_value(call, "out");
-    bool ok = spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
+    bool ok = (call->command == &spar_run_command || spar_launch_read().size < 2 ||
+               SPAR_FAIL(&call->error, "only `spar run` can use several MPI ranks")) &&
+              spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
               spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
               read_deadline(call, &options->deadline) &&
               (!out || *out || SPAR_FAIL(&call->error, "--out: expected a folder, found nothing"));
@@ -107,6 +109,7 @@ spar_exit spar_running_play(spar_running *running, spar_call *call) {
         tell_of_folder(&results, options);
     }
     status = status == SPAR_EXIT_DONE ? spar_run(&results, options, &call->error) : status;
+    spar_cluster_close(&running->cluster);
     if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
         spar_summary_give(&results, status == SPAR_EXIT_DONE, spar_call_value(call, "json") != NULL,
                           spar_report_allowance(status, spar_now() - began));

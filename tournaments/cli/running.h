@@ -3,7 +3,7 @@
 #define SPAR_RUNNING_H
 
 #include "tournaments/cli/cli.h"
-#include "tournaments/runner/runner.h"
+#include "tournaments/cluster/cluster.h"
 
 #define SPAR_THREADS_FLAG                                                                          \
     { "threads", "N", .help = "how many matches to play at once (all cores)" }
@@ -12,6 +12,7 @@ typedef struct spar_running {
     spar_run_options options;
     spar_tournament tournament;
     spar_path out;
+    spar_cluster cluster;
     spar_verdict verdict; /* Afterwards. */
 } spar_running;
 

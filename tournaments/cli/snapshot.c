@@ -28,14 +28,9 @@ static spar_path library_of(const spar_agent_entry *agent) {
     if (agent->plugin) {
         return spar_path_join(".", agent->plugin);
     }
-    spar_path program = spar_program_folder();
-    spar_path path;
-    snprintf(path.text, sizeof path.text, "%s/agents/%s.so", program.text, agent->module);
-    if (!spar_path_is_file(path.text)) {
-        snprintf(path.text, sizeof path.text, "%s/" SPAR_INSTALLED_AGENTS "/%s.so", program.text,
-                 agent->module);
-    }
-    return path;
+    spar_path name;
+    snprintf(name.text, sizeof name.text, "agents/%s.so", agent->module);
+    return spar_program_part(name.text);
 }
 
 static bool holds_one_agent(const char *path, spar_error *error) {

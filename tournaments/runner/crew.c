@@ -24,7 +24,7 @@ static bool has_hung(spar_crew *crew, int index, double elapsed) {
 
 static bool is_wanted(const spar_crew *crew, int64_t id) {
     return id >= crew->window->written && id < crew->window->limit &&
-           !spar_window_get(crew->window, id);
+           !spar_window_is_lent(crew->window, id) && !spar_window_get(crew->window, id);
 }
 
 static void watch_team(spar_crew *crew, double elapsed) {
@@ -51,6 +51,7 @@ static void watch_team(spar_crew *crew, double elapsed) {
     }
     crew->is_unexplained = busy;
     busy |= crew->window->written > crew->team_began_at ||
+            spar_window_is_lent(crew->window, crew->window->written) ||
             spar_window_get(crew->window, crew->window->written);
     crew->idle_deaths = busy ? 0 : crew->idle_deaths + 1;
 }
@@ -144,9 +145,10 @@ static bool start_solo(spar_crew *crew, int index, spar_error *error) {
     spar_post *post = &crew->posts[index];
     spar_lane *lane = spar_lanes_at(&crew->lanes, index);
     spar_fixture fixture;
-    spar_tournament_fixture(crew->results->tournament, post->match, &fixture);
+    spar_tournament_fixture(crew->results->tournament, spar_window_match(crew->window, post->match),
+                            &fixture);
     spar_record_skip(&lane->record, fixture.variant->rules);
-    if (spar_conduct_skips(&crew->results->conduct, &fixture)) {
+    if (spar_window_skips(crew->window, &fixture)) {
         spar_window_put(crew->window, post->match, &lane->record);
         *post = (spar_post){.match = SPAR_IDLE};
         crew->is_unexplained = false;
@@ -157,7 +159,7 @@ static bool start_solo(spar_crew *crew, int index, spar_error *error) {
     if (child == 0) {
         /* Stray writes must not reach other matches' records. */
         spar_window_free(crew->window);
-        spar_solo_play(crew->results->tournament, lane, post->scrutiny);
+        spar_solo_play(crew->results->tournament, &fixture, lane, post->scrutiny);
         _exit(0);
     }
     post->solo = child > 0 ? child : 0;
@@ -175,6 +177,13 @@ static int64_t next_isolated(spar_crew *crew) {
     return SPAR_IDLE;
 }
 
+/* The oldest match may be another machine's, and a later one still this crew's. */
+static bool has_work(const spar_crew *crew) {
+    const spar_window *window = crew->window;
+    return is_wanted(crew, window->written) ||
+           (spar_window_is_lent(window, window->written) && window->next < window->limit);
+}
+
 bool spar_crew_fill(spar_crew *crew, spar_error *error) {
     for (int i = 0; i < crew->lanes.count; i++) {
         spar_post *post = &crew->posts[i];
@@ -190,8 +199,7 @@ bool spar_crew_fill(spar_crew *crew, spar_error *error) {
             }
         }
     }
-    bool needs_team = !crew->isolate && !crew->team && !has_solo_work(crew) &&
-                      is_wanted(crew, crew->window->written);
+    bool needs_team = !crew->isolate && !crew->team && !has_solo_work(crew) && has_work(crew);
     return !needs_team || start_team(crew, error);
 }
 

@@ -3,12 +3,19 @@
 #define SPAR_RUNNER_H
 
 #include "tournaments/results/results.h"
+#include "tournaments/runner/window.h"
 
 typedef struct spar_run_options {
     int threads;
     bool isolate;
     int64_t seeds;   /* 0 for no limit. */
     double deadline; /* On the clock of spar_now, or INFINITY. */
+
+    /* For a run that other machines help with. `lend` is called in every round of the supervisor,
+     * and anything but SPAR_EXIT_DONE ends the run. */
+    int machines;
+    spar_exit (*lend)(void *context, spar_results *results, spar_window *window, spar_error *error);
+    void *context;
 } spar_run_options;
 
 /* The supervisor. It alone writes, and it runs no OpenMP itself, so that it can always fork. */

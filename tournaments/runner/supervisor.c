@@ -1,11 +1,9 @@
 #include <math.h>
-#include <signal.h>
-#include <time.h>
 
 #include "core/json.h"
-#include "tournaments/runner/crew.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/runner/runner.h"
+#include "tournaments/runner/signals.h"
 
 enum { FLUSH_BYTES = 256 << 10 };
 #define FLUSH_SECONDS 0.2
@@ -18,7 +16,7 @@ typedef struct supervisor {
     spar_window *window;
     spar_crew crew;
     spar_progress progress;
-    sigset_t signals;
+    spar_signals signals;
     bool is_past_deadline;
     int64_t skipped_in_a_row;
     double next_flush;
@@ -113,18 +111,6 @@ static void stop_at_next_seed(supervisor *s) {
     s->is_past_deadline = true;
 }
 
-/* Sleeps until a child ends or a moment has passed. True if the user asked to stop. */
-static bool await(supervisor *s, bool hurry) {
-    int number = sigtimedwait(&s->signals, NULL, &(struct timespec){0, hurry ? 0 : 5000000});
-    if (number == SIGTSTP) {
-        /* The children are in groups of their own, which Ctrl-Z does not reach. */
-        spar_crew_signal(&s->crew, SIGSTOP);
-        raise(SIGSTOP);
-        spar_crew_signal(&s->crew, SIGCONT);
-    }
-    return number == SIGINT || number == SIGTERM || number == SIGHUP;
-}
-
 static spar_exit supervise(supervisor *s, spar_error *error) {
     spar_results *results = s->results;
     double before = spar_now();
@@ -133,8 +119,14 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
         int64_t had = results->matches;
         spar_crew_watch(&s->crew, now - before);
         before = now;
+        const spar_run_options *options = s->options;
+        spar_exit lent = options->lend ? options->lend(options->context, results, s->window, error)
+                                       : SPAR_EXIT_DONE;
         if (!drain(s, error) || !keep_safe(s, now, error)) {
             return SPAR_EXIT_CANNOT_GO_ON;
+        }
+        if (lent != SPAR_EXIT_DONE) {
+            return lent;
         }
         if (now >= s->options->deadline && !s->is_past_deadline) {
             stop_at_next_seed(s);
@@ -147,24 +139,11 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
         }
         spar_progress_show(&s->progress, results->matches, s->options->seeds ? s->window->limit : 0,
                            s->options->deadline);
-        if (await(s, results->matches - had > s->window->slots / 4)) {
+        if (spar_signals_await(&s->signals, &s->crew,
+                               results->matches - had > s->window->slots / 4)) {
             return drain(s, error) ? SPAR_EXIT_INTERRUPTED : SPAR_EXIT_CANNOT_GO_ON;
         }
     }
-}
-
-static void block_signals(sigset_t *signals, sigset_t *before) {
-    sigemptyset(signals);
-    sigaddset(signals, SIGCHLD);
-    sigaddset(signals, SIGINT);
-    sigaddset(signals, SIGTERM);
-    sigaddset(signals, SIGTSTP);
-    struct sigaction hangup;
-    /* Under nohup, a closed terminal must not stop the night. */
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
-        sigaddset(signals, SIGHUP);
-    }
-    sigprocmask(SIG_BLOCK, signals, before);
 }
 
 static int64_t first_limit(const spar_results *results, int64_t seeds) {
@@ -180,14 +159,14 @@ spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_
     const char *folder = results->folder.path.text;
     int64_t limit = first_limit(results, options->seeds);
     double now = spar_now();
-    supervisor s = {results,
-                    options,
-                    spar_window_new(results->tournament, results->matches, limit),
-                    .progress = spar_progress_begin(results->matches),
-                    .next_save = now + SAVE_SECONDS,
-                    .next_checkpoint = now + CHECKPOINT_SECONDS};
-    sigset_t before;
-    block_signals(&s.signals, &before);
+    supervisor s = {
+        results,
+        options,
+        spar_window_new(results->tournament, results->matches, limit, options->machines),
+        .progress = spar_progress_begin(results->matches),
+        .next_save = now + SAVE_SECONDS,
+        .next_checkpoint = now + CHECKPOINT_SECONDS};
+    s.signals = spar_signals_block();
     if (results->is_folderless) {
         s.progress.next_show = INFINITY;
     } else {
@@ -208,11 +187,6 @@ spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_
         spar_window_save(s.window, folder);
     }
     spar_window_free(s.window);
-    /* A second Ctrl-C, given while the tables were being written, has been obeyed already. A
-     * caller that blocks it means to go on to another run, and must not lose it. */
-    while (!sigismember(&before, SIGINT) &&
-           sigtimedwait(&s.signals, NULL, &(struct timespec){0, 0}) > 0) {
-    }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    spar_signals_restore(&s.signals);
     return status;
 }

@@ -7,13 +7,13 @@
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 
-enum { WINDOW_BYTES = 24 << 20, FEWEST_SLOTS = 256 };
+enum { WINDOW_BYTES = 24 << 20, MOST_MACHINES = 32, FEWEST_SLOTS = 256 };
 
 #define WAITING_FILE "waiting.bin"
 #define WAITING_HEADER "spar waiting matches, format 1\n"
 
 typedef struct slot {
-    _Atomic int64_t holds; /* The match's number plus one, set last. */
+    _Atomic int64_t holds; /* The match's number plus one, set last. Negated while it is lent. */
     spar_record record;
 } slot;
 
@@ -21,7 +21,7 @@ static size_t slot_size(size_t record_size) {
     return offsetof(slot, record) + record_size;
 }
 
-static size_t size_of(const spar_window *window, int64_t id) {
+size_t spar_window_record_size(const spar_window *window, int64_t id) {
     return id < window->followed ? window->followed_size : window->record_size;
 }
 
@@ -34,10 +34,12 @@ static slot *slot_of(const spar_window *window, int64_t id) {
     return (slot *)(window->memory + index * slot_size(window->record_size));
 }
 
-spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, int64_t limit) {
+spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, int64_t limit,
+                             int machines) {
     size_t each = slot_size(tournament->record_size);
     size_t slots = FEWEST_SLOTS;
-    while (2 * slots * each <= WINDOW_BYTES) {
+    size_t times = (size_t)(machines < 1 ? 1 : machines < MOST_MACHINES ? machines : MOST_MACHINES);
+    while (2 * slots * each <= times * WINDOW_BYTES) {
         slots *= 2;
     }
     int64_t followed = spar_timeline_matches(tournament);
@@ -57,13 +59,23 @@ spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, i
     return window;
 }
 
+spar_window *spar_window_new_borrower(const spar_tournament *tournament) {
+    spar_window *window = spar_window_new(tournament, 0, 0, 1);
+    window->borrowed = spar_shared_new((size_t)window->slots * sizeof(int64_t));
+    window->is_open = true;
+    return window;
+}
+
 void spar_window_free(spar_window *window) {
+    if (window->borrowed) {
+        spar_shared_free(window->borrowed, (size_t)window->slots * sizeof(int64_t));
+    }
     spar_shared_free(window, window->size);
 }
 
 void spar_window_put(spar_window *window, int64_t id, const spar_record *record) {
     slot *place = slot_of(window, id);
-    memcpy((char *)place + offsetof(slot, record), record, size_of(window, id));
+    memcpy((char *)place + offsetof(slot, record), record, spar_window_record_size(window, id));
     atomic_store_explicit(&place->holds, id + 1, memory_order_release);
 }
 
@@ -71,6 +83,33 @@ spar_record *spar_window_get(const spar_window *window, int64_t id) {
     slot *place = slot_of(window, id);
     return atomic_load_explicit(&place->holds, memory_order_acquire) == id + 1 ? &place->record
                                                                                : NULL;
+}
+
+bool spar_window_skips(const spar_window *window, const spar_fixture *fixture) {
+    bool skipped = false;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        skipped |= window->withdrawn[spar_fixture_entrant(fixture, seat)->number];
+    }
+    return skipped;
+}
+
+void spar_window_lend(spar_window *window, int64_t id) {
+    if (!spar_window_get(window, id)) {
+        atomic_store_explicit(&slot_of(window, id)->holds, -(id + 1), memory_order_relaxed);
+    }
+}
+
+bool spar_window_is_lent(const spar_window *window, int64_t id) {
+    return atomic_load_explicit(&slot_of(window, id)->holds, memory_order_relaxed) == -(id + 1);
+}
+
+/* Since numbers only rise, a followed match comes early enough to get a slot with room. */
+void spar_window_borrow(spar_window *window, int64_t first, int64_t count) {
+    int64_t limit = window->limit;
+    for (int64_t i = 0; i < count; i++) {
+        window->borrowed[(limit + i) & (window->slots - 1)] = first + i;
+    }
+    window->limit = limit + count;
 }
 
 /* After the header, each entry is a match's number, a checksum and its record. */
@@ -91,10 +130,10 @@ void spar_window_save(const spar_window *window, const char *folder) {
     for (int64_t id = first; id < end; id++) {
         const spar_record *record = spar_window_get(window, id);
         if (record) {
-            entry head = {id, spar_hash(record, size_of(window, id), (uint64_t)id)};
+            entry head = {id, spar_hash(record, spar_window_record_size(window, id), (uint64_t)id)};
             spar_text_add(&bytes, "%s", bytes.length ? "" : WAITING_HEADER);
             spar_text_append(&bytes, &head, sizeof head);
-            spar_text_append(&bytes, record, size_of(window, id));
+            spar_text_append(&bytes, record, spar_window_record_size(window, id));
         }
     }
     spar_path path = spar_path_join(folder, WAITING_FILE);
@@ -119,7 +158,7 @@ void spar_window_load(spar_window *window, const char *folder) {
     spar_record *record = spar_new(1, window->followed_size);
     for (entry head; ok && at + sizeof head <= bytes.length;) {
         memcpy(&head, bytes.data + at, sizeof head);
-        size_t size = size_of(window, head.id);
+        size_t size = spar_window_record_size(window, head.id);
         at += sizeof head + size;
         if (at > bytes.length) {
             break;

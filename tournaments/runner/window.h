@@ -16,16 +16,41 @@ typedef struct spar_window {
     size_t followed_size; /* Of such a record. */
     size_t size;
     _Atomic bool *withdrawn; /* For each entrant. */
+
+    /* A window that borrows its matches from another machine's counts them in the order that they
+     * came, here and in every `id` below but that of spar_window_record_size. */
+    int64_t *borrowed;    /* For each slot, the match's real number. NULL in any other window. */
+    _Atomic bool is_open; /* The limit may still rise. */
     _Alignas(128) char memory[];
 } spar_window;
 
-spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, int64_t limit);
+/* It is larger for more `machines`, which may be 0 for one. */
+spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, int64_t limit,
+                             int machines);
+spar_window *spar_window_new_borrower(const spar_tournament *tournament);
 void spar_window_free(spar_window *window);
 
 void spar_window_put(spar_window *window, int64_t id, const spar_record *record);
 
 /* The match's record if it is finished, and otherwise NULL. */
 spar_record *spar_window_get(const spar_window *window, int64_t id);
+
+size_t spar_window_record_size(const spar_window *window, int64_t id);
+
+/* Whether one of the match's agents is withdrawn. */
+bool spar_window_skips(const spar_window *window, const spar_fixture *fixture);
+
+/* Marks a match as another machine's to play, unless it is finished. */
+void spar_window_lend(spar_window *window, int64_t id);
+bool spar_window_is_lent(const spar_window *window, int64_t id);
+
+/* Adds matches, by their real numbers, behind those that it has. They must fit, and come later in
+ * the run than those. */
+void spar_window_borrow(spar_window *window, int64_t first, int64_t count);
+
+static inline int64_t spar_window_match(const spar_window *window, int64_t id) {
+    return window->borrowed ? window->borrowed[id & (window->slots - 1)] : id;
+}
 
 /* Keeps the finished matches that wait behind an unfinished one in a file in the results folder,
  * so that one slow match does not put them all at risk. It is only ever a cache: the file is

@@ -70,33 +70,26 @@ void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
     }
 }
 
-static bool is_skipped(const spar_window *window, const spar_fixture *fixture) {
-    bool skipped = false;
-    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-        skipped |= window->withdrawn[spar_fixture_entrant(fixture, seat)->number];
-    }
-    return skipped;
-}
-
 /* False once the match is past the limit. */
 static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
-    while (id < window->limit && id >= window->written + window->slots) {
+    while (id < window->limit ? id >= window->written + window->slots : window->is_open) {
         spar_sleep(0.001);
     }
     if (id >= window->limit) {
         return false;
     }
-    /* It may be finished already, from before a restart. The order of these two tests matters: a
-     * slot is reused only after `written` has passed it. */
-    if (spar_window_get(window, id) || id < window->written) {
+    /* It may be lent or finished already, from before a restart. The order of these tests matters:
+     * a lent match becomes a finished one, and a slot is reused only after `written` has passed it.
+     */
+    if (spar_window_is_lent(window, id) || spar_window_get(window, id) || id < window->written) {
         return true;
     }
     spar_lane *lane = desk->lane;
     spar_fixture fixture;
-    spar_tournament_fixture(desk->tournament, id, &fixture);
+    spar_tournament_fixture(desk->tournament, spar_window_match(window, id), &fixture);
     spar_pulse_set(&lane->pulse, SPAR_NOBODY);
     atomic_store_explicit(&lane->match, id, memory_order_relaxed);
-    if (is_skipped(window, &fixture)) {
+    if (spar_window_skips(window, &fixture)) {
         spar_record_skip(&lane->record, fixture.variant->rules);
     } else {
         spar_desk_play(desk, &fixture);
@@ -131,17 +124,16 @@ void spar_team_play(const spar_tournament *tournament, spar_window *window,
     play_thread(tournament, window, spar_lanes_at(lanes, omp_get_thread_num()));
 }
 
-void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, spar_scrutiny scrutiny) {
-    spar_fixture fixture;
-    spar_tournament_fixture(tournament, lane->match, &fixture);
+void spar_solo_play(const spar_tournament *tournament, const spar_fixture *fixture, spar_lane *lane,
+                    spar_scrutiny scrutiny) {
     if (scrutiny == SPAR_PROBED) {
-        spar_probe_install(fixture.venue->rules, lane);
+        spar_probe_install(fixture->venue->rules, lane);
     }
     spar_desk desk;
     spar_desk_init(&desk, tournament, lane);
     desk.followed = spar_timeline_matches(tournament);
     desk.match.is_careful = scrutiny != SPAR_TRUSTED;
-    spar_desk_play(&desk, &fixture);
+    spar_desk_play(&desk, fixture);
     lane->is_done = true;
     spar_desk_free(&desk);
 }

@@ -32,7 +32,8 @@ typedef enum spar_scrutiny {
     SPAR_PROBED   /* And a probe tells the game's faults from the agents'. */
 } spar_scrutiny;
 
-/* Plays the lane's match and no other. */
-void spar_solo_play(const spar_tournament *tournament, spar_lane *lane, spar_scrutiny scrutiny);
+/* Plays this match and no other. */
+void spar_solo_play(const spar_tournament *tournament, const spar_fixture *fixture, spar_lane *lane,
+                    spar_scrutiny scrutiny);
 
 #endif

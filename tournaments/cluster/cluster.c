@@ -1,0 +1,146 @@
+/* Joining and leaving a job, and its messages. */
+#include "tournaments/cluster/cluster.h"
+
+#include <dlfcn.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "tournaments/results/manifest.h"
+
+/* After this, a rank that has not said goodbye is taken to be dead. */
+#define PARTING_SECONDS 10.0
+
+static int read_variable(const char *name, int otherwise) {
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+/* Open MPI's mpirun, MPICH's, and srun with PMIx. */
+spar_launch spar_launch_read(void) {
+    int tasks = getenv("PMIX_RANK") ? read_variable("SLURM_STEP_NUM_TASKS", 1) : 1;
+    return (spar_launch){
+        read_variable("OMPI_COMM_WORLD_RANK",
+                      read_variable("PMI_RANK", read_variable("PMIX_RANK", 0))),
+        read_variable("OMPI_COMM_WORLD_SIZE", read_variable("PMI_SIZE", tasks)),
+        read_variable("OMPI_COMM_WORLD_LOCAL_SIZE", read_variable("MPI_LOCALNRANKS", 1))};
+}
+
+static int allowed_cores(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+}
+
+/* The launcher's own cores are those of the job, which may be fewer than the machine's. */
+static int job_cores(void) {
+    cpu_set_t allowed;
+    return sched_getaffinity(getppid(), sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 0;
+}
+
+int spar_launch_threads(void) {
+    int threads = spar_default_threads();
+    int neighbours = spar_launch_read().neighbours;
+    int share = neighbours > 1 && !getenv("OMP_NUM_THREADS") ? job_cores() / neighbours : threads;
+    return share < 1 ? 1 : share < threads ? share : threads;
+}
+
+bool spar_launch_is_cramped(int threads) {
+    spar_launch launch = spar_launch_read();
+    bool is_launched = getenv("OMPI_COMM_WORLD_SIZE") || launch.size > 1;
+    return is_launched && allowed_cores() == 1 && job_cores() > 1 &&
+           (threads > 1 || job_cores() > launch.neighbours);
+}
+
+bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *error) {
+    *cluster = (spar_cluster){.size = 1};
+    if (spar_launch_read().size < 2) {
+        return true;
+    }
+    /* MPI loads plug-ins of its own, which need its symbols. */
+    void *code = dlopen(library, RTLD_NOW | RTLD_GLOBAL);
+    cluster->link = code ? dlsym(code, SPAR_LINK_SYMBOL) : NULL;
+    if (!cluster->link) {
+        return SPAR_FAIL(
+            error,
+            "this is one of several MPI ranks, but spar was built without MPI (%s). Install "
+            "it (libopenmpi-dev on Debian) and build again, or use --shard",
+            dlerror());
+    }
+    /* MPI's threads inherit this mask, and so leave signals to the supervisor. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    cluster->link->open(&cluster->rank, &cluster->size);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    cluster->peers = spar_new((size_t)cluster->size, sizeof(spar_peer));
+    return true;
+}
+
+void spar_cluster_send(const spar_cluster *cluster, int to, spar_message head, const void *rest,
+                       size_t size) {
+    spar_message *message = memcpy(spar_new(1, sizeof head + size), &head, sizeof head);
+    if (size) {
+        memcpy(message->rest, rest, size);
+    }
+    if (!cluster->link->send(to, message, sizeof head + size)) {
+        spar_out_of_memory();
+    }
+}
+
+spar_message *spar_cluster_receive(const spar_cluster *cluster, int *from, size_t *size) {
+    void *bytes = NULL;
+    if (!cluster->link->receive(from, &bytes, size)) {
+        return NULL;
+    }
+    ((char *)bytes)[*size] = '\0';
+    *size -= sizeof(spar_message);
+    return bytes;
+}
+
+json_t *spar_cluster_hello(const spar_tournament *tournament, int threads) {
+    json_t *hello = spar_manifest_new(tournament);
+    json_object_set_new(hello, "rank",
+                        json_pack("{sI,sI,sb}", "followed",
+                                  (json_int_t)spar_timeline_matches(tournament), "record_size",
+                                  (json_int_t)spar_timeline_record_size(tournament), "is_cramped",
+                                  spar_launch_is_cramped(threads)));
+    return hello;
+}
+
+static bool have_all_left(const spar_cluster *cluster) {
+    for (int rank = 1; cluster->rank == 0 && rank < cluster->size; rank++) {
+        if (!cluster->peers[rank].has_left) {
+            return false;
+        }
+    }
+    return !cluster->link->is_sending();
+}
+
+void spar_cluster_close(spar_cluster *cluster) {
+    if (!cluster->link) {
+        return;
+    }
+    for (int rank = 1; cluster->rank == 0 && rank < cluster->size; rank++) {
+        if (!cluster->peers[rank].has_left) {
+            spar_cluster_send(cluster, rank, (spar_message){SPAR_STOP}, NULL, 0);
+        }
+    }
+    for (double end = spar_now() + PARTING_SECONDS; !have_all_left(cluster) && spar_now() < end;) {
+        int from;
+        size_t size;
+        spar_message *message = spar_cluster_receive(cluster, &from, &size);
+        if (message) {
+            cluster->peers[from].has_left |= message->kind == SPAR_LEAVING;
+        } else {
+            spar_sleep(0.001);
+        }
+        free(message);
+    }
+    if (have_all_left(cluster)) {
+        cluster->link->close();
+    }
+    free(cluster->peers);
+    cluster->link = NULL;
+}

@@ -1,0 +1,90 @@
+/* One run on several machines. Rank 0 is an ordinary run that also lends blocks of its matches to
+ * the other ranks, and takes their records into its window. Each of those has a supervisor and a
+ * crew of its own, so faults are handled where they happen. */
+#ifndef SPAR_CLUSTER_H
+#define SPAR_CLUSTER_H
+
+#include "tournaments/cluster/link.h"
+#include "tournaments/runner/runner.h"
+#include "tournaments/runner/window.h"
+
+typedef enum spar_message_kind {
+    /* To rank 0. */
+    SPAR_HELLO,   /* JSON follows: what the rank would play, or why it cannot. */
+    SPAR_RECORDS, /* Each follows its match's number. `first` counts the rank's restarts since. */
+    SPAR_WANT,    /* `count` more matches. */
+    SPAR_LEAVING, /* With the spar_exit `first`, and its error. No more comes from that rank. */
+    /* From rank 0. */
+    SPAR_BLOCK,     /* `count` matches from `first`. */
+    SPAR_WITHDRAWN, /* A byte for each entrant follows. */
+    SPAR_STOP
+} spar_message_kind;
+
+typedef struct spar_message {
+    int64_t kind;
+    int64_t first;
+    int64_t count;
+    char rest[];
+} spar_message;
+
+typedef struct spar_peer {
+    int64_t wanted;
+    bool has_left;
+} spar_peer;
+
+typedef struct spar_cluster {
+    const spar_link *link; /* NULL outside a job of several ranks. */
+    int rank;
+    int size;
+
+    /* Rank 0's. */
+    spar_peer *peers;
+    int turn;         /* The rank that is served first next time. */
+    int64_t lent_end; /* No match before this is lent, even if this rank's crew goes back to it. */
+    int withdrawn;    /* Entrants, as last announced. */
+} spar_cluster;
+
+/* What the launcher's environment says. Outside a job, the size is 1. */
+typedef struct spar_launch {
+    int rank;
+    int size;
+    int neighbours; /* Ranks on this machine, this one included. */
+} spar_launch;
+
+spar_launch spar_launch_read(void);
+
+/* The threads of a rank that was given no number: its share of the machine's cores. */
+int spar_launch_threads(void);
+
+/* Whether a launcher has bound this process to one core, though it has more threads or the job has
+ * cores to spare. */
+bool spar_launch_is_cramped(int threads);
+
+/* Joins the job, if there is one. `library` is the path of the link's code. */
+bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *error);
+
+/* Rank 0: waits for every rank, and fails, naming the difference, unless all would play the same
+ * matches as it does. */
+spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tournament, int threads,
+                              spar_error *error);
+
+/* Rank 0's part in a supervisor's round. `context` is the cluster. */
+spar_exit spar_cluster_lend(void *context, spar_results *results, spar_window *window,
+                            spar_error *error);
+
+/* Any other rank: plays what it is lent until it is told to stop. With no tournament, it tells rank
+ * 0 of `error` instead. */
+void spar_cluster_serve(spar_cluster *cluster, const spar_tournament *tournament,
+                        const spar_run_options *options, spar_error *error);
+
+/* Every rank calls it, however the run went. */
+void spar_cluster_close(spar_cluster *cluster);
+
+/* For the two sides. `rest` may be NULL. */
+void spar_cluster_send(const spar_cluster *cluster, int to, spar_message head, const void *rest,
+                       size_t size);
+/* A message to release with free(), with a NUL after its `size` bytes of `rest`, or NULL. */
+spar_message *spar_cluster_receive(const spar_cluster *cluster, int *from, size_t *size);
+json_t *spar_cluster_hello(const spar_tournament *tournament, int threads);
+
+#endif

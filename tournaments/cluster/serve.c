@@ -1,0 +1,131 @@
+/* The side of every rank but 0. Its window is indexed by the order in which it was lent its
+ * matches. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/cluster/cluster.h"
+#include "tournaments/runner/crew.h"
+#include "tournaments/runner/signals.h"
+
+/* It asks for this much work ahead: enough to hide the delay of asking, and little enough that the
+ * others never wait long for a slow machine. */
+#define AHEAD_SECONDS 0.1
+
+typedef struct server {
+    spar_cluster *cluster;
+    spar_results results; /* Only for the crew, which counts its restarts there. */
+    spar_window *window;
+    spar_crew crew;
+    spar_text records;
+    bool is_asking;
+    bool is_stopped;
+    double rate; /* Matches a second, lately. */
+    int64_t taken;
+} server;
+
+static void read_messages(server *s) {
+    spar_window *window = s->window;
+    int from;
+    size_t size;
+    for (spar_message *message; (message = spar_cluster_receive(s->cluster, &from, &size));
+         free(message)) {
+        s->is_stopped |= message->kind == SPAR_STOP;
+        for (size_t i = 0; window && message->kind == SPAR_WITHDRAWN && i < size; i++) {
+            window->withdrawn[i] = message->rest[i];
+        }
+        if (window && message->kind == SPAR_BLOCK) {
+            spar_window_borrow(window, message->first, message->count);
+            s->is_asking = false;
+        }
+    }
+}
+
+static void send_records(server *s) {
+    spar_window *window = s->window;
+    int64_t first = window->written;
+    int64_t place = first;
+    spar_text_clear(&s->records);
+    for (const spar_record *record;
+         place < window->limit && (record = spar_window_get(window, place)); place++) {
+        int64_t id = spar_window_match(window, place);
+        spar_text_append(&s->records, &id, sizeof id);
+        spar_text_append(&s->records, record, spar_window_record_size(window, id));
+    }
+    if (place > first) {
+        spar_cluster_send(s->cluster, 0,
+                          (spar_message){SPAR_RECORDS, s->results.restarts, place - first},
+                          spar_need(s->records.failed ? NULL : s->records.data), s->records.length);
+        s->results.restarts = 0;
+    }
+    window->written = s->results.matches = place;
+}
+
+static void ask_for_more(server *s, double elapsed) {
+    const spar_window *window = s->window;
+    int64_t next = window->next;
+    int64_t limit = window->limit;
+    int64_t taken = next < limit ? next : limit;
+    double weight = fmin(1, elapsed / AHEAD_SECONDS);
+    s->rate += weight * (fmax(0, (double)(taken - s->taken)) / fmax(elapsed, 1e-6) - s->rate);
+    s->taken = taken;
+    int64_t ahead = 1 + (int64_t)(s->rate * AHEAD_SECONDS);
+    int64_t room = window->written + window->slots - limit;
+    int64_t count = next + ahead - limit < room ? next + ahead - limit : room;
+    if (!s->is_asking && count > 0 && 2 * (limit - next) < ahead) {
+        spar_cluster_send(s->cluster, 0, (spar_message){SPAR_WANT, .count = count}, NULL, 0);
+        s->is_asking = true;
+    }
+}
+
+static spar_exit play(server *s, const spar_signals *signals, spar_error *error) {
+    for (double before = spar_now(); !s->is_stopped;) {
+        double now = spar_now();
+        read_messages(s);
+        if (s->window) {
+            spar_crew_watch(&s->crew, now - before);
+            send_records(s);
+            ask_for_more(s, now - before);
+            if (!s->is_stopped && !spar_crew_fill(&s->crew, error)) {
+                return SPAR_EXIT_CANNOT_GO_ON;
+            }
+        }
+        before = now;
+        if (spar_signals_await(signals, &s->crew, s->is_stopped)) {
+            spar_error_set(error, "it was interrupted");
+            return SPAR_EXIT_INTERRUPTED;
+        }
+    }
+    return SPAR_EXIT_DONE;
+}
+
+void spar_cluster_serve(spar_cluster *cluster, const spar_tournament *tournament,
+                        const spar_run_options *options, spar_error *error) {
+    json_t *hello =
+        tournament ? spar_cluster_hello(tournament, options->threads) : json_string(error->message);
+    char *text = spar_need(json_dumps(hello, JSON_COMPACT | JSON_ENCODE_ANY));
+    spar_cluster_send(cluster, 0, (spar_message){SPAR_HELLO}, text, strlen(text));
+    free(text);
+    json_decref(hello);
+
+    server s = {cluster};
+    spar_signals signals = spar_signals_block();
+    if (tournament) {
+        spar_results_begin(&s.results, tournament);
+        s.window = spar_window_new_borrower(tournament);
+        spar_crew_init(&s.crew, &s.results, s.window, options->threads, options->isolate);
+    }
+    spar_exit status = play(&s, &signals, error);
+    if (tournament) {
+        /* The threads stop waiting for more, and release their agents. */
+        s.window->limit = 0;
+        s.window->is_open = false;
+        spar_crew_dismiss(&s.crew, status == SPAR_EXIT_DONE ? 2 : 0);
+        spar_window_free(s.window);
+        spar_results_close(&s.results);
+    }
+    spar_text_free(&s.records);
+    spar_cluster_send(cluster, 0, (spar_message){SPAR_LEAVING, status}, error->message,
+                      strlen(error->message));
+}
