@@ -41,8 +41,8 @@ extern const spar_command spar_run_command, spar_play_command, spar_replay_comma
     spar_list_command, spar_describe_command, spar_check_command, spar_perft_command,
     spar_bench_command, spar_schema_command, spar_new_command, spar_snapshot_command,
     spar_versus_command, spar_report_command, spar_compare_command;
-extern const spar_command spar_import_command;
-extern const spar_command spar_tune_command, spar_audit_command;
+extern const spar_command spar_tune_command, spar_audit_command, spar_merge_command,
+    spar_import_command;
 
 #define SPAR_JSON_FLAG                                                                             \
     { "json", .help = "print the result as JSON" }

@@ -5,11 +5,11 @@
 #include "tournaments/cli/cli.h"
 
 static const spar_command *const commands[] = {
-    &spar_run_command,      &spar_play_command,     &spar_replay_command, &spar_report_command,
-    &spar_import_command,   &spar_compare_command,  &spar_audit_command,  &spar_tune_command,
-    &spar_list_command,     &spar_describe_command, &spar_new_command,    &spar_check_command,
-    &spar_snapshot_command, &spar_versus_command,   &spar_perft_command,  &spar_bench_command,
-    &spar_schema_command,
+    &spar_run_command,    &spar_play_command,     &spar_replay_command,   &spar_report_command,
+    &spar_import_command, &spar_compare_command,  &spar_audit_command,    &spar_tune_command,
+    &spar_merge_command,  &spar_list_command,     &spar_describe_command, &spar_new_command,
+    &spar_check_command,  &spar_snapshot_command, &spar_versus_command,   &spar_perft_command,
+    &spar_bench_command,  &spar_schema_command,
 };
 
 static void print_overview(FILE *out) {

@@ -48,7 +48,8 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
         return SPAR_EXIT_BAD_INPUT;
     }
     double allowed = options->deadline - spar_now();
-    int64_t seeds = options->seeds ? options->seeds : SPAR_MAX_SEEDS;
+    int64_t seeds =
+        spar_tournament_share(tournament, options->seeds ? options->seeds : SPAR_MAX_SEEDS);
     spar_sample sample =
         spar_run_sample(tournament, &layout, options->seeds ? seeds : 100000, options->isolate);
     spar_layout_free(&layout);
@@ -79,6 +80,30 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     return SPAR_EXIT_DONE;
 }
 
+static bool read_shard(spar_call *call, spar_tournament *tournament) {
+    const char *text = spar_call_value(call, "shard");
+    if (!text) {
+        return true;
+    }
+    char index[24];
+    snprintf(index, sizeof index, "%.*s", (int)strcspn(text, "/"), text);
+    const char *slash = strchr(text, '/');
+    int64_t numbers[2] = {0};
+    if (!slash || !spar_parse_integer(slash + 1, 1, SPAR_MAX_SHARDS, &numbers[1], &call->error) ||
+        !spar_parse_integer(index, 0, numbers[1] - 1, &numbers[0], &call->error)) {
+        return SPAR_FAIL(
+            &call->error,
+            "--shard: expected I/N, with N from 1 to %d and I from 0 to N - 1, found '%s'",
+            SPAR_MAX_SHARDS, text);
+    }
+    tournament->shard = (spar_shard){(int)numbers[0], (int)numbers[1]};
+    return !json_object_get(tournament->judging, "stop") ||
+           SPAR_FAIL(&call->error,
+                     "--shard: %s has a \"stop\" rule, which needs all seeds in order. Remove it, "
+                     "or use mpirun",
+                     call->words[0]);
+}
+
 static spar_exit lead(spar_running *running, spar_call *call) {
     spar_run_options *options = &running->options;
     spar_cluster *cluster = &running->cluster;
@@ -104,7 +129,8 @@ static spar_exit run(spar_call *call) {
     }
     bool ready = spar_running_read(&running, call) &&
                  spar_config_read(&running.tournament, call->registry, call->words[0],
-                                  spar_call_values(call, "set"), &call->error);
+                                  spar_call_values(call, "set"), &call->error) &&
+                 read_shard(call, &running.tournament);
     /* Rank 0 speaks for all, and mpirun then ends with its status. */
     spar_exit status = SPAR_EXIT_DONE;
     if (running.cluster.rank > 0) {
@@ -127,6 +153,7 @@ static const spar_flag flags[] = {
     {"until", "HH:MM", .help = "stop on a whole seed at this time of day"},
     {"dry-run", .help = "check the file, and estimate matches, time and disk"},
     {"fresh", .help = "move an earlier run aside and start again"},
+    {"shard", "I/N", .help = "play every Nth seed, from the Ith (from 0), for spar merge"},
     {"isolate", .help = "give every match a process of its own"},
     SPAR_JSON_FLAG,
     {0},

@@ -62,7 +62,12 @@ void spar_running_settle(spar_running *running, const spar_call *call) {
     if (!options->seeds && isinf(options->deadline)) {
         options->seeds = SPAR_DEFAULT_SEEDS;
     }
-    running->out = spar_out_folder(call, running->tournament.name);
+    spar_shard *shard = &running->tournament.shard;
+    shard->of_seeds = isinf(options->deadline) ? options->seeds : 0;
+    char name[SPAR_MAX_LABEL_BYTES + 24];
+    snprintf(name, sizeof name, shard->count ? "%s-shard-%d" : "%s", running->tournament.name,
+             shard->index);
+    running->out = spar_out_folder(call, name);
 }
 
 static void tell_of_folder(const spar_results *results, const spar_run_options *options) {
@@ -79,7 +84,9 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
         spar_text_free(&command);
     } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
         bool enough =
-            options->seeds && results->matches >= options->seeds * results->tournament->per_seed;
+            options->seeds &&
+            results->matches >= spar_tournament_share(results->tournament, options->seeds) *
+                                    results->tournament->per_seed;
         fprintf(stderr, "spar: %s holds %s matches already; %s\n", folder->path.text,
                 spar_phrase_count(results->matches).text,
                 enough ? "give more --seeds to extend it, or --fresh to start again"
@@ -88,7 +95,8 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
 }
 
 spar_exit spar_results_status(const spar_results *results) {
-    json_t *verdicts = spar_table_claims(results);
+    /* A shard has only part of the evidence, so its claims wait for the merge. */
+    json_t *verdicts = results->tournament->shard.count ? NULL : spar_table_claims(results);
     spar_exit status =
         spar_verdicts_count(verdicts, "undecided") ? SPAR_EXIT_UNDECIDED : SPAR_EXIT_DONE;
     bool failed =

@@ -16,7 +16,8 @@ static bool agrees(const json_t *own, const json_t *hello, spar_error *error) {
             return SPAR_FAIL(error, "its %s is not rank 0's", i ? keys[i] : "version of spar");
         }
     }
-    if (spar_manifest_differs(own, hello, error)) {
+    if (spar_manifest_shard_differs(own, hello, error) ||
+        spar_manifest_differs(own, hello, error)) {
         return SPAR_FAIL_AT(error, "it differs from rank 0");
     }
     const json_t *both[] = {json_object_get(own, "rank"), json_object_get(hello, "rank")};

@@ -58,6 +58,7 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
         count(conduct, spar_record_seat(record, 0)->status, fixture, 0);
     }
     if (record->ending == SPAR_END_SKIPPED) {
+        conduct->has_stray_skips |= !spar_conduct_skips(conduct, fixture);
         return false;
     }
     bool game_faulted = record->ending == SPAR_GAME_FAULT;

@@ -19,6 +19,7 @@ typedef struct spar_conduct {
     spar_standing *entrants;   /* Within one variant, */
     spar_standing *identities; /* and across all. */
     bool any_withdrawn;
+    bool has_stray_skips; /* A shard skipped a match that the whole run would have played. */
 
     /* Matches by the status of the seat at fault, and the first of each. */
     int64_t counts[SPAR_SKIPPED + 1];

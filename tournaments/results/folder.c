@@ -141,7 +141,8 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
             path);
         return SPAR_EXIT_BAD_INPUT;
     }
-    if (!spar_manifest_differs(folder->previous, manifest, &folder->why_moved)) {
+    if (!spar_manifest_shard_differs(folder->previous, manifest, &folder->why_moved) &&
+        !spar_manifest_differs(folder->previous, manifest, &folder->why_moved)) {
         return SPAR_EXIT_DONE;
     }
     if (json_is_true(json_object_get(json_object_get(folder->previous, "progress"), "finished"))) {

@@ -32,7 +32,11 @@ static json_t *describe_variant(const spar_variant *variant, json_t *agents, jso
     for (int i = 0; i < variant->schedule.agents; i++) {
         const spar_entrant *entrant = &variant->entrants[i];
         if (!places[entrant->identity]) {
-            json_array_append_new(agents, spar_need(spar_agent_describe(entrant->agent)));
+            json_t *agent = spar_need(spar_agent_describe(entrant->agent));
+            if (entrant->agent->is_unrepeatable) {
+                json_object_set(agent, "unrepeatable", json_true());
+            }
+            json_array_append_new(agents, agent);
             json_array_append_new(sources, describe_source(entrant->agent));
             places[entrant->identity] = (int)json_array_size(agents);
         }
@@ -62,7 +66,7 @@ json_t *spar_manifest_new(const spar_tournament *tournament) {
     for (const spar_plugin *plugin = registry->plugins; plugin; plugin = plugin->next) {
         json_array_insert_new(plugins, 0, path_value(plugin->path.text));
     }
-    return spar_need(
+    json_t *manifest = spar_need(
         json_pack("{si,ss,ss,ss,sI,so,s{ssss},so,so,sO*,s{soso}}", "format", SPAR_RESULTS_FORMAT,
                   "spar", SPAR_VERSION, "name", tournament->name, "game",
                   tournament->game->table.name, "first_seed", (json_int_t)tournament->first_seed,
@@ -70,6 +74,16 @@ json_t *spar_manifest_new(const spar_tournament *tournament) {
                   "core", spar_core_fingerprint, "game", tournament->game->fingerprint, "agents",
                   agents, "variants", variants, "judging", tournament->judging, "sources",
                   "plugins", plugins, "agents", sources));
+    if (tournament->timeline_seeds >= 0) {
+        json_object_set_new(manifest, "timeline", json_integer(tournament->timeline_seeds));
+    }
+    const spar_shard *shard = &tournament->shard;
+    if (shard->count) {
+        json_object_set_new(manifest, "shard",
+                            json_pack("{si,si,sI}", "index", shard->index, "count", shard->count,
+                                      "of_seeds", (json_int_t)shard->of_seeds));
+    }
+    return manifest;
 }
 
 json_t *spar_manifest_load(const char *folder, spar_error *error) {
@@ -180,6 +194,13 @@ static bool names_differ(const char *key, const json_t *old, const json_t *now,
     return differ;
 }
 
+bool spar_manifest_shard_differs(const json_t *old, const json_t *now, spar_error *difference) {
+    const json_t *shards[] = {json_object_get(old, "shard"), json_object_get(now, "shard")};
+    bool differs = member_differs("count", shards[0], shards[1], difference) ||
+                   member_differs("index", shards[0], shards[1], difference);
+    return differs && !SPAR_FAIL_AT(difference, "the shard");
+}
+
 bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference) {
     /* The time limit is part of the rules once it has decided a match. */
     bool timed_out = spar_json_get_integer(json_object_get(old, "progress"), "timeouts") > 0;
@@ -271,6 +292,25 @@ static const spar_game_entry *restore_game(const json_t *manifest, spar_registry
     return spar_registry_game(registry, spar_json_get_string(manifest, "game"), error);
 }
 
+static bool restore_extent(const json_t *manifest, spar_tournament *tournament, spar_error *error) {
+    const json_t *shard = json_object_get(manifest, "shard");
+    const json_t *timeline = json_object_get(manifest, "timeline");
+    int64_t count = 0;
+    int64_t index = 0;
+    tournament->timeline_seeds = -1;
+    bool ok =
+        (!timeline ||
+         spar_json_integer(timeline, 0, SPAR_MAX_SEEDS, &tournament->timeline_seeds, error) ||
+         SPAR_FAIL_AT(error, "timeline")) &&
+        (!shard ||
+         (spar_json_integer(json_object_get(shard, "count"), 1, SPAR_MAX_SHARDS, &count, error) &&
+          spar_json_integer(json_object_get(shard, "index"), 0, count - 1, &index, error)) ||
+         SPAR_FAIL_AT(error, "shard"));
+    tournament->shard =
+        (spar_shard){(int)index, (int)count, spar_json_get_integer(shard, "of_seeds")};
+    return ok;
+}
+
 bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
                            spar_tournament *tournament, spar_error *error) {
     *tournament = (spar_tournament){
@@ -279,6 +319,9 @@ bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
     const json_t *imported = spar_manifest_import(manifest);
     if (imported && registry) {
         return SPAR_FAIL(error, "these matches were imported, so spar cannot play them");
+    }
+    if (!restore_extent(manifest, tournament, error)) {
+        return false;
     }
     tournament->game =
         registry ? restore_game(manifest, registry, error)

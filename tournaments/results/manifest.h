@@ -20,6 +20,9 @@ static inline json_t *spar_manifest_import(const json_t *manifest) {
 /* Whether the two would play different matches. If so, `difference` names the first cause. */
 bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference);
 
+/* The same for which part of those matches they would play. */
+bool spar_manifest_shard_differs(const json_t *old, const json_t *now, spar_error *difference);
+
 /* Compiles the stored tournament's rules and schedule, but none of its agents. It loads the stored
  * plug-ins unless the registry has some already. With no registry the rules are only outlines,
  * which serve to read the results. Free the tournament even if this fails. */

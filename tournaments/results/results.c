@@ -105,14 +105,14 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
 
-static void read_timings(spar_results *results, const json_t *progress) {
+void spar_results_add_timings(spar_results *results, const json_t *progress) {
     for (int i = 0; i < results->tournament->entrant_count; i++) {
         const json_t *stored = json_array_get(json_object_get(progress, "timings"), (size_t)i);
-        results->timings[i] = (spar_timing){json_integer_value(json_array_get(stored, 0)),
-                                            json_integer_value(json_array_get(stored, 1)),
-                                            json_integer_value(json_array_get(stored, 2))};
+        results->timings[i].matches += json_integer_value(json_array_get(stored, 0));
+        results->timings[i].decisions += json_integer_value(json_array_get(stored, 1));
+        results->timings[i].nanoseconds += json_integer_value(json_array_get(stored, 2));
     }
-    results->restarts = spar_json_get_integer(progress, "restarts");
+    results->restarts += spar_json_get_integer(progress, "restarts");
 }
 
 static json_t *list_doubts(const spar_results *results) {
@@ -120,19 +120,18 @@ static json_t *list_doubts(const spar_results *results) {
     if (results->conduct.counts[SPAR_TIMEOUT]) {
         json_array_append_new(doubts, json_string("a time limit decided some matches"));
     }
-    const spar_tournament *tournament = results->tournament;
-    bool *named = spar_new((size_t)tournament->identity_count, sizeof *named);
-    for (int v = 0; v < tournament->variant_count; v++) {
-        for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
-            const spar_entrant *entrant = &tournament->variants[v].entrants[i];
-            if (entrant->agent->is_unrepeatable && !named[entrant->identity]) {
-                named[entrant->identity] = true;
-                json_array_append_new(
-                    doubts, json_sprintf("the agent '%s' is not repeatable", entrant->name));
-            }
+    if (results->conduct.has_stray_skips) {
+        json_array_append_new(
+            doubts, json_string("a shard withdrew an agent that one machine would have kept"));
+    }
+    const json_t *agents = json_object_get(results->manifest, "agents");
+    for (size_t i = 0; i < json_array_size(agents); i++) {
+        const json_t *agent = json_array_get(agents, i);
+        if (json_is_true(json_object_get(agent, "unrepeatable"))) {
+            json_array_append_new(doubts, json_sprintf("the agent '%s' is not repeatable",
+                                                       spar_json_get_string(agent, "name")));
         }
     }
-    free(named);
     return doubts;
 }
 
@@ -165,11 +164,17 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
 
 spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
                             const char *path, bool fresh, spar_error *error) {
-    *results = (spar_results){tournament, .folder.lock = -1, .timeline.file = -1, .file = -1};
+    return spar_results_open_as(results, tournament, spar_manifest_new(tournament), path, fresh,
+                                error);
+}
+
+spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tournament,
+                               json_t *manifest, const char *path, bool fresh, spar_error *error) {
+    *results = (spar_results){tournament, .folder.lock = -1, .manifest = manifest,
+                              .timeline.file = -1, .file = -1};
     if (!spar_layout_init(&results->layout, tournament, error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    results->manifest = spar_manifest_new(tournament);
     results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
     results->hasher = spar_need(spar_hasher_new());
     spar_exit status = spar_folder_claim(&results->folder, path, results->manifest, fresh, error);
@@ -187,7 +192,7 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
         return SPAR_EXIT_CANNOT_GO_ON;
     }
     const json_t *progress = json_object_get(results->folder.previous, "progress");
-    read_timings(results, progress);
+    spar_results_add_timings(results, progress);
     status = read_back(results, progress, error);
     return status == SPAR_EXIT_DONE &&
                    !(spar_timeline_open(&results->timeline, tournament, &results->layout,
@@ -205,7 +210,7 @@ spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tour
     spar_exit status = spar_layout_init(&results->layout, tournament, error)
                            ? spar_folder_lock(&results->folder, path, error)
                            : SPAR_EXIT_BAD_INPUT;
-    read_timings(results, json_object_get(manifest, "progress"));
+    spar_results_add_timings(results, json_object_get(manifest, "progress"));
     return status == SPAR_EXIT_DONE
                ? read_back(results, json_object_get(manifest, "progress"), error)
                : status;

@@ -44,6 +44,13 @@ typedef struct spar_results {
 spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
                             const char *path, bool fresh, spar_error *error);
 
+/* The same for a tournament that was restored from this manifest, which it takes. */
+spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tournament,
+                               json_t *manifest, const char *path, bool fresh, spar_error *error);
+
+/* Adds the timings and restarts of a manifest's "progress". */
+void spar_results_add_timings(spar_results *results, const json_t *progress);
+
 /* Counts the rows of a stored run again, for its tables, and changes neither them nor run.json. */
 spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
                               const char *path, json_t *manifest, spar_error *error);

@@ -51,7 +51,8 @@ static bool read_listed(spar_cursor *in, spar_fixture *fixture) {
 }
 
 static bool read_scheduled(spar_cursor *in, spar_fixture *fixture) {
-    spar_tournament_fixture(in->tournament, in->next++, fixture);
+    spar_tournament_fixture(in->tournament, spar_tournament_match(in->tournament, in->next++),
+                            fixture);
     return read_lines(in, fixture->variant->schedule.seats) == fixture->variant->schedule.seats;
 }
 

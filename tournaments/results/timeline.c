@@ -32,14 +32,14 @@ size_t spar_timeline_record_size(const spar_tournament *tournament) {
     return tournament->record_size + (SPAR_TENTHS + 1) * widest * sizeof(int64_t);
 }
 
-/* The bytes of the header and the whole rows of the first `played` matches. */
-static off_t kept_bytes(const char *path, int64_t played) {
+/* The bytes of the header and the whole rows of the matches before `next`. */
+static off_t kept_bytes(const char *path, int64_t next) {
     FILE *file = fopen(path, "rbe");
     char *line = NULL;
     size_t capacity = 0;
     off_t kept = 0;
     for (ssize_t length; file && (length = getline(&line, &capacity, file)) > 0; kept += length) {
-        if (line[length - 1] != '\n' || (kept && strtoll(line, NULL, 10) >= played)) {
+        if (line[length - 1] != '\n' || (kept && strtoll(line, NULL, 10) >= next)) {
             break;
         }
     }
@@ -54,11 +54,12 @@ bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tourname
                         const spar_layout *layout, const char *folder, int64_t played,
                         spar_error *error) {
     *timeline = (spar_timeline){spar_timeline_matches(tournament), -1};
-    if (timeline->matches <= played) {
+    int64_t next = spar_tournament_match(tournament, played);
+    if (timeline->matches <= next) {
         return true;
     }
     spar_path path = spar_path_join(folder, SPAR_TIMELINE_FILE);
-    off_t kept = kept_bytes(path.text, played);
+    off_t kept = kept_bytes(path.text, next);
     if (!kept) {
         spar_text_add(&timeline->buffer,
                       "match_id,variant,pool,seed,seat,agent,side,score,tenth,ticks,lead%s\n",

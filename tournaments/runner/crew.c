@@ -145,8 +145,7 @@ static bool start_solo(spar_crew *crew, int index, spar_error *error) {
     spar_post *post = &crew->posts[index];
     spar_lane *lane = spar_lanes_at(&crew->lanes, index);
     spar_fixture fixture;
-    spar_tournament_fixture(crew->results->tournament, spar_window_match(crew->window, post->match),
-                            &fixture);
+    spar_window_fixture(crew->window, crew->results->tournament, post->match, &fixture);
     spar_record_skip(&lane->record, fixture.variant->rules);
     if (spar_window_skips(crew->window, &fixture)) {
         spar_window_put(crew->window, post->match, &lane->record);

@@ -57,7 +57,9 @@ static bool drain(supervisor *s, spar_error *error) {
     for (spar_record *record;
          ok && results->matches < end && (record = spar_window_get(s->window, results->matches));) {
         spar_fixture fixture;
-        spar_tournament_fixture(results->tournament, results->matches, &fixture);
+        spar_tournament_fixture(results->tournament,
+                                spar_tournament_match(results->tournament, results->matches),
+                                &fixture);
         /* A thread may have played it before the agent's withdrawal was known. */
         if (spar_conduct_skips(&results->conduct, &fixture)) {
             spar_record_skip(record, fixture.variant->rules);
@@ -150,7 +152,8 @@ static int64_t first_limit(const spar_results *results, int64_t seeds) {
     const spar_tournament *tournament = results->tournament;
     int64_t most = SPAR_MAX_EXACT / tournament->per_seed;
     seeds = seeds ? seeds : SPAR_MAX_SEEDS;
-    int64_t wanted = (seeds < most ? seeds : most) * tournament->per_seed;
+    int64_t wanted =
+        spar_tournament_share(tournament, seeds < most ? seeds : most) * tournament->per_seed;
     int64_t begun = whole_seeds(tournament, results->matches);
     return wanted > begun && results->stop.verdict == SPAR_UNDECIDED ? wanted : begun;
 }

@@ -42,7 +42,9 @@ spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, i
     while (2 * slots * each <= times * WINDOW_BYTES) {
         slots *= 2;
     }
-    int64_t followed = spar_timeline_matches(tournament);
+    int64_t followed =
+        tournament->per_seed *
+        spar_tournament_share(tournament, spar_timeline_matches(tournament) / tournament->per_seed);
     size_t followed_size = spar_timeline_record_size(tournament);
     size_t all_slots = slots * each + (size_t)followed * slot_size(followed_size);
     size_t size = sizeof(spar_window) + all_slots + (size_t)tournament->entrant_count;

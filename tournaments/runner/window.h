@@ -52,6 +52,12 @@ static inline int64_t spar_window_match(const spar_window *window, int64_t id) {
     return window->borrowed ? window->borrowed[id & (window->slots - 1)] : id;
 }
 
+static inline void spar_window_fixture(const spar_window *window, const spar_tournament *tournament,
+                                       int64_t id, spar_fixture *fixture) {
+    spar_tournament_fixture(
+        tournament, spar_tournament_match(tournament, spar_window_match(window, id)), fixture);
+}
+
 /* Keeps the finished matches that wait behind an unfinished one in a file in the results folder,
  * so that one slow match does not put them all at risk. It is only ever a cache: the file is
  * removed when nothing waits, and failures are ignored. */

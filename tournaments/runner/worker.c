@@ -86,7 +86,7 @@ static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
     }
     spar_lane *lane = desk->lane;
     spar_fixture fixture;
-    spar_tournament_fixture(desk->tournament, spar_window_match(window, id), &fixture);
+    spar_window_fixture(window, desk->tournament, id, &fixture);
     spar_pulse_set(&lane->pulse, SPAR_NOBODY);
     atomic_store_explicit(&lane->match, id, memory_order_relaxed);
     if (spar_window_skips(window, &fixture)) {
@@ -102,7 +102,7 @@ static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
 static void play_thread(const spar_tournament *tournament, spar_window *window, spar_lane *lane) {
     spar_desk desk;
     spar_desk_init(&desk, tournament, lane);
-    desk.followed = window->followed;
+    desk.followed = spar_timeline_matches(tournament);
     double start = spar_now();
     int64_t played = 0;
     int64_t batch = 1;

@@ -112,6 +112,9 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
     fixture->id = id;
     fixture->seed_index = id / tournament->per_seed;
     fixture->seed = tournament->first_seed + (uint64_t)fixture->seed_index;
+    if (tournament->shard.count) {
+        fixture->seed_index /= tournament->shard.count;
+    }
     fixture->variant = variant;
     fixture->is_drawn = variant->schedule.kind == SPAR_SAMPLED;
     fixture->ends_group =

@@ -80,6 +80,15 @@ static inline double spar_seat_value(const spar_variant *variant, const spar_sea
     return spar_is_imported(variant) ? real : (double)own->values[place];
 }
 
+/* One of `count` parts of a run: every count-th seed, from the one at `index`. Its matches keep the
+ * numbers that they have in the whole run. */
+typedef struct spar_shard {
+    int index;
+    int count;        /* 0 for a whole run. */
+    int64_t of_seeds; /* The whole run's, or 0 under a deadline. */
+} spar_shard;
+enum { SPAR_MAX_SHARDS = 10000 };
+
 typedef struct spar_tournament {
     const char *name;
     const spar_game_entry *game;
@@ -94,6 +103,7 @@ typedef struct spar_tournament {
 
     uint64_t first_seed;
     int64_t seeds; /* 0 if the file gives none. */
+    spar_shard shard;
     double move_timeout;
     int64_t timeline_seeds;     /* The first seeds, which are followed through their matches. */
     json_t *judging;            /* The file's "claims" and "stop", for the results to keep. */
@@ -107,7 +117,7 @@ typedef struct spar_tournament {
 
 typedef struct spar_fixture {
     int64_t id;
-    int64_t seed_index;
+    int64_t seed_index; /* Among the seeds that this run, or shard, plays. */
     uint64_t seed;
     const spar_variant *variant;
     const spar_venue *venue;
@@ -128,6 +138,20 @@ void spar_tournament_free(spar_tournament *tournament);
 
 /* Not for an import, whose fixtures only a cursor can give. */
 void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar_fixture *fixture);
+
+/* The number of the match that is played after `place` others. Only in a shard do they differ. */
+static inline int64_t spar_tournament_match(const spar_tournament *tournament, int64_t place) {
+    const spar_shard *shard = &tournament->shard;
+    int64_t before =
+        shard->count ? place / tournament->per_seed * (shard->count - 1) + shard->index : 0;
+    return place + before * tournament->per_seed;
+}
+
+/* How many of the whole run's first `seeds` are played here. */
+static inline int64_t spar_tournament_share(const spar_tournament *tournament, int64_t seeds) {
+    const spar_shard *shard = &tournament->shard;
+    return shard->count ? (seeds + shard->count - 1 - shard->index) / shard->count : seeds;
+}
 
 static inline const spar_entrant *spar_fixture_entrant(const spar_fixture *fixture, int seat) {
     return &fixture->variant->entrants[fixture->agents[seat]];

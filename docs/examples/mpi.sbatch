@@ -1,0 +1,11 @@
+#!/bin/bash
+# One run on four machines:  sbatch docs/examples/mpi.sbatch configs/overnight.json
+# Submit it from the checkout, after ./spar has built it once. Further arguments go to spar.
+#SBATCH --job-name=spar
+#SBATCH --nodes=4
+#SBATCH --ntasks-per-node=1
+#SBATCH --exclusive
+#SBATCH --time=08:00:00
+
+# It stops ten minutes early, to write its tables. Submitting it again adds more seeds.
+mpirun --bind-to none "${SPAR:-build/spar}" run "$@" --for 7h50m

@@ -1,0 +1,125 @@
+"""--shard and spar merge."""
+
+import json
+import shutil
+
+import pytest
+from harness import plugin, read_csv
+
+CONFIG = {
+    "name": "night",
+    "game": "lane_race",
+    "params": {"mode": "duel"},
+    "agents": ["spend", "income", "random"],
+    "sweep": {"shrine.price": [100, 140]},
+    "seeds": 11,
+    "timeline": 5,
+    "claims": [{"name": "c", "check": "mean(score where agent == 'random') < 0.9"}],
+}
+SAME = ["matches", "standings", "pairs", "seats", "claims", "variants", "timeline"]
+
+
+def contents(folder):
+    return {name: (folder / f"{name}.csv").read_bytes() for name in SAME}
+
+
+def shards(spar, config, count, *arguments, prefix="s"):
+    for index in range(count):
+        spar.run(config, "--shard", f"{index}/{count}", *arguments, out=f"{prefix}{index}")
+    return [f"{prefix}{index}" for index in range(count)]
+
+
+@pytest.mark.parametrize("count", [1, 3, 13])
+def test_merged_shards_are_the_plain_run(spar, count):
+    whole = spar.run(CONFIG, out="whole")
+    merged = spar.json("merge", *reversed(shards(spar, CONFIG, count)))
+    assert (merged["seeds"], merged["out"]) == (11, "results/night")
+    assert contents(spar.folder / "results/night") == contents(whole)
+
+
+def test_a_shard_keeps_its_rows_numbers_and_a_merged_run_goes_on(spar):
+    rows = read_csv(spar.run(CONFIG, out="whole") / "matches.csv")
+    shards(spar, CONFIG, 3, "--seeds", 4)
+    folders = shards(spar, CONFIG, 3, "--seeds", 8)
+    own = read_csv(spar.folder / "s1/matches.csv")
+    assert own == [row for row in rows if row["seed"] in ("2", "5", "8")]
+    assert spar.json("replay", "s1", own[-1]["match_id"])["reproduced"]
+    assert "has no match 0" in spar.refusal("replay", "s1", 0)
+    spar("merge", "--out", "out", *folders)
+    assert contents(spar.run(CONFIG)) == contents(spar.folder / "whole")
+    assert not (spar.folder / "out.1").exists()
+
+
+def test_a_shard_leaves_its_claims_to_the_merge(spar):
+    config = {**CONFIG, "claims": [{"name": "c", "check": "all(seed < 11)"}]}
+    spar("run", spar.write("c.json", config), "--shard", "0/2")
+    spar("run", "c.json", "--shard", "1/2")
+    spar("merge", "results/night-shard-0", "results/night-shard-1", status=1)
+
+
+def test_a_withdrawal_is_decided_again_in_the_whole_runs_order(spar):
+    suspect = {"name": "suspect", "type": "faulty", "options": {"fault": "illegal"}}
+    config = {"game": "pig", "plugins": [plugin("faulty")], "seeds": 20}
+    config["agents"] = ["hold20", "random", suspect]
+    whole = spar.run(config, out="whole")
+    summary = spar.json("merge", "--out", "out", *shards(spar, config, 3))
+    assert list(summary["withdrawn"]) == ["suspect"]
+    assert summary["repeatable"]
+    assert contents(spar.folder / "out") == contents(whole)
+
+
+def test_shards_that_stopped_at_different_seeds_give_a_prefix(spar):
+    spar.run(CONFIG, "--shard", "0/2", "--seeds", 9, "--for", "1h", out="s0")
+    spar.run(CONFIG, "--shard", "1/2", "--seeds", 4, "--for", "1h", out="s1")
+    assert "the last 2 are left out" in spar("merge", "--out", "out", "s0", "s1").stderr
+    assert contents(spar.folder / "out") == contents(spar.run(CONFIG, "--seeds", 5, out="whole"))
+
+
+def test_every_missing_repeated_unfinished_and_mismatched_shard_is_named(spar):
+    shards(spar, CONFIG, 5)
+    shutil.copytree(spar.folder / "s0", spar.folder / "copy")
+    spar.run(CONFIG, "--shard", "2/5", "--set", "king.hp=3000", out="patched")
+    manifest = json.loads((spar.folder / "s3/run.json").read_text())
+    manifest["progress"]["finished"] = False
+    spar.write("s3/run.json", manifest)
+    message = spar.refusal("merge", "--out", "out", "s0", "copy", "patched", "s3")
+    assert "mismatched: patched (against s0, " in message
+    assert "params.king.hp was 3200 and is now 3000" in message
+    assert "repeated: shard 0 (s0 and copy)" in message
+    assert "missing: shard 1/5, shard 4/5" in message
+    assert "unfinished: shard 3 (s3)" in message
+    assert not (spar.folder / "out").exists()
+
+
+def test_what_is_not_a_sound_set_of_shards_is_refused(spar):
+    folders = shards(spar, CONFIG, 2)
+    spar.run(CONFIG, out="whole")
+    assert "not a shard" in spar.refusal("merge", "whole")
+    assert "is one of the shards" in spar.refusal("merge", "--out", "./s1/", *folders)
+    spar.run(CONFIG, "--shard", "1/2", "--seeds", 20, out="longer")
+    assert "it is of 20 seeds, not of 11" in spar.refusal("merge", "s0", "longer")
+    spar.run(CONFIG, "--shard", "1/3", out="third")
+    assert "one of 3 shards, not of 2" in spar.refusal("merge", "s0", "third")
+    rows = spar.folder / "s1/matches.csv"
+    rows.write_bytes(rows.read_bytes()[:-500])
+    assert "s1/matches.csv: it has been changed" in spar.refusal(
+        "merge", "--out", "whole", *folders
+    )
+    assert not (spar.folder / "whole.1").exists()
+
+
+def test_another_shard_is_never_added_to_a_folder(spar):
+    spar.run(CONFIG, "--shard", "0/2")
+    spar.run(CONFIG, "--shard", "1/2")
+    assert read_csv(spar.folder / "out.1/matches.csv")[0]["seed"] == "1"
+    assert read_csv(spar.folder / "out/matches.csv")[0]["seed"] == "2"
+
+
+@pytest.mark.parametrize("shard", ["2/2", "1", "-1/2", "0/0", "a/b", "0/2/3"])
+def test_a_bad_shard_is_refused(spar, shard):
+    assert "expected I/N" in spar.refusal("run", spar.write("c.json", CONFIG), f"--shard={shard}")
+
+
+def test_a_shard_refuses_a_stop_rule(spar):
+    file = spar.write("c.json", {**CONFIG, "stop": "claims"})
+    assert '"stop" rule' in spar.refusal("run", file, "--shard", "0/2")

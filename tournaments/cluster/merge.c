@@ -1,0 +1,151 @@
+/* Takes a seed from each shard in turn. */
+#include "tournaments/cluster/merge.h"
+
+#include <stdlib.h>
+#include <sys/resource.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/studies/seed_reader.h"
+
+enum { FLUSH_BYTES = 256 << 10 };
+
+typedef struct source {
+    spar_seed_reader reader;
+    FILE *timeline;
+    char *line; /* The timeline's next row. */
+    size_t capacity;
+    bool has_line;
+} source;
+
+static void read_line(source *self) {
+    self->has_line = self->timeline && getline(&self->line, &self->capacity, self->timeline) > 0;
+}
+
+static bool open_source(source *self, const spar_stored *shard, spar_error *error) {
+    self->timeline = fopen(spar_path_join(shard->folder, SPAR_TIMELINE_FILE).text, "rbe");
+    read_line(self);
+    read_line(self);
+    return spar_seed_reader_open(&self->reader, shard, error);
+}
+
+static void close_source(source *self) {
+    if (self->timeline) {
+        fclose(self->timeline);
+    }
+    free(self->line);
+    spar_seed_reader_close(&self->reader);
+}
+
+static void copy_course(source *self, int64_t id, spar_timeline *timeline, bool is_kept) {
+    for (; self->has_line && strtoll(self->line, NULL, 10) <= id; read_line(self)) {
+        if (is_kept && timeline->file >= 0 && strtoll(self->line, NULL, 10) == id) {
+            spar_text_add(&timeline->buffer, "%s", self->line);
+        }
+    }
+}
+
+/* A shard saw only its own faults, so withdrawals are decided again, in the whole run's order. */
+static void add_seed(source *self, spar_results *results) {
+    for (int64_t i = 0; i < results->tournament->per_seed; i++) {
+        spar_record *record = self->reader.matches[i].record;
+        spar_fixture fixture;
+        spar_tournament_fixture(results->tournament, results->matches, &fixture);
+        if (spar_conduct_skips(&results->conduct, &fixture)) {
+            spar_record_skip(record, fixture.variant->rules);
+        }
+        copy_course(self, fixture.id, &results->timeline, record->ending >= 0);
+        spar_results_add(results, &fixture, record);
+    }
+}
+
+static int64_t seeds_of(const spar_stored *shard) {
+    return spar_json_get_integer(json_object_get(shard->manifest, "progress"), "seeds");
+}
+
+/* Shards that a deadline stopped got different distances, and a run has no holes. */
+static int64_t count_seeds(spar_merge *merge) {
+    int64_t whole = INT64_MAX;
+    int64_t total = 0;
+    for (int index = 0; index < merge->count; index++) {
+        int64_t first_missing = seeds_of(merge->by_index[index]) * merge->count + index;
+        whole = first_missing < whole ? first_missing : whole;
+        total += seeds_of(merge->by_index[index]);
+    }
+    merge->seeds_left_out = total - whole;
+    return whole;
+}
+
+/* A night's shards are checked before anything is written, or moved aside. */
+static bool check_rows(const spar_stored *shard, spar_error *error) {
+    spar_seed_reader reader;
+    bool ok =
+        spar_seed_reader_open(&reader, shard, error) && spar_seed_reader_check(&reader, error);
+    spar_seed_reader_close(&reader);
+    return ok;
+}
+
+static bool check_place(const spar_merge *merge, const char *out, spar_error *error) {
+    spar_path real = spar_path_absolute(out);
+    for (const spar_stored *shard = merge->shards; shard < merge->shards + merge->count; shard++) {
+        if (strcmp(real.text, spar_path_absolute(shard->folder).text) == 0) {
+            return SPAR_FAIL(error, "--out: %s is one of the shards", out);
+        }
+        if (!check_rows(shard, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void allow_many_files(void) {
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
+        files.rlim_cur = files.rlim_max;
+        setrlimit(RLIMIT_NOFILE, &files);
+    }
+}
+
+static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results,
+                       spar_error *error) {
+    for (int index = 0; index < merge->count; index++) {
+        if (!open_source(&sources[index], merge->by_index[index], error)) {
+            return false;
+        }
+        spar_results_add_timings(results,
+                                 json_object_get(merge->by_index[index]->manifest, "progress"));
+    }
+    for (int64_t seed = 0, seeds = count_seeds(merge); seed < seeds; seed++) {
+        source *self = &sources[seed % merge->count];
+        if (!spar_seed_reader_next(&self->reader)) {
+            return SPAR_FAIL(error, "%s: it has fewer seeds than its run.json says",
+                             self->reader.stored->folder);
+        }
+        add_seed(self, results);
+        if (results->buffer.length >= FLUSH_BYTES && !spar_results_flush(results, error)) {
+            return false;
+        }
+    }
+    return spar_results_checkpoint(results, true, error);
+}
+
+spar_exit spar_merge_write(spar_merge *merge, const char *out, spar_results *results,
+                           spar_error *error) {
+    if (!check_place(merge, out, error)) {
+        spar_results_begin(results, &merge->whole.tournament);
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    spar_exit status = spar_results_open_as(results, &merge->whole.tournament,
+                                            json_incref(merge->whole.manifest), out, true, error);
+    results->timeline.matches = 0;
+    allow_many_files();
+    source *sources = spar_new((size_t)merge->count, sizeof *sources);
+    if (status == SPAR_EXIT_DONE && !copy_seeds(merge, sources, results, error)) {
+        status = SPAR_EXIT_CANNOT_GO_ON;
+    }
+    for (int index = 0; index < merge->count; index++) {
+        close_source(&sources[index]);
+    }
+    free(sources);
+    return status;
+}

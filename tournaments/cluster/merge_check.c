@@ -1,0 +1,132 @@
+/* Whether some folders are the shards of one run. */
+#include <stdlib.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/cluster/merge.h"
+#include "tournaments/results/manifest.h"
+
+enum { MOST_NAMED = 8 };
+
+/* All that is wrong is said at once: each try of a job array costs a night. */
+typedef struct complaints {
+    spar_text text;
+    int of_this_kind;
+} complaints;
+
+static bool complain(complaints *list, const char *kind) {
+    if (list->of_this_kind == 0) {
+        spar_text_add(&list->text, "%s%s: ", list->text.length ? "; " : "", kind);
+    } else if (list->of_this_kind <= MOST_NAMED) {
+        spar_text_add(&list->text, list->of_this_kind < MOST_NAMED ? ", " : " and more");
+    }
+    return list->of_this_kind++ < MOST_NAMED;
+}
+
+static int64_t seeds_wanted(const spar_stored *shard) {
+    return shard->tournament.shard.of_seeds;
+}
+
+static bool is_mismatched(const spar_stored *first, const spar_stored *other, spar_error *why) {
+    const spar_tournament *both[] = {&first->tournament, &other->tournament};
+    if (both[0]->shard.count != both[1]->shard.count) {
+        spar_error_set(why, "it is one of %d shards, not of %d", both[1]->shard.count,
+                       both[0]->shard.count);
+        return true;
+    }
+    if (seeds_wanted(first) && seeds_wanted(other) && seeds_wanted(first) != seeds_wanted(other)) {
+        spar_error_set(why, "it is of %lld seeds, not of %lld", (long long)seeds_wanted(other),
+                       (long long)seeds_wanted(first));
+        return true;
+    }
+    return spar_manifest_differs(first->manifest, other->manifest, why) ||
+           spar_manifest_differs(other->manifest, first->manifest, why);
+}
+
+static void place_shards(spar_merge *merge, complaints *list) {
+    const spar_stored *first = &merge->shards[0];
+    bool *is_odd = spar_new((size_t)merge->count, sizeof *is_odd);
+    for (int i = 1; i < merge->count; i++) {
+        spar_error why;
+        is_odd[i] = is_mismatched(first, &merge->shards[i], &why);
+        if (is_odd[i] && complain(list, "mismatched")) {
+            spar_text_add(&list->text, "%s (against %s, %.200s)", merge->shards[i].folder,
+                          first->folder, why.message);
+        }
+    }
+    list->of_this_kind = 0;
+    for (int i = 0; i < merge->count; i++) {
+        spar_stored *shard = &merge->shards[i];
+        int index = shard->tournament.shard.index;
+        if (index >= first->tournament.shard.count) {
+            continue;
+        }
+        if (!merge->by_index[index]) {
+            merge->by_index[index] = shard;
+        } else if (!is_odd[i] && complain(list, "repeated")) {
+            spar_text_add(&list->text, "shard %d (%s and %s)", index,
+                          merge->by_index[index]->folder, shard->folder);
+        }
+    }
+    free(is_odd);
+}
+
+static bool check_set(spar_merge *merge, spar_error *error) {
+    int total = merge->shards[0].tournament.shard.count;
+    merge->by_index = spar_new((size_t)total, sizeof(spar_stored *));
+    complaints list = {0};
+    place_shards(merge, &list);
+    list.of_this_kind = 0;
+    for (int index = 0; index < total; index++) {
+        if (!merge->by_index[index] && complain(&list, "missing")) {
+            spar_text_add(&list.text, "shard %d/%d", index, total);
+        }
+    }
+    list.of_this_kind = 0;
+    for (const spar_stored *shard = merge->shards; shard < merge->shards + merge->count; shard++) {
+        const json_t *progress = json_object_get(shard->manifest, "progress");
+        if (!json_is_true(json_object_get(progress, "finished")) && complain(&list, "unfinished")) {
+            spar_text_add(&list.text, "shard %d (%s)", shard->tournament.shard.index,
+                          shard->folder);
+        }
+    }
+    bool ok =
+        !list.text.length || SPAR_FAIL(error, "these shards cannot be merged: %s", list.text.data);
+    spar_text_free(&list.text);
+    return ok;
+}
+
+bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *error) {
+    *merge = (spar_merge){0};
+    size_t given = 0;
+    while (folders[given]) {
+        given++;
+    }
+    merge->shards = spar_new(given, sizeof(spar_stored));
+    for (; *folders; folders++) {
+        spar_stored *shard = &merge->shards[merge->count++];
+        if (!spar_stored_open(shard, *folders, error)) {
+            return false;
+        }
+        if (!shard->tournament.shard.count) {
+            return SPAR_FAIL(error, "%s is a whole run, not a shard: it was made without --shard",
+                             *folders);
+        }
+    }
+    if (!check_set(merge, error) ||
+        !spar_stored_open(&merge->whole, merge->by_index[0]->folder, error)) {
+        return false;
+    }
+    json_object_del(merge->whole.manifest, "shard");
+    merge->whole.tournament.shard = (spar_shard){0};
+    return true;
+}
+
+void spar_merge_close(spar_merge *merge) {
+    for (int i = 0; i < merge->count; i++) {
+        spar_stored_close(&merge->shards[i]);
+    }
+    spar_stored_close(&merge->whole);
+    free(merge->shards);
+    free(merge->by_index);
+}
