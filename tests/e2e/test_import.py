@@ -2,12 +2,15 @@
 
 import json
 import math
+import os
 import random
+import re
+import subprocess
 
 import numpy
 import pytest
 import statsmodels.api as sm
-from harness import plugin, read_csv
+from harness import BUILD, TOP, plugin, read_csv
 
 ELO = 400 / math.log(10)
 DUEL = "match_id,agent,score\n1,a,1\n1,b,0\n2,a,0.5\n2,b,0.5\n"
@@ -219,6 +222,19 @@ def test_a_fault_is_a_loss_and_withdraws_nobody(spar):
     assert cells(spar, "agent", "wins", "faults", table="standings") == ["b 20 0", "a 1 20"]
     assert summary["faults"]["crash"]["first_agent"] == "a"
     assert not summary["withdrawn"]
+
+
+def test_agents_that_never_change_seat_get_a_warning(spar):
+    text = "match_id,seat,agent,score\n1,0,a,1\n1,1,b,0\n"
+    assert "No agent ever changes seat" in notes(bring(spar, text))
+    assert "changes seat" not in notes(bring(spar, text + "2,1,a,1\n2,0,b,0\n"))
+
+
+def test_the_guides_steps_work(spar):
+    steps = re.findall(r"```sh\n(.*?)```", (TOP / "docs/importing.md").read_text(), re.DOTALL)
+    env = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+    subprocess.run(["bash", "-euc", "".join(steps)], cwd=spar.folder, env=env, check=True)
+    assert cells(spar, "verdict", table="claims", out="results/duels") == ["undecided"]
 
 
 def test_partners_are_not_rated_against_each_other(spar):

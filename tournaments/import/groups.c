@@ -109,6 +109,9 @@ static bool add_match(sorting *job, spar_intake_match *match, spar_error *error)
             !add_name(&group->sides, row->side, SPAR_MAX_AGENTS, "sides", error)) {
             return false;
         }
+        int8_t *first = &group->first_seats[spar_intake_place(&group->agents, row->agent)];
+        *first = (int8_t)(*first ? *first : seat + 1);
+        group->has_rotation |= *first != seat + 1;
     }
     job->uneven += seating.seats == 2 && !seating.ending && !intake->options->is_cooperative &&
                    abs(seating.results[0].score + seating.results[1].score - SPAR_ONE) > 1;
@@ -133,6 +136,19 @@ static bool sort_match(sorting *job, int number, spar_error *error) {
     return ok;
 }
 
+static void note_fixed_seats(spar_intake *intake) {
+    bool are_fixed = false;
+    for (int i = 0; i < intake->group_count; i++) {
+        are_fixed |= intake->groups[i].seats > 1 && !intake->groups[i].has_rotation;
+    }
+    if (are_fixed && intake->has_seats && !intake->options->is_cooperative) {
+        SPAR_NOTE(intake,
+                  "%s agent ever changes seat, so the ratings cannot tell its strength from the "
+                  "seat's edge. If the seats are fair, add --seat -.",
+                  intake->group_count > 1 ? "In some variant no" : "No");
+    }
+}
+
 bool spar_intake_sort(spar_intake *intake, spar_error *error) {
     sorting job = {intake};
     spar_intake_order_seats(intake);
@@ -143,6 +159,7 @@ bool spar_intake_sort(spar_intake *intake, spar_error *error) {
             return false;
         }
     }
+    note_fixed_seats(intake);
     if (job.skipped) {
         SPAR_NOTE(intake, "Incomplete matches left out: %lld of %d, and ids.csv lists them.",
                   (long long)job.skipped, intake->ids.count);

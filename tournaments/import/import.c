@@ -170,8 +170,10 @@ static void add_ids(const writing *job, int64_t turn, spar_text *out) {
     int number = is_kept ? job->entries[turn].match : (int)(turn - intake->kept);
     const spar_intake_match *match = spar_intake_match_at(intake, number);
     if (is_kept || match->group < 0) {
-        char id[SPAR_REAL_BYTES];
-        *(is_kept ? spar_real_write(id, (double)turn) : id) = '\0';
+        char id[SPAR_REAL_BYTES] = "";
+        if (is_kept) {
+            *spar_real_write(id, (double)turn) = '\0';
+        }
         add_word(out, id, ",");
         add_word(out, spar_lexicon_word(&intake->ids, number), ",");
         add_word(out, spar_lexicon_word(&intake->seeds, match->facts[SPAR_OF_SEED]), "\n");

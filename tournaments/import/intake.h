@@ -60,6 +60,8 @@ typedef struct spar_intake_group {
     spar_lexicon pool;
     spar_lexicon sides;
     spar_lexicon endings;
+    int8_t first_seats[SPAR_MAX_AGENTS]; /* Where each agent first sat, plus one. */
+    bool has_rotation;                   /* Some agent sat in two seats. */
 } spar_intake_group;
 
 typedef struct spar_intake {

@@ -76,7 +76,7 @@
       [
         ["Stage", (line) => line[0].stage, "pinned"],
         ["Agent", (line) => line[0].agent],
-        ...["score", ...metrics, "ticks"].map(column),
+        ...["score", ...metrics, ...distinct(where(rows, "metric", "ticks"), "metric")].map(column),
       ],
       30
     );
