@@ -127,3 +127,9 @@ def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
     timeout = 0.3 if fault == "hang" else 60
     arguments = ("check", "agent", f"faulty:fault={fault}", *FAULTY, "--move-timeout", timeout)
     assert failed(spar.json(*arguments, status=1)) == FAULTS[fault]
+
+
+@pytest.mark.slow
+def test_a_match_that_would_take_long_is_checked_as_far_as_it_gets(spar):
+    result = spar.json("check", "agent", "uct:iterations=2", "--game", "territory")
+    assert result["passed"]

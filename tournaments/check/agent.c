@@ -10,6 +10,12 @@
 enum { LEGAL, BUDGET, REPEATABLE, FRESH, THREADS, SAVED, SURVIVES };
 enum { TEAM = 4, SLICE = 7 };
 
+/* A search can take an hour over a long game. So a seed's first match is cut short after this long,
+ * and the others at the same action. No further seed is begun once the first matches have taken
+ * their share. */
+#define MATCH_SECONDS 1.0
+#define FIRST_MATCHES_SECONDS 4.0
+
 static const spar_check list[] = {
     {.name = "legal", "it always gives a legal action"},
     {.name = "budget", "it keeps to the iterations and steps that it declares"},
@@ -30,7 +36,10 @@ typedef struct trial {
 
     /* Shared with the children. */
     spar_checks *checks;
-    uint64_t *expected; /* Each seed's digest, from 1. */
+    struct outcome {
+        uint64_t digest;
+        int64_t cut; /* The actions after which it was cut short, or 0. */
+    } * expected;    /* For each seed, from 1. */
 } trial;
 
 /* The agent in every seat that it may get, and what its match has been so far. */
@@ -40,7 +49,9 @@ typedef struct table {
     spar_player *rivals[SPAR_MAX_SEATS];
     spar_match match;
     uint64_t digest;
+    int64_t actions;
     bool is_measured;
+    double end;
     int64_t steps;
     int64_t iterations;
 } table;
@@ -76,6 +87,12 @@ static void on_action(spar_match *match, spar_action action) {
         self->steps = self->job->lane->steps + 1;
         self->iterations = self->own->iterations;
     }
+    int64_t *cut = &self->job->expected[match->seed].cut;
+    self->actions++;
+    if (self->is_measured && !*cut && spar_now() > self->end) {
+        *cut = self->actions;
+    }
+    match->tick_limit |= self->actions == *cut;
 }
 
 static void set_table(table *self, const trial *job) {
@@ -107,6 +124,7 @@ static int seat_on(table *self, int seed) {
     }
     self->match.seed = (uint64_t)seed;
     self->digest = 1;
+    self->actions = self->match.tick_limit = 0;
     return own_seat;
 }
 
@@ -118,7 +136,7 @@ static uint64_t play(table *self, int seed) {
 
 static void compare(const trial *job, int check, int seed, uint64_t digest) {
     snprintf(job->checks->place, sizeof job->checks->place, "seed %d", seed);
-    spar_checks_try(job->checks, check, digest == job->expected[seed],
+    spar_checks_try(job->checks, check, digest == job->expected[seed].digest,
                     "the match went differently");
 }
 
@@ -128,7 +146,8 @@ static void play_first(const trial *job) {
     set_table(&self, job);
     self.is_measured = true;
     self.steps = job->lane->steps;
-    job->expected[job->seed] = play(&self, job->seed);
+    self.end = spar_now() + MATCH_SECONDS;
+    job->expected[job->seed].digest = play(&self, job->seed);
     spar_checks_try(job->checks, LEGAL, self.match.record->ending != SPAR_END_FORFEIT, "%s",
                     self.match.why);
     clear_table(&self);
@@ -193,6 +212,9 @@ static void play_as_host(const trial *job) {
         spar_player_start(match->players[seat], seat, match->seed);
     }
     for (int left = rules->max_decisions; left > 0 && !spar_state_is_over(match->state); left--) {
+        if (match->tick_limit && match->state->ticks >= match->tick_limit) {
+            break;
+        }
         spar_action action =
             match->state->mover == own_seat
                 ? think_in_slices(&self, &spare)
@@ -226,10 +248,14 @@ static void run_stage(void *context) {
 
 /* Each stage starts in a fresh process. Once one fails, the later ones would only echo it. */
 static void run_stages(trial *job, void (*how)(const trial *), int times) {
+    double end = spar_now() + FIRST_MATCHES_SECONDS;
     for (job->seed = 1; job->seed <= times && spar_checks_passed(job->checks); job->seed++) {
         snprintf(job->checks->place, sizeof job->checks->place, "seed %d", job->seed);
         bool survived = spar_guard(job->lane, job->move_timeout, run_stage, &(stage){job, how});
         spar_checks_try(job->checks, SURVIVES, survived, "%s", job->lane->why.message);
+        if (how == play_first && job->expected[job->seed].cut && spar_now() > end) {
+            times = job->seeds = job->seed;
+        }
     }
 }
 
@@ -238,7 +264,7 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds,
     spar_error ignored;
     spar_agent *rival = spar_need(spar_agent_new(agent->rules, "random", &ignored));
     spar_lanes lanes = spar_lanes_new(1, spar_record_size(agent->rules));
-    size_t digests = ((size_t)seeds + 1) * sizeof(uint64_t);
+    size_t digests = ((size_t)seeds + 1) * sizeof(struct outcome);
     trial job = {agent,
                  rival,
                  seeds,
@@ -248,11 +274,12 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds,
                  .expected = spar_shared_new(digests)};
     run_stages(&job, play_first, seeds);
     if (!agent->is_unrepeatable) {
-        run_stages(&job, play_again, seeds);
+        run_stages(&job, play_again, job.seeds);
         run_stages(&job, play_in_turn, 1);
         run_stages(&job, play_at_once, 1);
         /* Another program's memory cannot be saved. */
-        run_stages(&job, play_as_host, agent->type.table.flags & SPAR_AGENT_EXTERNAL ? 0 : seeds);
+        run_stages(&job, play_as_host,
+                   agent->type.table.flags & SPAR_AGENT_EXTERNAL ? 0 : job.seeds);
     }
     spar_checks_take(checks, job.checks);
     spar_shared_free(job.expected, digests);
