@@ -10,8 +10,11 @@ from playwright.sync_api import sync_playwright
 
 
 @pytest.fixture
-def spar(tmp_path):
+def spar(tmp_path, request, monkeypatch):
     """Also proves, after every test, that no process outlived its command."""
+    # A report's replays cost more than most tests' matches.
+    if "browse" not in request.fixturenames and "report" not in request.module.__name__:
+        monkeypatch.setenv("SPAR_REPLAY_SECONDS", "0")
     yield Spar(tmp_path)
     try:
         wait_for(lambda: not processes_in(tmp_path), "spar's processes to end", seconds=10)

@@ -113,8 +113,8 @@ static bool is_repeat(const spar_telling *telling, const spar_nominee *pick) {
 static json_t *show_telling(const spar_results *results, const spar_telling *telling,
                             double seconds) {
     const char *folder = results->folder.path.text;
-    spar_screening screening = {seconds, REPLAY_BYTES, results->tournament->move_timeout,
-                                spar_replays_load(folder)};
+    spar_screening screening = {spar_screening_seconds(seconds), REPLAY_BYTES,
+                                results->tournament->move_timeout, spar_replays_load(folder)};
     json_t *matches = spar_need(json_array());
     for (int k = 0; k < SPAR_TELLING_KINDS && json_array_size(matches) < MOST_TELLING; k++) {
         const spar_nominee *pick = &telling->picks[k];

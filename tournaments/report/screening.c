@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -29,6 +30,18 @@ typedef struct filming {
     spar_lane *lane;
     char *json; /* Shared, with room for a replay and a NUL. */
 } filming;
+
+double spar_screening_seconds(double usual) {
+    const char *text = getenv("SPAR_REPLAY_SECONDS");
+    double seconds = -1;
+    const char *end = text ? spar_number_read(text, &seconds) : NULL;
+    if (text && (!end || *end || seconds < 0)) {
+        fprintf(stderr, "spar: SPAR_REPLAY_SECONDS is not a number of seconds, so it is ignored\n");
+        return usual;
+    }
+    /* With no usual time, there is no game at hand to play them with. */
+    return text && usual > 0 ? fmin(seconds, 1e6) : usual;
+}
 
 static void die_after(int timer, int signal_number, double seconds) {
     struct timeval span = {(time_t)seconds, 1 + (suseconds_t)(fmod(seconds, 1) * 999999)};

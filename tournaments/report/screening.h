@@ -12,6 +12,9 @@ typedef struct spar_screening {
     json_t *kept; /* Replays made before, by match number, or NULL. */
 } spar_screening;
 
+/* What SPAR_REPLAY_SECONDS says, or else `usual`. */
+double spar_screening_seconds(double usual);
+
 /* Describes a match of the folder, with its `replay` or else a `note` that says why it has none.
  * NULL if the folder lacks the match. */
 json_t *spar_screening_show(spar_screening *screening, const char *folder,

@@ -110,7 +110,8 @@ static json_t *show_findings(const char *folder, const json_t *findings, spar_re
     size_t count = json_array_size(findings);
     size_t shares = count < MOST_AUDIT_REPLAYS ? count : MOST_AUDIT_REPLAYS;
     size_t bytes = AUDIT_REPLAYS_BYTES / (shares ? shares : 1);
-    spar_screening screening = {seconds, bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
+    spar_screening screening = {spar_screening_seconds(seconds),
+                                bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
     for (size_t i = 0; i < count; i++) {
         json_t *finding = json_array_get(findings, i);
         const char *run = spar_json_get_string(finding, "run");
