@@ -11,6 +11,8 @@ from pathlib import Path
 
 import equal_time
 import instructions
+import ranks
+import runner_cost
 import scale
 import search_rate
 import thread_gain
@@ -19,6 +21,8 @@ from rig import BUILD, Rig
 BENCHMARKS = {
     "search": search_rate,
     "threads": thread_gain,
+    "runner": runner_cost,
+    "ranks": ranks,
     "instructions": instructions,
     "scale": scale,
     "strength": equal_time,

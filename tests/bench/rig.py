@@ -2,12 +2,14 @@
 
 import csv
 import json
+import os
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
+BUILD = Path(os.environ.get("SPAR_BUILD", Path(__file__).resolve().parents[2] / "build"))
 PROGRAM = str(BUILD / "spar")
 
 Json = dict[str, Any]
@@ -60,7 +62,10 @@ class Rig:
         file.write_text(json.dumps(config))
         out = file.with_suffix("")
         command = [*under, PROGRAM, "run", str(file), "--out", str(out), "--json", *arguments]
-        return Run(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE), out)
+        # A report's replays take the same few seconds however long the run, so they are left out.
+        environment = {**os.environ, "SPAR_REPLAY_SECONDS": "0"}
+        pipe = subprocess.PIPE
+        return Run(subprocess.Popen(command, stdout=pipe, stderr=pipe, env=environment), out)
 
     def show(self, label: str, figure: str) -> None:
         print(f"  {label:30}{figure}", flush=True)
@@ -68,3 +73,8 @@ class Rig:
     def judge(self, label: str, figure: str, target: str, is_met: bool) -> None:
         self.has_missed |= not is_met
         self.show(label, f"{figure}  [target {target}: {'met' if is_met else 'MISSED'}]")
+
+    def judge_shares(self, label: str, shares: list[float], target: float) -> None:
+        middle = median(shares)
+        spread = f"median of {len(shares)}, from {min(shares):.0%} to {max(shares):.0%}"
+        self.judge(label, f"{middle:.1%} ({spread})", f"at least {target:.0%}", middle >= target)

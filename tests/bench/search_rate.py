@@ -10,7 +10,7 @@ from rig import Rig, spar_json
 
 ITERATIONS = 1000
 ROUNDS = 5
-TARGET = 10
+TARGET = 18
 
 
 def spar_rate(game: str, seconds: float) -> float:

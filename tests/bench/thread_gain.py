@@ -3,13 +3,12 @@
 import os
 import shutil
 import time
-from statistics import median
 
 from rig import Json, Rig
 
 ROUNDS = 5
 SECONDS = 3
-TARGET = 0.9
+TARGET = 0.95
 WORKLOADS: dict[str, Json] = {
     "connect_four, uct": {"game": "connect_four", "agents": ["uct:iterations=1000"]},
     "lane_race, scripts": {
@@ -17,6 +16,13 @@ WORKLOADS: dict[str, Json] = {
         "params": {"mode": "duel"},
         "agents": ["spend", "income"],
     },
+}
+
+
+# The one agent takes about a thousand times as long over a match as the others.
+UNEVEN: Json = {
+    "game": "connect_four",
+    "agents": ["uct:iterations=500", *({"name": name, "type": "random"} for name in "abcde")],
 }
 
 
@@ -52,11 +58,9 @@ def measure(rig: Rig) -> None:
     if len(os.sched_getaffinity(0)) < 2:
         rig.show("skipped", "this needs two cores")
         return
-    for label, config in WORKLOADS.items():
+    for label, config in {**WORKLOADS, "one slow agent": UNEVEN}.items():
         seeds = seeds_for(rig, config, SECONDS * rig.effort)
         shares = [
             share_of_ideal(rig, config, seeds, (1, 2) if i % 2 else (2, 1)) for i in range(ROUNDS)
         ]
-        middle = median(shares)
-        figure = f"{middle:.1%} (median of {ROUNDS}, from {min(shares):.0%} to {max(shares):.0%})"
-        rig.judge(label, figure, f"at least {TARGET:.0%}", middle >= TARGET)
+        rig.judge_shares(label, shares, TARGET)
