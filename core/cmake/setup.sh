@@ -31,6 +31,12 @@ spar_install() {
   }
 }
 
+spar_install_for_build() {
+  spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
+    'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>' \
+    'zlib1g-dev=<zlib.h>'
+}
+
 # spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails.
 spar_build() {
   local top=$1 build=$2
@@ -46,9 +52,7 @@ spar_build() {
       rm -rf "$build"/{CMakeCache.txt,CMakeFiles,spar}
     fi
     if [[ ! -x $build/spar ]]; then
-      spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
-        'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>' \
-        'zlib1g-dev=<zlib.h>'
+      spar_install_for_build
       echo "spar: building in $build" >&2
     fi
     [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)

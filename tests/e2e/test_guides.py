@@ -14,6 +14,7 @@ pytestmark = pytest.mark.builds
 
 
 def shell(script, folder, **variables):
+    variables = {"CCACHE_BASEDIR": variables.get("CHECKOUT", folder), **variables}
     done = subprocess.run(
         ["bash", "-euo", "pipefail", "-c", script],
         cwd=folder,

@@ -27,3 +27,15 @@ spar_install_clang() {
   [[ -n $(find "$(clang -print-resource-dir)/" -name 'libclang_rt.asan*') ]] ||
     spar_install "libclang-rt-${version%%.*}-dev="
 }
+
+spar_install_for_quick_tests() {
+  spar_install_for_build
+  spar_install 'libcunit1-dev=<CUnit/CUnit.h>' ccache=ccache
+}
+
+spar_install_for_tests() {
+  spar_install_for_quick_tests
+  spar_install g++=g++ pkg-config=pkg-config git=git chromium=chromium fonts-dejavu-core= \
+    openmpi-bin=mpirun libopenmpi-dev=
+  spar_install_clang
+}
