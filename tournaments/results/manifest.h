@@ -23,6 +23,11 @@ bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *dif
 /* The same for which part of those matches they would play. */
 bool spar_manifest_shard_differs(const json_t *old, const json_t *now, spar_error *difference);
 
+/* The same for the fingerprints of the core and the game, and for one agent's description. */
+bool spar_manifest_code_differs(const json_t *old, const char *core, const char *game,
+                                spar_error *difference);
+bool spar_manifest_agent_differs(json_t *old, json_t *now, spar_error *difference);
+
 /* Compiles the stored tournament's rules and schedule, but none of its agents. It loads the stored
  * plug-ins unless the registry has some already. With no registry the rules are only outlines,
  * which serve to read the results. Free the tournament even if this fails. */

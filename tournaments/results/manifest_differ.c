@@ -1,0 +1,135 @@
+/* Names the first difference between two manifests. */
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/results/manifest.h"
+
+static void add_short(spar_text *text, const json_t *value) {
+    spar_text whole = {0};
+    if (value) {
+        spar_json_write(value, JSON_COMPACT, &whole);
+    }
+    spar_text_add(text, "%.80s%s", value ? spar_text_string(&whole) : "absent",
+                  whole.length > 80 ? "..." : "");
+    spar_text_free(&whole);
+}
+
+/* Descends to the first place where two values differ, and says "<path> was X and is now Y". */
+static bool value_differs(const char *path, json_t *old, json_t *now, spar_error *difference) {
+    if (old == now || (old && now && spar_json_same(old, now))) {
+        return false;
+    }
+    char inner[512];
+    json_t *sides[] = {now, old};
+    for (int side = 0; json_is_object(old) && json_is_object(now) && side < 2; side++) {
+        const char *key;
+        json_t *unused;
+        json_object_foreach(sides[side], key, unused) {
+            snprintf(inner, sizeof inner, "%s%s%s", path, *path ? "." : "", key);
+            if (value_differs(inner, json_object_get(old, key), json_object_get(now, key),
+                              difference)) {
+                return true;
+            }
+        }
+    }
+    for (size_t i = 0; json_array_size(old) == json_array_size(now) && i < json_array_size(old);
+         i++) {
+        snprintf(inner, sizeof inner, "%s[%zu]", path, i);
+        if (value_differs(inner, json_array_get(old, i), json_array_get(now, i), difference)) {
+            return true;
+        }
+    }
+    spar_text text = {0};
+    spar_text_add(&text, "%s was ", path);
+    add_short(&text, old);
+    spar_text_add(&text, " and is now ");
+    add_short(&text, now);
+    spar_error_set(difference, json_equal(old, now) ? "the order of %s changed" : "%s",
+                   json_equal(old, now) ? path : spar_text_string(&text));
+    spar_text_free(&text);
+    return true;
+}
+
+static bool member_differs(const char *key, const json_t *old, const json_t *now,
+                           spar_error *difference) {
+    return value_differs(key, json_object_get(old, key), json_object_get(now, key), difference);
+}
+
+bool spar_manifest_code_differs(const json_t *old, const char *core, const char *game,
+                                spar_error *difference) {
+    const json_t *fingerprints = json_object_get(old, "fingerprints");
+    bool core_changed = strcmp(spar_json_get_string(fingerprints, "core"), core) != 0;
+    spar_error_set(difference, "the code of %s%s has changed", core_changed ? "" : "the game ",
+                   core_changed ? "spar's core" : spar_json_get_string(old, "game"));
+    return core_changed || strcmp(spar_json_get_string(fingerprints, "game"), game) != 0;
+}
+
+bool spar_manifest_agent_differs(json_t *old, json_t *now, spar_error *difference) {
+    const char *name = spar_json_get_string(old, "name");
+    if (member_differs("type", old, now, difference) ||
+        member_differs("options", old, now, difference) ||
+        member_differs("files", old, now, difference)) {
+        spar_error_locate(difference, "the agent '%s'", name);
+        return true;
+    }
+    bool changed = member_differs("fingerprint", old, now, difference);
+    spar_error_set(difference, "the code of the agent '%s' has changed", name);
+    return changed;
+}
+
+static bool names_differ(const char *key, const json_t *old, const json_t *now,
+                         spar_error *difference) {
+    const json_t *lists[] = {json_object_get(old, key), json_object_get(now, key)};
+    json_t *names[] = {json_array(), json_array()};
+    for (int side = 0; side < 2; side++) {
+        for (size_t i = 0; i < json_array_size(lists[side]); i++) {
+            json_array_append(names[side], json_object_get(json_array_get(lists[side], i), "name"));
+        }
+    }
+    bool differ = value_differs(key, names[0], names[1], difference);
+    json_decref(names[0]);
+    json_decref(names[1]);
+    return differ;
+}
+
+bool spar_manifest_shard_differs(const json_t *old, const json_t *now, spar_error *difference) {
+    const json_t *shards[] = {json_object_get(old, "shard"), json_object_get(now, "shard")};
+    bool differs = member_differs("count", shards[0], shards[1], difference) ||
+                   member_differs("index", shards[0], shards[1], difference);
+    return differs && !SPAR_FAIL_AT(difference, "the shard");
+}
+
+bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference) {
+    /* The time limit is part of the rules once it has decided a match. */
+    bool timed_out = spar_json_get_integer(json_object_get(old, "progress"), "timeouts") > 0;
+    if (member_differs("game", old, now, difference) ||
+        (timed_out && member_differs("move_timeout", old, now, difference)) ||
+        member_differs("first_seed", old, now, difference) ||
+        names_differ("agents", old, now, difference) ||
+        names_differ("variants", old, now, difference)) {
+        return true;
+    }
+    const json_t *variants = json_object_get(now, "variants");
+    for (size_t i = 0; i < json_array_size(variants); i++) {
+        json_t *variant = json_array_get(variants, i);
+        if (value_differs("", json_array_get(json_object_get(old, "variants"), i), variant,
+                          difference)) {
+            if (json_array_size(variants) > 1) {
+                spar_error_locate(difference, "the variant '%s'",
+                                  spar_json_get_string(variant, "name"));
+            }
+            return true;
+        }
+    }
+    const json_t *agents = json_object_get(now, "agents");
+    for (size_t i = 0; i < json_array_size(agents); i++) {
+        if (spar_manifest_agent_differs(json_array_get(json_object_get(old, "agents"), i),
+                                        json_array_get(agents, i), difference)) {
+            return true;
+        }
+    }
+    const json_t *fingerprints = json_object_get(now, "fingerprints");
+    return spar_manifest_code_differs(old, spar_json_get_string(fingerprints, "core"),
+                                      spar_json_get_string(fingerprints, "game"), difference);
+}

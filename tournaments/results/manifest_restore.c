@@ -1,0 +1,155 @@
+/* From a manifest back to a tournament. */
+#include "core/json.h"
+#include "tournaments/config/field.h"
+#include "tournaments/results/manifest.h"
+#include "tournaments/results/outline.h"
+#include "tournaments/results/stored_venues.h"
+#include "tournaments/system/system.h"
+
+static bool restore_variant(const json_t *manifest, const json_t *stored,
+                            const spar_registry *registry, spar_tournament *tournament,
+                            spar_error *error) {
+    spar_pool *pool = &tournament->pool;
+    spar_variant *variant = &tournament->variants[tournament->variant_count++];
+    const json_t *agents = json_object_get(manifest, "agents");
+    const json_t *places = json_object_get(stored, "agents");
+    size_t count = json_array_size(places);
+    variant->name = spar_need(spar_pool_copy(pool, spar_json_get_string(stored, "name")));
+    variant->rules =
+        registry ? spar_rules_restore(registry, tournament->game, json_object_get(stored, "params"),
+                                      error)
+                 : spar_outline_restore(tournament->game, json_object_get(stored, "outline"),
+                                        json_object_get(stored, "params"), error);
+    if (!variant->rules) {
+        return false;
+    }
+    if (count < 1 || count > SPAR_MAX_AGENTS) {
+        return SPAR_FAIL_EXPECTED(error, places, "a list of agents");
+    }
+    variant->entrants = spar_take(pool, count, sizeof *variant->entrants);
+    variant->schedule.agents = (int)count;
+    for (size_t i = 0; i < count; i++) {
+        int64_t place = 0;
+        if (!spar_json_integer(json_array_get(places, i), 0, (int64_t)json_array_size(agents) - 1,
+                               &place, error)) {
+            return false;
+        }
+        const char *name = spar_json_get_string(json_array_get(agents, (size_t)place), "name");
+        variant->entrants[i].name = spar_need(spar_pool_copy(pool, name));
+        variant->entrants[i].identity = (int)place;
+    }
+    const json_t *imported = spar_manifest_import(manifest);
+    if (imported) {
+        variant->schedule = (spar_schedule){SPAR_LISTED, (int)count, variant->rules->seats, 1, 1};
+        variant->has_no_seats = !json_is_true(json_object_get(imported, "has_seats"));
+    }
+    return (imported || spar_field_schedule(variant, stored, pool, error)) &&
+           spar_venues_restore(variant, stored, pool, error);
+}
+
+static const spar_game_entry *restore_game(const json_t *manifest, spar_registry *registry,
+                                           spar_error *error) {
+    const json_t *plugins =
+        registry->plugins ? NULL : json_object_get(json_object_get(manifest, "sources"), "plugins");
+    for (size_t i = 0; i < json_array_size(plugins); i++) {
+        const char *path = NULL;
+        if (!spar_json_string(json_array_get(plugins, i), &path, error) ||
+            !spar_registry_load(registry, path, error)) {
+            spar_error_set(error, "%s. If it has moved, name each plug-in with --plugin",
+                           error->message);
+            return NULL;
+        }
+    }
+    return spar_registry_game(registry, spar_json_get_string(manifest, "game"), error);
+}
+
+static bool restore_extent(const json_t *manifest, spar_tournament *tournament, spar_error *error) {
+    const json_t *shard = json_object_get(manifest, "shard");
+    const json_t *timeline = json_object_get(manifest, "timeline");
+    int64_t count = 0;
+    int64_t index = 0;
+    tournament->timeline_seeds = -1;
+    bool ok =
+        (!timeline ||
+         spar_json_integer(timeline, 0, SPAR_MAX_SEEDS, &tournament->timeline_seeds, error) ||
+         SPAR_FAIL_AT(error, "timeline")) &&
+        (!shard ||
+         (spar_json_integer(json_object_get(shard, "count"), 1, SPAR_MAX_SHARDS, &count, error) &&
+          spar_json_integer(json_object_get(shard, "index"), 0, count - 1, &index, error)) ||
+         SPAR_FAIL_AT(error, "shard"));
+    tournament->shard =
+        (spar_shard){(int)index, (int)count, spar_json_get_integer(shard, "of_seeds")};
+    return ok;
+}
+
+bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
+                           spar_tournament *tournament, spar_error *error) {
+    *tournament = (spar_tournament){
+        .first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
+        .move_timeout = json_number_value(json_object_get(manifest, "move_timeout"))};
+    const json_t *imported = spar_manifest_import(manifest);
+    if (imported && registry) {
+        return SPAR_FAIL(error, "these matches were imported, so spar cannot play them");
+    }
+    if (!restore_extent(manifest, tournament, error)) {
+        return false;
+    }
+    tournament->game =
+        registry ? restore_game(manifest, registry, error)
+                 : spar_outline_game(spar_json_get_string(manifest, "game"), &tournament->pool);
+    const json_t *variants = json_object_get(manifest, "variants");
+    size_t count = json_array_size(variants);
+    if (!tournament->game || !(count || SPAR_FAIL_EXPECTED(error, variants, "variants"))) {
+        return false;
+    }
+    tournament->variants = spar_take(&tournament->pool, count, sizeof(spar_variant));
+    for (size_t i = 0; i < count; i++) {
+        if (!restore_variant(manifest, json_array_get(variants, i), registry, tournament, error)) {
+            return SPAR_FAIL_AT(error, "variants[%zu]", i);
+        }
+    }
+    return spar_tournament_finish(tournament, error) &&
+           (!imported ||
+            spar_json_integer(json_object_get(imported, "most_on_a_seed"), 1, SPAR_MAX_LINEUPS,
+                              &tournament->per_seed, error) ||
+            SPAR_FAIL_AT(error, "imported.most_on_a_seed"));
+}
+
+static bool restore_agent(const json_t *manifest, const spar_rules *rules,
+                          const spar_entrant *entrant, spar_agent **agent, spar_error *error) {
+    size_t place = (size_t)entrant->identity;
+    json_t *stored = json_array_get(json_object_get(manifest, "agents"), place);
+    const json_t *source =
+        json_array_get(json_object_get(json_object_get(manifest, "sources"), "agents"), place);
+    json_t *library = json_object_get(source, "library");
+    json_t *spec = json_pack("{ss,sO?,sO*}", "name", entrant->name, "type",
+                             library ? library : json_object_get(stored, "type"), "options",
+                             json_object_get(stored, "options"));
+    *agent =
+        spar_agent_build(rules, spar_need(spec), spar_json_get_string(source, "folder"), error);
+    json_decref(spec);
+    if (!*agent) {
+        return SPAR_FAIL_AT(error, "the agent '%s'", entrant->name);
+    }
+    json_t *now = spar_need(spar_agent_describe(*agent));
+    bool same = !spar_manifest_agent_differs(stored, now, error);
+    json_decref(now);
+    return same;
+}
+
+bool spar_manifest_restore_agents(const json_t *manifest, const spar_tournament *tournament,
+                                  const spar_fixture *fixture, spar_error *error) {
+    if (spar_manifest_code_differs(manifest, spar_core_fingerprint, tournament->game->fingerprint,
+                                   error)) {
+        return false;
+    }
+    const spar_variant *variant = fixture->variant;
+    for (int seat = 0; seat < variant->schedule.seats; seat++) {
+        spar_agent **agent = spar_fixture_agent(fixture, seat);
+        if (!*agent && !restore_agent(manifest, fixture->venue->rules,
+                                      spar_fixture_entrant(fixture, seat), agent, error)) {
+            return false;
+        }
+    }
+    return true;
+}
