@@ -16,6 +16,7 @@ import runner_cost
 import scale
 import search_rate
 import thread_gain
+import tower_defense
 from rig import BUILD, Rig
 
 BENCHMARKS = {
@@ -24,6 +25,7 @@ BENCHMARKS = {
     "runner": runner_cost,
     "ranks": ranks,
     "instructions": instructions,
+    "tower_defense": tower_defense,
     "scale": scale,
     "strength": equal_time,
 }

@@ -43,6 +43,8 @@ static const measure metrics[] = {
     {"gems", "The campaign's currency in the bank."},
     {"damage", "Health that its towers took from enemies."},
     {"spent", "Gold that it spent on towers, levels and cards."},
+    {"margin", "Lives left, or at none, minus the enemies still to face. In endless the waves "
+               "beyond diamond, and in a campaign the medals beyond its goal."},
     {0},
 };
 
@@ -105,6 +107,16 @@ static int64_t total(const td_rules *r, const int64_t *by_kind) {
     return sum;
 }
 
+static int margin(const td_rules *r, const td_state *s) {
+    if (r->is_campaign) {
+        return td_count_medals(r, s) - r->campaign.goal;
+    }
+    if (r->tier == ENDLESS) {
+        return s->run.wave - r->endless.diamond_wave;
+    }
+    return s->run.lives ? s->run.lives : s->run.kills + s->leaks - td_stage_of(r, s)->enemy_count;
+}
+
 void td_metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
     const td_rules *r = data;
     const td_state *s = (const td_state *)state;
@@ -121,6 +133,7 @@ void td_metrics(const void *data, const spar_state *state, int seat, int64_t *va
     *values++ = s->gems;
     *values++ = total(r, own->damage);
     *values++ = total(r, own->spent);
+    *values++ = margin(r, s);
     memcpy(values, own->damage, (size_t)r->kind_count * sizeof *values);
     memcpy(values + r->kind_count, own->spent, (size_t)r->kind_count * sizeof *values);
 }
@@ -153,10 +166,7 @@ void td_declare_measures(const td_rules *r, spar_setup *setup) {
     spar_setup_derived(setup, "storm_cover_percent", 100 * (r->storm.sweep + r->storm.hold),
                        r->storm.period, "The share of time for which a storm covers a tower.");
     spar_setup_role(setup, "lead", "lives");
-    spar_setup_role(setup, "margin",
-                    r->is_campaign       ? "medals"
-                    : r->tier == ENDLESS ? "wave"
-                                         : "lives");
+    spar_setup_role(setup, "margin", "margin");
     spar_setup_role(setup, "time_limit", "time_limit");
     if (!r->is_campaign) {
         spar_setup_role(setup, "stage", "stage");

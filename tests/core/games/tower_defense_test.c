@@ -68,6 +68,7 @@ TEST(the_run_is_lost_at_no_lives) {
     CHECK_TEXT(ending(t), "overrun");
     CHECK_INT(lab_metric(t, "lives"), 0);
     CHECK_INT(lab_metric(t, "leaks"), 3);
+    CHECK_INT(lab_metric(t, "margin"), -6);
     CHECK_INT(lab_metric(t, "medals"), 0);
     CHECK_INT(result_of(t, 0).outcome, SPAR_LOSS);
 }
