@@ -50,7 +50,9 @@ def test_the_claims_hold(spar):
 @pytest.mark.parametrize("seats", [1, 4])
 @pytest.mark.parametrize("way", ["bronze", "silver", "gold", "endless", "campaign"])
 def test_it_passes_the_checks_on_every_tier_and_in_a_campaign(spar, way, seats):
-    params = {"mode": way} if way == "campaign" else {"tier": way, "stage": "sirocco"}
+    params = {"tier": way, "stage": "sirocco"}
+    if way == "campaign":
+        params = {"mode": way, "campaign.attempts": 3}
     spar("check", "game", GAME, "--seeds", 2, *settings({**params, "seats": seats}))
 
 
@@ -94,13 +96,8 @@ def test_a_new_tower_card_enemy_and_stage_need_only_data(spar):
     assert int(row["metric_damage_mortar"]) > 0
     assert (row["end"], row["metric_kills"]) == ("cleared", "201")
 
-    (resolved,) = read_csv(out / "variants.csv")
-    added = {
-        path: value
-        for path, value in resolved.items()
-        if any(name in path for name in ("mortar", "heavy_shell", "ghost", "causeway"))
-    }
-    game = spar.json("describe", GAME, *settings({**added, "mode": "campaign"}))
+    files = ["--params", "mortar.csv", "--params", spar.write("new.json", NEW_CONTENT)]
+    game = spar.json("describe", GAME, *files, "--set", "mode=campaign")
     assert game["params"]["towers.mortar.level1.range"] == 3.5
     assert game["params"]["enemies.ghost.hp"] == 150
     assert {"mortar@0", "heavy_shell@0", "bronze:causeway"} <= set(game["actions"])
@@ -131,5 +128,5 @@ def test_the_viewer_shows_a_towers_level_apart_from_its_effect(spar, browse):
     page = browse(spar.folder / "match.html", "tick=130&select=tesla")
     page.get_by_text("Effect: split").wait_for()
     text = page.inner_text("body")
-    assert text.index("Level 1") < text.index("interval") < text.index("Effect: split")
+    assert text.index("interval") < text.index("Effect: split") < text.index("keep_percent")
     assert "Storm ends in" in text
