@@ -130,3 +130,30 @@ def test_the_viewer_shows_a_towers_level_apart_from_its_effect(spar, browse):
     text = page.inner_text("body")
     assert text.index("interval") < text.index("Effect: split") < text.index("keep_percent")
     assert "Storm ends in" in text
+
+
+def audit(spar, params, seeds):
+    """The examiner is a script, which takes a second where a search takes minutes."""
+    config = {"game": GAME, "params": params, "agents": ["balanced"]}
+    file = spar.write("audit.json", config)
+    examiner = ["--agent", "balanced", "--stronger", "rival"]
+    return spar.json("audit", file, "--out", "out", "--seeds", seeds, *examiner)
+
+
+def overpowered(record):
+    return {row["subject"] for row in record["findings"] if row["kind"] == "overpowered_option"}
+
+
+@pytest.mark.slow
+def test_the_audit_finds_a_doubled_tower_and_takes_in_new_content(spar):
+    spar.write("mortar.csv", NEW_TOWER)
+    doubled = {"towers.tesla.level1.damage": 2 * 66, "towers.tesla.level100.damage": 2 * 760}
+    record = audit(spar, ["mortar.csv", NEW_CONTENT, {"tier": "gold", **doubled}], seeds=30)
+    assert overpowered(record) == {"tesla"}
+    measures = record["measures"]
+    assert {"mortar", "heavy_shell"} <= {row["option"] for row in measures["options"]}
+    assert "enemies.ghost.hp" in {row["parameter"] for row in measures["sensitivity"]}
+    curve = {(row["stage"], row["tier"]): row["clear_rate"] for row in measures["difficulty"]}
+    assert len(curve) == 4 * 4
+    assert ("causeway", "gold") in curve
+    assert curve["sirocco", "bronze"] > curve["sirocco", "gold"]

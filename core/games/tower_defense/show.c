@@ -151,7 +151,8 @@ static void draw_tower(const td_rules *r, const td_state *s, int site, spar_text
     const td_kind *kind = &r->kinds[tower->kind];
     spar_text_add(text, "  [%2d] seat %d's %s, level %d", site, tower->owner, kind->name,
                   tower->level);
-    for (int slot = -1; slot < kind->card_count && s->head.mover == tower->owner; slot++) {
+    for (int slot = -1; slot < kind->card_count && (int)s->head.mover == (int)tower->owner;
+         slot++) {
         int card = slot < 0 ? 0 : kind->cards[slot];
         int price = td_price(r, s, (td_order){slot < 0 ? DO_LEVEL : DO_CARD, card, site});
         if (price >= 0) {
