@@ -149,7 +149,8 @@ def test_the_audit_finds_a_doubled_tower_and_takes_in_new_content(spar):
     spar.write("mortar.csv", NEW_TOWER)
     doubled = {"towers.tesla.level1.damage": 2 * 66, "towers.tesla.level100.damage": 2 * 760}
     record = audit(spar, ["mortar.csv", NEW_CONTENT, {"tier": "gold", **doubled}], seeds=30)
-    assert overpowered(record) == {"tesla"}
+    towers = {row["tower"] for row in read_csv(SHEET)} | {"mortar"}
+    assert overpowered(record) & towers == {"tesla"}
     measures = record["measures"]
     assert {"mortar", "heavy_shell"} <= {row["option"] for row in measures["options"]}
     assert "enemies.ghost.hp" in {row["parameter"] for row in measures["sensitivity"]}

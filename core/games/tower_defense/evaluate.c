@@ -24,9 +24,10 @@ static int effect_percent(const td_tower *tower) {
     }
 }
 
+/* Most lives are lost in the storm, so what a tower reaches then counts the most. */
 int td_leverage(const td_tower *tower) {
-    return effect_percent(tower) * (100 + tower->boost) / 100 *
-           __builtin_popcountll(tower->reach[0]);
+    int tiles = __builtin_popcountll(tower->reach[0]) + 3 * __builtin_popcountll(tower->reach[1]);
+    return effect_percent(tower) * (100 + tower->boost) / 100 * tiles / 4;
 }
 
 /* A half at the diamond wave, and ever closer to 1. `waves` is in hundredths. */

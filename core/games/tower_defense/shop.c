@@ -212,7 +212,7 @@ static void refresh(const td_rules *r, td_state *s, int site) {
     if (full.stats.range != tower->stats.range) {
         int cut = full.stats.range * (100 - r->storm.cut) / 100;
         tower->reach[0] = td_reach(stage, site, full.stats.range);
-        tower->reach[1] = stage->has_storm ? td_reach(stage, site, cut) : 0;
+        tower->reach[1] = stage->has_storm ? td_reach(stage, site, cut) : tower->reach[0];
     }
     tower->stats = full.stats;
     tower->effect = full.effect;
