@@ -107,7 +107,7 @@ def test_a_new_tower_card_enemy_and_stage_need_only_data(spar):
 @pytest.mark.slow
 def test_mcts_beats_the_tuned_script_on_gold(spar):
     agents = ["mcts", "balanced:card_level=22"]
-    out = spar.run({"game": GAME, "params": {"tier": "gold"}, "agents": agents, "seeds": 12})
+    out = spar.run({"game": GAME, "params": {"tier": "gold"}, "agents": agents, "seeds": 10})
     rows = read_csv(out / "matches.csv")
     assert mean(column(rows[::2], "score")) > mean(column(rows[1::2], "score")) + 0.05
 

@@ -69,7 +69,7 @@ static const spar_game game = {
     .picture = td_picture,
     .scene = td_scene,
     .plan_features = td_plan_features,
-    .agent_defaults = "{\"mcts\": {\"iterations\": 12, \"rollout\": \"balanced\", \"horizon\": "
+    .agent_defaults = "{\"mcts\": {\"iterations\": 20, \"rollout\": \"balanced\", \"horizon\": "
                       "3000, \"margin\": 1,"
                       " \"opponents\": \"rollout\"},"
                       " \"flat_mc\": {\"iterations\": 16, \"rollout\": \"balanced\", \"horizon\": "

@@ -366,5 +366,5 @@ TEST(scripted_play_is_pinned) {
     spar_match *match = test_match(rules, "balanced", "ricochet");
     match->seed = 7;
     spar_match_play(match);
-    CHECK_INT(match->record->state_hash, UINT64_C(4395789494184828002));
+    CHECK_INT(match->record->state_hash, UINT64_C(0xe5b01b3e1925b570));
 }
