@@ -228,6 +228,14 @@ const spar_game_entry *spar_registry_game(const spar_registry *registry, const c
     return NULL;
 }
 
+const char *spar_registry_game_name(const spar_registry *registry, int index) {
+    const spar_game_entry *game = index < 0 ? NULL : registry->games;
+    for (; game && index > 0; index--) {
+        game = game->next;
+    }
+    return game ? game->table.name : NULL;
+}
+
 const spar_agent_entry *spar_registry_agent(const spar_registry *registry, const char *name) {
     const spar_agent_entry *agent = registry->agents;
     while (agent && strcmp(agent->table.name, name) != 0) {

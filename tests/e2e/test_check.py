@@ -39,6 +39,8 @@ FLAWS = {
     "illegal_shortsighted": {"plans"},
     "sample_changes_view": {"samples_fit", "hidden_facts"},
     "same_samples": {"samples_differ"},
+    "growing_observation": {"observation"},
+    "repeated_part": {"observation"},
     "repeats_id": {"scene"},
     "bad_shape": {"scene"},
     "bad_moment": {"scene"},

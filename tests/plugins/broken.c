@@ -12,7 +12,7 @@
     "result_crashes|compile_crashes|plan_feature_peeks|target_name_peeks|"                         \
     "shortsighted_peeks|illegal_shortsighted|repeats_id|bad_shape|bad_moment|plays_to_the_"        \
     "gallery|"                                                                                     \
-    "dice_in_private_turn"
+    "dice_in_private_turn|growing_observation|repeated_part"
 
 typedef enum flaw {
     NONE,
@@ -45,7 +45,9 @@ typedef enum flaw {
     BAD_SHAPE,
     BAD_MOMENT,
     PLAYS_TO_THE_GALLERY,
-    DICE_IN_PRIVATE_TURN
+    DICE_IN_PRIVATE_TURN,
+    GROWING_OBSERVATION,
+    REPEATED_PART
 } flaw;
 
 enum { TURNS = 8, ACTIONS = 3, CARDS = 5 };
@@ -213,6 +215,14 @@ static void scene(const void *data, const spar_state *view, int seat, const void
     }
 }
 
+static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    bool grows = has(data, GROWING_OBSERVATION) && spar_state_is_over(view);
+    spar_observation_part(out, "card");
+    spar_observation_one_hot(out, ((const table *)view)->card[seat] - 1, CARDS + grows);
+    spar_observation_part(out, has(data, REPEATED_PART) ? "card" : "sum");
+    spar_observation_add(out, ((const table *)view)->sum[seat], TURNS);
+}
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "broken",
@@ -236,6 +246,7 @@ static const spar_game game = {
     .target_name = target_name,
     .shortsighted_action = shortsighted_action,
     .scene = scene,
+    .observe = observe,
 };
 
 SPAR_EXPORT_GAME(&game);

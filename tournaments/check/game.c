@@ -22,6 +22,7 @@ static const spar_check list[] = {
     {.name = "samples_fit", "a sampled state fits its view"},
     {.name = "samples_differ", "sampled states differ from each other"},
     {.name = "scene", "its scenes hold sound shapes, and no id twice"},
+    {.name = "observation", "a view's numbers always have the same parts, of the same lengths"},
     SPAR_CHECK_SURVIVES,
 };
 
@@ -229,6 +230,10 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
         check_evaluation(walk);
         spar_walk_check_views(walk);
         spar_walk_check_scenes(walk, walk->state, NULL);
+        /* An observation may be far larger than a step, so a long match has one in a while. */
+        if (decision <= 16 || decision % 17 == 0) {
+            spar_walk_check_observations(walk);
+        }
         if (rules->game->playout && (decision & (decision - 1)) == 0) {
             check_playout(walk);
         }
@@ -244,6 +249,7 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
         check_lockstep(walk, apart);
     }
     spar_walk_check_scenes(walk, walk->state, NULL);
+    spar_walk_check_observations(walk);
     check_ending(walk, &events);
 }
 
@@ -286,6 +292,7 @@ static void suite(void *context) {
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_rules_free(apart.rules[seat]);
     }
+    spar_text_free(&walk.parts);
     spar_scene_free(&walk.scene);
     spar_pool_free(&walk.pool);
 }

@@ -1,6 +1,7 @@
 /* Checks that a view gives away nothing, and that samples fit it. */
 #include <stdlib.h>
 
+#include "core/json.h"
 #include "core/text.h"
 #include "tournaments/check/game_walk.h"
 #include "tournaments/system/system.h"
@@ -186,6 +187,43 @@ static void draw_view(spar_walk *walk, const spar_state *view, int seat) {
     spar_checks_try(walk->checks, SPAR_CHECK_FROM_VIEW, !text.failed,
                     "seat %d's view cannot be written as JSON", seat);
     spar_text_free(&text);
+}
+
+/* Reading them as JSON finds a name that is used twice. */
+static bool are_sound_parts(const spar_text *parts) {
+    spar_error ignored;
+    json_t *lengths = spar_json_parse(spar_text_string(parts), parts->length, &ignored);
+    bool sound = json_object_size(lengths) > 0;
+    const char *name;
+    json_t *length;
+    json_object_foreach(lengths, name, length) {
+        sound &= spar_is_name(name);
+    }
+    json_decref(lengths);
+    return sound;
+}
+
+void spar_walk_check_observations(spar_walk *walk) {
+    spar_state *view = walk->spare[0];
+    for (int seat = 0; seat < walk->rules->seats; seat++) {
+        spar_text parts = {0};
+        spar_state_view(walk->rules, view, walk->state, seat);
+        int count = spar_view_observe(walk->rules, view, seat, NULL, 0, &parts);
+        const char *found = spar_text_string(&parts);
+        if (!walk->parts.length) {
+            spar_text_add(&walk->parts, "%s", found);
+            spar_checks_try(walk->checks, SPAR_CHECK_OBSERVATION,
+                            count > 0 && are_sound_parts(&parts),
+                            "it needs numbers, in parts that each have a plain name of their own, "
+                            "but has %.400s",
+                            found);
+        }
+        const char *first = spar_text_string(&walk->parts);
+        spar_checks_try(walk->checks, SPAR_CHECK_OBSERVATION, strcmp(found, first) == 0,
+                        "seat %d's parts are %.400s, but the first were %.400s", seat, found,
+                        first);
+        spar_text_free(&parts);
+    }
 }
 
 void spar_walk_check_views(spar_walk *walk) {

@@ -21,7 +21,8 @@ typedef enum spar_game_check {
     SPAR_CHECK_PRIVATE_TURNS,
     SPAR_CHECK_SAMPLES_FIT,
     SPAR_CHECK_SAMPLES_DIFFER,
-    SPAR_CHECK_SCENE
+    SPAR_CHECK_SCENE,
+    SPAR_CHECK_OBSERVATION
 } spar_game_check;
 
 enum { SPAR_WALK_SPARES = 4 };
@@ -40,6 +41,7 @@ typedef struct spar_walk {
     spar_plan *plans;
     int64_t *metrics;
 
+    spar_text parts; /* Of the first observation, which every other must match. */
     spar_scene scene;
     int64_t frames;
 
@@ -56,6 +58,9 @@ static inline bool spar_walk_same(const spar_walk *walk, const spar_state *a, co
 void spar_walk_check_views(spar_walk *walk);
 /* Checks the step by `action` from `before` to the state at hand. */
 void spar_walk_check_turn(spar_walk *walk, const spar_state *before, spar_action action);
+
+/* Checks the numeric form of every seat's view of the state at hand. */
+void spar_walk_check_observations(spar_walk *walk);
 
 /* Counts a frame, and for some has every view drawn. It uses only the last spare state. */
 void spar_walk_check_scenes(spar_walk *walk, const spar_state *state, const void *moment);

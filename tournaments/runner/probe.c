@@ -141,6 +141,10 @@ static void write_view(const void *data, const spar_state *view, int seat, spar_
     CALL_GAME(is_seat(seat), probe.original.write(data, view, seat, writer));
 }
 
+static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    CALL_GAME(is_seat(seat), probe.original.observe(data, view, seat, out));
+}
+
 void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     spar_game *table = (spar_game *)rules->game;
     probe.original = *table;
@@ -164,4 +168,5 @@ void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     table->evaluate = table->evaluate ? evaluate : NULL;
     table->playout = table->playout ? playout : NULL;
     table->write = table->write ? write_view : NULL;
+    table->observe = table->observe ? observe : NULL;
 }

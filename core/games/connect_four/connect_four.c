@@ -145,6 +145,19 @@ static void picture(const void *data, const spar_state *view, int seat, spar_tex
     spar_text_add(text, "0 1 2 3 4 5 6   You play %c.\n", seat ? 'o' : 'x');
 }
 
+/* Each plane runs row by row from the top, as the picture does. */
+static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    for (int rival = 0; rival < 2; rival++) {
+        uint64_t discs = discs_of(view)[seat ^ rival];
+        spar_observation_part(out, rival ? "rival_discs" : "discs");
+        for (int i = 0; i < CELLS; i++) {
+            spar_observation_add(out, (discs & cell(i % COLUMNS, ROWS - 1 - i / COLUMNS)) != 0, 1);
+        }
+    }
+    spar_observation_part(out, "to_move");
+    spar_observation_add(out, view->mover == seat, 1);
+}
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "connect_four",
@@ -161,6 +174,7 @@ static const spar_game game = {
     .write = write,
     .picture = picture,
     .scene = spar_connect_four_scene,
+    .observe = observe,
     .agent_defaults = "{\"mcts\": {\"rollout_depth\": 0, \"exploration\": 0.25},"
                       " \"rhea\": {\"rollout_depth\": 0, \"length\": 2}}",
 };

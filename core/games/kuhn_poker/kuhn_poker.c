@@ -106,6 +106,21 @@ static void picture(const void *data, const spar_state *view, int seat, spar_tex
                   1 + k->bet[1 - seat]);
 }
 
+static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    const kuhn *k = (const kuhn *)view;
+    spar_observation_part(out, "card");
+    spar_observation_one_hot(out, k->card[seat] - 1, CARDS);
+    spar_observation_part(out, "rival_card");
+    spar_observation_one_hot(out, k->card[1 - seat] - 1, CARDS);
+    spar_observation_part(out, "bets");
+    spar_observation_add(out, k->bet[seat], 1);
+    spar_observation_add(out, k->bet[1 - seat], 1);
+    spar_observation_part(out, "seat");
+    spar_observation_one_hot(out, seat, 2);
+    spar_observation_part(out, "actions_taken");
+    spar_observation_one_hot(out, view->ticks, 4);
+}
+
 static void draw_hand(const kuhn *k, int seat, spar_scene *out) {
     static const char *const letters[] = {"", "J", "Q", "K"};
     static const char *const names[] = {"face down", "jack", "queen", "king"};
@@ -179,6 +194,7 @@ static const spar_game game = {
     .evaluate = evaluate,
     .picture = picture,
     .scene = scene,
+    .observe = observe,
     .agent_defaults = "{\"mcts\": {\"iterations\": 200}}",
 };
 

@@ -79,6 +79,7 @@ static const spar_game game = {
     .write = lane_write,
     .picture = lane_picture,
     .scene = lane_scene,
+    .observe = lane_observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
         " \"opponents\": \"rollout\"},"

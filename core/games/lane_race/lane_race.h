@@ -301,6 +301,9 @@ void lane_evaluate(const void *data, const spar_state *state, int32_t *values);
 void lane_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void lane_picture(const void *data, const spar_state *view, int seat, spar_text *text);
 
+/* observe.c */
+void lane_observe(const void *data, const spar_state *view, int seat, spar_observation *out);
+
 /* scene.c */
 void lane_scene(const void *data, const spar_state *view, int seat, const void *moment,
                 spar_scene *scene);

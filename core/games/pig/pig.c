@@ -117,6 +117,20 @@ static void evaluate(const void *data, const spar_state *state, int32_t *values)
     values[1] = SPAR_ONE - values[0];
 }
 
+static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    const rules *r = data;
+    const pig *p = (const pig *)view;
+    spar_observation_part(out, "banked");
+    spar_observation_add(out, p->banked[seat], r->target);
+    spar_observation_add(out, p->banked[1 - seat], r->target);
+    spar_observation_part(out, "at_stake");
+    spar_observation_add(out, p->at_stake, r->target);
+    spar_observation_part(out, "to_move");
+    spar_observation_add(out, view->mover == seat, 1);
+    spar_observation_part(out, "turns");
+    spar_observation_add(out, view->ticks, r->max_turns);
+}
+
 /* A track to the target, filled with the points banked and then, striped, with those at stake. */
 static void draw_track(const rules *r, const pig *p, int seat, int at_stake, spar_scene *out) {
     enum { LENGTH = 1000 };
@@ -189,6 +203,7 @@ static const spar_game game = {
     .metrics = metrics,
     .evaluate = evaluate,
     .scene = scene,
+    .observe = observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1, \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 300, \"horizon\": 1, \"rollout\": \"hold20\"},"

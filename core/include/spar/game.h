@@ -113,6 +113,15 @@ void spar_writer_object(spar_writer *writer, const char *key);
 void spar_writer_list(spar_writer *writer, const char *key);
 void spar_writer_close(spar_writer *writer);
 
+/* Builds the numeric form of a view, for agents that learn: a row of floats in named parts. A
+ * part's name is a literal of letters, digits and underscores. */
+typedef struct spar_observation spar_observation;
+void spar_observation_part(spar_observation *observation, const char *name);
+/* Adds value / scale, which should lie between about -1 and 1. A scale below 1 counts as 1. */
+void spar_observation_add(spar_observation *observation, int64_t value, int64_t scale);
+/* Adds `count` numbers: a 1 at `index` if that is among them, and 0 elsewhere. */
+void spar_observation_one_hot(spar_observation *observation, int index, int count);
+
 /* Takes the shapes of one frame: see spar/scene.h. */
 typedef struct spar_scene spar_scene;
 
@@ -202,6 +211,12 @@ typedef struct spar_game {
     void (*target_name)(const void *data, const spar_state *view, spar_plan plan, spar_text *name);
     /* As plan_action, but it takes what looks best within this turn's reach, and plans no route. */
     spar_action (*shortsighted_action)(const void *data, const spar_state *view, spar_plan plan);
+
+    /* A seat's view as numbers. The same rules give the same parts of the same lengths, for every
+     * seat, at every decision and at the end. The default has the seat, the mover, the features and
+     * the view's bytes. */
+    void (*observe)(const void *data, const spar_state *view, int seat,
+                    spar_observation *observation);
 } spar_game;
 
 /* Declarations, made in compile. Those that return an int return the position in their list, from
@@ -331,6 +346,11 @@ uint64_t spar_state_hash(const spar_rules *rules, const spar_state *state);
  * features, and one without `picture` gives the JSON. */
 void spar_view_write(const spar_rules *rules, const spar_state *view, int seat, spar_text *json);
 void spar_view_picture(const spar_rules *rules, const spar_state *view, int seat, spar_text *text);
+
+/* Writes a seat's view as numbers, at most `room` of them, and returns how many there are.
+ * `parts`, unless NULL, is given a JSON object of each part's length, in order. */
+int spar_view_observe(const spar_rules *rules, const spar_state *view, int seat, float *values,
+                      int room, spar_text *parts);
 
 /* Adds a plan's name and then its target's, if it has one, as the mover knows it. */
 void spar_plan_describe(const spar_rules *rules, const spar_state *view, spar_plan plan,

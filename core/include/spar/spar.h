@@ -21,12 +21,35 @@ bool spar_registry_add_agent(spar_registry *registry, const spar_agent_type *typ
                              spar_error *error);
 /* Adds all that a plug-in exports. */
 bool spar_registry_load(spar_registry *registry, const char *path, spar_error *error);
+/* The games in order of name, and then NULL. */
+const char *spar_registry_game_name(const spar_registry *registry, int index);
 void spar_registry_free(spar_registry *registry);
 
 /* `params` is a JSON object, nested or dotted, or NULL for the defaults. */
 spar_rules *spar_rules_new(const spar_registry *registry, const char *game, const char *params,
                            spar_error *error);
 void spar_rules_free(spar_rules *rules);
+
+/* Adds what another process needs to read these rules' states: a JSON object with `game`, every
+ * parameter in `params`, a `fingerprint` of the code, and the game's `plugin` if it has one.
+ * Loading refuses other code than that. It is for the caller to load the plug-in first. */
+void spar_rules_save(const spar_rules *rules, spar_text *json);
+spar_rules *spar_rules_load(const spar_registry *registry, const char *json, spar_error *error);
+
+/* Checked play, for a host that cannot vouch for its input or call inline functions. Each takes a
+ * finished match too. `actions` has room for max_actions, and is overwritten. */
+
+/* The mover's legal actions, and their count. */
+int spar_state_actions(const spar_rules *rules, const spar_state *view, spar_action *actions);
+/* Applies an action. False if it is not legal, which changes nothing, or if the game faults. */
+bool spar_state_step(const spar_rules *rules, spar_state *state, spar_action action,
+                     spar_action *actions, spar_error *error);
+/* Plays to the end at random. */
+void spar_state_playout(const spar_rules *rules, spar_state *state, spar_rng *rng,
+                        spar_action *actions);
+/* The plans that have an action now, with each one's action. Here both need room for max_plans. */
+int spar_state_plan_actions(const spar_rules *rules, const spar_state *view, spar_plan *plans,
+                            spar_action *actions);
 
 /* An agent type with its options, compiled for one set of rules. Threads may share it. */
 typedef struct spar_agent spar_agent;
