@@ -1,78 +1,14 @@
 #include "tournaments/report/findings.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/json.h"
 #include "core/text.h"
+#include "tournaments/report/finder.h"
 #include "tournaments/report/telling.h"
-#include "tournaments/runner/progress.h"
 
-enum { STALL_PERCENT = 10, FEWEST_SEEDS = 10, MOST_NAMED = 5 };
-
-typedef struct search {
-    const spar_results *results;
-    const spar_tournament *tournament;
-    double z; /* Wide enough for every comparison made here to hold at once. */
-    json_t *findings;
-} search;
-
-static const spar_variant_tally *tally_of(const search *self, const spar_variant *variant) {
-    return &self->results->tally.variants[variant->number];
-}
-
-static double mean_of(const spar_line *line) {
-    return line->sums.n > 0 ? line->sums.y / line->sums.n : -1;
-}
-
-/* A line with no matches could be anything. */
-static spar_estimate bounds_of(const search *self, const spar_line *line) {
-    return line->sums.n > 0 ? spar_line_estimate(line, self->z) : (spar_estimate){0.5, 0, 1};
-}
-
-/* Only all or none is 100 or 0. */
-static double percent_of(double share) {
-    double percent = round(1000 * share) / 10;
-    return share > 0 && share < 1 ? fmin(99.9, fmax(0.1, percent)) : percent;
-}
-
-/* With the interval that the charts show. */
-static spar_phrase phrase_score(const search *self, const spar_line *line) {
-    spar_estimate score = spar_line_estimate(line, spar_results_z(self->results));
-    spar_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, line->varies ? "%g%% (%g%% to %g%%)" : "%g%%",
-             percent_of(score.value), percent_of(score.low), percent_of(score.high));
-    return phrase;
-}
-
-static void say(search *self, spar_text *sentence) {
-    json_array_append_new(self->findings, json_string(spar_text_string(sentence)));
-    spar_text_free(sentence);
-}
-
-/* A sentence about the keys of an object, if it has any. */
-static void say_names(search *self, const char *start, json_t *names, const char *joint,
-                      const char *end) {
-    size_t count = json_object_size(names);
-    spar_text text = {0};
-    void *next = json_object_iter(names);
-    for (size_t i = 0; i < count && i < MOST_NAMED;
-         i++, next = json_object_iter_next(names, next)) {
-        spar_text_add(&text, i == 0 || i + 1 < count ? "%s%s" : " %s %s",
-                      i == 0          ? start
-                      : i + 1 < count ? ", "
-                                      : joint,
-                      json_object_iter_key(next));
-    }
-    if (count > MOST_NAMED) {
-        spar_text_add(&text, " %s %zu more", joint, count - MOST_NAMED);
-    }
-    if (count) {
-        spar_text_add(&text, "%s", end);
-        say(self, &text);
-    }
-}
+enum { STALL_PERCENT = 10, FEWEST_SEEDS = 10 };
 
 /* Fixed or imported line-ups give a seat its agent's strength. */
 static bool has_fair_seating(const spar_variant *variant) {
@@ -84,30 +20,31 @@ static bool has_meetings(const spar_variant *variant) {
     return variant->schedule.agents > 1 && variant->schedule.kind != SPAR_SELF_PLAY;
 }
 
-static int best_agent(const search *self, const spar_variant *variant) {
-    const spar_line *lines = tally_of(self, variant)->agents;
+static int best_agent(const spar_finder *self, const spar_variant *variant) {
+    const spar_line *lines = spar_finder_tally(self, variant)->agents;
     int best = 0;
     for (int i = 1; i < variant->schedule.agents; i++) {
-        best = mean_of(&lines[i]) > mean_of(&lines[best]) ? i : best;
+        best = spar_line_mean(&lines[i]) > spar_line_mean(&lines[best]) ? i : best;
     }
     return best;
 }
 
 /* In a contest it must have beaten the other when they met. */
-static bool is_ahead(const search *self, const spar_variant *variant, int agent, int other) {
-    const spar_variant_tally *tally = tally_of(self, variant);
+static bool is_ahead(const spar_finder *self, const spar_variant *variant, int agent, int other) {
+    const spar_variant_tally *tally = spar_finder_tally(self, variant);
     return spar_variant_is_contest(variant)
-               ? bounds_of(self, &tally->pairs[agent * variant->schedule.agents + other]).low > 0.5
-               : bounds_of(self, &tally->agents[agent]).low >
-                     bounds_of(self, &tally->agents[other]).high;
+               ? spar_finder_bounds(self, &tally->pairs[agent * variant->schedule.agents + other])
+                         .low > 0.5
+               : spar_finder_bounds(self, &tally->agents[agent]).low >
+                     spar_finder_bounds(self, &tally->agents[other]).high;
 }
 
 /* The best of those that the agent is not clearly ahead of, or -1. */
-static int find_peer(const search *self, const spar_variant *variant, int agent) {
-    const spar_line *lines = tally_of(self, variant)->agents;
+static int find_peer(const spar_finder *self, const spar_variant *variant, int agent) {
+    const spar_line *lines = spar_finder_tally(self, variant)->agents;
     int peer = -1;
     for (int i = 0; i < variant->schedule.agents; i++) {
-        if (i != agent && (peer < 0 || mean_of(&lines[i]) > mean_of(&lines[peer])) &&
+        if (i != agent && (peer < 0 || spar_line_mean(&lines[i]) > spar_line_mean(&lines[peer])) &&
             !is_ahead(self, variant, agent, i)) {
             peer = i;
         }
@@ -115,17 +52,17 @@ static int find_peer(const search *self, const spar_variant *variant, int agent)
     return peer;
 }
 
-static void find_leader(search *self, const spar_variant *variant) {
+static void find_leader(spar_finder *self, const spar_variant *variant) {
     int best = best_agent(self, variant);
     int peer = find_peer(self, variant, best);
-    const spar_line *line = &tally_of(self, variant)->agents[best];
+    const spar_line *line = &spar_finder_tally(self, variant)->agents[best];
     bool is_contest = spar_variant_is_contest(variant);
     if (line->sums.n == 0 || (is_contest && !has_meetings(variant))) {
         return;
     }
     spar_text text = {0};
     spar_text_add(&text, "%s scores %s", variant->entrants[best].name,
-                  phrase_score(self, line).text);
+                  spar_finder_phrase(self, line).text);
     if (peer >= 0) {
         spar_text_add(&text, ", the most, but is not clearly ahead of %s",
                       variant->entrants[peer].name);
@@ -135,11 +72,11 @@ static void find_leader(search *self, const spar_variant *variant) {
                                                    : variant->entrants[1 - best].name);
     }
     spar_text_add(&text, ".");
-    say(self, &text);
+    spar_finder_say(self, &text);
 }
 
 /* Across variants: the agent that is clearly the best in the most of them. */
-static void find_ruler(search *self) {
+static void find_ruler(spar_finder *self) {
     const spar_tournament *tournament = self->tournament;
     json_t *counts = spar_need(json_object());
     const char *ruler = NULL;
@@ -157,7 +94,7 @@ static void find_ruler(search *self) {
         spar_text text = {0};
         spar_text_add(&text, "%s is clearly the best agent in %d of the %d variants.", ruler,
                       (int)spar_json_get_integer(counts, ruler), tournament->variant_count);
-        say(self, &text);
+        spar_finder_say(self, &text);
     }
     json_decref(counts);
 }
@@ -170,8 +107,8 @@ typedef struct swing {
 
 static void note_swing(swing *self, const spar_variant *variant, const spar_line *line) {
     for (int end = 0; line->sums.n > 0 && end < 2; end++) {
-        if (!self->lines[end] || (end ? mean_of(line) > mean_of(self->lines[end])
-                                      : mean_of(line) < mean_of(self->lines[end]))) {
+        if (!self->lines[end] || (end ? spar_line_mean(line) > spar_line_mean(self->lines[end])
+                                      : spar_line_mean(line) < spar_line_mean(self->lines[end]))) {
             self->variants[end] = variant;
             self->lines[end] = line;
         }
@@ -179,7 +116,7 @@ static void note_swing(swing *self, const spar_variant *variant, const spar_line
 }
 
 /* Returns whether there is an agent whose score the variants move. */
-static bool find_swing(search *self) {
+static bool find_swing(spar_finder *self) {
     const spar_tournament *tournament = self->tournament;
     swing *swings = spar_new((size_t)tournament->identity_count, sizeof *swings);
     for (int v = 0; v < tournament->variant_count; v++) {
@@ -187,32 +124,32 @@ static bool find_swing(search *self) {
         for (int i = 0; i < variant->schedule.agents; i++) {
             swing *own = &swings[variant->entrants[i].identity];
             own->agent = variant->entrants[i].name;
-            note_swing(own, variant, &tally_of(self, variant)->agents[i]);
+            note_swing(own, variant, &spar_finder_tally(self, variant)->agents[i]);
         }
     }
     const swing *widest = NULL;
     double most = 0;
     for (const swing *own = swings; own < swings + tournament->identity_count; own++) {
-        double gap = own->lines[0]
-                         ? bounds_of(self, own->lines[1]).low - bounds_of(self, own->lines[0]).high
-                         : 0;
+        double gap = own->lines[0] ? spar_finder_bounds(self, own->lines[1]).low -
+                                         spar_finder_bounds(self, own->lines[0]).high
+                                   : 0;
         widest = gap > most ? own : widest;
         most = fmax(most, gap);
     }
     if (widest) {
         spar_text text = {0};
         spar_text_add(&text, "The variants move %s the most: from %g%% in %s to %g%% in %s.",
-                      widest->agent, percent_of(mean_of(widest->lines[0])),
-                      widest->variants[0]->name, percent_of(mean_of(widest->lines[1])),
+                      widest->agent, spar_percent(spar_line_mean(widest->lines[0])),
+                      widest->variants[0]->name, spar_percent(spar_line_mean(widest->lines[1])),
                       widest->variants[1]->name);
-        say(self, &text);
+        spar_finder_say(self, &text);
     }
     free(swings);
     return widest != NULL;
 }
 
 /* The variant in which the best and the worst agent are nearest. */
-static void find_most_even(search *self) {
+static void find_most_even(spar_finder *self) {
     swing nearest = {0};
     double least = INFINITY;
     for (int v = 0; v < self->tournament->variant_count; v++) {
@@ -222,19 +159,20 @@ static void find_most_even(search *self) {
         }
         swing field = {0};
         for (int i = 0; i < variant->schedule.agents; i++) {
-            note_swing(&field, variant, &tally_of(self, variant)->agents[i]);
+            note_swing(&field, variant, &spar_finder_tally(self, variant)->agents[i]);
         }
-        if (field.lines[0] && mean_of(field.lines[1]) - mean_of(field.lines[0]) < least) {
-            least = mean_of(field.lines[1]) - mean_of(field.lines[0]);
+        if (field.lines[0] &&
+            spar_line_mean(field.lines[1]) - spar_line_mean(field.lines[0]) < least) {
+            least = spar_line_mean(field.lines[1]) - spar_line_mean(field.lines[0]);
             nearest = field;
         }
     }
     if (nearest.lines[0]) {
         spar_text text = {0};
         spar_text_add(&text, "On these seeds the agents came closest in %s, at %g%% to %g%%.",
-                      nearest.variants[0]->name, percent_of(mean_of(nearest.lines[0])),
-                      percent_of(mean_of(nearest.lines[1])));
-        say(self, &text);
+                      nearest.variants[0]->name, spar_percent(spar_line_mean(nearest.lines[0])),
+                      spar_percent(spar_line_mean(nearest.lines[1])));
+        spar_finder_say(self, &text);
     }
 }
 
@@ -246,30 +184,30 @@ typedef struct edge {
     double size;
 } edge;
 
-static edge find_edge_in(const search *self, const spar_variant *variant, bool of_sides) {
+static edge find_edge_in(const spar_finder *self, const spar_variant *variant, bool of_sides) {
     int count = of_sides ? variant->sides.count : variant->schedule.seats;
-    const spar_variant_tally *tally = tally_of(self, variant);
+    const spar_variant_tally *tally = spar_finder_tally(self, variant);
     double fair = 0;
     edge found = {variant};
     for (int i = 0; i < count; i++) {
         const spar_line *line =
             of_sides ? &tally->sides[i * (count + 1) + count] : &tally->seats[i];
-        fair += mean_of(line) / count;
+        fair += spar_line_mean(line) / count;
         if (line->sums.n == 0) {
             return (edge){0};
         }
-        if (!found.line || mean_of(line) > mean_of(found.line)) {
+        if (!found.line || spar_line_mean(line) > spar_line_mean(found.line)) {
             found.line = line;
             found.index = i;
         }
     }
-    bool is_clear = found.line && bounds_of(self, found.line).low > fair + 1e-9;
-    found.size = is_clear ? mean_of(found.line) - fair : 0;
+    bool is_clear = found.line && spar_finder_bounds(self, found.line).low > fair + 1e-9;
+    found.size = is_clear ? spar_line_mean(found.line) - fair : 0;
     return found;
 }
 
 /* Returns whether there is one. */
-static bool find_edge(search *self, bool of_sides) {
+static bool find_edge(spar_finder *self, bool of_sides) {
     edge most = {0};
     int count = 0;
     for (int v = 0; v < self->tournament->variant_count; v++) {
@@ -289,7 +227,7 @@ static bool find_edge(search *self, bool of_sides) {
     } else {
         spar_text_add(&text, "Seat %d", most.index);
     }
-    spar_text_add(&text, " has an edge: it scores %s", phrase_score(self, most.line).text);
+    spar_text_add(&text, " has an edge: it scores %s", spar_finder_phrase(self, most.line).text);
     if (self->tournament->variant_count > 1) {
         spar_text_add(&text, " in %s", most.variant->name);
     }
@@ -297,24 +235,24 @@ static bool find_edge(search *self, bool of_sides) {
     if (count > 1) {
         spar_text_add(&text, " Some %s has one in %d variants.", of_sides ? "side" : "seat", count);
     }
-    say(self, &text);
+    spar_finder_say(self, &text);
     return true;
 }
 
-static void note_even_seats(search *self, const spar_variant *variant) {
-    const spar_line *first = &tally_of(self, variant)->seats[0];
+static void note_even_seats(spar_finder *self, const spar_variant *variant) {
+    const spar_line *first = &spar_finder_tally(self, variant)->seats[0];
     if (has_fair_seating(variant) && first->sums.n > 0) {
         spar_text text = {0};
         spar_text_add(&text, "No seat has a clear edge: the first scores %s.",
-                      phrase_score(self, first).text);
-        say(self, &text);
+                      spar_finder_phrase(self, first).text);
+        spar_finder_say(self, &text);
     }
 }
 
 /* The joint fit tells a seat's edge from the strength of those who sat in it. */
-static void find_fitted_edge(search *self, const spar_variant *variant) {
+static void find_fitted_edge(spar_finder *self, const spar_variant *variant) {
     spar_rating ratings[SPAR_MAX_AGENTS + 1];
-    spar_ratings_fit(&tally_of(self, variant)->ratings, self->z, ratings);
+    spar_ratings_fit(&spar_finder_tally(self, variant)->ratings, self->z, ratings);
     spar_estimate elo = ratings[variant->schedule.agents].elo;
     if (elo.low > 0 || elo.high < 0) {
         spar_text text = {0};
@@ -322,51 +260,40 @@ static void find_fitted_edge(search *self, const spar_variant *variant) {
             &text,
             "The %s seat has an edge of about %.0f Elo, with the agents' strength allowed for.",
             elo.value > 0 ? "earlier" : "later", fabs(elo.value));
-        say(self, &text);
+        spar_finder_say(self, &text);
     }
 }
 
-static void find_hopeless(search *self, const spar_variant *variant) {
-    const spar_line *lines = tally_of(self, variant)->agents;
+static void find_hopeless(spar_finder *self, const spar_variant *variant) {
+    const spar_line *lines = spar_finder_tally(self, variant)->agents;
     json_t *names = spar_need(json_object());
     for (int i = 0; spar_variant_is_contest(variant) && i < variant->schedule.agents; i++) {
         if (lines[i].sums.seeds >= FEWEST_SEEDS && !lines[i].outcomes[SPAR_WIN]) {
             json_object_set(names, variant->entrants[i].name, json_true());
         }
     }
-    say_names(self, "", names, "and", " never won.");
+    spar_finder_say_names(self, "", names, "and", " never won.");
     json_decref(names);
 }
 
-static void find_in_sample(search *self, const json_t *sample) {
+static void find_in_sample(spar_finder *self, const json_t *sample) {
     int64_t matches = spar_json_get_integer(sample, "matches");
     int64_t stalls = spar_json_get_integer(sample, "stalls");
     spar_text text = {0};
     if (stalls && 100 * stalls >= STALL_PERCENT * matches) {
         spar_text_add(&text, "%s of %s matches ran into the time limit.",
                       spar_phrase_count(stalls).text, spar_phrase_count(matches).text);
-        say(self, &text);
+        spar_finder_say(self, &text);
     }
     spar_error end;
     spar_error_set(&end, " in %s matches.", spar_phrase_count(matches).text);
-    say_names(self, "No agent used ", json_object_get(sample, "unused"), "or", end.message);
-}
-
-/* Looking early and looking in many places each add to the square of z. */
-static double joint_z(const spar_results *results) {
-    int count = 0;
-    for (int v = 0; v < results->tournament->variant_count; v++) {
-        const spar_variant *variant = &results->tournament->variants[v];
-        count += variant->schedule.agents + variant->schedule.seats + variant->sides.count;
-    }
-    double alone = spar_results_z(results);
-    double joint = spar_joint_z(count);
-    return sqrt(alone * alone + joint * joint - SPAR_Z95 * SPAR_Z95);
+    spar_finder_say_names(self, "No agent used ", json_object_get(sample, "unused"), "or",
+                          end.message);
 }
 
 json_t *spar_report_findings(const spar_results *results, const json_t *sample) {
     const spar_tournament *tournament = results->tournament;
-    search self = {results, tournament, joint_z(results), spar_need(json_array())};
+    spar_finder self = spar_finder_begin(results);
     if (tournament->variant_count > 1) {
         if (find_swing(&self)) {
             find_most_even(&self);

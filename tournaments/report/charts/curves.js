@@ -36,7 +36,11 @@
     const path = (list, key) => list.map((p) => `${x(p.x).toFixed(1)},${y(p[key]).toFixed(1)}`);
     for (const line of lines) {
       const outline = [...path(known(line), "hi"), ...path(known(line), "lo").reverse()].join(" ");
-      plot.append(shape("polygon", { class: `band series-${line.series % 8}`, points: outline }));
+      const band = { class: `band series-${line.series % 8}`, points: outline };
+      // Many bands must not add up to mud.
+      plot.append(
+        shape("polygon", { ...band, "fill-opacity": Math.min(0.16, 0.45 / lines.length) })
+      );
     }
     for (const line of lines) {
       const list = known(line);

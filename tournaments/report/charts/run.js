@@ -1,9 +1,32 @@
 /* The report of a run. */
 "use strict";
 {
+  const { notice, listOf } = spar.charts;
   const { plural, cards, picked, frame, tellingCards, claimsCard, claimsSection } = spar.charts;
   const { strengthSection, fairnessSection, playSection, courseSection } = spar.charts;
   const { stagesSection, readRun, sweepSection, trustCard, findingsCard } = spar.charts;
+
+  function omissions(run, variant) {
+    const words = {
+      standings: "standings",
+      pairs: "matchups",
+      seats: "seats",
+      sides: "sides",
+      pool: "scores by stage",
+      stages: "metrics by stage",
+      metrics: "metrics",
+      ends: "endings",
+      course: "curves over time",
+    };
+    const isLeftOut = (table) => run.isCut(table) && !run.of(table, variant).length;
+    const names = Object.keys(words)
+      .filter(isLeftOut)
+      .map((table) => words[table]);
+    return (
+      names.length > 0 &&
+      notice(`To stay small, this page leaves to the CSV files any ${listOf(names, 9)}.`)
+    );
+  }
 
   function runPage(data) {
     const run = readRun(data);
@@ -13,7 +36,7 @@
     const detail = picked(
       "From here on, show the variant",
       run.variants,
-      (variant) => parts.map((part) => part(run, variant)),
+      (variant) => [omissions(run, variant), parts.map((part) => part(run, variant))],
       (variant) => variant.name
     );
     detail.classList.add("detail");

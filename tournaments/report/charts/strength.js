@@ -2,7 +2,7 @@
 "use strict";
 {
   const { distinct, estimate, isNumber, whole, signed, percent, spanOf, HALF, WIDE } = spar.charts;
-  const { intervalChart, heatChart, section, figureOf, tableOf, notice, SCORE } = spar.charts;
+  const { intervalChart, heatChart, section, figureOf, tableOf, SCORE } = spar.charts;
   const { SCORE_MAP } = spar.charts;
 
   function noteOn(row) {
@@ -118,10 +118,7 @@
       "Strength",
       ratings,
       isBeside ? [matchups, scores] : [scores, matchups],
-      standingsFigure(standings),
-      !pairs.length &&
-        run.isCut("pairs") &&
-        notice("To keep this page small, these matchups are only in pairs.csv.")
+      standingsFigure(standings)
     );
   }
 

@@ -125,6 +125,9 @@
       );
     const isCut =
       run.variants.length < run.variant_count || ["standings", "metrics", "uses"].some(run.isCut);
+    const even = run.variants.every((variant) => variant.is_contest)
+      ? " For a score, faint cells are balanced, and italics mark those within noise of even."
+      : "";
     return section(
       "Variants",
       numeric.length > 0 &&
@@ -142,8 +145,7 @@
       planes.length > 0 &&
         figureOf(
           "Two parameters at once",
-          "Each cell is a variant. For a score, the faintest cells are the balanced ones, and " +
-            "italics mark those within noise of even.",
+          "Each cell is a variant, shaded as in the key below." + even,
           byMeasure((measure) =>
             picked("of", measure.names, (name) =>
               picked(
@@ -160,8 +162,7 @@
         !planes.length &&
         figureOf(
           "Variants side by side",
-          "Read down a column to see what the variants do to it. For a score, italics mark " +
-            "the cells within noise of even.",
+          "Read down a column to see what the variants do to it." + even,
           byMeasure((measure) => drawGrid(run, measure)),
           true
         ),
