@@ -107,8 +107,9 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed) {
     }
 }
 
+/* With an int to gather into, the compiler compares several actions at once. */
 static bool is_legal(const spar_seated *self, int count, spar_action action) {
-    bool found = false;
+    int found = 0;
     for (int i = 0; i < count; i++) {
         found |= self->legal[i] == action;
     }

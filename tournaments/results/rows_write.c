@@ -28,18 +28,27 @@ static char *put_empty(char *at) {
     return at + 1;
 }
 
-static char *put_int(char *at, int64_t value) {
+static char *put_digits(char *at, uint64_t rest) {
+    if (rest >= 100) {
+        at = put_digits(at, rest / 100);
+        rest %= 100;
+    } else if (rest < 10) {
+        *at = (char)('0' + rest);
+        return at + 1;
+    }
+    at[0] = (char)('0' + (unsigned)rest / 10);
+    at[1] = (char)('0' + (unsigned)rest % 10);
+    return at + 2;
+}
+
+static inline char *put_int(char *at, int64_t value) {
+    if (value >= 0 && value < 10) {
+        *at = (char)('0' + value);
+        return put_empty(at + 1);
+    }
     *at = '-';
-    at += value < 0;
-    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-    char *end = at + 1;
-    for (uint64_t count = rest; count >= 10; count /= 10) {
-        end++;
-    }
-    for (char *digit = end; digit > at; rest /= 10) {
-        *--digit = (char)('0' + rest % 10);
-    }
-    return put_empty(end);
+    return put_empty(
+        put_digits(at + (value < 0), value < 0 ? 0 - (uint64_t)value : (uint64_t)value));
 }
 
 static char *put_count(char *at, int64_t count) {
@@ -96,15 +105,40 @@ static char *put_rivalry(char *at, const spar_fixture *fixture, int seat, const 
     return at;
 }
 
-static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fixture,
-                     const spar_record *record, int seat) {
-    const spar_variant_cells *cells = &layout->variants[fixture->variant->number];
-    const spar_seat_record *own = spar_record_seat(record, seat);
-    bool ok = own->status == SPAR_OK;
+/* The stretches of cells that all rows of a match share. The first row formats them, and the others
+ * copy. */
+typedef struct shared {
+    spar_piece start;
+    spar_piece ending;
+    spar_piece proof;
+} shared;
+
+static char *put_again(char *at, spar_piece piece) {
+    return (char *)memcpy(at, piece.bytes, piece.size) + piece.size;
+}
+
+static char *keep(spar_piece *piece, const char *from, char *to) {
+    *piece = (spar_piece){from, (size_t)(to - from)};
+    return to;
+}
+
+static char *put_start(char *at, const spar_variant_cells *cells, const spar_fixture *fixture) {
     at = put_int(at, fixture->id);
     at = put_piece(at, cells->name);
     at = put_piece(at, cells->pool[fixture->venue->pool]);
-    at = put_int(at, (int64_t)fixture->seed);
+    return put_int(at, (int64_t)fixture->seed);
+}
+
+static char *put_ending(char *at, const spar_variant *variant, const spar_record *record) {
+    return put_count(put_word(at, spar_ending_name(variant->rules, record->ending)), record->ticks);
+}
+
+static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fixture,
+                     const spar_record *record, int seat, shared *same) {
+    const spar_variant_cells *cells = &layout->variants[fixture->variant->number];
+    const spar_seat_record *own = spar_record_seat(record, seat);
+    bool ok = own->status == SPAR_OK;
+    at = seat ? put_again(at, same->start) : keep(&same->start, at, put_start(at, cells, fixture));
     at = fixture->variant->has_no_seats ? put_empty(at) : put_int(at, seat);
     at = put_rivalry(at, fixture, seat, cells->agents, fixture->agents, spar_fixture_opponents);
     at = fixture->variant->sides.count ? put_rivalry(at, fixture, seat, cells->sides,
@@ -113,12 +147,13 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
     at = put_word(at, spar_outcome_name(own->result.outcome));
     at = ok ? put_score(at, own->result.score) : put_empty(at);
     at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);
-    at = put_word(at, spar_status_name((spar_status)own->status));
-    at = put_word(at, spar_ending_name(fixture->variant->rules, record->ending));
-    at = put_count(at, record->ticks);
+    at = ok ? put_word(at, "ok") : put_word(at, spar_status_name((spar_status)own->status));
+    at = seat ? put_again(at, same->ending)
+              : keep(&same->ending, at, put_ending(at, fixture->variant, record));
     at = put_count(at, own->decisions);
-    at = put_proof(at, fixture->variant, record);
-    at = put_piece(at - 1, cells->params);
+    at = seat ? put_again(at, same->proof)
+              : keep(&same->proof, at,
+                     put_piece(put_proof(at, fixture->variant, record) - 1, cells->params));
     for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
         bool shown = cells->values[column] >= 0 && (ok || column >= layout->metric_columns);
         at = shown ? put_value(at, fixture->variant, own, cells->values[column]) : put_empty(at);
@@ -131,8 +166,9 @@ void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
                      const spar_record *record, spar_text *out) {
     size_t room = layout->variants[fixture->variant->number].longest_row * (size_t)record->seats;
     char *at = spar_need(spar_text_reserve(out, room));
+    shared same = {0};
     for (int seat = 0; seat < record->seats; seat++) {
-        at = put_row(at, layout, fixture, record, seat);
+        at = put_row(at, layout, fixture, record, seat, &same);
     }
     *at = '\0';
     out->length = (size_t)(at - out->data);
