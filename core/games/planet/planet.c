@@ -95,6 +95,7 @@ static const spar_game game = {
     .write = planet_write,
     .picture = planet_picture,
     .scene = planet_scene,
+    .observe = planet_observe,
     .agent_defaults = "{\"mcts\": {\"iterations\": 100, \"exploration\": 0.01, \"reuse\": false,"
                       " \"opponents\": \"rollout\", " LOOK_AHEAD "},"
                       " \"flat_mc\": {\"iterations\": 60, " LOOK_AHEAD "},"

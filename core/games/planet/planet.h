@@ -344,6 +344,9 @@ void planet_tell_giant(const planet_rules *r, const planet_state *s, int giant, 
 void planet_tell_source(const planet_rules *r, const planet_state *s, int tile, int slot,
                         spar_scene *scene);
 
+/* observe.c */
+void planet_observe(const void *data, const spar_state *view, int seat, spar_observation *out);
+
 /* show.c */
 extern const char *const planet_level_names[LEVELS];
 extern const char *const planet_grade_names[GRADES];
