@@ -57,6 +57,37 @@ def test_a_shard_leaves_its_claims_to_the_merge(spar):
     spar("merge", "results/night-shard-0", "results/night-shard-1", status=1)
 
 
+def test_pools_and_sides_merge_from_folders_that_have_moved(spar):
+    pool = [{"name": "low", "params": {"king.hp": 900}}, {"name": "usual"}]
+    sides = [{"name": "rich", "params": {"starting_gold": 600}}, {"name": "plain"}]
+    config = {**CONFIG, "pool": pool, "sides": sides, "seeds": 3, "timeline": 2}
+    whole = spar.run(config, out="whole")
+    for folder in shards(spar, config, 2):
+        (spar.folder / folder).rename(spar.folder / f"moved {folder}")
+    (spar.folder / "config.json").unlink()
+    assert spar("merge", "--out", "out", "moved s0", "moved s1").stderr == ""
+    assert contents(spar.folder / "out") == contents(whole)
+
+
+def test_the_claims_and_timeline_are_the_first_shards(spar):
+    spar.run(CONFIG, "--shard", "0/2", out="s0")
+    spar.run({**CONFIG, "timeline": 9, "claims": []}, "--shard", "1/2", out="s1")
+    note = spar("merge", "--out", "out", "s1", "s0").stderr
+    assert "s1 was run with other claims. Those of s0 are used" in note
+    assert contents(spar.folder / "out") == contents(spar.run(CONFIG, out="whole"))
+
+
+def test_a_timeline_that_was_cut_short_costs_only_whole_matches_and_says_so(spar):
+    rows = read_csv(spar.run(CONFIG, out="whole") / "timeline.csv")
+    folders = shards(spar, CONFIG, 2)
+    file = spar.folder / "s1/timeline.csv"
+    last = read_csv(file)[-1]["match_id"]
+    file.write_bytes(file.read_bytes()[:-3])
+    assert "lack them: 1\n" in spar("merge", "--out", "out", *folders).stderr
+    kept = [row for row in rows if row["match_id"] != last]
+    assert read_csv(spar.folder / "out/timeline.csv") == kept
+
+
 def test_a_withdrawal_is_decided_again_in_the_whole_runs_order(spar):
     suspect = {"name": "suspect", "type": "faulty", "options": {"fault": "illegal"}}
     config = {"game": "pig", "plugins": [plugin("faulty")], "seeds": 20}

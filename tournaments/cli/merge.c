@@ -8,6 +8,24 @@
 
 enum { REPLAY_SECONDS = 4 };
 
+static void tell_of_gaps(const spar_merge *merge) {
+    if (merge->seeds_left_out) {
+        fprintf(stderr,
+                "spar: the shards stopped at different seeds, so the last %s are left out. They "
+                "stay in their shards\n",
+                spar_phrase_count(merge->seeds_left_out).text);
+    }
+    if (merge->courses_missing) {
+        fprintf(stderr, "spar: matches left out of timeline.csv, as their shards' lack them: %s\n",
+                spar_phrase_count(merge->courses_missing).text);
+    }
+    const spar_stored *other = spar_merge_other_claims(merge);
+    if (other) {
+        fprintf(stderr, "spar: %s was run with other claims. Those of %s are used\n", other->folder,
+                merge->whole.folder);
+    }
+}
+
 static spar_exit write_whole(spar_call *call, spar_merge *merge) {
     spar_results results;
     spar_exit status = spar_merge_write(
@@ -15,14 +33,8 @@ static spar_exit write_whole(spar_call *call, spar_merge *merge) {
     if (results.folder.moved_to.text[0]) {
         fprintf(stderr, "spar: moved the earlier run to %s\n", results.folder.moved_to.text);
     }
-    if (status == SPAR_EXIT_DONE && merge->seeds_left_out) {
-        fprintf(stderr,
-                "spar: the shards stopped at different seeds, so the last %s are left out. They "
-                "stay in "
-                "their shards\n",
-                spar_phrase_count(merge->seeds_left_out).text);
-    }
     if (status == SPAR_EXIT_DONE) {
+        tell_of_gaps(merge);
         spar_summary_give(&results, true, spar_call_value(call, "json") != NULL, REPLAY_SECONDS);
         status = spar_results_status(&results);
     }

@@ -37,16 +37,27 @@ static void close_source(source *self) {
     spar_seed_reader_close(&self->reader);
 }
 
-static void copy_course(source *self, int64_t id, spar_timeline *timeline, bool is_kept) {
+/* False, with nothing copied, unless the shard has all the match's rows. */
+static bool copy_course(source *self, int64_t id, int seats, spar_timeline *timeline) {
+    spar_text course = {0};
+    int rows = 0;
     for (; self->has_line && strtoll(self->line, NULL, 10) <= id; read_line(self)) {
-        if (is_kept && timeline->file >= 0 && strtoll(self->line, NULL, 10) == id) {
-            spar_text_add(&timeline->buffer, "%s", self->line);
+        if (strtoll(self->line, NULL, 10) == id && strchr(self->line, '\n')) {
+            spar_text_add(&course, "%s", self->line);
+            rows++;
         }
     }
+    bool is_whole = rows == seats * (SPAR_TENTHS + 1);
+    if (is_whole) {
+        spar_text_append(&timeline->buffer, course.data, course.length);
+    }
+    spar_text_free(&course);
+    return is_whole;
 }
 
 /* A shard saw only its own faults, so withdrawals are decided again, in the whole run's order. */
-static void add_seed(source *self, spar_results *results) {
+static void add_seed(spar_merge *merge, source *self, spar_results *results) {
+    int64_t followed = spar_timeline_matches(results->tournament);
     for (int64_t i = 0; i < results->tournament->per_seed; i++) {
         spar_record *record = self->reader.matches[i].record;
         spar_fixture fixture;
@@ -54,7 +65,10 @@ static void add_seed(source *self, spar_results *results) {
         if (spar_conduct_skips(&results->conduct, &fixture)) {
             spar_record_skip(record, fixture.variant->rules);
         }
-        copy_course(self, fixture.id, &results->timeline, record->ending >= 0);
+        if (fixture.id < followed && record->ending >= 0) {
+            merge->courses_missing +=
+                !copy_course(self, fixture.id, record->seats, &results->timeline);
+        }
         spar_results_add(results, &fixture, record);
     }
 }
@@ -121,7 +135,7 @@ static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results
             return SPAR_FAIL(error, "%s: it has fewer seeds than its run.json says",
                              self->reader.stored->folder);
         }
-        add_seed(self, results);
+        add_seed(merge, self, results);
         if (results->buffer.length >= FLUSH_BYTES && !spar_results_flush(results, error)) {
             return false;
         }

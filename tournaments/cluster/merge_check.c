@@ -122,6 +122,17 @@ bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *
     return true;
 }
 
+const spar_stored *spar_merge_other_claims(const spar_merge *merge) {
+    const json_t *own = json_object_get(merge->whole.manifest, "judging");
+    for (int index = 1; index < merge->count; index++) {
+        const json_t *other = json_object_get(merge->by_index[index]->manifest, "judging");
+        if (!json_equal(own, other)) {
+            return merge->by_index[index];
+        }
+    }
+    return NULL;
+}
+
 void spar_merge_close(spar_merge *merge) {
     for (int i = 0; i < merge->count; i++) {
         spar_stored_close(&merge->shards[i]);
