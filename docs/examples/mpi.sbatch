@@ -1,6 +1,7 @@
 #!/bin/bash
 # One run on four machines:  sbatch docs/examples/mpi.sbatch configs/overnight.json
-# Submit it from the checkout, after ./spar has built it once. Further arguments go to spar.
+# Submit it from the checkout, after `mpirun -n 2 ./spar --version` has built it once.
+# Further arguments go to spar.
 #SBATCH --job-name=spar
 #SBATCH --nodes=4
 #SBATCH --ntasks-per-node=1

@@ -5,10 +5,11 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, Spar, plugin, processes_in, wait_for
+from harness import PROGRAM, TOP, Spar, plugin, processes_in, wait_for
 
 pytestmark = [pytest.mark.plain, pytest.mark.slow]
 
@@ -74,6 +75,33 @@ def test_faults_and_stop_rules_fall_as_on_one_machine(spar, config):
     assert contents(Ranks(spar, 3).run(config)) == contents(spar.run(config, out="plain"))
 
 
+def test_an_agents_crash_prints_no_trace_of_mpis(spar):
+    config = spar.write("c.json", suspect(10, fault="abort", one_in=5))
+    done = Ranks(spar, 2)("run", config, "--out", "out", "--isolate")
+    assert "received signal" not in done.stderr
+    assert b",crash," in contents(spar.folder / "out")[0]
+    plain = spar.run(suspect(10, fault="abort", one_in=5), out="plain")
+    assert contents(spar.folder / "out") == contents(plain)
+
+
+def test_an_external_agent_is_not_taken_for_a_rank(spar):
+    bot = [sys.executable, "-S", str(TOP / "docs/examples/bot.py")]
+    command = ["sh", "-c", 'env >>environment; exec "$@"', "sh", *bot]
+    agent = {"name": "bot", "type": "external", "options": {"command": command}}
+    config = {"game": "connect_four", "agents": [agent, "random"], "seeds": 20}
+    assert contents(Ranks(spar, 2).run(config)) == contents(spar.run(config, out="plain"))
+    lines = (spar.folder / "environment").read_text().splitlines()
+    assert any(line.startswith("PATH=") for line in lines)
+    assert not [line for line in lines if line.startswith(("OMPI_", "PMIX_"))]
+
+
+def test_ranks_that_mpi_does_not_connect_are_refused(spar):
+    environment = {**os.environ, "PMI_SIZE": "2", "PMI_RANK": "1"}
+    done = spar("run", spar.write("c.json", DUEL), "--seeds", 1, status=2, env=environment)
+    assert "2 ranks were started, but MPI finds no other" in done.stderr
+    assert not (spar.folder / "results").exists()
+
+
 def test_a_deadline_gives_a_prefix_and_the_claims_give_the_exit_status(spar):
     config = {**DUEL, "claims": [{"name": "c", "check": "all(score == 1)"}]}
     out = Ranks(spar, 2).run(config, "--for", "1s", status=1)
@@ -103,6 +131,18 @@ def test_after_a_rank_is_killed_any_number_of_ranks_finishes_the_run(spar, victi
     seeds = rows.read_bytes().count(b"\n") // 12 + 200
     Ranks(spar, count)(*run, "--seeds", seeds)
     assert contents(rows.parent) == contents(spar.run(DUEL, "--seeds", seeds, out="plain"))
+
+
+def test_a_signal_to_another_rank_stops_the_run_with_its_tables_and_is_named(spar):
+    job = Ranks(spar, 2).start("run", spar.write("c.json", DUEL), "--out", "out", "--for", "1h")
+    rows = spar.folder / "out/matches.csv"
+    wait_for(lambda: rows.exists() and rows.stat().st_size > 20000, "some rows")
+    os.kill(find_rank(spar.folder, 1), signal.SIGTERM)
+    summary, errors = job.communicate(timeout=60)
+    assert (job.returncode, "rank 1: it was interrupted" in errors) == (130, True), errors
+    assert "The run is unfinished" in summary
+    progress = json.loads((spar.folder / "out/run.json").read_text())["progress"]
+    assert progress["bytes"] == rows.stat().st_size
 
 
 @pytest.mark.parametrize(

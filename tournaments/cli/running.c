@@ -117,7 +117,10 @@ spar_exit spar_running_play(spar_running *running, spar_call *call) {
         tell_of_folder(&results, options);
     }
     status = status == SPAR_EXIT_DONE ? spar_run(&results, options, &call->error) : status;
-    spar_cluster_close(&running->cluster);
+    /* An interrupted mpirun kills its ranks within a second, and no longer helps them part. */
+    if (status != SPAR_EXIT_INTERRUPTED) {
+        spar_cluster_close(&running->cluster);
+    }
     if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
         spar_summary_give(&results, status == SPAR_EXIT_DONE, spar_call_value(call, "json") != NULL,
                           spar_report_allowance(status, spar_now() - began));

@@ -2,6 +2,7 @@
 #include "tournaments/cluster/cluster.h"
 
 #include <dlfcn.h>
+#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -45,16 +46,52 @@ int spar_launch_threads(void) {
     return share < 1 ? 1 : share < threads ? share : threads;
 }
 
-bool spar_launch_is_cramped(int threads) {
-    spar_launch launch = spar_launch_read();
-    bool is_launched = getenv("OMPI_COMM_WORLD_SIZE") || launch.size > 1;
-    return is_launched && allowed_cores() == 1 && job_cores() > 1 &&
-           (threads > 1 || job_cores() > launch.neighbours);
+static bool is_launched(void) {
+    return getenv("OMPI_COMM_WORLD_SIZE") || spar_launch_read().size > 1;
 }
 
-bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *error) {
+bool spar_launch_is_cramped(int threads) {
+    return is_launched() && allowed_cores() == 1 && job_cores() > 1 &&
+           (threads > 1 || job_cores() > spar_launch_read().neighbours);
+}
+
+/* An external agent that loads MPI, as some learning libraries do, would take itself for this rank.
+ * unsetenv takes a lock, which is not safe after a fork. */
+static void hide_launcher(void) {
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, "OMPI_", 5) != 0 && strncmp(*entry, "PMI_", 4) != 0 &&
+            strncmp(*entry, "PMIX_", 5) != 0) {
+            *kept++ = *entry;
+        }
+    }
+    *kept = NULL;
+}
+
+/* MPI's threads inherit the full mask, and so leave signals to the supervisor. Its handlers of
+ * crashes are taken back: a worker would inherit them, and print a trace for every agent's fault.
+ */
+static void open_link(spar_cluster *cluster) {
+    static const int crashes[] = {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL};
+    struct sigaction actions[SPAR_COUNT(crashes)];
+    for (int i = 0; i < SPAR_COUNT(crashes); i++) {
+        sigaction(crashes[i], NULL, &actions[i]);
+    }
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    cluster->link->open(&cluster->rank, &cluster->size);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    for (int i = 0; i < SPAR_COUNT(crashes); i++) {
+        sigaction(crashes[i], &actions[i], NULL);
+    }
+}
+
+static bool join(spar_cluster *cluster, const char *library, spar_error *error) {
     *cluster = (spar_cluster){.size = 1};
-    if (spar_launch_read().size < 2) {
+    int launched = spar_launch_read().size;
+    if (launched < 2) {
         return true;
     }
     /* MPI loads plug-ins of its own, which need its symbols. */
@@ -63,19 +100,30 @@ bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *e
     if (!cluster->link) {
         return SPAR_FAIL(
             error,
-            "this is one of several MPI ranks, but spar was built without MPI (%s). Install "
-            "it (libopenmpi-dev on Debian) and build again, or use --shard",
+            "this is one of several MPI ranks, but spar was built without MPI (%s). Run "
+            "`mpirun -n 2 ./spar --version` once to build that part, or use --shard",
             dlerror());
     }
-    /* MPI's threads inherit this mask, and so leave signals to the supervisor. */
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    cluster->link->open(&cluster->rank, &cluster->size);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    open_link(cluster);
+    /* Under another MPI's launcher each process is alone, and would play the whole run. */
+    if (cluster->size == 1) {
+        cluster->link->close();
+        cluster->link = NULL;
+        return SPAR_FAIL(error,
+                         "%d ranks were started, but MPI finds no other. Use the mpirun of the MPI "
+                         "that spar was built with",
+                         launched);
+    }
     cluster->peers = spar_new((size_t)cluster->size, sizeof(spar_peer));
     return true;
+}
+
+bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *error) {
+    bool ok = join(cluster, library, error);
+    if (is_launched()) {
+        pthread_atfork(NULL, NULL, hide_launcher);
+    }
+    return ok;
 }
 
 void spar_cluster_send(const spar_cluster *cluster, int to, spar_message head, const void *rest,

@@ -102,6 +102,10 @@ static spar_exit read_messages(spar_cluster *cluster, spar_results *results, spa
             cluster->peers[from] = (spar_peer){.has_left = true};
             spar_error_set(error, "rank %d: %s", from, message->rest);
             status = (spar_exit)message->first;
+            /* An interruption is no error, but nobody else would say where it came from. */
+            if (status == SPAR_EXIT_INTERRUPTED) {
+                fprintf(stderr, "spar: %s\n", error->message);
+            }
         }
     }
     return status;
