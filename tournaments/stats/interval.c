@@ -4,6 +4,9 @@
 
 /* Below this many effective successes, Wilson's bound on that side is too bold. */
 #define FEW_SUCCESSES 5.0
+/* Above it, this over their number is taken off them. Without that, some rates are covered only 91%
+ * of the time. A whole continuity correction would be too wide for large counts. */
+#define CONTINUITY 3.0
 
 /* P(Beta(a, b) <= x), by its power series. Here x is at most the mean, so the terms shrink. */
 static double beta_below(double a, double b, double x) {
@@ -35,6 +38,7 @@ static double lower_bound(double share, double trials, double z) {
     if (share * trials < FEW_SUCCESSES) {
         return exact_lower(share * trials, trials, z);
     }
+    share -= CONTINUITY / (share * trials) / trials;
     double z2 = z * z;
     double spread = z * sqrt(share * (1 - share) * trials + z2 / 4);
     return (share * trials + z2 / 2 - spread) / (trials + z2);

@@ -111,10 +111,10 @@ TEST(every_kind_of_figure_is_covered_on_few_seeds_and_rare_events) {
     }
 }
 
-TEST(stopping_on_a_claim_that_is_on_the_edge_rarely_gives_a_verdict) {
+static void check_stopping_on_the_edge(const char *check, world truths) {
     enum { RUNS = 200, SEEDS = 1000 };
     spar_tournament tournament;
-    compile(&tournament, GEMS " > " APPLES);
+    compile(&tournament, check);
     spar_rng rng = spar_rng_derive(1, "edge");
     int decided = 0;
     for (int run = 0; run < RUNS; run++) {
@@ -122,7 +122,7 @@ TEST(stopping_on_a_claim_that_is_on_the_edge_rarely_gives_a_verdict) {
         spar_evidence_init(&evidence, &tournament);
         spar_estimate truth = {0, 0, 1};
         for (int seed = 0; seed < SEEDS && truth.low != truth.high; seed++) {
-            play_seed(&evidence, &(world){{0.4, 0.4}, 50}, seed, &rng);
+            play_seed(&evidence, &truths, seed, &rng);
             if (seed < 30 || seed % 10 == 0) {
                 truth = spar_case_reckon(evidence.cases, spar_sequence_z(seed + 1)).range;
             }
@@ -132,6 +132,11 @@ TEST(stopping_on_a_claim_that_is_on_the_edge_rarely_gives_a_verdict) {
     }
     CHECK(decided <= RUNS / 20);
     spar_tournament_free(&tournament);
+}
+
+TEST(stopping_on_a_claim_that_is_on_the_edge_rarely_gives_a_verdict) {
+    check_stopping_on_the_edge(GEMS " > " APPLES, (world){{0.4, 0.4}, 50});
+    check_stopping_on_the_edge("mean(score) < 0.01", (world){{0.01, 0.01}, 80});
 }
 
 TEST(a_histogram_of_very_many_values_stays_small_and_close) {

@@ -44,32 +44,62 @@ TEST(a_single_success_gets_the_exact_lower_bound) {
     CHECK_NEAR(estimate((int[]){99, 1}, 2).low, 1 - pow(0.975, 0.01), 1e-9);
 }
 
-/* Each seed is a pair of matches. With chance `alike` out of 100 the second repeats the first. */
-static double coverage(double truth, int seeds, int alike) {
-    enum { RUNS = 2000, SCALE = 1000000 };
-    spar_rng rng = spar_rng_derive((uint64_t)seeds, "coverage");
-    int covered = 0;
-    for (int run = 0; run < RUNS; run++) {
-        spar_sums sums = {0};
-        for (int seed = 0; seed < seeds; seed++) {
-            int first = spar_rng_below(&rng, SCALE) < truth * SCALE;
-            int second = spar_rng_below(&rng, SCALE) < truth * SCALE;
-            spar_sums_add(&sums, first + (spar_rng_below(&rng, 100) < alike ? first : second), 2);
-        }
-        spar_estimate score = spar_score_estimate(&sums, SPAR_Z95);
-        covered += score.low <= truth && truth <= score.high;
-    }
-    return (double)covered / RUNS;
+static double binomial(int trials, int successes, double chance) {
+    int failures = trials - successes;
+    return chance <= 0 ? successes == 0
+                       : exp(lgamma(trials + 1) - lgamma(successes + 1) - lgamma(failures + 1) +
+                             successes * log(chance) + failures * log1p(-chance));
 }
 
-TEST(intervals_cover_the_truth_with_rare_events_and_correlated_seats) {
-    static const double truths[] = {0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.99};
-    for (int i = 0; i < SPAR_COUNT(truths); i++) {
-        for (int alike = 0; alike <= 80; alike += 80) {
-            CHECK(coverage(truths[i], 20, alike) >= 0.93);
-            double share = coverage(truths[i], 200, alike);
-            CHECK(share >= 0.93);
-            CHECK(share <= 0.97 || truths[i] < 0.2 || truths[i] > 0.8);
+/* Each seed is a pair of matches. The coverage is summed over every likely result, so it has no
+ * noise to hide a shortfall in. */
+static double coverage(double truth, int seeds, double correlation) {
+    double both = truth * truth + correlation * truth * (1 - truth);
+    double covered = 0;
+    for (int twos = 0; twos <= seeds; twos++) {
+        double outer = binomial(seeds, twos, both);
+        for (int ones = 0; outer > 1e-5 && ones <= seeds - twos; ones++) {
+            double chance = outer * binomial(seeds - twos, ones, 2 * (truth - both) / (1 - both));
+            if (chance > 1e-6) {
+                double y = 2 * twos + ones;
+                spar_sums sums = {seeds, y, 2 * seeds, 4 * twos + ones, 2 * y, 4 * seeds};
+                spar_estimate score = spar_score_estimate(&sums, SPAR_Z95);
+                covered += chance * (score.low <= truth && truth <= score.high);
+            }
+        }
+    }
+    return covered;
+}
+
+static const double correlations[] = {0, 0.5, 0.8, 1};
+
+/* Coverage dips where a few successes are expected, so those rates are tried closely. */
+TEST(intervals_cover_every_rate_with_correlated_seats) {
+    static const int sizes[] = {5, 10, 20, 50, 200};
+    for (int i = 0; i < SPAR_COUNT(sizes) * SPAR_COUNT(correlations); i++) {
+        int seeds = sizes[i / SPAR_COUNT(correlations)];
+        for (int tenths = 1; tenths < 70 && tenths < 10 * seeds; tenths += 3) {
+            double truth = tenths / 10.0 / seeds;
+            CHECK(coverage(truth, seeds, correlations[i % SPAR_COUNT(correlations)]) >= 0.93);
+        }
+    }
+}
+
+TEST(intervals_cover_one_event_in_a_thousand) {
+    for (int seeds = 125; seeds <= 16000; seeds *= 2) {
+        for (int i = 0; i < SPAR_COUNT(correlations); i++) {
+            CHECK(coverage(0.001, seeds, correlations[i]) >= 0.93);
+        }
+    }
+}
+
+TEST(intervals_of_middling_rates_are_not_too_wide) {
+    for (int percent = 20; percent <= 80; percent += 5) {
+        for (int seeds = 50; seeds <= 200; seeds *= 4) {
+            for (int i = 0; i < SPAR_COUNT(correlations); i++) {
+                CHECK_NEAR(coverage(percent / 100.0, seeds, correlations[i]), 0.95, 0.02);
+            }
+            CHECK(coverage(percent / 100.0, seeds, -0.2) >= 0.93);
         }
     }
 }
