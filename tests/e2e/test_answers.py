@@ -122,3 +122,11 @@ def test_versus_does_not_count_one_match_many_times(spar):
     done = spar("versus", "connect_four", "left.json", "right.json", status=1)
     assert "2 matches of connect_four on 1 seed" in done.stdout
     assert "no random number was drawn" in done.stdout
+
+
+@pytest.mark.parametrize("is_fixed", [True, False])
+def test_ratings_own_up_where_no_agent_changes_seat(spar, is_fixed):
+    lineups = [["hold20", "random"], ["hold20", "random"][:: 1 if is_fixed else -1]]
+    config = {"game": "pig", "agents": lineups[0], "lineups": lineups, "seeds": 400}
+    text = spar("run", spar.write("c.json", config), "--out", "out").stdout
+    assert ("No agent changes seat" in text) == is_fixed

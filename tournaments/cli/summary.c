@@ -98,6 +98,11 @@ static bool print_variant(const spar_results *results, const spar_variant *varia
     if (groups > 1) {
         printf("\n  These groups never met, so their ratings cannot be compared.\n");
     }
+    /* An import says so among its notes, with the cure. */
+    if (!spar_is_imported(variant) &&
+        spar_ratings_confuse_seats(&results->tally.variants[variant->number].ratings)) {
+        printf("\n  No agent changes seat, so Elo cannot tell strength from the seat's edge.\n");
+    }
     print_sides(results, variant);
     rows = spar_table_seats(results, variant);
     if (json_array_size(rows) > 1 && !variant->rules->is_cooperative) {

@@ -98,6 +98,22 @@ void spar_ratings_close_seed(spar_ratings *ratings) {
     }
 }
 
+bool spar_ratings_confuse_seats(const spar_ratings *ratings) {
+    int agents = ratings->agents;
+    for (int agent = 0; agent < agents; agent++) {
+        double earlier = 0;
+        double later = 0;
+        for (int other = 0; other < agents; other++) {
+            earlier += ratings->meetings[agent * agents + other].count;
+            later += ratings->meetings[other * agents + agent].count;
+        }
+        if (earlier > 0 && later > 0) {
+            return false;
+        }
+    }
+    return ratings->seeds > 0;
+}
+
 static double met(const spar_ratings *ratings, int a, int b) {
     const spar_meetings *all = ratings->meetings;
     return a == b ? 0 : all[a * ratings->agents + b].count + all[b * ratings->agents + a].count;
@@ -161,9 +177,11 @@ static spar_estimate estimate(const fitting *job, int term) {
     double value = 0;
     double by_model = 0;
     double by_seeds = 0;
+    double by_prior = 0;
     for (int i = 0; i < n; i++) {
         value += job->contrast[i] * job->fit.strengths[i];
         by_model += job->contrast[i] * job->solved[i];
+        by_prior += SPAR_PRIOR_PRECISION * job->solved[i] * job->solved[i];
         for (int j = 0; j < n; j++) {
             by_seeds += job->solved[i] * job->scatter[i * n + j] * job->solved[j];
         }
@@ -174,6 +192,9 @@ static spar_estimate estimate(const fitting *job, int term) {
     double freedom = (double)(ratings->seeds - ratings->stretches - (ratings->stretch > 0));
     double evidence = fmin(freedom, 4 * job->fit.information[term] / WORST_CORRELATION);
     double seen = freedom > 0 ? fmax(0, by_seeds) * (double)ratings->seeds / freedom : 0;
+    /* What only the prior settles, such as strength against seat where nobody changes seat, does
+     * not vary from seed to seed, and is no better known for that. */
+    seen += by_prior;
     double variance =
         (evidence * seen + SPAR_DOUBT * WORST_CORRELATION * by_model) / (evidence + SPAR_DOUBT);
     double reach = job->z * sqrt(variance);

@@ -42,6 +42,9 @@ void spar_ratings_add(spar_ratings *ratings, int earlier, int later, double scor
 void spar_ratings_add_unseated(spar_ratings *ratings, int agent, int other, double score);
 void spar_ratings_close_seed(spar_ratings *ratings);
 
+/* Whether agents met, and none was both the earlier of one meeting and the later of another. */
+bool spar_ratings_confuse_seats(const spar_ratings *ratings);
+
 typedef struct spar_rating {
     int group; /* From 1. Only agents of one group can be compared. 0 if it met no other. */
     spar_estimate elo;

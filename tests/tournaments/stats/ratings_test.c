@@ -62,6 +62,22 @@ TEST(rating_intervals_cover_the_truth_however_a_seed_binds_its_matches) {
     }
 }
 
+TEST(agents_that_never_change_seat_leave_strength_and_seat_in_doubt) {
+    spar_pool pool = {0};
+    spar_ratings ratings;
+    spar_ratings_init(&ratings, 2, &pool);
+    for (int seed = 0; seed < 4000; seed++) {
+        spar_ratings_add(&ratings, 0, 1, seed % 4 != 0);
+        spar_ratings_close_seed(&ratings);
+    }
+    spar_rating fitted[3];
+    spar_ratings_fit(&ratings, SPAR_Z95, fitted);
+    /* The gap of 191 Elo may be all the agents', or all the seat's. */
+    CHECK(fitted[0].elo.low < 0 && fitted[0].elo.high > 191 / 2.0);
+    CHECK(fitted[2].elo.low < 0 && fitted[2].elo.high > 191);
+    spar_pool_free(&pool);
+}
+
 TEST(groups_that_never_met_are_rated_apart_and_perfect_scores_stay_finite) {
     spar_pool pool = {0};
     spar_ratings ratings;
