@@ -98,6 +98,29 @@ def test_a_strategy_that_only_beats_the_others_vanishes_with_a_stronger_agent(sp
     assert found["dominant_strategy", "paper"]["stronger_agent"] == "vanishes"
 
 
+CRASHER = {"name": "crasher", "type": plugin("faulty"), "options": {"fault": "illegal"}}
+
+
+def test_an_agent_that_always_faults_neither_hides_dominance_nor_joins_the_mix(spar):
+    found = flaws(audit(spar, {**THROWS, "agents": [CRASHER, "rock", "paper"]}, seeds=40))
+    assert list(found) == [("illegal", "crasher"), ("dominant_strategy", "paper")]
+    record = audit(spar, {**THROWS, "agents": [CRASHER, *THROWS["agents"]]}, seeds=40)
+    weights = [row["weight"] for row in record["measures"]["equilibrium"]]
+    assert weights == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3], abs=0.1)
+
+
+def test_an_overpowered_option_is_found_where_a_fair_share_is_a_quarter(spar):
+    params = {"seats": 4, "rounds": 3, "items.gem.worth": 100}
+    config = {"game": "market", "plugins": [plugin("market")], "params": params, "agents": ["gems"]}
+    agents = ["--agent", "mcts:iterations=4", "--stronger", "gems"]
+    assert ("overpowered_option", "gem") in flaws(audit(spar, config, *agents, seeds=50))
+
+
+def test_an_examiner_with_the_longest_name_plays_every_run(spar):
+    record = audit(spar, {**THROWS, "agents": [{"name": "é" * 100, "type": "mcts"}]}, seeds=2)
+    assert record["gaps"] == []
+
+
 def test_the_difficulty_curve_flags_a_spike_and_an_inversion(spar):
     record = audit(spar, {**THROWS, "params": {"seats": 1, "odds": [30, -30, 0]}})
     curve = [row for row in record["measures"]["difficulty"] if row["agent"] == "rock"]

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/json.h"
+#include "core/spec.h"
 #include "tournaments/audit/audit.h"
 
 #define DEFAULT_EXAMINER "mcts"
@@ -36,6 +37,10 @@ json_t *spar_cast_with_budget(const json_t *agent, int64_t iterations) {
     json_t *name = spar_need(json_sprintf("%.*s%siterations=%lld", length, old,
                                           is_plain || !strchr(old, ':') ? ":" : " at ",
                                           (long long)iterations));
+    if (json_string_length(name) > SPAR_MAX_LABEL_BYTES) {
+        json_decref(name);
+        name = spar_need(json_sprintf("the search at iterations=%lld", (long long)iterations));
+    }
     json_t *copy =
         spar_cast_with(agent, json_string_value(name), "iterations", json_integer(iterations));
     json_decref(name);

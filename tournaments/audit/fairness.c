@@ -24,7 +24,7 @@ spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_suspect *sus
 }
 
 static const spar_kind unfair_seat = {"unfair_seat",
-                                      "the seat's score in self-play, less its fair share",
+                                      "the seat's score in self-play beyond its fair share",
                                       1,
                                       0,
                                       0.03,
@@ -32,7 +32,7 @@ static const spar_kind unfair_seat = {"unfair_seat",
                                       1,
                                       spar_recheck_in_self_play};
 static const spar_kind unfair_side = {"unfair_side",
-                                      "the side's score, less its fair share",
+                                      "the side's score beyond its fair share",
                                       1,
                                       0,
                                       0.03,

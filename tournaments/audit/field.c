@@ -31,7 +31,7 @@ static spar_figure meet_stronger(spar_audit *audit, const spar_suspect *suspect,
 }
 
 static const spar_kind dominant = {"dominant_strategy",
-                                   "its score against the strategy that does best against it",
+                                   "its score against the strategy that it beats least clearly",
                                    1,
                                    0.5,
                                    0.6,
@@ -39,27 +39,32 @@ static const spar_kind dominant = {"dominant_strategy",
                                    0.9,
                                    meet_stronger};
 static const spar_kind dominant_alone = {
-    "dominant_strategy", "its lead in score over the next best strategy", 1, 0, 0.1, 1, 0.8,
+    "dominant_strategy", "its least clear lead in score over another strategy", 1, 0, 0.1, 1, 0.8,
     meet_stronger};
 
-/* It must clearly beat each other one, so the least clear of its payoffs is the test. */
+/* It must clearly beat each other one, so the least clear of its payoffs is the test. One that
+ * always faults has no payoffs, and must not hide the finding. */
 static void suspect_dominance(spar_audit *audit, const spar_figure *payoffs, int count, int agent) {
     const spar_figure *own = &payoffs[agent * count];
     int nearest = -1;
     double lowest = INFINITY;
     for (int other = 0; other < count; other++) {
         double low = spar_figure_estimate(&own[other], spar_joint_z(count * count)).low;
-        if (other != agent && low < lowest) {
+        if (spar_figure_exists(&own[other]) && low < lowest) {
             nearest = other;
             lowest = low;
         }
     }
+    if (nearest < 0) {
+        return;
+    }
     const spar_trial *field = audit->field;
     bool is_contest = spar_audit_is_contest(audit);
     json_t *sentence = json_sprintf(
-        is_contest ? "%s beats every other strategy. Its lowest score is %.0f%%, against %s."
-                   : "%s does better than every other strategy. Its smallest lead is %.0f points "
-                     "of score, over %s.",
+        is_contest
+            ? "%s beats every other strategy. In its least clear win it scores %.0f%%, against %s."
+            : "%s does better than every other strategy. Its least clear lead is %.0f points "
+              "of score, over %s.",
         name_of(field, agent), 100 * spar_figure_mean(&own[nearest]), name_of(field, nearest));
     spar_findings_suspect(
         audit,
@@ -98,11 +103,23 @@ static spar_figure score_against_mix(const spar_trial *field, int agent, const d
     return figure;
 }
 
+static bool has_payoffs(const spar_figure *own, int count) {
+    while (count > 0 && !spar_figure_exists(&own[count - 1])) {
+        count--;
+    }
+    return count > 0;
+}
+
+/* A strategy that always faults loses to the others, or it could make up the whole mix. */
 static void measure_equilibrium(spar_audit *audit, const spar_figure *payoffs, int count) {
     double *scores = spar_new((size_t)count * ((size_t)count + 1), sizeof *scores);
     double *weights = scores + count * count;
     for (int i = 0; i < count * count; i++) {
-        scores[i] = spar_figure_exists(&payoffs[i]) ? spar_figure_mean(&payoffs[i]) : 0.5;
+        scores[i] = spar_figure_exists(&payoffs[i])
+                        ? spar_figure_mean(&payoffs[i])
+                        : 0.5 + (has_payoffs(&payoffs[i / count * count], count) -
+                                 has_payoffs(&payoffs[i % count * count], count)) /
+                                    2.0;
     }
     spar_equilibrium_find(scores, count, weights);
     for (int agent = 0; agent < count; agent++) {

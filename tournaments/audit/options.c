@@ -101,7 +101,7 @@ static spar_figure recheck_share(spar_audit *audit, const spar_suspect *suspect,
 /* An option on offer at every step is seldom taken, even if each match needs it once. */
 #define RARELY_PICKED 0.25
 
-#define VALUE "the option's value: the score that an agent loses by being barred from it"
+#define VALUE "the score that an agent loses by being barred from it"
 #define TAKEN "how often it is taken when there is the choice"
 
 static const spar_kind overpowered = {"overpowered_option", VALUE, 1, 0.15, 0.3, 0.5, 0.95,
@@ -109,7 +109,7 @@ static const spar_kind overpowered = {"overpowered_option", VALUE, 1, 0.15, 0.3,
 static const spar_kind crowding = {
     "overpowered_option", "its share of all uses of its kind", 1, 0.5, 0.7, 1, 0.85, recheck_share};
 static const spar_kind decisive = {"overpowered_option",
-                                   "the share of seeds that go better with it, less a half",
+                                   "the share of seeds, beyond a half, that go better with it",
                                    1,
                                    0.2,
                                    0.35,
@@ -155,6 +155,17 @@ static void suspect(spar_audit *audit, const spar_kind *kind, const option *self
                                                 is_by_value ? -kind->direction : 0});
 }
 
+/* An agent cannot lose more than its fair share, which is a half only in a duel. */
+static const spar_kind *overpowered_here(spar_audit *audit) {
+    double scale = spar_audit_is_contest(audit) ? 2.0 / spar_audit_rules(audit)->seats : 1;
+    spar_kind *kind = spar_take(&audit->pool, 1, sizeof *kind);
+    *kind = overpowered;
+    kind->harmless *= scale;
+    kind->notable *= scale;
+    kind->worst *= scale;
+    return kind;
+}
+
 static void suspect_strong(spar_audit *audit, const option *self) {
     const spar_offer *offer = &self->offer;
     double value = spar_figure_mean(&self->value);
@@ -163,7 +174,7 @@ static void suspect_strong(spar_audit *audit, const option *self) {
     if (offer->is_umbrella) {
         return;
     }
-    suspect(audit, &overpowered, self, self->value,
+    suspect(audit, overpowered_here(audit), self, self->value,
             json_sprintf("%s is overpowered%s. An agent barred from it loses %.0f points of score, "
                          "and it is used in %.0f%% of matches.",
                          self->name, unless, 100 * value, 100 * spar_figure_mean(&self->picked)));
@@ -205,15 +216,19 @@ static void suspect_weak(spar_audit *audit, const option *self) {
                 self->name, -100 * spar_figure_mean(&self->value)));
     if (!offer->was_legal) {
         suspect(audit, &locked, self, self->picked,
-                json_sprintf("%s is dead. It never became legal in the examiner's matches.",
-                             self->name));
+                json_sprintf(
+                    "%s is dead. The examiner never used it, and it was never seen to be legal.",
+                    self->name));
     } else if (spar_figure_mean(&self->picked) < RARELY_PICKED &&
                !(spar_figure_estimate(&self->value, SPAR_Z95).low > 0)) {
         suspect(audit, &unused, self, offer->taken,
                 json_sprintf("%s is dead. It is taken %.1f%% of the times that it can be, in "
-                             "%.0f%% of matches, and is not missed when barred.",
+                             "%.0f%% of matches%s.",
                              self->name, 100 * spar_figure_mean(&offer->taken),
-                             100 * spar_figure_mean(&self->picked)));
+                             100 * spar_figure_mean(&self->picked),
+                             spar_figure_exists(&self->value)
+                                 ? ", and barring it showed no clear loss"
+                                 : ""));
     }
 }
 
