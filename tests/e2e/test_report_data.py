@@ -51,9 +51,11 @@ def told(folder):
     return {match["title"]: match for match in data_in(folder)["telling"]}
 
 
-def test_distributions_are_those_of_the_rows(spar):
+def test_distributions_are_those_of_the_rows(spar, monkeypatch):
+    monkeypatch.setenv("SPAR_REPLAY_SECONDS", "0")
     pool = [{"name": "short", "params": {"rounds": 6}}, {"name": "long"}]
     out = spar.run({**DUEL, "seeds": 6, "pool": pool})
+    assert {match["note"] for match in told(out).values()} == {"No replay was kept."}
     data = data_in(out)
     tables = {name: unpack(table) for name, table in data["sample"]["tables"].items()}
     played = read_csv(out / "matches.csv")

@@ -103,7 +103,7 @@ static const char *find_objection(const spar_screening *screening, const spar_fi
                                   double expected_seconds) {
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
         const spar_agent *agent = *spar_fixture_agent(fixture, seat);
-        if (!agent) {
+        if (!agent || screening->seconds == 0) {
             return "No replay was kept.";
         }
         /* Starting a user's program once more may have effects that they did not ask for. */
