@@ -1,6 +1,7 @@
 """--shard and spar merge."""
 
 import json
+import resource
 import shutil
 
 import pytest
@@ -137,6 +138,20 @@ def test_what_is_not_a_sound_set_of_shards_is_refused(spar):
         "merge", "--out", "whole", *folders
     )
     assert not (spar.folder / "whole.1").exists()
+
+
+@pytest.mark.plain
+def test_more_shards_than_can_be_open_move_nothing_aside(spar):
+    config = {"game": "pig", "agents": ["hold20", "random"], "seeds": 8}
+    folders = shards(spar, config, 8)
+    spar.run(config)
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (16, 16))
+
+    done = spar("merge", "--out", "out", *folders, status=3, preexec_fn=limit)
+    assert "Too many open files" in done.stderr
+    assert not (spar.folder / "out.1").exists()
 
 
 def test_another_shard_is_never_added_to_a_folder(spar):

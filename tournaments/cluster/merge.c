@@ -123,9 +123,6 @@ static void allow_many_files(void) {
 static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results,
                        spar_error *error) {
     for (int index = 0; index < merge->count; index++) {
-        if (!open_source(&sources[index], merge->by_index[index], error)) {
-            return false;
-        }
         spar_results_add_timings(results,
                                  json_object_get(merge->by_index[index]->manifest, "progress"));
     }
@@ -143,17 +140,31 @@ static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results
     return spar_results_checkpoint(results, true, error);
 }
 
+static bool open_sources(const spar_merge *merge, source *sources, spar_error *error) {
+    allow_many_files();
+    for (int index = 0; index < merge->count; index++) {
+        if (!open_source(&sources[index], merge->by_index[index], error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 spar_exit spar_merge_write(spar_merge *merge, const char *out, spar_results *results,
                            spar_error *error) {
     if (!check_place(merge, out, error)) {
         spar_results_begin(results, &merge->whole.tournament);
         return SPAR_EXIT_BAD_INPUT;
     }
-    spar_exit status = spar_results_open_as(results, &merge->whole.tournament,
-                                            json_incref(merge->whole.manifest), out, true, error);
-    results->timeline.matches = 0;
-    allow_many_files();
     source *sources = spar_new((size_t)merge->count, sizeof *sources);
+    spar_exit status = SPAR_EXIT_CANNOT_GO_ON;
+    if (open_sources(merge, sources, error)) {
+        status = spar_results_open_as(results, &merge->whole.tournament,
+                                      json_incref(merge->whole.manifest), out, true, error);
+        results->timeline.matches = 0;
+    } else {
+        spar_results_begin(results, &merge->whole.tournament);
+    }
     if (status == SPAR_EXIT_DONE && !copy_seeds(merge, sources, results, error)) {
         status = SPAR_EXIT_CANNOT_GO_ON;
     }

@@ -35,6 +35,7 @@ static transfer *append(transfer **list, void *bytes, int count, int rank) {
     return *list;
 }
 
+/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test. */
 static bool is_done(transfer *self) {
     int done = 0;
     MPI_Test(&self->request, &done, MPI_STATUS_IGNORE);
@@ -55,7 +56,6 @@ static bool is_sending(void) {
     return sends != NULL;
 }
 
-/* NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): it knows MPI_Wait, but not MPI_Test. */
 static bool send_to(int to, void *bytes, size_t count) {
     transfer *self = append(&sends, bytes, (int)count, to);
     if (self) {
@@ -81,7 +81,6 @@ static void start_receives(void) {
         MPI_Irecv(self->bytes, count, MPI_BYTE, self->rank, 0, MPI_COMM_WORLD, &self->request);
     }
 }
-/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static bool is_next_of_its_rank(const transfer *self) {
     const transfer *first = receives;
@@ -107,6 +106,7 @@ static bool receive(int *from, void **bytes, size_t *count) {
     }
     return false;
 }
+/* NOLINTEND(clang-analyzer-optin.mpi.MPI-Checker) */
 
 static void close_link(void) {
     MPI_Finalize();
