@@ -185,6 +185,10 @@ static inline void simulation_sample(simulation *sim, const spar_rng *series, ui
     uint64_t mixed = (series->state + number) * UINT64_C(0x9e3779b97f4a7c15);
     spar_rng rng = {(mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93), series->increment};
     spar_state_sample(player->rules, sim->state, player->view, player->seat, &rng);
+    if (sim->look->commit) {
+        /* The script then plays most of the simulation, so its own dice are part of the luck. */
+        sim->player->rng = spar_rng_split(&rng);
+    }
 }
 
 static inline bool simulation_is_live(const simulation *sim) {

@@ -143,6 +143,9 @@ static inline int64_t defend(land_run *run, const land_tile *tile, fight *f) {
     party *own = party_of(f, tile->owner - 1, NULL);
     own->power += tile->level * (r->tile_damage + land_power(r, tile->type, EFFECT_TRAP));
     trade_blows(f);
+    if (land_is_home(tile->duty) && own->taken) {
+        land_side_of(r, run->s, tile->owner - 1)->siege_rounds++;
+    }
     int64_t whole = r->cover + own->fighters;
     int64_t share = own->taken / whole * r->cover + own->taken % whole * r->cover / whole;
     own->taken -= share;

@@ -113,10 +113,27 @@ static void guess_army(const guess *g, int other) {
                            .type = ARMY, .level = r->spawn_level});
 }
 
+/* A seat whose army is in sight on this side of the map is attacking, and any other may be. */
+static int guess_flag(const guess *g, int other) {
+    const land_rules *r = g->r;
+    const land_side *side = land_side_of(r, g->s, other);
+    int home = r->frames[g->seat].home;
+    int64_t near = 0;
+    for (int i = 0; i < side->stack_count; i++) {
+        const land_stack *stack = &land_stacks(r, side)[i];
+        if (land_distance(r, stack->tile, home) <=
+            land_distance(r, stack->tile, r->frames[other].home)) {
+            near += land_might(r, stack);
+        }
+    }
+    bool is_bold = spar_rng_below(g->rng, 3) == 0;
+    return is_bold || 4 * near > g->own->might ? home : NOWHERE;
+}
+
 static void guess_side(const guess *g, int other) {
     const land_rules *r = g->r;
     land_side *side = land_side_of(r, g->s, other);
-    side->flag = NOWHERE;
+    side->flag = (int16_t)guess_flag(g, other);
     if (!g->s->out_at[other]) {
         guess_workers(g, other);
         guess_army(g, other);

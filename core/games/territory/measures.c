@@ -40,6 +40,7 @@ static const measure metrics[] = {
     {"tile_levels", "The sum of their levels."},
     {"level_lead", "That sum less the largest of another seat."},
     {"home_hp", "The damage that its home base can still take, over all levels."},
+    {"siege_seconds", "The time for which its home base was under attack."},
     {"might", "Its army's health, in level-0 army units."},
     {"units_spawned", "Units spawned, besides scouts."},
     {"top_unit_level", "The highest level that any of its units reached."},
@@ -128,6 +129,7 @@ void land_metrics(const void *data, const spar_state *state, int seat, int64_t *
     *values++ = side->levels;
     *values++ = side->levels - most;
     *values++ = land_home_hp(r, s, seat);
+    *values++ = side->siege_rounds / r->rounds_per_second;
     *values++ = side->might;
     *values++ = side->spawned;
     *values++ = side->top_level;

@@ -259,7 +259,7 @@ static int answer(land_run *run, land_side *side, spar_action action) {
     int goal = action == ACTION_END ? NOWHERE : action - r->first_goal_action;
     if (side->asked == ASK_FLAG) {
         side->flag = (int16_t)goal;
-        side->flag_due = (uint16_t)(run->now + r->flag_seconds);
+        side->flag_due = (uint16_t)((run->now / r->flag_seconds + 1) * r->flag_seconds);
         return ASK_TILE;
     }
     if (action == ACTION_END) {

@@ -28,7 +28,7 @@ const spar_param land_params[] = {
     {"orders.turn_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time from one turn to the next."},
     {"orders.per_turn", SPAR_INT, NULL, 1, 20, .help = "The most orders of a seat in one turn."},
     {"orders.flag_seconds", SPAR_INT, NULL, 1, MAX_WAIT,
-     .help = "How long a seat's flag stays before it may be moved."},
+     .help = "A seat may move its flag once in each period of this length."},
     {"faction.home_unit", SPAR_CHOICE, .choices = "army|gatherer|engineer|defender",
      .help = "What the home base spawns at first.", .flags = SPAR_PER_SEAT},
     START("army"),

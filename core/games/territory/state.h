@@ -71,6 +71,7 @@ typedef struct land_side {
     int64_t worked[RULES];
     int32_t spawned;
     int32_t captures;
+    int32_t siege_rounds;
     int32_t projects[PROJECT_KINDS - 1];
     int32_t bonus; /* Percent on its production, from the nexus effect. */
     int32_t army_spawned;
@@ -107,6 +108,9 @@ typedef struct land_state {
     int32_t pile_count;
     int32_t unused;
 } land_state;
+
+_Static_assert(sizeof(land_side) == offsetof(land_side, unused) + 3 && sizeof(land_stack) == 32,
+               "a state has no padding");
 
 /* One set of accessors serves both those who read a state and those who change it. */
 static inline land_tile *land_tile_at(const land_rules *r, const land_state *s, int tile) {

@@ -71,7 +71,7 @@ static bool is_secret(const void *data, const spar_state *state, spar_action act
     return true;
 }
 
-#define OUTLOOK "\"rollout\": \"tech\", \"commit\": 240, \"horizon\": 900, \"margin\": 0.5"
+#define OUTLOOK "\"rollout\": \"veteran\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),

@@ -21,6 +21,7 @@ TEST(a_top_tile_takes_2100_damage_and_a_home_base_10500_at_three_rounds_a_second
     pass(t, 100);
     CHECK_INT(t->s->head.ticks, 21 + 105);
     CHECK_INT(t->s->head.ending, END_CONQUEST);
+    CHECK_INT(metric(t, 0, "siege_seconds"), 35);
     CHECK_INT(score(t, 1), SPAR_ONE);
 }
 
