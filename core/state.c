@@ -22,8 +22,21 @@ void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
     }
 }
 
+/* As quick as one memcpy, which for a large block is a single string instruction that Valgrind
+ * counts once for each byte. That would swamp the profile of any game with a large state. */
+static void copy_in_pieces(char *to, const char *from, size_t size) {
+    enum { PIECE = 2048 };
+    while (size > 0) {
+        size_t piece = size < PIECE ? size : PIECE;
+        memcpy(to, from, piece);
+        to += piece;
+        from += piece;
+        size -= piece;
+    }
+}
+
 void spar_state_view(const spar_rules *rules, spar_state *view, const spar_state *state, int seat) {
-    spar_state_copy(rules, view, state);
+    copy_in_pieces((char *)view, (const char *)state, rules->state_size);
     if (rules->game->hide) {
         rules->game->hide(rules->data, view, seat);
     }

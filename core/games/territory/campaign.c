@@ -61,8 +61,8 @@ int land_goal_of_expansion(const land_planner *p) {
 }
 
 static bool is_wild(const land_planner *p, int at) {
-    const land_sight *sight = &land_sights(p->side)[at];
-    return !sight->owner || p->s->out_at[sight->owner - 1];
+    int owner = land_sights(p->side)[at].owner;
+    return owner != p->seat + 1 && (!owner || p->s->out_at[owner - 1]);
 }
 
 static bool is_among(const int *nodes, int size, int tile) {
@@ -72,17 +72,29 @@ static bool is_among(const int *nodes, int size, int tile) {
     return size > 0;
 }
 
-/* Of the few wild tiles nearest the home, the nearest to the last node that is not yet a node. */
-static int next_wild(const land_planner *p, const int *nodes, int size) {
-    int best = nodes[size];
-    int least = INT32_MAX;
-    for (int rank = 1, found = 0; rank < p->r->tiles && found < WILD_IN_MIND; rank++) {
-        int at = p->r->frames[p->seat].order[rank];
-        if (is_wild(p, at) && !is_among(nodes, size, at)) {
-            int cost = land_distance(p->r, nodes[size], at) * WILD_IN_MIND + found++;
-            best = cost < least ? at : best;
-            least = land_min(least, cost);
+typedef struct wilds {
+    int count;
+    int tiles[WILD_IN_MIND];
+} wilds;
+
+/* The few wild tiles nearest the home that are not among the nodes after the first. */
+static wilds list_wilds(const land_planner *p, const int *nodes, int size) {
+    wilds found = {0};
+    const int16_t *order = p->r->frames[p->seat].order;
+    for (int rank = 1; rank < p->r->tiles && found.count < WILD_IN_MIND; rank++) {
+        if (is_wild(p, order[rank]) && !is_among(nodes, size, order[rank])) {
+            found.tiles[found.count++] = order[rank];
         }
+    }
+    return found;
+}
+
+static int nearest_wild(const land_planner *p, const wilds *near, int from) {
+    int best = from;
+    for (int i = 0, least = INT32_MAX; i < near->count; i++) {
+        int distance = land_distance(p->r, from, near->tiles[i]);
+        best = distance < least ? near->tiles[i] : best;
+        least = land_min(least, distance);
     }
     return best;
 }
@@ -91,9 +103,6 @@ static int next_wild(const land_planner *p, const int *nodes, int size) {
 static int goal_from(const land_planner *p, int at) {
     const land_rules *r = p->r;
     int flag = p->side->flag;
-    if (flag == NOWHERE) {
-        return next_wild(p, &at, 0);
-    }
     int gate = land_gate(p);
     const land_tile *tile = land_own_tile(p, gate);
     if (!tile || tile->duty != DUTY_UPGRADE + ARMY) {
@@ -107,7 +116,11 @@ static int goal_from(const land_planner *p, int at) {
 }
 
 int land_army_waypoint(const land_planner *p, const int *nodes, int size) {
-    return p->side->flag == NOWHERE ? next_wild(p, nodes, size) : goal_from(p, nodes[0]);
+    if (p->side->flag != NOWHERE) {
+        return goal_from(p, nodes[0]);
+    }
+    wilds near = list_wilds(p, nodes, size);
+    return nearest_wild(p, &near, nodes[size]);
 }
 
 /* Whether a tile's path goes straight at the goal, as far as it can. */
@@ -134,8 +147,19 @@ typedef struct review {
     const land_planner *p;
     int64_t weight;
     land_order order;
+    wilds near; /* Listed when first needed. Until then its count is -1. */
     uint8_t is_right[MAX_TILES];
 } review;
+
+static int goal_in_review(review *v, int at) {
+    if (v->p->side->flag != NOWHERE) {
+        return goal_from(v->p, at);
+    }
+    if (v->near.count < 0) {
+        v->near = list_wilds(v->p, &at, 0);
+    }
+    return nearest_wild(v->p, &v->near, at);
+}
 
 /* Follows the paths from a tile, to the first that would send army wrong. */
 static void follow(review *v, int at, int64_t weight) {
@@ -144,7 +168,7 @@ static void follow(review *v, int at, int64_t weight) {
         if (p->side->flag == NOWHERE && crosses_wild(p, at)) {
             return;
         }
-        if (!land_leads_toward(p, at, ARMY, goal_from(p, at), &end)) {
+        if (!land_leads_toward(p, at, ARMY, goal_in_review(v, at), &end)) {
             v->weight = weight;
             v->order = (land_order){at, ACTION_PATH + ARMY};
             return;
@@ -159,6 +183,7 @@ land_order land_direct_army(const land_planner *p, bool is_thorough) {
     review v;
     v.p = p;
     v.weight = 0;
+    v.near.count = -1;
     v.order = (land_order){0};
     memset(v.is_right, 0, (size_t)r->tiles);
     for (int plot = 0; plot < (is_thorough ? r->plot_count : 1); plot++) {

@@ -97,10 +97,8 @@ static int list_tile_verbs(const land_rules *r, const land_state *s, int at, spa
             actions[count++] = ACTION_BRANCH + type;
         }
     }
-    for (int duty = 0; duty < DUTIES && !tile->project; duty++) {
-        if (land_can_set(tile, duty)) {
-            actions[count++] = ACTION_DUTY + duty;
-        }
+    for (unsigned duties = land_duties_open(tile); duties; duties &= duties - 1) {
+        actions[count++] = ACTION_DUTY + __builtin_ctz(duties);
     }
     for (int type = GENERIC + 1; land_can_convert(r, tile) && type < r->type_count; type++) {
         if (r->types[type].weight[land_biomes(r, s)[at]]) {

@@ -154,9 +154,13 @@ static inline bool land_sees(const land_side *side, int tile) {
     return land_sights(side)[tile].seen == side->looked;
 }
 
-static inline bool land_can_set(const land_tile *tile, int duty) {
-    bool is_choice = duty != tile->duty && land_is_home(duty) == land_is_home(tile->duty);
-    return is_choice && !tile->project && tile->level >= land_level_needed(duty);
+/* A bit for each duty that its owner may order now. */
+static inline unsigned land_duties_open(const land_tile *tile) {
+    unsigned ordinary = (1U << DUTY_HOME) - 1;
+    unsigned upgrades = (1U << DUTY_TOWER) - (1U << DUTY_UPGRADE);
+    unsigned open = land_is_home(tile->duty) ? (1U << DUTIES) - 1 - ordinary : ordinary;
+    open &= tile->level < UPGRADE_LEVEL ? ~upgrades : ~0U;
+    return tile->project ? 0 : open & ~(1U << tile->duty);
 }
 
 static inline bool land_can_convert(const land_rules *r, const land_tile *tile) {

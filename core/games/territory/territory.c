@@ -97,7 +97,7 @@ static const spar_game game = {
     .picture = land_picture,
     .scene = land_scene,
     .agent_defaults =
-        "{\"mcts\": {\"iterations\": 30, " OUTLOOK ", \"exploration\": 0.1, \"reuse\": false},"
+        "{\"mcts\": {\"iterations\": 30, " OUTLOOK ", \"exploration\": 0.3, \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 30, " OUTLOOK "},"
         " \"rhea\": {\"iterations\": 32, " OUTLOOK
         ", \"population\": 4, \"samples\": 1, \"length\": 2},"

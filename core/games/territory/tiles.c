@@ -114,8 +114,11 @@ static void spawn(land_run *run, int at, land_tile *tile, int type) {
     for (int i = 0; i < RESOURCES; i++) {
         count = count * cost[i] > tile->stock[i] ? tile->stock[i] / cost[i] : count;
     }
+    if (!count) {
+        return;
+    }
     land_stack units = {count, .tile = (int16_t)at, .type = type, .level = r->spawn_level};
-    if (!count || !land_add_units(run, seat, &units)) {
+    if (!land_add_units(run, seat, &units)) {
         return;
     }
     for (int i = 0; i < RESOURCES; i++) {
