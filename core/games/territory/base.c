@@ -109,7 +109,8 @@ land_order land_plan_staff(const land_planner *p) {
 
 static land_order set_duty(const land_planner *p, int at, int duty) {
     const land_tile *tile = land_own_tile(p, at);
-    return tile && land_duties_open(tile) >> duty & 1 ? (land_order){at, ACTION_DUTY + duty} : no_order;
+    return tile && land_duties_open(tile) >> duty & 1 ? (land_order){at, ACTION_DUTY + duty}
+                                                      : no_order;
 }
 
 static land_order build_on_free_plot(const land_planner *p, int duty) {

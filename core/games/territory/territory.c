@@ -71,7 +71,7 @@ static bool is_secret(const void *data, const spar_state *state, spar_action act
     return true;
 }
 
-#define OUTLOOK "\"rollout\": \"veteran\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
+#define OUTLOOK "\"rollout\": \"boom\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),
@@ -96,6 +96,7 @@ static const spar_game game = {
     .write = land_write,
     .picture = land_picture,
     .scene = land_scene,
+    .observe = land_observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 30, " OUTLOOK ", \"exploration\": 0.3, \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 30, " OUTLOOK "},"

@@ -193,12 +193,13 @@ void land_features(const void *data, const spar_state *view, int seat, int64_t *
 void land_metrics(const void *data, const spar_state *state, int seat, int64_t *values);
 void land_evaluate(const void *data, const spar_state *state, int32_t *values);
 
-/* show.c and scene.c */
+/* show.c, scene.c and observe.c */
 extern const char *const land_project_names[PROJECT_KINDS];
 const char *land_aim_name(const land_rules *r, const land_tile *tile);
 void land_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void land_picture(const void *data, const spar_state *view, int seat, spar_text *text);
 void land_scene(const void *data, const spar_state *view, int seat, const void *moment,
                 spar_scene *scene);
+void land_observe(const void *data, const spar_state *view, int seat, spar_observation *out);
 
 #endif
