@@ -54,6 +54,9 @@ static void tell_of_tile(const artist *a, const land_tile *tile) {
 
 /* The rule's letter, a producer's resource, and the level. */
 static const char *rule_text(const artist *a, land_sight sight) {
+    if (sight.duty == DUTY_PASS) {
+        return spar_scene_format(a->scene, "%d", sight.level);
+    }
     if (land_is_duty(sight.duty, DUTY_PRODUCE, RESOURCES)) {
         return spar_scene_format(a->scene, "R%d:%d", sight.duty - DUTY_PRODUCE + 1, sight.level);
     }
@@ -179,7 +182,7 @@ static void tell_of_stack(const artist *a, const land_stack *stack) {
     }
 }
 
-/* One mark stands for all of a seat's stacks of a type on a tile. Intruders stand to its left. */
+/* One mark stands for all of a seat's stacks of a type on a tile. Armies stand side by side. */
 static void draw_mark(const artist *a, int seat, const land_stack *first, const land_stack *end) {
     const land_stack *largest = first;
     int count = 0;
@@ -192,7 +195,7 @@ static void draw_mark(const artist *a, int seat, const land_stack *first, const 
         }
     }
     int type = first->type;
-    int shift = type == ARMY ? (2 * seat + 1 - a->r->seats) * 16 : 0;
+    int shift = type == ARMY ? 28 * seat / (a->r->seats - 1) - 14 : 0;
     bool glides = a->is_marching && largest->came;
     int from = glides ? land_beside(a->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
     spar_scene_add(
