@@ -9,6 +9,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+import endless
 import equal_time
 import instructions
 import ranks
@@ -16,7 +17,6 @@ import runner_cost
 import scale
 import search_rate
 import thread_gain
-import tower_defense
 from rig import BUILD, Rig
 
 BENCHMARKS = {
@@ -25,7 +25,7 @@ BENCHMARKS = {
     "runner": runner_cost,
     "ranks": ranks,
     "instructions": instructions,
-    "tower_defense": tower_defense,
+    "endless": endless,
     "scale": scale,
     "strength": equal_time,
 }

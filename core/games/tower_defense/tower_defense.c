@@ -67,6 +67,7 @@ static const spar_game game = {
     .evaluate = td_evaluate,
     .write = td_write,
     .picture = td_picture,
+    .observe = td_observe,
     .scene = td_scene,
     .plan_features = td_plan_features,
     .agent_defaults = "{\"mcts\": {\"iterations\": 20, \"rollout\": \"balanced\", \"horizon\": "

@@ -440,6 +440,9 @@ void td_metrics(const void *data, const spar_state *state, int seat, int64_t *va
 void td_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void td_picture(const void *data, const spar_state *view, int seat, spar_text *text);
 
+/* observe.c */
+void td_observe(const void *data, const spar_state *view, int seat, spar_observation *out);
+
 /* scene.c */
 void td_scene(const void *data, const spar_state *view, int seat, const void *moment,
               spar_scene *scene);

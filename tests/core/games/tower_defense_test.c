@@ -284,6 +284,17 @@ TEST(seats_share_the_map_and_the_lives_but_not_purses_or_towers) {
     }
 }
 
+TEST(an_observation_puts_the_seats_own_purse_first) {
+    lab *t = lab_open("{`seats`: 2, `seat0.starting_gold`: 250, `seat1.starting_gold`: 500}");
+    for (int seat = 0; seat < 2; seat++) {
+        float values[3];
+        CHECK(spar_view_observe(t->rules, &t->s->head, seat, values, 3, NULL) > 3);
+        CHECK_NEAR(values[0], seat == 0, 0);
+        CHECK_NEAR(values[1], seat ? 0.5 : 0.25, 0);
+        CHECK_NEAR(values[2], seat ? 0.25 : 0.5, 0);
+    }
+}
+
 static int count_bolts(const char *cards, int crowd) {
     lab *t = lab_open("{`card.levels_per_rank`: 0}");
     lab_do(t, cards);
