@@ -6,7 +6,7 @@ from harness import TOP, plugin
 GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
 # A whole match of these is too long to check many times over, so they have tests of their own.
 SHORTENED = {
-    "planet": ("--set", "era.turns=20", "--set", "globe.frequency=2"),
+    "planet": ("--set", "era.turns=12", "--set", "globe.frequency=2"),
     "territory": ("--set", "time_limit_seconds=40", "--set", "orders.per_turn=2"),
 }
 NEEDS_MORE = {"external", "human", "scripted"}

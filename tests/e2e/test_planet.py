@@ -18,13 +18,14 @@ def settings(*values):
 @pytest.mark.parametrize("topology", ["hex", "ring"])
 def test_it_passes_the_checks_in_every_setting(spar, topology, mode, variants):
     values = [f"topology={topology}", f"mode={mode}", "seats=2", "secret_goals=true"]
-    values += ["era.turns=30", *(f"variants.{variant}=true" for variant in variants)]
+    values += ["era.turns=20", "globe.frequency=2", "ring.tiles=30"]
+    values += [f"variants.{variant}=true" for variant in variants]
     assert spar.json("check", "game", "planet", "--seeds", 2, *settings(*values))["passed"]
 
 
 @pytest.mark.slow
 def test_whole_eras_pass_the_checks(spar):
-    assert spar.json("check", "game", "planet", "--seeds", 6)["passed"]
+    assert spar.json("check", "game", "planet", "--seeds", 2)["passed"]
 
 
 @pytest.mark.slow

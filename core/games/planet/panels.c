@@ -125,7 +125,11 @@ static void tell_futures(const planet_rules *r, const planet_state *s, int tile,
                          spar_scene *scene) {
     const planet_source *source = &planet_sources(r, s, tile)[slot];
     const planet_species *species = &r->species[source->species];
-    for (int i = 0; source->rank < MAX_RANK && i < species->future_count; i++) {
+    if (source->rank == MAX_RANK || !species->future_count) {
+        spar_scene_fact(scene, "Transmutes", "no further");
+        return;
+    }
+    for (int i = 0; i < species->future_count; i++) {
         const planet_transmutation *future = &species->futures[i];
         planet_source next = planet_transmuted(source, future);
         planet_assess_in_place(r, s, tile, slot, &next);

@@ -31,7 +31,8 @@ static void draw_tile(const easel *e, int tile) {
                                  planet_place(r, tile, 0), .points = corners, .point_count = count,
                                  .fill = r->biomes[place->biome].colour, .pale = pale,
                                  .line = SPAR_PAPER, .flags = is_enriched ? SPAR_HATCHED : 0,
-                                 .kind = is_enriched ? "enriched by magic" : biome,
+                                 .kind = spar_scene_format(e->scene, "%s%s",
+                                                           is_enriched ? "magic " : "", biome),
                                  .name = spar_scene_format(e->scene, "t%d, %s", tile, biome)});
     spar_scene_fact(e->scene, "Climate", "%s", place->moisture > 0 ? "wet" : "dry");
     spar_scene_fact(e->scene, "Natura", "%d", place->natura);
