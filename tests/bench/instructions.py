@@ -28,7 +28,7 @@ BUDGETS = [
     Budget("lane_race", 1_000_000, 2, {"mode": "duel"}),
     Budget("relic_race", 2_000_000, 2, rival="rival"),
     Budget("territory", 3_000, 16, is_per_tick=True),
-    Budget("tower_defense", 5_000_000, 8),
+    Budget("tower_defense", 5_000_000, 8, {"stage": "bastion"}),
     Budget("planet", 2_000_000, 4),
 ]
 

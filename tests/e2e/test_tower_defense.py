@@ -133,10 +133,10 @@ def test_the_viewer_shows_a_towers_level_apart_from_its_effect(spar, browse):
 
 
 def audit(spar, params, seeds):
-    """The examiner is a script, which takes a second where a search takes minutes."""
+    """A search takes minutes, and this examiner does nothing, so `balanced` must find it all."""
     config = {"game": GAME, "params": params, "agents": ["balanced"]}
     file = spar.write("audit.json", config)
-    examiner = ["--agent", "balanced", "--stronger", "rival"]
+    examiner = ["--agent", "idle", "--stronger", "rival"]
     return spar.json("audit", file, "--out", "out", "--seeds", seeds, *examiner)
 
 
@@ -154,7 +154,8 @@ def test_the_audit_finds_a_doubled_tower_and_takes_in_new_content(spar):
     measures = record["measures"]
     assert {"mortar", "heavy_shell"} <= {row["option"] for row in measures["options"]}
     assert "enemies.ghost.hp" in {row["parameter"] for row in measures["sensitivity"]}
-    curve = {(row["stage"], row["tier"]): row["clear_rate"] for row in measures["difficulty"]}
+    rows = [row for row in measures["difficulty"] if row["agent"] == "balanced"]
+    curve = {(row["stage"], row["tier"]): row["clear_rate"] for row in rows}
     assert len(curve) == 4 * 4
     assert ("causeway", "gold") in curve
     assert curve["sirocco", "bronze"] > curve["sirocco", "gold"]

@@ -90,6 +90,9 @@ bool spar_cast_pick(spar_audit *audit, const char *examiner, const char *stronge
 /* Fits the examiner's budget to the time, and the stronger agent's to that. */
 void spar_cast_fit(spar_audit *audit);
 
+/* An agent as a member of the cast: with every option spelt out, so that any one can be replaced.
+ */
+json_t *spar_cast_spell_out(const spar_agent *agent);
 /* A copy of a cast agent under another name, with one option, which it takes, replaced. */
 json_t *spar_cast_with(const json_t *agent, const char *name, const char *option, json_t *value);
 /* The same with another number of iterations, named for that. */

@@ -47,8 +47,7 @@ json_t *spar_cast_with_budget(const json_t *agent, int64_t iterations) {
     return copy;
 }
 
-/* With every option spelt out, so that any one can be replaced. */
-static json_t *spell_out(const spar_agent *agent) {
+json_t *spar_cast_spell_out(const spar_agent *agent) {
     spar_path library = spar_path_absolute(agent->library ? agent->library->path.text : ".");
     return spar_need(json_pack("{ss,ss,so}", "name", agent->name, "type",
                                agent->library ? library.text : agent->type.table.name, "options",
@@ -62,7 +61,7 @@ static json_t *from_spec(spar_audit *audit, const char *flag, const char *spec) 
     if (!ok) {
         spar_error_locate(audit->error, "%s", flag);
     }
-    json_t *cast = ok ? spell_out(agent) : NULL;
+    json_t *cast = ok ? spar_cast_spell_out(agent) : NULL;
     spar_agent_free(agent);
     return cast;
 }
@@ -93,7 +92,7 @@ static json_t *pick_search(spar_audit *audit) {
             best = agent;
         }
     }
-    return best ? spell_out(best) : from_spec(audit, "the examiner", DEFAULT_EXAMINER);
+    return best ? spar_cast_spell_out(best) : from_spec(audit, "the examiner", DEFAULT_EXAMINER);
 }
 
 /* The seconds that one seed of self-play takes on all threads, for each iteration of the budget. */
