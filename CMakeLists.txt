@@ -20,9 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
 include(core/cmake/modules.cmake)
-find_path(JANSSON_INCLUDE jansson.h REQUIRED)
-find_library(JANSSON_LIBRARY jansson REQUIRED)
-find_path(XXHASH_INCLUDE xxhash.h REQUIRED)
+include(core/cmake/needs.cmake)
 
 add_library(spar_flags INTERFACE)
 target_include_directories(spar_flags INTERFACE core/include)
@@ -89,11 +87,6 @@ function(spar_add_program target)
 endfunction()
 
 if(SPAR_PROGRAM)
-  find_package(OpenMP REQUIRED COMPONENTS C)
-  find_path(CSV_INCLUDE csv.h REQUIRED)
-  find_library(CSV_LIBRARY csv REQUIRED)
-  find_package(ZLIB REQUIRED)
-
   # The pages' HTML, styles and scripts go into the program alone: libspar has no use for them.
   set(page_folder ${PROJECT_SOURCE_DIR}/tournaments/report)
   file(GLOB_RECURSE page_files CONFIGURE_DEPENDS RELATIVE ${page_folder}

@@ -1,4 +1,4 @@
-# libspar, its headers, and the files by which pkg-config and CMake find them.
+# libspar, its headers, the shipped configurations, and the files by which pkg-config and CMake find them.
 include(CMakePackageConfigHelpers)
 
 add_library(spar_plugin INTERFACE)
@@ -8,17 +8,26 @@ target_compile_options(spar_plugin INTERFACE -ffp-contract=off)
 
 add_library(spar_shared SHARED ${library_objects})
 target_link_libraries(spar_shared PUBLIC spar_plugin PRIVATE ${library_needs})
+set_target_properties(spar_shared PROPERTIES EXPORT_NAME spar OUTPUT_NAME spar)
+install(DIRECTORY core/include/spar TYPE INCLUDE)
+install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
+
+# A wheel holds no symbolic links, and Python needs the shared library alone.
+if(SKBUILD)
+  install(TARGETS spar_shared)
+  return()
+endif()
+
 add_library(spar_static STATIC ${library_objects})
 target_link_libraries(spar_static PUBLIC spar_plugin jansson ${CMAKE_DL_LIBS} m)
 
 set_target_properties(spar_plugin PROPERTIES EXPORT_NAME plugin)
-set_target_properties(spar_shared PROPERTIES EXPORT_NAME spar OUTPUT_NAME spar SOVERSION 1)
+set_target_properties(spar_shared PROPERTIES SOVERSION 1)
 set_target_properties(spar_static PROPERTIES EXPORT_NAME static OUTPUT_NAME spar)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/spar)
 install(TARGETS spar_plugin spar_shared spar_static EXPORT spar)
 install(EXPORT spar NAMESPACE spar:: FILE sparConfig.cmake DESTINATION ${package_folder})
-install(DIRECTORY core/include/spar TYPE INCLUDE)
 write_basic_package_version_file(sparConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/sparConfigVersion.cmake DESTINATION ${package_folder})
 

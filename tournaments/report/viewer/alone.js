@@ -17,10 +17,9 @@
   const onRest = ({ frame, seat, select }) => {
     const parts = [`frame=${frame}`, seat >= 0 && `seat=${seat}`, select && `select=${select}`];
     clearTimeout(pending);
-    pending = setTimeout(
-      () => history.replaceState(null, "", `#${parts.filter(Boolean).join("&")}`),
-      300
-    );
+    /* In a notebook's frame a bare # would be taken as part of the notebook's address. */
+    const address = `${location.href.split("#")[0]}#${parts.filter(Boolean).join("&")}`;
+    pending = setTimeout(() => history.replaceState(null, "", address), 300);
   };
 
   const options = { place: readPlace(), tools: spar.themeButton(), onRest };

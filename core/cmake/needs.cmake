@@ -1,0 +1,33 @@
+# Finds the system's libraries, and names all that are missing at once, by their packages.
+set(missing_debian "")
+set(missing_fedora "")
+
+macro(spar_need debian fedora)
+  if(NOT (${ARGN}))
+    string(APPEND missing_debian " ${debian}")
+    string(APPEND missing_fedora " ${fedora}")
+  endif()
+endmacro()
+
+find_path(JANSSON_INCLUDE jansson.h)
+find_library(JANSSON_LIBRARY jansson)
+spar_need(libjansson-dev jansson-devel JANSSON_INCLUDE AND JANSSON_LIBRARY)
+find_path(XXHASH_INCLUDE xxhash.h)
+spar_need(libxxhash-dev xxhash-devel XXHASH_INCLUDE)
+
+if(SPAR_PROGRAM)
+  find_path(CSV_INCLUDE csv.h)
+  find_library(CSV_LIBRARY csv)
+  spar_need(libcsv-dev libcsv-devel CSV_INCLUDE AND CSV_LIBRARY)
+  find_package(ZLIB QUIET)
+  spar_need(zlib1g-dev zlib-devel ZLIB_FOUND)
+  # gcc brings its own.
+  find_package(OpenMP QUIET COMPONENTS C)
+  spar_need(libomp-dev libomp-devel OpenMP_C_FOUND)
+endif()
+
+if(missing_debian)
+  message(FATAL_ERROR "spar needs libraries that are not installed. Install them, and try again:\n"
+                      "  Debian, Ubuntu: sudo apt-get install${missing_debian}\n"
+                      "  Fedora:         sudo dnf install${missing_fedora}\n")
+endif()

@@ -1,0 +1,44 @@
+"""Tournaments, results and games of spar, from Python. The manual is docs/python.md."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ._agent import Agent, serve
+from ._errors import FaultWarning, SparError
+from ._game import Game, Result, State, View, games
+from ._home import path
+from ._player import Player
+
+__all__ = [
+    "Agent", "Comparison", "FaultWarning", "Game", "Page", "Player", "Result", "Results",
+    "SparError", "State", "View", "audit", "command", "compare", "games", "load", "path", "play",
+    "plot", "run", "serve",
+]  # fmt: skip
+
+# Every bot and the spar command import this package, and should not wait for pandas.
+_LATER = {
+    "_commands": ("Comparison", "audit", "compare", "play", "run"),
+    "_page": ("Page",),
+    "_program": ("command",),
+    "_results": ("Results", "load"),
+}
+
+if TYPE_CHECKING:
+    from . import plot
+    from ._commands import Comparison, audit, compare, play, run
+    from ._page import Page
+    from ._program import command
+    from ._results import Results, load
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name in ("plot", "envs"):
+            return importlib.import_module(f".{name}", __name__)
+        for module, names in _LATER.items():
+            if name in names:
+                return getattr(importlib.import_module(f".{module}", __name__), name)
+        raise AttributeError(f"module 'spar' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

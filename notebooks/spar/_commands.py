@@ -1,0 +1,180 @@
+"""spar's commands as functions."""
+
+import contextlib
+import csv
+import dataclasses
+import os
+import tempfile
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ._agent import AgentSource
+from ._errors import FaultWarning, SparError
+from ._folder import HEADERS
+from ._home import StrPath
+from ._json import dumps, plain
+from ._packing import is_agent, pack
+from ._page import Page, watch
+from ._player import Spec
+from ._program import call, command
+from ._results import Results, load
+
+Config = Mapping[str, Any] | StrPath
+
+
+@contextlib.contextmanager
+def _file_of(value: object, noun: str, agents: Path) -> Iterator[str]:
+    """A path stands for itself, and anything else is written to a file for the time being."""
+    if isinstance(value, str | os.PathLike):
+        yield os.path.join(".", value) if os.fspath(value).startswith("-") else os.fspath(value)
+        return
+    text = dumps(value, lambda part: pack(part, agents) if is_agent(part) else plain(part))
+    # spar takes the paths in a file as relative to it, and a caller means the current folder.
+    here = "." if os.access(".", os.W_OK) else None
+    with tempfile.NamedTemporaryFile("w", dir=here, prefix=".spar-", suffix=".json") as file:
+        file.write(text)
+        file.flush()
+        try:
+            yield file.name
+        except SparError as error:
+            raise SparError(str(error).replace(file.name, noun)) from None
+
+
+def _flags(params: Mapping[str, Any] | None = None, **flags: object) -> list[str]:
+    words = []
+    for name, value in flags.items():
+        if value is not None and value is not False:
+            words += [f"--{name}"] if value is True else [f"--{name}", str(value)]
+    for path, value in (params or {}).items():
+        if isinstance(value, Mapping):
+            words += _flags({f"{path}.{key}": inner for key, inner in value.items()})
+        else:
+            words += ["--set", f"{path}={value if isinstance(value, str) else dumps(value)}"]
+    return words
+
+
+def _play_file(
+    name: str, config: Config, out: StrPath | None, flags: list[str], progress: bool
+) -> Any:
+    if isinstance(config, Mapping):
+        config = {"name": config.get("game", "tournament"), **config}
+    agents = (Path(out).parent if out else Path("results")) / ".agents"
+    with _file_of(config, "config", agents) as file:
+        return command(name, file, *flags, *_flags(out=out), progress=progress)
+
+
+def _seconds(duration: str | float | None) -> str | None:
+    return duration if duration is None or isinstance(duration, str) else f"{duration:f}s"
+
+
+def _warn_of_faults(folder: Path) -> None:
+    """A tournament shows nothing of what its agents print, and here that is often a traceback."""
+    with open(folder / "matches.csv", encoding="utf-8", newline="") as file:
+        faults = ("crash", "illegal", "timeout", "game_fault")
+        row = next((row for row in csv.DictReader(file) if row["status"] in faults), None)
+    if row:
+        text = f"some matches had faults, the first of them match {row['match_id']}: "
+        text += f"{row['status']}, with {row['agent']} in seat {row['seat']}"
+        with contextlib.suppress(SparError):
+            if row["status"] in ("crash", "illegal"):
+                answer = call(["replay", folder, row["match_id"]])
+                text += "\n" + "\n".join([*answer.messages, answer.output])
+        warnings.warn(text, FaultWarning, stacklevel=3)
+
+
+def run(
+    config: Config,
+    *,
+    out: StrPath | None = None,
+    params: Mapping[str, Any] | None = None,
+    seeds: int | None = None,
+    threads: int | None = None,
+    duration: str | float | None = None,
+    fresh: bool = False,
+    isolate: bool = False,
+    progress: bool = True,
+) -> Results:
+    """Plays a tournament from a file or a dict, whose agents may be `Agent` classes or objects.
+
+    `params` is --set, and `duration` is --for, as "10m" or in seconds. An interrupt stops the run
+    with its tables written and raises KeyboardInterrupt. The same call then continues it."""
+    flags = _flags(params, seeds=seeds, threads=threads, fresh=fresh, isolate=isolate)
+    flags += _flags(None, **{"for": _seconds(duration)})
+    summary = _play_file("run", config, out, flags, progress)
+    results = load(summary["out"])
+    if summary["faults"]:
+        _warn_of_faults(results.folder)
+    return results
+
+
+def audit(
+    config: Config,
+    *,
+    out: StrPath | None = None,
+    params: Mapping[str, Any] | None = None,
+    seeds: int | None = None,
+    threads: int | None = None,
+    duration: str | float | None = None,
+    variant: str | None = None,
+    agent: str | None = None,
+    stronger: str | None = None,
+    progress: bool = True,
+) -> Results:
+    """The balance check-up of a tournament, or of a game by its name. See `.findings`."""
+    flags = _flags(params, seeds=seeds, threads=threads, variant=variant)
+    flags += _flags(None, agent=agent, stronger=stronger, **{"for": _seconds(duration)})
+    return load(Path(_play_file("audit", config, out, flags, progress)["report"]).parent)
+
+
+@dataclasses.dataclass(frozen=True)
+class Comparison:
+    """What `spar compare` found. `summary` is all that it prints under --json."""
+
+    changes: pd.DataFrame
+    params: pd.DataFrame
+    claims: pd.DataFrame
+    summary: dict[str, Any] = dataclasses.field(repr=False)
+
+
+def compare(
+    before: Results | StrPath,
+    after: Results | StrPath,
+    *,
+    claims: Sequence[Mapping[str, Any]] | StrPath | None = None,
+) -> Comparison:
+    """What a patch changed, paired by seed. The claims may use `delta(...)`."""
+    folders = [run.folder if isinstance(run, Results) else run for run in (before, after)]
+    with contextlib.ExitStack() as stack:
+        file = stack.enter_context(_file_of(claims, "claims", Path())) if claims else None
+        found = command("compare", *folders, *_flags(claims=file))
+    columns = {
+        "changes": "variant,agent,column,verdict,before,after,change,change_lo,change_hi",
+        "params": "variant,name,before,after",
+        "claims": HEADERS["claims"],
+    }
+    frames = {key: pd.DataFrame(found.get(key), columns=columns[key].split(",")) for key in columns}
+    return Comparison(summary=found, **frames)
+
+
+def play(
+    game: str,
+    agents: Iterable[Spec | AgentSource] = (),
+    *,
+    params: Mapping[str, Any] | None = None,
+    seed: int = 1,
+    plugins: Iterable[StrPath] = (),
+    height: int = 640,
+) -> Page:
+    """Plays one match, with an agent for each seat, to watch. Printing it gives the ending."""
+    words = ["play", game, *_flags(params, seed=seed)]
+    for plugin in plugins:
+        words += _flags(plugin=plugin)
+    with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as stack:
+        for agent in agents:
+            file = stack.enter_context(_file_of(agent, "agent", Path(folder)))
+            words += _flags(agent=agent if isinstance(agent, str | os.PathLike) else f"@{file}")
+        return watch(words, height)

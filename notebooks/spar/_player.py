@@ -1,0 +1,81 @@
+"""spar's own agents, playing inside this process."""
+
+import ctypes as c
+import weakref
+from collections.abc import Mapping
+from typing import Any, SupportsIndex
+
+from . import _native as native
+from ._errors import SparError
+from ._game import Action, Game, State, checked_seed
+from ._json import dumps
+from ._native import checked, library
+
+Spec = str | Mapping[str, Any]
+
+# A search returns to Python this often, so that Ctrl-C is seen. That never changes its choice.
+_SLICE = 2000
+
+
+def _free(player: int, agent: int, game: Game) -> None:
+    """It holds the game, whose rules must outlive the agent."""
+    library().spar_player_free(player)
+    library().spar_agent_free(agent)
+
+
+class Player:
+    """An agent such as "mcts:iterations=50" in one seat. It gets only that seat's view.
+
+    With the match's seed, it chooses just as it would in a tournament."""
+
+    def __init__(
+        self, game: Game, spec: Spec, seat: SupportsIndex = 0, seed: SupportsIndex = 1
+    ) -> None:
+        text = spec if isinstance(spec, str) else dumps(spec)
+        agent = checked(library().spar_agent_new, game._rules, text.encode())
+        try:
+            self._player = checked(library().spar_player_new, agent)
+        except SparError:
+            library().spar_agent_free(agent)
+            raise
+        weakref.finalize(self, _free, self._player, agent, game)
+        self.game = game
+        self.start(seat, seed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        raise TypeError("a spar.Player cannot be copied or pickled; make another")
+
+    def start(self, seat: SupportsIndex, seed: SupportsIndex) -> None:
+        """Begins another match."""
+        self.seat = self.game._seat(seat)
+        library().spar_player_start(self._player, self.seat, checked_seed(seed))
+
+    def _own(self, state: State) -> Any:
+        if not isinstance(state, State) or state.game._saved != self.game._saved:
+            raise SparError("a player needs a State of its own game and parameters")
+        return state._bytes
+
+    def act(self, state: State) -> str:
+        """Its choice, in a state where it is the mover."""
+        raw = self._own(state)
+        if state.mover != self.seat:
+            raise SparError(f"it is not seat {self.seat}'s turn")
+        while (action := library().spar_player_think(self._player, raw, _SLICE)) < native.NO_ACTION:
+            pass
+        if action == native.NO_ACTION:
+            why = c.c_char_p()
+            library().spar_player_status(self._player, c.byref(why))
+            raise SparError(f"the agent forfeits: {(why.value or b'').decode(errors='replace')}")
+        return self.game.actions[int(action)]
+
+    def observe(self, state: State, action: Action) -> None:
+        """Call it for every action of every seat, before the action is applied."""
+        raw, number = self._own(state), self.game.action_number(action)
+        if self.game.actions[number] not in state.legal_actions():
+            raise SparError(f"{self.game.actions[number]!r} is not legal now")
+        library().spar_player_observe(self._player, raw, number)
+
+    def finish(self, state: State) -> None:
+        """Tells it how the match ended."""
+        self._own(state)
+        library().spar_player_finish(self._player, c.byref(state._results()[self.seat]))
