@@ -71,7 +71,7 @@ def _choose(agent: Agent, message: dict[str, Any]) -> str:
     return agent.game.actions[agent.game.action_number(action)]
 
 
-def _converse(source: AgentSource, lines: Iterable[str], answers: TextIO) -> None:
+def converse(source: AgentSource, lines: Iterable[str], answers: TextIO) -> None:
     for line in lines:
         message = json.loads(line)
         if message["type"] == "hello":
@@ -88,9 +88,9 @@ def _converse(source: AgentSource, lines: Iterable[str], answers: TextIO) -> Non
             agent.finish(message["outcome"], message["score"])
 
 
-def fix_hashes() -> None:
+def _fix_hashes() -> None:
     """Starts Python again, if need be, so that a set of names has one order in every process."""
-    if "PYTHONHASHSEED" not in os.environ or os.environ["PYTHONHASHSEED"] in ("", "random"):
+    if os.environ.get("PYTHONHASHSEED") != "0":
         os.execve(sys.executable, sys.orig_argv, {**os.environ, "PYTHONHASHSEED": "0"})
 
 
@@ -107,5 +107,5 @@ def serve(agent: AgentSource) -> None:
         raise SparError(
             "serve() is for a script that spar starts; here, give the agent to spar.run or play"
         )
-    fix_hashes()
-    _converse(agent, sys.stdin, claim_output())
+    _fix_hashes()
+    converse(agent, sys.stdin, claim_output())

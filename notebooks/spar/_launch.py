@@ -9,9 +9,8 @@ if __name__ == "__main__":
     sys.path[0] = os.path.dirname(sys.path[0])
     from spar import _agent
 
-    _agent.fix_hashes()
     answers = _agent.claim_output()
     with open(sys.argv[1], "rb") as file:
         sys.path[:] = pickle.load(file)
         source = pickle.load(file)
-    _agent._converse(source, sys.stdin, answers)
+    _agent.converse(source, sys.stdin, answers)

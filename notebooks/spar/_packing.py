@@ -68,7 +68,9 @@ def pack(source: AgentSource, folder: Path) -> dict[str, Any]:
             f"the agent {name} cannot be sent to another process ({error}); "
             "make that object in its start method"
         ) from error
-    command = [sys.executable, str(PACKAGE / "_launch.py"), str(stored), *_sources(kind)]
+    # A fixed hash seed gives a set of names one order in every process.
+    command = ["env", "PYTHONHASHSEED=0", sys.executable, str(PACKAGE / "_launch.py")]
+    command += [str(stored), *_sources(kind)]
     options = {"command": command, "repeatable": source.repeatable}
     if source.ban:
         options["ban"] = source.ban

@@ -10,14 +10,17 @@ from ._home import StrPath
 from ._program import call, failure
 
 
-@dataclasses.dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, repr=False)
 class Page:
     """A replay or a report. It shows by itself as a cell's last value, and needs no network."""
 
-    html: str = dataclasses.field(repr=False)
+    html: str
     text: str = ""
     """What the command printed."""
     height: int = 640
+
+    def __repr__(self) -> str:
+        return f"<spar.Page: {self.text.splitlines()[0] if self.text else 'empty'}>"
 
     def _repr_html_(self) -> str:
         return (

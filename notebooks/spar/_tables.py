@@ -72,7 +72,6 @@ def read(
     file.seek(0)
     header = next(csv.reader([file.readline().decode()]))
     types: dict[str, Any] = {name: "float64" for name in header if name in REAL}
-    types |= {name: "bool" for name in header if name in TRUTH}
     types |= {name: "string" for name in header if name in TEXT or name in text}
     file.seek(0)
     frame = pd.read_csv(
@@ -82,7 +81,9 @@ def read(
         na_values=[""],
     )
     for name in frame.columns:
-        if name not in types:
+        if name in TRUTH:
+            frame[name] = frame[name].astype("boolean" if frame[name].hasnans else "bool")
+        elif name not in types:
             frame[name] = _settle(frame[name])
         elif types[name] == "string":
             frame[name] = _unguard(frame[name], names)

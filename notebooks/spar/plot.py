@@ -184,7 +184,7 @@ def _heat(grid: pd.DataFrame, shades: pd.DataFrame, colours: str, ax: Axes, form
     ax.tick_params(length=0)
     for (y, x), value in np.ndenumerate(grid.to_numpy(float)):
         if not np.isnan(value) and len(columns) <= 16:
-            is_dark = sum(palette(shades.to_numpy(float)[y, x])[:3]) < 1.4
+            is_dark = sum(palette(shades.to_numpy(float)[y, x])[:3]) < 1.5
             ink = "white" if is_dark else "black"
             ax.text(x, y, format(value, form), ha="center", va="center", color=ink)
 

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 TOP = Path(__file__).resolve().parents[2]
-BUILD = Path(os.environ.get("SPAR_BUILD", TOP / "build-test"))
+BUILD = Path(os.environ.setdefault("SPAR_BUILD", str(TOP / "build-test")))
 PROGRAM = BUILD / "spar"
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|runtime error:")
 

@@ -1,0 +1,44 @@
+"""docs/columns.md has every column that any command writes, and no other."""
+
+import re
+
+import pytest
+from harness import TOP, plugin
+
+THROWS = {"game": "throws", "plugins": [plugin("throws")], "agents": ["rock", "paper"], "seeds": 30}
+FAMILIES = re.compile(r"^(param|metric|uses)_.*")
+
+
+def documented():
+    """The names in the first cells of each file's table, by the kind of folder and the file."""
+    found = {}
+    for part in (TOP / "docs/columns.md").read_text().split("\n## ")[1:]:
+        kind = "audit" if part.startswith("An audit") else "run"
+        for section in part.split("\n### ")[1:]:
+            cells = " ".join(re.findall(r"^\| (`.*?) \| \S", section, re.MULTILINE))
+            names = re.findall(r"`(.*?)`", cells)
+            found[kind, section.split()[0]] = {FAMILIES.sub(r"\1", name) for name in names}
+    return found
+
+
+@pytest.mark.slow
+def test_the_dictionary_and_the_files_agree(spar):
+    sides = [{"name": "a"}, {"name": "b", "params": {"bonus": 5}}]
+    claims = [{"name": "c", "check": "mean(score) > 0.1"}]
+    config = {**THROWS, "sides": sides, "pool": [{"name": "p"}], "claims": claims}
+    spar.run({**config, "sweep": {"rounds": [3, 5]}})
+    spar("compare", "out", "out")
+    small = ("--seeds", 30, "--agent", "mcts:iterations=8")
+    spar("audit", spar.write("duel.json", config), *small)
+    spar("audit", spar.write("solo.json", {**THROWS, "params": {"seats": 1}}), *small)
+    targets = [{"of": "mean(ticks)", "value": 4, "tolerance": 2}]
+    tune = {"params": {"rounds": {"min": 3, "max": 5}}, "targets": targets}
+    spar("tune", spar.write("tune.json", {**THROWS, "tune": tune}))
+    spar("import", spar.write("in.csv", "match_id,agent,score\n1,a,1\n1,b,0\n"), "--out", "theirs")
+
+    written = {}
+    for file in spar.folder.glob("*/**/*.csv"):
+        kind = "audit" if file.with_name("audit.json").exists() else "run"
+        header = file.read_text().partition("\n")[0].split(",")
+        written.setdefault((kind, file.name), set()).update(FAMILIES.sub(r"\1", n) for n in header)
+    assert written == documented()
