@@ -203,7 +203,7 @@ static json_t *describe_runs(const spar_audit *audit) {
         json_array_insert_new(runs, 0,
                               json_pack("{ss,sI,sI}", "run", trial->name, "seeds",
                                         (json_int_t)trial->seeds, "matches",
-                                        (json_int_t)(trial->seeds * trial->tournament.per_seed)));
+                                        (json_int_t)trial->seeds * trial->tournament.per_seed));
     }
     return runs;
 }

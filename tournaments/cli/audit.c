@@ -110,6 +110,7 @@ static spar_exit play(spar_call *call, spar_audit *audit) {
         json_decref(record);
     }
     spar_folder_release(&folder);
+    audit->folder = NULL;
     return status;
 }
 
