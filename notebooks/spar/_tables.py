@@ -61,7 +61,8 @@ def _settle(column: "pd.Series[Any]") -> "pd.Series[Any]":
     if column.dtype == object:
         return column.convert_dtypes()
     if column.dtype.kind == "f" and column.hasnans:
-        return column.convert_dtypes(convert_floating=False)
+        nullable = column.convert_dtypes()
+        return nullable if nullable.dtype.kind == "i" else column
     return column
 
 
