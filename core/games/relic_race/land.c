@@ -35,12 +35,7 @@ static void hurt_and_heal(const relic_play *play, int seat) {
 static void spread_blight(const relic_play *play) {
     const relic_rules *r = play->r;
     relic_state *s = play->s;
-    relic_set beside = {{0}};
-    for (int word = 0; word < 4; word++) {
-        for (uint64_t left = s->blight.words[word]; left; left &= left - 1) {
-            relic_join(&beside, &r->circles[1][word * 64 + __builtin_ctzll(left)]);
-        }
-    }
+    relic_set beside = relic_around(r, &s->blight);
     beside = relic_both(&beside, &s->map.land);
     beside = relic_without(&beside, &s->blight);
     for (int hex; (hex = relic_pop_hex(&beside)) != NOWHERE;) {

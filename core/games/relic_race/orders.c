@@ -54,10 +54,20 @@ int relic_action_tags(const void *data, const spar_state *view, spar_action acti
            (terrain == FORD && relic_steps(r, r->city[!view->mover], hex) == r->river_distance);
 }
 
-static spar_action *list_hexes(spar_action *actions, spar_action first, const relic_set *hexes) {
-    for (int word = 0; word < 4; word++, first += 64) {
-        for (uint64_t left = hexes->words[word]; left; left &= left - 1) {
-            *actions++ = first + __builtin_ctzll(left);
+/* Nearly every hex is a goal, so this writes four at a time and keeps those that are in the set.
+ * The attacks that are declared next leave room for the excess. */
+static spar_action *list_goals(spar_action *actions, spar_action first, const relic_set *hexes) {
+    static const spar_action members[16][4] = {
+        {0}, {0},    {1},    {0, 1},    {2},    {0, 2},    {1, 2},    {0, 1, 2},
+        {3}, {0, 3}, {1, 3}, {0, 1, 3}, {2, 3}, {0, 2, 3}, {1, 2, 3}, {0, 1, 2, 3}};
+    static const uint8_t counts[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    for (int word = 0; word < 4; word++) {
+        spar_action base = first + 64 * word;
+        for (uint64_t left = hexes->words[word]; left; left >>= 4, base += 4) {
+            for (int i = 0; i < 4; i++) {
+                actions[i] = base + members[left & 15][i];
+            }
+            actions += counts[left & 15];
         }
     }
     return actions;
@@ -73,9 +83,11 @@ int relic_legal(const void *data, const spar_state *view, spar_action *actions) 
     relic_set goals = s->map.land;
     relic_take(&goals, r->city[!seat]);
     relic_take(&goals, s->sides[seat].units[unit].hex);
-    end = list_hexes(end, r->first_action[ORDER_GO], &goals);
+    end = list_goals(end, r->first_action[ORDER_GO], &goals);
     relic_set targets = relic_targets(r, s, seat, unit);
-    end = list_hexes(end, r->first_action[ORDER_ATTACK], &targets);
+    for (int hex; (hex = relic_pop_hex(&targets)) != NOWHERE;) {
+        *end++ = relic_action(r, ORDER_ATTACK, hex);
+    }
     int last = s->parties[seat].beacons < r->beacons ? ORDER_BEACON : ORDER_TRACK;
     for (int order = ORDER_TRACK; order <= last; order++) {
         for (int relic = 0; relic < r->relics; relic++) {

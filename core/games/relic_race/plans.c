@@ -3,35 +3,41 @@
 
 typedef enum aim { AT_NOTHING, AT_RELIC, AT_RUIN, AT_SPAWN_POINT, AT_FORD } aim;
 
+enum { FOR_CARRIERS = 1, ON_THE_SIDE = 2 };
+
 typedef struct intent {
     const char *name;
     const char *tags;
     aim aim;
     int (*goal)(const relic_actor *me, int target); /* NULL for what is done on the spot. */
     const char *help;
+    unsigned flags;
 } intent;
 
 enum { PLAN_ATTACK, PLAN_REST, PLAN_TRACK, PLAN_BEACON };
 
 static const intent intents[] = {
-    {"attack", "attack", AT_NOTHING, NULL, "Kill the most pressing enemy in range."},
-    {"rest", "rest", AT_NOTHING, NULL, "Stay, and regain health."},
+    {"attack", "attack", AT_NOTHING, NULL, "Kill the most pressing enemy in range.", FOR_CARRIERS},
+    {"rest", "rest", AT_NOTHING, NULL, "Stay, and regain health.", FOR_CARRIERS},
     {"track", "track", AT_RELIC, NULL, "Take a relic's bearing, if that would rule out a ruin."},
     {"beacon", "beacon", AT_RELIC, NULL, "Show both seats a relic that this one has not located."},
-    {"deliver", NULL, AT_NOTHING, relic_goal_deliver, "Carry its relic to the city."},
+    {"deliver", NULL, AT_NOTHING, relic_goal_deliver, "Carry its relic to the city.", FOR_CARRIERS},
     {"fetch", NULL, AT_RELIC, relic_goal_fetch, "Go and claim a located relic."},
     {"await", NULL, AT_RELIC, relic_goal_await, "Wait beside a relic until the seat has room."},
     {"guard", NULL, AT_RELIC, relic_goal_guard, "Stand on a relic that it has no room for."},
     {"search", NULL, AT_RUIN, relic_goal_search, "Go to a ruin that may hold a relic."},
-    {"heal", NULL, AT_NOTHING, relic_goal_heal, "Rest at the nearest place that heals."},
-    {"retreat", NULL, AT_NOTHING, relic_goal_retreat, "Go to a safer hex within reach."},
+    {"heal", NULL, AT_NOTHING, relic_goal_heal, "Rest at the nearest place that heals.",
+     FOR_CARRIERS},
+    {"retreat", NULL, AT_NOTHING, relic_goal_retreat, "Go to a safer hex within reach.",
+     FOR_CARRIERS},
     {"escort", NULL, AT_NOTHING, relic_goal_escort,
-     "Keep beside the seat's carrier, or else its first unit."},
-    {"seal", "seal", AT_SPAWN_POINT, relic_goal_seal, "Go and stand on an open spawn point."},
-    {"hold_tower", "tower", AT_NOTHING, relic_goal_tower, "Stand on the tower."},
+     "Keep beside the seat's carrier, or else its first unit.", ON_THE_SIDE},
+    {"seal", "seal", AT_SPAWN_POINT, relic_goal_seal, "Go and stand on an open spawn point.",
+     ON_THE_SIDE},
+    {"hold_tower", "tower", AT_NOTHING, relic_goal_tower, "Stand on the tower.", ON_THE_SIDE},
     {"block", "block", AT_FORD, relic_goal_block, "Stand in a ford of the other seat's river."},
     {"lure", NULL, AT_NOTHING, relic_goal_lure,
-     "Lead the enemies near it on to the other seat's way home."},
+     "Lead the enemies near it on to the other seat's way home.", ON_THE_SIDE},
 };
 
 enum { PLANS = sizeof intents / sizeof *intents, RUINS_OFFERED = 3 };
@@ -235,18 +241,29 @@ spar_action relic_shortsighted_action(const void *data, const spar_state *view, 
     return head_for(&me, best);
 }
 
+/* A search has few tries to spare, so it is not offered long errands on the side, nor any to a
+ * carrier. Scripts and rivals can still name them. */
+static bool is_worth_trying(const relic_actor *me, spar_plan plan) {
+    const intent *what = &intents[plan.kind];
+    if (relic_carries(me->s, me->seat, me->unit) && !(what->flags & FOR_CARRIERS)) {
+        return false;
+    }
+    int goal = what->flags & ON_THE_SIDE ? what->goal(me, plan.target) : me->hex;
+    return goal != NOWHERE &&
+           relic_steps_to(me, goal) <= 1 + relic_points(me->r, me->s, me->seat, me->unit);
+}
+
 int relic_plans(const void *data, const spar_state *view, spar_plan *plans) {
     relic_actor me = relic_actor_of(data, view, view->mover);
     int count = 0;
     for (int kind = 0; kind < PLANS; kind++) {
-        const intent *plan = &intents[kind];
-        int most = plan->aim == AT_RUIN ? RUINS_OFFERED : 1;
-        if (plan->aim == AT_NOTHING) {
-            plans[count++] = (spar_plan){kind, SPAR_ANY_TARGET};
-        } else {
-            most = plan->goal == relic_goal_fetch ? me.r->relics : most;
-            count += rank_targets(&me, kind, most, plans + count);
-        }
+        const intent *what = &intents[kind];
+        int most = what->aim == AT_RUIN             ? RUINS_OFFERED
+                   : what->goal == relic_goal_fetch ? me.r->relics
+                                                    : 1;
+        plans[count] = (spar_plan){kind, SPAR_ANY_TARGET};
+        int offered = what->aim == AT_NOTHING ? 1 : rank_targets(&me, kind, most, plans + count);
+        count += offered && is_worth_trying(&me, plans[count]) ? offered : 0;
     }
     return count;
 }

@@ -297,6 +297,17 @@ static inline bool relic_meet(const relic_set *a, const relic_set *b) {
     return both.words[0] | both.words[1] | both.words[2] | both.words[3];
 }
 
+/* These hexes and all their neighbours. */
+static inline relic_set relic_around(const relic_rules *r, const relic_set *hexes) {
+    relic_set around = {{0}};
+    for (int word = 0; word < 4; word++) {
+        for (uint64_t left = hexes->words[word]; left; left &= left - 1) {
+            relic_join(&around, &r->circles[1][word * 64 + __builtin_ctzll(left)]);
+        }
+    }
+    return around;
+}
+
 /* Removes the lowest hex from a set and returns it, or NOWHERE if the set is empty. */
 static inline int relic_pop_hex(relic_set *set) {
     for (int i = 0; i < 4; i++) {

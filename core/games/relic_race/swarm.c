@@ -41,16 +41,16 @@ typedef struct hunt {
     int16_t prey[SEATS * MAX_UNITS];
     relic_set barred; /* The cities, and the hexes of shielded units. */
     relic_set dread;
-    bool has_field;
-    uint16_t field[MAX_HEXES]; /* Steps by land to the nearest unit. */
+    int known;
+    relic_set within[MAX_HEXES]; /* The land within 0, 1, ... `known` steps of a unit. */
 } hunt;
 
 static void scent(hunt *job) {
     const relic_rules *r = job->play->r;
     const relic_state *s = job->play->s;
     job->count = 0;
-    job->has_field = false;
-    job->barred = job->dread = (relic_set){{0}};
+    job->known = 0;
+    job->barred = job->dread = job->within[0] = (relic_set){{0}};
     for (int seat = 0; seat < SEATS; seat++) {
         unsigned shielded = relic_shielded(r, s, seat);
         relic_put(&job->barred, r->city[seat]);
@@ -58,6 +58,7 @@ static void scent(hunt *job) {
             int unit = relic_pop(&left);
             int hex = s->sides[seat].units[unit].hex;
             job->prey[job->count++] = (int16_t)hex;
+            relic_put(&job->within[0], hex);
             relic_join(&job->dread, &r->circles[relic_kind_of(r, s, seat, unit)->dread][hex]);
             if (shielded >> unit & 1) {
                 relic_put(&job->barred, hex);
@@ -66,26 +67,30 @@ static void scent(hunt *job) {
     }
 }
 
-static const uint16_t *field_of(hunt *job) {
-    if (!job->has_field) {
-        uint8_t costs[MAX_HEXES];
-        for (int hex = 0; hex < MAX_HEXES; hex++) {
-            costs[hex] = job->play->s->map.terrain[hex] != WATER;
+/* The steps by land from a hex to the nearest unit, or 0 if there is no unit. Sets of hexes spread
+ * several times faster than a field does, and only as far as they are asked to. */
+static int steps_to_prey(hunt *job, int hex) {
+    const relic_play *play = job->play;
+    int steps = 0;
+    for (; job->count && !relic_has(&job->within[steps], hex); steps++) {
+        if (steps == job->known) {
+            const relic_set *inner = &job->within[steps];
+            relic_set rim = steps ? relic_without(inner, inner - 1) : *inner;
+            relic_set wider = relic_around(play->r, &rim);
+            relic_join(&wider, inner);
+            job->within[++job->known] = relic_both(&wider, &play->s->map.land);
         }
-        spar_field_from(job->play->r->board, costs, job->prey, job->count, SPAR_FAR, job->field);
-        job->has_field = true;
     }
-    return job->field;
+    return steps;
 }
 
 /* The side that it tries first turns with the enemy and the turn, so that no seat is favoured. */
-static int next_hop(hunt *job, const relic_enemy *enemy) {
+static int next_hop(const hunt *job, const relic_enemy *enemy, const relic_set *nearer) {
     const relic_state *s = job->play->s;
-    const uint16_t *field = field_of(job);
     int first = enemy->id + s->head.ticks;
     for (int turn = 0; turn < SPAR_HEX_SIDES; turn++) {
         int hex = job->play->r->board->neighbours[enemy->hex][(first + turn) % SPAR_HEX_SIDES];
-        if (hex != SPAR_NO_TILE && field[hex] < field[enemy->hex] && !relic_has(&s->swarm, hex) &&
+        if (hex != SPAR_NO_TILE && relic_has(nearer, hex) && !relic_has(&s->swarm, hex) &&
             !relic_has(&job->barred, hex)) {
             return hex;
         }
@@ -126,13 +131,17 @@ static void chase(hunt *job, relic_enemy *enemy) {
         relic_emit(play, EVENT_HESITATE, SPAR_NOBODY, enemy->id, enemy->hex, 0);
         return;
     }
-    for (int steps = 0, hex; steps < enemy->speed && (hex = next_hop(job, enemy)) != NOWHERE;
-         steps++) {
-        if (job->field[hex] == 0) {
-            bite(job, enemy, hex);
+    int away = steps_to_prey(job, enemy->hex);
+    for (int steps = 0; steps < enemy->speed && away > 0; steps++) {
+        int hex = next_hop(job, enemy, &job->within[--away]);
+        if (hex == NOWHERE) {
             return;
         }
-        hop(play, enemy, hex);
+        if (away == 0) {
+            bite(job, enemy, hex);
+        } else {
+            hop(play, enemy, hex);
+        }
     }
 }
 
