@@ -67,12 +67,12 @@ static void scent(hunt *job) {
     }
 }
 
-/* The steps by land from a hex to the nearest unit, or 0 if there is no unit. Sets of hexes spread
+/* The steps by land from a hex to the nearest unit, or 0 if there is none. Sets of hexes spread
  * several times faster than a field does, and only as far as they are asked to. */
 static int steps_to_prey(hunt *job, int hex) {
     const relic_play *play = job->play;
-    int steps = 0;
-    for (; job->count && !relic_has(&job->within[steps], hex); steps++) {
+    for (int steps = 0; steps < play->r->hexes; steps++) {
+if (relic_has(&job->within[steps], hex)) { return steps; }
         if (steps == job->known) {
             const relic_set *inner = &job->within[steps];
             relic_set rim = steps ? relic_without(inner, inner - 1) : *inner;
@@ -80,8 +80,8 @@ static int steps_to_prey(hunt *job, int hex) {
             relic_join(&wider, inner);
             job->within[++job->known] = relic_both(&wider, &play->s->map.land);
         }
-    }
-    return steps;
+}
+return 0;
 }
 
 /* The side that it tries first turns with the enemy and the turn, so that no seat is favoured. */
