@@ -72,7 +72,9 @@ static void scent(hunt *job) {
 static int steps_to_prey(hunt *job, int hex) {
     const relic_play *play = job->play;
     for (int steps = 0; steps < play->r->hexes; steps++) {
-if (relic_has(&job->within[steps], hex)) { return steps; }
+        if (relic_has(&job->within[steps], hex)) {
+            return steps;
+        }
         if (steps == job->known) {
             const relic_set *inner = &job->within[steps];
             relic_set rim = steps ? relic_without(inner, inner - 1) : *inner;
@@ -80,8 +82,8 @@ if (relic_has(&job->within[steps], hex)) { return steps; }
             relic_join(&wider, inner);
             job->within[++job->known] = relic_both(&wider, &play->s->map.land);
         }
-}
-return 0;
+    }
+    return 0;
 }
 
 /* The side that it tries first turns with the enemy and the turn, so that no seat is favoured. */
