@@ -77,7 +77,7 @@ static void lay_ground(const maker *job) {
  * where it might lead nowhere. */
 static void dig_river(const maker *job, int seat) {
     const relic_rules *r = job->r;
-    int inland[SPAR_HEX_SIDES * MAX_RADIUS];
+    int inland[SPAR_HEX_SIDES * MAX_RADIUS] = {0};
     int count = 0;
     for (int i = 0; i < SPAR_HEX_SIDES * r->river_distance; i++) {
         spar_hex at = spar_hex_ring(r->board->hexes[r->city[0]], r->river_distance,
@@ -125,8 +125,8 @@ static int roomiest(const maker *job, const uint8_t *choices, int count, const u
  * room for the most landmarks that the ranges allow. */
 static void place_landmarks(const maker *job, int terrain, uint8_t *placed, int count) {
     const relic_rules *r = job->r;
-    uint8_t wild[MAX_HEXES];
-    uint8_t axis[2 * MAX_RADIUS + 1];
+    uint8_t wild[MAX_HEXES] = {0};
+    uint8_t axis[2 * MAX_RADIUS + 1] = {0};
     int wild_count = 0;
     int axis_count = 0;
     for (int hex = 0; hex < r->hexes; hex++) {

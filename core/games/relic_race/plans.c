@@ -151,7 +151,7 @@ static int drawback_of(const relic_actor *me, int kind, int target) {
 
 /* Writes up to `most` of a plan's targets, best first, and returns how many. */
 static int rank_targets(const relic_actor *me, int kind, int most, spar_plan *plans) {
-    int drawbacks[MAX_RUINS];
+    int drawbacks[MAX_RUINS] = {0};
     int targets = count_targets(me->r, &intents[kind]);
     if (intents[kind].aim == AT_RUIN) {
         rate_ruins(me, drawbacks);

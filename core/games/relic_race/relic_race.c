@@ -104,10 +104,15 @@ static const spar_game game = {
     .plan_features = relic_plan_features,
     .target_name = relic_target_name,
     .shortsighted_action = relic_shortsighted_action,
+    .observe = relic_observe,
     .agent_defaults =
         "{\"rival\": {\"personality\": \"hunter\"},"
-        " \"mcts\": {\"iterations\": 40, \"rollout\": \"racer\", \"margin\": 1, \"horizon\": 4,"
-        " \"opponents\": \"rollout\"}}",
+        " \"mcts\": {\"iterations\": 120, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
+        " \"opponents\": \"rollout\", \"exploration\": 0.1, \"widening\": 0.8},"
+        " \"flat_mc\": {\"iterations\": 120, \"rollout\": \"blocker\", \"margin\": 1,"
+        " \"horizon\": 8},"
+        " \"rhea\": {\"iterations\": 128, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
+        " \"length\": 2}}",
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -557,6 +557,9 @@ int relic_known_hex(const relic_state *s, int seat, int relic);
 void relic_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void relic_picture(const void *data, const spar_state *view, int seat, spar_text *text);
 
+/* observe.c */
+void relic_observe(const void *data, const spar_state *view, int seat, spar_observation *out);
+
 /* scene.c */
 void relic_scene(const void *data, const spar_state *view, int seat, const void *moment,
                  spar_scene *scene);

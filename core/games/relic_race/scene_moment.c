@@ -2,8 +2,8 @@
 #include "scene.h"
 
 static void flash(const relic_canvas *on, int hex, spar_colour colour, int width) {
-    spar_scene_add(on->scene,
-                   &(spar_shape){SPAR_FORM_BURST, 0, relic_centre(on, hex), width, .fill = colour});
+    spar_scene_add(on->scene, &(spar_shape){SPAR_FORM_BURST, 0, relic_centre(on, hex), width,
+                                            .fill = colour, .fade = 50});
 }
 
 static void point(const relic_canvas *on, spar_point from, spar_point to, spar_colour colour) {

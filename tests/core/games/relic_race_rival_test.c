@@ -207,5 +207,5 @@ TEST(scripted_play_keeps_its_hash) {
         spar_match_play(match);
         mixed = mixed * 31 + match->record->state_hash;
     }
-    CHECK_INT(mixed >> 1, 8246525854819463218);
+    CHECK_INT(mixed >> 1, 61411768820288756);
 }
