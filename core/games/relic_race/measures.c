@@ -59,8 +59,8 @@ static const measure metrics[] = {
     {"turns_blocked", "Walks that a unit of the other seat stopped, or forced into a detour."},
     {"target_switches", "Times that a unit was sent elsewhere before it had reached its goal."},
     {"turns_stuck",
-     "Turns, from the third in a row, on which a unit with a relic to fetch or bring "
-     "and nobody beside it in its way stood idle or paced between two hexes."},
+     "Turns, from the third in a row, on which a unit with a relic to fetch or bring stood idle "
+     "outside its city or paced between two hexes, with nobody beside it or about to bite it."},
     {"wounds", "Health lost."},
     {"healed", "Health regained."},
     {"turns_short", "For the loser, how many turns sooner it had to be to get most of the relics: "

@@ -109,8 +109,12 @@ static bool has_errand(const relic_rules *r, const relic_state *s, int seat, int
     return relic_carries(s, seat, unit) || (is_any_loose && relic_may_claim(r, s, seat, unit));
 }
 
-static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, int hex) {
+/* Whether it had an enemy to run from, or now has an enemy or a foe beside it. */
+static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, int from, int hex) {
     bool is_beside = relic_meet(&s->swarm, &r->circles[1][hex]);
+    for (int i = 0; i < s->enemy_count; i++) {
+        is_beside |= relic_steps(r, from, s->enemies[i].hex) <= s->enemies[i].speed;
+    }
     for (unsigned left = s->parties[!seat].alive; left;) {
         is_beside |= relic_steps(r, hex, s->sides[!seat].units[relic_pop(&left)].hex) == 1;
     }
@@ -127,7 +131,7 @@ static void note_progress(const relic_play *play, int seat, int unit, int from, 
     bool is_stalled = !is_busy && self->hex != play->r->city[seat] &&
                       (self->hex == from || self->hex == self->before) &&
                       has_errand(play->r, play->s, seat, unit) &&
-                      !is_hindered(play->r, play->s, seat, self->hex);
+                      !is_hindered(play->r, play->s, seat, from, self->hex);
     self->stall = is_stalled ? self->stall + 1 : 0;
     self->before = (uint8_t)from;
     side->tallies[TALLY_STUCK] += self->stall >= PATIENCE;
