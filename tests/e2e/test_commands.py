@@ -137,3 +137,9 @@ def test_the_shipped_tournaments_are_sound(spar, name):
     estimate = spar.json("run", TOP / "configs" / f"{name}.json", "--dry-run")
     assert estimate["matches"] >= 2000
     assert estimate["sample_faults"] == 0
+
+
+def test_bench_gives_up_a_match_that_would_take_hours(spar):
+    figures = spar.json("bench", "territory", "--for", "0.2s")
+    assert figures["agent_matches_per_second"] is None
+    assert figures["simulations_per_second"] > 0

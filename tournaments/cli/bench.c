@@ -78,6 +78,39 @@ static timed repeat(void (*volatile job)(rig *), rig *self, double seconds) {
     return total;
 }
 
+/* A search can take hours over a long game. So its first match is played in slices that grow with
+ * the time spent, and given up at the limit. That counts as no runs. */
+static timed try_one_match(rig *self, double seconds) {
+    const spar_rules *rules = self->match.rules;
+    spar_state *state = self->match.state;
+    spar_player *const *players = self->match.players;
+    double start = spar_now();
+    for (int64_t slices = 0; !spar_state_is_over(state) && spar_now() < start + seconds; slices++) {
+        spar_action action = spar_player_think(players[state->mover], state, 1 + slices / 8);
+        if (action == SPAR_NO_ACTION) {
+            break;
+        }
+        for (int seat = 0; action != SPAR_THINKING && seat < rules->seats; seat++) {
+            spar_player_observe(players[seat], state, action);
+        }
+        if (action != SPAR_THINKING) {
+            spar_state_apply(rules, state, action, NULL);
+        }
+    }
+    return (timed){spar_state_is_over(state), spar_now() - start};
+}
+
+static timed time_agent(rig *self, double seconds) {
+    timed first = try_one_match(self, seconds);
+    if (first.runs > 0 && first.seconds < seconds / 2) {
+        return repeat(match_once, self, seconds - first.seconds);
+    }
+    for (int seat = 0; seat < self->match.rules->seats; seat++) {
+        self->iterations += self->match.players[seat]->iterations;
+    }
+    return first;
+}
+
 static void print_figures(const json_t *figures) {
     static const char *const lines[][3] = {
         {"state_bytes", "state", "bytes"},
@@ -92,9 +125,13 @@ static void print_figures(const json_t *figures) {
            spar_json_get_string(figures, "agent"));
     spar_text table = {0};
     for (int i = 0; i < SPAR_COUNT(lines); i++) {
-        double value = json_number_value(json_object_get(figures, lines[i][0]));
-        spar_text_add(&table, "%s\t%s\t%s\n", lines[i][1], spar_phrase_rate(value).text,
-                      lines[i][2]);
+        const json_t *value = json_object_get(figures, lines[i][0]);
+        if (json_is_null(value)) {
+            spar_text_add(&table, "%s\t-\tnone ended in the time; --for gives more\n", lines[i][1]);
+        } else {
+            spar_text_add(&table, "%s\t%s\t%s\n", lines[i][1],
+                          spar_phrase_rate(json_number_value(value)).text, lines[i][2]);
+        }
     }
     spar_print_table(&table, "  ", "lrl");
 }
@@ -107,17 +144,17 @@ static json_t *measure(rig *plain, rig *chosen, double seconds) {
     timed clones = repeat(clone_once, plain, seconds / 10);
     timed playouts = repeat(playout_once, plain, seconds / 5);
     timed matches = repeat(match_once, plain, seconds / 5);
-    timed searches = repeat(match_once, chosen, seconds / 2);
+    timed searches = time_agent(chosen, seconds / 2);
     const spar_rules *rules = plain->match.rules;
-    return spar_need(json_pack("{ss,ss,sI,so,so,so,so,so,so}", "game", rules->game->name, "agent",
-                               chosen->agent->name, "state_bytes", (json_int_t)rules->state_size,
-                               "clone_ns", rounded(1e9 * clones.seconds / clones.runs),
-                               "playouts_per_second", rounded(playouts.runs / playouts.seconds),
-                               "matches_per_second", rounded(matches.runs / matches.seconds),
-                               "ticks_per_second", rounded((double)plain->ticks / matches.seconds),
-                               "agent_matches_per_second",
-                               rounded(searches.runs / searches.seconds), "simulations_per_second",
-                               rounded((double)chosen->iterations / searches.seconds)));
+    return spar_need(json_pack(
+        "{ss,ss,sI,so,so,so,so,so,so}", "game", rules->game->name, "agent", chosen->agent->name,
+        "state_bytes", (json_int_t)rules->state_size, "clone_ns",
+        rounded(1e9 * clones.seconds / clones.runs), "playouts_per_second",
+        rounded(playouts.runs / playouts.seconds), "matches_per_second",
+        rounded(matches.runs / matches.seconds), "ticks_per_second",
+        rounded((double)plain->ticks / matches.seconds), "agent_matches_per_second",
+        searches.runs > 0 ? rounded(searches.runs / searches.seconds) : json_null(),
+        "simulations_per_second", rounded((double)chosen->iterations / searches.seconds)));
 }
 
 static spar_exit run(spar_call *call) {
