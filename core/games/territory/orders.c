@@ -122,7 +122,7 @@ static int list_verbs(const land_rules *r, const land_state *s, const land_side 
 
 static int list_tiles(const land_rules *r, const land_state *s, const land_side *side,
                       spar_action *restrict actions) {
-    int seat = s->head.mover;
+    int seat = (uint8_t)s->head.mover;
     int count = 0;
     int tiles = side->tiles;
     for (const int16_t *at = r->frames[seat].order; count < tiles; at++) {

@@ -158,7 +158,8 @@ void land_write(const void *data, const spar_state *view, int seat, spar_writer 
     write_loose(r, s, seat, writer);
 }
 
-static void draw_map(const land_rules *r, const land_side *side, spar_text *text) {
+static void draw_map(const land_rules *r, const land_state *s, int seat, spar_text *text) {
+    const land_side *side = land_side_of(r, s, seat);
     for (int at = 0; at < r->tiles; at++) {
         spar_hex hex = r->board->hexes[at];
         const land_sight *sight = &land_sights(side)[at];
@@ -168,8 +169,9 @@ static void draw_map(const land_rules *r, const land_side *side, spar_text *text
                           land_tile_name(r, at, name));
         }
         if (sight->owner) {
-            spar_text_add(text, "%d%c%-2d", sight->owner - 1, land_duty_letter(sight->duty),
-                          sight->level);
+            const land_tile *tile = land_tile_at(r, s, at);
+            int duty = land_owns(tile, seat) ? tile->duty : sight->duty;
+            spar_text_add(text, "%d%c%-2d", sight->owner - 1, land_duty_letter(duty), sight->level);
         } else {
             spar_text_append(text, sight->type ? " *  " : land_sees(side, at) ? " .  " : " ~  ", 4);
         }
@@ -203,7 +205,7 @@ void land_picture(const void *data, const spar_state *view, int seat, spar_text 
     const land_side *side = land_side_of(r, s, seat);
     spar_text_add(text, "second %d of %d, %d orders left, asked for: %s", land_now(s),
                   r->limit_seconds, r->orders - side->orders_given, questions[side->asked]);
-    draw_map(r, side, text);
+    draw_map(r, s, seat, text);
     list_own_tiles(r, s, seat, text);
     for (int owner = 0; owner < r->seats; owner++) {
         const land_side *other = land_side_of(r, s, owner);

@@ -77,7 +77,7 @@ static void list_side(land_run *run, int seat) {
 
 /* It also drops the dead and joins stacks that have become alike. */
 void land_list_stacks(land_run *run) {
-    memset(run->here, 0, (size_t)run->r->tiles * sizeof run->here[0]);
+    memset(run->here, 0, (size_t)run->r->tiles * sizeof(land_link *));
     while (run->fight_count) {
         run->listed[run->fights[--run->fight_count]] &= ~LISTED_FIGHT;
     }

@@ -37,7 +37,7 @@ static void declare_state(land_rules *r, spar_setup *setup) {
     size_t tiles = (size_t)r->tiles;
     r->max_stacks = 9 * r->tiles / 4 / r->seats;
     r->max_piles = r->tiles / 4;
-    r->tile_size = sizeof(land_tile) + (size_t)(PATH_TYPES * r->max_level);
+    r->tile_size = sizeof(land_tile) + PATH_TYPES * (size_t)r->max_level;
     r->piles_at = (sizeof(land_state) + tiles * (r->tile_size + 1) + 3) / 4 * 4;
     r->sides_at = (r->piles_at + (size_t)r->max_piles * sizeof(land_pile) + 7) / 8 * 8;
     r->stacks_at = sizeof(land_side) + tiles * sizeof(land_sight);

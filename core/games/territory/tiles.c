@@ -70,7 +70,7 @@ void land_set_owner(land_run *run, int at, int seat) {
     if (tile->owner) {
         land_cancel_project(run, at);
         land_set_duty(run, at, DUTY_PASS);
-        memset(tile->trees, 0, (size_t)(PATH_TYPES * r->max_level));
+        memset(tile->trees, 0, PATH_TYPES * (size_t)r->max_level);
         tile->hp = land_min(tile->hp, land_full_hp(r, tile));
     }
     land_count_bonus(r, run->s, tile, -1);
