@@ -38,10 +38,14 @@ typedef struct land_stack {
     uint8_t came : 3; /* The direction plus one of the step that it took in the last march, or 0. */
     uint8_t is_held : 1; /* It waits to be merged. */
     uint8_t level;
+    /* Both members fill the union, or an initialiser could leave some of its bytes undefined. */
     union {
         int32_t cargo[RESOURCES]; /* Of gatherers. */
-        int32_t stop;             /* Of engineers: the second at which their stop ends, or 0. */
-        int32_t tower;            /* Of a scout: its tower's tile plus one, or 0. */
+        struct {
+            int32_t stop;  /* Of engineers: the second at which their stop ends, or 0. */
+            int32_t tower; /* Of a scout: its tower's tile plus one, or 0. */
+            int32_t unused[2];
+        };
     };
 } land_stack;
 
