@@ -20,13 +20,15 @@ if(SPAR_PROGRAM)
 endif()
 
 # Games and agents that exist to be tested, built as a user's plug-ins are.
+add_custom_target(spar_test_plugins)
+add_dependencies(spar_tests spar_test_plugins)
 file(GLOB plugin_files CONFIGURE_DEPENDS plugins/*.c)
 foreach(file IN LISTS plugin_files)
   get_filename_component(name "${file}" NAME_WE)
   add_library(test_plugin_${name} MODULE "${file}")
   set_target_properties(test_plugin_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name})
   target_link_libraries(test_plugin_${name} PRIVATE spar_flags)
-  add_dependencies(spar_tests test_plugin_${name})
+  add_dependencies(spar_test_plugins test_plugin_${name})
 endforeach()
 target_compile_definitions(spar_tests PRIVATE PLUGIN_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
 

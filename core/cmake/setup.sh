@@ -37,7 +37,8 @@ spar_install_for_build() {
     'zlib1g-dev=<zlib.h>'
 }
 
-# spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails.
+# spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails. It builds everything, or the
+# targets that SPAR_TARGETS lists.
 spar_build() {
   local top=$1 build=$2
   shift 2
@@ -45,7 +46,8 @@ spar_build() {
   (
     # Several commands may start at once, and only one may build.
     ! command -v flock >/dev/null || flock 9
-    local log=$build/build.log generator=()
+    local log=$build/build.log generator=() targets
+    read -ra targets <<<"${SPAR_TARGETS:-all}"
     # A build folder that was copied or moved with its checkout still points at the old place.
     if [[ -f $build/CMakeCache.txt ]] &&
       ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$top" "$build/CMakeCache.txt"; then
@@ -58,7 +60,7 @@ spar_build() {
     [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
     : >"$log"
     if { [[ -x $build/spar && $# == 0 ]] || cmake -S "$top" -B "$build" "${generator[@]}" "$@"; } &>>"$log" &&
-      cmake --build "$build" --parallel "$(nproc)" &>>"$log"; then
+      cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}" &>>"$log"; then
       # Warnings in a user's own agent or game are worth seeing.
       grep -A4 'warning:' "$log" >&2 || true
     else

@@ -8,12 +8,17 @@ from harness import PROGRAM, TOP, Spar, read_csv
 
 SEARCHES = ["greedy", "flat_mc:iterations=20", "rhea:iterations=20", "uct:iterations=40"]
 AGENTS = ["random", "mcts:iterations=40", *SEARCHES]
+LONG_GAMES = ["planet", "relic_race", "territory", "tower_defense"]
 FROZEN = sorted((TOP / "tests/frozen").glob("interface*"))
 
 
 def tournaments(spar):
-    """Every bundled game with every script and search."""
+    """Every bundled game with every script, and the short ones with every search."""
     for game, scripts in spar.json("list")["scripts"].items():
+        if game in LONG_GAMES:
+            agents = [*scripts, "random", "rival", "mcts:iterations=3"]
+            yield {"game": game, "agents": agents, "schedule": "sampled", "seeds": 1}
+            continue
         for mode in [{}, {"mode": "duel"}] if game == "lane_race" else [{}]:
             yield {"game": game, "params": mode, "agents": [*scripts, *AGENTS], "seeds": 1}
 

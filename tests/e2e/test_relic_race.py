@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 
 import pytest
 from harness import TOP, read_csv
@@ -65,7 +66,7 @@ def test_the_viewer_shows_each_hop_each_kill_and_what_a_unit_can_do(spar, browse
         return {piece["name"]: (piece["x"], piece["y"]) for piece in frame["pieces"]}
 
     hops = 0
-    for before, after in zip(frames, frames[1:], strict=False):
+    for before, after in pairwise(frames):
         old, new = places(before), places(after)
         moved = [n for n in new if n.startswith("enemy") and old.get(n, new[n]) != new[n]]
         if moved:
