@@ -202,3 +202,13 @@ def test_delta_pairs_variants_by_name_and_is_undecided_after_faults(spar):
     for runs in [("sound", "broken"), ("broken", "sound")]:
         (row,) = gate(spar, "abs(delta(mean(ticks))) < 50", status=4, runs=runs)
         assert "faults took rows" in row["note"]
+
+
+def test_a_change_in_score_stays_within_what_a_score_can_do(spar):
+    config = {"game": "lane_race", "agents": ["spend"], "seeds": 4}
+    spar.run(config, out="a")
+    spar.run(config, "--set", "opening.player_posts=0", out="b")
+    score = next(
+        row for row in spar.json("compare", "a", "b")["changes"] if row["column"] == "score"
+    )
+    assert -1 <= score["change_lo"] <= score["change"] < score["change_hi"] <= 1

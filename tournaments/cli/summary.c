@@ -291,9 +291,9 @@ static void print_text(const spar_results *results) {
     const spar_tournament *tournament = results->tournament;
     int64_t seeds = results->tally.seeds;
     const json_t *imported = spar_manifest_import(results->manifest);
-    printf("%s: %s matches of %s", tournament->name,
-           spar_phrase_count(imported ? results->matches : seeds * tournament->per_seed).text,
-           tournament->game->table.name);
+    int64_t matches = imported ? results->matches : seeds * tournament->per_seed;
+    printf("%s: %s match%s of %s", tournament->name, spar_phrase_count(matches).text,
+           matches == 1 ? "" : "es", tournament->game->table.name);
     if (!json_is_false(json_object_get(imported, "has_seeds"))) {
         printf(" on %s seed%s", spar_phrase_count(seeds).text, seeds == 1 ? "" : "s");
     }

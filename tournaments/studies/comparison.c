@@ -164,6 +164,10 @@ static void weigh(line *self, double z) {
         return;
     }
     double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
+    if (self->pair->quantities[self->index % self->pair->quantity_count].places[0] ==
+        SPAR_PLACE_SCORE) {
+        widest = fmin(widest, 1);
+    }
     if (!is_same(differences)) {
         self->change = spar_series_mean_within(differences, -widest, widest, z);
         self->clarity = 1 + (self->change.low > 0 || self->change.high < 0);
