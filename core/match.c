@@ -169,7 +169,7 @@ static const char *take_turns(spar_match *match) {
         if (left == 0) {
             return "the match passed the game's limit on decisions";
         }
-        if ((match->tick_limit > 0 && state->ticks >= match->tick_limit) ||
+        if ((match->tick_limit && state->ticks >= match->tick_limit) ||
             !take_turn(match, observed)) {
             return NULL;
         }

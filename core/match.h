@@ -56,7 +56,7 @@ typedef struct spar_match {
 
     /* The rest is optional. */
     spar_events *events;
-    int32_t tick_limit; /* If above 0, it stops at the first decision from that tick on. */
+    int32_t tick_limit; /* Unless 0, it stops at the first decision from that tick on. */
     bool is_timed;
     /* The record keeps up with every step, for a process that may die at any of them. */
     bool is_careful;

@@ -14,7 +14,9 @@ enum { TEAM = 4, SLICE = 7 };
  * and the others at the same action. No further seed is begun once the first matches have taken
  * their share. */
 #define MATCH_SECONDS 1.0
-#define FIRST_MATCHES_SECONDS 4.0
+#define FIRST_MATCHES_SECONDS 2.0
+/* A match that took this long, though it was cut, has single decisions that take seconds. */
+#define SLOW_SECONDS 1.5
 
 static const spar_check list[] = {
     {.name = "legal", "it always gives a legal action"},
@@ -92,7 +94,7 @@ static void on_action(spar_match *match, spar_action action) {
     if (self->is_measured && !*cut && spar_now() > self->end) {
         *cut = self->actions;
     }
-    match->tick_limit |= self->actions == *cut;
+    match->tick_limit = self->actions == *cut ? INT32_MIN : 0;
 }
 
 static void set_table(table *self, const trial *job) {
@@ -259,8 +261,8 @@ static void run_stages(trial *job, void (*how)(const trial *), int times) {
     }
 }
 
-void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds,
-                      double move_timeout) {
+void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, double move_timeout,
+                      bool is_in_passing) {
     spar_error ignored;
     spar_agent *rival = spar_need(spar_agent_new(agent->rules, "random", &ignored));
     spar_lanes lanes = spar_lanes_new(1, spar_record_size(agent->rules));
@@ -272,8 +274,15 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds,
                  spar_lanes_at(&lanes, 0),
                  .checks = spar_checks_share(list, SPAR_COUNT(list)),
                  .expected = spar_shared_new(digests)};
+    double began = spar_now();
     run_stages(&job, play_first, seeds);
-    if (!agent->is_unrepeatable) {
+    bool is_slow = job.expected[1].cut && spar_now() - began > SLOW_SECONDS * job.seeds;
+    if (is_slow && is_in_passing) {
+        fprintf(stderr,
+                "spar: it thinks long in %s, so only its first matches were checked; --game checks "
+                "all\n",
+                agent->rules->game->name);
+    } else if (!agent->is_unrepeatable) {
         run_stages(&job, play_again, job.seeds);
         run_stages(&job, play_in_turn, 1);
         run_stages(&job, play_at_once, 1);

@@ -37,7 +37,9 @@ void spar_checks_take(spar_checks *checks, spar_checks *shared);
 /* Plays random matches on seeds 1 to `seeds`. */
 void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double move_timeout);
 
-/* Plays the agent against random play, in each seat by turns. */
-void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, double move_timeout);
+/* Plays the agent against random play, in each seat by turns. `is_in_passing`, on one game of many,
+ * leaves out the repeats of matches that are very slow. */
+void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, double move_timeout,
+                      bool is_in_passing);
 
 #endif

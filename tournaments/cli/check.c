@@ -90,7 +90,8 @@ static spar_exit check_agent_on(spar_call *call, const char *game, int seeds, do
         spar_error_set(&call->error, "'%s' needs the terminal; use it with spar play", agent->name);
     } else if (agent) {
         spar_checks checks;
-        spar_check_agent(&checks, agent, seeds ? seeds : AGENT_SEEDS, move_timeout);
+        spar_check_agent(&checks, agent, seeds ? seeds : AGENT_SEEDS, move_timeout,
+                         !spar_call_value(call, "game"));
         status = report(call, game, &checks, games) ? SPAR_EXIT_DONE : SPAR_EXIT_FAILED;
     }
     spar_agent_free(agent);
