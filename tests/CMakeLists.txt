@@ -1,9 +1,6 @@
-option(SPAR_FUZZ "Build the fuzz targets in place of the test suites" OFF)
+option(SPAR_FUZZ "Build the fuzz targets too" OFF)
 if(SPAR_PROGRAM)
   add_subdirectory(fuzz)
-endif()
-if(SPAR_FUZZ)
-  return()
 endif()
 
 find_path(CUNIT_INCLUDE CUnit/CUnit.h REQUIRED)
@@ -34,3 +31,6 @@ target_compile_definitions(spar_tests PRIVATE PLUGIN_FOLDER="${CMAKE_CURRENT_BIN
 
 # For core/memory_test.c, which makes allocations fail.
 target_link_options(spar_tests PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+# The suites' own code is not where the time goes, and this compiles it twice as fast.
+target_compile_options(spar_tests PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -33,6 +33,7 @@ def test_its_claims_hold(spar):
     spar("run", TOP / "configs/claims/planet.json", "--out", "out")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.stem)
 def test_its_studies_are_valid(spar, study):
     spar("tune" if study.stem == "planet_tune" else "run", study, "--dry-run")

@@ -32,6 +32,7 @@ def test_the_claims_hold(spar):
     assert {row["verdict"] for row in read_csv(spar.folder / "out/claims.csv")} == {"holds"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", STUDIES, ids=lambda path: path.stem)
 def test_each_study_is_ready_to_run(spar, path):
     spar("tune" if "tune" in study(path) else "run", path, "--dry-run")

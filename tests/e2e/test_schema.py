@@ -38,14 +38,16 @@ def test_each_schema_is_valid_and_stands_alone(name):
 
 def shipped():
     for path in sorted((TOP / "configs").rglob("*.json")):
-        kind = {"games": path.stem, "scripts": "script", "agents": "agent", "schema": None}
-        name = kind.get(path.relative_to(TOP / "configs").parts[0], "tournament")
+        folder, *rest = path.relative_to(TOP / "configs").with_suffix("").parts
+        kind = {"scripts": "script", "agents": "agent", "schema": None}
+        name = rest[0] if folder == "games" else kind.get(folder, "tournament")
         if name == "script" and '"scores"' in path.read_text():
             name = "personality"
         if name:
             yield pytest.param(path, name, id=str(path.relative_to(TOP)))
 
 
+@pytest.mark.plain
 @pytest.mark.parametrize(("path", "name"), shipped())
 def test_every_shipped_file_validates(path, name):
     uncommented = re.sub(

@@ -27,6 +27,7 @@ def test_the_search_beats_the_rush(spar):
     assert sum(scores) >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("study", STUDIES, ids=lambda path: path.stem)
 def test_its_studies_are_valid(spar, study):
     spar("tune" if study.stem == "territory_tune" else "run", study, "--dry-run")

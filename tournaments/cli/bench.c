@@ -50,13 +50,17 @@ static void playout_once(rig *self) {
     spar_player_playout(player, player->scratch);
 }
 
+static void count_iterations(rig *self) {
+    for (int seat = 0; seat < SPAR_MAX_SEATS && self->match.players[seat]; seat++) {
+        self->iterations += self->match.players[seat]->iterations;
+    }
+}
+
 static void match_once(rig *self) {
     self->match.seed++;
     spar_match_play(&self->match);
     self->ticks += self->match.record->ticks;
-    for (int seat = 0; seat < self->match.rules->seats; seat++) {
-        self->iterations += self->match.players[seat]->iterations;
-    }
+    count_iterations(self);
 }
 
 typedef struct timed {
@@ -105,9 +109,7 @@ static timed time_agent(rig *self, double seconds) {
     if (first.runs > 0 && first.seconds < seconds / 2) {
         return repeat(match_once, self, seconds - first.seconds);
     }
-    for (int seat = 0; seat < self->match.rules->seats; seat++) {
-        self->iterations += self->match.players[seat]->iterations;
-    }
+    count_iterations(self);
     return first;
 }
 

@@ -175,7 +175,7 @@ static gating repeat_gate(const char *change, const world truths[2], int bond, i
     bool ok = spar_claims_read_for_two(&tournament, list, &error);
     json_decref(list);
     REQUIRE(ok);
-    spar_rng rng = spar_rng_derive((uint64_t)(seeds + bond), change);
+    spar_rng rng = spar_rng_derive((uint64_t)seeds + (uint64_t)bond, change);
     gating found = {0};
     for (int run = 0; run < runs; run++) {
         spar_evidence evidence[2];
