@@ -26,12 +26,14 @@ def spar_rate(rig: Rig) -> float:
 
 
 def openspiel_rate(rig: Rig, seed: int) -> float:
-    """One call plays them all in C++."""
+    """The package has no call for bare playouts. A search of one simulation is a C++ loop of as many
+    as its evaluator is given, from the first position."""
     playouts = rig.scaled(PLAYOUTS)
+    game = pyspiel.load_game("connect_four")
     evaluator = pyspiel.RandomRolloutEvaluator(playouts, seed)
-    state = pyspiel.load_game("connect_four").new_initial_state()
+    bot = pyspiel.MCTSBot(game, evaluator, 1.4, 1, 100, False, seed, False)
     before = time.perf_counter()
-    evaluator.evaluate(state)
+    bot.mcts_search(game.new_initial_state())
     return playouts / (time.perf_counter() - before)
 
 

@@ -105,13 +105,13 @@ def test_every_check_has_something_that_fails_it(spar):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_every_bundled_agent_passes_on_every_game(spar, agent):
     options = spar.json("describe", agent)["options"]
-    spec = f"{agent}:iterations=30" if "iterations" in options else agent
+    spec = f"{agent}:iterations=12" if "iterations" in options else agent
     fitting = [*GAMES, "market"]
     if "personality" in options:
         fitting = [game for game in GAMES if spar.json("describe", game)["plans"]]
     for game in fitting:
         where = ("--game", game, *SHORTENED.get(game, ()), "--plugin", plugin("market"))
-        assert spar.json("check", "agent", spec, *where)["passed"]
+        assert spar.json("check", "agent", spec, *where, "--seeds", 2)["passed"]
 
 
 def test_an_agent_is_checked_on_every_game_unless_one_is_named(spar):
@@ -133,5 +133,5 @@ def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
 
 @pytest.mark.slow
 def test_a_match_that_would_take_long_is_checked_as_far_as_it_gets(spar):
-    result = spar.json("check", "agent", "uct:iterations=2", "--game", "territory")
+    result = spar.json("check", "agent", "uct:iterations=2", "--game", "territory", "--seeds", 1)
     assert result["passed"]

@@ -14,7 +14,7 @@ enum { FIRST = 5, WAITING = 4 };
 static spar_window *saved_window(spar_text *bytes) {
     const spar_tournament *tournament = fuzz_tournament();
     spar_window *window = spar_window_new(tournament, FIRST, FIRST + WAITING + 1, 1);
-    spar_record *record = calloc(1, tournament->record_size);
+    spar_record *record = calloc(1, window->followed_size);
     MUST(record);
     for (int id = FIRST + 1; id <= FIRST + WAITING; id++) {
         spar_record_clear(record, tournament->variants[0].rules);
@@ -63,7 +63,8 @@ bool fuzz_one(const spar_text *input) {
     for (int id = 0; id < FIRST + 2 * WAITING; id++) {
         const void *record = spar_window_get(window, id);
         const void *original = spar_window_get(saved, id);
-        MUST(!record || (original && memcmp(record, original, window->record_size) == 0));
+        MUST(!record ||
+             (original && memcmp(record, original, spar_window_record_size(window, id)) == 0));
         found += record != NULL;
     }
     MUST(input->length >= 4 || found == WAITING);

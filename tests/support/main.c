@@ -1,4 +1,5 @@
-/* Runs the suites. An argument keeps only the tests whose file or name contains it. */
+/* Runs the suites. An argument keeps only the tests whose file or name contains it, or after a "-"
+ * only the others. */
 #include <CUnit/Basic.h>
 #include <inttypes.h>
 #include <math.h>
@@ -62,11 +63,13 @@ void test_check_text(const char *actual, const char *expected, bool whole, const
 
 int main(int argc, char **argv) {
     const char *filter = argc > 1 ? argv[1] : "";
+    bool leaves_out = *filter == '-';
+    filter += leaves_out;
     if (CU_initialize_registry() != CUE_SUCCESS) {
         return 1;
     }
     for (int i = 0; i < test_count; i++) {
-        if (strstr(tests[i].file, filter) || strstr(tests[i].name, filter)) {
+        if (leaves_out != (strstr(tests[i].file, filter) || strstr(tests[i].name, filter))) {
             CU_pSuite suite = CU_get_suite(tests[i].file);
             if (!suite) {
                 suite = CU_add_suite_with_setup_and_teardown(tests[i].file, NULL, NULL, NULL,
