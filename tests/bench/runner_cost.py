@@ -26,8 +26,8 @@ def spar_rate(rig: Rig) -> float:
 
 
 def openspiel_rate(rig: Rig, seed: int) -> float:
-    """The package has no call for bare playouts. A search of one simulation is a C++ loop of as many
-    as its evaluator is given, from the first position."""
+    """The package has no call for bare playouts. A search of one simulation is a C++ loop of as
+    many as its evaluator is given, from the first position."""
     playouts = rig.scaled(PLAYOUTS)
     game = pyspiel.load_game("connect_four")
     evaluator = pyspiel.RandomRolloutEvaluator(playouts, seed)
