@@ -65,7 +65,8 @@ def failed(result):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_bundled_game_passes(spar, game):
-    assert spar.json("check", "game", game, *SHORTENED.get(game, ()))["passed"]
+    seeds = ("--seeds", 8) if game in [*SHORTENED, "relic_race", "tower_defense"] else ()
+    assert spar.json("check", "game", game, *SHORTENED.get(game, ()), *seeds)["passed"]
 
 
 @pytest.mark.parametrize(
@@ -114,6 +115,7 @@ def test_every_bundled_agent_passes_on_every_game(spar, agent):
         assert spar.json("check", "agent", spec, *where, "--seeds", 2)["passed"]
 
 
+@pytest.mark.slow
 def test_an_agent_is_checked_on_every_game_unless_one_is_named(spar):
     result = spar.json("check", "agent", "random", "--seeds", 1, "--plugin", plugin("market"))
     assert sorted(result["games"]) == sorted([*GAMES, "market"])

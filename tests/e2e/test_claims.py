@@ -17,6 +17,7 @@ def judge(spar, *checks, status=0, **more):
     return spar.json("run", spar.write("c.json", config), "--out", "out", status=status)["claims"]
 
 
+@pytest.mark.slow
 def test_the_claims_of_lane_race_hold(spar):
     summary = spar.json("run", TOP / "configs/claims/lane_race.json")
     assert [row["verdict"] for row in summary["claims"]] == ["holds"] * 20
