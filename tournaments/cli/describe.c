@@ -1,3 +1,4 @@
+#include <ctype.h>
 #include <stdio.h>
 
 #include "core/json.h"
@@ -5,6 +6,7 @@
 #include "core/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/results/cells.h"
 
 static const struct section {
     spar_list list;
@@ -33,6 +35,14 @@ static json_t *describe_param(const spar_param *param) {
                      param->help);
 }
 
+static void add_allowed(spar_text *out, const spar_param *param) {
+    if (has_range(param)) {
+        spar_text_add(out, "%.15g to %.15g", param->min, param->max);
+    } else {
+        spar_text_add(out, "%s", param->choices ? param->choices : spar_type_name(param->type));
+    }
+}
+
 static void add_param(spar_text *table, const char *path, const spar_param *param,
                       const json_t *value) {
     spar_text shown = {0};
@@ -43,11 +53,7 @@ static void add_param(spar_text *table, const char *path, const spar_param *para
     }
     spar_text_add(table, "%s%s\t%.24s%s\t", path, param->flags & SPAR_PER_SEAT ? " *" : "",
                   spar_text_string(&shown), shown.length > 24 ? "..." : "");
-    if (has_range(param)) {
-        spar_text_add(table, "%.15g to %.15g", param->min, param->max);
-    } else {
-        spar_text_add(table, "%s", param->choices ? param->choices : spar_type_name(param->type));
-    }
+    add_allowed(table, param);
     spar_text_add(table, "\t%s\n", param->help ? param->help : "");
     spar_text_free(&shown);
 }
@@ -144,20 +150,67 @@ static void print_game(const spar_rules *rules, const json_t *game) {
     print_names("\nPersonalities: ", json_object_get(game, "personalities"));
 }
 
+/* Text that is more than a word goes as a JSON string. Bare, it could lose its spaces, or a
+ * spreadsheet could take it for a date or a formula. */
+static void add_value_cell(spar_text *sheet, const json_t *value) {
+    const char *text = json_string_value(value);
+    if (!text || !*text || (isalpha((unsigned char)*text) && spar_is_name(text))) {
+        spar_cell_json(sheet, value);
+        return;
+    }
+    spar_text quoted = {0};
+    spar_json_write(value, 0, &quoted);
+    spar_cell_text(sheet, spar_text_string(&quoted));
+    spar_text_free(&quoted);
+}
+
+static bool print_sheet(const spar_rules *rules, spar_error *error) {
+    const spar_params *params = &spar_rules_inner(rules)->params;
+    if (!json_object_size(params->values)) {
+        return SPAR_FAIL(error, "%s has no parameters to put in a sheet", rules->game->name);
+    }
+    puts("parameter,value,allowed,help");
+    const char *path;
+    json_t *value;
+    json_object_foreach(params->values, path, value) {
+        const spar_param *param = spar_params_entry(params, path);
+        spar_text allowed = {0};
+        add_allowed(&allowed, param);
+        spar_text row = {0};
+        spar_text_add(&row, "%s,", path);
+        add_value_cell(&row, value);
+        spar_text_add(&row, ",");
+        spar_cell_text(&row, spar_text_string(&allowed));
+        spar_text_add(&row, ",");
+        spar_cell_text(&row, param->help ? param->help : "");
+        puts(spar_text_string(&row));
+        spar_text_free(&row);
+        spar_text_free(&allowed);
+    }
+    return true;
+}
+
 static spar_exit describe_game(spar_call *call) {
+    if (spar_call_value(call, "csv") && spar_call_value(call, "json")) {
+        spar_error_set(&call->error, "give --csv or --json, not both");
+        return SPAR_EXIT_BAD_INPUT;
+    }
     spar_rules *rules = spar_call_rules(call, call->words[0]);
     if (!rules) {
         return SPAR_EXIT_BAD_INPUT;
     }
     json_t *game = spar_need(game_json(rules));
+    bool ok = true;
     if (spar_call_value(call, "json")) {
-        spar_print_json(game);
+        spar_print_json(json_incref(game));
+    } else if (spar_call_value(call, "csv")) {
+        ok = print_sheet(rules, &call->error);
     } else {
         print_game(rules, game);
-        json_decref(game);
     }
+    json_decref(game);
     spar_rules_free(rules);
-    return SPAR_EXIT_DONE;
+    return ok ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
 }
 
 static spar_exit describe_agent(spar_call *call, const spar_agent_type *type) {
@@ -229,6 +282,10 @@ static spar_exit run(spar_call *call) {
         }
         spar_nearest_offer(&nearest, game->table.name);
     }
+    if (spar_call_value(call, "csv")) {
+        (void)SPAR_FAIL_UNKNOWN(&call->error, "game", &nearest);
+        return SPAR_EXIT_BAD_INPUT;
+    }
     for (const spar_agent_entry *agent = call->registry->agents; agent; agent = agent->next) {
         if (strcmp(agent->table.name, nearest.wanted) == 0) {
             return describe_agent(call, &agent->table);
@@ -238,7 +295,12 @@ static spar_exit run(spar_call *call) {
     return describe_scripts(call, &nearest);
 }
 
-static const spar_flag flags[] = {SPAR_SET_FLAG, SPAR_PARAMS_FLAG, SPAR_JSON_FLAG, {0}};
+static const spar_flag flags[] = {
+    SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
+    {"csv", .help = "print a game's parameters as a sheet, to edit and read back"},
+    SPAR_JSON_FLAG,
+    {0}};
 
 const spar_command spar_describe_command = {
     "describe",
