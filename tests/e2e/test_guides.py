@@ -71,7 +71,7 @@ def test_the_launcher_builds_and_keeps_standard_output_for_the_program(checkout,
 
 def test_adding_an_agent(checkout):
     follow("adding-an-agent.md", checkout)
-    assert changes(checkout) == {"agents/bold.c", "snapshots/bold1.so"}
+    assert changes(checkout) == {"agents/bold.c", "snapshots/bold1.so", "field.json"}
     best = read_csv(checkout / "results/bold/standings.csv")[0]
     assert best["agent"] == "bold"
     assert float(best["score"]) > 0.5

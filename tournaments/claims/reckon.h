@@ -1,4 +1,4 @@
-/* The interval of any expression over a claim's aggregates. docs/claims.md gives the method. */
+/* The interval of any expression over a claim's aggregates. docs/statistics.md has the method. */
 #ifndef SPAR_RECKON_H
 #define SPAR_RECKON_H
 

@@ -1,4 +1,4 @@
-/* tune.json, which is also what --json prints. docs/tuning.md lists its keys. */
+/* tune.json, which is also what --json prints. docs/results.md lists its keys. */
 #ifndef SPAR_TUNE_RECORD_H
 #define SPAR_TUNE_RECORD_H
 
