@@ -113,7 +113,7 @@ if(SPAR_PROGRAM)
   # Each agent is also linked alone, which is what `spar snapshot` hands out.
   set(agent_folder ${CMAKE_INSTALL_LIBDIR}/spar/agents)
   file(RELATIVE_PATH from_program "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
-  set_source_files_properties(tournaments/cli/call.c PROPERTIES
+  set_source_files_properties(tournaments/cli/home.c PROPERTIES
     COMPILE_DEFINITIONS SPAR_INSTALLED_PARTS="${from_program}/spar")
   foreach(name IN LISTS agents)
     add_library(spar_snapshot_${name} MODULE $<TARGET_OBJECTS:spar_agent_${name}>)

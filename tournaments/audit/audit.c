@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "tournaments/audit/findings.h"
 #include "tournaments/config/config.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/outline.h"
 
 static bool has_tags(const spar_audit *audit) {
@@ -164,10 +165,7 @@ const spar_trial *spar_audit_play(spar_audit *audit, const char *name, json_t *k
 }
 
 void spar_audit_measure(spar_audit *audit, const char *measure, json_t *row) {
-    if (!json_object_get(audit->measures, measure)) {
-        json_object_set_new(audit->measures, measure, json_array());
-    }
-    json_array_append_new(json_object_get(audit->measures, measure), spar_need(row));
+    json_array_append_new(spar_json_list_at(audit->measures, measure), spar_need(row));
 }
 
 static double share_of(const spar_audit *audit, int study) {
@@ -217,7 +215,7 @@ json_t *spar_audit_run(spar_audit *audit) {
         json_pack("{si,ss,ss,ss,ss,so,sb,sO,ss,ss,si,so,sO,so}", "format", SPAR_AUDIT_FORMAT,
                   "spar", SPAR_VERSION, "name", audit->subject->name, "game",
                   audit->subject->game->table.name, "variant", audit->variant->name, "seconds",
-                  spar_json_from_number(round(10 * (spar_now() - audit->began)) / 10), "complete",
+                  spar_json_rounded(spar_now() - audit->began, 10), "complete",
                   !json_array_size(audit->gaps) && audit->status == SPAR_EXIT_DONE, "gaps",
                   audit->gaps, "examiner", spar_json_get_string(audit->examiner, "name"),
                   "strong_agent", spar_json_get_string(audit->stronger, "name"), "comparisons",

@@ -4,6 +4,7 @@
 #define SPAR_AUDIT_H
 
 #include "tournaments/audit/trial.h"
+#include "tournaments/stats/scoring.h"
 
 enum { SPAR_AUDIT_FORMAT = 1 };
 #define SPAR_AUDIT_FILE "audit.json"
@@ -60,7 +61,7 @@ static inline const spar_rules *spar_audit_rules(const spar_audit *audit) {
 }
 
 static inline bool spar_audit_is_contest(const spar_audit *audit) {
-    return audit->variant->rules->seats > 1 && !audit->variant->rules->is_cooperative;
+    return spar_variant_is_contest(audit->variant);
 }
 
 static inline bool spar_audit_goes_on(const spar_audit *audit) {
@@ -97,6 +98,8 @@ json_t *spar_cast_spell_out(const spar_agent *agent);
 json_t *spar_cast_with(const json_t *agent, const char *name, const char *option, json_t *value);
 /* The same with another number of iterations, named for that. */
 json_t *spar_cast_with_budget(const json_t *agent, int64_t iterations);
+/* A copy of the stronger agent, under a name of its own for meeting the strategies. */
+json_t *spar_cast_stronger_rival(const spar_audit *audit);
 /* Its iterations, or 0 if they are not what limits it. */
 int64_t spar_cast_budget(const json_t *agent);
 

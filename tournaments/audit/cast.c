@@ -5,6 +5,7 @@
 #include "core/json.h"
 #include "core/spec.h"
 #include "tournaments/audit/audit.h"
+#include "tournaments/results/json_rows.h"
 
 #define DEFAULT_EXAMINER "mcts"
 
@@ -17,8 +18,8 @@ enum {
 
 int64_t spar_cast_budget(const json_t *agent) {
     const json_t *options = json_object_get(agent, "options");
-    bool is_overruled = json_number_value(json_object_get(options, "steps")) > 0 ||
-                        json_number_value(json_object_get(options, "seconds")) > 0;
+    bool is_overruled =
+        spar_json_get_number(options, "steps") > 0 || spar_json_get_number(options, "seconds") > 0;
     return is_overruled ? 0 : spar_json_get_integer(options, "iterations");
 }
 
@@ -52,6 +53,12 @@ json_t *spar_cast_spell_out(const spar_agent *agent) {
     return spar_need(json_pack("{ss,ss,so}", "name", agent->name, "type",
                                agent->library ? library.text : agent->type.table.name, "options",
                                json_deep_copy(agent->options.values)));
+}
+
+json_t *spar_cast_stronger_rival(const spar_audit *audit) {
+    json_t *rival = spar_need(json_copy(audit->stronger));
+    json_object_set_new(rival, "name", json_string("the stronger agent"));
+    return rival;
 }
 
 static json_t *from_spec(spar_audit *audit, const char *flag, const char *spec) {

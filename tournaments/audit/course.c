@@ -4,6 +4,7 @@
 #include "core/json.h"
 #include "tournaments/audit/findings.h"
 #include "tournaments/results/outline.h"
+#include "tournaments/stats/scoring.h"
 
 enum { EARLY_TENTH = 3, HALFWAY = 5 };
 
@@ -24,7 +25,7 @@ static void note_leads(void *context, const spar_course *course) {
     }
 }
 
-enum { LEVEL = -1, THE_GAME = SPAR_MAX_SEATS };
+enum { LEVEL = SPAR_NOBODY, THE_GAME = SPAR_MAX_SEATS };
 
 static int leader_at(courses *job, const spar_course *course, int tenth) {
     const double *leads = course->leads[tenth];
@@ -32,13 +33,7 @@ static int leader_at(courses *job, const spar_course *course, int tenth) {
         double median = spar_histogram_quantile(&job->leads[tenth], 0.5);
         return leads[0] > median ? 0 : leads[0] < median ? THE_GAME : LEVEL;
     }
-    int best = 0;
-    bool is_shared = false;
-    for (int seat = 1; seat < course->fixture.variant->schedule.seats; seat++) {
-        is_shared = leads[seat] == leads[best] || (is_shared && leads[seat] < leads[best]);
-        best = leads[seat] > leads[best] ? seat : best;
-    }
-    return is_shared ? LEVEL : best;
+    return spar_sole_best(leads, course->fixture.variant->schedule.seats);
 }
 
 static bool has_won(const spar_record *record, int seat) {

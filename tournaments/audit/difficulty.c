@@ -3,6 +3,7 @@
 
 #include "core/json.h"
 #include "tournaments/audit/findings.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/outline.h"
 
 enum { MOST_STEPS = 12, STAGE = 0, TIER, AXES };
@@ -12,14 +13,6 @@ typedef struct axis {
     const char *path;
     json_t *values;
 } axis;
-
-static void add_choices(json_t *values, const char *choices) {
-    while (*choices) {
-        size_t length = strcspn(choices, "|");
-        json_array_append_new(values, json_stringn(choices, length));
-        choices += length + (choices[length] != '\0');
-    }
-}
 
 /* Text names a row of a keyed table, which is the one that has the row in use. */
 static void add_rows(json_t *values, const spar_params *params, const char *in_use) {
@@ -42,7 +35,8 @@ static axis read_axis(const spar_rules *rules, const char *role) {
     axis self = {spar_rules_role(rules, role), spar_need(json_array())};
     const spar_param *param = self.path ? spar_params_entry(params, self.path) : NULL;
     if (param && param->type == SPAR_CHOICE) {
-        add_choices(self.values, param->choices);
+        json_decref(self.values);
+        self.values = spar_json_choices(param->choices);
     } else if (param && param->type == SPAR_TEXT) {
         add_rows(self.values, params, json_string_value(spar_params_get(params, self.path)));
     }

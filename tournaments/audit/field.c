@@ -23,8 +23,7 @@ static spar_figure payoff(const spar_audit *audit, const spar_trial *trial, int 
 }
 
 static spar_figure meet_stronger(spar_audit *audit, const spar_suspect *suspect, const char *run) {
-    json_t *rival = spar_need(json_copy(audit->stronger));
-    json_object_set_new(rival, "name", json_string("the stronger agent"));
+    json_t *rival = spar_cast_stronger_rival(audit);
     json_t *keys = json_pack("{s[Oo],ss}", "agents", suspect->detail, rival, "schedule",
                              spar_audit_is_contest(audit) ? "gauntlet" : "self_play");
     return payoff(audit, spar_audit_play(audit, run, keys, 1), 0, 1);

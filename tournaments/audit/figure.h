@@ -20,8 +20,10 @@ static inline void spar_figure_add(spar_figure *figure, double value, bool varie
     spar_series_add(&figure->series, value, varies, false);
 }
 
-/* Call after each seed's values. */
-void spar_figure_close_seed(spar_figure *figure);
+/* Call after each seed's values. Without a series' batches, a figure can be copied and dropped. */
+static inline void spar_figure_close_seed(spar_figure *figure) {
+    spar_series_close_seed(&figure->series, SPAR_NO_BATCH);
+}
 
 static inline bool spar_figure_exists(const spar_figure *figure) {
     return figure->series.sums.n > 0;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/json.h"
+#include "tournaments/results/json_rows.h"
 
 enum { MOST_RECHECKED = 12 };
 
@@ -137,10 +138,10 @@ static json_t *describe(const finding *self, double z) {
         suspect->example_direction ? suspect->example_direction : suspect->kind->direction;
     int64_t example =
         spar_query_example(suspect->query, suspect->is_reversed ? -direction : direction);
-    json_t *row = spar_need(
-        json_pack("{ss,sO,so,sO,ss}", "kind", suspect->kind->name, "subject", suspect->subject,
-                  "severity", spar_json_from_number(round(100 * self->severity) / 100), "finding",
-                  suspect->sentence, "measure", suspect->kind->measure));
+    json_t *row =
+        spar_need(json_pack("{ss,sO,so,sO,ss}", "kind", suspect->kind->name, "subject",
+                            suspect->subject, "severity", spar_json_rounded(self->severity, 100),
+                            "finding", suspect->sentence, "measure", suspect->kind->measure));
     spar_estimate_set(row, "value", spar_figure_estimate(&suspect->figure, z));
     json_object_set_new(row, "seeds", json_integer((json_int_t)suspect->figure.series.sums.seeds));
     json_object_set_new(row, "stronger_agent", json_string(self->verdict));

@@ -4,12 +4,13 @@
 #include <stdlib.h>
 
 #include "tournaments/audit/audit.h"
+#include "tournaments/stats/scoring.h"
 
 /* The score of the agent's first seat in a match, or NAN. With `agent` below 0, any agent's. */
 static double score_in(const spar_read_match *match, int agent) {
     for (int seat = 0; match->is_sound && seat < match->record->seats; seat++) {
         if (agent < 0 || match->fixture.agents[seat] == agent) {
-            return (double)spar_record_seat(match->record, seat)->result.score / SPAR_ONE;
+            return spar_record_score(match->record, seat);
         }
     }
     return NAN;

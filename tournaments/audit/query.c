@@ -2,28 +2,23 @@
 #include <math.h>
 
 #include "tournaments/audit/trial.h"
-
-static double score_of(const spar_record *record, int seat) {
-    return (double)spar_record_seat(record, seat)->result.score / SPAR_ONE;
-}
+#include "tournaments/stats/scoring.h"
 
 static double edge_of(const spar_record *record, int seat) {
     double total = 0;
     for (int other = 0; other < record->seats; other++) {
-        total += score_of(record, other);
+        total += spar_record_score(record, other);
     }
-    return score_of(record, seat) - total / record->seats;
+    return spar_record_score(record, seat) - total / record->seats;
 }
 
 /* `holders` gives the agent or the side of each seat. */
 static double against(const spar_record *record, int seat, const int *holders, int wanted) {
-    int rank = spar_record_seat(record, seat)->result.rank;
     double points = 0;
     int count = 0;
     for (int other = 0; other < record->seats; other++) {
-        int theirs = spar_record_seat(record, other)->result.rank;
         if (other != seat && holders[other] == wanted) {
-            points += (1 + (rank < theirs) - (rank > theirs)) / 2.0;
+            points += (double)spar_points_by_rank(record, seat, other) / SPAR_ONE;
             count++;
         }
     }
@@ -42,7 +37,7 @@ static double read_row(const spar_query *query, const spar_read_match *match, in
     }
     switch (query->reading) {
     case SPAR_READ_SCORE:
-        return score_of(record, seat);
+        return spar_record_score(record, seat);
     case SPAR_READ_EDGE:
         return edge_of(record, seat);
     case SPAR_READ_SHORTFALL:

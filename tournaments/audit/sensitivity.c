@@ -107,8 +107,7 @@ static json_t *outcome_name(spar_query query) {
 }
 
 static spar_figure recheck(spar_audit *audit, const spar_suspect *suspect, const char *run) {
-    json_t *rival = spar_need(json_copy(audit->stronger));
-    json_object_set_new(rival, "name", json_string("the stronger agent"));
+    json_t *rival = spar_cast_stronger_rival(audit);
     json_t *strategy =
         spar_audit_is_contest(audit) ? json_object_get(suspect->detail, "agent") : NULL;
     json_t *agents = spar_need(json_pack("[O*o]", strategy, rival));

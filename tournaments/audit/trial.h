@@ -3,8 +3,8 @@
 #define SPAR_TRIAL_H
 
 #include "tournaments/audit/figure.h"
+#include "tournaments/results/seed_reader.h"
 #include "tournaments/runner/runner.h"
-#include "tournaments/studies/seed_reader.h"
 
 /* More matches would only fill memory and disk: the intervals are tight already. */
 enum { SPAR_TRIAL_MATCHES = 20000 };
@@ -26,10 +26,6 @@ void spar_trial_free(spar_trial *trial);
 
 static inline const spar_read_match *spar_trial_seed(const spar_trial *trial, int64_t seed) {
     return trial->matches + seed * trial->tournament.per_seed;
-}
-
-static inline bool spar_match_varies(const spar_read_match *match) {
-    return match->record->used_random || match->fixture.is_drawn;
 }
 
 typedef enum spar_reading {

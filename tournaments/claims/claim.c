@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "tournaments/claims/change.h"
 #include "tournaments/config/field.h"
+#include "tournaments/config/variants.h"
 #include "tournaments/system/system.h"
 
 bool spar_expr_reads(const spar_expr *expr, int first, int end) {
@@ -135,22 +136,14 @@ static bool read_variants(spar_claim *claim, const json_t *list, spar_tournament
         return SPAR_FAIL_EXPECTED(error, list, "a list of variants' names");
     }
     for (size_t i = 0; i < json_array_size(list); i++) {
-        spar_nearest nearest = {0};
-        if (!spar_json_string(json_array_get(list, i), &nearest.wanted, error)) {
+        const char *name = NULL;
+        const spar_variant *variant = spar_json_string(json_array_get(list, i), &name, error)
+                                          ? spar_variant_find(tournament, name, error)
+                                          : NULL;
+        if (!variant) {
             return false;
         }
-        int v = 0;
-        while (v < tournament->variant_count &&
-               strcmp(tournament->variants[v].name, nearest.wanted) != 0) {
-            v++;
-        }
-        if (v == tournament->variant_count) {
-            for (v = 0; v < tournament->variant_count; v++) {
-                spar_nearest_offer(&nearest, tournament->variants[v].name);
-            }
-            return SPAR_FAIL_UNKNOWN(error, "variant", &nearest);
-        }
-        claim->applies[v] = true;
+        claim->applies[variant->number] = true;
     }
     return true;
 }

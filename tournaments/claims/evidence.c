@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tournaments/stats/scoring.h"
 #include "tournaments/system/system.h"
 
 static int open_case(spar_evidence *evidence, const spar_claim *claim,
@@ -221,7 +222,7 @@ void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixtur
              number++) {
             if (is_sound) {
                 add_row(evidence, &evidence->cases[*number], slots,
-                        record->used_random || fixture->is_drawn);
+                        spar_record_varies(fixture, record));
             } else {
                 lose_row(&evidence->cases[*number], slots);
             }

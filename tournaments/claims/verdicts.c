@@ -4,15 +4,10 @@
 
 #include "core/json.h"
 #include "tournaments/claims/reckon.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/system/system.h"
 
 enum { FEWEST_OBSERVED_SEEDS = 100 };
-
-static void set_figure(json_t *row, const char *key, double value) {
-    if (isfinite(value * 1e6)) {
-        json_object_set_new(row, key, spar_json_from_number(round(value * 1e6) / 1e6));
-    }
-}
 
 static const char *basis_of(const spar_claim *claim) {
     if (claim->is_observed) {
@@ -43,14 +38,13 @@ json_t *spar_verdict_new(const spar_case *self, double z) {
         claim->name, "verdict", is_decided ? decided : "undecided", "basis", basis_of(claim),
         "part", result.crux->source ? result.crux->source : claim->source, "seeds",
         (json_int_t)self->seeds));
-    set_figure(row, "value", result.figure.value);
-    set_figure(row, "value_lo", result.figure.low);
-    set_figure(row, "value_hi", result.figure.high);
+    spar_json_set_estimate(row, "value", result.figure, 1e6);
     if (!is_decided) {
         json_object_set_new(row, "note", why_undecided(self, &result));
         double more = ceil((result.growth - 1) * (double)self->seeds);
-        set_figure(row, "seeds_needed",
-                   !spar_case_is_spoilt(self) && more < SPAR_MAX_SEEDS ? fmax(1, more) : NAN);
+        if (!spar_case_is_spoilt(self) && more < SPAR_MAX_SEEDS) {
+            json_object_set_new(row, "seeds_needed", spar_json_from_number(fmax(1, more)));
+        }
     }
     return row;
 }
@@ -58,9 +52,8 @@ json_t *spar_verdict_new(const spar_case *self, double z) {
 /* A figure that is the same in every variant says nothing about what the variants change. */
 static void note_if_unmoved(json_t *rows, size_t first) {
     const json_t *value = json_object_get(json_array_get(rows, first), "value");
-    bool unmoved =
-        json_array_size(rows) > first + 1 &&
-        strcmp(spar_json_get_string(json_array_get(rows, first), "basis"), "interval") == 0;
+    bool unmoved = json_array_size(rows) > first + 1 &&
+                   spar_json_says(json_array_get(rows, first), "basis", "interval");
     for (size_t i = first; unmoved && i < json_array_size(rows); i++) {
         unmoved = json_equal(value, json_object_get(json_array_get(rows, i), "value"));
     }
@@ -84,14 +77,10 @@ json_t *spar_verdicts_new(const spar_evidence *evidence, double z) {
     return rows;
 }
 
-static bool says(const json_t *row, const char *key, const char *text) {
-    return strcmp(spar_json_get_string(row, key), text) == 0;
-}
-
 int spar_verdicts_count(const json_t *verdicts, const char *verdict) {
     int count = 0;
     for (size_t i = 0; i < json_array_size(verdicts); i++) {
-        count += says(json_array_get(verdicts, i), "verdict", verdict);
+        count += spar_json_says(json_array_get(verdicts, i), "verdict", verdict);
     }
     return count;
 }
@@ -101,9 +90,9 @@ int spar_verdicts_count(const json_t *verdicts, const char *verdict) {
 bool spar_verdicts_are_settled(const json_t *verdicts) {
     for (size_t i = 0; i < json_array_size(verdicts); i++) {
         const json_t *row = json_array_get(verdicts, i);
-        if (says(row, "verdict", "undecided") ||
-            (says(row, "basis", "observed") &&
-             (says(row, "verdict", "fails") ||
+        if (spar_json_says(row, "verdict", "undecided") ||
+            (spar_json_says(row, "basis", "observed") &&
+             (spar_json_says(row, "verdict", "fails") ||
               spar_json_get_integer(row, "seeds") < FEWEST_OBSERVED_SEEDS))) {
             return false;
         }

@@ -11,7 +11,9 @@
 #include "tournaments/cli/running.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/config/config.h"
+#include "tournaments/config/variants.h"
 #include "tournaments/report/report.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/system/disk.h"
 
 #define DEFAULT_SECONDS 120
@@ -38,20 +40,17 @@ static json_t *read_config(spar_call *call) {
 }
 
 static const spar_variant *pick_variant(spar_call *call, const spar_tournament *subject) {
-    spar_nearest nearest = {.wanted = spar_call_value(call, "variant")};
-    if (!nearest.wanted && subject->variant_count > 1) {
+    const char *name = spar_call_value(call, "variant");
+    if (!name && subject->variant_count > 1) {
         fprintf(stderr, "spar: auditing the first variant, '%s'; --variant names another\n",
                 subject->variants[0].name);
     }
-    for (int v = 0; v < subject->variant_count; v++) {
-        if (!nearest.wanted || strcmp(nearest.wanted, subject->variants[v].name) == 0) {
-            return &subject->variants[v];
-        }
-        spar_nearest_offer(&nearest, subject->variants[v].name);
+    const spar_variant *variant =
+        name ? spar_variant_find(subject, name, &call->error) : subject->variants;
+    if (!variant) {
+        spar_error_locate(&call->error, "--variant");
     }
-    spar_error_unknown(&call->error, "variant", &nearest);
-    spar_error_locate(&call->error, "--variant");
-    return NULL;
+    return variant;
 }
 
 /* The first record marks the folder as an audit's, should this one be killed. */
@@ -86,8 +85,7 @@ static spar_exit conclude(spar_call *call, const spar_audit *audit, json_t *reco
         spar_print_json(json_incref(record));
     }
     const json_t *first = json_array_get(json_object_get(record, "findings"), 0);
-    bool faulted =
-        strcmp(spar_json_get_string(first, "kind"), spar_status_name(SPAR_FAULTY_GAME)) == 0;
+    bool faulted = spar_json_says(first, "kind", spar_status_name(SPAR_FAULTY_GAME));
     return audit->status == SPAR_EXIT_DONE && faulted ? SPAR_EXIT_FAILED : audit->status;
 }
 

@@ -6,6 +6,7 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/clock.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/runner/progress.h"
 
 /* One agent in every seat, with what the jobs below count. */
@@ -139,7 +140,7 @@ static void print_figures(const json_t *figures) {
 }
 
 static json_t *rounded(double value) {
-    return spar_json_from_number(value < 1000 ? round(value * 100) / 100 : round(value));
+    return spar_json_rounded(value, value < 1000 ? 100 : 1);
 }
 
 static json_t *measure(rig *plain, rig *chosen, double seconds) {

@@ -141,6 +141,24 @@ bool spar_call_move_timeout(spar_call *call, double *out) {
     return ok || SPAR_FAIL_AT(&call->error, "--move-timeout");
 }
 
+bool spar_call_check_out(spar_call *call) {
+    const char *out = spar_call_value(call, "out");
+    return !out || *out || SPAR_FAIL(&call->error, "--out: expected a folder, found nothing");
+}
+
+/* A name is text, and must not steer the results to some other place. */
+spar_path spar_out_folder(const spar_call *call, const char *name) {
+    const char *out = spar_call_value(call, "out");
+    spar_path path = out ? spar_path_join(".", out) : spar_path_join("results", "");
+    size_t start = strlen(path.text);
+    for (size_t i = 0; !out && name[i]; i++) {
+        bool unsafe = name[i] == '/' || name[i] == '\\' || (i == 0 && name[i] == '.');
+        path.text[start + i] = unsafe ? '_' : name[i];
+        path.text[start + i + 1] = '\0';
+    }
+    return path;
+}
+
 spar_rules *spar_call_rules(spar_call *call, const char *game) {
     spar_error *error = &call->error;
     const spar_game_entry *entry = spar_registry_game(call->registry, game, error);
@@ -155,28 +173,4 @@ spar_rules *spar_call_rules(spar_call *call, const char *game) {
     spar_rules *rules = ok ? spar_rules_compile(call->registry, entry, &params, error) : NULL;
     spar_params_free(&params);
     return rules;
-}
-
-bool spar_is_checkout(const char *folder) {
-    spar_path mark = spar_path_join(folder, "core/include/spar/spar.h");
-    return spar_path_is_file(mark.text);
-}
-
-spar_path spar_program_folder(void) {
-    spar_path program = spar_path_absolute("/proc/self/exe");
-    return spar_path_folder(program.text);
-}
-
-spar_path spar_checkout(void) {
-    spar_path build = spar_program_folder();
-    spar_path top = spar_path_folder(build.text);
-    return spar_is_checkout(top.text) ? top : (spar_path){""};
-}
-
-spar_path spar_program_part(const char *name) {
-    spar_path program = spar_program_folder();
-    spar_path beside = spar_path_join(program.text, name);
-    return spar_path_is_file(beside.text)
-               ? beside
-               : spar_path_join(spar_path_join(program.text, SPAR_INSTALLED_PARTS).text, name);
 }

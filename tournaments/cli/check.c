@@ -4,6 +4,7 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/config/config.h"
+#include "tournaments/config/field.h"
 
 enum { GAME_SEEDS = 100, AGENT_SEEDS = 4 };
 
@@ -86,9 +87,7 @@ static spar_exit check_agent_on(spar_call *call, const char *game, int seeds, do
     spar_rules *rules = spar_call_rules(call, game);
     spar_agent *agent = rules ? spar_agent_new(rules, call->words[1], &call->error) : NULL;
     spar_exit status = SPAR_EXIT_BAD_INPUT;
-    if (agent && (agent->type.table.flags & SPAR_AGENT_INTERACTIVE)) {
-        spar_error_set(&call->error, "'%s' needs the terminal; use it with spar play", agent->name);
-    } else if (agent) {
+    if (agent && spar_agent_plays_unattended(agent, &call->error)) {
         spar_checks checks;
         spar_check_agent(&checks, agent, seeds ? seeds : AGENT_SEEDS, move_timeout,
                          !spar_call_value(call, "game"));

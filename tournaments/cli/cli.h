@@ -74,21 +74,15 @@ json_t *spar_parse_number(const char *text);
 bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out,
                         spar_error *error);
 
+/* Fails if --out is given and empty. */
+bool spar_call_check_out(spar_call *call);
+/* What --out gives, or else results/<name>. */
+spar_path spar_out_folder(const spar_call *call, const char *name);
+
 /* Compiles a game with the call's --params and --set. */
 spar_rules *spar_call_rules(spar_call *call, const char *game);
 
 /* All that `spar report` does. `claims` is a file that replaces the run's own, or NULL. */
 spar_exit spar_report_folder(spar_call *call, const char *folder, const char *claims);
-
-bool spar_is_checkout(const char *folder);
-
-/* The folder that holds this program. */
-spar_path spar_program_folder(void);
-
-/* A library that was built with this program: beside it, or where it was installed. */
-spar_path spar_program_part(const char *name);
-
-/* The source tree that this program was built in and still lies in, or "". */
-spar_path spar_checkout(void);
 
 #endif

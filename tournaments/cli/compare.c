@@ -8,6 +8,7 @@
 #include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/report/report.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/studies/comparison.h"
 #include "tournaments/system/disk.h"
@@ -32,10 +33,7 @@ static void print_params(const json_t *params, int variant_count) {
         add_value(&line, json_object_get(row, "before"));
         spar_text_add(&line, " to ");
         add_value(&line, json_object_get(row, "after"));
-        if (!json_object_get(changes, line.data)) {
-            json_object_set_new(changes, line.data, json_array());
-        }
-        json_array_append(json_object_get(changes, line.data), json_object_get(row, "variant"));
+        json_array_append(spar_json_list_at(changes, line.data), json_object_get(row, "variant"));
         spar_text_free(&line);
     }
     const char *change;
@@ -62,7 +60,7 @@ static void print_causes(const spar_stored runs[2], const json_t *comparison) {
         printf("  the %s %s is only in %s, so it is left out; give it one name in both to compare "
                "it\n",
                spar_json_get_string(row, "kind"), spar_json_get_string(row, "name"),
-               runs[strcmp(spar_json_get_string(row, "only_in"), "after") == 0].folder);
+               runs[spar_json_says(row, "only_in", "after")].folder);
     }
     for (size_t i = 0; i < json_array_size(agents); i++) {
         printf("  the agent %s\n", json_string_value(json_array_get(agents, i)));
@@ -76,19 +74,16 @@ static void print_causes(const spar_stored runs[2], const json_t *comparison) {
     }
 }
 
-static double number(const json_t *row, const char *key) {
-    return json_number_value(json_object_get(row, key));
-}
-
 static void add_change(spar_text *table, const json_t *row, bool names_variants) {
     const char *verdict = spar_json_get_string(row, "verdict");
     spar_text_add(table, "%s%s%s\t%s\t%.4g\t%.4g\t%+.3g\t", spar_json_get_string(row, "agent"),
                   names_variants ? ", in " : "",
                   names_variants ? spar_json_get_string(row, "variant") : "",
-                  spar_json_get_string(row, "column"), number(row, "before"), number(row, "after"),
-                  number(row, "change"));
+                  spar_json_get_string(row, "column"), spar_json_get_number(row, "before"),
+                  spar_json_get_number(row, "after"), spar_json_get_number(row, "change"));
     if (json_object_get(row, "change_lo")) {
-        spar_text_add(table, "%+.3g to %+.3g", number(row, "change_lo"), number(row, "change_hi"));
+        spar_text_add(table, "%+.3g to %+.3g", spar_json_get_number(row, "change_lo"),
+                      spar_json_get_number(row, "change_hi"));
     }
     spar_text_add(table, "\t%s\n", strcmp(verdict, "changed") == 0 ? "" : verdict);
 }
@@ -101,8 +96,8 @@ static void print_changes(const json_t *rows, bool scores, bool names_variants) 
     spar_text_add(&table, "agent\t\tbefore\tafter\tchange\tinterval\n");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        bool changed = strcmp(spar_json_get_string(row, "verdict"), "changed") == 0;
-        if (scores != (strcmp(spar_json_get_string(row, "column"), "score") == 0)) {
+        bool changed = spar_json_says(row, "verdict", "changed");
+        if (scores != (spar_json_says(row, "column", "score"))) {
             continue;
         }
         if ((scores || changed) && shown < MOST_SHOWN) {
@@ -166,10 +161,10 @@ static spar_path report_folder(const spar_call *call) {
 
 static bool check_out(spar_call *call) {
     const char *out = spar_call_value(call, "out");
-    bool ok =
-        !out || ((*out || SPAR_FAIL(&call->error, "expected a folder, found nothing")) &&
-                 spar_report_check_place(out, &call->error) && spar_folder_make(out, &call->error));
-    return ok || SPAR_FAIL_AT(&call->error, "--out");
+    return spar_call_check_out(call) &&
+           (!out ||
+            (spar_report_check_place(out, &call->error) && spar_folder_make(out, &call->error)) ||
+            SPAR_FAIL_AT(&call->error, "--out"));
 }
 
 /* A run that cannot be written to is still compared. */

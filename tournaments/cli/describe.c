@@ -7,6 +7,7 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/results/cells.h"
+#include "tournaments/results/outline.h"
 
 static const struct section {
     spar_list list;
@@ -67,11 +68,7 @@ static void print_table(const char *title, spar_text *table, const char *alignme
 
 static json_t *game_json(const spar_rules *rules) {
     const spar_compiled *compiled = spar_rules_inner(rules);
-    json_t *derived = json_object();
-    for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
-        const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
-        json_object_set_new(derived, item->name, spar_json_from_number(item->value));
-    }
+    json_t *derived = spar_outline_derived(rules);
     json_t *scripts = json_array();
     json_t *personalities = json_array();
     for (const spar_script_entry *script = compiled->entry->scripts; script;

@@ -8,10 +8,7 @@
 
 static void say_moved(const spar_folder *folder) {
     spar_text command = {0};
-    spar_text_add(&command, "spar compare ");
-    spar_shell_word(&command, folder->moved_to.text);
-    spar_text_add(&command, " ");
-    spar_shell_word(&command, folder->path.text);
+    spar_shell_compare(&command, folder->moved_to.text, folder->path.text);
     fprintf(stderr, "spar: the earlier import is now %s. To see what changed: %s\n",
             folder->moved_to.text, spar_text_string(&command));
     spar_text_free(&command);
@@ -29,9 +26,7 @@ static spar_exit run(spar_call *call) {
     for (spar_role role = 0; role < SPAR_ROLE_COUNT; role++) {
         options.columns[role] = spar_call_values(call, spar_role_flag(role))[0];
     }
-    const char *out = spar_call_value(call, "out");
-    if (out && !*out) {
-        spar_error_set(&call->error, "--out: expected a folder, found nothing");
+    if (!spar_call_check_out(call)) {
         return SPAR_EXIT_BAD_INPUT;
     }
     spar_path place = spar_out_folder(call, spar_path_stem(options.file).text);

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tournaments/cli/cli.h"
+#include "tournaments/cli/home.h"
 
 static const spar_command *const commands[] = {
     &spar_run_command,    &spar_play_command,     &spar_replay_command,   &spar_report_command,

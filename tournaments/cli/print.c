@@ -1,5 +1,6 @@
 #include "tournaments/cli/print.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -51,7 +52,7 @@ void spar_print_table(spar_text *rows, const char *indent, const char *alignment
     spar_text_free(rows);
 }
 
-void spar_shell_word(spar_text *out, const char *word) {
+static void add_shell_word(spar_text *out, const char *word) {
     bool plain = *word != '\0';
     for (const char *at = word; *at; at++) {
         plain = plain && (spar_is_name_char(*at) || strchr("-+=:,./@", *at));
@@ -67,6 +68,19 @@ void spar_shell_word(spar_text *out, const char *word) {
     spar_text_add(out, "'");
 }
 
+void spar_shell_replay(spar_text *out, const char *folder, int64_t match_id) {
+    spar_text_add(out, "spar replay %s", *folder == '-' ? "./" : "");
+    add_shell_word(out, folder);
+    spar_text_add(out, " %" PRId64, match_id);
+}
+
+void spar_shell_compare(spar_text *out, const char *before, const char *after) {
+    spar_text_add(out, "spar compare ");
+    add_shell_word(out, before);
+    spar_text_add(out, " ");
+    add_shell_word(out, after);
+}
+
 void spar_print_lines(const json_t *lines, const char *indent) {
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const char *line = json_string_value(json_array_get(lines, i));
@@ -75,5 +89,11 @@ void spar_print_lines(const json_t *lines, const char *indent) {
             putchar((unsigned char)*line < ' ' ? ' ' : *line);
         }
         putchar('\n');
+    }
+}
+
+void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high) {
+    if (low && high && !json_equal(low, high)) {
+        spar_text_add(out, " (%.4g to %.4g)", json_number_value(low), json_number_value(high));
     }
 }

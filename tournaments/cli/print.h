@@ -13,10 +13,14 @@ void spar_print_json(json_t *value);
  * 'l' or an 'r' for each column; any further columns go to the right. */
 void spar_print_table(spar_text *rows, const char *indent, const char *alignment);
 
-/* Adds a word as a shell needs it typed. */
-void spar_shell_word(spar_text *out, const char *word);
+/* These add a command, as a shell needs it typed. */
+void spar_shell_replay(spar_text *out, const char *folder, int64_t match_id);
+void spar_shell_compare(spar_text *out, const char *before, const char *after);
 
 /* Prints each string of a list, which may be NULL, on a line of its own. */
 void spar_print_lines(const json_t *lines, const char *indent);
+
+/* Adds " (low to high)", unless either is missing or they are equal. */
+void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high);
 
 #endif

@@ -7,13 +7,10 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/runner/progress.h"
 
 enum { MOST_SHOWN = 15 };
-
-static double number(const json_t *row, const char *key) {
-    return json_number_value(json_object_get(row, key));
-}
 
 static void print_second_opinion(const json_t *row, const char *agent) {
     static const char *const words[] = {"It holds", "It vanishes", "It is undecided"};
@@ -24,25 +21,27 @@ static void print_second_opinion(const json_t *row, const char *agent) {
         return;
     }
     printf("    %s with %s: %.2f (%.2f to %.2f).\n", words[verdict], agent,
-           number(row, "stronger_value"), number(row, "stronger_value_lo"),
-           number(row, "stronger_value_hi"));
+           spar_json_get_number(row, "stronger_value"),
+           spar_json_get_number(row, "stronger_value_lo"),
+           spar_json_get_number(row, "stronger_value_hi"));
 }
 
 static void print_finding(const json_t *record, const json_t *row, const char *folder) {
-    printf("\n%2.0f. %s\n", number(row, "rank"), spar_json_get_string(row, "finding"));
+    printf("\n%2.0f. %s\n", spar_json_get_number(row, "rank"),
+           spar_json_get_string(row, "finding"));
     if (json_object_get(row, "value_lo")) {
         printf("    Evidence: %s is %.2f (%.2f to %.2f), on %s seeds.\n",
-               spar_json_get_string(row, "measure"), number(row, "value"), number(row, "value_lo"),
-               number(row, "value_hi"),
+               spar_json_get_string(row, "measure"), spar_json_get_number(row, "value"),
+               spar_json_get_number(row, "value_lo"), spar_json_get_number(row, "value_hi"),
                spar_phrase_count(spar_json_get_integer(row, "seeds")).text);
         print_second_opinion(row, spar_json_get_string(record, "strong_agent"));
     }
     if (json_object_get(row, "match_id")) {
-        spar_text run = {0};
-        spar_shell_word(&run, spar_path_join(folder, spar_json_get_string(row, "run")).text);
-        printf("    To see it: spar replay %s%s %.0f --trace\n", *folder == '-' ? "./" : "",
-               spar_text_string(&run), number(row, "match_id"));
-        spar_text_free(&run);
+        spar_text command = {0};
+        spar_shell_replay(&command, spar_path_join(folder, spar_json_get_string(row, "run")).text,
+                          spar_json_get_integer(row, "match_id"));
+        printf("    To see it: %s --trace\n", spar_text_string(&command));
+        spar_text_free(&command);
     }
 }
 
@@ -56,7 +55,8 @@ void spar_print_audit(const json_t *record, const char *folder) {
     }
     printf("%s: an audit of %s, with %s matches in %s. The examiner was %s.\n",
            spar_json_get_string(record, "name"), spar_json_get_string(record, "game"),
-           spar_phrase_count(matches).text, spar_phrase_time(number(record, "seconds")).text,
+           spar_phrase_count(matches).text,
+           spar_phrase_time(spar_json_get_number(record, "seconds")).text,
            spar_json_get_string(record, "examiner"));
     for (size_t i = 0; i < json_array_size(findings) && i < MOST_SHOWN; i++) {
         print_finding(record, json_array_get(findings, i), folder);

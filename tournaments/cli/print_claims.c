@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "tournaments/claims/verdicts.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/runner/progress.h"
 
 /* Beyond this many, those that hold are left to the file. */
@@ -24,10 +25,8 @@ static void add_figure(spar_text *table, const json_t *row) {
     if (value) {
         spar_text_add(table, "%.4g", json_number_value(value));
     }
-    if (low && high && !json_equal(low, high)) {
-        spar_text_add(table, " (%.4g to %.4g)", json_number_value(low), json_number_value(high));
-    }
-    if (strcmp(spar_json_get_string(row, "basis"), "observed") == 0) {
+    spar_add_bounds(table, low, high);
+    if (spar_json_says(row, "basis", "observed")) {
         spar_text_add(table, "%sobserved", value ? ", " : "");
     }
 }
@@ -59,7 +58,7 @@ void spar_print_claims(json_t *verdicts, bool names_variants) {
     spar_text table = {0};
     for (size_t i = 0, shown = 0; i < count && shown < MOST_SHOWN; i++) {
         const json_t *row = json_array_get(verdicts, i);
-        if (count <= MOST_SHOWN || strcmp(spar_json_get_string(row, "verdict"), "holds") != 0) {
+        if (count <= MOST_SHOWN || !spar_json_says(row, "verdict", "holds")) {
             add_verdict(&table, row, names_variants);
             shown++;
         }

@@ -3,9 +3,11 @@
 #include <sys/statvfs.h>
 
 #include "core/json.h"
+#include "tournaments/cli/home.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/running.h"
 #include "tournaments/config/config.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/runner/progress.h"
 
 static double free_bytes(spar_path path) {
@@ -25,10 +27,10 @@ static void print_estimate(const spar_tournament *tournament, const json_t *esti
            spar_phrase_count(spar_json_get_integer(estimate, "seeds")).text,
            spar_phrase_count(spar_json_get_integer(estimate, "matches")).text);
     if (json_object_get(estimate, "seconds")) {
-        double bytes = json_number_value(json_object_get(estimate, "bytes"));
-        double room = json_number_value(json_object_get(estimate, "free_bytes"));
+        double bytes = spar_json_get_number(estimate, "bytes");
+        double room = spar_json_get_number(estimate, "free_bytes");
         printf("  time      about %s with --threads %d\n  disk      about %s, of %s free%s\n",
-               spar_phrase_time(json_number_value(json_object_get(estimate, "seconds"))).text,
+               spar_phrase_time(spar_json_get_number(estimate, "seconds")).text,
                (int)spar_json_get_integer(estimate, "threads"), spar_phrase_bytes(bytes).text,
                spar_phrase_bytes(room).text, bytes > room ? ": it will not fit" : "");
     }

@@ -31,29 +31,14 @@ static bool read_deadline(spar_call *call, double *deadline) {
 bool spar_running_read(spar_running *running, spar_call *call) {
     spar_run_options *options = &running->options;
     int64_t threads = spar_launch_threads();
-    const char *out = spar_call_value(call, "out");
     bool ok = (call->command == &spar_run_command || spar_launch_read().size < 2 ||
                SPAR_FAIL(&call->error, "only `spar run` can use several MPI ranks")) &&
               spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
               spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
-              read_deadline(call, &options->deadline) &&
-              (!out || *out || SPAR_FAIL(&call->error, "--out: expected a folder, found nothing"));
+              read_deadline(call, &options->deadline) && spar_call_check_out(call);
     options->threads = (int)threads;
     options->isolate = spar_call_value(call, "isolate") != NULL;
     return ok;
-}
-
-/* A name is text, and must not steer the results to some other place. */
-spar_path spar_out_folder(const spar_call *call, const char *name) {
-    const char *out = spar_call_value(call, "out");
-    spar_path path = out ? spar_path_join(".", out) : spar_path_join("results", "");
-    size_t start = strlen(path.text);
-    for (size_t i = 0; !out && name[i]; i++) {
-        bool unsafe = name[i] == '/' || name[i] == '\\' || (i == 0 && name[i] == '.');
-        path.text[start + i] = unsafe ? '_' : name[i];
-        path.text[start + i + 1] = '\0';
-    }
-    return path;
 }
 
 void spar_running_settle(spar_running *running, const spar_call *call) {
@@ -76,11 +61,8 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
         fprintf(stderr, "spar: moved the earlier run to %s, because %s\n", folder->moved_to.text,
                 folder->why_moved.message);
         spar_text command = {0};
-        spar_shell_word(&command, folder->moved_to.text);
-        spar_text_add(&command, " ");
-        spar_shell_word(&command, folder->path.text);
-        fprintf(stderr, "spar: to see what that changes: spar compare %s\n",
-                spar_text_string(&command));
+        spar_shell_compare(&command, folder->moved_to.text, folder->path.text);
+        fprintf(stderr, "spar: to see what that changes: %s\n", spar_text_string(&command));
         spar_text_free(&command);
     } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
         bool enough =

@@ -19,9 +19,6 @@ typedef struct spar_running {
 /* Reads the flags that need no tournament. */
 bool spar_running_read(spar_running *running, spar_call *call);
 
-/* What --out gives, or else results/<name>. */
-spar_path spar_out_folder(const spar_call *call, const char *name);
-
 /* Once the tournament is compiled, fills in the seeds and the folder where no flag gave them. */
 void spar_running_settle(spar_running *running, const spar_call *call);
 

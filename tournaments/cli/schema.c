@@ -50,8 +50,7 @@ static spar_exit run(spar_call *call) {
     const char *wanted = call->words[0] || out ? call->words[0] : "tournament";
     json_t *schemas = spar_schemas_new(call->registry, error);
     spar_exit status = SPAR_EXIT_DONE;
-    if (!schemas || (wanted && !keep_only(schemas, wanted, error)) ||
-        (out && !*out && !SPAR_FAIL(error, "--out: expected a folder, found nothing"))) {
+    if (!schemas || (wanted && !keep_only(schemas, wanted, error)) || !spar_call_check_out(call)) {
         status = SPAR_EXIT_BAD_INPUT;
     } else if (!out) {
         spar_print_json(json_incref(json_object_iter_value(json_object_iter(schemas))));

@@ -2,6 +2,7 @@
 #ifndef SPAR_SHOWING_H
 #define SPAR_SHOWING_H
 
+#include "tournaments/report/film.h"
 #include "tournaments/results/recording.h"
 #include "tournaments/runner/lane.h"
 #include "tournaments/system/system.h"
@@ -30,6 +31,8 @@ typedef struct spar_showing {
 void spar_showing_play(spar_showing *showing);
 void spar_showing_free(spar_showing *showing);
 
+/* What was played, with the agents' reasons. */
+spar_footage spar_showing_footage(const spar_showing *showing);
 bool spar_showing_record(const spar_showing *showing, const char *path, spar_error *error);
 /* Does nothing if no page is wanted. Returns SPAR_EXIT_FAILED, and says why on standard error, if
  * the game cannot be drawn. */

@@ -3,6 +3,7 @@
 
 #include "core/text.h"
 #include "tournaments/cli/cli.h"
+#include "tournaments/cli/home.h"
 #include "tournaments/system/disk.h"
 
 static const spar_agent_entry *find_agent(spar_call *call, const char *name) {

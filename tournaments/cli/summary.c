@@ -1,14 +1,15 @@
 #include "tournaments/cli/summary.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
+#include "tournaments/cli/print_standings.h"
 #include "tournaments/report/report.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/runner/progress.h"
@@ -16,109 +17,6 @@
 enum { MOST_VARIANTS_SHOWN = 12 };
 
 static const spar_status fault_kinds[] = {SPAR_CRASH, SPAR_TIMEOUT, SPAR_ILLEGAL, SPAR_FAULTY_GAME};
-
-static double number(const json_t *row, const char *key) {
-    return json_number_value(json_object_get(row, key));
-}
-
-static void add_score(spar_text *text, const json_t *row, const char *between) {
-    if (!json_object_get(row, "score")) {
-        spar_text_add(text, "-%sno matches", between);
-    } else if (json_is_true(json_object_get(row, "exact"))) {
-        spar_text_add(text, "%.3f%sexact", number(row, "score"), between);
-    } else {
-        spar_text_add(text, "%.3f%s%.3f to %.3f", number(row, "score"), between,
-                      number(row, "score_lo"), number(row, "score_hi"));
-    }
-}
-
-static void add_elo(spar_text *text, const json_t *row, bool names_group) {
-    if (!json_object_get(row, "elo")) {
-        spar_text_add(text, "\t-\t");
-        return;
-    }
-    spar_text_add(text, "\t%+.0f\t+/- %.0f", number(row, "elo"),
-                  (number(row, "elo_hi") - number(row, "elo_lo")) / 2);
-    if (names_group) {
-        spar_text_add(text, " in group %.0f", number(row, "group"));
-    }
-}
-
-static void print_sides(const spar_results *results, const spar_variant *variant) {
-    json_t *rows = spar_table_sides(results, variant);
-    spar_text table = {0};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        if (json_is_null(json_object_get(row, "opponent_side"))) {
-            spar_text_add(&table, "%s%s\t", table.length ? "" : "side\tscore\t95% interval\n",
-                          spar_json_get_string(row, "side"));
-            add_score(&table, row, "\t");
-            spar_text_add(&table, "\n");
-        }
-    }
-    json_decref(rows);
-    if (table.length) {
-        printf("\n");
-        spar_print_table(&table, "  ", "lrl");
-    }
-}
-
-/* Returns whether any line was exact. */
-static bool print_variant(const spar_results *results, const spar_variant *variant) {
-    static const char *const counts[] = {"matches", "wins", "draws", "losses", "faults"};
-    json_t *rows = spar_table_standings(results, variant);
-    bool any_exact = false;
-    spar_text table = {0};
-    double groups = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        groups = fmax(groups, number(json_array_get(rows, i), "group"));
-    }
-    spar_text_add(&table, "agent\tscore\t95%% interval%s\tmatches\twins\tdraws\tlosses\tfaults\n",
-                  groups ? "\tElo\t" : "");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        any_exact |= json_is_true(json_object_get(row, "exact"));
-        spar_text_add(&table, "%s\t", spar_json_get_string(row, "agent"));
-        add_score(&table, row, "\t");
-        if (groups) {
-            add_elo(&table, row, groups > 1);
-        }
-        for (int k = 0; k < SPAR_COUNT(counts); k++) {
-            spar_text_add(&table, "\t%s",
-                          spar_phrase_count(spar_json_get_integer(row, counts[k])).text);
-        }
-        spar_text_add(&table, "\n");
-    }
-    json_decref(rows);
-    if (results->tournament->variant_count > 1) {
-        printf("\n%s", variant->name);
-    }
-    printf("\n");
-    spar_print_table(&table, "  ", groups ? "lrlrl" : "lrl");
-    if (groups > 1) {
-        printf("\n  These groups never met, so their ratings cannot be compared.\n");
-    }
-    /* An import says so among its notes, with the cure. */
-    if (!spar_is_imported(variant) &&
-        spar_ratings_confuse_seats(&results->tally.variants[variant->number].ratings)) {
-        printf("\n  No agent changes seat, so Elo cannot tell strength from the seat's edge.\n");
-    }
-    print_sides(results, variant);
-    rows = spar_table_seats(results, variant);
-    if (json_array_size(rows) > 1 && !variant->rules->is_cooperative) {
-        add_score(&table, json_array_get(rows, 0), " (");
-        printf("\n  The first seat scores %s).\n", spar_text_string(&table));
-        spar_text_free(&table);
-    }
-    const json_t *first = json_array_get(rows, 0);
-    if (spar_is_imported(variant) && json_object_get(first, "elo")) {
-        printf("  With the agents' strength allowed for, the earlier seat is worth %+.0f Elo "
-               "(%+.0f to %+.0f).\n",
-               number(first, "elo"), number(first, "elo_lo"), number(first, "elo_hi"));
-    }
-    json_decref(rows);
-    return any_exact;
-}
 
 static json_t *describe_faults(const spar_results *results) {
     json_t *faults = spar_need(json_object());
@@ -130,13 +28,11 @@ static json_t *describe_faults(const spar_results *results) {
         const char *culprit = results->conduct.first_agents[status];
         spar_text command = {0};
         if (spar_manifest_import(results->manifest)) {
-            spar_text_add(&command, "look in matches.csv for match_id");
+            spar_text_add(&command, "look in matches.csv for match_id %" PRId64,
+                          results->conduct.firsts[status]);
         } else {
-            spar_text_add(&command, "spar replay %s",
-                          results->folder.path.text[0] == '-' ? "./" : "");
-            spar_shell_word(&command, results->folder.path.text);
+            spar_shell_replay(&command, results->folder.path.text, results->conduct.firsts[status]);
         }
-        spar_text_add(&command, " %" PRId64, results->conduct.firsts[status]);
         json_object_set_new(faults, spar_status_name(status),
                             json_pack("{sI,ss*,so*}", "matches",
                                       (json_int_t)results->conduct.counts[status], "first_agent",
@@ -155,10 +51,8 @@ static json_t *describe_withdrawn(const spar_results *results) {
         for (int i = 0; i < variant->schedule.agents; i++) {
             const char *name = variant->entrants[i].name;
             if (spar_conduct_is_withdrawn(&results->conduct, &variant->entrants[i])) {
-                if (!json_object_get(withdrawn, name)) {
-                    json_object_set_new(withdrawn, name, json_array());
-                }
-                json_array_append_new(json_object_get(withdrawn, name), json_string(variant->name));
+                json_array_append_new(spar_json_list_at(withdrawn, name),
+                                      json_string(variant->name));
             }
         }
     }
@@ -231,8 +125,10 @@ static void print_test(const spar_results *results, const json_t *stop) {
         printf("  The difference is %+.0f Elo (%+.0f to %+.0f). The test of %g against %g Elo "
                "stands at "
                "%.2f, and ends at %.2f or %.2f.\n",
-               number(stop, "elo"), number(stop, "elo_lo"), number(stop, "elo_hi"), test->elo0,
-               test->elo1, number(stop, "llr"), number(stop, "lower"), number(stop, "upper"));
+               spar_json_get_number(stop, "elo"), spar_json_get_number(stop, "elo_lo"),
+               spar_json_get_number(stop, "elo_hi"), test->elo0, test->elo1,
+               spar_json_get_number(stop, "llr"), spar_json_get_number(stop, "lower"),
+               spar_json_get_number(stop, "upper"));
     }
 }
 
@@ -300,7 +196,7 @@ static void print_text(const spar_results *results) {
     printf("\n");
     bool any_exact = false;
     for (int v = 0; v < tournament->variant_count && v < MOST_VARIANTS_SHOWN; v++) {
-        any_exact |= print_variant(results, &tournament->variants[v]);
+        any_exact |= spar_print_standings(results, &tournament->variants[v]);
     }
     if (tournament->variant_count > MOST_VARIANTS_SHOWN) {
         printf("\nThe other %d variants are in standings.csv.\n",

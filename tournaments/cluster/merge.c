@@ -6,7 +6,7 @@
 
 #include "core/json.h"
 #include "core/text.h"
-#include "tournaments/studies/seed_reader.h"
+#include "tournaments/results/seed_reader.h"
 
 enum { FLUSH_BYTES = 256 << 10 };
 

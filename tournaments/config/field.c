@@ -14,6 +14,11 @@ bool spar_name_claim(json_t *taken, const char *name, spar_error *error) {
     return is_new || SPAR_FAIL(error, "the name '%s' is used twice; give each its own", name);
 }
 
+bool spar_agent_plays_unattended(const spar_agent *agent, spar_error *error) {
+    return !(agent->type.table.flags & SPAR_AGENT_INTERACTIVE) ||
+           SPAR_FAIL(error, "'%s' needs the terminal; use it with spar play", agent->name);
+}
+
 bool spar_field_read(spar_variant *variant, const json_t *agents, const char *folder,
                      int first_identity, spar_pool *pool, spar_error *error) {
     size_t count = json_array_size(agents);
@@ -34,8 +39,7 @@ bool spar_field_read(spar_variant *variant, const json_t *agents, const char *fo
         variant->entrants[i] =
             (spar_entrant){agent ? agent->name : "", agent, .identity = first_identity + (int)i};
         ok = (agent && spar_name_claim(taken, agent->name, error) &&
-              (!(agent->type.table.flags & SPAR_AGENT_INTERACTIVE) ||
-               SPAR_FAIL(error, "'%s' needs the terminal; use it with spar play", agent->name))) ||
+              spar_agent_plays_unattended(agent, error)) ||
              SPAR_FAIL_AT(error, "agents[%zu]", i);
     }
     json_decref(taken);

@@ -18,4 +18,7 @@ void spar_field_describe(const spar_variant *variant, json_t *object);
 /* Notes a name in `taken`, unless it would look like an earlier one in a CSV file. */
 bool spar_name_claim(json_t *taken, const char *name, spar_error *error);
 
+/* Fails for an agent that needs the terminal. */
+bool spar_agent_plays_unattended(const spar_agent *agent, spar_error *error);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/script.h"
 #include "tournaments/config/schema_words.h"
+#include "tournaments/results/json_rows.h"
 
 static json_t *rule_schema(void) {
     json_t *rule = closed(NULL);
@@ -39,7 +40,7 @@ static json_t *score_schema(void) {
     add(rule, "plan", typed("string"), "The plan to score, once for each of its targets.");
     add(rule, "target", ranged("integer", 0, INT32_MAX), "Score this target alone.");
     add(rule, "if", expression(), "The condition under which the rule applies.");
-    add(rule, "score", with(expression(), "type", spar_schema_choices("number|string")),
+    add(rule, "score", with(expression(), "type", spar_json_choices("number|string")),
         "A number or an expression. The highest wins.");
     add(rule, "wait", typed("boolean"), "Whether the plan counts while it has no action.");
     add(rule, "help", typed("string"), "Why the rule is there.");
@@ -62,7 +63,7 @@ static json_t *optional_rules(json_t *rule) {
 /* Its traits are options of the agent that plays it, so that must be defined first. */
 static json_t *personality_schema(const json_t *definitions) {
     json_t *file = behaviour_schema("scores");
-    json_t *traits = spar_schema_choices(SPAR_TRAITS);
+    json_t *traits = spar_json_choices(SPAR_TRAITS);
     for (size_t i = 0; i < json_array_size(traits); i++) {
         const char *trait = json_string_value(json_array_get(traits, i));
         char name[SPAR_MAX_PARAM_PATH];

@@ -6,6 +6,7 @@
 #include "core/json.h"
 #include "core/param_value.h"
 #include "core/text.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/system/system.h"
 
 /* In a path, this stands for any seat, as "*" does for any row. */
@@ -30,14 +31,6 @@ json_t *spar_schema_ref(const char *format, ...) {
     return spar_need(ref);
 }
 
-json_t *spar_schema_choices(const char *choices) {
-    json_t *list = spar_need(json_array());
-    for (const char *at = choices; at; at = strchr(at, '|') ? strchr(at, '|') + 1 : NULL) {
-        json_array_append_new(list, json_stringn(at, strcspn(at, "|")));
-    }
-    return list;
-}
-
 static json_t *describe_type(const spar_param *param, spar_type type) {
     switch (type) {
     case SPAR_INT:
@@ -48,7 +41,7 @@ static json_t *describe_type(const spar_param *param, spar_type type) {
     case SPAR_BOOL:
         return json_pack("{ss}", "type", "boolean");
     case SPAR_CHOICE:
-        return json_pack("{so}", "enum", spar_schema_choices(param->choices));
+        return json_pack("{so}", "enum", spar_json_choices(param->choices));
     case SPAR_INT_LIST:
     case SPAR_TEXT_LIST:
         return json_pack("{ss,si,so}", "type", "array", "maxItems", SPAR_MAX_LIST_ITEMS, "items",
@@ -94,7 +87,7 @@ static json_t *group(const table_job *job, const char *path, size_t length) {
     if (!json_object_size(schema)) {
         bool is_row = length && path[length - 1] == '*' && !spar_string_starts(path, ANY_SEAT);
         json_object_set_new(schema, "type",
-                            is_row ? spar_schema_choices("object|null") : json_string("object"));
+                            is_row ? spar_json_choices("object|null") : json_string("object"));
         json_object_set_new(schema, "additionalProperties", json_false());
     }
     return schema;

@@ -15,9 +15,6 @@ json_t *spar_schema_sweep(const json_t *definitions, const char *name);
 /* {"$ref": ...} for the definition of this name. */
 json_t *spar_schema_ref(const char *format, ...) SPAR_PRINTF(1);
 
-/* The list of the words in "a|b|c". */
-json_t *spar_schema_choices(const char *choices);
-
 /* What spar_is_name accepts, as a regular expression. */
 #define SPAR_NAME_PATTERN "[^\\x00-/:-@\\[-\\^`{-\\x7f]+"
 

@@ -5,6 +5,7 @@
 #include "tournaments/config/config.h"
 #include "tournaments/config/schema_words.h"
 #include "tournaments/config/stop_rule.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/tune/problem.h"
 
 /* `params`: one source or a list of them, each a path or such an object. */
@@ -25,7 +26,7 @@ static void add_field(json_t *object) {
     json_t *lineups = list_of(list_of(typed("string"), SPAR_MAX_SEATS), SPAR_MAX_LINEUPS);
     json_t *nested = closed("lineups");
     json_object_set(json_object_get(nested, "properties"), "lineups", lineups);
-    json_t *named = json_pack("{so}", "enum", spar_schema_choices(SPAR_SCHEDULES));
+    json_t *named = json_pack("{so}", "enum", spar_json_choices(SPAR_SCHEDULES));
     add(object, "params", sources(typed("object")),
         "The game's parameters: an object, the path of a JSON or CSV file, or a list of those.");
     add(object, "agents", list_of(text_or(spar_schema_ref("agent")), SPAR_MAX_AGENTS),

@@ -6,6 +6,7 @@
 #include "core/expr.h"
 #include "core/json.h"
 #include "tournaments/config/schema_table.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/system/system.h"
 
 /* Adds the definitions "agent", "script" and "personality", and those of each agent type. */
@@ -45,7 +46,7 @@ static inline json_t *text_or(json_t *other) {
 static inline json_t *closed(const char *required) {
     json_t *schema = spar_need(json_pack("{ss,sb,s{sb}}", "type", "object", "additionalProperties",
                                          false, "properties", "$schema", true));
-    return required ? with(schema, "required", spar_schema_choices(required)) : schema;
+    return required ? with(schema, "required", spar_json_choices(required)) : schema;
 }
 
 static inline void add(json_t *object, const char *key, json_t *schema, const char *help) {

@@ -249,3 +249,18 @@ void spar_alternatives_free(spar_alternatives *list) {
     free(list->items);
     *list = (spar_alternatives){0};
 }
+
+const spar_variant *spar_variant_find(const spar_tournament *tournament, const char *name,
+                                      spar_error *error) {
+    for (int v = 0; v < tournament->variant_count; v++) {
+        if (strcmp(tournament->variants[v].name, name) == 0) {
+            return &tournament->variants[v];
+        }
+    }
+    spar_nearest nearest = {.wanted = name};
+    for (int v = 0; v < tournament->variant_count; v++) {
+        spar_nearest_offer(&nearest, tournament->variants[v].name);
+    }
+    spar_error_unknown(error, "variant", &nearest);
+    return NULL;
+}

@@ -3,6 +3,7 @@
 #define SPAR_VARIANTS_H
 
 #include "core/params.h"
+#include "tournaments/schedule/tournament.h"
 
 enum { SPAR_MAX_VARIANT_VALUES = 2000000 };
 
@@ -35,5 +36,9 @@ bool spar_alternatives_read_list(spar_alternatives *list, const json_t *config, 
 bool spar_alternatives_read_sheet(spar_alternatives *list, const spar_params *base,
                                   const spar_text *bytes, spar_error *error);
 void spar_alternatives_free(spar_alternatives *list);
+
+/* The compiled variant of this name, or NULL with the nearest one in the error. */
+const spar_variant *spar_variant_find(const spar_tournament *tournament, const char *name,
+                                      spar_error *error);
 
 #endif

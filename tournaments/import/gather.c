@@ -183,11 +183,9 @@ static bool read_facts(spar_intake *intake, const spar_sheet *sheet, int match, 
     int32_t *known = spar_intake_match_at(intake, match)->facts;
     for (int i = 0; i < SPAR_FACTS; i++) {
         if (facts[i] && known[i] && facts[i] != known[i]) {
-            spar_error_set(error,
-                           "'%s' is not what an earlier row of the match '%s' has. If ids are used "
-                           "again, give --match-id once for each column that tells matches apart",
-                           cell_of(intake, sheet, roles[i]),
-                           spar_lexicon_word(&intake->ids, match));
+            spar_error_set(
+                error, "'%s' is not what an earlier row of the match '%s' has. " SPAR_IF_IDS_RECUR,
+                cell_of(intake, sheet, roles[i]), spar_lexicon_word(&intake->ids, match));
             return blame(intake, roles[i], error);
         }
         known[i] = facts[i] ? facts[i] : known[i];

@@ -58,9 +58,7 @@ static bool check_whole(sorting *job, const spar_intake_match *match, bool *is_k
         return true;
     }
     if (match->rows > SPAR_MAX_SEATS) {
-        return SPAR_FAIL(error,
-                         "it has %d rows, and the limit is %d seats. If ids are used again, give "
-                         "--match-id once for each column that tells matches apart",
+        return SPAR_FAIL(error, "it has %d rows, and the limit is %d seats. " SPAR_IF_IDS_RECUR,
                          match->rows, SPAR_MAX_SEATS);
     }
     if (is_odd) {
@@ -71,13 +69,11 @@ static bool check_whole(sorting *job, const spar_intake_match *match, bool *is_k
     }
     bool is_short = !is_odd || match->rows < usual;
     return (is_short && options->skips_incomplete) ||
-           SPAR_FAIL(error, "%s. %s%s", error->message,
-                     is_short ? "Add --skip-incomplete to leave such matches out"
-                              : "If ids are used again, give --match-id once for each column that "
-                                "tells matches apart",
-                     is_odd && match->rows > 1
-                         ? ". If the number of seats varies, add --split-seats"
-                         : "");
+           SPAR_FAIL(
+               error, "%s. %s%s", error->message,
+               is_short ? "Add --skip-incomplete to leave such matches out" : SPAR_IF_IDS_RECUR,
+               is_odd && match->rows > 1 ? ". If the number of seats varies, add --split-seats"
+                                         : "");
 }
 
 static bool join_group(sorting *job, spar_intake_match *match, spar_error *error) {

@@ -111,6 +111,8 @@ static inline const char *spar_intake_label(const spar_intake *intake, int label
     return spar_lexicon_word(&intake->labels, label);
 }
 
+#define SPAR_IF_IDS_RECUR                                                                          \
+    "If ids are used again, give --match-id once for each column that tells matches apart"
 #define SPAR_NOTE(intake, ...) json_array_append_new((intake)->notes, json_sprintf(__VA_ARGS__))
 
 /* columns.c */

@@ -90,9 +90,7 @@ static bool seat_rows(const spar_intake *intake, const spar_intake_match *match,
         }
         rows[seat] = at;
         if (intake->has_seats && seat && key_of(intake, rows[seat - 1]) == key_of(intake, at)) {
-            return SPAR_FAIL(error,
-                             "it has two rows for the seat '%s'. If ids are used again, give "
-                             "--match-id once for each column that tells matches apart",
+            return SPAR_FAIL(error, "it has two rows for the seat '%s'. " SPAR_IF_IDS_RECUR,
                              spar_intake_label(intake, spar_intake_row_at(intake, at)->seat));
         }
     }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "core/text.h"
+#include "tournaments/stats/scoring.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -74,4 +75,14 @@ void spar_finder_say_names(spar_finder *self, const char *start, json_t *names, 
         spar_text_add(&text, "%s", end);
         spar_finder_say(self, &text);
     }
+}
+
+/* Fixed or imported line-ups give a seat its agent's strength. */
+bool spar_has_fair_seating(const spar_variant *variant) {
+    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS &&
+           !spar_is_imported(variant);
+}
+
+bool spar_has_meetings(const spar_variant *variant) {
+    return variant->schedule.agents > 1 && variant->schedule.kind != SPAR_SELF_PLAY;
 }

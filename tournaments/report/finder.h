@@ -1,4 +1,5 @@
-/* What the search for a run's findings needs at each step: cautious bounds, and words. */
+/* What the search for a run's findings needs at each step: cautious bounds, and words. The steps
+ * themselves are in find_*.c. */
 #ifndef SPAR_FINDER_H
 #define SPAR_FINDER_H
 
@@ -34,5 +35,18 @@ void spar_finder_say(spar_finder *self, spar_text *sentence);
 /* A sentence about the keys of an object, if it has any. */
 void spar_finder_say_names(spar_finder *self, const char *start, json_t *names, const char *joint,
                            const char *end);
+
+bool spar_has_fair_seating(const spar_variant *variant);
+bool spar_has_meetings(const spar_variant *variant);
+
+/* Each of these adds at most one finding. Those that return a truth say whether they did. */
+void spar_find_leader(spar_finder *self, const spar_variant *variant);
+void spar_find_ruler(spar_finder *self);
+void spar_find_hopeless(spar_finder *self, const spar_variant *variant);
+bool spar_find_swing(spar_finder *self);
+void spar_find_most_even(spar_finder *self);
+bool spar_find_edge(spar_finder *self, bool of_sides);
+void spar_find_even_seats(spar_finder *self, const spar_variant *variant);
+void spar_find_fitted_edge(spar_finder *self, const spar_variant *variant);
 
 #endif

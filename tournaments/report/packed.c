@@ -5,6 +5,7 @@
 
 #include "core/json.h"
 #include "tournaments/claims/verdicts.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/system/system.h"
 
 enum { MOST_CLAIMS = 2000 };
@@ -19,10 +20,7 @@ static json_t *place_of(spar_packed *table, const char *name) {
 
 static void add_cell(spar_packed *table, const char *key, json_t *value) {
     json_t *columns = json_is_string(value) ? table->named : table->figures;
-    if (!json_object_get(columns, key)) {
-        json_object_set_new(columns, key, json_array());
-    }
-    json_t *column = spar_need(json_object_get(columns, key));
+    json_t *column = spar_json_list_at(columns, key);
     for (size_t row = json_array_size(column); row < table->count; row++) {
         json_array_append(column, json_null());
     }
@@ -74,7 +72,7 @@ json_t *spar_packed_claims(json_t *verdicts) {
                             json_integer(spar_verdicts_count(verdicts, kinds[k])));
         for (size_t i = 0; i < json_array_size(verdicts); i++) {
             json_t *row = json_array_get(verdicts, i);
-            if (strcmp(spar_json_get_string(row, "verdict"), kinds[k]) == 0) {
+            if (spar_json_says(row, "verdict", kinds[k])) {
                 spar_packed_add(&table, json_pack("[O]", row));
             }
         }
@@ -90,9 +88,7 @@ void spar_packed_set(json_t *row, const char *key, double value) {
     while (scale < 1e6 && fabs(value) * scale < 1e4) {
         scale *= 10;
     }
-    if (isfinite(value)) {
-        json_object_set_new(row, key, spar_json_from_number(round(value * scale) / scale));
-    }
+    json_object_set_new(row, key, spar_json_rounded(value, scale));
 }
 
 void spar_packed_set_estimate(json_t *row, const char *key, spar_estimate estimate) {

@@ -71,7 +71,7 @@ static void log_action(shoot *job, const spar_state *state, spar_action action, 
     if (!has_room(job, job->action_bytes)) {
         return;
     }
-    spar_words *words = &job->camera.words;
+    spar_lexicon *words = &job->camera.words;
     int64_t seen_by = 0;
     for (int seat = 0; seat < job->rules->seats; seat++) {
         seen_by |= (int64_t)spar_state_shows(job->rules, state, action, seat) << seat;
@@ -79,11 +79,11 @@ static void log_action(shoot *job, const spar_state *state, spar_action action, 
     const char *text = spar_rules_name(job->rules, SPAR_ACTIONS, action);
     int64_t entry[] = {state->mover, LOG_ACTION, spar_words_code(words, text, strlen(text)), 0,
                        seen_by};
-    size_t before = words->text.length;
+    size_t before = words->words.length;
     if (has_room(job, job->note_bytes)) {
         entry[3] = spar_words_code(words, notes, strlen(notes));
     }
-    job->note_bytes += words->text.length - before;
+    job->note_bytes += words->words.length - before;
     job->action_bytes += add_entry(job, state->ticks, entry);
 }
 
@@ -217,8 +217,8 @@ bool spar_reel_shoot(spar_reel *reel, const spar_footage *footage, spar_pulse *p
     spar_text_append(text, job.log.data, job.log.length);
     spar_list_end(text);
     spar_text_add(text, "}");
-    spar_text_append(text, job.camera.words.text.data, job.camera.words.text.length);
-    if (text->failed || job.log.failed || job.camera.words.text.failed) {
+    spar_words_write(&job.camera.words, text);
+    if (text->failed || job.log.failed) {
         spar_out_of_memory();
     }
     free(state);

@@ -9,6 +9,7 @@
 #include "tournaments/report/trends.h"
 #include "tournaments/results/outline.h"
 #include "tournaments/results/tables.h"
+#include "tournaments/stats/scoring.h"
 
 enum { MOST_VARIANT_BYTES = 300000, REPLAY_BYTES = 400000, MOST_TELLING = 3 };
 
@@ -71,15 +72,6 @@ static json_t *describe_tables(const spar_results *results, size_t variants) {
         json_object_set_new(tables, kinds[k].name, spar_packed_finish(&table));
     }
     return tables;
-}
-
-static json_t *describe_roles(const spar_rules *rules) {
-    json_t *roles = spar_need(json_object());
-    for (int i = 0; i < spar_rules_count(rules, SPAR_ROLES); i++) {
-        const char *role = spar_rules_name(rules, SPAR_ROLES, i);
-        json_object_set_new(roles, role, json_string(spar_rules_role(rules, role)));
-    }
-    return roles;
 }
 
 static json_t *list_withdrawn_variants(const spar_results *results) {
@@ -153,8 +145,9 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
         "summary", summary, "doubts", json_object_get(results->manifest, "unrepeatable_because"),
         "withdrawn_variants", list_withdrawn_variants(results), "tested",
         tournament->has_sprt ? json_pack("[ss]", first[0].name, first[1].name) : NULL, "roles",
-        describe_roles(tournament->variants[0].rules), "variant_count", tournament->variant_count,
-        "variants", variants, "claims", spar_packed_claims(spar_table_claims(results)), "findings",
+        spar_outline_roles(tournament->variants[0].rules), "variant_count",
+        tournament->variant_count, "variants", variants, "claims",
+        spar_packed_claims(spar_table_claims(results)), "findings",
         spar_report_findings(results, sample), "tables",
         describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
         "telling", matches));

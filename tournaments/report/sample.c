@@ -6,7 +6,8 @@
 #include "spar/random.h"
 #include "tournaments/report/gauges.h"
 #include "tournaments/results/outline.h"
-#include "tournaments/studies/seed_reader.h"
+#include "tournaments/results/seed_reader.h"
+#include "tournaments/stats/scoring.h"
 
 enum {
     /* The sample is whole seeds, until it has enough of both or too many matches. */
@@ -83,7 +84,7 @@ static void add_seat(sample *self, const spar_fixture *fixture, const spar_recor
 
 static void add_match(sample *self, const spar_fixture *fixture, const spar_record *record) {
     const spar_rules *rules = fixture->variant->rules;
-    bool varies = record->used_random || fixture->is_drawn;
+    bool varies = spar_record_varies(fixture, record);
     for (int seat = 0; seat < record->seats; seat++) {
         add_seat(self, fixture, record, seat, varies);
     }

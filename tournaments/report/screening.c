@@ -13,6 +13,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/report/film.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/scan.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
@@ -94,8 +95,7 @@ static json_t *film(spar_screening *screening, const spar_fixture *fixture) {
 }
 
 static bool shows(const json_t *replay, const spar_record *record) {
-    return strcmp(spar_json_get_string(replay, "state_hash"),
-                  spar_hash_format(record->state_hash).text) == 0;
+    return spar_json_says(replay, "state_hash", spar_hash_format(record->state_hash).text);
 }
 
 /* Why the match is not to be played again, or NULL. */

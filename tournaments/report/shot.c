@@ -106,6 +106,6 @@ void spar_shot_take(spar_camera *camera, const spar_state *state, int seat, cons
 void spar_camera_free(spar_camera *camera) {
     free(camera->view);
     spar_scene_free(&camera->scene);
-    spar_words_free(&camera->words);
+    spar_lexicon_free(&camera->words);
     spar_text_free(&camera->scratch);
 }

@@ -4,12 +4,13 @@
 
 #include "core/scene.h"
 #include "tournaments/report/track.h"
+#include "tournaments/report/words.h"
 
 typedef struct spar_camera {
     const spar_rules *rules;
     spar_state *view; /* Room for one. */
     spar_scene scene; /* The last that was drawn. */
-    spar_words words;
+    spar_lexicon words;
     spar_text scratch;
 } spar_camera;
 

@@ -7,6 +7,7 @@
 #include "tournaments/report/packed.h"
 #include "tournaments/report/report.h"
 #include "tournaments/report/screening.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 
 enum {
@@ -70,7 +71,7 @@ bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_
     }
     json_int_t changed = 0;
     for (size_t i = 0; i < json_array_size(changes); i++) {
-        changed += !strcmp(spar_json_get_string(json_array_get(changes, i), "verdict"), "changed");
+        changed += spar_json_says(json_array_get(changes, i), "verdict", "changed");
     }
     json_object_update_new(
         data, json_pack("{ss,si,so,sI,so,so,so}", "game", runs[1].tournament.game->table.name,

@@ -6,6 +6,7 @@
 
 #include "tournaments/results/outline.h"
 #include "tournaments/runner/progress.h"
+#include "tournaments/stats/scoring.h"
 
 /* Between agents nearer than this, either result is ordinary. */
 enum { LEAST_UPSET_ELO = 30 };
@@ -22,16 +23,6 @@ void spar_telling_init(spar_telling *telling, const spar_results *results) {
 
 void spar_telling_free(spar_telling *telling) {
     free(telling->ratings);
-}
-
-int spar_sole_best(const double *values, int seats) {
-    int best = 0;
-    bool is_shared = false;
-    for (int seat = 1; seat < seats; seat++) {
-        is_shared = values[seat] == values[best] || (is_shared && values[seat] < values[best]);
-        best = values[seat] > values[best] ? seat : best;
-    }
-    return is_shared ? SPAR_NOBODY : best;
 }
 
 /* Whether the match is the best so far. Then it needs its `why`. */
@@ -54,7 +45,7 @@ static void look_for_close(spar_nominee *pick, const spar_fixture *fixture,
                            const spar_record *record, int seat) {
     const spar_rules *rules = fixture->variant->rules;
     const char *role = spar_rules_role(rules, "margin");
-    int metric = role ? spar_rules_find(rules, SPAR_METRICS, role) : -1;
+    int metric = spar_rules_find_role(rules, "margin", SPAR_METRICS);
     if (metric < 0) {
         return;
     }

@@ -25,11 +25,4 @@ void spar_telling_look(spar_telling *telling, const spar_fixture *fixture,
 void spar_telling_follow(spar_telling *telling, const spar_course *course);
 void spar_telling_free(spar_telling *telling);
 
-/* The seat whose value is above all others, or SPAR_NOBODY. */
-int spar_sole_best(const double *values, int seats);
-
-static inline bool spar_variant_is_contest(const spar_variant *variant) {
-    return variant->schedule.seats > 1 && !variant->rules->is_cooperative;
-}
-
 #endif

@@ -44,8 +44,8 @@ static void grow(spar_lookup *lookup) {
     *lookup = larger;
 }
 
-/* A key keeps its first value, which is returned. */
-static size_t remember(spar_lookup *lookup, uint64_t key, size_t value) {
+/* A key keeps its first value. */
+static void remember(spar_lookup *lookup, uint64_t key, size_t value) {
     if (2 * lookup->count >= lookup->capacity) {
         grow(lookup);
     }
@@ -54,39 +54,6 @@ static size_t remember(spar_lookup *lookup, uint64_t key, size_t value) {
         *slot = (struct spar_lookup_slot){key, value};
         lookup->count++;
     }
-    return slot->value;
-}
-
-/* -1 unless the text is a natural number as it would be printed. */
-static int64_t read_natural(const char *bytes, size_t count) {
-    int64_t value = count > 15 || (count > 1 && bytes[0] == '0') ? -1 : 0;
-    for (size_t i = 0; i < count && value >= 0; i++) {
-        value = bytes[i] >= '0' && bytes[i] <= '9' ? value * 10 + bytes[i] - '0' : -1;
-    }
-    return value;
-}
-
-int64_t spar_words_code(spar_words *words, const char *bytes, size_t count) {
-    count = count ? strnlen(bytes, count) : 0;
-    if (count == 0) {
-        return 0;
-    }
-    int64_t natural = read_natural(bytes, count);
-    if (natural >= 0) {
-        return natural + 1;
-    }
-    size_t next = words->known.count + 1;
-    size_t place = remember(&words->known, spar_hash(bytes, count, 0), next);
-    if (place == next) {
-        spar_text_append(&words->text, "", 1);
-        spar_text_append(&words->text, bytes, count);
-    }
-    return -(int64_t)place;
-}
-
-void spar_words_free(spar_words *words) {
-    free(words->known.slots);
-    spar_text_free(&words->text);
 }
 
 void spar_list_add(spar_text *json, int64_t number) {

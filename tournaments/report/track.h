@@ -12,17 +12,6 @@ typedef struct spar_lookup {
     size_t count;
 } spar_lookup;
 
-/* Every string of a film, once. */
-typedef struct spar_words {
-    spar_lookup known;
-    spar_text text; /* Each follows a NUL. */
-} spar_words;
-
-/* The number that stands for a string: 0 if it is empty, n + 1 if it spells the natural number n
- * (so that a count that rises is a small change), and otherwise minus its place from 1. */
-int64_t spar_words_code(spar_words *words, const char *bytes, size_t count);
-void spar_words_free(spar_words *words);
-
 typedef struct spar_rows {
     spar_text numbers; /* Of int64_t. Each row begins with its length. */
     spar_text index;   /* Where each row starts, and its key. */

@@ -2,6 +2,7 @@
 
 #include "tournaments/report/gauges.h"
 #include "tournaments/results/outline.h"
+#include "tournaments/stats/scoring.h"
 
 enum { POINTS = SPAR_TENTHS + 1, MOST_GAUGES = 16000, MOST_LEADER_GAUGES = 3000 };
 

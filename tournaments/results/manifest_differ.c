@@ -3,6 +3,7 @@
 
 #include "core/json.h"
 #include "core/text.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 
 static void add_short(spar_text *text, const json_t *value) {
@@ -59,10 +60,10 @@ static bool member_differs(const char *key, const json_t *old, const json_t *now
 bool spar_manifest_code_differs(const json_t *old, const char *core, const char *game,
                                 spar_error *difference) {
     const json_t *fingerprints = json_object_get(old, "fingerprints");
-    bool core_changed = strcmp(spar_json_get_string(fingerprints, "core"), core) != 0;
+    bool core_changed = !spar_json_says(fingerprints, "core", core);
     spar_error_set(difference, "the code of %s%s has changed", core_changed ? "" : "the game ",
                    core_changed ? "spar's core" : spar_json_get_string(old, "game"));
-    return core_changed || strcmp(spar_json_get_string(fingerprints, "game"), game) != 0;
+    return core_changed || !spar_json_says(fingerprints, "game", game);
 }
 
 bool spar_manifest_agent_differs(json_t *old, json_t *now, spar_error *difference) {

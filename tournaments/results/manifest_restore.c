@@ -1,6 +1,7 @@
 /* From a manifest back to a tournament. */
 #include "core/json.h"
 #include "tournaments/config/field.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/outline.h"
 #include "tournaments/results/stored_venues.h"
@@ -84,9 +85,9 @@ static bool restore_extent(const json_t *manifest, spar_tournament *tournament, 
 
 bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
                            spar_tournament *tournament, spar_error *error) {
-    *tournament = (spar_tournament){
-        .first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
-        .move_timeout = json_number_value(json_object_get(manifest, "move_timeout"))};
+    *tournament =
+        (spar_tournament){.first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
+                          .move_timeout = spar_json_get_number(manifest, "move_timeout")};
     const json_t *imported = spar_manifest_import(manifest);
     if (imported && registry) {
         return SPAR_FAIL(error, "these matches were imported, so spar cannot play them");

@@ -31,12 +31,16 @@ json_t *spar_outline_derived(const spar_rules *rules) {
     return derived;
 }
 
-json_t *spar_outline_describe(const spar_rules *rules) {
+json_t *spar_outline_roles(const spar_rules *rules) {
     json_t *roles = json_object();
     for (int i = 0; i < spar_rules_count(rules, SPAR_ROLES); i++) {
         json_object_set_new(roles, spar_rules_name(rules, SPAR_ROLES, i),
                             json_string(spar_rules_help(rules, SPAR_ROLES, i)));
     }
+    return roles;
+}
+
+json_t *spar_outline_describe(const spar_rules *rules) {
     const spar_params *params = &spar_rules_inner(rules)->params;
     json_t *choices = json_object();
     const char *path;
@@ -47,9 +51,10 @@ json_t *spar_outline_describe(const spar_rules *rules) {
             json_object_set_new(choices, path, json_string(words));
         }
     }
-    json_t *outline = spar_need(json_pack("{so,si,sb,so,so}", "choices", choices, "seats",
-                                          rules->seats, "cooperative", rules->is_cooperative,
-                                          "derived", spar_outline_derived(rules), "roles", roles));
+    json_t *outline =
+        spar_need(json_pack("{so,si,sb,so,so}", "choices", choices, "seats", rules->seats,
+                            "cooperative", rules->is_cooperative, "derived",
+                            spar_outline_derived(rules), "roles", spar_outline_roles(rules)));
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
         json_t *names = json_array();
         for (int i = 0; i < spar_rules_count(rules, lists[k].list); i++) {

@@ -7,6 +7,7 @@
 
 json_t *spar_outline_describe(const spar_rules *rules);
 json_t *spar_outline_derived(const spar_rules *rules);
+json_t *spar_outline_roles(const spar_rules *rules);
 
 /* The name of what plays a role, or NULL. */
 const char *spar_rules_role(const spar_rules *rules, const char *role);

@@ -4,6 +4,7 @@
 
 #include "core/json.h"
 #include "tournaments/claims/verdicts.h"
+#include "tournaments/results/json_rows.h"
 
 spar_stop spar_stop_begin(const spar_tournament *tournament) {
     return (spar_stop){.is_armed = tournament->has_sprt || tournament->precision > 0 ||
@@ -89,10 +90,6 @@ void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const sp
     }
 }
 
-static json_t *rounded(double value, double scale) {
-    return spar_json_from_number(round(value * scale) / scale);
-}
-
 json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament) {
     static const char *const verdicts[] = {"undecided", "stronger", "not_stronger", "precise",
                                            "settled"};
@@ -102,17 +99,14 @@ json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournam
     const spar_sprt *test = &tournament->sprt;
     json_t *result = json_pack(
         "{ss,sI,sb,so,so,so,s{sfsfsfsf}}", "verdict", verdicts[stop->verdict], "seeds",
-        (json_int_t)stop->scores.n, "exact", stop->is_exact, "llr", rounded(stop->llr, 1e3),
-        "lower", rounded(spar_sprt_lower(test), 1e3), "upper", rounded(spar_sprt_upper(test), 1e3),
-        "sprt", "elo0", test->elo0, "elo1", test->elo1, "alpha", test->alpha, "beta", test->beta);
+        (json_int_t)stop->scores.n, "exact", stop->is_exact, "llr",
+        spar_json_rounded(stop->llr, 1e3), "lower", spar_json_rounded(spar_sprt_lower(test), 1e3),
+        "upper", spar_json_rounded(spar_sprt_upper(test), 1e3), "sprt", "elo0", test->elo0, "elo1",
+        test->elo1, "alpha", test->alpha, "beta", test->beta);
     if (stop->scores.n > 0) {
         spar_estimate score = spar_score_estimate(&stop->scores, spar_sequence_z(stop->scores.n));
-        const double ends[] = {score.value, score.low, score.high};
-        static const char *const keys[] = {"elo", "elo_lo", "elo_hi"};
-        for (int i = 0; i < SPAR_COUNT(keys); i++) {
-            json_object_set_new(result, keys[i],
-                                rounded(spar_score_elo(ends[stop->is_exact ? 0 : i]), 10));
-        }
+        score = stop->is_exact ? (spar_estimate){score.value, score.value, score.value} : score;
+        spar_json_set_estimate(result, "elo", spar_estimate_elo(score), 10);
     }
     return result;
 }

@@ -6,14 +6,11 @@
 #include "core/json.h"
 #include "tournaments/claims/verdicts.h"
 #include "tournaments/results/cells.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/system/disk.h"
 
 static void set_count(json_t *row, const char *key, int64_t count) {
     json_object_set_new(row, key, json_integer(count));
-}
-
-static void set_rounded(json_t *row, const char *key, double value, double scale) {
-    json_object_set_new(row, key, spar_json_from_number(round(value * scale) / scale));
 }
 
 static json_t *start_row(const spar_variant *variant, const char *key, json_t *value) {
@@ -21,18 +18,13 @@ static json_t *start_row(const spar_variant *variant, const char *key, json_t *v
 }
 
 static void set_elo(json_t *row, spar_estimate elo) {
-    set_rounded(row, "elo", elo.value, 10);
-    set_rounded(row, "elo_lo", elo.low, 10);
-    set_rounded(row, "elo_hi", elo.high, 10);
+    spar_json_set_estimate(row, "elo", elo, 10);
 }
 
 static void set_score(json_t *row, const spar_line *line, double z) {
     set_count(row, "matches", (int64_t)line->sums.n);
     if (line->sums.n > 0) {
-        spar_estimate score = spar_line_estimate(line, z);
-        set_rounded(row, "score", score.value, 1e6);
-        set_rounded(row, "score_lo", score.low, 1e6);
-        set_rounded(row, "score_hi", score.high, 1e6);
+        spar_json_set_estimate(row, "score", spar_line_estimate(line, z), 1e6);
     }
     json_object_set_new(row, "exact", json_boolean(line->sums.n > 0 && !line->varies));
 }
@@ -104,8 +96,7 @@ json_t *spar_table_pairs(const spar_results *results, const spar_variant *varian
                                 json_string(variant->entrants[pair % agents].name));
             set_score(row, line, spar_results_z(results));
             spar_estimate score = spar_line_estimate(line, spar_results_z(results));
-            set_elo(row, (spar_estimate){spar_score_elo(score.value), spar_score_elo(score.low),
-                                         spar_score_elo(score.high)});
+            set_elo(row, spar_estimate_elo(score));
             json_array_append_new(rows, row);
         }
     }
@@ -182,8 +173,10 @@ static json_t *table_timings(const spar_results *results, const spar_variant *va
         set_count(row, "matches_timed", timing->matches);
         set_count(row, "decisions_timed", timing->decisions);
         if (timing->matches > 0 && timing->decisions > 0) {
-            set_rounded(row, "ms_per_match", milliseconds / (double)timing->matches, 1e6);
-            set_rounded(row, "ms_per_decision", milliseconds / (double)timing->decisions, 1e6);
+            json_object_set_new(row, "ms_per_match",
+                                spar_json_rounded(milliseconds / (double)timing->matches, 1e6));
+            json_object_set_new(row, "ms_per_decision",
+                                spar_json_rounded(milliseconds / (double)timing->decisions, 1e6));
         }
         json_array_append_new(rows, row);
     }

@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "tournaments/results/cells.h"
 #include "tournaments/results/outline.h"
+#include "tournaments/stats/scoring.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 
@@ -101,7 +102,7 @@ void spar_timeline_add(spar_timeline *timeline, const spar_layout *layout,
                       cells->name.bytes, cells->pool[fixture->venue->pool].bytes, fixture->seed,
                       seat, cells->agents[fixture->agents[seat]].bytes,
                       cells->sides[fixture->venue->sides[seat]].bytes);
-        spar_cell_real(&start, (double)spar_record_seat(record, seat)->result.score / SPAR_ONE, 4);
+        spar_cell_real(&start, spar_record_score(record, seat), 4);
         const int64_t *point = spar_record_course(record);
         for (int tenth = 0; tenth <= SPAR_TENTHS; tenth++) {
             spar_text_add(&timeline->buffer, "%s,%d,%" PRId64 ",", spar_text_string(&start), tenth,

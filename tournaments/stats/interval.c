@@ -82,3 +82,8 @@ double spar_score_elo(double score) {
     double odds = fmax(score, 1e-9) / fmax(1 - score, 1e-9);
     return fmax(-2400, fmin(2400, 400 * log10(odds)));
 }
+
+spar_estimate spar_estimate_elo(spar_estimate score) {
+    return (spar_estimate){spar_score_elo(score.value), spar_score_elo(score.low),
+                           spar_score_elo(score.high)};
+}

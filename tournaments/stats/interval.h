@@ -50,5 +50,6 @@ spar_estimate spar_score_estimate(const spar_sums *sums, double z);
 
 /* The Elo difference that a score stands for. A perfect score counts as 2,400. */
 double spar_score_elo(double score);
+spar_estimate spar_estimate_elo(spar_estimate score);
 
 #endif

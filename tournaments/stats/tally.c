@@ -1,5 +1,6 @@
 #include "tournaments/stats/tally.h"
 
+#include "tournaments/stats/scoring.h"
 #include "tournaments/system/system.h"
 
 void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
@@ -60,13 +61,6 @@ static void close_seed(spar_tally *tally) {
     tally->seeds++;
 }
 
-/* With more than two seats, a match counts as its pairs, each decided by rank. */
-static int points_by_rank(const spar_record *record, int seat, int other) {
-    int own = spar_record_seat(record, seat)->result.rank;
-    int rank = spar_record_seat(record, other)->result.rank;
-    return SPAR_ONE / 2 * (1 + (own < rank) - (own > rank));
-}
-
 static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
                       int seat, bool varies) {
     spar_variant_tally *lines = &tally->variants[fixture->variant->number];
@@ -79,7 +73,7 @@ static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar
             continue;
         }
         bool by_rank = record->seats > 2 && !record->is_cooperative;
-        int points = points_by_rank(record, seat, other);
+        int points = spar_points_by_rank(record, seat, other);
         if (fixture->agents[other] != agent) {
             int pair = agent * fixture->variant->schedule.agents + fixture->agents[other];
             add(tally, &lines->pairs[pair], by_rank ? points : own->result.score, 1, varies);
@@ -120,7 +114,7 @@ static void hold_sides(spar_tally *tally, const spar_fixture *fixture, const spa
     for (int other = 0; other < record->seats; other++) {
         if (sides[other] != sides[seat]) {
             hold(tally, &lines[sides[other]],
-                 by_rank ? points_by_rank(record, seat, other) : score);
+                 by_rank ? spar_points_by_rank(record, seat, other) : score);
         }
     }
 }
@@ -156,7 +150,7 @@ static void close_group(spar_tally *tally) {
 
 void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record) {
     bool forfeit = record->ending == SPAR_END_FORFEIT;
-    bool varies = record->used_random || forfeit || fixture->is_drawn;
+    bool varies = forfeit || spar_record_varies(fixture, record);
     for (int seat = 0; (record->ending >= 0 || forfeit) && seat < record->seats; seat++) {
         add_seat(tally, fixture, record, seat, varies);
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/json.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/studies/gate.h"
@@ -184,10 +185,6 @@ static int by_importance(const void *left, const void *right) {
     return a->pair != b->pair ? (a->pair > b->pair) - (a->pair < b->pair) : a->index - b->index;
 }
 
-static json_t *rounded(double value) {
-    return spar_json_from_number(round(value * 1e6) / 1e6);
-}
-
 static json_t *describe_line(const line *self) {
     static const char *const verdicts[] = {"same", "noise", "changed"};
     const spar_variant_pair *pair = self->pair;
@@ -196,10 +193,11 @@ static json_t *describe_line(const line *self) {
     return json_pack("{ss,ss,ss,ss,so,so,so,so*,so*}", "variant", pair->variants[1]->name, "agent",
                      pair->variants[0]->entrants[self->index / pair->quantity_count].name, "column",
                      pair->quantities[self->index % pair->quantity_count].name, "verdict",
-                     verdicts[self->clarity], "before", rounded(before), "after",
-                     rounded(before + self->change.value), "change", rounded(self->change.value),
-                     "change_lo", self->clarity ? rounded(self->change.low) : NULL, "change_hi",
-                     self->clarity ? rounded(self->change.high) : NULL);
+                     verdicts[self->clarity], "before", spar_json_rounded(before, 1e6), "after",
+                     spar_json_rounded(before + self->change.value, 1e6), "change",
+                     spar_json_rounded(self->change.value, 1e6), "change_lo",
+                     self->clarity ? spar_json_rounded(self->change.low, 1e6) : NULL, "change_hi",
+                     self->clarity ? spar_json_rounded(self->change.high, 1e6) : NULL);
 }
 
 static json_t *describe_changes(const spar_pairing *pairing) {

@@ -123,8 +123,7 @@ double spar_quantity_value(const spar_read_match *match, int seat, int place) {
 
 static void add_match(spar_variant_pair *pair, const spar_read_match *first,
                       const spar_read_match *second) {
-    bool varies = first->record->used_random || second->record->used_random ||
-                  first->fixture.is_drawn || second->fixture.is_drawn;
+    bool varies = spar_match_varies(first) || spar_match_varies(second);
     for (int seat = 0; seat < first->record->seats; seat++) {
         spar_change *change = &pair->changes[first->fixture.agents[seat] * pair->quantity_count];
         for (int i = 0; i < pair->quantity_count; i++, change++) {

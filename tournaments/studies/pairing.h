@@ -3,7 +3,7 @@
 #define SPAR_PAIRING_H
 
 #include "tournaments/claims/evidence.h"
-#include "tournaments/studies/seed_reader.h"
+#include "tournaments/results/seed_reader.h"
 
 /* A number that rows of both runs hold. */
 typedef struct spar_quantity {

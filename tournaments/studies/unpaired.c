@@ -10,7 +10,7 @@ static void add_match(spar_variant_pair *pair, int run, const spar_read_match *m
             double value = spar_quantity_value(match, seat, pair->quantities[i].places[run]);
             if (!isnan(value)) {
                 spar_series_add(&pair->changes[agent * pair->quantity_count + i].apart[run], value,
-                                match->record->used_random || match->fixture.is_drawn, false);
+                                spar_match_varies(match), false);
             }
         }
     }

@@ -7,6 +7,7 @@
 #include "tournaments/claims/change.h"
 #include "tournaments/claims/reckon.h"
 #include "tournaments/claims/verdicts.h"
+#include "tournaments/results/json_rows.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/tune/moves.h"
 
@@ -31,14 +32,10 @@ void spar_pick_describe(const spar_problem *problem, const spar_pick *pick, spar
     spar_text_add(text, "%s", text->length > start ? "" : "no change");
 }
 
-/* NULL if it is not finite. */
-static json_t *figure(double value) {
-    return isfinite(value * 1e6) ? spar_json_from_number(round(value * 1e6) / 1e6) : NULL;
-}
-
 static json_t *interval(spar_estimate estimate) {
-    return json_pack("{so*,so*,so*}", "value", figure(estimate.value), "lo", figure(estimate.low),
-                     "hi", figure(estimate.high));
+    return json_pack("{so*,so*,so*}", "value", spar_json_rounded(estimate.value, 1e6), "lo",
+                     spar_json_rounded(estimate.low, 1e6), "hi",
+                     spar_json_rounded(estimate.high, 1e6));
 }
 
 static json_t *list_settings(const spar_problem *problem, const spar_pick *pick) {
@@ -80,7 +77,8 @@ static json_t *list_candidates(const spar_problem *problem, const spar_search *s
             json_array_append(values, json_array_get(problem->settings[i].values, at));
         }
         for (int i = 0; i < problem->target_count; i++) {
-            json_t *value = reading->seeds ? figure(reading->figures[i].value) : NULL;
+            json_t *value =
+                reading->seeds ? spar_json_rounded(reading->figures[i].value, 1e6) : NULL;
             json_array_append_new(figures, value ? value : json_null());
         }
         json_array_append_new(
@@ -103,8 +101,9 @@ static const char *value_verdict(const spar_target *target, spar_estimate seen) 
 }
 
 /* The targets' cases are the last of the evidence. */
-static const spar_case *case_of(const spar_tuning *tuning, const spar_trial *trial, int target) {
-    const spar_evidence *evidence = &trial->results.evidence;
+static const spar_case *case_of(const spar_tuning *tuning, const spar_attempt *attempt,
+                                int target) {
+    const spar_evidence *evidence = &attempt->results.evidence;
     return &evidence->cases[evidence->count - tuning->problem->target_count + target];
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/json.h"
 #include "tournaments/claims/claim.h"
+#include "tournaments/results/json_rows.h"
 
 #define MOST 1e15
 
@@ -77,8 +78,8 @@ bool spar_targets_list(spar_problem *problem, const json_t *list, spar_error *er
                               claim->source,
                               claim->spans_variants ? NULL : today->variants[v].name,
                               goal_of(entry),
-                              json_number_value(json_object_get(entry, "value")),
-                              json_number_value(json_object_get(entry, "tolerance"))};
+                              spar_json_get_number(entry, "value"),
+                              spar_json_get_number(entry, "tolerance")};
             if (claim->spans_variants) {
                 break;
             }

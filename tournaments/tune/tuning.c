@@ -16,12 +16,12 @@ uint64_t spar_tuning_search_seed(const spar_problem *problem) {
     return first < SPAR_MAX_EXACT / 2 ? first + SPAR_MAX_SEEDS : first - SPAR_MAX_SEEDS;
 }
 
-static void close_trial(spar_trial *trial) {
-    if (trial->is_open) {
-        spar_results_close(&trial->results);
+static void close_attempt(spar_attempt *attempt) {
+    if (attempt->is_open) {
+        spar_results_close(&attempt->results);
     }
-    trial->is_open = false;
-    spar_tournament_free(&trial->tournament);
+    attempt->is_open = false;
+    spar_tournament_free(&attempt->tournament);
 }
 
 /* Between runs these are blocked, so that one waits for the next run or for this check. */
@@ -71,16 +71,16 @@ static void note_progress(spar_tuning *tuning) {
 }
 
 static bool open_candidate(spar_tuning *tuning, const spar_pick *pick, spar_error *why_refused) {
-    spar_trial *trial = &tuning->after;
-    close_trial(trial);
-    if (!spar_problem_compile(tuning->problem, pick, &trial->tournament, why_refused)) {
+    spar_attempt *attempt = &tuning->after;
+    close_attempt(attempt);
+    if (!spar_problem_compile(tuning->problem, pick, &attempt->tournament, why_refused)) {
         return false;
     }
-    trial->tournament.first_seed = spar_tuning_search_seed(tuning->problem);
-    trial->tournament.timeline_seeds = 0;
-    trial->pick = *pick;
-    trial->is_open = true;
-    spar_results_begin(&trial->results, &trial->tournament);
+    attempt->tournament.first_seed = spar_tuning_search_seed(tuning->problem);
+    attempt->tournament.timeline_seeds = 0;
+    attempt->pick = *pick;
+    attempt->is_open = true;
+    spar_results_begin(&attempt->results, &attempt->tournament);
     return true;
 }
 
@@ -89,7 +89,7 @@ static bool open_candidate(spar_tuning *tuning, const spar_pick *pick, spar_erro
 static spar_answer measure(void *context, const spar_pick *pick, int64_t seeds,
                            spar_reading *reading, spar_error *why_refused) {
     spar_tuning *tuning = context;
-    spar_trial *trial = &tuning->after;
+    spar_attempt *attempt = &tuning->after;
     spar_run_options options = tuning->options;
     options.seeds = seeds;
     options.deadline = search_deadline(tuning);
@@ -99,20 +99,20 @@ static spar_answer measure(void *context, const spar_pick *pick, int64_t seeds,
         return SPAR_HALTED;
     }
     note_progress(tuning);
-    bool continues = trial->is_open && memcmp(&trial->pick, pick, sizeof *pick) == 0 &&
-                     trial->results.tally.seeds <= seeds;
+    bool continues = attempt->is_open && memcmp(&attempt->pick, pick, sizeof *pick) == 0 &&
+                     attempt->results.tally.seeds <= seeds;
     if (!continues && !open_candidate(tuning, pick, why_refused)) {
         return SPAR_REFUSED;
     }
     /* Until one candidate has been read there is no pace to go by. */
     options.deadline =
         tuning->search.spent ? options.deadline : (tuning->began + tuning->options.deadline) / 2;
-    tuning->status = spar_run(&trial->results, &options, tuning->error);
-    if (tuning->status != SPAR_EXIT_DONE || trial->results.tally.seeds < seeds) {
+    tuning->status = spar_run(&attempt->results, &options, tuning->error);
+    if (tuning->status != SPAR_EXIT_DONE || attempt->results.tally.seeds < seeds) {
         tuning->met_deadline = tuning->status == SPAR_EXIT_DONE;
         return SPAR_HALTED;
     }
-    *reading = spar_reading_take(&trial->results, tuning->options.seeds);
+    *reading = spar_reading_take(&attempt->results, tuning->options.seeds);
     return SPAR_MEASURED;
 }
 
@@ -154,17 +154,17 @@ static bool write_values(spar_tuning *tuning, const spar_pick *pick) {
     return ok;
 }
 
-static spar_exit play_folder(spar_tuning *tuning, spar_trial *trial, const spar_pick *pick,
+static spar_exit play_folder(spar_tuning *tuning, spar_attempt *attempt, const spar_pick *pick,
                              const spar_run_options *options) {
-    close_trial(trial);
-    if (!spar_problem_compile(tuning->problem, pick, &trial->tournament, tuning->error)) {
+    close_attempt(attempt);
+    if (!spar_problem_compile(tuning->problem, pick, &attempt->tournament, tuning->error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
     spar_path path = spar_path_join(tuning->folder.path.text, pick ? "after" : "before");
-    trial->is_open = true;
+    attempt->is_open = true;
     spar_exit status =
-        spar_results_open(&trial->results, &trial->tournament, path.text, false, tuning->error);
-    return status == SPAR_EXIT_DONE ? spar_run(&trial->results, options, tuning->error) : status;
+        spar_results_open(&attempt->results, &attempt->tournament, path.text, false, tuning->error);
+    return status == SPAR_EXIT_DONE ? spar_run(&attempt->results, options, tuning->error) : status;
 }
 
 /* Both play the same seeds, however few the deadline allows. */
@@ -186,7 +186,7 @@ static bool write_record(spar_tuning *tuning, spar_milestone mark) {
 static spar_exit search_and_confirm(spar_tuning *tuning) {
     spar_search *search = &tuning->search;
     spar_search_run(search);
-    close_trial(&tuning->after);
+    close_attempt(&tuning->after);
     if (tuning->status == SPAR_EXIT_CANNOT_GO_ON) {
         return tuning->status;
     }
@@ -240,8 +240,8 @@ spar_exit spar_tuning_run(spar_tuning *tuning, const char *out) {
 }
 
 void spar_tuning_free(spar_tuning *tuning) {
-    close_trial(&tuning->before);
-    close_trial(&tuning->after);
+    close_attempt(&tuning->before);
+    close_attempt(&tuning->after);
     spar_search_free(&tuning->search);
     spar_folder_release(&tuning->folder);
     json_decref(tuning->files);

@@ -8,12 +8,12 @@
 #define SPAR_TUNE_FILE "tune.json"
 
 /* A tournament that is being played, or has been. */
-typedef struct spar_trial {
+typedef struct spar_attempt {
     bool is_open;
     spar_pick pick;
     spar_tournament tournament;
     spar_results results;
-} spar_trial;
+} spar_attempt;
 
 typedef struct spar_tuning {
     const spar_problem *problem;
@@ -24,8 +24,8 @@ typedef struct spar_tuning {
     spar_search search;
     spar_exit status; /* Of the last run. */
     bool met_deadline;
-    spar_trial before;
-    spar_trial after; /* In the search, the candidate at hand. */
+    spar_attempt before;
+    spar_attempt after; /* In the search, the candidate at hand. */
     json_t *files;
     json_t *record; /* What tune.json holds. */
 

@@ -4,6 +4,7 @@
 
 #include "tournaments/results/scan.h"
 #include "tournaments/results/stored.h"
+#include "tournaments/stats/scoring.h"
 
 typedef struct spar_read_match {
     spar_fixture fixture;
@@ -11,6 +12,10 @@ typedef struct spar_read_match {
     bool is_sound;   /* No match of its group of rotations had a fault. */
     int twins_taken; /* For the pairing: how many of the matches like it have a partner. */
 } spar_read_match;
+
+static inline bool spar_match_varies(const spar_read_match *match) {
+    return spar_record_varies(&match->fixture, match->record);
+}
 
 typedef struct spar_seed_reader {
     const spar_stored *stored;

@@ -1,4 +1,4 @@
-#include "tournaments/studies/seed_reader.h"
+#include "tournaments/results/seed_reader.h"
 
 #include <errno.h>
 

@@ -1,0 +1,39 @@
+/* What every analysis reads from a match's record, and must read alike. */
+#ifndef SPAR_SCORING_H
+#define SPAR_SCORING_H
+
+#include "tournaments/schedule/tournament.h"
+
+static inline bool spar_variant_is_contest(const spar_variant *variant) {
+    return variant->schedule.seats > 1 && !variant->rules->is_cooperative;
+}
+
+/* Whether another seed could have given another result. */
+static inline bool spar_record_varies(const spar_fixture *fixture, const spar_record *record) {
+    return record->used_random || fixture->is_drawn;
+}
+
+/* From 0 to 1. */
+static inline double spar_record_score(const spar_record *record, int seat) {
+    return (double)spar_record_seat(record, seat)->result.score / SPAR_ONE;
+}
+
+/* With more than two seats, a match counts as its pairs, each decided by rank. */
+static inline int spar_points_by_rank(const spar_record *record, int seat, int other) {
+    int own = spar_record_seat(record, seat)->result.rank;
+    int rank = spar_record_seat(record, other)->result.rank;
+    return SPAR_ONE / 2 * (1 + (own < rank) - (own > rank));
+}
+
+/* The seat whose value is above all others, or SPAR_NOBODY. */
+static inline int spar_sole_best(const double *values, int seats) {
+    int best = 0;
+    bool is_shared = false;
+    for (int seat = 1; seat < seats; seat++) {
+        is_shared = values[seat] == values[best] || (is_shared && values[seat] < values[best]);
+        best = values[seat] > values[best] ? seat : best;
+    }
+    return is_shared ? SPAR_NOBODY : best;
+}
+
+#endif
