@@ -2,7 +2,7 @@
 "use strict";
 {
   const { estimate, isNumber, plural, figure, spanOf, listOf, make, card } = spar.charts;
-  const { check, frame, watchButton, trustHeadline, checkSections } = spar.charts;
+  const { check, frame, watchButton, trustCard, checkSections } = spar.charts;
 
   function findingItem(finding, matches) {
     const stronger = {
@@ -40,20 +40,16 @@
     const agents =
       `The examiner was ${audit.examiner}` +
       (audit.strong_agent ? `, and ${audit.strong_agent} tested the findings again.` : ".");
-    return card(
-      "Can it be trusted?",
-      trustHeadline(hasFaults, doubts.length > 0),
-      make(
-        "ul.plain",
-        hasFaults && check("bad", "Some matches ended in a fault. The findings name them."),
-        doubts.map((words) => check("doubt", words)),
-        audit.complete && !hasFaults && check("good", "Every check was made, with no faults."),
-        check(
-          "good",
-          `The findings allow for the ${plural(audit.comparisons, "comparison")} made.`
-        ),
-        check("good", agents)
-      )
+    return trustCard(
+      { hasFaults, hasDoubts: doubts.length > 0 },
+      hasFaults && check("bad", "Some matches ended in a fault. The findings name them."),
+      doubts.map((words) => check("doubt", words)),
+      audit.complete && !hasFaults && check("good", "Every check was made, with no faults."),
+      check(
+        "good",
+        `The findings allow for the ${plural(audit.comparisons, "comparison")} made.`
+      ),
+      check("good", agents)
     );
   }
 

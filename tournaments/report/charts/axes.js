@@ -1,12 +1,22 @@
 /* What the charts share: scales, axes, labels and marks. Sizes are in pixels. */
 "use strict";
 {
-  const { isNumber, spanOf } = spar.charts;
+  const { isNumber, percent, spanOf } = spar.charts;
 
   const WIDE = 1100;
   const HALF = 524;
   const THIRD = 350;
   const LETTER = 6.9;
+
+  const SHARE = { format: percent, include: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1] };
+  const SCORE = { ...SHARE, title: "Score (a win is 100%, a draw 50%)" };
+  const SCORE_MAP = {
+    title: "The row's score",
+    format: percent,
+    brief: (share, round = Math.round) => `${round(+(100 * share).toFixed(6))}`,
+    centre: 0.5,
+    ends: [0, 1],
+  };
 
   function shape(tag, attributes, ...children) {
     const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -164,5 +174,8 @@
     HALF,
     WIDE,
     THIRD,
+    SHARE,
+    SCORE,
+    SCORE_MAP,
   });
 }

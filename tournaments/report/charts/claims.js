@@ -1,18 +1,8 @@
 /* Claims, as every kind of report shows them. */
 "use strict";
 {
-  const { groupBy, where, estimate, isNumber, whole, plural, figure, percent } = spar.charts;
+  const { groupBy, where, estimate, isNumber, whole, plural, figure } = spar.charts;
   const { spanOf, make, section, card, tableOf, badge, notice } = spar.charts;
-
-  const SHARE = { format: percent, include: [0, 1], ticks: [0, 0.25, 0.5, 0.75, 1] };
-  const SCORE = { ...SHARE, title: "Score (a win is 100%, a draw 50%)" };
-  const SCORE_MAP = {
-    title: "The row's score",
-    format: percent,
-    brief: (share, round = Math.round) => `${round(+(100 * share).toFixed(6))}`,
-    centre: 0.5,
-    ends: [0, 1],
-  };
 
   function verdictBadge(verdict) {
     const tones = { holds: "good", improved: "good", met: "good", undecided: "doubt" };
@@ -88,13 +78,5 @@
     );
   }
 
-  Object.assign(spar.charts, {
-    claimsCard,
-    claimsSection,
-    verdictBadge,
-    claimFigure,
-    SCORE,
-    SCORE_MAP,
-    SHARE,
-  });
+  Object.assign(spar.charts, { claimsCard, claimsSection, verdictBadge });
 }

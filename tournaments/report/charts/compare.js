@@ -4,7 +4,7 @@
   const { unpack, groupBy, distinct, where, estimate, whole, plural, figure } = spar.charts;
   const { signed, percent, points, spanOf, listOf, HALF, WIDE, intervalChart, make } = spar.charts;
   const { section, card, cards, figureOf, tableOf, picked, check, notice, frame } = spar.charts;
-  const { claimsCard, claimsSection, trustHeadline } = spar.charts;
+  const { claimsCard, claimsSection, trustCard } = spar.charts;
 
   function causeLines(comparison) {
     const words = (value) =>
@@ -40,19 +40,15 @@
       comparison.seeds < 30 &&
         `Only ${plural(comparison.seeds, "seed")}, so only a large change can show.`,
     ].filter(Boolean);
-    return card(
-      "Can it be trusted?",
-      trustHeadline(comparison.dropped > 0, troubles.length > 0),
-      make(
-        "ul.plain",
-        troubles.map((words) => check("doubt", words)),
-        comparison.paired &&
-          check(
-            "good",
-            `${plural(comparison.matches, "match is", "matches are")} paired by seed and seat.`
-          ),
-        check("good", "The intervals allow for the number of figures compared.")
-      )
+    return trustCard(
+      { hasFaults: comparison.dropped > 0, hasDoubts: troubles.length > 0 },
+      troubles.map((words) => check("doubt", words)),
+      comparison.paired &&
+        check(
+          "good",
+          `${plural(comparison.matches, "match is", "matches are")} paired by seed and seat.`
+        ),
+      check("good", "The intervals allow for the number of figures compared.")
     );
   }
 

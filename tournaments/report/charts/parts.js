@@ -7,12 +7,8 @@
   /* `kind` is a tag with any classes, as in "p.note". Children may be nested lists, or nothing. */
   function make(kind, ...children) {
     const [tag, ...classes] = kind.split(".");
-    const node = document.createElement(tag);
-    node.classList.add(...classes);
-    for (const child of children.flat(Infinity)) {
-      if (child || child === 0) node.append(child);
-    }
-    return node;
+    const shown = children.flat(Infinity).filter((child) => child || child === 0);
+    return spar.element(tag, { class: classes.join(" ") || null }, shown);
   }
 
   /* Nothing, if none of its figures has data. */
@@ -154,6 +150,17 @@
     return make("li.signed", badge(tone, ""), make("span", words));
   }
 
+  /* `checks` come from `check`. With no `hasFigures` there is nothing to trust yet. */
+  function trustCard({ hasFigures = true, hasFaults, hasDoubts }, ...checks) {
+    const unfaulted = hasDoubts ? "Yes, within limits." : "Yes.";
+    const answer = hasFaults ? "Take care: there were faults." : unfaulted;
+    return card(
+      "Can it be trusted?",
+      make("p.headline", hasFigures ? answer : "Not yet."),
+      make("ul.plain", checks)
+    );
+  }
+
   function notice(words) {
     return make("p.note.wide", words);
   }
@@ -188,6 +195,7 @@
     withLegend,
     badge,
     check,
+    trustCard,
     notice,
     frame,
   });

@@ -4,7 +4,7 @@
   const { notice, listOf } = spar.charts;
   const { plural, cards, picked, frame, tellingCards, claimsCard, claimsSection } = spar.charts;
   const { strengthSection, fairnessSection, playSection, courseSection } = spar.charts;
-  const { stagesSection, readRun, sweepSection, trustCard, findingsCard } = spar.charts;
+  const { stagesSection, readRun, sweepSection, runTrustCard, findingsCard } = spar.charts;
 
   function omissions(run, variant) {
     const words = {
@@ -51,7 +51,7 @@
         `${sizes.filter(Boolean).join(", ")}`,
       [
         cards(
-          trustCard(run),
+          runTrustCard(run),
           claimsCard(run.all.claims, run.claims.counts, hasVariants),
           findingsCard(run)
         ),

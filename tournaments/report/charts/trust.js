@@ -2,7 +2,7 @@
 "use strict";
 {
   const { estimate, isNumber, whole, plural, signed, spanOf, listOf, make, card } = spar.charts;
-  const { check } = spar.charts;
+  const { check, trustCard } = spar.charts;
 
   function faultLines({ faults, withdrawn, skipped, restarts }, withdrawnVariants) {
     const deeds = {
@@ -36,26 +36,17 @@
     );
   }
 
-  function trustHeadline(hasFaults, hasDoubts) {
-    const unfaulted = hasDoubts ? "Yes, within limits." : "Yes.";
-    return make("p.headline", hasFaults ? "Take care: there were faults." : unfaulted);
-  }
-
   /* Nothing is known of how imported matches were played, so nothing is vouched for. */
   function importCard({ file, notes }, faults) {
     const doubts = [`Imported from ${file}, so no match can be replayed or checked.`, ...notes];
-    return card(
-      "Can it be trusted?",
-      trustHeadline(faults.length > 0, true),
-      make(
-        "ul.plain",
-        faults.map((words) => check("bad", words)),
-        doubts.map((words) => check("doubt", words))
-      )
+    return trustCard(
+      { hasFaults: faults.length > 0, hasDoubts: true },
+      faults.map((words) => check("bad", words)),
+      doubts.map((words) => check("doubt", words))
     );
   }
 
-  function trustCard(run) {
+  function runTrustCard(run) {
     const { summary, sample } = run;
     const faults = faultLines(summary, run.withdrawn_variants);
     if (summary.imported) return importCard(summary.imported, faults);
@@ -91,10 +82,8 @@
     const fine = checks
       .filter(([words, found]) => words && !found)
       .map(([words]) => check("good", words));
-    const headline = summary.seeds
-      ? trustHeadline(faults.length > 0, troubles.length > 0)
-      : make("p.headline", "Not yet.");
-    return card("Can it be trusted?", headline, make("ul.plain", troubles, fine));
+    const [hasFaults, hasDoubts] = [faults.length > 0, troubles.length > 0];
+    return trustCard({ hasFigures: summary.seeds > 0, hasFaults, hasDoubts }, troubles, fine);
   }
 
   function testWords({ stop }, [first, second]) {
@@ -118,5 +107,5 @@
     );
   }
 
-  Object.assign(spar.charts, { trustHeadline, trustCard, findingsCard });
+  Object.assign(spar.charts, { runTrustCard, findingsCard });
 }

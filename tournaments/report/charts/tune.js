@@ -3,7 +3,7 @@
 {
   const { isNumber, whole, plural, figure, spanOf, WIDE, intervalChart, cloudChart } = spar.charts;
   const { make, section, card, cards, figureOf, tableOf, picked, withLegend, check } = spar.charts;
-  const { frame, claimsCard, claimsSection, verdictBadge } = spar.charts;
+  const { frame, claimsCard, claimsSection, verdictBadge, trustCard } = spar.charts;
 
   function settingName({ agent, name }) {
     return agent ? `${agent}: ${name}` : name;
@@ -90,22 +90,18 @@
       interrupt: "was interrupted",
     };
     const isSure = search.ended === "converged" && !doubts.length;
-    return card(
-      "Can it be trusted?",
-      make("p.headline", confirmation ? (isSure ? "Yes." : "Yes, within limits.") : "Not yet."),
-      make(
-        "ul.plain",
-        confirmation
-          ? check(
-              "good",
-              `Tested on ${plural(confirmation.seeds, "fresh seed")} that the search never saw.`
-            )
-          : check("bad", "Nothing was tested on fresh seeds."),
-        search.ended === "converged"
-          ? check("good", "The search settled.")
-          : check("doubt", `The search ${ends[search.ended]}, so better values may exist.`),
-        doubts.map((words) => check("doubt", words))
-      )
+    return trustCard(
+      { hasFigures: Boolean(confirmation), hasDoubts: !isSure },
+      confirmation
+        ? check(
+            "good",
+            `Tested on ${plural(confirmation.seeds, "fresh seed")} that the search never saw.`
+          )
+        : check("bad", "Nothing was tested on fresh seeds."),
+      search.ended === "converged"
+        ? check("good", "The search settled.")
+        : check("doubt", `The search ${ends[search.ended]}, so better values may exist.`),
+      doubts.map((words) => check("doubt", words))
     );
   }
 
