@@ -18,6 +18,10 @@ def plugin(name):
     return str(BUILD / "tests" / f"{name}.so")
 
 
+def randoms(names):
+    return [{"name": name, "type": "random"} for name in names]
+
+
 def read_csv(path):
     with open(path, newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file, strict=True))

@@ -3,14 +3,10 @@
 import json
 
 import pytest
-from harness import plugin, read_csv
+from harness import plugin, randoms, read_csv
 
 PIG = {"game": "pig", "agents": ["random"], "seeds": 1}
 MARKET = {**PIG, "game": "market", "plugins": [plugin("market")]}
-
-
-def randoms(names):
-    return [{"name": name, "type": "random"} for name in names]
 
 
 def refusal(spar, config, *arguments):

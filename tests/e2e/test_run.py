@@ -6,7 +6,7 @@ from itertools import combinations
 
 import pandas
 import pytest
-from harness import plugin, read_csv
+from harness import plugin, randoms, read_csv
 
 DUEL = {
     "game": "lane_race",
@@ -21,10 +21,6 @@ FIELD = {
     "seeds": 2,
 }
 MANY = {"game": "kuhn_poker", "agents": ["random", "random:ban=bet"], "seeds": 150000}
-
-
-def randoms(names):
-    return [{"name": name, "type": "random"} for name in names]
 
 
 def market(seats, names, **more):
