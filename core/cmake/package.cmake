@@ -9,6 +9,7 @@ target_compile_options(spar_plugin INTERFACE -ffp-contract=off)
 add_library(spar_shared SHARED ${library_objects})
 target_link_libraries(spar_shared PUBLIC spar_plugin PRIVATE ${library_needs})
 set_target_properties(spar_shared PROPERTIES EXPORT_NAME spar OUTPUT_NAME spar)
+target_link_options(spar_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/exports.map)
 install(DIRECTORY core/include/spar TYPE INCLUDE)
 install(DIRECTORY configs DESTINATION ${CMAKE_INSTALL_DATADIR}/spar)
 
@@ -18,7 +19,16 @@ if(SKBUILD)
   return()
 endif()
 
-add_library(spar_static STATIC ${library_objects})
+# One object in which only the public names are global, so that no name inside a bundled game, now
+# or in a later release, can clash with a host's own.
+add_custom_command(
+  OUTPUT libspar.o
+  COMMAND ${CMAKE_LINKER} -r -o libspar.o ${library_objects}
+  COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --localize-symbol=spar_bundled_* libspar.o
+  DEPENDS ${library_objects} spar_shared
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(spar_static STATIC ${PROJECT_BINARY_DIR}/libspar.o)
+set_target_properties(spar_static PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(spar_static PUBLIC spar_plugin jansson ${CMAKE_DL_LIBS} m)
 
 set_target_properties(spar_plugin PROPERTIES EXPORT_NAME plugin)
