@@ -19,6 +19,7 @@ static bool open_library(spar_agent *agent, const char *name, spar_error *error)
                          path.text);
     }
     agent->type.fingerprint = agent->library->fingerprint.text;
+    agent->type.snapshot = agent->library->snapshot;
     return spar_agent_adopt(&agent->type.table, types[0], error) ||
            SPAR_FAIL_AT(error, "%s", path.text);
 }

@@ -1,6 +1,7 @@
 #include "core/agent.h"
 #include "core/json.h"
 #include "core/param_value.h"
+#include "core/snapshot.h"
 #include "core/text.h"
 
 const spar_param *spar_agent_table(const spar_agent_type *type, spar_pool *pool) {
@@ -27,19 +28,18 @@ static bool apply_one(spar_params *params, const char *key, json_t *value, spar_
 
 static bool apply_game_defaults(spar_agent *agent, spar_error *error) {
     const spar_game *game = agent->rules->game;
-    if (!game->agent_defaults) {
-        return true;
-    }
-    json_t *all = spar_json_parse(game->agent_defaults, strlen(game->agent_defaults), error);
-    bool ok = all != NULL;
+    json_t *frozen = spar_snapshot_defaults(agent->type.snapshot, game->name);
+    json_t *defaults = frozen ? json_incref(frozen)
+                              : spar_game_agent_defaults(game, agent->type.table.name, error);
+    bool ok = defaults != NULL;
     const char *key;
     json_t *value;
-    json_object_foreach(json_object_get(all, agent->type.table.name), key, value) {
-        /* A snapshot may be older than the game, and lack an option that the game now sets. */
+    json_object_foreach(defaults, key, value) {
+        /* A plug-in may be older than the game, and lack an option that the game now sets. */
         bool applies = agent->type.module || spar_params_entry(&agent->options, key);
         ok = ok && (!applies || apply_one(&agent->options, key, value, error));
     }
-    json_decref(all);
+    json_decref(defaults);
     return ok || SPAR_FAIL_AT(error, "the agent defaults of %s", game->name);
 }
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/error.h"
+#include "core/snapshot.h"
 #include "core/text.h"
 
 static bool check_version(uint32_t version, spar_error *error) {
@@ -93,7 +94,7 @@ spar_plugin *spar_plugin_open(const char *path, spar_error *error) {
     }
     plugin->path = spar_path_absolute(path);
     plugin->fingerprint = spar_hash_format(hash);
-    if (!load(plugin, error)) {
+    if (!spar_snapshot_read(plugin->path.text, &plugin->snapshot, error) || !load(plugin, error)) {
         spar_error_locate(error, "%s", path);
         spar_plugin_close(plugin);
         return NULL;
@@ -102,8 +103,12 @@ spar_plugin *spar_plugin_open(const char *path, spar_error *error) {
 }
 
 void spar_plugin_close(spar_plugin *plugin) {
-    if (plugin && plugin->handle) {
+    if (!plugin) {
+        return;
+    }
+    if (plugin->handle) {
         dlclose(plugin->handle);
     }
+    json_decref(plugin->snapshot);
     free(plugin);
 }

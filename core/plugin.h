@@ -2,6 +2,8 @@
 #ifndef SPAR_CORE_PLUGIN_H
 #define SPAR_CORE_PLUGIN_H
 
+#include <jansson.h>
+
 #include "core/file.h"
 #include "core/hash.h"
 #include "spar/agent.h"
@@ -12,6 +14,7 @@ typedef struct spar_plugin {
     spar_hash_text fingerprint;
     const spar_game *const *games; /* Each NULL, or ended by NULL. */
     const spar_agent_type *const *agents;
+    json_t *snapshot; /* What `spar snapshot` put at its end, or NULL. */
     struct spar_plugin *next;
 } spar_plugin;
 

@@ -166,7 +166,9 @@ bool spar_registry_load(spar_registry *registry, const char *path, spar_error *e
     for (const spar_game *const *game = plugin->games; ok && game && *game; game++) {
         ok = add_game(registry, *game, plugin->fingerprint.text, error) != NULL;
     }
-    spar_agent_entry about = {.fingerprint = plugin->fingerprint.text, .plugin = plugin->path.text};
+    spar_agent_entry about = {.fingerprint = plugin->fingerprint.text,
+                              .plugin = plugin->path.text,
+                              .snapshot = plugin->snapshot};
     for (const spar_agent_type *const *type = plugin->agents; ok && type && *type; type++) {
         ok = add_agent(registry, *type, about, error);
     }
@@ -250,6 +252,21 @@ const spar_script_entry *spar_game_script(const spar_game_entry *game, const cha
         script = script->next;
     }
     return script;
+}
+
+json_t *spar_game_agent_defaults(const spar_game *game, const char *type, spar_error *error) {
+    const char *text = game->agent_defaults;
+    json_t *all = text ? spar_json_parse(text, strlen(text), error) : NULL;
+    if (text && !all) {
+        return NULL;
+    }
+    json_t *own = json_object_get(all, type);
+    own = own ? json_incref(own) : json_object();
+    json_decref(all);
+    if (!own) {
+        spar_error_set(error, "out of memory");
+    }
+    return own;
 }
 
 json_t *spar_script_entry_load(const spar_script_entry *script, spar_error *error) {

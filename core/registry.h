@@ -30,8 +30,9 @@ typedef struct spar_game_entry {
 typedef struct spar_agent_entry {
     spar_agent_type table;
     const char *fingerprint;
-    const char *module; /* Of a bundled agent. */
-    const char *plugin; /* The file that any other came from, if any. */
+    const char *module;     /* Of a bundled agent. */
+    const char *plugin;     /* The file that any other came from, if any. */
+    const json_t *snapshot; /* That file's, if it is a snapshot. */
     struct spar_agent_entry *next;
 } spar_agent_entry;
 
@@ -48,6 +49,9 @@ const spar_game_entry *spar_registry_game(const spar_registry *registry, const c
 /* These two give NULL for an unknown name. */
 const spar_agent_entry *spar_registry_agent(const spar_registry *registry, const char *name);
 const spar_script_entry *spar_game_script(const spar_game_entry *game, const char *name);
+
+/* A new object of the options that a game sets for an agent type. It may be empty. */
+json_t *spar_game_agent_defaults(const spar_game *game, const char *type, spar_error *error);
 
 json_t *spar_script_entry_load(const spar_script_entry *script, spar_error *error);
 

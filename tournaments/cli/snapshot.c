@@ -1,6 +1,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/snapshot.h"
 #include "core/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
@@ -61,6 +62,7 @@ static spar_exit run(spar_call *call) {
     spar_text bytes = {0};
     spar_path folder = spar_path_folder(target);
     bool ok = spar_file_read_bytes(source.text, (size_t)1 << 30, &bytes, &call->error) &&
+              (agent->snapshot || spar_snapshot_add(call->registry, agent, &bytes, &call->error)) &&
               spar_folder_make(folder.text, &call->error) &&
               spar_file_replace(target, &bytes, &call->error);
     spar_text_free(&bytes);
@@ -77,7 +79,7 @@ const spar_command spar_snapshot_command = {
     "AGENT FILE.so",
     2,
     2,
-    "Freeze an agent as it is now, to play against later.",
+    "Freeze an agent, with the defaults that games give it, to play against later.",
     "spar snapshot mcts snapshots/mcts1.so",
     flags,
     run,
