@@ -1,8 +1,8 @@
 /* Calls for hosts in other languages: checked play, and rules that pass between processes. */
-#include <stdio.h>
-
 #include "core/json.h"
 #include "core/rules.h"
+
+enum { RULES_FORMAT = 1 };
 
 int spar_state_actions(const spar_rules *rules, const spar_state *view, spar_action *actions) {
     return spar_state_is_over(view) ? 0 : spar_state_legal(rules, view, actions);
@@ -60,16 +60,6 @@ int spar_state_plan_actions(const spar_rules *rules, const spar_state *view, spa
     return kept;
 }
 
-typedef struct code_print {
-    char text[160];
-} code_print;
-
-static code_print fingerprint(const spar_game_entry *game) {
-    code_print print;
-    snprintf(print.text, sizeof print.text, "%s-%s", spar_core_fingerprint, game->fingerprint);
-    return print;
-}
-
 static const char *plugin_of(const spar_compiled *compiled) {
     for (const spar_plugin *plugin = compiled->registry->plugins; plugin; plugin = plugin->next) {
         if (plugin->fingerprint.text == compiled->entry->fingerprint) {
@@ -81,8 +71,8 @@ static const char *plugin_of(const spar_compiled *compiled) {
 
 void spar_rules_save(const spar_rules *rules, spar_text *json) {
     const spar_compiled *compiled = spar_rules_inner(rules);
-    spar_text_add(json, "{\"game\":\"%s\",\"fingerprint\":\"%s\",", rules->game->name,
-                  fingerprint(compiled->entry).text);
+    spar_text_add(json, "{\"format\":%d,\"game\":\"%s\",\"fingerprint\":\"%s\",", RULES_FORMAT,
+                  rules->game->name, compiled->entry->fingerprint);
     /* NULL for no plug-in, and for a path that is not UTF-8, which JSON cannot hold. */
     json_t *plugin = json_string(plugin_of(compiled));
     if (plugin) {
@@ -105,9 +95,8 @@ static spar_rules *restore(const spar_registry *registry, json_t *saved, spar_er
         return NULL;
     }
     const spar_game_entry *game = spar_registry_game(registry, name, error);
-    if (game && strcmp(print, fingerprint(game).text) != 0) {
-        spar_error_set(error, "these rules of %s come from another build of spar or of the game",
-                       name);
+    if (game && strcmp(print, game->fingerprint) != 0) {
+        spar_error_set(error, "these rules of %s were saved with other code of the game", name);
         return NULL;
     }
     return game ? spar_rules_restore(registry, game, params, error) : NULL;
@@ -115,7 +104,9 @@ static spar_rules *restore(const spar_registry *registry, json_t *saved, spar_er
 
 spar_rules *spar_rules_load(const spar_registry *registry, const char *json, spar_error *error) {
     json_t *saved = spar_json_parse(json, strlen(json), error);
-    spar_rules *rules = saved ? restore(registry, saved, error) : NULL;
+    spar_rules *rules = saved && spar_json_format(saved, RULES_FORMAT, error)
+                            ? restore(registry, saved, error)
+                            : NULL;
     json_decref(saved);
     return rules;
 }

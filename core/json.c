@@ -238,14 +238,18 @@ bool spar_json_string(const json_t *value, const char **out, spar_error *error) 
 }
 
 bool spar_json_format(const json_t *object, int newest, spar_error *error) {
-    const json_t *value = json_object_get(object, "format");
+    return spar_json_format_at(object, "format", newest, error);
+}
+
+bool spar_json_format_at(const json_t *object, const char *key, int newest, spar_error *error) {
+    const json_t *value = json_object_get(object, key);
     if (json_number_value(value) > newest) {
-        return SPAR_FAIL(error, "format: %g needs a newer spar; this one reads up to format %d",
+        return SPAR_FAIL(error, "%s: %g needs a newer spar; this one reads up to format %d", key,
                          json_number_value(value), newest);
     }
     int64_t format = 1;
     return !value || spar_json_integer(value, 1, newest, &format, error) ||
-           SPAR_FAIL_AT(error, "format");
+           SPAR_FAIL_AT(error, "%s", key);
 }
 
 const char *spar_json_get_string(const json_t *object, const char *key) {

@@ -51,6 +51,7 @@ bool spar_json_string(const json_t *value, const char **out, spar_error *error);
 
 /* Checks the object's "format", if it has one, against the newest that this spar reads. */
 bool spar_json_format(const json_t *object, int newest, spar_error *error);
+bool spar_json_format_at(const json_t *object, const char *key, int newest, spar_error *error);
 
 /* A member's string, or "". */
 const char *spar_json_get_string(const json_t *object, const char *key);

@@ -329,8 +329,10 @@ static bool apply_members(spar_params *params, const char *prefix, json_t *objec
     json_object_foreach(object, key, value) {
         char path[SPAR_MAX_PARAM_PATH];
         int length = snprintf(path, sizeof path, "%s%s%s", prefix, *prefix ? "." : "", key);
-        if (strcmp(path, "$schema") != 0 && !(check_length(path, (size_t)length, error) &&
-                                              apply_value(params, path, value, seen, error))) {
+        bool is_about_file =
+            strcmp(path, "$schema") == 0 || strcmp(path, SPAR_PARAMS_FORMAT_KEY) == 0;
+        if (!is_about_file && !(check_length(path, (size_t)length, error) &&
+                                apply_value(params, path, value, seen, error))) {
             return false;
         }
     }
@@ -340,6 +342,9 @@ static bool apply_members(spar_params *params, const char *prefix, json_t *objec
 bool spar_params_apply(spar_params *params, json_t *object, spar_error *error) {
     if (!json_is_object(object)) {
         return SPAR_FAIL_EXPECTED(error, object, "an object");
+    }
+    if (!spar_json_format_at(object, SPAR_PARAMS_FORMAT_KEY, SPAR_PARAMS_FORMAT, error)) {
+        return false;
     }
     json_t *seen = json_object();
     bool ok = seen ? apply_members(params, "", object, seen, error) : SPAR_FAIL_MEMORY(error);

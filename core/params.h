@@ -7,7 +7,10 @@
 #include "core/error.h"
 #include "spar/setup.h"
 
-enum { SPAR_MAX_PARAM_PATH = 256, SPAR_MAX_TABLE_ROWS = 10000 };
+enum { SPAR_MAX_PARAM_PATH = 256, SPAR_MAX_TABLE_ROWS = 10000, SPAR_PARAMS_FORMAT = 1 };
+
+/* The key of that version. A game may have a parameter called "format". */
+#define SPAR_PARAMS_FORMAT_KEY "$format"
 
 typedef struct spar_params {
     const spar_param *table;

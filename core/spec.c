@@ -90,7 +90,7 @@ static bool read_object(json_t *value, spar_spec *spec, spar_error *error) {
     if (!json_is_object(value)) {
         return SPAR_FAIL_EXPECTED(error, value, "an agent's spec or object");
     }
-    if (!spar_json_object(value, SPAR_AGENT_KEYS, error) || !spar_json_format(value, 1, error)) {
+    if (!spar_json_format(value, 1, error) || !spar_json_object(value, SPAR_AGENT_KEYS, error)) {
         return false;
     }
     json_t *name = json_object_get(value, "name");

@@ -94,7 +94,7 @@ def test_with_no_target_it_makes_the_least_change_that_mends_the_claims(spar):
     assert verdicts == ["fails", "holds"]
     record = tune(spar, {**config, "params": {"target": 35}})
     assert chosen(record) == {"target": 35}
-    assert json.loads((spar.folder / "out/params.json").read_text()) == {}
+    assert json.loads((spar.folder / "out/params.json").read_text()) == {"$format": 1}
 
 
 @pytest.mark.slow

@@ -11,6 +11,8 @@ static bool define_game(json_t *definitions, const spar_game_entry *game, spar_e
     bool ok = spar_game_defaults(game, &defaults, error);
     if (ok) {
         spar_schema_define_table(definitions, name, &defaults);
+        json_object_set_new(json_object_get(json_object_get(definitions, name), "properties"),
+                            SPAR_PARAMS_FORMAT_KEY, ranged("integer", 1, SPAR_PARAMS_FORMAT));
     }
     spar_params_free(&defaults);
     return ok;

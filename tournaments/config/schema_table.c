@@ -180,6 +180,7 @@ void spar_schema_define_table(json_t *definitions, const char *name, const spar_
 json_t *spar_schema_sweep(const json_t *definitions, const char *name) {
     json_t *sweep = spar_need(json_deep_copy(json_object_get(definitions, name)));
     json_object_del(json_object_get(sweep, "properties"), "$schema");
+    json_object_del(json_object_get(sweep, "properties"), SPAR_PARAMS_FORMAT_KEY);
     static const char *const kinds[] = {"properties", "patternProperties"};
     for (int i = 0; i < SPAR_COUNT(kinds); i++) {
         const char *key;

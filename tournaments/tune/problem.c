@@ -202,7 +202,8 @@ static json_t *with_changes(json_t *object, const spar_problem *problem, const s
 }
 
 json_t *spar_problem_params(const spar_problem *problem, const spar_pick *pick) {
-    return with_changes(spar_need(json_object()), problem, pick, NULL);
+    json_t *file = spar_need(json_pack("{si}", SPAR_PARAMS_FORMAT_KEY, SPAR_PARAMS_FORMAT));
+    return with_changes(file, problem, pick, NULL);
 }
 
 json_t *spar_problem_agent(const spar_problem *problem, const spar_pick *pick, const char *name) {
