@@ -235,7 +235,7 @@ static spar_action act(spar_player *player) {
         char line[LONGEST_LINE];
         printf("seat %d> ", player->seat);
         if (!read_line(line)) {
-            spar_player_fail(player, SPAR_ILLEGAL, "the input ended");
+            spar_player_fail(player, SPAR_QUIT, "the input ended");
             return SPAR_NO_ACTION;
         }
         /* The game's words come first, in case it has an action called "look". */
@@ -244,7 +244,7 @@ static spar_action act(spar_player *player) {
             return action;
         }
         if (strcasecmp(line, "quit") == 0) {
-            spar_player_fail(player, SPAR_ILLEGAL, "the player quit");
+            spar_player_fail(player, SPAR_QUIT, "the player quit");
             return SPAR_NO_ACTION;
         }
         if (strcasecmp(line, "look") == 0) {

@@ -8,7 +8,7 @@
 
 const char *spar_status_name(spar_status status) {
     static const char *const names[] = {
-        "ok", "crash", "timeout", "illegal", "opponent_fault", "game_fault", "skipped"};
+        "ok", "crash", "timeout", "illegal", "opponent_fault", "game_fault", "skipped", "quit"};
     return names[status];
 }
 
@@ -97,7 +97,7 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed) {
     player->rng = self->first_rng = spar_rng_derive(seed, purpose);
     player->arena_used = 0;
     player->iterations = 0;
-    player->resumed = self->view_is_current = false;
+    player->resumed = player->is_restarted = self->view_is_current = false;
     self->status = SPAR_OK;
     memset(player->memory, 0, self->agent->memory_size);
     if (self->agent->type.table.start) {
@@ -209,7 +209,8 @@ void spar_player_fail(spar_player *player, spar_status status, const char *forma
     vsnprintf(why, sizeof why, format, arguments);
     va_end(arguments);
     spar_error_set(&self->why, "%s", why);
-    self->status = status == SPAR_TIMEOUT || status == SPAR_ILLEGAL ? status : SPAR_CRASH;
+    bool quits = status == SPAR_QUIT && (self->agent->type.table.flags & SPAR_AGENT_INTERACTIVE);
+    self->status = status == SPAR_TIMEOUT || status == SPAR_ILLEGAL || quits ? status : SPAR_CRASH;
 }
 
 void spar_player_note(spar_player *player, const char *format, ...) {

@@ -48,13 +48,13 @@ static spar_span keep_string(spar_scene *scene, const char *string) {
     return string ? keep(scene, string, strlen(string)) : (spar_span){0};
 }
 
-void spar_scene_add(spar_scene *scene, const spar_shape *shape) {
+void spar_scene_add_sized(spar_scene *scene, const spar_shape *shape, size_t size) {
+    spar_drawn drawn = {.facts.start = (uint32_t)scene->facts.length,
+                        .lights.start = (uint32_t)scene->lights.length};
+    shape = memcpy(&drawn.shape, shape, size < sizeof *shape ? size : sizeof *shape);
     if (!is_sound(scene, shape)) {
         return;
     }
-    spar_drawn drawn = {.shape = *shape,
-                        .facts.start = (uint32_t)scene->facts.length,
-                        .lights.start = (uint32_t)scene->lights.length};
     drawn.text = keep_string(scene, shape->text);
     drawn.badge = keep_string(scene, shape->badge);
     drawn.kind = keep_string(scene, shape->kind);

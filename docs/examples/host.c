@@ -53,21 +53,23 @@ static void close_world(world *w) {
     spar_registry_free(w->registry);
 }
 
-/* A state is saved as it lies in memory. */
+/* The file holds the length of the saved state, the state, and then the NPC. */
 static void save(const world *w) {
     spar_text bytes = {NULL, 0, 0, false};
-    spar_text_append(&bytes, w->state, w->rules->state_size);
+    spar_state_save(w->rules, w->state, &bytes);
+    uint64_t split = bytes.length;
     spar_player_save(w->npc, &bytes);
     FILE *file = fopen(save_file, "wb");
-    require(file && !bytes.failed && fwrite(bytes.data, 1, bytes.length, file) == bytes.length &&
-                fclose(file) == 0,
+    require(file && !bytes.failed && fwrite(&split, sizeof split, 1, file) == 1 &&
+                fwrite(bytes.data, 1, bytes.length, file) == bytes.length && fclose(file) == 0,
             "save");
     spar_text_free(&bytes);
 }
 
 static void load(world *w) {
     FILE *file = fopen(save_file, "rb");
-    require(file && fread(w->state, w->rules->state_size, 1, file) == 1, "load the state");
+    uint64_t split = 0;
+    require(file && fread(&split, sizeof split, 1, file) == 1, "open the save");
     spar_text bytes = {NULL, 0, 0, false};
     char block[4096];
     for (size_t count = 1; count > 0;) {
@@ -75,7 +77,11 @@ static void load(world *w) {
         spar_text_append(&bytes, block, count);
     }
     fclose(file);
-    require(spar_player_restore(w->npc, bytes.data, bytes.length, &error), "load the NPC");
+    require(split <= bytes.length &&
+                spar_state_restore(w->rules, w->state, bytes.data, split, &error),
+            "load the state");
+    require(spar_player_restore(w->npc, bytes.data + split, bytes.length - split, &error),
+            "load the NPC");
     spar_text_free(&bytes);
 }
 

@@ -81,7 +81,7 @@ TEST(a_save_that_does_not_fit_is_refused_and_changes_nothing) {
     spar_error error;
     CHECK(!spar_player_restore(test_player(rules, "hold20:limit=3", 0, 1), bytes.data, bytes.length,
                                &error));
-    CHECK_HAS(error.message, "other rules, agent code or options");
+    CHECK_HAS(error.message, "other parameters or options");
     spar_player *player = test_player(rules, "hold20", 0, 1);
     for (size_t i = 0; i < bytes.length; i++) {
         CHECK(!spar_player_restore(player, bytes.data, i, &error));
@@ -93,6 +93,69 @@ TEST(a_save_that_does_not_fit_is_refused_and_changes_nothing) {
     CHECK(spar_player_restore(player, bytes.data, bytes.length, &error));
     CHECK_INT(player->seat, 1);
     spar_text_free(&bytes);
+}
+
+/* An agent that the host adds has other code than the bundled one whose name it takes. */
+TEST(a_player_saved_with_other_code_starts_again_in_its_seat) {
+    const spar_rules *rules = test_rules("connect_four", NULL);
+    spar_state *state = test_start(rules, 1);
+    spar_state_apply(rules, state, 3, NULL);
+    spar_player *saved = test_player(rules, "mcts", 1, 9);
+    CHECK_INT(spar_player_think(saved, state, 5), SPAR_THINKING);
+    spar_text bytes = {0};
+    spar_player_save(saved, &bytes);
+    spar_error error;
+    CHECK(!spar_player_restore(test_player(rules, "uct", 0, 1), bytes.data, bytes.length, &error));
+    CHECK_HAS(error.message, "another game or agent");
+    CHECK(spar_player_restore(saved, bytes.data, bytes.length, &error));
+    CHECK(saved->resumed && !saved->is_restarted);
+
+    add_agent("mcts", take_first_declared);
+    spar_player *updated = test_player(rules, "mcts", 0, 1);
+    CHECK(spar_player_restore(updated, bytes.data, bytes.length, &error));
+    CHECK(updated->is_restarted && !updated->resumed);
+    CHECK_INT(updated->seat, 1);
+    CHECK_INT(spar_player_think(updated, state, 5), 0);
+    spar_text_free(&bytes);
+}
+
+TEST(a_state_is_restored_only_under_the_rules_that_saved_it) {
+    const spar_rules *rules = test_rules("pig", NULL);
+    spar_state *saved = test_start(rules, 1);
+    spar_state *state = test_start(rules, 2);
+    uint64_t before = spar_state_hash(rules, state);
+    spar_text bytes = {0};
+    spar_state_save(rules, saved, &bytes);
+    spar_error error;
+    for (size_t i = 0; i < bytes.length; i++) {
+        CHECK(!spar_state_restore(rules, state, bytes.data, i, &error));
+        bytes.data[i] ^= 1;
+        CHECK(!spar_state_restore(rules, state, bytes.data, bytes.length, &error));
+        bytes.data[i] ^= 1;
+    }
+    const spar_rules *other = test_rules("pig", "{`target`: 50}");
+    CHECK(!spar_state_restore(other, state, bytes.data, bytes.length, &error));
+    CHECK_HAS(error.message, "other parameters");
+    REQUIRE(spar_registry_add_game(test_registry(), rules->game, &error));
+    CHECK(!spar_state_restore(test_rules("pig", NULL), state, bytes.data, bytes.length, &error));
+    CHECK_HAS(error.message, "other code of the game");
+    CHECK_INT(spar_state_hash(rules, state), before);
+    CHECK(spar_state_restore(rules, state, bytes.data, bytes.length, &error));
+    CHECK_INT(spar_state_hash(rules, state), spar_state_hash(rules, saved));
+    spar_text_free(&bytes);
+}
+
+static spar_action quit(spar_player *player) {
+    spar_player_fail(player, SPAR_QUIT, "enough");
+    return SPAR_NO_ACTION;
+}
+
+TEST(only_a_person_can_quit) {
+    add_agent("quitter", quit);
+    const spar_rules *rules = test_rules("pig", NULL);
+    spar_player *player = test_player(rules, "quitter", 0, 1);
+    spar_player_think(player, test_start(rules, 1), 0);
+    CHECK_INT(spar_player_status(player, NULL), SPAR_CRASH);
 }
 
 TEST(a_table_from_an_older_spar_has_its_missing_end_zeroed) {

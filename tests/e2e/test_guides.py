@@ -153,7 +153,7 @@ def test_a_host_builds_as_c_and_as_cpp_and_survives_saving_at_any_frame(installe
     (tmp_path / "CMakeLists.txt").write_text(f"""
         cmake_minimum_required(VERSION 3.16)
         project(studio C CXX)
-        find_package(spar 0.1 REQUIRED)
+        find_package(spar 1.0 REQUIRED)
         add_compile_options(-Wall -Wextra -Wpedantic -Werror)
         add_executable(in_c host.c)
         target_link_libraries(in_c spar::static)

@@ -25,6 +25,13 @@ def test_leaving_forfeits(spar, game, typed, reason):
     assert f"Seat 0 (human) forfeits: the {reason}." in play(spar, game, typed)
 
 
+def test_quitting_has_a_status_of_its_own_which_a_recording_keeps(spar):
+    seats = ("--agent", "human", "--agent", "random")
+    played = spar.json("play", "pig", *seats, "--record", "r.json", input="quit\n")
+    assert [seat["status"] for seat in played["seats"]] == ["quit", "opponent_fault"]
+    assert spar.json("replay", "r.json")["seats"] == played["seats"]
+
+
 def test_a_typo_is_asked_again_with_the_nearest_choice(spar):
     shown = play(spar, "kuhn_poker", "bte\n" + "x" * 9999 + "\nqiut\nbet\n")
     assert "'bte' is unknown. The nearest choice is 'bet'." in shown

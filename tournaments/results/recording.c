@@ -5,6 +5,15 @@
 
 #define STAND_IN "spar_recording"
 
+static json_t *list_scores(const spar_record *record) {
+    json_t *scores = spar_need(json_array());
+    for (int seat = 0; seat < record->seats; seat++) {
+        double score = (double)spar_record_seat(record, seat)->result.score / SPAR_ONE;
+        json_array_append_new(scores, spar_json_from_number(score));
+    }
+    return scores;
+}
+
 json_t *spar_recording_new(const spar_recorded *match) {
     json_t *actions = json_array();
     for (size_t i = 0; i < match->action_count; i++) {
@@ -20,11 +29,12 @@ json_t *spar_recording_new(const spar_recorded *match) {
         json_array_append_new(statuses, json_string(spar_status_name(status)));
     }
     return spar_need(json_pack(
-        "{si,ss,ss,sO,sI,si,so,so,ss,ss,so}", "format", SPAR_RECORDING_FORMAT, "game",
+        "{si,ss,ss,sO,sI,si,so,so,ss,si,so,ss,so}", "format", SPAR_RECORDING_FORMAT, "game",
         rules->table.name, "fingerprint", rules->entry->fingerprint, "params", rules->params.values,
         "seed", (json_int_t)match->seed, "tick_limit", match->tick_limit, "agents", agents,
-        "statuses", statuses, "end", spar_ending_name(match->rules, match->record->ending),
-        "state_hash", spar_hash_format(match->record->state_hash).text, "actions", actions));
+        "statuses", statuses, "end", spar_ending_name(match->rules, match->record->ending), "ticks",
+        match->record->ticks, "scores", list_scores(match->record), "state_hash",
+        spar_hash_format(match->record->state_hash).text, "actions", actions));
 }
 
 /* Where the actions run out, the seat forfeited, and does so again in the same way. */
@@ -38,6 +48,10 @@ static spar_action repeat(spar_player *player) {
         int status = spar_choice_find("ok|crash|timeout|illegal", was ? was : "");
         spar_player_fail(player, status > 0 ? (spar_status)status : SPAR_CRASH,
                          "the recording has no more actions");
+        /* A stand-in is no person, so it cannot say this for itself. */
+        if (was && strcmp(was, spar_status_name(SPAR_QUIT)) == 0) {
+            spar_player_inner(player)->status = SPAR_QUIT;
+        }
         return SPAR_NO_ACTION;
     }
     for (int i = 0; i < player->legal_count; i++) {
@@ -128,17 +142,32 @@ void spar_recording_cue(spar_recording *recording, spar_match *match) {
     }
 }
 
+static bool has_same_course(const json_t *json, const spar_record *record) {
+    int64_t decisions = 0;
+    for (int seat = 0; seat < record->seats; seat++) {
+        decisions += spar_record_seat(record, seat)->decisions;
+    }
+    json_t *scores = list_scores(record);
+    bool same = json_equal(scores, json_object_get(json, "scores")) &&
+                record->ticks == spar_json_get_integer(json, "ticks") &&
+                decisions == (int64_t)json_array_size(json_object_get(json, "actions"));
+    json_decref(scores);
+    return same;
+}
+
 bool spar_recording_agrees(const spar_recording *recording, const spar_record *record,
                            spar_error *error) {
     const json_t *json = recording->json;
     const char *end = spar_ending_name(recording->rules, record->ending);
     spar_hash_text hash = spar_hash_format(record->state_hash);
-    if (strcmp(hash.text, spar_json_get_string(json, "state_hash")) == 0 &&
-        strcmp(end, spar_json_get_string(json, "end")) == 0) {
-        return true;
-    }
     bool changed = strcmp(spar_rules_inner(recording->rules)->entry->fingerprint,
                           spar_json_get_string(json, "fingerprint")) != 0;
+    /* Other code may lay the same position out in other bytes, which changes the hash. */
+    if (strcmp(end, spar_json_get_string(json, "end")) == 0 &&
+        (strcmp(hash.text, spar_json_get_string(json, "state_hash")) == 0 ||
+         (changed && has_same_course(json, record)))) {
+        return true;
+    }
     return SPAR_FAIL(error, "the recording ends in %s at %s, but the replay in %s at %s%s",
                      spar_json_get_string(json, "end"), spar_json_get_string(json, "state_hash"),
                      end, hash.text, changed ? ". The game's code has changed since" : "");

@@ -20,10 +20,12 @@ typedef enum spar_status {
     SPAR_ILLEGAL,
     SPAR_OPPONENT_FAULT,
     SPAR_FAULTY_GAME,
-    SPAR_SKIPPED
+    SPAR_SKIPPED,
+    SPAR_QUIT /* A person gave up. No tournament has it. */
 } spar_status;
 
-/* An agent in one seat of one match. Only the library makes one, and one thread uses it. */
+/* An agent in one seat of one match, used by one thread at a time. Only the library makes one, and
+ * it grows at its end: never copy it. */
 typedef struct spar_player {
     const spar_rules *rules;
     const void *settings; /* What compile filled. Shared between threads. */
@@ -50,8 +52,9 @@ typedef struct spar_player {
      * honours it returns SPAR_THINKING, and is then called with `resumed` set. */
     int64_t slice;
     bool resumed;
-    bool tracing;  /* Somebody reads spar_player_note. */
-    bool has_bans; /* The option `ban` is set. */
+    bool tracing;      /* Somebody reads spar_player_note. */
+    bool has_bans;     /* The option `ban` is set. */
+    bool is_restarted; /* spar_player_restore could not keep its memory. */
 
     /* A search adds the iterations that it runs. */
     int64_t iterations;
@@ -132,7 +135,8 @@ void spar_player_playout(spar_player *player, spar_state *state);
 /* Adds a line to the reasons that --trace shows. It does nothing unless `tracing` is set. */
 void spar_player_note(spar_player *player, const char *format, ...) SPAR_PRINTF(2);
 
-/* Forfeits the match as SPAR_CRASH, SPAR_TIMEOUT or SPAR_ILLEGAL. */
+/* Forfeits the match as SPAR_CRASH, SPAR_TIMEOUT or SPAR_ILLEGAL, or, for an interactive agent, as
+ * SPAR_QUIT. Any other status counts as a crash. */
 void spar_player_fail(spar_player *player, spar_status status, const char *format, ...)
     SPAR_PRINTF(3);
 

@@ -1,4 +1,7 @@
-/* Versions, errors and growable text: what every other spar header builds on. */
+/* Versions, errors and growable text: what every other spar header builds on.
+ *
+ * A struct in these headers keeps its size and layout for good, unless its comment says that it
+ * grows. Start any that you make from zeros, as an initializer does. An enum may gain values. */
 #ifndef SPAR_BASE_H
 #define SPAR_BASE_H
 
@@ -6,9 +9,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SPAR_VERSION "0.1.0"
+#define SPAR_VERSION "1.0.0"
 
-/* Rises whenever a public table or function is added. A plug-in with a higher one is refused. */
+/* Rises with each release that adds to these headers. A plug-in with a higher one is refused. */
 #define SPAR_ABI_VERSION 1
 
 #define SPAR_MAX_SEATS 16
@@ -74,6 +77,7 @@ typedef struct spar_text {
 
 void spar_text_add(spar_text *text, const char *format, ...) SPAR_PRINTF(2);
 void spar_text_append(spar_text *text, const void *bytes, size_t count);
+/* Leaves it all zeros, and so ready for use again. */
 void spar_text_free(spar_text *text);
 
 SPAR_END_API

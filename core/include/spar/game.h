@@ -61,11 +61,14 @@ typedef struct spar_event {
 
 /* Where events go. Games get NULL when nobody listens, as in a search. */
 typedef struct spar_events {
+    /* Required. The event lasts for the call. */
     void (*listen)(void *context, const spar_event *event);
     void *context;
     const char *fault; /* Set by spar_state_fault. */
     /* NULL unless somebody is watching. */
     void (*frame)(void *context, const spar_state *state, int milliseconds, const void *moment);
+    /* Leave it NULL. A host makes this struct, so anything new will hang from here. */
+    void *reserved;
 } spar_events;
 
 static inline void spar_event_emit(spar_events *events, spar_event event) {
@@ -259,7 +262,8 @@ void spar_setup_max_plans(spar_setup *setup, int count);
 /* A match with more decisions than this (1,000,000 unless set) is a game fault. */
 void spar_setup_max_decisions(spar_setup *setup, int count);
 
-/* A game compiled with its parameters. Only the library makes one, and all threads share it. */
+/* A game compiled with its parameters, which all threads share. Only the library makes one, and it
+ * grows at its end: never copy it. */
 typedef struct spar_rules {
     const spar_game *game;
     const void *data;
@@ -288,6 +292,7 @@ typedef enum spar_list {
 } spar_list;
 
 int spar_rules_count(const spar_rules *rules, spar_list list);
+/* `index` is below the count. These two strings live as long as the rules. */
 const char *spar_rules_name(const spar_rules *rules, spar_list list, int index);
 const char *spar_rules_help(const spar_rules *rules, spar_list list, int index);
 /* The position of a name, or -1. */
@@ -297,6 +302,7 @@ void spar_rules_write_params(const spar_rules *rules, spar_text *json);
 
 /* A zeroed block to release with free(), or NULL. */
 spar_state *spar_state_new(const spar_rules *rules);
+/* Begins a match, whatever the block held. `events` may be NULL, here and in spar_state_apply. */
 void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
                       spar_events *events);
 
@@ -309,6 +315,8 @@ static inline void spar_state_copy(const spar_rules *rules, spar_state *to,
     memcpy(to, from, rules->state_size);
 }
 
+/* These two check nothing: the match must not be over, `actions` needs room for max_actions, and
+ * `action` must be legal. spar/spar.h has checked forms. */
 static inline int spar_state_legal(const spar_rules *rules, const spar_state *view,
                                    spar_action *actions) {
     return rules->game->legal(rules->data, view, actions);
@@ -319,6 +327,7 @@ static inline void spar_state_apply(const spar_rules *rules, spar_state *state, 
     rules->game->apply(rules->data, state, action, events);
 }
 
+/* Copies the state into `view`, with all that `seat` does not know set to zero. */
 void spar_state_view(const spar_rules *rules, spar_state *view, const spar_state *state, int seat);
 
 /* A full state that fits `seat`'s view, with fresh streams. Only such a state can be played on. */
@@ -327,9 +336,10 @@ void spar_state_sample(const spar_rules *rules, spar_state *state, const spar_st
 
 /* Each seat's complete result in a finished match. A game fault counts as a draw. */
 void spar_state_results(const spar_rules *rules, const spar_state *state, spar_result *results);
-/* The scores alone, which is quicker. */
+/* The scores alone, which is quicker. This and the next write one value for each seat. */
 void spar_state_scores(const spar_rules *rules, const spar_state *state, int32_t *scores);
 void spar_state_evaluate(const spar_rules *rules, const spar_state *state, int32_t *values);
+/* These two write one value for each declared feature or metric. */
 void spar_state_features(const spar_rules *rules, const spar_state *view, int seat,
                          int64_t *values);
 void spar_state_metrics(const spar_rules *rules, const spar_state *state, int seat,

@@ -44,7 +44,7 @@ void spar_hex_position(spar_hex hex, int size, int *x, int *y);
 #define SPAR_NO_TILE (-1)
 
 /* Tiles numbered from 0, and how they join. It is made in compile and lives as long as the rules.
- * Its tables take 3 bytes for each pair of tiles. */
+ * Only the library makes one, and it grows at its end. Its tables take 3 bytes a pair of tiles. */
 typedef struct spar_board {
     int tiles;
     /* By tile and direction. SPAR_NO_TILE at an edge, or for the side that a pentagon lacks. */

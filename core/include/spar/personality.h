@@ -7,7 +7,7 @@
 
 SPAR_BEGIN_API
 
-/* Only the library makes one, and all threads share it. */
+/* All threads share it. Only the library makes one, and it grows at its end. */
 typedef struct spar_personality {
     const spar_script *reflexes; /* These two are empty if the file has none. */
     const spar_script *otherwise;

@@ -113,7 +113,12 @@ static inline int32_t spar_shape_id(int group, int index) {
     return index * 100 + group + 1;
 }
 
-void spar_scene_add(spar_scene *scene, const spar_shape *shape);
+/* `size` is the struct's, as the caller was compiled. Fields beyond it count as zero. */
+void spar_scene_add_sized(spar_scene *scene, const spar_shape *shape, size_t size);
+
+static inline void spar_scene_add(spar_scene *scene, const spar_shape *shape) {
+    spar_scene_add_sized(scene, shape, sizeof *shape);
+}
 
 /* Text that lasts until the scene function returns. */
 const char *spar_scene_format(spar_scene *scene, const char *format, ...) SPAR_PRINTF(2);

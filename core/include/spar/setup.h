@@ -26,7 +26,8 @@ typedef enum spar_type {
  * This suits a column that only some rows of a table use. It takes no default. */
 #define SPAR_OPTIONAL 2U
 
-/* One parameter of a game or option of an agent. A table of them ends with {0}. */
+/* One parameter of a game or option of an agent. A table of them ends with {0}. Neither it nor its
+ * strings are copied, so they must outlive the registry. */
 typedef struct spar_param {
     /* Dotted. A "*" stands for the key of a row that data supplies, as in "towers.*.damage". */
     const char *path;
@@ -41,6 +42,8 @@ typedef struct spar_param {
     /* For SPAR_CHOICE, as in "classic|duel". */
     const char *choices;
     uint32_t flags;
+    /* Leave it NULL. These lie in arrays and cannot grow, so anything new will hang from here. */
+    const void *reserved;
 } spar_param;
 
 /* Valid only during a compile call. The first failure sticks and is reported when that call

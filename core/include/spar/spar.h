@@ -14,7 +14,9 @@ SPAR_BEGIN_API
 /* The games, agent types and scripts that can be named. */
 typedef struct spar_registry spar_registry;
 
-/* Starts with the bundled ones. One added later wins over an earlier one of the same name. */
+/* Starts with the bundled ones. One added later wins over an earlier one of the same name. A table
+ * is copied, but what it points to must outlive the registry. Threads may share a registry once
+ * nothing more is added. */
 spar_registry *spar_registry_new(spar_error *error);
 bool spar_registry_add_game(spar_registry *registry, const spar_game *game, spar_error *error);
 bool spar_registry_add_agent(spar_registry *registry, const spar_agent_type *type,
@@ -30,8 +32,8 @@ spar_rules *spar_rules_new(const spar_registry *registry, const char *game, cons
                            spar_error *error);
 void spar_rules_free(spar_rules *rules);
 
-/* Adds what another process needs to read these rules' states: a JSON object with `game`, every
- * parameter in `params`, a `fingerprint` of the code, and the game's `plugin` if it has one.
+/* Adds what another process needs to read these rules' states: a JSON object with `format`, `game`,
+ * every parameter in `params`, a `fingerprint` of the game's code, and its `plugin` if it has one.
  * Loading refuses other code than that. It is for the caller to load the plug-in first. */
 void spar_rules_save(const spar_rules *rules, spar_text *json);
 spar_rules *spar_rules_load(const spar_registry *registry, const char *json, spar_error *error);
@@ -51,11 +53,18 @@ void spar_state_playout(const spar_rules *rules, spar_state *state, spar_rng *rn
 int spar_state_plan_actions(const spar_rules *rules, const spar_state *view, spar_plan *plans,
                             spar_action *actions);
 
+/* Adds a state or a view, with a version and a checksum. Restoring needs the same parameters and
+ * the same code of the game, and leaves the state as it was if the bytes do not fit. */
+void spar_state_save(const spar_rules *rules, const spar_state *state, spar_text *bytes);
+bool spar_state_restore(const spar_rules *rules, spar_state *state, const void *bytes, size_t count,
+                        spar_error *error);
+
 /* An agent type with its options, compiled for one set of rules. Threads may share it. */
 typedef struct spar_agent spar_agent;
 
 /* `spec` is as on the command line ("mcts:iterations=200"), or an agent's JSON object. */
 spar_agent *spar_agent_new(const spar_rules *rules, const char *spec, spar_error *error);
+/* It lives as long as the agent. */
 const char *spar_agent_name(const spar_agent *agent);
 void spar_agent_free(spar_agent *agent);
 
@@ -75,11 +84,14 @@ spar_action spar_player_think(spar_player *player, const spar_state *state, int6
 void spar_player_observe(spar_player *player, const spar_state *state, spar_action action);
 void spar_player_finish(spar_player *player, const spar_result *result);
 
-/* SPAR_OK, or how the agent forfeited. `why`, unless NULL, is then pointed at the reason. */
+/* SPAR_OK, or how the agent forfeited. `why`, unless NULL, is then pointed at the reason, which
+ * lasts until the player starts again. */
 spar_status spar_player_status(const spar_player *player, const char **why);
 
 /* Adds all that the player knows, even in the middle of a thought. Restoring needs the same rules,
- * agent and options, and leaves the player as it was if the bytes do not fit. */
+ * agent and options, and leaves the player as it was if the bytes do not fit. After an update of
+ * spar, the game or the agent, its memory may no longer fit. It is then started again in its seat,
+ * with `is_restarted` set, and plays on from its view. */
 void spar_player_save(const spar_player *player, spar_text *bytes);
 bool spar_player_restore(spar_player *player, const void *bytes, size_t count, spar_error *error);
 

@@ -1,6 +1,7 @@
-/* A game and an agent as a user wrote them for interface 1. Never edit this file.
+/* A game and an agent as a user wrote them for interface 1. Never edit it once released.
  * Seats take turns to call a coin that they can see, and a right call scores a point. */
-#include "spar.h"
+#include <spar/hex.h>
+#include <spar/spar.h>
 
 typedef struct coins {
     spar_state head;
@@ -9,13 +10,24 @@ typedef struct coins {
     int64_t points[2];
 } coins;
 
+typedef struct table {
+    int tosses;
+    int prize;
+    const spar_board *board;
+} table;
+
 static void compile_game(void *data, spar_setup *setup) {
-    *(int *)data = spar_setup_int(setup, "tosses");
+    table *t = data;
+    t->tosses = spar_setup_int(setup, "tosses");
+    t->prize = 1 + spar_setup_choice(setup, "stakes");
+    t->board = spar_setup_hexagon(setup, 1);
     spar_setup_shape(setup, 2, sizeof(coins));
     spar_setup_stream(setup, "toss", offsetof(coins, toss));
     spar_setup_action(setup, "heads", "heads");
     spar_setup_action(setup, "tails", NULL);
     spar_setup_ending(setup, "done", "");
+    spar_setup_plan(setup, "call", NULL, "");
+    spar_setup_feature(setup, "shown", "");
     spar_setup_metric(setup, "points", "");
     spar_setup_event(setup, "called", "");
 }
@@ -27,12 +39,13 @@ static int legal(const void *data, const spar_state *view, spar_action *actions)
 }
 
 static void apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
+    const table *t = data;
     coins *c = (coins *)state;
     spar_event_emit(events, (spar_event){.tick = state->ticks, .value = action});
-    c->points[state->mover] += action == c->shown;
+    c->points[state->mover] += action == c->shown ? t->prize : 0;
     c->shown = spar_rng_below(&c->toss, 2);
     state->mover ^= 1;
-    if (++state->ticks == *(const int *)data) {
+    if (++state->ticks == t->tosses) {
         spar_state_end(state, 0);
     }
 }
@@ -46,18 +59,48 @@ static void metrics(const void *data, const spar_state *state, int seat, int64_t
     values[0] = ((const coins *)state)->points[seat];
 }
 
-static const spar_param params[] = {{"tosses", SPAR_INT, NULL, 1, 99, .help = ""}, {0}};
+static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
+    values[0] = ((const coins *)view)->shown;
+}
+
+static spar_action plan_action(const void *data, const spar_state *view, spar_plan plan) {
+    return (spar_action)((const coins *)view)->shown;
+}
+
+static void scene(const void *data, const spar_state *view, int seat, const void *moment,
+                  spar_scene *out) {
+    const spar_board *board = ((const table *)data)->board;
+    for (int tile = 0; tile < board->tiles; tile++) {
+        spar_shape shape = {.form = SPAR_FORM_HEX,
+                            .id = spar_shape_id(0, tile),
+                            .width = 90,
+                            .fill = spar_seat_colour(spar_board_steps(board, 0, tile)),
+                            .kind = "cloth"};
+        spar_hex_position(board->hexes[tile], 50, &shape.at.x, &shape.at.y);
+        spar_scene_add(out, &shape);
+    }
+}
+
+static const spar_param params[] = {
+    {"tosses", SPAR_INT, NULL, 1, 99, .help = ""},
+    {"stakes", SPAR_CHOICE, "low", .help = "", .choices = "low|high"},
+    {0},
+};
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "coins",
     .params = params,
-    .data_size = sizeof(int),
+    .data_size = sizeof(table),
     .compile = compile_game,
     .legal = legal,
     .apply = apply,
     .result = result,
+    .plan_action = plan_action,
+    .features = features,
     .metrics = metrics,
+    .scene = scene,
+    .agent_defaults = "{\"peek\": {\"tries\": 20}}",
     .defaults = "{\"tosses\": 4}",
     .scripts = "{\"heads\": {\"rules\": [{\"action\": \"heads\"}]}}",
 };
