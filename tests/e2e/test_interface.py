@@ -5,7 +5,7 @@ import shutil
 import subprocess
 
 import pytest
-from frozen import HEADERS, INTERFACES, build_plugin, compile_c
+from frozen import HEADERS, INTERFACES, build_plugin, compile_c, exported
 from harness import BUILD, PROGRAM, read_csv
 
 each_interface = pytest.mark.parametrize("interface", INTERFACES, ids=lambda path: path.name)
@@ -43,11 +43,6 @@ def layout_facts(interface):
             member = (re.search(r"\(\*(\w+)\)", field) or re.search(r"(\w+)(\[\w+\])?$", field))[1]
             facts += [f"offsetof(spar_{name}, {member})", f"sizeof(((spar_{name} *)0)->{member})"]
     return facts
-
-
-def exported(*arguments):
-    listing = subprocess.run(["nm", "--defined-only", *arguments], capture_output=True, check=True)
-    return set(re.findall(r" [A-Z] (\w+)", listing.stdout.decode()))
 
 
 @each_interface
