@@ -1,5 +1,6 @@
 #include "core/hash.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -19,11 +20,22 @@ uint64_t spar_hash(const void *bytes, size_t count, uint64_t seed) {
     return XXH3_64bits_withSeed(bytes, count, seed);
 }
 
+/* Every row has a hash, so its digits are made eight at a time, each in a byte of one word. */
+static void put_hex(char *at, uint32_t value) {
+    const uint64_t ones = UINT64_C(0x0101010101010101);
+    uint64_t digits = value;
+    digits = (digits | digits << 16) & UINT64_C(0x0000ffff0000ffff);
+    digits = (digits | digits << 8) & UINT64_C(0x00ff00ff00ff00ff);
+    digits = (digits | digits << 4) & 15 * ones;
+    uint64_t are_letters = (digits + 6 * ones) >> 4 & ones;
+    uint64_t text = htobe64(digits + '0' * ones + ('a' - 10 - '0') * are_letters);
+    memcpy(at, &text, sizeof text);
+}
+
 spar_hash_text spar_hash_format(uint64_t hash) {
     spar_hash_text out = {"h"};
-    for (int i = 16; i > 0; i--, hash >>= 4) {
-        out.text[i] = "0123456789abcdef"[hash & 15];
-    }
+    put_hex(out.text + 1, (uint32_t)(hash >> 32));
+    put_hex(out.text + 9, (uint32_t)hash);
     return out;
 }
 

@@ -83,10 +83,17 @@ static json_t *add_columns(const spar_tournament *tournament, spar_list list, co
 }
 
 static spar_piece keep(spar_layout *layout, spar_text *text) {
-    const char *bytes = spar_pool_copy(&layout->pool, spar_text_string(text));
-    spar_piece piece = {spar_need(text->failed ? NULL : (char *)bytes), text->length};
+    char *bytes = spar_take(&layout->pool, text->length + SPAR_SHORT_PIECE, 1);
+    memcpy(spar_need(text->failed ? NULL : bytes), spar_text_string(text), text->length);
+    spar_piece piece = {bytes, text->length};
     spar_text_free(text);
     return piece;
+}
+
+static spar_piece keep_word(spar_layout *layout, const char *word) {
+    spar_text cell = {0};
+    spar_text_add(&cell, "%s", word);
+    return keep(layout, &cell);
 }
 
 static spar_piece keep_name(spar_layout *layout, const char *name) {
@@ -99,7 +106,7 @@ static spar_piece *keep_labels(spar_layout *layout, const spar_labels *labels, s
     int count = labels->count ? labels->count : 1;
     spar_piece *pieces = spar_take(&layout->pool, (size_t)count, sizeof *pieces);
     for (int i = 0; i < count; i++) {
-        pieces[i] = labels->count ? keep_name(layout, labels->names[i]) : (spar_piece){"-", 1};
+        pieces[i] = labels->count ? keep_name(layout, labels->names[i]) : keep_word(layout, "-");
         *longest = pieces[i].size > *longest ? pieces[i].size : *longest;
     }
     return pieces;
@@ -139,7 +146,7 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
     size_t numbers = SPAR_FIXED_COLUMNS + (size_t)(layout->metric_columns + layout->tag_columns);
     cells->longest_row = SPAR_REAL_BYTES * numbers +
                          (2 * (size_t)rules->seats + 1) * (longest + 4) + cells->name.size +
-                         cells->params.size;
+                         cells->params.size + SPAR_SHORT_PIECE;
     for (int i = 0; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
         cells->longest_row += strlen(spar_rules_name(rules, SPAR_ENDINGS, i));
     }
@@ -166,6 +173,9 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     json_t *tags = add_columns(tournament, SPAR_TAGS, "uses_", &header);
     spar_text_add(&header, "\n");
     layout->header = keep(layout, &header);
+    for (int outcome = 0; outcome <= SPAR_WIN; outcome++) {
+        layout->outcomes[outcome] = keep_word(layout, spar_outcome_name(outcome));
+    }
     layout->param_columns = (int)json_object_size(paths);
     layout->metric_columns = (int)json_object_size(metrics);
     layout->tag_columns = (int)json_object_size(tags);

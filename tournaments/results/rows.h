@@ -60,6 +60,9 @@ static inline int64_t spar_piece_integer(spar_piece cell) {
     return (int64_t)(is_negative ? 0 - value : value);
 }
 
+/* This many bytes can be read at each of a layout's pieces, however short it is. */
+enum { SPAR_SHORT_PIECE = 16 };
+
 typedef struct spar_variant_cells {
     spar_piece name;
     spar_piece params;  /* Each cell with the comma before it. */
@@ -73,6 +76,7 @@ typedef struct spar_variant_cells {
 typedef struct spar_layout {
     spar_piece header;        /* With its line end. */
     spar_piece metric_header; /* The metrics' part of it, each with the comma before it. */
+    spar_piece outcomes[SPAR_WIN + 1];
     int param_columns;
     int metric_columns;
     int tag_columns;

@@ -82,7 +82,25 @@ static int64_t read_real(spar_piece cell) {
     return spar_real_pack(cell.size && spar_real_read(cell.bytes, &value) ? value : NAN);
 }
 
-static const char *skip_cells(const char *at, int count) {
+#define EVERY_BYTE UINT64_C(0x0101010101010101)
+
+static int count_in_word(uint64_t word, uint8_t wanted) {
+    const uint64_t low_bits = 0x7f * EVERY_BYTE;
+    uint64_t unlike = word ^ wanted * EVERY_BYTE;
+    uint64_t alike = ~(((unlike & low_bits) + low_bits) | unlike) >> 7 & EVERY_BYTE;
+    return (int)(alike * EVERY_BYTE >> 56);
+}
+
+/* Until a quote or the last of the commas comes near, it counts them eight bytes at a time. */
+static const char *skip_cells(const char *at, const char *end, int count) {
+    for (uint64_t word; count > 0 && end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        int commas = count_in_word(word, ',');
+        if (commas >= count || count_in_word(word, '"')) {
+            break;
+        }
+        count -= commas;
+    }
     while (count-- > 0) {
         spar_piece_cut(&at);
     }
@@ -91,9 +109,9 @@ static const char *skip_cells(const char *at, int count) {
 
 /* What the fixture says already is skipped, as is what a later seat repeats of the first. */
 static const char *read_row(const spar_layout *layout, const spar_variant *variant, const char *at,
-                            spar_record *record, int seat) {
+                            const char *end, spar_record *record, int seat) {
     spar_seat_record *own = spar_record_seat(record, seat);
-    at = skip_cells(at, SPAR_COLUMN_OUTCOME);
+    at = skip_cells(at, end, SPAR_COLUMN_OUTCOME);
     own->result.outcome = read_outcome(spar_piece_cut(&at));
     spar_piece score = spar_piece_cut(&at);
     /* A forfeit's score is not written. It follows from the outcome. */
@@ -101,16 +119,16 @@ static const char *read_row(const spar_layout *layout, const spar_variant *varia
         score.size ? read_score(score.bytes) : SPAR_ONE * (own->result.outcome == SPAR_WIN);
     own->result.rank = (int32_t)spar_piece_integer(spar_piece_cut(&at));
     own->status = read_status(spar_piece_cut(&at));
-    spar_piece end = spar_piece_cut(&at);
+    spar_piece ending = spar_piece_cut(&at);
     record->ticks = (int32_t)read_count(spar_piece_cut(&at));
     own->decisions = read_count(spar_piece_cut(&at));
     spar_piece hash = spar_piece_cut(&at);
     record->used_random = *spar_piece_cut(&at).bytes != 'F';
     if (seat == 0) {
-        record->ending = (int16_t)read_ending(variant->rules, end);
+        record->ending = (int16_t)read_ending(variant->rules, ending);
         record->state_hash = read_hash(hash);
     }
-    at = skip_cells(at, layout->param_columns);
+    at = skip_cells(at, end, layout->param_columns);
     const int *places = layout->variants[variant->number].values;
     for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
         spar_piece cell = spar_piece_cut(&at);
@@ -126,8 +144,9 @@ bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const 
                     spar_record *record) {
     spar_record_clear(record, fixture->variant->rules);
     const char *at = spar_text_string(rows);
+    const char *end = at + rows->length;
     for (int seat = 0; seat < record->seats; seat++) {
-        at = read_row(reader->layout, fixture->variant, at, record, seat);
+        at = read_row(reader->layout, fixture->variant, at, end, record, seat);
     }
     spar_text_clear(&reader->again);
     spar_rows_write(reader->layout, fixture, record, &reader->again);

@@ -13,14 +13,20 @@ static char *put_bytes(char *at, const char *bytes, size_t size) {
     return at + size + 1;
 }
 
-static char *put_piece(char *at, spar_piece piece) {
-    return put_bytes(at, piece.bytes, piece.size);
+/* One of the layout's. A copy of a fixed size needs no call, and later cells overwrite its excess.
+ */
+static inline char *put_piece(char *at, spar_piece piece) {
+    if (piece.size > SPAR_SHORT_PIECE) {
+        return put_bytes(at, piece.bytes, piece.size);
+    }
+    memcpy(at, piece.bytes, SPAR_SHORT_PIECE);
+    at[piece.size] = ',';
+    return at + piece.size + 1;
 }
 
-static char *put_word(char *at, const char *word) {
-    at = stpcpy(at, word);
-    *at = ',';
-    return at + 1;
+/* Inline, so that a literal becomes a store or two. */
+static inline char *put_word(char *at, const char *word) {
+    return put_bytes(at, word, strlen(word));
 }
 
 static char *put_empty(char *at) {
@@ -144,7 +150,7 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
     at = fixture->variant->sides.count ? put_rivalry(at, fixture, seat, cells->sides,
                                                      fixture->sides, spar_fixture_opponent_sides)
                                        : put_word(at, "-,-");
-    at = put_word(at, spar_outcome_name(own->result.outcome));
+    at = put_piece(at, layout->outcomes[own->result.outcome]);
     at = ok ? put_score(at, own->result.score) : put_empty(at);
     at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);
     at = ok ? put_word(at, "ok") : put_word(at, spar_status_name((spar_status)own->status));
