@@ -1,6 +1,8 @@
 /* The rules of Connect Four. */
 #include "board.h"
 
+#define TOP_ROW UINT64_C(0x20202020202020)
+
 typedef struct rules {
     int opening_moves;
 } rules;
@@ -26,7 +28,12 @@ static void compile(void *data, spar_setup *setup) {
 }
 
 static int legal(const void *data, const spar_state *view, spar_action *actions) {
+    static const spar_action all[COLUMNS] = {0, 1, 2, 3, 4, 5, 6};
     uint64_t taken = filled(view);
+    if (!(taken & TOP_ROW)) {
+        memcpy(actions, all, sizeof all);
+        return COLUMNS;
+    }
     int count = 0;
     for (int column = 0; column < COLUMNS; column++) {
         actions[count] = column;
@@ -92,7 +99,6 @@ static void playout(const void *data, spar_state *state, spar_rng *rng) {
             count++;
         }
     }
-    const uint64_t top_row = UINT64_C(0x20202020202020);
     spar_rng local = *rng;
     int ticks = state->ticks;
     /* The discs of the seat that moved last. */
@@ -105,7 +111,7 @@ static void playout(const void *data, spar_state *state, spar_rng *rng) {
         last ^= taken;
         ticks++;
         won = has_four(last);
-        if (disc & top_row) {
+        if (disc & TOP_ROW) {
             uint64_t before = (UINT64_C(1) << place) - 1;
             open = (open & before) | ((open >> 8) & ~before);
             count--;

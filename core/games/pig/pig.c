@@ -86,6 +86,15 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
     }
 }
 
+/* Optional: the core's own loop does the same, but calls through the table at every step. */
+static void playout(const void *data, spar_state *state, spar_rng *rng) {
+    while (!spar_state_is_over(state)) {
+        spar_action actions[2];
+        int count = legal(data, state, actions);
+        apply(data, state, actions[spar_rng_below(rng, count)], NULL);
+    }
+}
+
 static void result(const void *data, const spar_state *state, spar_result *results) {
     const rules *r = data;
     const pig *p = (const pig *)state;
@@ -202,6 +211,7 @@ static const spar_game game = {
     .features = features,
     .metrics = metrics,
     .evaluate = evaluate,
+    .playout = playout,
     .scene = scene,
     .observe = observe,
     .agent_defaults =
