@@ -81,7 +81,8 @@ static int declare_tagged(spar_setup *setup, spar_list list, spar_item item, con
         int length = (int)strcspn(tags, "+");
         char name[SPAR_MAX_PARAM_PATH];
         snprintf(name, sizeof name, "%.*s", length, tags);
-        item.tags[item.tag_count++] = spar_setup_tag(setup, name, NULL);
+        item.tag_count =
+            spar_tags_add(item.tags, item.tag_count, spar_setup_tag(setup, name, NULL));
         tags += length + (tags[length] == '+');
     }
     return declare(setup, list, item);

@@ -7,11 +7,12 @@ static spar_value leaf(const spar_expr *expr, const spar_value *slots) {
     return expr->operation == CONSTANT ? expr->value : slots[expr->slot];
 }
 
-static double operand(const spar_expr *expr, const spar_value *slots) {
+/* Most operands are leaves, and these cost no call. */
+static inline double operand(const spar_expr *expr, const spar_value *slots) {
     return expr->operation <= AGGREGATE ? leaf(expr, slots).number : spar_expr_value(expr, slots);
 }
 
-double spar_expr_combine(operation op, double a, double b) {
+static inline bool compare(operation op, double a, double b) {
     switch (op) {
     case EQUAL:
         return a == b;
@@ -23,20 +24,23 @@ double spar_expr_combine(operation op, double a, double b) {
         return a >= b;
     case LESS:
         return a < b;
-    case MORE:
-        return a > b;
-    case ADD:
-        return a + b;
-    case SUBTRACT:
-        return a - b;
-    case MULTIPLY:
-        return a * b;
     default:
-        return a / b;
+        return a > b;
     }
 }
 
+static inline double calculate(operation op, double a, double b) {
+    return op == ADD ? a + b : op == SUBTRACT ? a - b : op == MULTIPLY ? a * b : a / b;
+}
+
+double spar_expr_combine(operation op, double a, double b) {
+    return op >= ADD ? calculate(op, a, b) : compare(op, a, b);
+}
+
 double spar_expr_value(const spar_expr *expr, const spar_value *slots) {
+    if (expr->operation >= ADD) {
+        return calculate(expr->operation, operand(expr->left, slots), operand(expr->right, slots));
+    }
     switch (expr->operation) {
     case CONSTANT:
     case SLOT:
@@ -46,23 +50,30 @@ double spar_expr_value(const spar_expr *expr, const spar_value *slots) {
         return -operand(expr->left, slots);
     case ABS:
         return fabs(operand(expr->left, slots));
-    case NOT:
-        return !spar_expr_holds(expr->left, slots);
-    case OR:
-        return spar_expr_holds(expr->left, slots) || spar_expr_holds(expr->right, slots);
-    case AND:
-        return spar_expr_holds(expr->left, slots) && spar_expr_holds(expr->right, slots);
+    case DELTA:
+        return NAN;
     default:
-        break;
+        return spar_expr_holds(expr, slots);
     }
-    if (expr->left->is_text) {
-        int order = strcmp(leaf(expr->left, slots).text, leaf(expr->right, slots).text);
-        return spar_expr_combine(expr->operation, order, 0);
-    }
-    return spar_expr_combine(expr->operation, operand(expr->left, slots),
-                             operand(expr->right, slots));
 }
 
 bool spar_expr_holds(const spar_expr *expr, const spar_value *slots) {
-    return fabs(spar_expr_value(expr, slots)) > 0;
+    const spar_expr *left = expr->left;
+    const spar_expr *right = expr->right;
+    if (spar_expr_compares(expr)) {
+        return left->is_text
+                   ? compare(expr->operation,
+                             strcmp(leaf(left, slots).text, leaf(right, slots).text), 0)
+                   : compare(expr->operation, operand(left, slots), operand(right, slots));
+    }
+    switch (expr->operation) {
+    case AND:
+        return spar_expr_holds(left, slots) && spar_expr_holds(right, slots);
+    case OR:
+        return spar_expr_holds(left, slots) || spar_expr_holds(right, slots);
+    case NOT:
+        return !spar_expr_holds(left, slots);
+    default:
+        return fabs(operand(expr, slots)) > 0;
+    }
 }

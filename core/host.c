@@ -33,21 +33,6 @@ bool spar_state_step(const spar_rules *rules, spar_state *state, spar_action act
            SPAR_FAIL(error, "the game faulted: %s", events.fault);
 }
 
-void spar_state_playout(const spar_rules *rules, spar_state *state, spar_rng *rng,
-                        spar_action *actions) {
-    if (rules->game->playout && !spar_state_is_over(state)) {
-        rules->game->playout(rules->data, state, rng);
-    }
-    for (int left = rules->max_decisions; !spar_state_is_over(state); left--) {
-        int count = left > 0 ? spar_state_legal(rules, state, actions) : 0;
-        if (count < 1) {
-            spar_state_end(state, SPAR_GAME_FAULT);
-            return;
-        }
-        spar_state_apply(rules, state, actions[spar_rng_below(rng, count)], NULL);
-    }
-}
-
 int spar_state_plan_actions(const spar_rules *rules, const spar_state *view, spar_plan *plans,
                             spar_action *actions) {
     int count = spar_state_is_over(view) ? 0 : spar_state_plans(rules, view, plans);

@@ -20,11 +20,10 @@ static bool is_banned(spar_player *player, const spar_state *state, spar_action 
            any_banned(player, tags, spar_action_tags(player->rules, state, action, tags));
 }
 
-int spar_player_legal(spar_player *player, const spar_state *state, spar_action *actions) {
+/* Kept out of line, so that a player without bans does not pay for saving its registers. */
+__attribute__((noinline)) static int unbanned(spar_player *player, const spar_state *state,
+                                              spar_action *actions) {
     int count = spar_state_legal(player->rules, state, actions);
-    if (!is_bound(player, state)) {
-        return count;
-    }
     int kept = 0;
     for (int i = 0; i < count; i++) {
         if (!is_banned(player, state, actions[i])) {
@@ -32,6 +31,11 @@ int spar_player_legal(spar_player *player, const spar_state *state, spar_action 
         }
     }
     return kept ? kept : count;
+}
+
+int spar_player_legal(spar_player *player, const spar_state *state, spar_action *actions) {
+    return is_bound(player, state) ? unbanned(player, state, actions)
+                                   : spar_state_legal(player->rules, state, actions);
 }
 
 static spar_action ask_game(spar_player *player, const spar_state *state, spar_plan plan) {
@@ -74,19 +78,26 @@ int spar_player_plans(spar_player *player, const spar_state *state, spar_plan *p
     return kept;
 }
 
-void spar_player_playout(spar_player *player, spar_state *state) {
-    const spar_rules *rules = player->rules;
-    spar_action *actions = spar_player_inner(player)->actions;
-    if (rules->game->playout && !player->has_bans) {
-        rules->game->playout(rules->data, state, &player->rng);
-        return;
-    }
-    for (int left = rules->max_decisions; !spar_state_is_over(state); left--) {
+__attribute__((noinline)) static void play_out_unbanned(spar_player *player, spar_state *state,
+                                                        spar_action *actions) {
+    for (int left = player->rules->max_decisions; !spar_state_is_over(state); left--) {
         int count = left > 0 ? spar_player_legal(player, state, actions) : 0;
         if (count < 1) {
             spar_state_end(state, SPAR_GAME_FAULT);
             return;
         }
-        spar_state_apply(rules, state, actions[spar_rng_below(&player->rng, count)], NULL);
+        spar_state_apply(player->rules, state, actions[spar_rng_below(&player->rng, count)], NULL);
+    }
+}
+
+void spar_player_playout(spar_player *player, spar_state *state) {
+    const spar_rules *rules = player->rules;
+    spar_action *actions = spar_player_inner(player)->actions;
+    if (!player->has_bans && rules->game->playout) {
+        rules->game->playout(rules->data, state, &player->rng);
+    } else if (!player->has_bans) {
+        spar_state_playout(rules, state, &player->rng, actions);
+    } else {
+        play_out_unbanned(player, state, actions);
     }
 }

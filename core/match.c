@@ -3,8 +3,8 @@
 #include <time.h>
 
 static size_t seat_size(const spar_rules *rules) {
-    const spar_items *lists = spar_rules_inner(rules)->lists;
-    size_t values = (size_t)lists[SPAR_METRICS].count + (size_t)lists[SPAR_TAGS].count;
+    size_t values = (size_t)spar_rules_length(rules, SPAR_METRICS) +
+                    (size_t)spar_rules_length(rules, SPAR_TAGS);
     return sizeof(spar_seat_record) + values * sizeof(int64_t);
 }
 
@@ -70,7 +70,7 @@ static bool drew_random(const spar_match *match) {
             return true;
         }
     }
-    for (int i = 0; i < spar_rules_count(rules, SPAR_STREAMS); i++) {
+    for (int i = 0; i < spar_rules_length(rules, SPAR_STREAMS); i++) {
         spar_rng first = spar_rng_derive(match->seed, spar_rules_name(rules, SPAR_STREAMS, i));
         if (spar_state_stream(rules, match->state, i)->state != first.state) {
             return true;
@@ -113,12 +113,13 @@ static int64_t read_clock(spar_player *player) {
 }
 
 static void count_uses(const spar_match *match, spar_seat_record *own, spar_action action) {
-    const spar_items *lists = spar_rules_inner(match->rules)->lists;
+    const spar_rules *rules = match->rules;
     int tags[2 * SPAR_MAX_ACTION_TAGS];
-    int count =
-        lists[SPAR_TAGS].count ? spar_action_tags(match->rules, match->state, action, tags) : 0;
+    int count = spar_rules_length(rules, SPAR_TAGS)
+                    ? spar_action_tags(rules, match->state, action, tags)
+                    : 0;
     for (int i = 0; i < count; i++) {
-        own->values[lists[SPAR_METRICS].count + tags[i]]++;
+        own->values[spar_rules_length(rules, SPAR_METRICS) + tags[i]]++;
     }
 }
 
@@ -177,7 +178,7 @@ static const char *take_turns(spar_match *match) {
     if (state->ending == SPAR_GAME_FAULT) {
         return match->events && match->events->fault ? match->events->fault : "it gave up";
     }
-    bool declared = state->ending >= 0 && state->ending < spar_rules_count(rules, SPAR_ENDINGS);
+    bool declared = state->ending >= 0 && state->ending < spar_rules_length(rules, SPAR_ENDINGS);
     return declared ? NULL : "the ending is not one that it declared";
 }
 

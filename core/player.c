@@ -97,6 +97,7 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed) {
     player->rng = self->first_rng = spar_rng_derive(seed, purpose);
     player->arena_used = 0;
     player->iterations = 0;
+    player->legal_count = 0;
     player->resumed = player->is_restarted = self->view_is_current = false;
     self->status = SPAR_OK;
     memset(player->memory, 0, self->agent->memory_size);
@@ -107,8 +108,12 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed) {
     }
 }
 
-/* With an int to gather into, the compiler compares several actions at once. */
 static bool is_legal(const spar_seated *self, int count, spar_action action) {
+    /* Where all earlier actions are legal too, an action stands at its own number. */
+    if (action >= 0 && action < count && self->legal[action] == action) {
+        return true;
+    }
+    /* With an int to gather into, the compiler compares several actions at once. */
     int found = 0;
     for (int i = 0; i < count; i++) {
         found |= self->legal[i] == action;

@@ -193,7 +193,7 @@ void spar_rules_free(spar_rules *rules) {
 }
 
 int spar_rules_count(const spar_rules *rules, spar_list list) {
-    return spar_rules_inner(rules)->lists[list].count;
+    return spar_rules_length(rules, list);
 }
 
 const char *spar_rules_name(const spar_rules *rules, spar_list list, int index) {

@@ -40,6 +40,11 @@ static inline const spar_compiled *spar_rules_inner(const spar_rules *rules) {
     return (const spar_compiled *)rules;
 }
 
+/* spar_rules_count without the call, for what runs at every decision. */
+static inline int spar_rules_length(const spar_rules *rules, spar_list list) {
+    return spar_rules_inner(rules)->lists[list].count;
+}
+
 static inline const spar_item *spar_rules_item(const spar_rules *rules, spar_list list, int index) {
     return &spar_rules_inner(rules)->lists[list].items[index];
 }
@@ -73,6 +78,16 @@ int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan 
 /* One value for each plan feature. */
 void spar_plan_features(const spar_rules *rules, const spar_state *view, spar_plan plan,
                         int64_t *values);
+
+/* Adds a tag to a list unless it is there, and returns the new count. */
+static inline int spar_tags_add(int *tags, int count, int tag) {
+    int at = 0;
+    while (at < count && tags[at] != tag) {
+        at++;
+    }
+    tags[at] = tag;
+    return count + (at == count);
+}
 
 /* Writes an action's declared and positional tags, each once, and returns how many. */
 int spar_action_tags(const spar_rules *rules, const spar_state *view, spar_action action,

@@ -218,7 +218,7 @@ void spar_script_fill_slots(spar_seated *self, const spar_state *state) {
         return;
     }
     const spar_rules *rules = self->player.rules;
-    int features = spar_rules_count(rules, SPAR_FEATURES);
+    int features = spar_rules_length(rules, SPAR_FEATURES);
     spar_state_features(rules, state, state->mover, self->features);
     for (int i = 0; i < features; i++) {
         self->slots[i].number = (double)self->features[i];
@@ -228,13 +228,27 @@ void spar_script_fill_slots(spar_seated *self, const spar_state *state) {
     self->slots_hold_view = state == self->view;
 }
 
-static spar_action rule_action(const rule *candidate, spar_seated *self, const spar_state *state) {
+/* The legal actions of one state, which are listed only if a rule asks, and then once. */
+typedef struct choices {
+    const spar_action *actions; /* NULL until then. */
+    int count;
+} choices;
+
+static choices choices_in(spar_seated *self, const spar_state *state) {
+    if (state == self->view && self->player.legal_count) {
+        return (choices){self->legal, self->player.legal_count};
+    }
+    return (choices){self->actions, spar_player_legal(&self->player, state, self->actions)};
+}
+
+static spar_action rule_action(const rule *candidate, spar_seated *self, const spar_state *state,
+                               choices *legal) {
     if (candidate->action == SPAR_NO_ACTION) {
         return spar_player_plan_action(&self->player, state, candidate->plan);
     }
-    int count = spar_player_legal(&self->player, state, self->actions);
-    for (int i = 0; i < count; i++) {
-        if (self->actions[i] == candidate->action) {
+    *legal = legal->actions ? *legal : choices_in(self, state);
+    for (int i = 0; i < legal->count; i++) {
+        if (legal->actions[i] == candidate->action) {
             return candidate->action;
         }
     }
@@ -264,6 +278,7 @@ spar_action spar_script_try(const spar_script *script, spar_player *player, cons
     }
     *held = (spar_plan){0};
     bool filled = false;
+    choices legal = {0};
     for (int i = 0; i < script->count; i++) {
         const rule *candidate = &script->rules[i];
         if (candidate->condition && !filled) {
@@ -273,7 +288,7 @@ spar_action spar_script_try(const spar_script *script, spar_player *player, cons
         if (candidate->condition && !spar_expr_holds(candidate->condition, self->slots)) {
             continue;
         }
-        action = rule_action(candidate, self, state);
+        action = rule_action(candidate, self, state, &legal);
         if (action == SPAR_NO_ACTION ||
             (candidate->chance < CERTAIN &&
              spar_rng_below(&player->rng, CERTAIN) >= candidate->chance)) {
@@ -299,7 +314,5 @@ spar_action spar_script_choose(const spar_script *script, spar_player *player,
     if (state == player->view) {
         spar_player_note(player, "no rule fired, so it takes the first legal action");
     }
-    spar_action *actions = spar_player_inner(player)->actions;
-    spar_player_legal(player, state, actions);
-    return actions[0];
+    return choices_in(spar_player_inner(player), state).actions[0];
 }

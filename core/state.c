@@ -2,10 +2,6 @@
 #include "core/hash.h"
 #include "core/rules.h"
 
-static int stream_count(const spar_rules *rules) {
-    return spar_rules_inner(rules)->lists[SPAR_STREAMS].count;
-}
-
 spar_state *spar_state_new(const spar_rules *rules) {
     return spar_alloc_apart(rules->state_size);
 }
@@ -13,7 +9,7 @@ spar_state *spar_state_new(const spar_rules *rules) {
 void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
                       spar_events *events) {
     memset(state, 0, rules->state_size);
-    for (int i = 0; i < stream_count(rules); i++) {
+    for (int i = 0; i < spar_rules_length(rules, SPAR_STREAMS); i++) {
         *spar_state_stream(rules, state, i) =
             spar_rng_derive(seed, spar_rules_item(rules, SPAR_STREAMS, i)->name);
     }
@@ -22,17 +18,17 @@ void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
     }
 }
 
+/* Where gcc knows a bound on the size, it puts a slow string instruction in place of the call. */
+static void *(*const volatile copy)(void *, const void *, size_t) = memcpy;
+
 /* As quick as one memcpy, which for a large block is a single string instruction that Valgrind
  * counts once for each byte. That would swamp the profile of any game with a large state. */
 static void copy_in_pieces(char *to, const char *from, size_t size) {
     enum { PIECE = 2048 };
-    while (size > 0) {
-        size_t piece = size < PIECE ? size : PIECE;
-        memcpy(to, from, piece);
-        to += piece;
-        from += piece;
-        size -= piece;
+    for (; size > PIECE; to += PIECE, from += PIECE, size -= PIECE) {
+        copy(to, from, PIECE);
     }
+    copy(to, from, size);
 }
 
 void spar_state_view(const spar_rules *rules, spar_state *view, const spar_state *state, int seat) {
@@ -40,7 +36,7 @@ void spar_state_view(const spar_rules *rules, spar_state *view, const spar_state
     if (rules->game->hide) {
         rules->game->hide(rules->data, view, seat);
     }
-    for (int i = 0; i < stream_count(rules); i++) {
+    for (int i = 0; i < spar_rules_length(rules, SPAR_STREAMS); i++) {
         *spar_state_stream(rules, view, i) = (spar_rng){0};
     }
 }
@@ -48,11 +44,26 @@ void spar_state_view(const spar_rules *rules, spar_state *view, const spar_state
 void spar_state_sample(const spar_rules *rules, spar_state *state, const spar_state *view, int seat,
                        spar_rng *rng) {
     spar_state_copy(rules, state, view);
-    for (int i = 0; i < stream_count(rules); i++) {
+    for (int i = 0; i < spar_rules_length(rules, SPAR_STREAMS); i++) {
         *spar_state_stream(rules, state, i) = spar_rng_split(rng);
     }
     if (rules->game->sample) {
         rules->game->sample(rules->data, state, seat, rng);
+    }
+}
+
+void spar_state_playout(const spar_rules *rules, spar_state *state, spar_rng *rng,
+                        spar_action *actions) {
+    if (rules->game->playout && !spar_state_is_over(state)) {
+        rules->game->playout(rules->data, state, rng);
+    }
+    for (int left = rules->max_decisions; !spar_state_is_over(state); left--) {
+        int count = left > 0 ? spar_state_legal(rules, state, actions) : 0;
+        if (count < 1) {
+            spar_state_end(state, SPAR_GAME_FAULT);
+            return;
+        }
+        spar_state_apply(rules, state, actions[spar_rng_below(rng, count)], NULL);
     }
 }
 
@@ -118,7 +129,7 @@ void spar_state_metrics(const spar_rules *rules, const spar_state *state, int se
 }
 
 int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan *plans) {
-    int count = spar_rules_inner(rules)->lists[SPAR_PLANS].count;
+    int count = spar_rules_length(rules, SPAR_PLANS);
     if (count && rules->game->plans) {
         return rules->game->plans(rules->data, view, plans);
     }
@@ -130,7 +141,7 @@ int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan 
 
 void spar_plan_features(const spar_rules *rules, const spar_state *view, spar_plan plan,
                         int64_t *values) {
-    size_t count = (size_t)spar_rules_count(rules, SPAR_PLAN_FEATURES);
+    size_t count = (size_t)spar_rules_length(rules, SPAR_PLAN_FEATURES);
     if (count) {
         memset(values, 0, count * sizeof *values);
         rules->game->plan_features(rules->data, view, plan, values);
@@ -158,26 +169,17 @@ uint64_t spar_state_hash(const spar_rules *rules, const spar_state *state) {
     return spar_hash(state, rules->state_size, 0);
 }
 
-static int add_tags(int *tags, int count, const int *more, int more_count) {
-    for (int i = 0; i < more_count; i++) {
-        int at = 0;
-        while (at < count && tags[at] != more[i]) {
-            at++;
-        }
-        tags[at] = more[i];
-        count += at == count;
-    }
-    return count;
-}
-
 int spar_action_tags(const spar_rules *rules, const spar_state *view, spar_action action,
                      int tags[2 * SPAR_MAX_ACTION_TAGS]) {
     const spar_item *item = spar_rules_item(rules, SPAR_ACTIONS, action);
-    int count = add_tags(tags, 0, item->tags, item->tag_count);
+    int count = item->tag_count;
+    memcpy(tags, item->tags, sizeof item->tags);
     if (rules->game->action_tags) {
         int more[SPAR_MAX_ACTION_TAGS];
-        count =
-            add_tags(tags, count, more, rules->game->action_tags(rules->data, view, action, more));
+        int more_count = rules->game->action_tags(rules->data, view, action, more);
+        for (int i = 0; i < more_count; i++) {
+            count = spar_tags_add(tags, count, more[i]);
+        }
     }
     return count;
 }

@@ -26,7 +26,7 @@ static void fill_plan_slots(spar_seated *self, spar_plan plan, spar_value *slots
     }
     const spar_rules *rules = self->player.rules;
     spar_plan_features(rules, self->view, plan, self->plan_features);
-    for (int i = 0; i < spar_rules_count(rules, SPAR_PLAN_FEATURES); i++) {
+    for (int i = 0; i < spar_rules_length(rules, SPAR_PLAN_FEATURES); i++) {
         slots[i].number = (double)self->plan_features[i];
     }
     self->slots_hold_plan = true;
@@ -43,7 +43,7 @@ static double tamed(double value) {
 static double value_for(const question *asked, const spar_formula *formula, spar_plan plan) {
     spar_seated *self = asked->self;
     const spar_stance *stance = asked->stance;
-    spar_value *extra = self->slots + spar_rules_count(self->player.rules, SPAR_FEATURES);
+    spar_value *extra = self->slots + spar_rules_length(self->player.rules, SPAR_FEATURES);
     spar_script_fill_slots(self, self->view);
     extra[SPAR_SLOT_SINCE_THOUGHT].number = (double)self->view->ticks - stance->thought_at;
     extra[SPAR_SLOT_HELD].number = stance->is_holding && same_plan(plan, stance->held);

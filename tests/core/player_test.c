@@ -176,3 +176,24 @@ TEST(a_users_agent_wins_over_a_bundled_agent_or_script) {
     CHECK(test_agent(rules, "mcts")->type.table.act == take_first_declared);
     CHECK(test_agent(rules, "hold20")->type.table.act == take_first_declared);
 }
+
+static void compile_with_a_tag_twice(void *data, spar_setup *setup) {
+    spar_setup_shape(setup, 1, sizeof(spar_state));
+    spar_setup_action(setup, "go", "bold+quick+bold");
+    spar_setup_ending(setup, "gone", "");
+}
+
+TEST(a_tag_that_an_action_names_twice_counts_once) {
+    spar_game game = *test_rules("kuhn_poker", NULL)->game;
+    game = (spar_game){SPAR_TABLE(spar_game),
+                       "twice",
+                       .compile = compile_with_a_tag_twice,
+                       .legal = game.legal,
+                       .apply = game.apply,
+                       .result = game.result};
+    spar_error error;
+    REQUIRE(spar_registry_add_game(test_registry(), &game, &error));
+    const spar_rules *rules = test_rules("twice", NULL);
+    int tags[2 * SPAR_MAX_ACTION_TAGS];
+    CHECK_INT(spar_action_tags(rules, test_start(rules, 1), 0, tags), 2);
+}
