@@ -88,10 +88,12 @@ static void note_plan(spar_player *player, const char *before, spar_plan plan, c
     }
 }
 
+static bool same_plan(spar_plan a, spar_plan b) {
+    return a.kind == b.kind && a.target == b.target;
+}
+
 static bool is_held(const mind *self, spar_plan plan) {
-    const spar_stance *stance = &self->stance;
-    return stance->is_holding && stance->held.kind == plan.kind &&
-           stance->held.target == plan.target;
+    return self->stance.is_holding && same_plan(self->stance.held, plan);
 }
 
 /* An insertion sort, which keeps ties in the order of the rules. */
@@ -158,8 +160,7 @@ static pick pick_soundly(spar_player *player, const spar_wish *wishes, int count
 static pick pick_wrongly(spar_player *player, spar_wish *wishes, int count, pick right) {
     while (count > 0) {
         spar_wish *drawn = &wishes[spar_rng_below(&player->rng, count)];
-        bool is_right = drawn->plan.kind == right.wish.plan.kind &&
-                        drawn->plan.target == right.wish.plan.target;
+        bool is_right = same_plan(drawn->plan, right.wish.plan);
         pick wrong = is_right ? right : try_wish(player, drawn);
         if (!is_right && wrong.action != SPAR_NO_ACTION) {
             note_plan(player, "makes a mistake: it should have chosen ", right.wish.plan, "");

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/file.h"
+#include "core/encoding.h"
 #include "core/rules.h"
 #include "core/setup.h"
 #include "core/text.h"

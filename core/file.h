@@ -1,4 +1,4 @@
-/* Reading the text files that users hand us, and the paths in them. */
+/* Paths, and reading files. */
 #ifndef SPAR_CORE_FILE_H
 #define SPAR_CORE_FILE_H
 
@@ -23,17 +23,5 @@ bool spar_path_is_file(const char *path);
 
 /* Adds a file's bytes as they are. Errors name the file. */
 bool spar_file_read_bytes(const char *path, size_t limit, spar_text *bytes, spar_error *error);
-
-/* Adds UTF-8 without a byte order mark, made from UTF-8, UTF-16, UTF-32 or Windows-1252.
- * Text that is partly UTF-8 is refused, since either reading would garble some of it. */
-bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_error *error);
-
-bool spar_is_utf8(const char *bytes, size_t count);
-
-/* The length of the well-formed character that starts these `left` bytes, or 0. */
-size_t spar_utf8_length(const char *bytes, size_t left);
-
-/* Whether a string starts with a control character, those beyond ASCII included. */
-bool spar_is_control(const char *string);
 
 #endif

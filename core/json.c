@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/encoding.h"
 #include "core/error.h"
 #include "core/file.h"
 #include "core/text.h"

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 
+#include "core/encoding.h"
 #include "spar/base.h"
 
 /* Ubuntu 22.04 has jansson 2.13, which lacks this call. */

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "core/encoding.h"
 #include "core/error.h"
-#include "core/file.h"
 #include "core/json.h"
 #include "core/text.h"
 

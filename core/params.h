@@ -38,6 +38,12 @@ bool spar_params_finish(spar_params *params, spar_error *error);
 
 /* The table's entry for a path, or NULL. */
 const spar_param *spar_params_entry(const spar_params *params, const char *path);
+/* The same, but it does not look past a leading "seat<N>.". */
+const spar_param *spar_params_exact_entry(const spar_params *params, const char *path);
+
+/* Walks both while their segments agree. Returns the rest of the pattern once the path is used up,
+ * or NULL. */
+const char *spar_pattern_match(const char *pattern, const char *path);
 
 /* The value at a path, or NULL. A seat without a value of its own gets the shared one. */
 json_t *spar_params_get(const spar_params *params, const char *path);

@@ -1,8 +1,6 @@
 /* Compiles a personality's JSON. */
 #include "core/personality.h"
 
-#include <stdio.h>
-
 #include "core/expr_tree.h"
 #include "core/json.h"
 
@@ -132,11 +130,7 @@ static bool read_personality(spar_script_compiler *job, const json_t *source,
 }
 
 const spar_personality *spar_setup_personality(spar_setup *setup, const char *path, ...) {
-    char full[SPAR_MAX_PARAM_PATH];
-    va_list arguments;
-    va_start(arguments, path);
-    vsnprintf(full, sizeof full, path, arguments);
-    va_end(arguments);
+    SPAR_FORMAT_PATH(full, path);
     const json_t *source = spar_setup_value(setup, SPAR_PERSONALITY, full);
     spar_whole_personality *whole = spar_setup_alloc(setup, 1, sizeof *whole);
     if (!setup->agent || !json_is_object(source) || !whole) {

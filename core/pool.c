@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/text.h"
+
 struct spar_pool_block {
     struct spar_pool_block *next;
     max_align_t payload[];
@@ -25,6 +27,14 @@ char *spar_pool_copy(spar_pool *pool, const char *string) {
     size_t size = strlen(string) + 1;
     char *copy = spar_pool_alloc(pool, size, 1);
     return copy ? memcpy(copy, string, size) : NULL;
+}
+
+char *spar_pool_format(spar_pool *pool, const char *format, va_list arguments) {
+    spar_text text = {0};
+    spar_text_add_list(&text, format, arguments);
+    char *copy = text.failed ? NULL : spar_pool_copy(pool, spar_text_string(&text));
+    spar_text_free(&text);
+    return copy;
 }
 
 void spar_pool_free(spar_pool *pool) {

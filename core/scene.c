@@ -1,7 +1,5 @@
 #include "core/scene.h"
 
-#include <stdio.h>
-
 #include "core/error.h"
 #include "core/text.h"
 
@@ -65,29 +63,11 @@ void spar_scene_add_sized(spar_scene *scene, const spar_shape *shape, size_t siz
     spar_text_append(&scene->shapes, &drawn, sizeof drawn);
 }
 
-/* A long match formats millions of short strings, so they are tried in one pass first. */
-__attribute__((format(printf, 2, 0))) static void add_list(spar_text *text, const char *format,
-                                                           va_list arguments) {
-    char brief[128];
-    va_list again;
-    va_copy(again, arguments);
-    int length = vsnprintf(brief, sizeof brief, format, again);
-    va_end(again);
-    if (length >= 0 && (size_t)length < sizeof brief) {
-        spar_text_append(text, brief, (size_t)length);
-    } else {
-        spar_text_add_list(text, format, arguments);
-    }
-}
-
 const char *spar_scene_format(spar_scene *scene, const char *format, ...) {
-    spar_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    add_list(&text, format, arguments);
+    const char *copy = spar_pool_format(&scene->pool, format, arguments);
     va_end(arguments);
-    const char *copy = text.failed ? NULL : spar_pool_copy(&scene->pool, spar_text_string(&text));
-    spar_text_free(&text);
     scene->store.failed |= !copy;
     return copy ? copy : "";
 }
@@ -135,7 +115,7 @@ void spar_scene_fact(spar_scene *scene, const char *label, const char *format, .
     size_t start = scene->facts.length;
     va_list arguments;
     va_start(arguments, format);
-    add_list(&scene->facts, format, arguments);
+    spar_text_add_list(&scene->facts, format, arguments);
     va_end(arguments);
     end_field(&scene->facts, start, '\n');
     extend_panel(scene);
@@ -154,7 +134,7 @@ void spar_scene_readout(spar_scene *scene, const char *format, ...) {
     size_t start = scene->readout.length;
     va_list arguments;
     va_start(arguments, format);
-    add_list(&scene->readout, format, arguments);
+    spar_text_add_list(&scene->readout, format, arguments);
     va_end(arguments);
     end_field(&scene->readout, start, '\n');
 }
@@ -163,7 +143,7 @@ void spar_scene_caption(spar_scene *scene, const char *format, ...) {
     spar_text_append(&scene->caption, " ", scene->caption.length > 0);
     va_list arguments;
     va_start(arguments, format);
-    add_list(&scene->caption, format, arguments);
+    spar_text_add_list(&scene->caption, format, arguments);
     va_end(arguments);
 }
 

@@ -1,6 +1,5 @@
 #include "core/expr.h"
 #include "core/rules.h"
-#include "core/text.h"
 
 static void bind(spar_scope *scope, const char *prefix, const char *name, json_t *binding) {
     spar_text full = {0};

@@ -1,8 +1,6 @@
 /* Scripts: the first rule whose condition holds, and that has an action to give, decides. */
 #include "core/script.h"
 
-#include <stdio.h>
-
 #include "core/json.h"
 #include "core/text.h"
 
@@ -192,11 +190,7 @@ void spar_script_end(spar_script_compiler *job, const char *path, bool ok) {
 }
 
 const spar_script *spar_setup_script(spar_setup *setup, const char *path, ...) {
-    char full[SPAR_MAX_PARAM_PATH];
-    va_list arguments;
-    va_start(arguments, path);
-    vsnprintf(full, sizeof full, path, arguments);
-    va_end(arguments);
+    SPAR_FORMAT_PATH(full, path);
     const json_t *source = spar_setup_value(setup, SPAR_SCRIPT, full);
     if (!setup->agent || !json_is_object(source)) {
         return NULL;

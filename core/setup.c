@@ -4,18 +4,9 @@
 #include <stdlib.h>
 
 #include "core/param_value.h"
-#include "core/text.h"
-
-/* Declares `name` and fills it from the printf format `last` and the arguments after it. */
-#define FORMAT_PATH(name, last)                                                                    \
-    char name[2 * SPAR_MAX_PARAM_PATH];                                                            \
-    va_list arguments;                                                                             \
-    va_start(arguments, last);                                                                     \
-    vsnprintf(name, sizeof(name), last, arguments);                                                \
-    va_end(arguments)
 
 void spar_setup_fail(spar_setup *setup, const char *format, ...) {
-    FORMAT_PATH(message, format);
+    SPAR_FORMAT_PATH(message, format);
     if (!setup->failed) {
         setup->failed = true;
         spar_error_set(setup->error, "%s", message);
@@ -35,13 +26,10 @@ void *spar_setup_alloc(spar_setup *setup, size_t count, size_t size) {
 }
 
 const char *spar_setup_format(spar_setup *setup, const char *format, ...) {
-    spar_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    spar_text_add_list(&text, format, arguments);
+    const char *copy = spar_pool_format(setup->pool, format, arguments);
     va_end(arguments);
-    const char *copy = text.failed ? NULL : spar_pool_copy(setup->pool, spar_text_string(&text));
-    spar_text_free(&text);
     if (!copy) {
         spar_setup_fail(setup, "out of memory");
     }
@@ -90,17 +78,17 @@ json_t *spar_setup_value(spar_setup *setup, spar_type type, const char *path) {
 }
 
 int spar_setup_int(spar_setup *setup, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     return (int)json_integer_value(spar_setup_value(setup, SPAR_INT, full));
 }
 
 double spar_setup_real(spar_setup *setup, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     return json_number_value(spar_setup_value(setup, SPAR_REAL, full));
 }
 
 int spar_setup_fixed(spar_setup *setup, int scale, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     double scaled = json_number_value(spar_setup_value(setup, SPAR_REAL, full)) * scale;
     if (scaled <= INT32_MIN || scaled >= INT32_MAX) {
         spar_setup_fail(setup, "%s: too large for the game's fixed point", full);
@@ -110,25 +98,25 @@ int spar_setup_fixed(spar_setup *setup, int scale, const char *path, ...) {
 }
 
 bool spar_setup_bool(spar_setup *setup, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     json_t *value = spar_setup_value(setup, SPAR_BOOL, full);
     return json_is_true(value);
 }
 
 int spar_setup_choice(spar_setup *setup, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     const char *value = json_string_value(spar_setup_value(setup, SPAR_CHOICE, full));
     return value ? spar_choice_find(spar_params_entry(setup->params, full)->choices, value) : 0;
 }
 
 const char *spar_setup_text(spar_setup *setup, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     const char *value = json_string_value(spar_setup_value(setup, SPAR_TEXT, full));
     return value ? value : "";
 }
 
 int spar_setup_count(spar_setup *setup, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     const spar_param *param = spar_params_entry(setup->params, full);
     if (param) {
         return (int)json_array_size(spar_setup_value(setup, param->type, full));
@@ -137,7 +125,7 @@ int spar_setup_count(spar_setup *setup, const char *path, ...) {
 }
 
 const char *spar_setup_key(spar_setup *setup, int row, const char *path, ...) {
-    FORMAT_PATH(full, path);
+    SPAR_FORMAT_PATH(full, path);
     int position = 0;
     const char *key;
     json_t *unused;

@@ -2,6 +2,9 @@
 #ifndef SPAR_CORE_SETUP_H
 #define SPAR_CORE_SETUP_H
 
+#include <stdarg.h>
+#include <stdio.h>
+
 #include "core/params.h"
 #include "core/pool.h"
 #include "spar/spar.h"
@@ -15,6 +18,14 @@ struct spar_setup {
     spar_error *error;
     bool failed;
 };
+
+/* Declares `name` and fills it from the printf format `last` and the arguments after it. */
+#define SPAR_FORMAT_PATH(name, last)                                                               \
+    char name[2 * SPAR_MAX_PARAM_PATH];                                                            \
+    va_list arguments;                                                                             \
+    va_start(arguments, last);                                                                     \
+    vsnprintf(name, sizeof(name), last, arguments);                                                \
+    va_end(arguments)
 
 /* The value at a path, which must be of `type`. NULL, with the setup failed, if it is not. */
 json_t *spar_setup_value(spar_setup *setup, spar_type type, const char *path);

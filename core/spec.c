@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/encoding.h"
 #include "core/error.h"
 #include "core/json.h"
 #include "core/text.h"

@@ -34,10 +34,16 @@ void spar_text_append(spar_text *text, const void *bytes, size_t count) {
 }
 
 void spar_text_add_list(spar_text *text, const char *format, va_list arguments) {
+    /* The scenes of a long match format millions of short strings, which take one pass this way. */
+    char brief[128];
     va_list again;
     va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, again);
+    int length = vsnprintf(brief, sizeof brief, format, again);
     va_end(again);
+    if (length >= 0 && (size_t)length < sizeof brief) {
+        spar_text_append(text, brief, (size_t)length);
+        return;
+    }
     char *end = length < 0 ? NULL : spar_text_reserve(text, (size_t)length);
     if (end) {
         vsnprintf(end, (size_t)length + 1, format, arguments);

@@ -1,5 +1,6 @@
 #include "core/file.h"
 
+#include "core/encoding.h"
 #include "core/text.h"
 #include "tests/support/test.h"
 

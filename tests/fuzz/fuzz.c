@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/encoding.h"
 #include "tournaments/config/config.h"
 
 static long accepted;

@@ -1,4 +1,5 @@
 /* A sheet gives only values that its table allows, and the same ones under a title. */
+#include "core/encoding.h"
 #include "core/json.h"
 #include "core/param_value.h"
 #include "tests/fuzz/fuzz.h"

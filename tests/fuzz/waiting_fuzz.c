@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "tests/fuzz/fuzz.h"
+#include "tournaments/runner/waiting.h"
 #include "tournaments/runner/window.h"
 
 enum { FIRST = 5, WAITING = 4 };
@@ -22,7 +23,7 @@ static spar_window *saved_window(spar_text *bytes) {
         spar_window_put(window, id, record);
     }
     free(record);
-    spar_window_save(window, ".");
+    spar_waiting_save(window, ".");
     spar_error error;
     MUST(spar_file_read_bytes(FILE_NAME, SPAR_MAX_FILE_BYTES, bytes, &error));
     return window;
@@ -58,7 +59,7 @@ bool fuzz_one(const spar_text *input) {
     saved = saved ? saved : saved_window(&sound);
     write_edited(&sound, input);
     spar_window *window = spar_window_new(fuzz_tournament(), FIRST, FIRST + 2 * WAITING, 1);
-    spar_window_load(window, ".");
+    spar_waiting_load(window, ".");
     int found = 0;
     for (int id = 0; id < FIRST + 2 * WAITING; id++) {
         const void *record = spar_window_get(window, id);

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "tournaments/runner/child.h"
 #include "tournaments/runner/worker.h"
 
 enum { MOST_COMPARED_TAGS = 1000 };

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "tournaments/check/check.h"
+#include "tournaments/runner/child.h"
+#include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
 
 enum { LEGAL, BUDGET, REPEATABLE, FRESH, THREADS, SAVED, SURVIVES };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "tournaments/check/game_walk.h"
+#include "tournaments/runner/child.h"
 #include "tournaments/system/system.h"
 
 static const spar_check list[] = {

@@ -7,7 +7,7 @@
 #include "tournaments/cli/clock.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/results/json_rows.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 /* One agent in every seat, with what the jobs below count. */
 typedef struct rig {

@@ -5,6 +5,7 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/field.h"
+#include "tournaments/runner/child.h"
 
 enum { GAME_SEEDS = 100, AGENT_SEEDS = 4 };
 

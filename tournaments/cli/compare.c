@@ -9,9 +9,9 @@
 #include "tournaments/cli/summary.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/json_rows.h"
-#include "tournaments/runner/progress.h"
 #include "tournaments/studies/comparison.h"
 #include "tournaments/system/disk.h"
+#include "tournaments/system/phrase.h"
 
 enum { MOST_SHOWN = 30 };
 

@@ -4,7 +4,7 @@
 
 #include "tournaments/cli/running.h"
 #include "tournaments/cli/summary.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 enum { REPLAY_SECONDS = 4 };
 

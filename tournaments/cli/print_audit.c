@@ -8,7 +8,7 @@
 #include "core/text.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/results/json_rows.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 enum { MOST_SHOWN = 15 };
 

@@ -7,7 +7,7 @@
 #include "tournaments/claims/verdicts.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/results/json_rows.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 /* Beyond this many, those that hold are left to the file. */
 enum { MOST_SHOWN = 60 };

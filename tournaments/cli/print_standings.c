@@ -7,7 +7,7 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 static void add_score(spar_text *text, const json_t *row, const char *between) {
     if (!json_object_get(row, "score")) {

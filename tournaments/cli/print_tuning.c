@@ -7,7 +7,7 @@
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
 #include "tournaments/results/json_rows.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 static void print_settings(const json_t *rows) {
     spar_text table = {0};

@@ -8,7 +8,8 @@
 #include "tournaments/cli/running.h"
 #include "tournaments/config/config.h"
 #include "tournaments/results/json_rows.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/cores.h"
+#include "tournaments/system/phrase.h"
 
 static double free_bytes(spar_path path) {
     struct statvfs disk;

@@ -12,7 +12,8 @@
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/cores.h"
+#include "tournaments/system/phrase.h"
 
 static bool read_deadline(spar_call *call, double *deadline) {
     const char *duration = spar_call_value(call, "for");

@@ -5,6 +5,8 @@
 #include <unistd.h>
 
 #include "core/text.h"
+#include "tournaments/runner/child.h"
+#include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
 
 /* A page has no room for more reasons than these. */

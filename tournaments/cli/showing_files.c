@@ -5,6 +5,7 @@
 
 #include "tournaments/cli/showing.h"
 #include "tournaments/report/page.h"
+#include "tournaments/runner/child.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 

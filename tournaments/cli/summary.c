@@ -12,7 +12,7 @@
 #include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 enum { MOST_VARIANTS_SHOWN = 12 };
 

@@ -10,7 +10,7 @@
 #include "tournaments/cli/summary.h"
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 #include "tournaments/tune/tuning.h"
 
 static void print_plan(const spar_call *call, const spar_problem *problem, int64_t seeds) {

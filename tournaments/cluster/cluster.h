@@ -4,6 +4,7 @@
 #ifndef SPAR_CLUSTER_H
 #define SPAR_CLUSTER_H
 
+#include "tournaments/cluster/launch.h"
 #include "tournaments/cluster/link.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/runner/window.h"
@@ -43,22 +44,6 @@ typedef struct spar_cluster {
     int64_t lent_end; /* No match before this is lent, even if this rank's crew goes back to it. */
     int withdrawn;    /* Entrants, as last announced. */
 } spar_cluster;
-
-/* What the launcher's environment says. Outside a job, the size is 1. */
-typedef struct spar_launch {
-    int rank;
-    int size;
-    int neighbours; /* Ranks on this machine, this one included. */
-} spar_launch;
-
-spar_launch spar_launch_read(void);
-
-/* The threads of a rank that was given no number: its share of the machine's cores. */
-int spar_launch_threads(void);
-
-/* Whether a launcher has bound this process to one core, though it has more threads or the job has
- * cores to spare. */
-bool spar_launch_is_cramped(int threads);
 
 /* Joins the job, if there is one. `library` is the path of the link's code. */
 bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *error);

@@ -2,13 +2,10 @@
 #include "tournaments/cluster/merge.h"
 
 #include <stdlib.h>
-#include <sys/resource.h>
 
 #include "core/json.h"
-#include "core/text.h"
 #include "tournaments/results/seed_reader.h"
-
-enum { FLUSH_BYTES = 256 << 10 };
+#include "tournaments/runner/runner.h"
 
 typedef struct source {
     spar_seed_reader reader;
@@ -112,14 +109,6 @@ static bool check_place(const spar_merge *merge, const char *out, spar_error *er
     return true;
 }
 
-static void allow_many_files(void) {
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
-
 static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results,
                        spar_error *error) {
     for (int index = 0; index < merge->count; index++) {
@@ -133,7 +122,7 @@ static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results
                              self->reader.stored->folder);
         }
         add_seed(merge, self, results);
-        if (results->buffer.length >= FLUSH_BYTES && !spar_results_flush(results, error)) {
+        if (results->buffer.length >= SPAR_FLUSH_BYTES && !spar_results_flush(results, error)) {
             return false;
         }
     }
@@ -141,7 +130,7 @@ static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results
 }
 
 static bool open_sources(const spar_merge *merge, source *sources, spar_error *error) {
-    allow_many_files();
+    spar_allow_files(SIZE_MAX);
     for (int index = 0; index < merge->count; index++) {
         if (!open_source(&sources[index], merge->by_index[index], error)) {
             return false;

@@ -1,8 +1,6 @@
 /* Whether some folders are the shards of one run. */
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
 #include "tournaments/cluster/merge.h"
 #include "tournaments/results/manifest.h"
 

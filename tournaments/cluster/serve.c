@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/json.h"
 #include "core/text.h"
 #include "tournaments/cluster/cluster.h"
 #include "tournaments/runner/crew.h"

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "core/encoding.h"
 #include "core/json.h"
 #include "tournaments/config/field.h"
 #include "tournaments/config/param_files.h"

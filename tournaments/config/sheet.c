@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/file.h"
+#include "core/encoding.h"
 #include "core/text.h"
 #include "tournaments/system/system.h"
 

@@ -1,4 +1,5 @@
 /* The file's numbers, and the columns that become metrics, tags and parameters. */
+#include "core/encoding.h"
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/import/intake.h"

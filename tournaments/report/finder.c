@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "tournaments/stats/scoring.h"
+#include "tournaments/system/phrase.h"
 
 enum { MOST_NAMED = 5 };
 

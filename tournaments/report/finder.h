@@ -4,7 +4,7 @@
 #define SPAR_FINDER_H
 
 #include "tournaments/results/results.h"
-#include "tournaments/runner/progress.h"
+#include "tournaments/system/phrase.h"
 
 typedef struct spar_finder {
     const spar_results *results;

@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/report/finder.h"
+#include "tournaments/system/phrase.h"
 
 enum { STALL_PERCENT = 10 };
 

@@ -15,6 +15,7 @@
 #include "tournaments/report/film.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/results/scan.h"
+#include "tournaments/runner/child.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 

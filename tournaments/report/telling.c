@@ -5,8 +5,8 @@
 #include <stdlib.h>
 
 #include "tournaments/results/outline.h"
-#include "tournaments/runner/progress.h"
 #include "tournaments/stats/scoring.h"
+#include "tournaments/system/phrase.h"
 
 /* Between agents nearer than this, either result is ordinary. */
 enum { LEAST_UPSET_ELO = 30 };

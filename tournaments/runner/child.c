@@ -1,4 +1,3 @@
-/* Child processes that cannot outlive their parent. */
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
@@ -9,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tournaments/runner/lane.h"
+#include "tournaments/runner/child.h"
 #include "tournaments/system/system.h"
 
 enum { STACK_BYTES = 8 << 20, OPEN_FILES = 16384 };
@@ -35,11 +34,7 @@ static void set_limits(void) {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     /* External agents hold a few pipes for each thread and seat, which soon passes the usual 1024.
      */
-    struct rlimit files;
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0 && files.rlim_cur < OPEN_FILES) {
-        files.rlim_cur = files.rlim_max < OPEN_FILES ? files.rlim_max : OPEN_FILES;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
+    spar_allow_files(OPEN_FILES);
 }
 
 pid_t spar_child_start(bool detached) {

@@ -5,6 +5,7 @@
 #define SPAR_CREW_H
 
 #include "tournaments/results/results.h"
+#include "tournaments/runner/child.h"
 #include "tournaments/runner/worker.h"
 
 typedef struct spar_post {

@@ -2,8 +2,6 @@
 #ifndef SPAR_LANE_H
 #define SPAR_LANE_H
 
-#include <sys/types.h>
-
 #include "core/match.h"
 
 enum { SPAR_IDLE = -1 };
@@ -52,23 +50,5 @@ bool spar_watch_look(spar_watch *watch, const spar_lane *lane, double elapsed, d
 /* Marks the lane's record with the fault of whoever was running when its child hung, or died with
  * the wait status `death`. */
 void spar_lane_blame(spar_lane *lane, const spar_watch *watch, bool hung, int death);
-
-/* Puts a probe between agents and the game, so that a fault in the game during a search is not
- * blamed on the agent. It changes the rules for this whole process: use it only in a child. It also
- * slows a search severalfold, so it is for matches that have failed already. */
-void spar_probe_install(const spar_rules *rules, spar_lane *lane);
-
-/* Forks a child that dies with its parent, dumps no core and has a bounded stack. A detached one
- * has a process group of its own, and so cannot read the terminal. As fork(). */
-pid_t spar_child_start(bool detached);
-
-bool spar_child_has_ended(pid_t child);
-
-/* Kills a child, and if it is detached all that it started, and returns its wait status. */
-int spar_child_kill(pid_t child);
-
-/* Runs `job` in a child, and returns false, with the lane's record blamed, if that died or hung.
- * A `move_timeout` of 0 is for a person: it is no limit, and the child keeps the terminal. */
-bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context);
 
 #endif

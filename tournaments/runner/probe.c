@@ -1,6 +1,4 @@
-#include <stdlib.h>
-
-#include "tournaments/runner/lane.h"
+#include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
 
 /* A game's functions take no context of ours, so this has to be global. Only a child process with

@@ -1,6 +1,5 @@
 #include "tournaments/runner/progress.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,57 +8,10 @@
 #include <unistd.h>
 
 #include "core/text.h"
+#include "tournaments/system/phrase.h"
 #include "tournaments/system/system.h"
 
 enum { BAR_WIDTH = 20 };
-
-spar_phrase spar_phrase_count(int64_t count) {
-    char digits[24];
-    int length = snprintf(digits, sizeof digits, "%" PRId64, count);
-    spar_phrase phrase = {""};
-    for (int i = 0, at = 0; i < length; i++) {
-        if (i > (count < 0) && (length - i) % 3 == 0) {
-            phrase.text[at++] = ',';
-        }
-        phrase.text[at++] = digits[i];
-    }
-    return phrase;
-}
-
-spar_phrase spar_phrase_time(double seconds) {
-    spar_phrase phrase;
-    long whole = lround(fmin(seconds, 1e15));
-    if (seconds < 9.95) {
-        snprintf(phrase.text, sizeof phrase.text, "%.1fs", seconds);
-    } else if (whole < 60) {
-        snprintf(phrase.text, sizeof phrase.text, "%lds", whole);
-    } else if (whole < 3600) {
-        snprintf(phrase.text, sizeof phrase.text, "%ldm %02lds", whole / 60, whole % 60);
-    } else if (whole < 2 * 86400) {
-        snprintf(phrase.text, sizeof phrase.text, "%ldh %02ldm", whole / 3600, whole / 60 % 60);
-    } else {
-        snprintf(phrase.text, sizeof phrase.text, "%ldd %ldh", whole / 86400, whole / 3600 % 24);
-    }
-    return phrase;
-}
-
-spar_phrase spar_phrase_bytes(double bytes) {
-    int unit = 0;
-    for (bytes /= 1000; bytes >= 1000 && unit < 4; unit++) {
-        bytes /= 1000;
-    }
-    spar_phrase phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.1f %cB", bytes, "kMGTP"[unit]);
-    return phrase;
-}
-
-spar_phrase spar_phrase_rate(double a_second) {
-    spar_phrase phrase = spar_phrase_count(llround(a_second));
-    if (a_second < 10) {
-        snprintf(phrase.text, sizeof phrase.text, "%.2f", a_second);
-    }
-    return phrase;
-}
 
 spar_progress spar_progress_begin(int64_t done) {
     const char *terminal = getenv("TERM");

@@ -18,14 +18,4 @@ spar_progress spar_progress_begin(int64_t done);
 void spar_progress_show(spar_progress *progress, int64_t done, int64_t total, double deadline);
 void spar_progress_end(spar_progress *progress);
 
-/* Short text for people. */
-typedef struct spar_phrase {
-    char text[32];
-} spar_phrase;
-
-spar_phrase spar_phrase_count(int64_t count);  /* 12,345 */
-spar_phrase spar_phrase_time(double seconds);  /* 3m 05s */
-spar_phrase spar_phrase_bytes(double bytes);   /* 1.2 GB */
-spar_phrase spar_phrase_rate(double a_second); /* 0.25, or 12,345 */
-
 #endif

@@ -5,6 +5,9 @@
 #include "tournaments/results/results.h"
 #include "tournaments/runner/window.h"
 
+/* Rows are written out once this many bytes of them wait. */
+enum { SPAR_FLUSH_BYTES = 256 << 10 };
+
 typedef struct spar_run_options {
     int threads;
     bool isolate;

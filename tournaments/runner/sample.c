@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "core/text.h"
+#include "tournaments/runner/child.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/runner/worker.h"
 

@@ -4,8 +4,8 @@
 #include "tournaments/runner/progress.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/runner/signals.h"
+#include "tournaments/runner/waiting.h"
 
-enum { FLUSH_BYTES = 256 << 10 };
 #define FLUSH_SECONDS 0.2
 #define SAVE_SECONDS 1.0
 #define CHECKPOINT_SECONDS 5.0
@@ -57,9 +57,7 @@ static bool drain(supervisor *s, spar_error *error) {
     for (spar_record *record;
          ok && results->matches < end && (record = spar_window_get(s->window, results->matches));) {
         spar_fixture fixture;
-        spar_tournament_fixture(results->tournament,
-                                spar_tournament_match(results->tournament, results->matches),
-                                &fixture);
+        spar_window_fixture(s->window, results->tournament, results->matches, &fixture);
         /* A thread may have played it before the agent's withdrawal was known. */
         if (spar_conduct_skips(&results->conduct, &fixture)) {
             spar_record_skip(record, fixture.variant->rules);
@@ -72,7 +70,7 @@ static bool drain(supervisor *s, spar_error *error) {
             end = results->matches;
             s->window->limit = end;
         }
-        if (results->buffer.length >= FLUSH_BYTES) {
+        if (results->buffer.length >= SPAR_FLUSH_BYTES) {
             s->window->written = results->matches;
             ok = spar_results_flush(results, error);
         }
@@ -90,7 +88,7 @@ static bool keep_safe(supervisor *s, double now, spar_error *error) {
         return false;
     }
     if (now >= s->next_save) {
-        spar_window_save(s->window, s->results->folder.path.text);
+        spar_waiting_save(s->window, s->results->folder.path.text);
         s->next_save = spar_now() + SAVE_SECONDS;
     }
     if (now < s->next_checkpoint) {
@@ -173,7 +171,7 @@ spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_
     if (results->is_folderless) {
         s.progress.next_show = INFINITY;
     } else {
-        spar_window_load(s.window, folder);
+        spar_waiting_load(s.window, folder);
     }
     announce_withdrawals(&s);
     spar_crew_init(&s.crew, results, s.window, options->threads, options->isolate);
@@ -187,7 +185,7 @@ spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_
         spar_results_salvage(results);
         status = SPAR_EXIT_CANNOT_GO_ON;
     } else if (!results->is_folderless) {
-        spar_window_save(s.window, folder);
+        spar_waiting_save(s.window, folder);
     }
     spar_window_free(s.window);
     spar_signals_restore(&s.signals);

@@ -58,10 +58,4 @@ static inline void spar_window_fixture(const spar_window *window, const spar_tou
         tournament, spar_tournament_match(tournament, spar_window_match(window, id)), fixture);
 }
 
-/* Keeps the finished matches that wait behind an unfinished one in a file in the results folder,
- * so that one slow match does not put them all at risk. It is only ever a cache: the file is
- * removed when nothing waits, and failures are ignored. */
-void spar_window_save(const spar_window *window, const char *folder);
-void spar_window_load(spar_window *window, const char *folder);
-
 #endif

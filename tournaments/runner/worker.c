@@ -3,6 +3,7 @@
 #include <omp.h>
 #include <stdlib.h>
 
+#include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
 
 /* Threads take matches in batches of about this long, so that trivial games do not fight over the

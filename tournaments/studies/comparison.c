@@ -6,9 +6,9 @@
 #include "core/json.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/runner/progress.h"
 #include "tournaments/studies/gate.h"
 #include "tournaments/studies/pairing.h"
+#include "tournaments/system/phrase.h"
 #include "tournaments/system/system.h"
 
 /* Adds a row for each key whose values differ. */

@@ -1,4 +1,4 @@
-/* What the program asks of the machine: memory, time and cores. */
+/* What the program asks of the machine: memory, time and open files. */
 #ifndef SPAR_SYSTEM_H
 #define SPAR_SYSTEM_H
 
@@ -36,12 +36,7 @@ void spar_shared_free(void *memory, size_t size);
 double spar_now(void);
 void spar_sleep(double seconds);
 
-enum { SPAR_MAX_THREADS = 1024 };
-
-/* OMP_NUM_THREADS if it is set, and otherwise the cores that affinity and quotas allow. */
-int spar_default_threads(void);
-
-/* The whole cores that a cgroup's cpu.max text allows, or 0 for no limit. */
-int spar_quota_cores(const char *cpu_max);
+/* Raises the limit on open files to `count`, or as near as the system allows. */
+void spar_allow_files(size_t count);
 
 #endif

@@ -6,8 +6,8 @@
 
 #include "core/json.h"
 #include "core/text.h"
-#include "tournaments/runner/progress.h"
 #include "tournaments/system/disk.h"
+#include "tournaments/system/phrase.h"
 #include "tournaments/tune/moves.h"
 #include "tournaments/tune/record.h"
 

@@ -1,4 +1,5 @@
 #include "tests/support/test.h"
+#include "tournaments/system/cores.h"
 #include "tournaments/system/system.h"
 
 TEST(a_cpu_quota_counts_as_whole_cores) {

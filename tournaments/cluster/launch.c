@@ -1,0 +1,63 @@
+#include "tournaments/cluster/launch.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "tournaments/system/cores.h"
+
+static int read_variable(const char *name, int otherwise) {
+    const char *text = getenv(name);
+    return text ? (int)strtol(text, NULL, 10) : otherwise;
+}
+
+/* Open MPI's mpirun, MPICH's, and srun with PMIx. */
+spar_launch spar_launch_read(void) {
+    int tasks = getenv("PMIX_RANK") ? read_variable("SLURM_STEP_NUM_TASKS", 1) : 1;
+    return (spar_launch){
+        read_variable("OMPI_COMM_WORLD_RANK",
+                      read_variable("PMI_RANK", read_variable("PMIX_RANK", 0))),
+        read_variable("OMPI_COMM_WORLD_SIZE", read_variable("PMI_SIZE", tasks)),
+        read_variable("OMPI_COMM_WORLD_LOCAL_SIZE", read_variable("MPI_LOCALNRANKS", 1))};
+}
+
+/* The launcher's own cores are those of the job, which may be fewer than the machine's. */
+static int job_cores(void) {
+    return spar_allowed_cores(getppid());
+}
+
+int spar_launch_threads(void) {
+    int threads = spar_default_threads();
+    int neighbours = spar_launch_read().neighbours;
+    int share = neighbours > 1 && !getenv("OMP_NUM_THREADS") ? job_cores() / neighbours : threads;
+    return share < 1 ? 1 : share < threads ? share : threads;
+}
+
+static bool is_launched(void) {
+    return getenv("OMPI_COMM_WORLD_SIZE") || spar_launch_read().size > 1;
+}
+
+bool spar_launch_is_cramped(int threads) {
+    return is_launched() && spar_allowed_cores(0) == 1 && job_cores() > 1 &&
+           (threads > 1 || job_cores() > spar_launch_read().neighbours);
+}
+
+/* An external agent that loads MPI, as some learning libraries do, would take itself for this rank.
+ * unsetenv takes a lock, which is not safe after a fork. */
+static void hide_launcher(void) {
+    char **kept = environ;
+    for (char **entry = environ; *entry; entry++) {
+        if (strncmp(*entry, "OMPI_", 5) != 0 && strncmp(*entry, "PMI_", 4) != 0 &&
+            strncmp(*entry, "PMIX_", 5) != 0) {
+            *kept++ = *entry;
+        }
+    }
+    *kept = NULL;
+}
+
+void spar_launch_hide_from_children(void) {
+    if (is_launched()) {
+        pthread_atfork(NULL, NULL, hide_launcher);
+    }
+}

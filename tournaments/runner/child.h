@@ -1,0 +1,22 @@
+/* Child processes that cannot outlive their parent. */
+#ifndef SPAR_CHILD_H
+#define SPAR_CHILD_H
+
+#include <sys/types.h>
+
+#include "tournaments/runner/lane.h"
+
+/* Forks a child that dies with its parent, dumps no core and has a bounded stack. A detached one
+ * has a process group of its own, and so cannot read the terminal. As fork(). */
+pid_t spar_child_start(bool detached);
+
+bool spar_child_has_ended(pid_t child);
+
+/* Kills a child, and if it is detached all that it started, and returns its wait status. */
+int spar_child_kill(pid_t child);
+
+/* Runs `job` in a child, and returns false, with the lane's record blamed, if that died or hung.
+ * A `move_timeout` of 0 is for a person: it is no limit, and the child keeps the terminal. */
+bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context);
+
+#endif
