@@ -23,6 +23,10 @@ static const spar_param options[] = {
     {"reuse", SPAR_BOOL, "true", .help = "Keep the tree from one decision to the next."},
     {"opponents", SPAR_CHOICE, "tree", .choices = "tree|rollout",
      .help = "Whether the other seats are searched too, or just play as in a rollout."},
+    {"race", SPAR_BOOL, "false",
+     .help = "Race the moves against the rollout script's on shared samples, not by UCB1."},
+    {"caution", SPAR_REAL, "1", 0, 100,
+     .help = "In a race, the standard errors by which a move must beat the script's."},
     OUTLOOK_OPTIONS,
     {0},
 };
@@ -46,16 +50,19 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     own->look = outlook_read(rules, setup);
     own->exploration = (float)spar_setup_real(setup, "exploration");
     own->widening = (float)spar_setup_real(setup, "widening");
+    own->races = spar_setup_bool(setup, "race") && own->look.script;
+    own->caution = spar_setup_real(setup, "caution");
     own->reuses = spar_setup_bool(setup, "reuse");
     own->searches_others = spar_setup_choice(setup, "opponents") == OPPONENTS_IN_TREE &&
                            rules->seats > 1 && !own->look.commit;
     own->is_exact = is_predictable(rules) && (own->searches_others || rules->seats == 1);
     /* Plans leave actions out, and with three seats a tie for one decides between the others. */
-    own->solves =
-        spar_setup_bool(setup, "solver") && own->is_exact && !own->look.plans && rules->seats <= 2;
+    own->solves = spar_setup_bool(setup, "solver") && own->is_exact && !own->races &&
+                  !own->look.plans && rules->seats <= 2;
     size_t bytes = (size_t)spar_setup_int(setup, "memory_mb") << 20;
     own->shape = spar_tree_shape(rules, bytes, own->iterations);
-    spar_setup_memory(setup, sizeof(progress) + rules->state_size, own->shape.size);
+    size_t memory = sizeof(progress) + rules->state_size + (own->races ? race_size(rules) : 0);
+    spar_setup_memory(setup, memory, own->shape.size);
 }
 
 static void begin_search(spar_player *player) {
@@ -67,6 +74,9 @@ static void begin_search(spar_player *player) {
         spar_tree_clear(player, &own->shape);
     }
     search->root = node_link_to(player, spar_mcts_root(player));
+    if (own->races) {
+        spar_race_begin(race_of(player), player, &own->look);
+    }
     search->samples = spar_rng_split(&player->rng);
     search->iterations = search->steps = search->has_secret = 0;
     search->seconds = 0;
@@ -77,6 +87,7 @@ static bool is_finished(const spar_player *player) {
     const progress *search = player->memory;
     return search->iterations == own->iterations || (own->steps && search->steps == own->steps) ||
            (own->seconds > 0 && search->seconds >= own->seconds) ||
+           (own->races && race_of(player)->running == 1) ||
            is_proven(node_at(player, search->root)->proven);
 }
 
@@ -139,7 +150,8 @@ static spar_action act(spar_player *player) {
     if (!is_finished(player)) {
         return SPAR_THINKING;
     }
-    move chosen = choose(player, node_at(player, search->root));
+    move chosen = own->races ? spar_race_choose(race_of(player), player, own->caution)
+                             : choose(player, node_at(player, search->root));
     player->arena_used = own->reuses ? player->arena_used : 0;
     return commitment_make(&search->last, chosen);
 }

@@ -152,9 +152,23 @@ static node *cross(walk *it, node *at, edge *taken) {
     return next && next->is_on_path ? NULL : next;
 }
 
+/* The race stands in for the root's node, and the tree begins behind it. */
+static node *set_out_in_race(walk *it) {
+    race *field = race_of(it->player);
+    const entrant *next = &field->entrants[field->next];
+    simulation_sample(&it->sim, &it->search->samples, next->rounds);
+    if (simulation_play(&it->sim, &next->choice)) {
+        spar_race_drop_twins(field);
+    }
+    return next->rounds ? next_node(it, NULL) : NULL;
+}
+
 /* Draws the sample, and returns the first node that is still to be entered. */
 static node *set_out(walk *it) {
     spar_player *player = it->player;
+    if (learns(it, player->seat) && it->own->races) {
+        return set_out_in_race(it);
+    }
     if (learns(it, player->seat)) {
         node *root = node_at(player, it->search->root);
         edge *taken = enter(it, root);
@@ -201,6 +215,13 @@ static void back_up(walk *it, const double *values) {
     }
 }
 
+static double budget_spent(const settings *own, const progress *search) {
+    double by_count = own->steps ? (double)search->steps / own->steps
+                                 : (double)search->iterations / own->iterations;
+    double by_time = own->seconds > 0 ? search->seconds / own->seconds : 0;
+    return by_time > by_count ? by_time : by_count;
+}
+
 void spar_mcts_iterate(spar_player *player) {
     const settings *own = player->settings;
     progress *search = player->memory;
@@ -231,4 +252,7 @@ void spar_mcts_iterate(spar_player *player) {
     }
     search->iterations++;
     player->iterations++;
+    if (own->races && learns(&it, player->seat)) {
+        spar_race_record(race_of(player), values[player->seat], budget_spent(own, search));
+    }
 }

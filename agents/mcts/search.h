@@ -2,6 +2,7 @@
 #ifndef SPAR_AGENTS_MCTS_SEARCH_H
 #define SPAR_AGENTS_MCTS_SEARCH_H
 
+#include "race.h"
 #include "tree.h"
 
 typedef struct settings {
@@ -12,6 +13,8 @@ typedef struct settings {
     tree_shape shape;
     float exploration;
     float widening;
+    double caution;
+    bool races;
     bool reuses;
     bool searches_others;
     bool is_exact; /* Each edge always leads to the same node. */
@@ -29,6 +32,12 @@ typedef struct progress {
     commitment last;
     uint64_t view[]; /* Room for a state. */
 } progress;
+
+/* With the option `race`, it lies behind the progress. */
+static inline race *race_of(const spar_player *player) {
+    progress *search = player->memory;
+    return (race *)(search->view + player->rules->state_size / sizeof *search->view);
+}
 
 /* Finds or makes the node of the player's view. The tree must have room for one. */
 node *spar_mcts_root(spar_player *player);

@@ -18,6 +18,7 @@ static const struct {
              {"market", "{`seats`: 3}"},
              {"market", "{`seats`: 4, `mode`: `coop`}"},
              {"lane_race", "{`mode`: `duel`, `rounds`: 3}"},
+             {"relic_race", "{`turns`: 3}"},
              {"territory", "{`time_limit_seconds`: 60, `orders.per_turn`: 2, `map.radius`: 3}"}};
 
 static void for_each_pairing(void (*check)(const spar_rules *rules, const char *spec)) {

@@ -82,7 +82,7 @@ static const spar_game game = {
     .observe = lane_observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
-        " \"opponents\": \"rollout\"},"
+        " \"opponents\": \"rollout\", \"race\": true},"
         " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1},"
         " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2},"
         " \"rival\": {\"personality\": \"warden\"}}",

@@ -107,8 +107,8 @@ static const spar_game game = {
     .observe = relic_observe,
     .agent_defaults =
         "{\"rival\": {\"personality\": \"hunter\"},"
-        " \"mcts\": {\"iterations\": 120, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
-        " \"opponents\": \"rollout\", \"exploration\": 0.1, \"widening\": 0.8},"
+        " \"mcts\": {\"iterations\": 200, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
+        " \"opponents\": \"rollout\", \"race\": true, \"exploration\": 0.1, \"widening\": 0.4},"
         " \"flat_mc\": {\"iterations\": 120, \"rollout\": \"blocker\", \"margin\": 1,"
         " \"horizon\": 8},"
         " \"rhea\": {\"iterations\": 128, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
