@@ -12,38 +12,32 @@ static bool is_free(const land_planner *p, int plot, const land_tile *tile) {
     return tile->flags & TILE_FRESH && plot != p->r->gate;
 }
 
-/* Adds what it spends in a spawn cycle, or what it makes in percent of a level-1 producer. */
-static void add_flows(const land_rules *r, const land_tile *tile, int *restrict spent, int *made) {
-    int type = land_spawned_by(tile->duty);
-    if (type >= 0) {
-        int income = land_is_home(tile->duty) ? r->trickle : 0;
-        for (int i = 0; i < RESOURCES; i++) {
-            spent[i] += r->types[tile->type].costs[type][i] * tile->level - income;
-        }
-    } else if (land_is_duty(tile->duty, DUTY_PRODUCE, RESOURCES)) {
-        int percent = 100 + land_power(r, tile->type, EFFECT_YIELD);
-        made[tile->duty - DUTY_PRODUCE] += tile->level * percent;
-    }
+/* Returns what they cost. */
+static inline land_goods count_spawns(const land_rules *r, const land_tile *tile, int type,
+                                      land_base *base) {
+    base->army_rate += type == ARMY ? tile->level : 0;
+    return r->types[tile->type].costs[type][tile->level];
 }
 
 land_base land_survey_base(const land_planner *p) {
     const land_rules *r = p->r;
     land_base base = {0};
-    int spent[RESOURCES] = {0};
-    int made[RESOURCES] = {0};
+    land_goods spent = {0};    /* In a spawn cycle. */
+    int made[RESOURCES] = {0}; /* In percent of a level-1 producer. */
     for (const land_tile *tile; base.owned < r->plot_count && (tile = own_plot(p, base.owned));) {
         base.free += is_free(p, base.owned++, tile);
         base.projects += tile->project != NO_PROJECT;
-        if (tile->duty == DUTY_PASS) {
-            continue;
-        }
-        base.producers += land_is_duty(tile->duty, DUTY_PRODUCE, RESOURCES);
-        base.towers += tile->duty == DUTY_TOWER;
-        base.army_rate += land_spawned_by(tile->duty) == ARMY ? tile->level : 0;
-        if (land_is_duty(tile->duty, DUTY_SPAWN, PATH_TYPES)) {
+        if (land_is_duty(tile->duty, DUTY_PRODUCE, RESOURCES)) {
+            base.producers++;
+            made[tile->duty - DUTY_PRODUCE] += tile->level * r->types[tile->type].yield;
+        } else if (land_is_duty(tile->duty, DUTY_SPAWN, PATH_TYPES)) {
             base.spawners[tile->duty - DUTY_SPAWN]++;
+            spent += count_spawns(r, tile, tile->duty - DUTY_SPAWN, &base);
+        } else if (land_is_home(tile->duty)) {
+            spent += count_spawns(r, tile, tile->duty - DUTY_HOME, &base) - r->trickle;
+        } else {
+            base.towers += tile->duty == DUTY_TOWER;
         }
-        add_flows(r, tile, spent, made);
     }
     int64_t most = INT64_MIN;
     int yield = land_max(1, r->produce_amount * r->spawn_seconds);
@@ -77,9 +71,9 @@ static int circuit_size(const land_planner *p) {
 
 int land_circuit_onward(const land_planner *p, int at) {
     int size = circuit_size(p);
-    for (int plot = 0; plot < size; plot++) {
+    for (int plot = 0; plot < size && size > 1; plot++) {
         if (land_plot(p->r, p->seat, plot) == at) {
-            return land_plot(p->r, p->seat, p->r->onward[size][plot]);
+            return land_beside(p->r, at, p->r->frames[p->seat].circuit[size][plot]);
         }
     }
     return at;
@@ -91,8 +85,7 @@ static land_order mend_circuit(const land_planner *p, int type) {
     for (int plot = size - 1; plot >= 0 && size > 1; plot--) {
         int at = land_plot(r, p->seat, plot);
         int step = land_tree(r, land_planned_tile(p, at), type)[0];
-        if (!step || land_beside(r, at, land_step_way(step)) !=
-                         land_plot(r, p->seat, r->onward[size][plot])) {
+        if (land_step_way(step) != r->frames[p->seat].circuit[size][plot]) {
             return (land_order){at, ACTION_PATH + type};
         }
     }
@@ -216,6 +209,7 @@ static land_order lead_defenders(const land_planner *p, int at, int goal) {
 
 land_order land_plan_fortify(const land_planner *p) {
     int goal = land_aim(p, land_gate(p));
+    bool has_spawner = false;
     const land_tile *tile;
     for (int plot = 0; plot < p->r->plot_count && (tile = own_plot(p, plot)); plot++) {
         if (land_spawned_by(tile->duty) == DEFENDER) {
@@ -223,10 +217,10 @@ land_order land_plan_fortify(const land_planner *p) {
             if (order.verb != ACTION_DONE) {
                 return order;
             }
+            has_spawner |= !land_is_home(tile->duty);
         }
     }
-    return land_survey_base(p).spawners[DEFENDER] ? no_order
-                                                  : build_on_free_plot(p, DUTY_SPAWN + DEFENDER);
+    return has_spawner ? no_order : build_on_free_plot(p, DUTY_SPAWN + DEFENDER);
 }
 
 land_order land_plan_raise_gate(const land_planner *p) {

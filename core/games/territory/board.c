@@ -81,17 +81,20 @@ static void add_plot(land_rules *r, int rank) {
     r->plot_count++;
 }
 
+/* In a circuit of the first n plots, plot i leads to plot [n][i]. */
+typedef uint8_t circuits[MAX_PLOTS + 1][MAX_PLOTS];
+
 /* A tile joins the circuit between two plots that follow each other, if it touches both. */
-static bool join_circuit(land_rules *r, int rank) {
+static bool join_circuit(land_rules *r, circuits onward, int rank) {
     int count = r->plot_count;
     int tile = r->frames[0].order[rank];
     for (int plot = count - 1; plot >= 0; plot--) {
-        int next = r->onward[count][plot];
+        int next = onward[count][plot];
         if (land_distance(r, tile, land_plot(r, 0, plot)) == 1 &&
             land_distance(r, tile, land_plot(r, 0, next)) == 1) {
-            memcpy(r->onward[count + 1], r->onward[count], sizeof r->onward[0]);
-            r->onward[count + 1][plot] = (uint8_t)count;
-            r->onward[count + 1][count] = (uint8_t)next;
+            memcpy(onward[count + 1], onward[count], sizeof onward[0]);
+            onward[count + 1][plot] = (uint8_t)count;
+            onward[count + 1][count] = (uint8_t)next;
             add_plot(r, rank);
             return true;
         }
@@ -99,13 +102,27 @@ static bool join_circuit(land_rules *r, int rank) {
     return false;
 }
 
+static void point_circuits(const land_rules *r, circuits onward, land_frame *frame) {
+    const spar_hex *hexes = r->board->hexes;
+    for (int size = 2; size <= r->plot_count; size++) {
+        for (int plot = 0; plot < size; plot++) {
+            frame->circuit[size][plot] = (uint8_t)spar_hex_bearing(
+                hexes[frame->plots[plot]], hexes[frame->plots[onward[size][plot]]]);
+        }
+    }
+}
+
 static void choose_plots(land_rules *r) {
+    circuits onward = {0};
     int near = land_within(r, r->frames[0].home, 2);
     add_plot(r, 0);
     for (int rank = 1; rank < near; rank++) {
-        if (is_free_plot(r, rank) && join_circuit(r, rank)) {
+        if (is_free_plot(r, rank) && join_circuit(r, onward, rank)) {
             rank = 0;
         }
+    }
+    for (int seat = 0; seat < r->seats; seat++) {
+        point_circuits(r, onward, &r->frames[seat]);
     }
 }
 

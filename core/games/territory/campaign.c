@@ -60,9 +60,17 @@ int land_goal_of_expansion(const land_planner *p) {
     return NOWHERE;
 }
 
-static bool is_wild(const land_planner *p, int at) {
-    int owner = land_sights(p->side)[at].owner;
-    return owner != p->seat + 1 && (!owner || p->s->out_at[owner - 1]);
+/* A bit for each value of a sight's `owner` that leaves its tile wild. */
+static unsigned wild_owners(const land_planner *p) {
+    unsigned owners = 1;
+    for (int seat = 0; seat < p->r->seats; seat++) {
+        owners |= p->s->out_at[seat] ? 2U << seat : 0;
+    }
+    return owners;
+}
+
+static bool is_wild(const land_planner *p, unsigned owners, int at) {
+    return owners >> land_sights(p->side)[at].owner & 1;
 }
 
 static bool is_among(const int *nodes, int size, int tile) {
@@ -80,10 +88,14 @@ typedef struct wilds {
 /* The few wild tiles nearest the home that are not among the nodes after the first. */
 static wilds list_wilds(const land_planner *p, const int *nodes, int size) {
     wilds found = {0};
+    unsigned owners = wild_owners(p);
     const int16_t *order = p->r->frames[p->seat].order;
-    for (int rank = 1; rank < p->r->tiles && found.count < WILD_IN_MIND; rank++) {
-        if (is_wild(p, order[rank]) && !is_among(nodes, size, order[rank])) {
-            found.tiles[found.count++] = order[rank];
+    for (const int16_t *at = order + 1; at < order + p->r->tiles; at++) {
+        if (is_wild(p, owners, *at) && !is_among(nodes, size, *at)) {
+            found.tiles[found.count++] = *at;
+            if (found.count == WILD_IN_MIND) {
+                break;
+            }
         }
     }
     return found;
@@ -137,7 +149,8 @@ bool land_leads_toward(const land_planner *p, int at, int type, int goal, int *e
 static bool crosses_wild(const land_planner *p, int at) {
     int nodes[MAX_LEVEL + 1];
     int size = land_tree_tiles(p->r, land_tree(p->r, land_planned_tile(p, at), ARMY), at, nodes);
-    while (size > 0 && !is_wild(p, nodes[size])) {
+    unsigned owners = wild_owners(p);
+    while (size > 0 && !is_wild(p, owners, nodes[size])) {
         size--;
     }
     return size > 0;
@@ -162,7 +175,7 @@ static int goal_in_review(review *v, int at) {
 }
 
 /* Follows the paths from a tile, to the first that would send army wrong. */
-static void follow(review *v, int at, int64_t weight) {
+static inline void follow(review *v, int at, int64_t weight) {
     const land_planner *p = v->p;
     for (int end = at; !v->is_right[at] && land_own_tile(p, at); at = end) {
         if (p->side->flag == NOWHERE && crosses_wild(p, at)) {
@@ -196,8 +209,11 @@ land_order land_direct_army(const land_planner *p, bool is_thorough) {
     }
     const land_stack *stack = land_stacks(r, p->side);
     for (const land_stack *end = stack + p->side->stack_count; stack < end; stack++) {
-        int64_t might = stack->type == ARMY ? land_might(r, stack) : 0;
-        if (might > v.weight && might >= least) {
+        if (stack->type != ARMY) {
+            continue;
+        }
+        int64_t might = land_might(r, stack);
+        if (might >= least && might > v.weight) {
             follow(&v, land_route_end(r, stack), might);
         }
     }

@@ -4,17 +4,29 @@
 
 enum { THREAT_RANGE = 3 };
 
-static inline land_sight sight_of(const land_rules *r, const land_tile *tile) {
-    land_sight sight = {tile->owner, tile->level, tile->type, tile->duty};
-    if (tile->hp) {
-        int64_t full = land_full_hp(r, tile);
-        sight.hp_percent = (uint8_t)(tile->hp == full ? 100 : (100LL * tile->hp + full - 1) / full);
+static inline int hp_percent(const land_rules *r, const land_tile *tile) {
+    if (!tile->hp) {
+        return 0;
     }
-    return sight;
+    int full = land_full_hp(r, tile);
+    return tile->hp == full ? 100 : (int)((100LL * tile->hp + full - 1) / full);
+}
+
+static inline void note_tile(const land_rules *r, const land_tile *tile, land_sight *sight) {
+    int percent = hp_percent(r, tile);
+    int owner = tile->owner;
+    int level = tile->level;
+    sight->owner = owner;
+    sight->level = level;
+    sight->type = tile->type;
+    sight->duty = tile->duty;
+    sight->hp_percent = (uint8_t)percent;
 }
 
 land_sight land_sight_of(const land_rules *r, const land_tile *tile) {
-    return sight_of(r, tile);
+    land_sight sight = {0};
+    note_tile(r, tile, &sight);
+    return sight;
 }
 
 static inline void light(const land_rules *r, uint8_t *lit, int tile, int radius) {
@@ -93,7 +105,7 @@ static void count_foes(const land_rules *r, const land_state *s, int seat, const
     }
 }
 
-void land_look(const land_rules *r, land_state *s, int seat) {
+void land_look(const land_rules *restrict r, land_state *s, int seat) {
     land_side *side = land_side_of(r, s, seat);
     uint8_t room[1 + MAX_TILES];
     uint8_t *lit = room + 1;
@@ -104,12 +116,14 @@ void land_look(const land_rules *r, land_state *s, int seat) {
     uint16_t stamp = (uint16_t)(s->head.ticks + 1);
     int known = side->known_foes;
     side->looked = stamp;
-    for (int at = 0, count = r->tiles; at < count; at++) {
+    const char *next = (const char *)land_tile_at(r, s, 0);
+    size_t size = r->tile_size;
+    for (int at = 0, count = r->tiles; at < count; at++, next += size) {
         if (lit[at]) {
-            land_sight sight = sight_of(r, land_tile_at(r, s, at));
-            sight.seen = stamp;
+            note_tile(r, (const land_tile *)next, &sights[at]);
             known -= sights[at].foes;
-            sights[at] = sight;
+            sights[at].foes = 0;
+            sights[at].seen = stamp;
         }
     }
     side->known_foes = known;

@@ -56,9 +56,19 @@ static void price_units(land_rules *r, int type) {
     int percent = land_max(0, 100 - land_power(r, type, EFFECT_TRAINING));
     for (int unit = 0; unit < PATH_TYPES; unit++) {
         for (int i = 0; i < RESOURCES; i++) {
-            r->types[type].costs[unit][i] = r->units[unit].cost[i] * percent / 100;
+            for (int count = 1; count <= MAX_LEVEL; count++) {
+                r->types[type].costs[unit][count][i] =
+                    r->units[unit].cost[i] * percent / 100 * count;
+            }
             r->units[unit].needs |= (unsigned)(r->units[unit].cost[i] > 0) << i;
         }
+    }
+}
+
+static void size_pools(const land_rules *r, land_type *type) {
+    int pool = r->hp_per_level * (type->effect == EFFECT_NEXUS ? r->nexus_hp_factor : 1);
+    for (int duty = 0; duty < DUTIES; duty++) {
+        type->pools[duty] = pool * (land_is_home(duty) ? r->home_hp_factor : 1);
     }
 }
 
@@ -73,6 +83,8 @@ void land_read_terrain(land_rules *r, spar_setup *setup) {
     }
     for (int type = 0; type < r->type_count; type++) {
         price_units(r, type);
+        size_pools(r, &r->types[type]);
+        r->types[type].yield = 100 + land_power(r, type, EFFECT_YIELD);
     }
     const char *centre = spar_setup_text(setup, "map.centre");
     while (r->centre_type < r->type_count && strcmp(r->types[r->centre_type].name, centre) != 0) {

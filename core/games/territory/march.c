@@ -4,16 +4,17 @@
 /* Of the steps that lead nearer, the one that passes closest to the centre, so that lanes cross
  * there. */
 int land_way_toward(const land_rules *r, int seat, int from, int to) {
+    int nearer = land_distance(r, to, from) - 1;
     int best = 0;
     int least = INT32_MAX;
     for (int i = 0; i < SPAR_HEX_SIDES; i++) {
         int way = r->frames[seat].ways[i];
         int next = land_beside(r, from, way);
-        int cost = next == NOWHERE ? INT32_MAX
-                                   : land_distance(r, to, next) * MAX_TILES +
-                                         land_distance(r, r->tiles / 2, next);
-        best = cost < least ? way : best;
-        least = land_min(least, cost);
+        if (next != NOWHERE && land_distance(r, to, next) == nearer &&
+            land_distance(r, r->tiles / 2, next) < least) {
+            best = way;
+            least = land_distance(r, r->tiles / 2, next);
+        }
     }
     return best;
 }
@@ -70,9 +71,20 @@ static void fork_stack(land_run *run, int seat, land_stack *stack, const branche
     *ends->steps[(turn + odd) % ends->count] |= STEP_IS_NEXT;
 }
 
+static void take_branches(land_run *run, int seat, land_stack *stack, uint8_t *tree, int most) {
+    branches ends;
+    list_branches(tree, most, &ends);
+    if (ends.count > 1) {
+        fork_stack(run, seat, stack, &ends);
+    } else if (ends.count) {
+        stack->route = ends.routes[0];
+    }
+}
+
 /* Gives a stack at the end of its route the tree of the tile that it stands on. */
-static inline void relay(land_run *run, int seat, land_stack *stack, const land_tile *tile) {
-    uint8_t *tree = land_tree(run->r, tile, stack->type);
+static inline void relay(land_run *run, int seat, land_stack *stack, int type,
+                         const land_tile *tile) {
+    uint8_t *tree = land_tree(run->r, tile, type);
     if (!tree[0]) {
         return;
     }
@@ -81,19 +93,13 @@ static inline void relay(land_run *run, int seat, land_stack *stack, const land_
     }
     if (tile->level == 1 || !tree[1]) {
         stack->route = tree[0] & WAY_MASK;
-        return;
-    }
-    branches ends;
-    list_branches(tree, tile->level, &ends);
-    if (ends.count > 1) {
-        fork_stack(run, seat, stack, &ends);
-    } else if (ends.count) {
-        stack->route = ends.routes[0];
+    } else {
+        take_branches(run, seat, stack, tree, tile->level);
     }
 }
 
-static inline bool would_merge(const land_tile *tile, const land_stack *stack) {
-    return tile->duty == DUTY_UPGRADE + stack->type && stack->level < tile->level;
+static inline bool would_merge(const land_tile *tile, const land_stack *stack, int type) {
+    return tile->duty == DUTY_UPGRADE + type && stack->level < tile->level;
 }
 
 static void hold(land_stack *stack) {
@@ -109,68 +115,63 @@ static void step_scout(land_run *run, int seat, land_stack *scout) {
     scout->tile = (int16_t)land_beside(r, from, scout->came - 1);
     scout->route = scout->tile == goal ? 0 : scout->route;
     const land_tile *tile = land_tile_at(r, run->s, scout->tile);
-    if (land_owns(tile, seat) && would_merge(tile, scout) && scout->tower &&
+    if (land_owns(tile, seat) && would_merge(tile, scout, SCOUT) && scout->tower &&
         land_distance(r, scout->tower - 1, scout->tile) >
             land_distance(r, scout->tower - 1, from)) {
         hold(scout);
     }
 }
 
-/* What a stack does on a tile of its own seat that it has reached, or waits on. */
-static inline void visit(land_run *run, land_stack *stack, const land_tile *tile) {
-    if (would_merge(tile, stack)) {
+/* Each caller gives `type` as a constant, and so gets a copy with that type's rules alone. */
+__attribute__((always_inline)) static inline void
+step_stack(const land_rules *r, land_run *run, int seat, land_stack *stack, int type) {
+    int at = stack->tile;
+    const land_tile *tile = land_tile_at(r, run->s, at);
+    if (!stack->route && land_owns(tile, seat) && !would_merge(tile, stack, type)) {
+        relay(run, seat, stack, type, tile);
+    }
+    uint32_t route = stack->route;
+    if (route) {
+        at = land_beside(r, at, land_step_way((int)(route & WAY_MASK)));
+        tile = land_tile_at(r, run->s, at);
+        stack->came = route & WAY_MASK;
+        stack->tile = (int16_t)at;
+        stack->route = route >> WAY_BITS;
+    }
+    if (type == GATHERER) {
+        land_gather(run, seat, stack, route != 0);
+    }
+    if (would_merge(tile, stack, type) && land_owns(tile, seat)) {
         hold(stack);
-    } else if (stack->type == ENGINEER &&
-               (tile->flags & TILE_FUNDED || run->listed[stack->tile] & LISTED_HURT)) {
+    } else if (type == ENGINEER && (tile->flags & TILE_FUNDED || run->listed[at] & LISTED_HURT) &&
+               land_owns(tile, seat)) {
         land_start_stop(run, stack);
     }
 }
 
-static inline bool is_kept_back(const land_run *run, const land_stack *stack, bool defenders_step) {
-    if (stack->type == ENGINEER) {
-        return stack->stop;
-    }
-    if (stack->type == DEFENDER && !defenders_step) {
-        return true;
-    }
-    return stack->type != GATHERER && run->listed[stack->tile] & LISTED_FIGHT;
+static inline bool is_pinned(const land_run *run, const land_stack *stack) {
+    return run->listed[stack->tile] & LISTED_FIGHT;
 }
 
-static inline void step_stack(land_run *run, int seat, land_stack *stack) {
-    const land_rules *r = run->r;
-    const land_tile *tile = land_tile_at(r, run->s, stack->tile);
-    if (!stack->route && land_owns(tile, seat) && !would_merge(tile, stack)) {
-        relay(run, seat, stack, tile);
-    }
-    bool arrives = stack->route;
-    if (arrives) {
-        stack->came = stack->route & WAY_MASK;
-        stack->tile = (int16_t)land_beside(r, stack->tile, stack->came - 1);
-        stack->route >>= WAY_BITS;
-        tile = land_tile_at(r, run->s, stack->tile);
-    }
-    if (stack->type == GATHERER) {
-        land_gather(run, seat, stack, arrives);
-    }
-    if (land_owns(tile, seat)) {
-        visit(run, stack, tile);
-    }
-}
-
-static void march_side(land_run *run, int seat, bool defenders_step) {
-    const land_side *side = land_side_of(run->r, run->s, seat);
-    land_stack *stack = land_stacks(run->r, side);
+static void march_side(const land_rules *r, land_run *run, int seat, bool defenders_step) {
+    const land_side *side = land_side_of(r, run->s, seat);
+    land_stack *stack = land_stacks(r, side);
     for (int i = 0; i < side->stack_count; i++, stack++) {
+        int type = stack->type;
         stack->came = 0;
         if (!stack->count || stack->is_held) {
             continue;
         }
-        if (stack->type == SCOUT) {
-            if (stack->route) {
-                step_scout(run, seat, stack);
-            }
-        } else if (!is_kept_back(run, stack, defenders_step)) {
-            step_stack(run, seat, stack);
+        if (type == ARMY && !is_pinned(run, stack)) {
+            step_stack(r, run, seat, stack, ARMY);
+        } else if (type == GATHERER) {
+            step_stack(r, run, seat, stack, GATHERER);
+        } else if (type == ENGINEER && !stack->stop) {
+            step_stack(r, run, seat, stack, ENGINEER);
+        } else if (type == DEFENDER && defenders_step && !is_pinned(run, stack)) {
+            step_stack(r, run, seat, stack, DEFENDER);
+        } else if (type == SCOUT && stack->route) {
+            step_scout(run, seat, stack);
         }
     }
 }
@@ -181,7 +182,7 @@ void land_march(land_run *run) {
     int beat = run->now / r->step_seconds;
     bool defenders_step = beat * r->defender_speed % 100 < r->defender_speed;
     for (int i = 0; i < r->seats; i++) {
-        march_side(run, (beat + i) % r->seats, defenders_step);
+        march_side(r, run, (beat + i) % r->seats, defenders_step);
     }
     land_list_stacks(run);
     for (int i = 0; i < run->busy_count; i++) {

@@ -125,15 +125,19 @@ static int list_tiles(const land_rules *r, const land_state *s, const land_side 
     int seat = (uint8_t)s->head.mover;
     int count = 0;
     int tiles = side->tiles;
+    spar_action first = r->first_tile_action;
     for (const int16_t *at = r->frames[seat].order; count < tiles; at++) {
         if (land_sights(side)[*at].owner == seat + 1) {
-            actions[count++] = r->first_tile_action + *at;
+            actions[count++] = first + *at;
         }
     }
     const land_stack *stack = land_stacks(r, side);
     for (int left = side->units[SCOUT]; left > 0; stack++) {
-        left -= stack->type == SCOUT;
-        if (stack->type == SCOUT && !land_owns(land_tile_at(r, s, stack->tile), seat) &&
+        if (stack->type != SCOUT) {
+            continue;
+        }
+        left--;
+        if (!land_owns(land_tile_at(r, s, stack->tile), seat) &&
             land_scout_on(r, side, stack->tile) == stack) {
             actions[count++] = r->first_tile_action + stack->tile;
         }

@@ -53,6 +53,10 @@ enum { GENERIC }; /* The rows of `types` follow it. */
 enum { EFFECT_NONE, EFFECT_TRAP, EFFECT_TRAINING, EFFECT_NEXUS, EFFECT_YIELD, EFFECT_WORKS };
 enum { NO_PROJECT, PROJECT_RULE, PROJECT_RAISE, PROJECT_CONVERT, PROJECT_KINDS };
 
+/* An amount of each resource, which one vector instruction adds or compares. The compiler writes
+ * plain code for a processor that has none. */
+typedef int32_t land_goods __attribute__((vector_size(RESOURCES * sizeof(int32_t)), aligned(4)));
+
 typedef struct land_unit {
     int32_t cost[RESOURCES];
     unsigned needs; /* A bit for each resource in its cost. */
@@ -66,8 +70,10 @@ typedef struct land_type {
     int effect;
     int power;
     int duty;
-    int32_t costs[PATH_TYPES][RESOURCES]; /* Of a unit spawned on it. */
-    int weight[MAX_BIOMES];               /* In each biome's pool. */
+    int yield;                                   /* In percent of a generic tile's. */
+    int32_t pools[DUTIES];                       /* Its health for each level. */
+    land_goods costs[PATH_TYPES][MAX_LEVEL + 1]; /* Of that many units spawned on it. */
+    int weight[MAX_BIOMES];                      /* In each biome's pool. */
 } land_type;
 
 typedef struct land_price {
@@ -82,6 +88,8 @@ typedef struct land_frame {
     int start[PATH_TYPES];
     uint8_t ways[SPAR_HEX_SIDES]; /* The directions, in the seat's order. */
     int16_t plots[MAX_PLOTS];
+    /* In a circuit of the first n plots, plot i leads on in direction circuit[n][i]. */
+    uint8_t circuit[MAX_PLOTS + 1][MAX_PLOTS];
     int16_t order[MAX_TILES]; /* The tiles, from its home outward. */
     int16_t rank[MAX_TILES];  /* Where each tile stands in `order`. */
 } land_frame;
@@ -142,10 +150,9 @@ typedef struct land_rules {
     land_frame frames[MAX_SEATS];
 
     /* A seat's plots are the tiles on which plans build, in the order in which they join the
-     * supply circuit. In a circuit of the first n, plot i leads to plot onward[n][i]. */
+     * supply circuit. */
     int plot_count;
     int gate; /* The plot next to the home that faces the middle of the map. */
-    uint8_t onward[MAX_PLOTS + 1][MAX_PLOTS];
 
     /* The state's layout. */
     int max_stacks; /* Of one seat. */
@@ -174,6 +181,12 @@ static inline int land_max(int a, int b) {
 
 static inline int land_at_most(int64_t value, int64_t most) {
     return (int)(value < most ? value : most);
+}
+
+static inline land_goods land_goods_at(const int32_t amounts[RESOURCES]) {
+    land_goods goods;
+    memcpy(&goods, amounts, sizeof goods);
+    return goods;
 }
 
 static inline int land_distance(const land_rules *r, int from, int to) {

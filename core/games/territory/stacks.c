@@ -58,17 +58,24 @@ static void list_side(land_run *run, int seat) {
     land_stack *kept = first;
     land_link *link = run->links + run->link_count;
     for (land_stack *stack = first; stack < end; stack++) {
+        if (!stack->count) {
+            continue;
+        }
         int kind = kind_of(r, seat, stack);
-        land_link **at = stack->count ? join(&run->here[stack->tile], kind, stack) : NULL;
+        int tile = stack->tile;
+        land_link **at = join(&run->here[tile], kind, stack);
         if (!at) {
             continue;
         }
         *link = (land_link){*at, kept, kind, seat};
         *at = link++;
-        if (run->owners[stack->tile] != seat + 1) {
-            note_stranger(run, seat, stack, run->owners[stack->tile]);
+        if (run->owners[tile] != seat + 1) {
+            note_stranger(run, seat, stack, run->owners[tile]);
         }
-        *kept++ = *stack;
+        if (kept != stack) {
+            *kept = *stack;
+        }
+        kept++;
     }
     memset(kept, 0, (size_t)(end - kept) * sizeof *kept);
     side->stack_count = (int16_t)(kept - first);
@@ -124,7 +131,7 @@ static void mourn_scout(land_run *run, const land_stack *scout) {
     if (scout->tower) {
         land_tile *tower = land_tile_at(run->r, run->s, scout->tower - 1);
         tower->scouts--;
-        run->next_work = 0;
+        land_wake_tiles(run);
         tower->respawn = tower->respawn ? tower->respawn : run->now + run->r->respawn_seconds;
     }
 }

@@ -181,8 +181,7 @@ static inline int land_cap(const land_rules *r, const land_tile *tile) {
 }
 
 static inline int land_pool(const land_rules *r, int level, int type, int duty) {
-    int64_t hp = (int64_t)r->hp_per_level * level * (land_is_home(duty) ? r->home_hp_factor : 1);
-    return (int)(r->types[type].effect == EFFECT_NEXUS ? hp * r->nexus_hp_factor : hp);
+    return level * r->types[type].pools[duty];
 }
 
 static inline int land_full_hp(const land_rules *r, const land_tile *tile) {

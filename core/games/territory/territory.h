@@ -57,9 +57,10 @@ typedef struct land_run {
     const land_rules *r;
     land_state *s;
     spar_events *events;
-    int now;       /* The second under way. */
-    int next_stop; /* No engineer's stop ends before this second. */
-    int next_work; /* No tile's rule acts before this one. */
+    int now;          /* The second under way. */
+    int next_stop;    /* No engineer's stop ends before this second. */
+    int next_work;    /* No tile's rule acts before this one. */
+    bool knows_wakes; /* False once a tile has changed, other than by its own rule. */
     int link_count;
     int busy_count;
     int hurt_count;
@@ -69,6 +70,7 @@ typedef struct land_run {
     uint8_t owners[MAX_TILES];  /* As in the tiles, but quicker to reach. */
     uint8_t listed[MAX_TILES];
     int16_t busy[MAX_TILES];   /* Tiles that may have a rule to run. */
+    int16_t wakes[MAX_TILES];  /* For each of those, the next second at which it does. */
     int16_t hurt[MAX_TILES];   /* Tiles that may have damage to heal. */
     int16_t fights[MAX_TILES]; /* Tiles that may be fought over or claimed. */
     land_link links[MAX_STACKS];
@@ -84,6 +86,7 @@ static inline void land_run_begin(land_run *run, const land_rules *r, land_state
     run->next_stop = run->next_work = run->busy_count = run->hurt_count = run->fight_count =
         run->link_count = 0;
     run->fallen = 0;
+    run->knows_wakes = false;
 }
 
 static inline void land_tell(const land_run *run, int kind, int seat, int tile, int object,
@@ -95,16 +98,21 @@ static inline void land_tell(const land_run *run, int kind, int seat, int tile, 
 }
 
 static inline void land_store(land_run *run, int at, land_tile *tile, int resource, int amount) {
-    int excess = tile->stock[resource] + amount - land_cap(run->r, tile);
-    tile->stock[resource] += amount;
-    if (excess > 0) {
-        tile->stock[resource] -= excess;
-        land_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, excess);
+    int stock = tile->stock[resource] + amount;
+    int cap = land_cap(run->r, tile);
+    tile->stock[resource] = land_min(stock, cap);
+    if (stock > cap) {
+        land_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
     }
 }
 
-static inline void land_note_busy(land_run *run, int tile) {
+static inline void land_wake_tiles(land_run *run) {
     run->next_work = 0;
+    run->knows_wakes = false;
+}
+
+static inline void land_note_busy(land_run *run, int tile) {
+    land_wake_tiles(run);
     if (!(run->listed[tile] & LISTED_BUSY)) {
         run->listed[tile] |= LISTED_BUSY;
         run->busy[run->busy_count++] = (int16_t)tile;

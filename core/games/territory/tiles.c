@@ -29,6 +29,7 @@ void land_set_duty(land_run *run, int at, int duty) {
     tile->duty = (uint8_t)duty;
     tile->due = (uint16_t)(run->now + (produces ? r->produce_seconds : r->spawn_seconds));
     tile->flags &= ~TILE_FRESH;
+    run->knows_wakes = false;
 }
 
 /* Units that an upgrade tile holds go free once their level is no longer below its own. */
@@ -45,6 +46,7 @@ void land_set_level(land_run *run, int at, int level) {
     if (level < land_level_needed(tile->duty)) {
         land_set_duty(run, at, DUTY_PASS);
     }
+    run->knows_wakes = false;
     tile->level = (uint8_t)level;
     tile->hp = land_full_hp(r, tile);
     for (int type = 0; type < PATH_TYPES; type++) {
@@ -96,7 +98,7 @@ static inline void produce(land_run *run, int at, land_tile *tile, int first, in
                            int amount) {
     const land_rules *r = run->r;
     land_side *side = land_side_of(r, run->s, tile->owner - 1);
-    int percent = 100 + land_min(side->bonus, MAX_BONUS) + land_power(r, tile->type, EFFECT_YIELD);
+    int percent = r->types[tile->type].yield + land_min(side->bonus, MAX_BONUS);
     int made = amount * percent / 100;
     side->worked[land_is_home(tile->duty) ? RULE_HOME : RULE_PRODUCER] += made * count;
     for (int resource = first; resource < first + count; resource++) {
@@ -105,14 +107,22 @@ static inline void produce(land_run *run, int at, land_tile *tile, int first, in
     }
 }
 
+/* Whether any amount is below 0, by their sign bits. */
+static inline bool is_short(land_goods goods) {
+    uint64_t halves[2];
+    memcpy(halves, &goods, sizeof halves);
+    return (halves[0] | halves[1]) & UINT64_C(0x8000000080000000);
+}
+
 /* It makes as many as it can pay for, up to its level. */
 static void spawn(land_run *run, int at, land_tile *tile, int type) {
     const land_rules *r = run->r;
     int seat = tile->owner - 1;
-    const int32_t *cost = r->types[tile->type].costs[type];
+    land_goods stock = land_goods_at(tile->stock);
+    const land_goods *costs = r->types[tile->type].costs[type];
     int count = tile->level;
-    for (int i = 0; i < RESOURCES; i++) {
-        count = count * cost[i] > tile->stock[i] ? tile->stock[i] / cost[i] : count;
+    while (count && is_short(stock - costs[count])) {
+        count--;
     }
     if (!count) {
         return;
@@ -121,11 +131,10 @@ static void spawn(land_run *run, int at, land_tile *tile, int type) {
     if (!land_add_units(run, seat, &units)) {
         return;
     }
-    for (int i = 0; i < RESOURCES; i++) {
-        tile->stock[i] -= count * cost[i];
-    }
+    stock -= costs[count];
+    memcpy(tile->stock, &stock, sizeof stock);
     for (int i = 0; run->events && i < RESOURCES; i++) {
-        land_tell(run, EVENT_SPENT, seat, at, i, count * cost[i]);
+        land_tell(run, EVENT_SPENT, seat, at, i, costs[count][i]);
     }
     land_side *side = land_side_of(r, run->s, seat);
     side->spawned += count;
@@ -136,12 +145,12 @@ static void spawn(land_run *run, int at, land_tile *tile, int type) {
 
 static void end_cycle(land_run *run, int at, land_tile *tile) {
     const land_rules *r = run->r;
-    int type = land_spawned_by(tile->duty);
+    int duty = tile->duty;
+    int type = land_spawned_by(duty);
     tile->due = (uint16_t)(run->now + (type < 0 ? r->produce_seconds : r->spawn_seconds));
-    if (land_is_duty(tile->duty, DUTY_PRODUCE, RESOURCES)) {
-        produce(run, at, tile, tile->duty - DUTY_PRODUCE, 1, r->produce_amount * tile->level);
-    }
-    if (land_is_home(tile->duty)) {
+    if (land_is_duty(duty, DUTY_PRODUCE, RESOURCES)) {
+        produce(run, at, tile, duty - DUTY_PRODUCE, 1, r->produce_amount * tile->level);
+    } else if (land_is_home(duty)) {
         produce(run, at, tile, 0, RESOURCES, r->trickle);
     }
     if (land_awaits_materials(tile)) {
@@ -167,6 +176,8 @@ static void keep_scouts(land_run *run, int at, land_tile *tile) {
         land_tell(run, EVENT_SPAWNED, seat, at, SCOUT, 1);
     }
     tile->respawn = tile->scouts < wanted ? tile->respawn : 0;
+    /* One that found no stack to spare tries again whenever any rule acts. */
+    run->knows_wakes &= tile->scouts >= wanted || tile->respawn > run->now;
 }
 
 static void heal(land_run *run, int at, land_tile *tile) {
@@ -187,22 +198,38 @@ static void heal(land_run *run, int at, land_tile *tile) {
     tile->hp = land_min(tile->hp + gain, land_full_hp(r, tile));
 }
 
+/* Returns the next second at which the tile's rule acts. */
+static int work_tile(land_run *run, int at) {
+    land_tile *tile = land_tile_at(run->r, run->s, at);
+    if (tile->duty == DUTY_PASS) {
+        return INT16_MAX;
+    }
+    if (tile->due <= run->now) {
+        end_cycle(run, at, tile);
+    }
+    if (tile->duty < DUTY_TOWER || (land_is_home(tile->duty) && tile->scouts)) {
+        return tile->due;
+    }
+    keep_scouts(run, at, tile);
+    return tile->respawn ? land_min(tile->due, tile->respawn) : tile->due;
+}
+
 void land_work_tiles(land_run *run) {
-    int next = INT32_MAX;
-    for (int i = 0; i < run->busy_count; i++) {
-        int at = run->busy[i];
-        land_tile *tile = land_tile_at(run->r, run->s, at);
-        if (tile->duty == DUTY_PASS) {
-            continue;
+    int16_t now = (int16_t)run->now;
+    int16_t *wakes = run->wakes;
+    int count = run->busy_count;
+    if (!run->knows_wakes) {
+        memset(wakes, 0, (size_t)count * sizeof *wakes);
+        run->knows_wakes = true;
+    }
+    for (int i = 0; i < count; i++) {
+        if (wakes[i] <= now) {
+            wakes[i] = (int16_t)work_tile(run, run->busy[i]);
         }
-        if (tile->due <= run->now) {
-            end_cycle(run, at, tile);
-        }
-        next = land_min(next, tile->due);
-        if (tile->duty >= DUTY_TOWER && (tile->duty == DUTY_TOWER || !tile->scouts)) {
-            keep_scouts(run, at, tile);
-            next = tile->respawn ? land_min(next, tile->respawn) : next;
-        }
+    }
+    int16_t next = INT16_MAX;
+    for (int i = 0; i < count; i++) {
+        next = wakes[i] < next ? wakes[i] : next;
     }
     run->next_work = next;
 }
