@@ -1,23 +1,16 @@
 /* One tick: enemies walk and enter, then towers shoot. */
 #include "tower_defense.h"
 
-typedef struct fight {
-    const td_rules *r;
-    const td_stage *stage;
-    td_state *s;
-    spar_events *events;
-} fight;
-
 /* A shot under way. */
 typedef struct shot {
-    const fight *f;
+    const td_fight *f;
     int site;
     int damage;
     const int16_t *numbers;
     uint64_t reach;
 } shot;
 
-static void reward(const fight *f, const td_enemy *enemy, int site) {
+static void reward(const td_fight *f, const td_enemy *enemy, int site) {
     const td_breed *breed = &f->r->breeds[enemy->breed];
     int seat = f->s->run.towers[site].owner;
     f->s->run.gold[seat] += breed->bounty;
@@ -30,10 +23,9 @@ static void reward(const fight *f, const td_enemy *enemy, int site) {
 }
 
 /* Only the health that the enemy had counts as damage done. */
-static inline void wound(const fight *f, td_enemy *enemy, int site, int damage) {
-    const td_tower *tower = &f->s->run.towers[site];
+static inline void wound(const td_fight *f, td_enemy *enemy, int site, int damage) {
     damage = damage < enemy->hp ? damage : enemy->hp;
-    f->s->tallies[tower->owner].damage[tower->kind] += damage;
+    *f->damage[site] += damage;
     enemy->hp -= damage;
     if (!enemy->hp) {
         reward(f, enemy, site);
@@ -46,12 +38,12 @@ static inline void hit(const shot *it, td_enemy *enemy, int damage) {
     wound(it->f, enemy, it->site, blunted > 0 ? blunted : damage > 0);
 }
 
-static td_enemy *end_of(const fight *f) {
+static td_enemy *end_of(const td_fight *f) {
     return f->s->run.enemies + f->s->run.enemy_count;
 }
 
 /* The first living enemy from `enemy` on that stands on one of these tiles, or NULL. */
-static inline td_enemy *first_on(const fight *f, td_enemy *enemy, uint64_t tiles) {
+static inline td_enemy *first_on(const td_fight *f, td_enemy *enemy, uint64_t tiles) {
     for (const td_enemy *end = end_of(f); enemy < end; enemy++) {
         if (tiles >> enemy->tile & 1 && enemy->hp) {
             return enemy;
@@ -156,18 +148,18 @@ static void strike(const shot *it, td_enemy *target, int form) {
 
 /* A tower that keeps shooting carries over what is left of a tick, so every level's interval
  * counts to the millisecond. */
-static void shoot(const fight *f, uint64_t occupied) {
+static void shoot(const td_fight *f, uint64_t guards) {
     td_run *run = &f->s->run;
     int64_t now = (int64_t)run->clock * TICK_MS;
-    uint32_t covered = f->stage->has_storm ? td_storm_sites(f->r, f->s) : 0;
-    for (uint32_t sites = run->built; sites;) {
+    uint32_t covered = td_storm_sites(f->r, f->s);
+    for (uint32_t sites = (guards & ~covered) | (guards >> MAX_SITES & covered); sites;) {
         int site = td_pop(&sites);
         td_tower *tower = &run->towers[site];
         if (tower->ready_ms > now) {
             continue;
         }
         uint64_t reach = tower->reach[covered >> site & 1];
-        td_enemy *target = reach & occupied ? first_on(f, run->enemies, reach) : NULL;
+        td_enemy *target = first_on(f, run->enemies, reach);
         if (target) {
             int64_t since = tower->ready_ms > now - TICK_MS ? tower->ready_ms : now;
             tower->ready_ms = since + tower->stats.interval;
@@ -177,7 +169,7 @@ static void shoot(const fight *f, uint64_t occupied) {
     }
 }
 
-static inline void suffer(const fight *f, td_enemy *enemy, int ailment) {
+static inline void suffer(const td_fight *f, td_enemy *enemy, int ailment) {
     if (enemy->pending_ticks[ailment] && enemy->hp) {
         int part = enemy->pending[ailment] / enemy->pending_ticks[ailment]--;
         enemy->pending[ailment] -= part;
@@ -185,16 +177,16 @@ static inline void suffer(const fight *f, td_enemy *enemy, int ailment) {
     }
 }
 
-static inline int stride(const fight *f, td_enemy *enemy) {
+static inline int stride(const td_fight *f, td_enemy *enemy) {
     int speed = f->r->breeds[enemy->breed].speed;
     if (enemy->slow_ticks) {
-        speed = speed * (100 - enemy->slowing) / 100;
+        speed = (int)((unsigned)(speed * (100 - enemy->slowing)) / 100);
         enemy->slowing = --enemy->slow_ticks ? enemy->slowing : 0;
     }
     return speed;
 }
 
-static void leak(const fight *f, const td_enemy *enemy) {
+static void leak(const td_fight *f, const td_enemy *enemy) {
     int cost = td_min(f->r->breeds[enemy->breed].lives, f->s->run.lives);
     f->s->run.lives -= cost;
     f->s->leaks++;
@@ -213,20 +205,21 @@ static inline void file_in(const td_enemy *first, td_enemy *place, const td_enem
     *place = moved;
 }
 
-/* Returns the tiles that have an enemy on them. A tile is left half-way to the next one's middle.
- */
-static uint64_t march(const fight *f) {
+/* Returns the guards of the enemies' tiles. A tile is left half-way to the next one's middle. */
+static uint64_t march(const td_fight *f) {
     td_enemy *first = f->s->run.enemies;
     td_enemy *end = end_of(f);
     td_enemy *kept = first;
     int exit = (f->stage->length - 1) * STEP;
-    uint64_t occupied = 0;
+    uint64_t guards = 0;
     for (td_enemy *enemy = first; enemy < end; enemy++) {
         if (!enemy->hp) {
             continue;
         }
-        suffer(f, enemy, POISONED);
-        suffer(f, enemy, BURNING);
+        if (enemy->pending_ticks[POISONED] || enemy->pending_ticks[BURNING]) {
+            suffer(f, enemy, POISONED);
+            suffer(f, enemy, BURNING);
+        }
         int progress = enemy->progress + (enemy->hp ? stride(f, enemy) : 0);
         if (progress >= exit) {
             leak(f, enemy);
@@ -235,26 +228,46 @@ static uint64_t march(const fight *f) {
         enemy->struck = 0;
         enemy->progress = progress;
         enemy->tile = (unsigned)(progress + STEP / 2) / STEP;
-        occupied |= UINT64_C(1) << enemy->tile;
+        guards |= f->guards[enemy->tile];
         file_in(first, kept++, enemy);
     }
     if (kept < end) {
         memset(kept, 0, (size_t)(end - kept) * sizeof *kept);
         f->s->run.enemy_count = (int32_t)(kept - first);
     }
-    return occupied;
+    return guards;
 }
 
-void td_tick(const td_rules *r, td_state *s, spar_events *events) {
-    fight f = {r, td_stage_of(r, s), s, events};
-    td_run *run = &s->run;
-    uint64_t occupied = run->enemy_count ? march(&f) : 0;
-    if (run->entered < run->coming.size) {
-        int before = run->enemy_count;
-        td_admit_enemies(r, s, events);
-        occupied |= run->enemy_count > before;
+static void post_guard(td_fight *f, uint64_t tiles, uint64_t guard) {
+    for (; tiles; tiles &= tiles - 1) {
+        f->guards[__builtin_ctzll(tiles)] |= guard;
     }
-    if (occupied && run->lives) {
-        shoot(&f, occupied);
+}
+
+void td_begin_fight(td_fight *f, const td_rules *r, td_state *s, spar_events *events) {
+    f->r = r;
+    f->stage = td_stage_of(r, s);
+    f->s = s;
+    f->events = events;
+    memset(f->guards, 0, sizeof f->guards);
+    for (uint32_t sites = s->run.built; sites;) {
+        int site = td_pop(&sites);
+        const td_tower *tower = &s->run.towers[site];
+        uint64_t guard = td_bit(site);
+        f->damage[site] = &s->tallies[tower->owner].damage[tower->kind];
+        post_guard(f, tower->reach[1], guard | guard << MAX_SITES);
+        post_guard(f, tower->reach[0] & ~tower->reach[1], guard);
+    }
+}
+
+void td_tick(const td_fight *f) {
+    td_run *run = &f->s->run;
+    uint64_t guards = run->enemy_count ? march(f) : 0;
+    while (td_is_enemy_due(f->r, run)) {
+        td_admit_enemy(f->r, f->s, f->events);
+        guards |= f->guards[0];
+    }
+    if (guards && run->lives) {
+        shoot(f, guards);
     }
 }

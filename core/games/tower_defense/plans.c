@@ -136,13 +136,15 @@ static td_order choose_card(const td_rules *r, const td_state *s, uint32_t sites
         int site = td_pop(&sites);
         const td_tower *tower = &s->run.towers[site];
         const td_kind *own = &r->kinds[tower->kind];
-        if (kind != ANY_KIND && kind != tower->kind) {
+        if (tower->level <= highest || tower->level < r->levels_per_rank ||
+            (kind != ANY_KIND && kind != tower->kind)) {
             continue;
         }
-        for (int slot = 0; slot < own->card_count && tower->level > highest; slot++) {
+        for (int slot = 0; slot < own->card_count; slot++) {
             if (slots & td_bit(slot) && td_can_rank(r, tower, &r->cards[own->cards[slot]])) {
                 best = (td_order){DO_CARD, own->cards[slot], site};
                 highest = tower->level;
+                break;
             }
         }
     }

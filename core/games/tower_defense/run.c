@@ -120,13 +120,20 @@ static void fight_wave(const td_rules *r, td_state *s, spar_events *events) {
     td_run *run = &s->run;
     bool is_endless = run->tier == ENDLESS;
     bool is_last = run->wave == td_last_wave(r, s);
+    td_fight fight;
+    td_begin_fight(&fight, r, s, events);
     while (run->lives && wave_goes_on(r, run, is_last)) {
-        td_tick(r, s, events);
+        int ticks = 1;
+        if (!events && !run->enemy_count && run->entered == run->coming.size) {
+            ticks = run->wave_began + r->wave_ticks - run->clock; /* Nothing happens in them. */
+        } else {
+            td_tick(&fight);
+        }
         if (events) {
             report_tick(r, s, events);
         }
-        run->clock++;
-        s->head.ticks++;
+        run->clock += ticks;
+        s->head.ticks += ticks;
     }
     if (!run->lives) {
         end_run(r, s, END_OVERRUN, events);

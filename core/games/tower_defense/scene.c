@@ -122,7 +122,7 @@ static void draw_tower(const painter *p, int site, bool is_covered) {
                                  .kind = name,
                                  .name = spar_scene_format(p->scene, "%s on site %d", name, site)});
     describe_tower(p, tower, is_covered);
-    draw_ring(p, site, tower->stats.range * (100 - (is_covered ? p->r->storm.cut : 0)) / 100,
+    draw_ring(p, site, is_covered ? td_storm_range(p->r, tower->stats.range) : tower->stats.range,
               SPAR_INK);
     draw_ring(p, site, tower->effect.form == AURA ? tower->effect.numbers[RADIUS] : 0, SPAR_YELLOW);
 }

@@ -164,7 +164,7 @@ static int list_growth(const td_rules *r, const td_state *s, int site, spar_acti
     if (can_pay(s, price_of_ups(r, tower, td_next_levels(r, tower)))) {
         actions[count++] = td_encode(r, (td_order){DO_LEVEL, 0, site});
     }
-    for (int slot = 0; slot < kind->card_count; slot++) {
+    for (int slot = 0; tower->level >= r->levels_per_rank && slot < kind->card_count; slot++) {
         if (can_pay(s, price_of_card(r, &s->run, tower, kind->cards[slot]))) {
             actions[count++] = td_encode(r, (td_order){DO_CARD, kind->cards[slot], site});
         }
@@ -172,7 +172,7 @@ static int list_growth(const td_rules *r, const td_state *s, int site, spar_acti
     return count;
 }
 
-int td_legal(const void *data, const spar_state *view, spar_action *actions) {
+int td_legal(const void *data, const spar_state *view, spar_action *restrict actions) {
     const td_rules *r = data;
     const td_state *s = (const td_state *)view;
     if (s->in_lobby) {
@@ -205,14 +205,23 @@ static void take_boost(const td_stage *stage, td_run *run, int site) {
     tower->shot_damage = tower->stats.damage * (100 + tower->boost) / 100;
 }
 
+/* Most purchases add too little range to take in another tile. */
+static void update_reach(const td_stage *stage, int site, int before, int range, uint64_t *reach) {
+    if (td_square_within(range) != td_square_within(before)) {
+        *reach = td_reach(stage, site, range);
+    }
+}
+
 static void refresh(const td_rules *r, td_state *s, int site) {
     const td_stage *stage = td_stage_of(r, s);
     td_tower *tower = &s->run.towers[site];
     td_definition full = td_define(r, tower->kind, tower->level, tower->ranks);
-    if (full.stats.range != tower->stats.range) {
-        int cut = full.stats.range * (100 - r->storm.cut) / 100;
-        tower->reach[0] = td_reach(stage, site, full.stats.range);
-        tower->reach[1] = stage->has_storm ? td_reach(stage, site, cut) : tower->reach[0];
+    update_reach(stage, site, tower->stats.range, full.stats.range, &tower->reach[0]);
+    if (stage->has_storm) {
+        update_reach(stage, site, td_storm_range(r, tower->stats.range),
+                     td_storm_range(r, full.stats.range), &tower->reach[1]);
+    } else {
+        tower->reach[1] = tower->reach[0];
     }
     tower->stats = full.stats;
     tower->effect = full.effect;

@@ -197,6 +197,9 @@ static void read_stage(td_rules *r, spar_setup *setup, int index) {
     stretch(stage, stage->sites, stage->site_count);
     read_waves(r, stage, setup);
     read_hazards(stage, setup);
+    if (stage->has_storm) {
+        td_chart_storm(r, stage, setup);
+    }
     if (r->is_campaign || index == r->stage) {
         r->site_count = td_max(r->site_count, stage->site_count);
         for (int kind = 0; kind < r->kind_count; kind++) {

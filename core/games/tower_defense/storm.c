@@ -8,13 +8,12 @@ static int edge(const td_rules *r, const td_stage *stage, int ticks) {
     return ticks < 0 ? 0 : ticks >= r->storm.sweep ? width : width * ticks / r->storm.sweep;
 }
 
-td_storm td_storm_now(const td_rules *r, const td_state *s) {
-    const td_stage *stage = td_stage_of(r, s);
+static td_storm storm_at(const td_rules *r, const td_stage *stage, int clock) {
     int length = 2 * r->storm.sweep + r->storm.hold;
-    if (!stage->has_storm || !length || s->in_lobby) {
+    if (!stage->has_storm || !length) {
         return (td_storm){.ticks_to_next = -1};
     }
-    int age = s->run.clock % r->storm.period - (r->storm.period - length);
+    int age = clock % r->storm.period - (r->storm.period - length);
     if (age < 0) {
         return (td_storm){.ticks_to_next = -age};
     }
@@ -22,17 +21,18 @@ td_storm td_storm_now(const td_rules *r, const td_state *s) {
                       r->storm.period - age, length - age};
 }
 
-uint32_t td_storm_sites(const td_rules *r, const td_state *s) {
-    const td_stage *stage = td_stage_of(r, s);
-    td_storm storm = td_storm_now(r, s);
-    if (storm.front - storm.back == stage->width * TILE) {
-        return s->run.built;
+td_storm td_storm_now(const td_rules *r, const td_state *s) {
+    return s->in_lobby ? (td_storm){.ticks_to_next = -1}
+                       : storm_at(r, td_stage_of(r, s), s->run.clock);
+}
+
+void td_chart_storm(const td_rules *r, td_stage *stage, spar_setup *setup) {
+    stage->covered = spar_setup_alloc(setup, (size_t)r->storm.period, sizeof *stage->covered);
+    for (int tick = 0; stage->covered && tick < r->storm.period; tick++) {
+        td_storm storm = storm_at(r, stage, tick);
+        for (int site = 0; site < stage->site_count; site++) {
+            int middle = stage->sites[site].x * TILE + TILE / 2;
+            stage->covered[tick] |= storm.back <= middle && middle < storm.front ? td_bit(site) : 0;
+        }
     }
-    uint32_t covered = 0;
-    for (uint32_t sites = storm.ticks_left ? s->run.built : 0; sites;) {
-        int site = td_pop(&sites);
-        int middle = stage->sites[site].x * TILE + TILE / 2;
-        covered |= storm.back <= middle && middle < storm.front ? td_bit(site) : 0;
-    }
-    return covered;
 }

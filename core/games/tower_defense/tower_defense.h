@@ -149,6 +149,7 @@ typedef struct td_stage {
     int price;
     int hp_percent;
     bool has_storm;
+    uint32_t *covered; /* With a storm: the sites under it, at each tick of its period. */
     int width;
     int height;
     int length;
@@ -323,10 +324,15 @@ static inline int td_pop(uint32_t *set) {
     return index;
 }
 
+/* The largest square of a distance, in tiles, that a radius takes in. */
+static inline int td_square_within(int radius) {
+    return radius * radius / (TILE * TILE);
+}
+
 static inline bool td_is_within(td_place a, td_place b, int radius) {
     int dx = a.x - b.x;
     int dy = a.y - b.y;
-    return (dx * dx + dy * dy) * TILE * TILE <= radius * radius;
+    return dx * dx + dy * dy <= td_square_within(radius);
 }
 
 static inline const td_stage *td_stage_of(const td_rules *r, const td_state *s) {
@@ -339,6 +345,22 @@ static inline int td_last_wave(const td_rules *r, const td_state *s) {
 
 static inline uint32_t td_free_sites(const td_rules *r, const td_state *s) {
     return (uint32_t)((UINT64_C(1) << td_stage_of(r, s)->site_count) - 1) & ~s->run.built;
+}
+
+static inline int td_storm_range(const td_rules *r, int range) {
+    return range * (100 - r->storm.cut) / 100;
+}
+
+/* The towers that the storm covers now. */
+static inline uint32_t td_storm_sites(const td_rules *r, const td_state *s) {
+    const td_stage *stage = td_stage_of(r, s);
+    return stage->has_storm ? stage->covered[s->run.clock % r->storm.period] & s->run.built : 0;
+}
+
+static inline bool td_is_enemy_due(const td_rules *r, const td_run *run) {
+    int64_t elapsed = run->clock - run->wave_began;
+    return run->entered < run->coming.size && run->enemy_count < MAX_ENEMIES &&
+           run->entered * r->entry_ticks <= elapsed * run->coming.size;
 }
 
 /* How many levels the tower's next purchase gives. */
@@ -385,16 +407,26 @@ typedef struct td_storm {
     int ticks_left; /* 0 in clear weather. */
 } td_storm;
 td_storm td_storm_now(const td_rules *r, const td_state *s);
-uint32_t td_storm_sites(const td_rules *r, const td_state *s);
+void td_chart_storm(const td_rules *r, td_stage *stage, spar_setup *setup);
 
 /* waves.c */
 int td_boss_gap(const td_rules *r, int n);
 void td_draw_wave(const td_rules *r, td_state *s, spar_events *events);
 int td_wave_hp(const td_rules *r, const td_run *run, int breed);
-void td_admit_enemies(const td_rules *r, td_state *s, spar_events *events);
+void td_admit_enemy(const td_rules *r, td_state *s, spar_events *events);
 
-/* fight.c */
-void td_tick(const td_rules *r, td_state *s, spar_events *events);
+/* fight.c. A fight holds what follows from the towers, so it lasts until the next purchase. */
+typedef struct td_fight {
+    const td_rules *r;
+    const td_stage *stage;
+    td_state *s;
+    spar_events *events;
+    int64_t *damage[MAX_SITES]; /* Where each site's is counted. */
+    /* The sites that reach each tile: in clear air, and in the high half, in the storm. */
+    uint64_t guards[MAX_TILES];
+} td_fight;
+void td_begin_fight(td_fight *f, const td_rules *r, td_state *s, spar_events *events);
+void td_tick(const td_fight *f);
 
 /* run.c */
 void td_start(const void *data, spar_state *state, spar_events *events);

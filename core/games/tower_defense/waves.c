@@ -75,7 +75,7 @@ int td_wave_hp(const td_rules *r, const td_run *run, int breed) {
     return td_min(td_max(r->breeds[breed].hp * run->wave_strength / FULL_STRENGTH, 1), MAX_HP);
 }
 
-static void admit(const td_rules *r, td_state *s, spar_events *events) {
+void td_admit_enemy(const td_rules *r, td_state *s, spar_events *events) {
     td_run *run = &s->run;
     const td_group *group = run->coming.groups;
     for (int before = run->entered++; before >= group->count; group++) {
@@ -91,14 +91,5 @@ static void admit(const td_rules *r, td_state *s, spar_events *events) {
     }
     if (run->enemy_count == MAX_ENEMIES) {
         td_emit(s, events, EVENT_FIELD_FULL, SPAR_NOBODY, run->wave, 0, 0);
-    }
-}
-
-void td_admit_enemies(const td_rules *r, td_state *s, spar_events *events) {
-    td_run *run = &s->run;
-    int64_t elapsed = run->clock - run->wave_began;
-    while (run->entered < run->coming.size && run->enemy_count < MAX_ENEMIES &&
-           run->entered * r->entry_ticks <= elapsed * run->coming.size) {
-        admit(r, s, events);
     }
 }

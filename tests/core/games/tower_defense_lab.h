@@ -117,8 +117,10 @@ static inline td_enemy *lab_crowd(lab *t, int count, int tile) {
 }
 
 static inline void lab_tick(lab *t, int ticks) {
+    td_fight fight;
+    td_begin_fight(&fight, t->r, t->s, NULL);
     for (; ticks > 0; ticks--) {
-        td_tick(t->r, t->s, NULL);
+        td_tick(&fight);
         t->s->run.clock++;
     }
 }

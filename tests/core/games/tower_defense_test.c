@@ -379,3 +379,17 @@ TEST(scripted_play_is_pinned) {
     spar_match_play(match);
     CHECK_INT(match->record->state_hash, UINT64_C(0xe5b01b3e1925b570));
 }
+
+static void ignore(void *context, const spar_event *event) {
+}
+
+TEST(a_run_that_skips_its_idle_ticks_ends_as_one_that_reports_them) {
+    const spar_rules *rules = test_rules("tower_defense", "{`stage`: `sirocco`}");
+    spar_match *match = test_match(rules, "balanced", NULL);
+    spar_match_play(match);
+    uint64_t skipped = match->record->state_hash;
+    spar_events events = {ignore};
+    match->events = &events;
+    spar_match_play(match);
+    CHECK_INT(match->record->state_hash, skipped);
+}
