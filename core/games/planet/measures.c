@@ -93,14 +93,6 @@ static int64_t *write_villages(const planet_rules *r, const planet_state *s, int
     return values;
 }
 
-static int count_villages(const planet_rules *r, const planet_state *s, int biome) {
-    int count = 0;
-    for (int i = 0; i < s->villages; i++) {
-        count += planet_tiles(r, s)[planet_villages(r, s)[i].centre].biome == biome;
-    }
-    return count;
-}
-
 void planet_features(const void *data, const spar_state *view, int seat, int64_t *values) {
     const planet_rules *r = data;
     const planet_state *s = (const planet_state *)view;
@@ -119,9 +111,13 @@ void planet_features(const void *data, const spar_state *view, int seat, int64_t
     *values++ = aspect_level(r, s, seat);
     *values++ = planet_queued(r, s, seat);
     *values++ = s->goals[seat];
+    uint8_t settled[MAX_BIOMES] = {0};
+    for (int i = 0; i < s->villages; i++) {
+        settled[planet_tiles(r, s)[planet_villages(r, s)[i].centre].biome]++;
+    }
     for (int biome = 1; biome < r->biome_count; biome++) {
         if (r->biomes[biome].resource != NONE) {
-            *values++ = count_villages(r, s, biome);
+            *values++ = settled[biome];
         }
     }
 }

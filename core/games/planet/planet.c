@@ -50,6 +50,7 @@ static void declare_state(planet_rules *r, spar_setup *setup) {
     spar_setup_start_stream(setup, "goals", offsetof(planet_state, deal));
     spar_setup_start_stream(setup, "world", offsetof(planet_state, world));
     spar_setup_stream(setup, "grades", offsetof(planet_state, grades));
+    spar_setup_private_turns(setup);
     spar_setup_max_decisions(setup, 3 * r->seats * r->turns);
     spar_setup_ending(setup, "era_over", "The last turn is over.");
     if (!r->rivals) {

@@ -181,6 +181,7 @@ typedef struct planet_rules {
     const spar_board *board;
     tile_set all;
     tile_set (*balls)[MAX_RADIUS + 1]; /* By tile and radius. */
+    uint8_t (*closest)[MAX_TILES];     /* By a village's centre: all tiles, the closest first. */
     spar_point centres[MAX_TILES];     /* On a globe. Neighbours are listed going round a tile. */
 
     struct {

@@ -42,11 +42,25 @@ static inline uint64_t tiles_by_nibble(uint64_t word) {
 }
 
 /* Without a popcount instruction, three words together cost less than one call to the library. */
-static inline int tiles_count(tile_set set) {
+static inline int tiles_count_plainly(tile_set set) {
     uint64_t sum = tiles_by_nibble(set.words[0]) + tiles_by_nibble(set.words[1]) +
                    tiles_by_nibble(set.words[2]);
     sum = (sum & UINT64_C(0x0f0f0f0f0f0f0f0f)) + (sum >> 4 & UINT64_C(0x0f0f0f0f0f0f0f0f));
     return (int)(sum * UINT64_C(0x0101010101010101) >> 56);
+}
+
+/* The first x86-64 processors lack that instruction, so a portable build must ask for it. */
+static inline int tiles_count(tile_set set) {
+#if defined(__x86_64__)
+    if (__builtin_expect(__builtin_cpu_supports("popcnt") != 0, 1)) {
+        __asm__ volatile("popcnt %0, %0; popcnt %1, %1; popcnt %2, %2"
+                         : "+r"(set.words[0]), "+r"(set.words[1]), "+r"(set.words[2])
+                         :
+                         : "cc");
+        return (int)(set.words[0] + set.words[1] + set.words[2]);
+    }
+#endif
+    return tiles_count_plainly(set);
 }
 
 /* Removes the lowest tile and returns it, or -1 from an empty set. */

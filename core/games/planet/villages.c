@@ -21,17 +21,15 @@ int planet_milestone(const planet_rules *r, int settler) {
     return r->village.milestone * (settler * (settler + 1) / 2);
 }
 
-/* Ties lean towards one neighbour, which keeps a village compact and its border round it. */
-int planet_closest(const planet_rules *r, int centre, tile_set options) {
-    int lean = r->board->neighbours[centre][0];
-    int best = NONE;
-    int least = INT32_MAX;
-    for (int tile; (tile = tiles_pop(&options)) >= 0;) {
-        int remoteness = planet_steps(r, centre, tile) * MAX_TILES + planet_steps(r, lean, tile);
-        best = remoteness < least ? tile : best;
-        least = planet_min(least, remoteness);
+static const uint8_t *first_among(const uint8_t *order, const tile_set *options) {
+    while (!tiles_have(options, *order)) {
+        order++;
     }
-    return best;
+    return order;
+}
+
+int planet_closest(const planet_rules *r, int centre, tile_set options) {
+    return tiles_any(options) ? *first_among(r->closest[centre], &options) : NONE;
 }
 
 /* Adds up to `count` allowed tiles to a set, each the closest that touches it. */
@@ -42,13 +40,17 @@ static tile_set extend(const planet_rules *r, int centre, tile_set set, tile_set
     for (int tile; (tile = tiles_pop(&left)) >= 0;) {
         touching = tiles_or(touching, r->balls[tile][1]);
     }
-    for (; count > 0; count--) {
-        int tile = planet_closest(r, centre, tiles_but(tiles_and(touching, allowed), set));
-        if (tile == NONE) {
-            break;
+    allowed = tiles_but(allowed, set);
+    const uint8_t *order = r->closest[centre];
+    for (; count > 0 && tiles_any(tiles_and(touching, allowed)); count--) {
+        order = first_among(order, &allowed);
+        const uint8_t *next = order;
+        while (!tiles_have(&touching, *next)) {
+            next = first_among(next + 1, &allowed);
         }
-        tiles_put(&set, tile, true);
-        touching = tiles_or(touching, r->balls[tile][1]);
+        tiles_put(&set, *next, true);
+        tiles_put(&allowed, *next, false);
+        touching = tiles_or(touching, r->balls[*next][1]);
     }
     return set;
 }

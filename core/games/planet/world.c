@@ -128,6 +128,26 @@ static void measure_balls(planet_rules *r, int tile) {
     }
 }
 
+/* Ties lean towards one neighbour, which keeps a village compact and its border round it. */
+static int remoteness(const planet_rules *r, int centre, int tile) {
+    int lean = r->board->neighbours[centre][0];
+    return (planet_steps(r, centre, tile) * MAX_TILES + planet_steps(r, lean, tile)) * MAX_TILES +
+           tile;
+}
+
+static void order_closest(planet_rules *r, int centre) {
+    uint8_t *order = r->closest[centre];
+    for (int i = 0; i < r->tile_count; i++) {
+        int tile = spar_board_nearest(r->board, centre)[i];
+        int own = remoteness(r, centre, tile);
+        int at = i;
+        for (; at > 0 && remoteness(r, centre, order[at - 1]) > own; at--) {
+            order[at] = order[at - 1];
+        }
+        order[at] = (uint8_t)tile;
+    }
+}
+
 void planet_build_world(planet_rules *r, spar_setup *setup) {
     int16_t neighbours[MAX_TILES][SPAR_HEX_SIDES];
     memset(neighbours, SPAR_NO_TILE, sizeof neighbours);
@@ -139,9 +159,11 @@ void planet_build_world(planet_rules *r, spar_setup *setup) {
     }
     r->board = spar_setup_board(setup, (const int16_t *)neighbours, r->tile_count);
     r->balls = spar_setup_alloc(setup, (size_t)r->tile_count, sizeof *r->balls);
-    for (int tile = 0; r->board && r->balls && tile < r->tile_count; tile++) {
+    r->closest = spar_setup_alloc(setup, (size_t)r->tile_count, sizeof *r->closest);
+    for (int tile = 0; r->board && r->balls && r->closest && tile < r->tile_count; tile++) {
         tiles_put(&r->all, tile, true);
         measure_balls(r, tile);
+        order_closest(r, tile);
     }
 }
 

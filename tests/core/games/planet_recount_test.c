@@ -251,3 +251,18 @@ TEST(yields_kept_step_by_step_equal_a_full_recount_and_borders_never_overlap) {
         CHECK(fired[kind] >= 10);
     }
 }
+
+TEST(a_set_has_the_same_count_with_and_without_the_popcount_instruction) {
+    spar_rng rng = spar_rng_derive(1, "sets");
+    for (int percent = 0; percent <= 100; percent++) {
+        tile_set set = {0};
+        int count = 0;
+        for (int tile = 0; tile < MAX_TILES; tile++) {
+            bool is_in = spar_rng_below(&rng, 100) < percent;
+            tiles_put(&set, tile, is_in);
+            count += is_in;
+        }
+        CHECK_INT(tiles_count(set), count);
+        CHECK_INT(tiles_count_plainly(set), count);
+    }
+}
