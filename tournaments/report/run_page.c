@@ -151,9 +151,7 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
         spar_report_findings(results, sample), "tables",
         describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
         "telling", matches));
-    /* Without the game, a replay that this report has no use for could never be made again. */
-    bool has_game = spar_rules_inner(tournament->variants[0].rules)->registry != NULL;
-    if (has_game && replay_seconds > 0 && !spar_replays_save(folder, matches, error)) {
+    if (replay_seconds > 0 && !spar_replays_save(folder, matches, error)) {
         json_decref(data);
         return false;
     }
