@@ -3,7 +3,9 @@
 #ifndef SPAR_AGENTS_FLAT_SEARCH_H
 #define SPAR_AGENTS_FLAT_SEARCH_H
 
+#include "commitment.h"
 #include "ranking.h"
+#include "simulation.h"
 
 typedef struct flat_settings {
     outlook look;

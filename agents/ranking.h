@@ -2,7 +2,7 @@
 #ifndef SPAR_AGENTS_RANKING_H
 #define SPAR_AGENTS_RANKING_H
 
-#include "simulation.h"
+#include "moves.h"
 
 enum { RANKING_PLACES = 5 };
 

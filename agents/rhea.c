@@ -1,6 +1,8 @@
 /* Rolling-horizon evolution: it breeds sequences of its own moves, plays the first move of the
  * fittest, and starts the next decision from the rest of it. Other seats play as in a rollout. */
+#include "commitment.h"
 #include "ranking.h"
+#include "simulation.h"
 
 /* A mutation rate is kept as a count out of this many. */
 enum { CERTAIN = 1 << 20 };

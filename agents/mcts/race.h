@@ -7,7 +7,7 @@
 #ifndef SPAR_AGENTS_MCTS_RACE_H
 #define SPAR_AGENTS_MCTS_RACE_H
 
-#include "../simulation.h"
+#include "../moves.h"
 
 typedef struct entrant {
     move choice;

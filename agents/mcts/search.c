@@ -1,5 +1,6 @@
 #include "search.h"
 
+#include "../simulation.h"
 #include "../ucb.h"
 #include "../view_key.h"
 #include "select.h"

@@ -2,6 +2,7 @@
 #ifndef SPAR_AGENTS_MCTS_SEARCH_H
 #define SPAR_AGENTS_MCTS_SEARCH_H
 
+#include "../commitment.h"
 #include "race.h"
 #include "tree.h"
 

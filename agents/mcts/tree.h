@@ -5,7 +5,7 @@
 #ifndef SPAR_AGENTS_MCTS_TREE_H
 #define SPAR_AGENTS_MCTS_TREE_H
 
-#include "../simulation.h"
+#include "../moves.h"
 
 /* An offset in the arena, or 0 for none. */
 typedef uint32_t node_link;

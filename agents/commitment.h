@@ -1,0 +1,50 @@
+/* Decisions that need no search, because an earlier choice stands or there is only one. */
+#ifndef SPAR_AGENTS_COMMITMENT_H
+#define SPAR_AGENTS_COMMITMENT_H
+
+#include "moves.h"
+
+/* What a search keeps of its last choice, to go on with it without thinking again. */
+typedef struct commitment {
+    move chosen;
+    int32_t is_made;
+    int32_t since;
+    spar_plan script_plan;
+} commitment;
+
+static inline spar_action commitment_make(commitment *last, move chosen) {
+    *last = (commitment){chosen, true, last->since};
+    return chosen.action;
+}
+
+static inline void commitment_note(const commitment *last, spar_player *player) {
+    if (last->chosen.plan.kind != NO_PLAN && !last->script_plan.kind) {
+        spar_player_note(player, "goes on with %s",
+                         spar_rules_name(player->rules, SPAR_PLANS, last->chosen.plan.kind));
+    }
+}
+
+/* The action for a decision that needs no search, or else SPAR_NO_ACTION. */
+static inline spar_action commitment_follow(commitment *last, spar_player *player,
+                                            const outlook *look) {
+    spar_action next = SPAR_NO_ACTION;
+    if (last->is_made && move_stands(look, player->view, last->since)) {
+        next = move_pursue(player, look, player->view, &last->chosen, &last->script_plan);
+    } else if (last->is_made) {
+        next = move_continue(player, player->view, &last->chosen);
+    }
+    if (next != SPAR_NO_ACTION) {
+        commitment_note(last, player);
+        return next;
+    }
+    last->is_made = false;
+    last->since = player->view->ticks;
+    menu choices = menu_list(player, look, player->view);
+    if (choices.count > 1) {
+        return SPAR_NO_ACTION;
+    }
+    spar_player_note(player, "has only one choice");
+    return commitment_make(last, menu_move(&choices, 0));
+}
+
+#endif
