@@ -107,13 +107,14 @@ TEST(a_race_ends_once_no_move_can_beat_the_script) {
     CHECK_HAS(seen.notes, "keeps to its script");
 }
 
-/* Seven challengers make four stages of 20 iterations, with 7, 4, 2 and 1 of them left. */
+/* Seven challengers make four stages of at least 20 iterations: 3 rounds of all, 4 rounds with four
+ * of them, 6 with two, and 9 with one. */
 TEST(the_weaker_half_leaves_at_even_steps_of_the_budget) {
+    static const int rounds[] = {22, 22, 13, 7, 7};
     thought seen = probe(lottery_with("{`edge`: 3, `noise`: 20}"), "mcts:iterations=80", "");
-    int rounds = 80 / 4 / 8 + 1;
-    CHECK_INT(seen.iterations, 80);
-    CHECK(probe_number(seen, 0, "visits ") >= 20);
-    CHECK(probe_number(seen, 4, "visits ") <= rounds + 80 / 4 / 5 + 1);
+    for (int place = 0; place < SPAR_COUNT(rounds); place++) {
+        CHECK_INT(probe_number(seen, place, "visits "), rounds[place]);
+    }
 }
 
 TEST(a_sure_gain_leaves_the_script_and_the_trace_gives_its_size) {
