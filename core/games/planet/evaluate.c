@@ -66,12 +66,13 @@ void planet_evaluate(const void *data, const spar_state *state, int32_t *values)
     const planet_state *s = (const planet_state *)state;
     int left = r->turns - s->turn;
     int common = common_promise(r, s, left);
-    int64_t points[MAX_SEATS] = {0};
+    int64_t points[MAX_SEATS];
+    planet_points(r, s, points);
     for (int seat = 0; seat < r->seats; seat++) {
         int promise = common + INTENT * crew_intents(r, s, seat) +
                       LEVEL_A_TURN * left * count_levels(r, s, seat);
         promise = promise * planet_min(left, LAST_TURNS) / LAST_TURNS;
-        points[seat] = planet_max(planet_points(r, s, seat) + promise, 0);
+        points[seat] = planet_max((int)points[seat] + promise, 0);
     }
     for (int seat = 0; seat < r->seats; seat++) {
         values[seat] = planet_against(points[seat], planet_mark(r, points, seat));

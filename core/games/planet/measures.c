@@ -133,10 +133,8 @@ void planet_metrics(const void *data, const spar_state *state, int seat, int64_t
     *values++ = planet_total(r, s, AWE);
     *values++ = planet_total(r, s, DANGER);
     *values++ = s->dropped;
-    int64_t points[MAX_SEATS] = {0};
-    for (int other = 0; other < r->seats; other++) {
-        points[other] = planet_points(r, s, other);
-    }
+    int64_t points[MAX_SEATS];
+    planet_points(r, s, points);
     *values++ = points[seat];
     *values = points[seat] - planet_mark(r, points, seat);
 }

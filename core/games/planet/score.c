@@ -47,7 +47,7 @@ bool planet_goal_is_met(const planet_rules *r, const planet_state *s, int seat) 
     return values[goal->measure] >= goal->at_least;
 }
 
-int planet_points(const planet_rules *r, const planet_state *s, int seat) {
+static int points_of(const planet_rules *r, const planet_state *s, int seat) {
     int points = planet_credit(r, s, seat);
     for (int other = 0; other < r->seats; other++) {
         if ((other == seat || !r->rivals) && planet_goal_is_met(r, s, other)) {
@@ -55,6 +55,12 @@ int planet_points(const planet_rules *r, const planet_state *s, int seat) {
         }
     }
     return points;
+}
+
+void planet_points(const planet_rules *r, const planet_state *s, int64_t points[MAX_SEATS]) {
+    for (int seat = 0; seat < MAX_SEATS; seat++) {
+        points[seat] = seat < r->seats ? points_of(r, s, seat) : 0;
+    }
 }
 
 int32_t planet_against(int64_t own, int64_t other) {
@@ -71,10 +77,8 @@ int64_t planet_mark(const planet_rules *r, const int64_t *points, int seat) {
 
 void planet_result(const void *data, const spar_state *state, spar_result *results) {
     const planet_rules *r = data;
-    int64_t points[MAX_SEATS] = {0};
-    for (int seat = 0; seat < r->seats; seat++) {
-        points[seat] = planet_points(r, (const planet_state *)state, seat);
-    }
+    int64_t points[MAX_SEATS];
+    planet_points(r, (const planet_state *)state, points);
     for (int seat = 0; seat < r->seats; seat++) {
         int64_t mark = planet_mark(r, points, seat);
         if (!r->rivals) {

@@ -144,7 +144,7 @@ void planet_set_humans(const planet_rules *r, planet_state *s, int tile, int hom
     announce(r, s, tile, before, (tile_set){0});
 }
 
-void planet_claim(const planet_rules *r, planet_state *s, int village, int tile) {
+static void claim(const planet_rules *r, planet_state *s, int village, int tile) {
     planet_village *owner = &planet_villages(r, s)[village];
     tiles_put(&owner->border, tile, true);
     tiles_put(&s->sets[SET_CLAIMED], tile, true);
@@ -160,4 +160,11 @@ void planet_claim(const planet_rules *r, planet_state *s, int village, int tile)
         }
     }
     planet_refresh(r, s, owner->border, WATCH_BORDER);
+}
+
+void planet_claim(const planet_rules *r, planet_state *s, int village, tile_set tiles) {
+    tiles = tiles_but(tiles, s->sets[SET_CLAIMED]);
+    for (int tile; (tile = tiles_pop(&tiles)) >= 0;) {
+        claim(r, s, village, tile);
+    }
 }

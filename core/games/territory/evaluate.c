@@ -1,5 +1,4 @@
-/* How each seat stands: what it has in the field, what it can raise, and what is left of its home.
- */
+/* How each seat stands, by its army, its base and what is left of its home. */
 #include "plans.h"
 
 /* All worth is in level-0 army units. */

@@ -12,12 +12,8 @@ static land_pile *nearest_pile(const land_run *run, int at) {
     return best;
 }
 
-static bool is_empty(const int32_t amount[RESOURCES]) {
-    return !(amount[0] | amount[1] | amount[2] | amount[3]);
-}
-
 static void clear_if_empty(land_run *run, land_pile *pile) {
-    if (is_empty(pile->amount)) {
+    if (land_is_empty(pile->amount)) {
         land_pile *last = &land_piles(run->r, run->s)[--run->s->pile_count];
         land_tile_at(run->r, run->s, pile->tile)->flags &= ~TILE_HAS_PILE;
         /* Filling the gap with the last would let the order tell of piles in the fog. */
@@ -28,7 +24,7 @@ static void clear_if_empty(land_run *run, land_pile *pile) {
 
 void land_drop_pile(land_run *run, int at, const int32_t amount[RESOURCES]) {
     land_tile *tile = land_tile_at(run->r, run->s, at);
-    if (is_empty(amount)) {
+    if (land_is_empty(amount)) {
         return;
     }
     if (!(tile->flags & TILE_HAS_PILE) && run->s->pile_count < run->r->max_piles) {

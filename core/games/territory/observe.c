@@ -37,9 +37,8 @@ static void observe_order(const observer *o) {
 static void observe_tile(const observer *o, int at) {
     const land_rules *r = o->r;
     const land_sight *sight = &land_sights(o->side)[at];
-    const land_tile *tile = land_tile_at(r, o->s, at);
     int owner = sight->owner ? (sight->owner - 1 - o->seat + r->seats) % r->seats : -1;
-    int duty = land_owns(tile, o->seat) ? tile->duty : sight->duty;
+    int duty = land_known_duty(r, o->s, o->seat, at);
     spar_observation_add(o->out, land_sees(o->side, at), 1);
     spar_observation_one_hot(o->out, owner, r->seats);
     spar_observation_add(o->out, sight->level, r->max_level);

@@ -74,7 +74,7 @@ static const plan_type types[] = {
      .help = "Sends a scout from its tower to a tile: by default one near the nearest rival."},
 };
 
-void land_declare_plans(const land_rules *r, spar_setup *setup) {
+void land_declare_plans(spar_setup *setup) {
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         spar_setup_plan(setup, types[i].name, types[i].tags, types[i].help);
     }

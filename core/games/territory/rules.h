@@ -183,10 +183,8 @@ static inline int land_at_most(int64_t value, int64_t most) {
     return (int)(value < most ? value : most);
 }
 
-static inline land_goods land_goods_at(const int32_t amounts[RESOURCES]) {
-    land_goods goods;
-    memcpy(&goods, amounts, sizeof goods);
-    return goods;
+static inline bool land_is_empty(const int32_t amount[RESOURCES]) {
+    return !(amount[0] | amount[1] | amount[2] | amount[3]);
 }
 
 static inline int land_distance(const land_rules *r, int from, int to) {

@@ -38,12 +38,21 @@ static bool knows_all_of(const artist *a, const land_tile *tile) {
     return !a->eyes || land_owns(tile, a->seat);
 }
 
+static land_sight best_sight(const artist *a, int at) {
+    const land_tile *tile = land_tile_at(a->r, a->s, at);
+    return knows_all_of(a, tile) ? land_sight_of(a->r, tile) : land_sights(a->eyes)[at];
+}
+
+static void tell_of_goods(const artist *a, const char *label, const int32_t amounts[RESOURCES]) {
+    spar_scene_fact(a->scene, label, "R1 %d, R2 %d, R3 %d, R4 %d", amounts[0], amounts[1],
+                    amounts[2], amounts[3]);
+}
+
 static void tell_of_tile(const artist *a, const land_tile *tile) {
     spar_scene *scene = a->scene;
     spar_scene_fact(scene, "health", "%d of %d, and %lld to capture", tile->hp,
                     land_full_hp(a->r, tile), (long long)land_total_hp(a->r, tile));
-    spar_scene_fact(scene, "stock", "R1 %d, R2 %d, R3 %d, R4 %d", tile->stock[0], tile->stock[1],
-                    tile->stock[2], tile->stock[3]);
+    tell_of_goods(a, "stock", tile->stock);
     if (tile->project && tile->flags & TILE_FUNDED) {
         spar_scene_fact(scene, "project", "%s: %d of %d work-seconds", land_aim_name(a->r, tile),
                         tile->work / 100, land_project_price(a->r, tile).work / 100);
@@ -69,7 +78,7 @@ static void draw_tile(const artist *a, int at) {
     const land_tile *tile = land_tile_at(r, a->s, at);
     bool is_known = knows_all_of(a, tile);
     bool is_fogged = !is_known && !land_sees(a->eyes, at);
-    land_sight sight = is_known ? land_sight_of(r, tile) : land_sights(a->eyes)[at];
+    land_sight sight = best_sight(a, at);
     char name[8];
     spar_shape hex = {SPAR_FORM_HEX,
                       spar_shape_id(GROUP_TILE, at),
@@ -113,7 +122,7 @@ static const char *rule_kind(int duty) {
 static void draw_rule(const artist *a, int at) {
     const land_tile *tile = land_tile_at(a->r, a->s, at);
     bool is_known = knows_all_of(a, tile);
-    land_sight sight = is_known ? land_sight_of(a->r, tile) : land_sights(a->eyes)[at];
+    land_sight sight = best_sight(a, at);
     if (sight.type != GENERIC) {
         spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_STAR, .at = place(a, at, 36, 22), 20,
                                                .fill = SPAR_YELLOW, .kind = "special tile"});
@@ -175,10 +184,8 @@ static void tell_of_stack(const artist *a, const land_stack *stack) {
     }
     spar_scene_fact(a->scene, spar_scene_format(a->scene, "level %d", stack->level), "%d%s",
                     stack->count, doing);
-    if (stack->type == GATHERER &&
-        (stack->cargo[0] | stack->cargo[1] | stack->cargo[2] | stack->cargo[3])) {
-        spar_scene_fact(a->scene, "cargo", "R1 %d, R2 %d, R3 %d, R4 %d", stack->cargo[0],
-                        stack->cargo[1], stack->cargo[2], stack->cargo[3]);
+    if (stack->type == GATHERER && !land_is_empty(stack->cargo)) {
+        tell_of_goods(a, "cargo", stack->cargo);
     }
 }
 
@@ -247,8 +254,7 @@ static void draw_pile(const artist *a, const land_pile *pile) {
     spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
                                            place(a, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
                                            .kind = "loose pile"});
-    spar_scene_fact(a->scene, "holds", "R1 %d, R2 %d, R3 %d, R4 %d", pile->amount[0],
-                    pile->amount[1], pile->amount[2], pile->amount[3]);
+    tell_of_goods(a, "holds", pile->amount);
 }
 
 void land_scene(const void *data, const spar_state *view, int seat, const void *moment,

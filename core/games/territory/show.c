@@ -1,7 +1,7 @@
 /* A seat's view, as JSON and as text. */
 #include "territory.h"
 
-const char *const land_project_names[PROJECT_KINDS] = {"", "rule", "raise", "convert"};
+static const char *const project_names[PROJECT_KINDS] = {"", "rule", "raise", "convert"};
 
 const char *land_aim_name(const land_rules *r, const land_tile *tile) {
     if (tile->project == PROJECT_RAISE) {
@@ -54,7 +54,7 @@ static void write_own_tile(const land_rules *r, const land_tile *tile, int at,
     spar_writer_close(writer);
     if (tile->project) {
         spar_writer_object(writer, "project");
-        spar_writer_text(writer, "kind", land_project_names[tile->project]);
+        spar_writer_text(writer, "kind", project_names[tile->project]);
         spar_writer_text(writer, "for", land_aim_name(r, tile));
         spar_writer_bool(writer, "funded", tile->flags & TILE_FUNDED);
         spar_writer_int(writer, "work_percent",
@@ -169,8 +169,7 @@ static void draw_map(const land_rules *r, const land_state *s, int seat, spar_te
                           land_tile_name(r, at, name));
         }
         if (sight->owner) {
-            const land_tile *tile = land_tile_at(r, s, at);
-            int duty = land_owns(tile, seat) ? tile->duty : sight->duty;
+            int duty = land_known_duty(r, s, seat, at);
             spar_text_add(text, "%d%c%-2d", sight->owner - 1, land_duty_letter(duty), sight->level);
         } else {
             spar_text_append(text, sight->type ? " *  " : land_sees(side, at) ? " .  " : " ~  ", 4);

@@ -158,6 +158,12 @@ static inline bool land_sees(const land_side *side, int tile) {
     return land_sights(side)[tile].seen == side->looked;
 }
 
+/* A rule that the seat has set on its own tile is newer than its last look. */
+static inline int land_known_duty(const land_rules *r, const land_state *s, int seat, int at) {
+    const land_tile *tile = land_tile_at(r, s, at);
+    return land_owns(tile, seat) ? tile->duty : land_sights(land_side_of(r, s, seat))[at].duty;
+}
+
 /* A bit for each duty that its owner may order now. */
 static inline unsigned land_duties_open(const land_tile *tile) {
     unsigned ordinary = (1U << DUTY_HOME) - 1;
@@ -224,14 +230,6 @@ static inline int land_step_parent(int step) {
     return step >> WAY_BITS & NODE_MASK;
 }
 
-static inline int land_tree_size(const land_rules *r, const uint8_t *tree) {
-    int size = 0;
-    while (size < r->max_level && tree[size]) {
-        size++;
-    }
-    return size;
-}
-
 /* Writes the tile of each node, the root first, and returns the number of steps. */
 static inline int land_tree_tiles(const land_rules *r, const uint8_t *tree, int root,
                                   int nodes[MAX_LEVEL + 1]) {
@@ -242,6 +240,16 @@ static inline int land_tree_tiles(const land_rules *r, const uint8_t *tree, int 
         nodes[size + 1] = land_beside(r, from, land_step_way(tree[size]));
     }
     return size;
+}
+
+/* The first node on that tile, or -1. */
+static inline int land_node_on(const int *nodes, int size, int tile) {
+    for (int node = 0; node <= size; node++) {
+        if (nodes[node] == tile) {
+            return node;
+        }
+    }
+    return -1;
 }
 
 static inline int land_route_end(const land_rules *r, const land_stack *stack) {

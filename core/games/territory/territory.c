@@ -63,7 +63,7 @@ static void compile(void *data, spar_setup *setup) {
     declare_state(r, setup);
     declare_events(setup);
     land_declare_orders(r, setup);
-    land_declare_plans(r, setup);
+    land_declare_plans(setup);
     land_declare_measures(r, setup);
 }
 

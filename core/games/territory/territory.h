@@ -2,7 +2,7 @@
 #ifndef SPAR_TERRITORY_H
 #define SPAR_TERRITORY_H
 
-#include "state.h"
+#include "run.h"
 
 /* After the verbs come one for each type to convert to, then `tile:` and `to:` for each tile. */
 enum {
@@ -19,112 +19,6 @@ enum {
 };
 
 enum { END_CONQUEST, END_TIME_LIMIT };
-
-enum {
-    EVENT_PRODUCED,
-    EVENT_SPENT,
-    EVENT_SPILLED,
-    EVENT_DECAYED,
-    EVENT_DELIVERED,
-    EVENT_SPAWNED,
-    EVENT_MERGED,
-    EVENT_PROMOTED,
-    EVENT_KILLED,
-    EVENT_SCRAPPED,
-    EVENT_DISBANDED,
-    EVENT_CLAIMED,
-    EVENT_CAPTURED,
-    EVENT_LEVEL_LOST,
-    EVENT_PROJECT_DONE,
-    EVENT_OUT,
-    EVENT_STACKS_FULL,
-    EVENT_PILES_FULL
-};
-
-/* A stack's place in a tile's list. */
-typedef struct land_link {
-    struct land_link *next;
-    land_stack *stack;
-    int32_t kind; /* Tells its type, level and seat apart, and rises with its precedence. */
-    int32_t seat;
-} land_link;
-
-enum { LISTED_BUSY = 1, LISTED_HURT = 2, LISTED_FIGHT = 4 };
-
-/* What running from one turn to the next keeps at hand, so that the cost of a tick follows what
- * happens in it and not the map's size. None of it outlasts the turn. */
-typedef struct land_run {
-    const land_rules *r;
-    land_state *s;
-    spar_events *events;
-    int now;          /* The second under way. */
-    int next_stop;    /* No engineer's stop ends before this second. */
-    int next_work;    /* No tile's rule acts before this one. */
-    bool knows_wakes; /* False once a tile has changed, other than by its own rule. */
-    int link_count;
-    int busy_count;
-    int hurt_count;
-    int fight_count;
-    uint32_t fallen;            /* A bit for each seat whose home fell in this round. */
-    land_link *here[MAX_TILES]; /* The stacks on each tile, the hardest hitters first. */
-    uint8_t owners[MAX_TILES];  /* As in the tiles, but quicker to reach. */
-    uint8_t listed[MAX_TILES];
-    int16_t busy[MAX_TILES];   /* Tiles that may have a rule to run. */
-    int16_t wakes[MAX_TILES];  /* For each of those, the next second at which it does. */
-    int16_t hurt[MAX_TILES];   /* Tiles that may have damage to heal. */
-    int16_t fights[MAX_TILES]; /* Tiles that may be fought over or claimed. */
-    land_link links[MAX_STACKS];
-} land_run;
-
-/* That is enough for an order. Passing time also needs the lists. */
-static inline void land_run_begin(land_run *run, const land_rules *r, land_state *s,
-                                  spar_events *events) {
-    run->r = r;
-    run->s = s;
-    run->events = events;
-    run->now = land_now(s);
-    run->next_stop = run->next_work = run->busy_count = run->hurt_count = run->fight_count =
-        run->link_count = 0;
-    run->fallen = 0;
-    run->knows_wakes = false;
-}
-
-static inline void land_tell(const land_run *run, int kind, int seat, int tile, int object,
-                             int value) {
-    if (run->events && value) {
-        spar_event_emit(run->events,
-                        (spar_event){kind, run->s->head.ticks, seat, tile, object, value});
-    }
-}
-
-static inline void land_store(land_run *run, int at, land_tile *tile, int resource, int amount) {
-    int stock = tile->stock[resource] + amount;
-    int cap = land_cap(run->r, tile);
-    tile->stock[resource] = land_min(stock, cap);
-    if (stock > cap) {
-        land_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
-    }
-}
-
-static inline void land_wake_tiles(land_run *run) {
-    run->next_work = 0;
-    run->knows_wakes = false;
-}
-
-static inline void land_note_busy(land_run *run, int tile) {
-    land_wake_tiles(run);
-    if (!(run->listed[tile] & LISTED_BUSY)) {
-        run->listed[tile] |= LISTED_BUSY;
-        run->busy[run->busy_count++] = (int16_t)tile;
-    }
-}
-
-static inline void land_note_hurt(land_run *run, int tile) {
-    if (!(run->listed[tile] & LISTED_HURT)) {
-        run->listed[tile] |= LISTED_HURT;
-        run->hurt[run->hurt_count++] = (int16_t)tile;
-    }
-}
 
 /* map.c */
 void land_start(const void *data, spar_state *state, spar_events *events);
@@ -160,6 +54,8 @@ void land_set_level(land_run *run, int at, int level);
 void land_set_owner(land_run *run, int at, int seat);
 /* Adds a tile's nexus effect to its owner's bonus, or with -1 takes it off. */
 void land_count_bonus(const land_rules *r, land_state *s, const land_tile *tile, int sign);
+
+/* work.c */
 void land_work_tiles(land_run *run);
 void land_heal_tiles(land_run *run);
 
@@ -179,7 +75,7 @@ void land_look(const land_rules *r, land_state *s, int seat);
 void land_hide(const void *data, spar_state *state, int seat);
 void land_sample(const void *data, spar_state *state, int seat, spar_rng *rng);
 
-/* orders.c */
+/* actions.c, legal.c and orders.c */
 void land_declare_orders(land_rules *r, spar_setup *setup);
 const char *land_tile_name(const land_rules *r, int tile, char name[8]);
 land_stack *land_scout_on(const land_rules *r, const land_side *side, int tile);
@@ -187,7 +83,7 @@ int land_legal(const void *data, const spar_state *view, spar_action *actions);
 void land_apply(const void *data, spar_state *state, spar_action action, spar_events *events);
 
 /* plans.c */
-void land_declare_plans(const land_rules *r, spar_setup *setup);
+void land_declare_plans(spar_setup *setup);
 spar_action land_plan_action(const void *data, const spar_state *view, spar_plan plan);
 int land_plans(const void *data, const spar_state *view, spar_plan *plans);
 void land_name_target(const void *data, const spar_state *view, spar_plan plan, spar_text *text);
@@ -202,7 +98,6 @@ void land_metrics(const void *data, const spar_state *state, int seat, int64_t *
 void land_evaluate(const void *data, const spar_state *state, int32_t *values);
 
 /* show.c, scene.c and observe.c */
-extern const char *const land_project_names[PROJECT_KINDS];
 const char *land_aim_name(const land_rules *r, const land_tile *tile);
 void land_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void land_picture(const void *data, const spar_state *view, int seat, spar_text *text);

@@ -1,6 +1,19 @@
 /* Plans: each stands for one order, which it gives once the seat can pay for it. */
 #include "tower_defense.h"
 
+/* After these come build_<tower> and level_<tower> for each tower, then card_<card>. */
+enum {
+    PLAN_DONE,
+    PLAN_BUILD_FEWEST,
+    PLAN_LEVEL_LOWEST,
+    PLAN_LEVEL_HIGHEST,
+    PLAN_LEVEL_BEST,
+    PLAN_CARD,
+    PLAN_PLAY,
+    PLAN_BUY_STAGE,
+    FIRST_KIND_PLAN
+};
+
 enum { ANY_KIND = -1 };
 
 static const td_order NO_ORDER = {.where = -1};

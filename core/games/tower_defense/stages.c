@@ -1,7 +1,7 @@
 /* Enemies and stages: reading their tables, and laying out each map. */
 #include <stdlib.h>
 
-#include "tower_defense.h"
+#include "rules.h"
 
 static void read_breed(td_rules *r, spar_setup *setup, int index) {
     td_breed *breed = &r->breeds[index];

@@ -1,5 +1,5 @@
 /* Towers, effects and cards: reading their tables, and what they add up to. */
-#include "tower_defense.h"
+#include "rules.h"
 
 #define ONLY(form) (1U << (form))
 

@@ -48,7 +48,7 @@ static bool take_stock(const land_rules *r, const land_state *s, books *held) {
             is_sound &= it->stock[i] >= 0 && it->stock[i] <= land_cap(r, it);
         }
         for (int type = 0; it->owner && type < PATH_TYPES; type++) {
-            is_sound &= land_tree_size(r, land_tree(r, it, type)) <= it->level;
+            is_sound &= it->level == r->max_level || !land_tree(r, it, type)[it->level];
         }
         is_sound &= it->hp <= land_full_hp(r, it) && it->level >= land_level_needed(it->duty);
     }

@@ -1,0 +1,72 @@
+/* The texts and tags of the actions. */
+#include <stdio.h>
+
+#include "territory.h"
+
+/* The row from the north as a letter, and the diagonal from the west as a number. */
+const char *land_tile_name(const land_rules *r, int tile, char name[8]) {
+    spar_hex hex = r->board->hexes[tile];
+    snprintf(name, 8, "%c%d", 'a' + hex.r + r->radius, hex.q + r->radius + 1);
+    return name;
+}
+
+static void declare_tags(spar_setup *setup) {
+    static const char *const tags[][2] = {
+        {"army", "Setting a tile to spawn army, or drawing its paths."},
+        {"gatherer", "Setting a tile to spawn gatherers, or drawing their paths."},
+        {"engineer", "Setting a tile to spawn engineers, or drawing their paths."},
+        {"defender", "Setting a tile to spawn defenders, or drawing their paths."},
+        {"scout", "Sending a scout."},
+        {"producer", "Setting a tile to produce."},
+        {"upgrade", "Setting a tile to merge units."},
+        {"tower", "Making a tile a tower."},
+        {"raise", "Ordering a tile's next level."},
+        {"convert", "Ordering a tile made special."}};
+    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++) {
+        spar_setup_tag(setup, tags[i][0], tags[i][1]);
+    }
+}
+
+static const char *duty_tag(int duty) {
+    if (land_spawned_by(duty) >= 0) {
+        return land_unit_names[land_spawned_by(duty)];
+    }
+    if (duty == DUTY_PASS || duty == DUTY_TOWER) {
+        return duty == DUTY_PASS ? NULL : "tower";
+    }
+    return duty < DUTY_UPGRADE ? "producer" : "upgrade";
+}
+
+static spar_action declare_tiles(const land_rules *r, spar_setup *setup, const char *prefix) {
+    spar_action last = 0;
+    for (int tile = 0; tile < r->tiles; tile++) {
+        char name[8];
+        const char *text = spar_setup_format(setup, "%s:%s", prefix, land_tile_name(r, tile, name));
+        last = spar_setup_action(setup, text, NULL);
+    }
+    return last - r->tiles + 1;
+}
+
+void land_declare_orders(land_rules *r, spar_setup *setup) {
+    declare_tags(setup);
+    spar_setup_action(setup, "done", NULL);
+    spar_setup_action(setup, "end", NULL);
+    spar_setup_action(setup, "flag", NULL);
+    spar_setup_action(setup, "raise", "raise");
+    spar_setup_action(setup, "cancel", NULL);
+    spar_setup_action(setup, "scout", "scout");
+    for (int i = 0; i < 2 * PATH_TYPES; i++) {
+        const char *unit = land_unit_names[i % PATH_TYPES];
+        const char *verb = i < PATH_TYPES ? "path" : "branch";
+        spar_setup_action(setup, spar_setup_format(setup, "%s:%s", verb, unit), unit);
+    }
+    for (int duty = 0; duty < DUTIES; duty++) {
+        spar_setup_action(setup, land_duty_names[duty], duty_tag(duty));
+    }
+    for (int type = GENERIC + 1; type < r->type_count; type++) {
+        const char *text = spar_setup_format(setup, "convert:%s", r->types[type].name);
+        spar_setup_action(setup, text, "convert");
+    }
+    r->first_tile_action = declare_tiles(r, setup, "tile");
+    r->first_goal_action = declare_tiles(r, setup, "to");
+}

@@ -1,0 +1,96 @@
+/* Reads the tables of tile types and biomes. */
+#include "rules.h"
+
+static int count_rows(spar_setup *setup, const char *table, int least, int most) {
+    int rows = spar_setup_count(setup, "%s", table);
+    if (rows < least || rows > most) {
+        spar_setup_fail(setup, "%s: expected %d to %d rows, not %d", table, least, most, rows);
+        return 0;
+    }
+    return rows;
+}
+
+static void read_biomes(land_rules *r, spar_setup *setup) {
+    r->biome_count = count_rows(setup, "biomes", 1, MAX_BIOMES);
+    for (int biome = 0; biome < r->biome_count; biome++) {
+        const char *name = spar_setup_key(setup, biome, "biomes");
+        if (strcmp(name, "any") == 0) {
+            spar_setup_fail(setup, "biomes.any: the game itself uses the name 'any'");
+        }
+        r->biome_names[biome] = name;
+        r->special_percent[biome] = spar_setup_int(setup, "biomes.%s.special_percent", name);
+    }
+}
+
+static void join_pools(const land_rules *r, spar_setup *setup, land_type *type) {
+    const char *biome = spar_setup_text(setup, "types.%s.biome", type->name);
+    bool is_known = false;
+    for (int i = 0; i < r->biome_count; i++) {
+        if (strcmp(biome, "any") == 0 || strcmp(biome, r->biome_names[i]) == 0) {
+            type->weight[i] = spar_setup_int(setup, "types.%s.weight", type->name);
+            is_known = true;
+        }
+    }
+    if (!is_known) {
+        spar_setup_fail(setup, "types.%s.biome: '%s' is neither a row of biomes nor 'any'",
+                        type->name, biome);
+    }
+}
+
+static land_type read_type(const land_rules *r, spar_setup *setup, const char *name) {
+    land_type type = {.name = name};
+    if (strcmp(name, "generic") == 0) {
+        spar_setup_fail(setup, "types.generic: the game itself uses the name 'generic'");
+    }
+    type.effect = spar_setup_choice(setup, "types.%s.effect", name);
+    type.power = spar_setup_int(setup, "types.%s.power", name);
+    int rule = spar_setup_choice(setup, "types.%s.rule", name);
+    int setting = spar_setup_int(setup, "types.%s.setting", name) - 1;
+    type.duty = rule < RULE_PRODUCER ? rule : DUTY_TOWER;
+    type.duty = rule == RULE_PRODUCER ? DUTY_PRODUCE + setting : type.duty;
+    join_pools(r, setup, &type);
+    return type;
+}
+
+static void price_units(land_rules *r, int type) {
+    int percent = land_max(0, 100 - land_power(r, type, EFFECT_TRAINING));
+    for (int unit = 0; unit < PATH_TYPES; unit++) {
+        for (int i = 0; i < RESOURCES; i++) {
+            for (int count = 1; count <= MAX_LEVEL; count++) {
+                r->types[type].costs[unit][count][i] =
+                    r->units[unit].cost[i] * percent / 100 * count;
+            }
+            r->units[unit].needs |= (unsigned)(r->units[unit].cost[i] > 0) << i;
+        }
+    }
+}
+
+static void size_pools(const land_rules *r, land_type *type) {
+    int pool = r->hp_per_level * (type->effect == EFFECT_NEXUS ? r->nexus_hp_factor : 1);
+    for (int duty = 0; duty < DUTIES; duty++) {
+        type->pools[duty] = pool * (land_is_home(duty) ? r->home_hp_factor : 1);
+    }
+}
+
+void land_read_terrain(land_rules *r, spar_setup *setup) {
+    r->radius = spar_setup_int(setup, "map.radius");
+    r->wild_stock = land_min(spar_setup_int(setup, "map.wild_stock"), r->cap_per_level);
+    read_biomes(r, setup);
+    r->types[GENERIC].name = "generic";
+    r->type_count = 1 + count_rows(setup, "types", 0, MAX_TYPES - 1);
+    for (int type = 1; type < r->type_count; type++) {
+        r->types[type] = read_type(r, setup, spar_setup_key(setup, type - 1, "types"));
+    }
+    for (int type = 0; type < r->type_count; type++) {
+        price_units(r, type);
+        size_pools(r, &r->types[type]);
+        r->types[type].yield = 100 + land_power(r, type, EFFECT_YIELD);
+    }
+    const char *centre = spar_setup_text(setup, "map.centre");
+    while (r->centre_type < r->type_count && strcmp(r->types[r->centre_type].name, centre) != 0) {
+        r->centre_type++;
+    }
+    if (r->centre_type == r->type_count) {
+        spar_setup_fail(setup, "map.centre: '%s' is neither a row of types nor 'generic'", centre);
+    }
+}
