@@ -302,3 +302,19 @@ def test_a_match_with_a_fault_is_shown_up_to_it(watch, arguments, status, told):
     plugins = ("--plugin", plugin("faulty"), "--plugin", plugin("broken"))
     viewer = watch(*arguments, *plugins, status=status, fragment="frame=-1")
     expect(viewer.part("status")).to_contain_text(told)
+
+
+def test_the_log_names_what_the_game_numbers(watch):
+    viewer = watch("tower_defense", "--agent", "balanced", "--ticks", 1, fragment="frame=-1")
+    tower, site = viewer.ask("viewer.film.log.find(({isAction}) => isAction).action").split("@")
+    viewer.page.get_by_label("What the log shows").select_option("built")
+    expect(viewer.part("log")).to_contain_text(f"Site {site} got tower {tower} for")
+
+
+def test_a_notebook_is_wide_enough_for_every_metric_of_four_seats(watch):
+    settings = ("--set", "seats=4", "--set", "time_limit_seconds=10")
+    viewer = watch("territory", *settings, viewport={"width": 720, "height": 640})
+    expect(viewer.part("panel")).to_contain_text("home_hp")
+    parts = viewer.part("panel").locator("*")
+    cut = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent)"
+    assert parts.evaluate_all(cut) == []

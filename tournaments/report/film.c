@@ -7,6 +7,7 @@
 #include "core/hash.h"
 #include "core/json.h"
 #include "core/text.h"
+#include "tournaments/report/event_names.h"
 #include "tournaments/report/reel.h"
 #include "tournaments/system/system.h"
 
@@ -49,6 +50,14 @@ static json_t *describe_list(const spar_rules *rules, spar_list list) {
     return items;
 }
 
+static json_t *describe_events(const spar_rules *rules) {
+    json_t *events = describe_list(rules, SPAR_EVENTS);
+    for (int i = 0; i < spar_rules_count(rules, SPAR_EVENTS); i++) {
+        json_object_set_new(json_array_get(events, (size_t)i), "names", spar_event_names(rules, i));
+    }
+    return events;
+}
+
 static json_t *describe_seats(const spar_recorded *match) {
     json_t *seats = json_array();
     for (int seat = 0; seat < match->rules->seats; seat++) {
@@ -74,8 +83,8 @@ static json_t *describe(const spar_footage *footage, const spar_reel *reel) {
         rules->game->name, "seed", (json_int_t)match->seed, "state_hash",
         spar_hash_format(match->record->state_hash).text, "end", spar_ending_name(rules, ending),
         "end_help", json_string(help), "seats", describe_seats(match), "events",
-        describe_list(rules, SPAR_EVENTS), "metrics", describe_list(rules, SPAR_METRICS),
-        "has_scene", rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
+        describe_events(rules), "metrics", describe_list(rules, SPAR_METRICS), "has_scene",
+        rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
         (json_int_t)reel->stride, "is_log_cut", reel->is_log_cut, "scene_fault",
         reel->scene_fault.message, "film", pack(&reel->text)));
 }

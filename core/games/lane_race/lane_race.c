@@ -4,17 +4,18 @@
 /* In the order of the EVENT_ constants. An event's seat is its lane, the house's included. */
 static void declare_events(spar_setup *setup) {
     spar_setup_event(setup, "paid", "Round `subject` paid `value` gold.");
-    spar_setup_event(setup, "built",
-                     "Site `subject` got building `object` (0 an opening post, 1 a shrine, then "
-                     "the rows of posts) for `value` gold.");
+    spar_setup_event(
+        setup, "built",
+        "Site `subject` got building `object:opening|shrine|posts.*` for `value` gold.");
     spar_setup_event(setup, "spawn",
-                     "Creep `subject` of type `object` (0 a raider, then the rows of creeps) "
-                     "entered in column `value`.");
+                     "Creep `subject` of type `object:raider|creeps.*` entered in column `value`.");
     spar_setup_event(setup, "shot", "The post on site `subject` did `value` to creep `object`.");
     spar_setup_event(setup, "kill", "Creep `subject` fell to site `object`, for `value` gold.");
-    spar_setup_event(setup, "leak", "Creep `subject` of type `object` did `value` to the King.");
+    spar_setup_event(setup, "leak",
+                     "Creep `subject` of type `object:raider|creeps.*` did `value` to the King.");
     spar_setup_event(setup, "post_hit", "Raider `subject` did `value` to site `object`.");
-    spar_setup_event(setup, "post_lost", "Building `object` on site `subject` was destroyed.");
+    spar_setup_event(setup, "post_lost",
+                     "Building `object:opening|shrine|posts.*` on site `subject` was destroyed.");
     spar_setup_event(setup, "mended", "The house's post on site `subject` regained `value`.");
     spar_setup_event(setup, "neutral_defeated", "The match ended. The neutral side never wins.");
     spar_setup_capacity(setup, "sites_full", "The last free site of a lane was built on.");

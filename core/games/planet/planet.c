@@ -1,19 +1,24 @@
 /* Giants shape a barren planet for villages that settle by themselves. See docs/games/planet.md. */
 #include "planet.h"
 
-/* In the order of the EVENT_ constants. Biomes and species count their rows from 1. */
+/* In the order of the EVENT_ constants. */
 static void declare_events(spar_setup *setup) {
     static const char *const events[][2] = {
-        {"terraformed", "An order on tile `subject` gave biome `object` to `value` tiles."},
+        {"terraformed",
+         "An order on tile `subject` gave biome `object:barren|biomes.*` to `value` tiles."},
         {"withered", "The change on tile `subject` left `value` tiles barren, by their climate."},
-        {"made", "Tile `subject` got species `object`, at level `value`."},
-        {"aspect", "Tile `subject` got aspect `object` (0 food_a, 1 food_b...) of grade `value`."},
-        {"transmuted", "Species `value` on tile `subject` became species `object`."},
+        {"made", "Tile `subject` got species `object:none|species.*`, at level `value`."},
+        {"aspect",
+         "Tile `subject` got aspect "
+         "`object:food_a|food_b|wealth_a|wealth_b|technology_a|technology_b` of grade `value`."},
+        {"transmuted", "Species `value:none|species.*` on tile `subject` became species "
+                       "`object:none|species.*`."},
         {"boosted", "Giant `object` boosted village `subject` for `value` turns."},
         {"dropped", "Order `object` on tile `subject` was overruled, or no longer possible."},
-        {"settled", "Village `subject` settled round tile `object`, of biome `value`."},
+        {"settled",
+         "Village `subject` settled round tile `object`, of biome `value:barren|biomes.*`."},
         {"grew", "Village `subject` now takes `value` slots of tile `object`."},
-        {"evicted", "People took the slot of species `object` on tile `subject`."},
+        {"evicted", "People took the slot of species `object:none|species.*` on tile `subject`."},
         {"goal_set", "Village `subject` staked tile `object`, and wants `value` of its resource."},
         {"goal_met", "Village `subject` built a development on tile `object`."},
         {"goal_missed", "Village `subject` gave tile `object` back."},

@@ -1,33 +1,34 @@
 /* A real-time strategy game of hex tiles and supply lines. See docs/games/territory.md. */
 #include "territory.h"
 
-/* In the order of the EVENT_ constants. Resources count from 0, and unit types are 0 army,
- * 1 gatherer, 2 engineer, 3 defender and 4 scout. */
+#define RESOURCE "`object:R1|R2|R3|R4`"
+#define UNITS "`value` `object:army|gatherer|engineer|defender|scout` units"
+
+/* In the order of the EVENT_ constants. */
 static void declare_events(spar_setup *setup) {
     static const char *const events[][2] = {
-        {"produced", "Tile `subject` made `value` of resource `object` (0 is R1)."},
-        {"spent", "Tile `subject` used up `value` of resource `object`, on units or a project."},
-        {"spilled", "Tile `subject` lost `value` of resource `object` that it had no room for."},
-        {"decayed", "The pile on tile `subject` lost `value` of resource `object`."},
-        {"delivered", "Gatherers dropped `value` of resource `object` on tile `subject`."},
-        {"spawned", "Tile `subject` made `value` units of type `object` (0 army, 1 gatherer, "
-                    "2 engineer, 3 defender, 4 scout)."},
-        {"merged", "`value` units of type `object` went into a merge on tile `subject`."},
-        {"promoted", "`value` units of type `object` came out of it."},
-        {"killed", "`value` units of type `object` died on tile `subject`."},
-        {"scrapped", "`value` units of type `object` were lost with tile `subject`'s rule."},
-        {"disbanded", "`value` units of type `object` on tile `subject` went out with their seat."},
+        {"produced", "Tile `subject` made `value` of " RESOURCE "."},
+        {"spent", "Tile `subject` used up `value` of " RESOURCE ", on units or a project."},
+        {"spilled", "Tile `subject` lost `value` of " RESOURCE " that it had no room for."},
+        {"decayed", "The pile on tile `subject` lost `value` of " RESOURCE "."},
+        {"delivered", "Gatherers dropped `value` of " RESOURCE " on tile `subject`."},
+        {"spawned", "Tile `subject` made " UNITS "."},
+        {"merged", UNITS " went into a merge on tile `subject`."},
+        {"promoted", UNITS " came out of it."},
+        {"killed", UNITS " died on tile `subject`."},
+        {"scrapped", UNITS " were lost with tile `subject`'s rule."},
+        {"disbanded", UNITS " on tile `subject` went out with their seat."},
         {"claimed", "The seat took tile `subject`, which had no owner."},
         {"captured", "The seat took tile `subject` from seat `object`."},
         {"level_lost", "Tile `subject` lost level `value`."},
-        {"project_done", "Tile `subject`, now at level `value`, finished a project: `object` is "
-                         "1 for a rule, 2 for a level and 3 for a conversion."},
+        {"project_done", "Tile `subject`, now at level `value`, finished its "
+                         "`object:none|rule|level|conversion` project."},
         {"out", "The seat's home base, tile `subject`, fell."}};
     for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
         spar_setup_event(setup, events[i][0], events[i][1]);
     }
     spar_setup_capacity(setup, "stacks_full",
-                        "The seat had no stack to spare, so `value` units of type `object` on tile "
+                        "The seat had no stack to spare, so " UNITS " on tile "
                         "`subject` were not made yet, or took one branch of a fork together.");
     spar_setup_capacity(setup, "piles_full",
                         "Cargo that fell on tile `subject` joined the nearest pile instead.");

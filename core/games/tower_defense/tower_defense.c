@@ -1,20 +1,28 @@
 /* Towers beside a path stop waves of enemies. See docs/games/tower_defense.md. */
 #include "tower_defense.h"
 
-/* In the order of the EVENT_ constants. Towers, cards, enemies and stages count by row, from 0. */
+/* In the order of the EVENT_ constants. */
 static void declare_events(spar_setup *setup) {
     spar_setup_event(setup, "wave",
                      "Wave `subject` was drawn: `object` enemies, with `value` percent of jitter.");
-    spar_setup_event(setup, "built", "Site `subject` got tower `object` for `value` gold.");
+    spar_setup_event(setup, "built",
+                     "Site `subject` got tower `object:towers.*` for `value` gold.");
     spar_setup_event(setup, "levelled", "Site `subject` reached level `object` for `value` gold.");
-    spar_setup_event(setup, "card", "Site `subject` picked card `object` for `value` gold.");
-    spar_setup_event(setup, "boss", "Boss `subject` of type `object` entered in wave `value`.");
+    spar_setup_event(setup, "card",
+                     "Site `subject` picked card `object:cards.*` for `value` gold.");
+    spar_setup_event(setup, "boss",
+                     "Boss `subject` of type `object:enemies.*` entered in wave `value`.");
     spar_setup_event(setup, "kill", "Enemy `subject` fell to site `object`, for `value` gold.");
-    spar_setup_event(setup, "leak", "Enemy `subject` of type `object` took `value` lives.");
+    spar_setup_event(setup, "leak",
+                     "Enemy `subject` of type `object:enemies.*` took `value` lives.");
     spar_setup_event(setup, "storm", "A storm of `value` ticks began in wave `subject`.");
-    spar_setup_event(setup, "medal", "Stage `subject` gave medal `object` and `value` gems.");
-    spar_setup_event(setup, "attempt", "Run `value` began, on stage `subject` and tier `object`.");
-    spar_setup_event(setup, "bought", "Stage `subject` was opened for `value` gems.");
+    spar_setup_event(setup, "medal",
+                     "Stage `subject:stages.*` gave medal `object:bronze|silver|gold|endless` and "
+                     "`value` gems.");
+    spar_setup_event(setup, "attempt",
+                     "Run `value` began, on stage `subject:stages.*` and tier "
+                     "`object:bronze|silver|gold|endless`.");
+    spar_setup_event(setup, "bought", "Stage `subject:stages.*` was opened for `value` gems.");
     spar_setup_capacity(setup, "sites_full", "The last free site was built on.");
     spar_setup_capacity(setup, "field_full", "The path is full, so the next enemy must wait.");
 }

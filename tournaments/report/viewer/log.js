@@ -12,8 +12,9 @@
     (entry.isAction ? (entry.seenBy >> seat) & 1 : !replay.has_secrets || entry.seat === seat);
 
   /* An event's help names its fields in backquotes, and so makes a sentence about it. */
-  const eventText = (entry, { name, help = "" }) => {
-    const filled = help.replace(/`(subject|object|value|seat)`/g, (_, field) => entry[field]);
+  const eventText = (entry, { name, help = "", names = {} }) => {
+    const word = (_, field) => (names[field] || [])[entry[field]] || entry[field];
+    const filled = help.replace(/`(subject|object|value|seat)(?::[^`]*)?`/g, word);
     const fields = ["subject", "object", "value"].filter((field) => entry[field]);
     const plain = fields.map((field) => `${field} ${entry[field]}`).join(", ") || help;
     return filled === help ? `${name}: ${plain}` : filled;

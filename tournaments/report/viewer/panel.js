@@ -10,30 +10,27 @@
 
   const factTable = (facts) => facts.length > 0 && element("table", {}, facts.map(factRow));
 
-  const metricTable = (names, { metrics: seats, countedAt }) =>
-    names.length > 0 &&
-    element(
-      "table",
-      { class: seats.length > 2 && "viewer-crowded" },
+  /* The figures keep to columns. Where a name leaves them no room, they go on the next line. */
+  const metricTable = (names, { metrics: seats, countedAt }) => {
+    const figures = names.map((_, i) => seats.map((values) => values[i].toLocaleString("en")));
+    const width = figures.flat().reduce((most, { length }) => Math.max(most, length), 3);
+    const cell = (content) => element("span", { style: `width: ${width}ch` }, content);
+    const row = (attributes, heading, cells) =>
+      element("tr", attributes, heading, element("td", {}, cells.map(cell)));
+    const title = `${seats.length > 2 ? "At" : "Metrics at"} tick ${countedAt}`;
+    const marks = seats.map((_, seat) => viewer.seatMark(seat));
+    return (
+      names.length > 0 &&
       element(
-        "tr",
-        {},
-        element(
-          "th",
-          { class: "viewer-section" },
-          `${seats.length > 2 ? "At" : "Metrics at"} tick ${countedAt}`
-        ),
-        seats.map((_, seat) => element("td", {}, viewer.seatMark(seat)))
-      ),
-      names.map(({ name, help }, i) =>
-        element(
-          "tr",
-          { title: `${name}: ${help || ""}` },
-          element("th", {}, name),
-          seats.map((values) => element("td", {}, values[i].toLocaleString("en")))
+        "table",
+        { class: `viewer-metrics${seats.length > 2 ? " viewer-crowded" : ""}` },
+        row({}, element("th", { class: "viewer-section" }, title), marks),
+        names.map(({ name, help }, i) =>
+          row({ title: `${name}: ${help || ""}` }, element("th", {}, name), figures[i])
         )
       )
     );
+  };
 
   viewer.seatMark = (seat) => {
     const mark = element("span", { class: "viewer-mark", title: `Seat ${seat}` }, String(seat));
