@@ -31,7 +31,8 @@ static const spar_trial *play_barred(spar_audit *audit, const char *run, json_t 
     return spar_audit_play(audit, run, json_pack("{so}", "variants", variants), share);
 }
 
-static spar_figure drop_in(const spar_trial *trial, int variant, spar_reading reading, int index) {
+static spar_figure drop_in(const spar_trial *trial, int variant, spar_read_kind reading,
+                           int index) {
     int twin = trial ? trial->tournament.variant_count - 1 : 0;
     return spar_query_difference((spar_query){trial, reading, index, twin},
                                  (spar_query){trial, reading, index, variant});

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "core/text.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/worker.h"
 
@@ -95,17 +96,31 @@ static bool is_umbrella(const watching *job, int tag) {
     return false;
 }
 
-/* The largest, since `towers` and `effects` may both have a row for the same tag. */
-static void find_family(const spar_rules *rules, int tag, spar_offer *offer) {
+static int count_values(const spar_params *params, const char *table) {
+    int count = 0;
+    const char *path;
+    json_t *unused;
+    json_object_foreach(params->values, path, unused) {
+        count += spar_string_starts(path, table) && path[strlen(table)] == '.';
+    }
+    return count;
+}
+
+/* Two tables may both have a row for a tag. The one with more tags is its family, or else the one
+ * that says more: the other only adds a few columns to it. */
+void spar_offer_find_family(const spar_rules *rules, int tag, spar_offer *offer) {
+    const spar_params *params = &spar_rules_inner(rules)->params;
     const char *table;
     json_t *keys;
-    json_object_foreach(spar_rules_inner(rules)->params.rows, table, keys) {
+    json_object_foreach(params->rows, table, keys) {
         int size = 0;
         for (int other = 0; other < spar_rules_count(rules, SPAR_TAGS); other++) {
             size += json_object_get(keys, spar_rules_name(rules, SPAR_TAGS, other)) != NULL;
         }
         if (json_object_get(keys, spar_rules_name(rules, SPAR_TAGS, tag)) &&
-            size > offer->family_size) {
+            (size > offer->family_size ||
+             (size == offer->family_size &&
+              count_values(params, table) > count_values(params, offer->family)))) {
             offer->family = table;
             offer->family_size = size;
         }
@@ -156,7 +171,7 @@ spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, doubl
     for (int tag = 0; tag < job.count; tag++) {
         offers->tags[tag] = job.tags[tag];
         offers->tags[tag].is_umbrella = is_umbrella(&job, tag);
-        find_family(rules, tag, &offers->tags[tag]);
+        spar_offer_find_family(rules, tag, &offers->tags[tag]);
     }
     for (int tag = 0; tag < job.count; tag++) {
         measure_share(trial, offers, tag);

@@ -22,4 +22,7 @@ typedef struct spar_offers {
 /* Watches matches of a trial's first variant, from its first seed, until a moment. */
 spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, double until);
 
+/* Sets the family of an offer that has none yet. */
+void spar_offer_find_family(const spar_rules *rules, int tag, spar_offer *offer);
+
 #endif

@@ -28,7 +28,7 @@ static inline const spar_read_match *spar_trial_seed(const spar_trial *trial, in
     return trial->matches + seed * trial->tournament.per_seed;
 }
 
-typedef enum spar_reading {
+typedef enum spar_read_kind {
     SPAR_READ_SCORE,
     SPAR_READ_EDGE,         /* The score, less the mean of all seats in the match. */
     SPAR_READ_SHORTFALL,    /* The same, negated. */
@@ -39,12 +39,12 @@ typedef enum spar_reading {
     SPAR_READ_METRIC, /* The one at `index`. */
     SPAR_READ_USED,   /* Whether it used the tag `index` at all. */
     SPAR_READ_ENDED   /* Whether the match had the ending `index`. */
-} spar_reading;
+} spar_read_kind;
 
 /* Picks rows of one variant, and a number from each. Faults take their whole group away. */
 typedef struct spar_query {
     const spar_trial *trial;
-    spar_reading reading;
+    spar_read_kind reading;
     int index;
     int variant;
     /* Each is a position plus one, or 0 for any. */
