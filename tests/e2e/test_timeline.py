@@ -1,7 +1,7 @@
 """timeline.csv."""
 
 import pandas as pd
-from harness import read_csv
+from harness import randoms, read_csv
 
 DUEL = {"game": "lane_race", "params": {"mode": "duel"}, "agents": ["spend", "income"], "seeds": 8}
 
@@ -50,3 +50,12 @@ def test_rows_that_a_crash_left_beyond_the_matches_are_written_once(spar):
     out = spar.run(DUEL, "--seeds", 3)
     (out / "timeline.csv").write_bytes(whole[: len(whole) * 3 // 4])
     assert (spar.run(DUEL) / "timeline.csv").read_bytes() == whole
+
+
+def test_a_large_field_is_followed_on_several_seeds(spar):
+    agents = randoms(f"a{number}" for number in range(33))
+    out = spar.run({"game": "kuhn_poker", "agents": agents, "seeds": 11})
+    timeline = pd.read_csv(out / "timeline.csv", usecols=["match_id", "seed"])
+    assert timeline.groupby("seed").match_id.nunique().to_dict() == dict.fromkeys(
+        range(1, 11), 1056
+    )

@@ -18,6 +18,8 @@ int64_t spar_timeline_matches(const spar_tournament *tournament) {
     int64_t seeds = tournament->timeline_seeds;
     if (seeds < 0) {
         seeds = (SPAR_USUALLY_FOLLOWED + tournament->per_seed - 1) / tournament->per_seed;
+        /* A seed is one sample, however many matches it has. */
+        seeds = seeds > SPAR_FEWEST_FOLLOWED_SEEDS ? seeds : SPAR_FEWEST_FOLLOWED_SEEDS;
     }
     int64_t most = SPAR_MOST_FOLLOWED / tournament->per_seed;
     return (seeds < most ? seeds : most) * tournament->per_seed;

@@ -6,7 +6,12 @@
 
 #define SPAR_TIMELINE_FILE "timeline.csv"
 
-enum { SPAR_TENTHS = 10, SPAR_USUALLY_FOLLOWED = 1000, SPAR_MOST_FOLLOWED = 100000 };
+enum {
+    SPAR_TENTHS = 10,
+    SPAR_USUALLY_FOLLOWED = 1000,
+    SPAR_FEWEST_FOLLOWED_SEEDS = 10,
+    SPAR_MOST_FOLLOWED = 100000
+};
 
 /* A followed match's course lies right behind its record: a point for the start and for each tenth.
  * A point is the tick, and then for each seat its lead and its metrics. */
