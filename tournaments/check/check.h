@@ -17,6 +17,7 @@ typedef struct spar_check {
 typedef struct spar_checks {
     spar_check items[SPAR_MAX_CHECKS];
     int count;
+    int seeds;      /* Those that were played to their end. */
     char place[96]; /* Where the suite is, as "seed 3, decision 17". */
 } spar_checks;
 
@@ -34,8 +35,10 @@ bool spar_checks_passed(const spar_checks *checks);
 spar_checks *spar_checks_share(const spar_check *list, int count);
 void spar_checks_take(spar_checks *checks, spar_checks *shared);
 
-/* Plays random matches on seeds 1 to `seeds`. */
-void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double move_timeout);
+/* Plays random matches on seeds 1 to `seeds`, and tells of its progress if they are slow. Once each
+ * kind of match has had its seed, it begins no more after `seconds`. */
+void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double seconds,
+                     double move_timeout);
 
 /* Plays the agent against random play, in each seat by turns. `is_in_passing`, on one game of many,
  * leaves out the repeats of matches that are very slow. */

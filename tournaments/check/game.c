@@ -6,6 +6,9 @@
 #include "tournaments/runner/child.h"
 #include "tournaments/system/system.h"
 
+/* Random and planned play, each watched and not, take four seeds. */
+enum { KINDS_OF_MATCH = 4, NOTE_SECONDS = 5 };
+
 static const spar_check list[] = {
     {.name = "clone", "a clone plays on identically, and leaves the original alone"},
     {.name = "lockstep", "a copy for each seat, fed only the actions, keeps the same hash"},
@@ -30,6 +33,7 @@ static const spar_check list[] = {
 typedef struct subject {
     const spar_rules *rules;
     int seeds;
+    double seconds;
     spar_checks *checks;
     spar_lane *lane;
 } subject;
@@ -254,6 +258,22 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
     check_ending(walk, &events);
 }
 
+static void walk_seeds(const subject *job, spar_walk *walk, const copies *apart) {
+    spar_checks *checks = job->checks;
+    double began = spar_now();
+    double noted = began;
+    /* One endless match is proof enough, and each costs the whole limit. */
+    while (checks->seeds < job->seeds && !checks->items[SPAR_CHECK_ENDS].failure.message[0] &&
+           (checks->seeds < KINDS_OF_MATCH || spar_now() - began < job->seconds)) {
+        if (spar_now() - noted > NOTE_SECONDS) {
+            noted = spar_now();
+            fprintf(stderr, "spar: checking seed %d of up to %d\n", checks->seeds + 1, job->seeds);
+        }
+        walk_match(walk, apart, job->lane, checks->seeds + 1);
+        checks->seeds++;
+    }
+}
+
 static void suite(void *context) {
     const subject *job = context;
     spar_checks *checks = job->checks;
@@ -279,11 +299,7 @@ static void suite(void *context) {
     }
     snprintf(checks->place, sizeof checks->place, "in the declarations");
     check_action_text(&walk);
-    /* One endless match is proof enough, and each costs the whole limit. */
-    for (int seed = 1; seed <= job->seeds && !checks->items[SPAR_CHECK_ENDS].failure.message[0];
-         seed++) {
-        walk_match(&walk, &apart, job->lane, seed);
-    }
+    walk_seeds(job, &walk, &apart);
     snprintf(checks->place, sizeof checks->place, "on all seeds");
     /* With only a few hidden positions, equal samples could be chance. */
     if (walk.views_that_hid >= 30) {
@@ -298,9 +314,10 @@ static void suite(void *context) {
     spar_pool_free(&walk.pool);
 }
 
-void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double move_timeout) {
+void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double seconds,
+                     double move_timeout) {
     spar_lanes lanes = spar_lanes_new(1, spar_record_size(rules));
-    subject job = {rules, seeds, spar_checks_share(list, SPAR_COUNT(list)),
+    subject job = {rules, seeds, seconds, spar_checks_share(list, SPAR_COUNT(list)),
                    spar_lanes_at(&lanes, 0)};
     bool survived = spar_guard(job.lane, move_timeout, suite, &job);
     spar_checks_take(checks, job.checks);

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <stdio.h>
 
 #include "tournaments/check/check.h"
@@ -7,7 +8,7 @@
 #include "tournaments/config/field.h"
 #include "tournaments/runner/child.h"
 
-enum { GAME_SEEDS = 100, AGENT_SEEDS = 4 };
+enum { GAME_SEEDS = 100, GAME_SECONDS = 15, AGENT_SEEDS = 4 };
 
 static const char *verdict(const spar_check *check) {
     return check->failure.message[0] ? "FAILED" : check->trials ? "ok" : "-";
@@ -59,7 +60,7 @@ static void try_compiling(void *context) {
 static bool survives_compiling(spar_call *call, double move_timeout, spar_checks *checks) {
     spar_lanes lanes = spar_lanes_new(1, 0);
     spar_lane *lane = spar_lanes_at(&lanes, 0);
-    *checks = (spar_checks){{SPAR_CHECK_SURVIVES}, 1, "in compile"};
+    *checks = (spar_checks){{SPAR_CHECK_SURVIVES}, 1, .place = "in compile"};
     bool survived = spar_guard(lane, move_timeout, try_compiling, call);
     spar_checks_try(checks, 0, survived, "%s", lane->why.message);
     spar_lanes_free(&lanes);
@@ -76,7 +77,13 @@ static spar_exit check_game(spar_call *call, int seeds, double move_timeout, jso
     if (!rules) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    spar_check_game(&checks, rules, seeds ? seeds : GAME_SEEDS, move_timeout);
+    spar_check_game(&checks, rules, seeds ? seeds : GAME_SEEDS, seeds ? INFINITY : GAME_SECONDS,
+                    move_timeout);
+    if (!seeds && checks.seeds < GAME_SEEDS && spar_checks_passed(&checks)) {
+        fprintf(stderr,
+                "spar: its matches are long, so %d seeds were checked; --seeds %d checks more\n",
+                checks.seeds, GAME_SEEDS);
+    }
     bool passed = report(call, rules->game->name, &checks, games);
     spar_rules_free(rules);
     return passed ? SPAR_EXIT_DONE : SPAR_EXIT_FAILED;
@@ -145,7 +152,8 @@ static spar_exit run(spar_call *call) {
 }
 
 static const spar_flag flags[] = {
-    {"seeds", "N", .help = "how many seeds to try (100 for a game, 4 for an agent)"},
+    {"seeds", "N",
+     .help = "how many seeds to try (a game: 100, or 15 seconds of them; an agent: 4)"},
     {"game", "NAME", .help = "try the agent on this game alone"},
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
