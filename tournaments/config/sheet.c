@@ -238,7 +238,7 @@ static attempt try_separator(spar_sheet *sheet, const char *text, spar_header_fi
 }
 
 /* Tries each separator until one shows the header. */
-static bool read_text(spar_sheet *sheet, const char *text, spar_error *error) {
+bool spar_sheet_parse_text(spar_sheet *sheet, const char *text, spar_error *error) {
     static const spar_header_fit fits[] = {SPAR_SURE_HEADER, SPAR_POSSIBLE_HEADER};
     attempt result = NOT_FOUND;
     spar_error fault;
@@ -259,7 +259,8 @@ static bool read_text(spar_sheet *sheet, const char *text, spar_error *error) {
 
 bool spar_sheet_parse(spar_sheet *sheet, const char *bytes, size_t count, spar_error *error) {
     spar_text text = {0};
-    bool ok = spar_text_decode(bytes, count, &text, error) && read_text(sheet, text.data, error);
+    bool ok = spar_text_decode(bytes, count, &text, error) &&
+              spar_sheet_parse_text(sheet, text.data, error);
     spar_text_free(&text);
     return ok;
 }

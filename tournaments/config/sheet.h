@@ -34,6 +34,8 @@ typedef struct spar_sheet {
 } spar_sheet;
 
 bool spar_sheet_parse(spar_sheet *sheet, const char *bytes, size_t count, spar_error *error);
+/* The same for what spar_text_decode gave, so that a large file need not be held twice. */
+bool spar_sheet_parse_text(spar_sheet *sheet, const char *text, spar_error *error);
 
 /* The position of the first name that is one of "a|b", or -1. */
 int spar_sheet_column(const spar_sheet *sheet, const char *wanted);

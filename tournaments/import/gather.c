@@ -241,12 +241,12 @@ static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
     return true;
 }
 
-bool spar_intake_gather(spar_intake *intake, const spar_text *bytes, spar_error *error) {
+bool spar_intake_gather(spar_intake *intake, const char *text, spar_error *error) {
     spar_lexicon_add(&intake->labels, "", 0);
     spar_lexicon_add(&intake->seeds, "", 0);
     spar_sheet sheet = {spar_intake_judge_header, on_row, intake,
                         "the columns match_id, agent and score"};
-    if (spar_sheet_parse(&sheet, spar_text_string(bytes), bytes->length, error)) {
+    if (spar_sheet_parse_text(&sheet, text, error)) {
         return spar_intake_check_values(intake, error);
     }
     /* The header is read with the first row, which is not to blame for it. */

@@ -245,8 +245,11 @@ static bool prepare(writing *job, spar_error *error) {
         return false;
     }
     intake->hash = spar_hash(bytes.data, bytes.length, 0);
-    bool ok = spar_intake_gather(intake, &bytes, error);
+    spar_text text = {0};
+    bool ok = spar_text_decode(spar_text_string(&bytes), bytes.length, &text, error);
     spar_text_free(&bytes);
+    ok = ok && spar_intake_gather(intake, text.data, error);
+    spar_text_free(&text);
     if (ok && spar_intake_sort(intake, error)) {
         order_matches(job);
         job->manifest = spar_intake_describe(intake, job->most_on_a_seed, error);

@@ -131,7 +131,7 @@ void spar_intake_add_values(spar_intake *intake, const spar_sheet *sheet, int va
 bool spar_intake_check_values(spar_intake *intake, spar_error *error);
 
 /* gather.c */
-bool spar_intake_gather(spar_intake *intake, const spar_text *bytes, spar_error *error);
+bool spar_intake_gather(spar_intake *intake, const char *text, spar_error *error);
 
 /* groups.c */
 bool spar_intake_sort(spar_intake *intake, spar_error *error);
