@@ -70,7 +70,7 @@ def test_the_result_is_the_same_on_any_threads_and_is_what_a_run_gives(spar):
 
 @pytest.mark.slow
 def test_a_target_out_of_reach_is_said_to_be_with_the_nearest_values(spar):
-    config = pig(targets=[{**LENGTH, "value": 500}])
+    config = pig(targets=[{**LENGTH, "value": 500}], budget=4000)
     done = spar("tune", spar.write("c.json", config), status=1)
     assert "Out of reach" in done.stdout
     assert re.search(r"target +100 +120 +the end of its range", done.stdout)
@@ -285,3 +285,9 @@ def test_what_is_fixed_elsewhere_cannot_be_tuned(spar):
     swept = spar.write("c.json", {**pig(), "sweep": {"target": [20, 30]}})
     assert "sweeps it" in spar.refusal("tune", swept)
     assert 'no key "tune"' in spar.refusal("tune", TOP / "configs/quickstart.json")
+
+
+def test_a_search_that_its_budget_cut_short_calls_nothing_out_of_reach(spar):
+    record = tune(spar, pig(budget=1), status=1)
+    assert (record["verdict"], record["targets"][0]["verdict"]) == ("not_found", "fails")
+    assert record["summary"].startswith("Not found")

@@ -92,7 +92,7 @@ const spar_command spar_tune_command = {
     "Search parameters and agents' options for targets.\nThe file's key \"tune\" gives the ranges "
     "and targets, and its claims are kept. The result is\nconfirmed on fresh seeds. The exit "
     "status "
-    "is 1 if it is out of reach, and 4 if undecided.",
+    "is 1 if it falls short, and 4 if undecided.",
     "spar tune configs/studies/lane_race_tune.json",
     flags,
     run,

@@ -155,17 +155,27 @@ static void conclude(json_t *record, const char *verdict, const char *summary) {
     json_object_set_new(record, "summary", json_string(summary));
 }
 
+static void conclude_failure(json_t *record, const spar_tuning *tuning) {
+    if (spar_search_is_exhausted(&tuning->search)) {
+        conclude(record, "out_of_reach",
+                 "Out of reach: nothing that was tried meets every target and claim. These are the "
+                 "nearest values found.");
+    } else {
+        conclude(record, "not_found",
+                 tuning->met_deadline
+                     ? "Not found in the time allowed. These values fall short, but others may not."
+                     : "Not found: these values fall short, but others may not. Try a larger "
+                       "budget, more seeds or wider ranges.");
+    }
+}
+
 static void judge(json_t *record, const spar_tuning *tuning) {
     const json_t *targets = json_object_get(record, "targets");
     const json_t *claims = json_object_get(json_object_get(record, "claims"), "after");
     if (tuning->after.results.conduct.counts[SPAR_FAULTY_GAME]) {
-        conclude(record, "out_of_reach", "The game faulted with the best values found.");
+        conclude(record, "not_found", "The game faulted with the best values found.");
     } else if (spar_verdicts_count(targets, "fails") || spar_verdicts_count(claims, "fails")) {
-        conclude(record, "out_of_reach",
-                 tuning->met_deadline
-                     ? "Out of reach in the time allowed. These are the nearest values found."
-                     : "Out of reach: nothing that was tried meets every target and claim. These "
-                       "are the nearest values found.");
+        conclude_failure(record, tuning);
     } else if (spar_verdicts_count(targets, "undecided") ||
                spar_verdicts_count(claims, "undecided")) {
         conclude(record, "undecided",
@@ -208,8 +218,8 @@ json_t *spar_tuning_record(const spar_tuning *tuning, spar_milestone reached) {
 }
 
 spar_exit spar_record_status(const json_t *record) {
-    static const spar_exit statuses[] = {SPAR_EXIT_DONE, SPAR_EXIT_FAILED, SPAR_EXIT_UNDECIDED,
-                                         SPAR_EXIT_INTERRUPTED};
-    return statuses[1 + spar_choice_find("out_of_reach|undecided|interrupted",
+    static const spar_exit statuses[] = {SPAR_EXIT_DONE, SPAR_EXIT_FAILED, SPAR_EXIT_FAILED,
+                                         SPAR_EXIT_UNDECIDED, SPAR_EXIT_INTERRUPTED};
+    return statuses[1 + spar_choice_find("out_of_reach|not_found|undecided|interrupted",
                                          spar_json_get_string(record, "verdict"))];
 }

@@ -84,6 +84,22 @@ static void crown(spar_search *search, int number, const spar_reading *ladder) {
     }
 }
 
+/* Whether more seeds could still show that it meets everything. Hundreds are judged, so their
+ * intervals are taken half as wide again. */
+static bool could_meet(const spar_search *search, const spar_reading *reading) {
+    const spar_problem *problem = search->scales.problem;
+    bool could = reading->seeds && reading->keeps_claims && !reading->is_spoilt;
+    for (int i = 0; could && i < problem->target_count; i++) {
+        const spar_target *target = &problem->targets[i];
+        double off = fabs(reading->figures[i].value - target->value);
+        could = target->goal != SPAR_HIT_VALUE ||
+                (isnan(off)
+                     ? reading->seeds < search->scales.seeds
+                     : off <= target->tolerance + 1.5 * spar_estimate_doubt(reading->figures[i]));
+    }
+    return could;
+}
+
 /* A pick that comes up again in a stage gets one more race, with more benefit of the doubt. So a
  * small space is searched with care, and a large one widely. */
 static const spar_candidate *race(spar_search *search, const spar_pick *pick, bool is_lenient) {
@@ -237,6 +253,54 @@ static void simplify(spar_search *search) {
     }
 }
 
+static bool leader_misses(const spar_search *search) {
+    const spar_problem *problem = search->scales.problem;
+    const spar_reading *reading = &search->ladder[search->depth];
+    bool misses = !reading->keeps_claims;
+    for (int i = 0; i < problem->target_count; i++) {
+        const spar_target *target = &problem->targets[i];
+        misses |= target->goal == SPAR_HIT_VALUE &&
+                  !(fabs(reading->figures[i].value - target->value) <= target->tolerance);
+    }
+    return misses;
+}
+
+/* The likeliest of those that were dropped before their own seeds ruled them out, or -1. */
+static int best_unsettled(const spar_search *search) {
+    int best = -1;
+    double least = INFINITY;
+    for (int i = 0; i < search->count; i++) {
+        const spar_candidate *other = &search->candidates[i];
+        if (!other->is_settled && other->reading.seeds < search->scales.seeds &&
+            could_meet(search, &other->reading)) {
+            double loss = spar_loss(&search->scales, &other->pick, &other->reading, SPAR_AS_SEEN);
+            best = loss < least ? i : best;
+            least = fmin(least, loss);
+        }
+    }
+    return best;
+}
+
+/* A race drops a challenger on a hint, which is cheap while the leader is good enough. If it is
+ * not, the dropped play on until they are ruled out or have played every seed. */
+static void settle(spar_search *search) {
+    for (int number;
+         can_go_on(search) && leader_misses(search) && (number = best_unsettled(search)) >= 0;) {
+        spar_candidate *candidate = &search->candidates[number];
+        spar_reading ladder[SPAR_MAX_RUNGS] = {{0}};
+        int rung = 0;
+        while (
+            rung <= search->depth && could_meet(search, &candidate->reading) &&
+            read_rung(search, candidate, rung, rung ? ladder[rung - 1].seeds : 0, &ladder[rung])) {
+            rung++;
+        }
+        candidate->is_settled = true;
+        if (rung > search->depth) {
+            crown(search, number, ladder);
+        }
+    }
+}
+
 /* The leader may owe its place to luck, so it must win it again on more seeds. */
 static void begin_stage(spar_search *search) {
     int fewest = search->rungs > 2 ? 2 : search->rungs - 1;
@@ -283,6 +347,16 @@ void spar_search_run(spar_search *search) {
         simplify(search);
     }
     search->has_converged &= search->stage == STAGES;
+    settle(search);
+}
+
+bool spar_search_is_exhausted(const spar_search *search) {
+    for (int i = 0; i < search->count; i++) {
+        if (i != search->leader && could_meet(search, &search->candidates[i].reading)) {
+            return false;
+        }
+    }
+    return search->has_converged;
 }
 
 void spar_search_free(spar_search *search) {

@@ -20,8 +20,9 @@ typedef struct spar_candidate {
     spar_reading reading; /* On the most seeds that it played, which may be none. */
     const char *refusal;  /* Or NULL. */
     bool has_led;
-    int stage; /* In which it last raced, */
-    int races; /* and how often it did so there. */
+    bool is_settled; /* It has had its last look. */
+    int stage;       /* In which it last raced, */
+    int races;       /* and how often it did so there. */
 } spar_candidate;
 
 typedef struct spar_search {
@@ -52,6 +53,8 @@ int64_t spar_search_budget(const spar_problem *problem, int64_t seeds);
 
 /* Fill in the first four fields, and leave the rest zero. */
 void spar_search_run(spar_search *search);
+/* Whether it ran out of ideas, and every candidate but the leader is ruled out by its own seeds. */
+bool spar_search_is_exhausted(const spar_search *search);
 void spar_search_free(spar_search *search);
 
 #endif

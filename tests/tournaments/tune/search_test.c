@@ -45,24 +45,43 @@ static spar_setting read_setting(const char *range, double current, const spar_p
     return setting;
 }
 
-static spar_pick solve(response rate, int settings, spar_goal goal, int trial) {
-    world *truth = test_alloc(sizeof *truth);
-    *truth = (world){rate, (uint64_t)trial};
+typedef struct outcome {
+    spar_pick best;
+    bool is_exhausted;
+} outcome;
+
+/* The problem has its targets, and the search its `measure` and perhaps a budget. */
+static outcome explore(world *truth, int settings, spar_search search) {
     spar_problem *problem = &truth->problem;
-    problem->today.first_seed = (uint64_t)trial;
-    problem->targets[problem->target_count++] =
-        (spar_target){.goal = goal, .value = 0.5, .tolerance = 0.05};
+    problem->today.first_seed = truth->luck;
     while (problem->setting_count < settings) {
         problem->settings[problem->setting_count++] = read_setting("{`min`:0,`max`:100}", 20, NULL);
     }
-    spar_search search = {{problem, SEEDS}, spar_search_budget(problem, SEEDS), measure, truth};
+    search.scales = (spar_scales){problem, SEEDS};
+    search.budget = search.budget ? search.budget : spar_search_budget(problem, SEEDS);
+    search.context = truth;
     spar_search_run(&search);
     REQUIRE(search.leader >= 0);
     CHECK(search.spent <= search.budget + SEEDS);
-    spar_pick best = search.candidates[search.leader].pick;
+    outcome found = {search.candidates[search.leader].pick, spar_search_is_exhausted(&search)};
     spar_search_free(&search);
     spar_problem_free(problem);
-    return best;
+    return found;
+}
+
+static world *new_world(response rate, int targets, spar_goal goal, int trial) {
+    world *truth = test_alloc(sizeof *truth);
+    *truth = (world){rate, (uint64_t)trial};
+    while (truth->problem.target_count < targets) {
+        truth->problem.targets[truth->problem.target_count++] =
+            (spar_target){.goal = goal, .value = 0.5, .tolerance = 0.05};
+    }
+    return truth;
+}
+
+static spar_pick solve(response rate, int settings, spar_goal goal, int trial) {
+    return explore(new_world(rate, 1, goal, trial), settings, (spar_search){.measure = measure})
+        .best;
 }
 
 static int count_changed(const spar_pick *pick, int settings) {
@@ -153,6 +172,67 @@ TEST(it_climbs_and_descends_in_eight_dimensions) {
         mean += hill(best.at) / TRIALS;
     }
     CHECK_NEAR(mean, 0.9, 0.04);
+}
+
+/* Three agents with two settings each. An agent's score rises with its own and falls with the next
+ * one's, so no target can be met without a thought for the others. */
+static double three_way(const int *at, int agent) {
+    double strengths[3];
+    for (int i = 0; i < 3; i++) {
+        strengths[i] = 0.02 * (at[2 * i] - 30 - 15 * i) + 0.01 * (at[2 * i + 1] - 60);
+    }
+    return 1 / (1 + exp(0.5 * strengths[(agent + 1) % 3] - strengths[agent]));
+}
+
+static spar_answer measure_three(void *context, const spar_pick *pick, int64_t seeds,
+                                 spar_reading *reading, spar_error *why_refused) {
+    const world *truth = context;
+    spar_rng own = spar_rng_derive(spar_hash(pick, sizeof *pick, truth->luck), "own");
+    spar_sums sums[3] = {{0}};
+    for (int64_t i = 0; i < 3 * seeds; i++) {
+        spar_sums_add(&sums[i % 3],
+                      spar_rng_next(&own) / 4294967296.0 < three_way(pick->at, (int)(i % 3)), 1);
+    }
+    *reading = (spar_reading){seeds, .keeps_claims = true};
+    for (int i = 0; i < 3; i++) {
+        reading->figures[i] = spar_score_estimate(&sums[i], SPAR_Z95);
+    }
+    return SPAR_MEASURED;
+}
+
+TEST(a_search_that_misses_a_reachable_target_does_not_claim_to_be_exhausted) {
+    int missed = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        outcome found = explore(new_world(NULL, 3, SPAR_HIT_VALUE, trial), 6,
+                                (spar_search){.budget = 5 * (int64_t)SEEDS, measure_three});
+        missed += fabs(three_way(found.best.at, 2) - 0.5) > 0.05;
+        CHECK(!found.is_exhausted);
+    }
+    CHECK(missed > 0);
+}
+
+TEST(with_budget_enough_a_target_out_of_reach_exhausts_the_search) {
+    for (int trial = 0; trial < TRIALS; trial++) {
+        spar_search search = {.budget = 80 * (int64_t)SEEDS, measure};
+        CHECK(explore(new_world(too_weak, 1, SPAR_HIT_VALUE, trial), 1, search).is_exhausted);
+    }
+}
+
+/* Every value scores 0.6 but the highest, which scores a half and wins 14 of its first 16. */
+static spar_answer measure_lucky_start(void *context, const spar_pick *pick, int64_t seeds,
+                                       spar_reading *reading, spar_error *why_refused) {
+    spar_sums sums = {0};
+    for (int64_t seed = 0; seed < seeds; seed++) {
+        bool wins = seed < 28 ? seed < 14 : seed % 2;
+        spar_sums_add(&sums, pick->at[0] == 100 ? wins : 0.6, 1);
+    }
+    *reading = (spar_reading){seeds, {spar_score_estimate(&sums, SPAR_Z95)}, .keeps_claims = true};
+    return SPAR_MEASURED;
+}
+
+TEST(a_candidate_dropped_on_a_few_seeds_plays_on_before_the_search_gives_up) {
+    spar_search search = {.budget = 100 * (int64_t)SEEDS, measure_lucky_start};
+    CHECK_INT(explore(new_world(NULL, 1, SPAR_HIT_VALUE, 0), 1, search).best.at[0], 100);
 }
 
 static void check_values(const char *range, double current, const spar_param *param,
