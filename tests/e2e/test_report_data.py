@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 import signal
 import statistics
 import sys
@@ -205,3 +206,35 @@ def test_a_comparison_replaces_no_page_but_a_comparison(spar):
     spar.write("mine/report.html", "my own")
     assert "is not a comparison" in spar.refusal("compare", "a", "b", "--out", "mine")
     assert (page_in(before), page_in(after), page_in(spar.folder / "mine")) == (*pages, "my own")
+
+
+def test_report_draws_an_audit_again_with_its_replays_and_without_its_game(spar):
+    shutil.copy(plugin("throws"), spar.folder)
+    config = {"game": "throws", "plugins": ["throws.so"], "agents": ["rock", "paper"]}
+    record = spar.json("audit", spar.write("c.json", config), "--out", "out", "--seeds", 30)
+    page = spar.folder / "out/report.html"
+    drawn = page.read_text()
+    assert '"film":' in drawn
+    page.unlink()
+    (spar.folder / "throws.so").unlink()
+    assert spar.json("report", "out") == record
+    assert page.read_text() == drawn
+    assert "--claims judges a run" in spar.refusal("report", "out", "--claims", "c.json")
+    spar.write("out/audit.json", {"format": 1, "complete": False, "findings": []})
+    assert "the audit did not finish" in spar.refusal("report", "out")
+
+
+def test_report_draws_a_tuning_again(spar):
+    target = {"minimize": "mean(ticks)"}
+    tune = {"params": {"target": {"values": [10, 100]}}, "targets": [target]}
+    config = {"game": "pig", "agents": ["hold20"], "seeds": 20, "tune": tune}
+    record = spar.json("tune", spar.write("c.json", config), "--out", "out")
+    page = spar.folder / "out/report.html"
+    drawn = page.read_text()
+    page.unlink()
+    assert spar("report", "out").stdout == "Report: out/report.html\n"
+    assert page.read_text() == drawn
+    spar.write("out/tune.json", {**record, "verdict": "unfinished"})
+    assert "the tuning did not finish" in spar.refusal("report", "out")
+    spar.write("out/tune.json", {**record, "format": 2})
+    assert "format" in spar.refusal("report", "out")

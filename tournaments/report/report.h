@@ -20,7 +20,8 @@ bool spar_report_check_place(const char *folder, spar_error *error);
 bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_t *comparison,
                             spar_error *error);
 
-/* These read the folder's audit.json or tune.json, and the runs beside it. */
+/* These read the folder's audit.json or tune.json, and the runs beside it. With no registry and no
+ * `replay_seconds`, an audit's page has only the replays that the folder has kept. */
 bool spar_report_audit(const char *folder, spar_registry *registry, double replay_seconds,
                        spar_error *error);
 bool spar_report_tuning(const char *folder, spar_error *error);

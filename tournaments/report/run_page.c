@@ -1,5 +1,8 @@
 /* Gathers the data of a run's report. The limits here, with those of the sample and the trends,
  * keep a page under 5 MB however large the run. */
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "core/json.h"
 #include "tournaments/report/findings.h"
 #include "tournaments/report/packed.h"
@@ -102,13 +105,15 @@ static bool is_repeat(const spar_telling *telling, const spar_nominee *pick) {
     return other != pick;
 }
 
+/* An object, by match number. */
 static json_t *show_telling(const spar_results *results, const spar_telling *telling,
                             double seconds) {
     const char *folder = results->folder.path.text;
     spar_screening screening = {spar_screening_seconds(seconds), REPLAY_BYTES,
-                                results->tournament->move_timeout, spar_replays_load(folder)};
-    json_t *matches = spar_need(json_array());
-    for (int k = 0; k < SPAR_TELLING_KINDS && json_array_size(matches) < MOST_TELLING; k++) {
+                                results->tournament->move_timeout};
+    json_t *kept = spar_replays_load(folder);
+    json_t *matches = spar_need(json_object());
+    for (int k = 0; k < SPAR_TELLING_KINDS && json_object_size(matches) < MOST_TELLING; k++) {
         const spar_nominee *pick = &telling->picks[k];
         if (!pick->title || is_repeat(telling, pick) ||
             spar_is_imported(results->tournament->variants)) {
@@ -116,16 +121,29 @@ static json_t *show_telling(const spar_results *results, const spar_telling *tel
         }
         spar_fixture fixture;
         spar_tournament_fixture(results->tournament, pick->match_id, &fixture);
-        json_t *match = spar_screening_show(&screening, folder, &results->layout, &fixture,
-                                            expect_seconds(results, &fixture));
+        char key[24];
+        snprintf(key, sizeof key, "%" PRId64, fixture.id);
+        json_t *match =
+            spar_screening_show(&screening, folder, &results->layout, &fixture,
+                                json_object_get(kept, key), expect_seconds(results, &fixture));
         if (match) {
             json_object_set_new(match, "title", json_string(pick->title));
             json_object_set_new(match, "why", json_string(pick->why.message));
-            json_array_append_new(matches, match);
+            json_object_set_new(matches, key, match);
         }
     }
-    json_decref(screening.kept);
+    json_decref(kept);
     return matches;
+}
+
+static json_t *list_values(json_t *object) {
+    json_t *list = spar_need(json_array());
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        json_array_append(list, value);
+    }
+    return list;
 }
 
 bool spar_report_run(const spar_results *results, json_t *summary, double replay_seconds,
@@ -150,8 +168,10 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
         spar_packed_claims(spar_table_claims(results)), "findings",
         spar_report_findings(results, sample), "tables",
         describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
-        "telling", matches));
-    if (replay_seconds > 0 && !spar_replays_save(folder, matches, error)) {
+        "telling", list_values(matches)));
+    bool is_saved = replay_seconds <= 0 || spar_replays_save(folder, matches, error);
+    json_decref(matches);
+    if (!is_saved) {
         json_decref(data);
         return false;
     }

@@ -1,7 +1,6 @@
 #include "tournaments/report/screening.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
@@ -132,10 +131,8 @@ static json_t *describe(const char *folder, const spar_fixture *fixture,
 }
 
 static json_t *show(spar_screening *screening, const char *folder, const spar_fixture *fixture,
-                    const spar_record *record, double expected_seconds) {
-    char key[24];
-    snprintf(key, sizeof key, "%" PRId64, fixture->id);
-    json_t *replay = json_incref(json_object_get(screening->kept, key));
+                    const spar_record *record, json_t *kept, double expected_seconds) {
+    json_t *replay = json_incref(kept);
     const char *note = find_objection(screening, fixture, expected_seconds);
     if (!note && !shows(replay, record)) {
         json_decref(replay);
@@ -155,12 +152,12 @@ static json_t *show(spar_screening *screening, const char *folder, const spar_fi
 }
 
 json_t *spar_screening_show(spar_screening *screening, const char *folder,
-                            const spar_layout *layout, const spar_fixture *fixture,
+                            const spar_layout *layout, const spar_fixture *fixture, json_t *kept,
                             double expected_seconds) {
     spar_record *record = spar_new(1, spar_record_size(fixture->variant->rules));
     spar_error ignored;
     json_t *match = spar_scan_find(folder, layout, fixture, record, &ignored)
-                        ? show(screening, folder, fixture, record, expected_seconds)
+                        ? show(screening, folder, fixture, record, kept, expected_seconds)
                         : NULL;
     free(record);
     return match;
@@ -177,12 +174,11 @@ json_t *spar_replays_load(const char *folder) {
     return replays;
 }
 
-bool spar_replays_save(const char *folder, const json_t *matches, spar_error *error) {
+bool spar_replays_save(const char *folder, json_t *matches, spar_error *error) {
     json_t *replays = spar_need(json_object());
-    for (size_t i = 0; i < json_array_size(matches); i++) {
-        const json_t *match = json_array_get(matches, i);
-        char key[24];
-        snprintf(key, sizeof key, "%" PRId64, spar_json_get_integer(match, "match_id"));
+    const char *key;
+    json_t *match;
+    json_object_foreach(matches, key, match) {
         if (json_object_get(match, "replay")) {
             json_object_set(replays, key, json_object_get(match, "replay"));
         }

@@ -9,21 +9,21 @@ typedef struct spar_screening {
     double seconds; /* Of CPU time left. With none, only kept replays are used. */
     size_t bytes;   /* The most for one replay. */
     double move_timeout;
-    json_t *kept; /* Replays made before, by match number, or NULL. */
+
 } spar_screening;
 
 /* What SPAR_REPLAY_SECONDS says, or else `usual`. */
 double spar_screening_seconds(double usual);
 
 /* Describes a match of the folder, with its `replay` or else a `note` that says why it has none.
- * NULL if the folder lacks the match. */
+ * NULL if the folder lacks the match. `kept` is a replay made before, or NULL. */
 json_t *spar_screening_show(spar_screening *screening, const char *folder,
-                            const spar_layout *layout, const spar_fixture *fixture,
+                            const spar_layout *layout, const spar_fixture *fixture, json_t *kept,
                             double expected_seconds);
 
 /* A folder keeps its replays in a file, since `spar report` has no game to make them with. */
 json_t *spar_replays_load(const char *folder);
-/* Keeps those of a list of described matches. */
-bool spar_replays_save(const char *folder, const json_t *matches, spar_error *error);
+/* Keeps those of an object of described matches, under the same keys. */
+bool spar_replays_save(const char *folder, json_t *matches, spar_error *error);
 
 #endif

@@ -82,21 +82,24 @@ bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_
     return spar_report_write(folder, "compare", "What changed", data, error);
 }
 
-static json_t *show_finding(spar_screening *screening, const char *run, int64_t id,
+static json_t *show_finding(spar_screening *screening, const char *run, int64_t id, json_t *kept,
                             spar_registry *registry) {
     spar_error ignored;
     json_t *manifest = spar_manifest_load(run, &ignored);
     spar_tournament tournament = {0};
     spar_layout layout = {0};
     json_t *match = NULL;
-    if (manifest && spar_manifest_restore(manifest, registry, &tournament, &ignored) &&
+    if (manifest && !spar_manifest_import(manifest) &&
+        spar_manifest_restore(manifest, registry, &tournament, &ignored) &&
         spar_layout_init(&layout, &tournament, &ignored)) {
         spar_fixture fixture;
         spar_tournament_fixture(&tournament, id, &fixture);
         /* A match whose agents cannot be restored is still described. */
-        spar_manifest_restore_agents(manifest, &tournament, &fixture, &ignored);
+        if (registry) {
+            spar_manifest_restore_agents(manifest, &tournament, &fixture, &ignored);
+        }
         screening->move_timeout = tournament.move_timeout;
-        match = spar_screening_show(screening, run, &layout, &fixture, 0);
+        match = spar_screening_show(screening, run, &layout, &fixture, kept, 0);
     }
     spar_layout_free(&layout);
     spar_tournament_free(&tournament);
@@ -108,6 +111,7 @@ static json_t *show_finding(spar_screening *screening, const char *run, int64_t 
 static json_t *show_findings(const char *folder, const json_t *findings, spar_registry *registry,
                              double seconds) {
     json_t *matches = spar_need(json_object());
+    json_t *kept = spar_replays_load(folder);
     size_t count = json_array_size(findings);
     size_t shares = count < MOST_AUDIT_REPLAYS ? count : MOST_AUDIT_REPLAYS;
     size_t bytes = AUDIT_REPLAYS_BYTES / (shares ? shares : 1);
@@ -126,10 +130,12 @@ static json_t *show_findings(const char *folder, const json_t *findings, spar_re
             spar_path path = spar_path_join(folder, run);
             screening.seconds *= json_object_size(matches) < MOST_AUDIT_REPLAYS;
             json_object_set_new(matches, key.message,
-                                show_finding(&screening, path.text, id, registry));
+                                show_finding(&screening, path.text, id,
+                                             json_object_get(kept, key.message), registry));
         }
         json_object_set_new(finding, "match", json_string(key.message));
     }
+    json_decref(kept);
     return matches;
 }
 
@@ -146,9 +152,13 @@ bool spar_report_audit(const char *folder, spar_registry *registry, double repla
     if (!audit) {
         return false;
     }
-    json_object_set_new(
-        audit, "matches",
-        show_findings(folder, json_object_get(audit, "findings"), registry, replay_seconds));
+    json_t *matches =
+        show_findings(folder, json_object_get(audit, "findings"), registry, replay_seconds);
+    json_object_set_new(audit, "matches", matches);
+    if (registry && !spar_replays_save(folder, matches, error)) {
+        json_decref(audit);
+        return false;
+    }
     spar_error title;
     spar_error_set(&title, "Audit of %s", spar_json_get_string(audit, "game"));
     return spar_report_write(folder, "audit", title.message, audit, error);
