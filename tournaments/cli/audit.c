@@ -14,6 +14,7 @@
 #include "tournaments/config/variants.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/json_rows.h"
+#include "tournaments/studies/stop_signals.h"
 #include "tournaments/system/disk.h"
 
 #define DEFAULT_SECONDS 120
@@ -95,11 +96,7 @@ static spar_exit play(spar_call *call, spar_audit *audit) {
     spar_folder folder;
     spar_exit status = claim_folder(&folder, spar_out_folder(call, name).text, &call->error);
     audit->folder = folder.path.text;
-    /* A signal that comes between two runs then waits for the next, which obeys it. */
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
+    sigset_t signals = spar_stop_signals();
     sigprocmask(SIG_BLOCK, &signals, NULL);
     signal(SIGPIPE, SIG_IGN);
     if (status == SPAR_EXIT_DONE) {

@@ -6,6 +6,7 @@
 
 #include "core/json.h"
 #include "core/text.h"
+#include "tournaments/studies/stop_signals.h"
 #include "tournaments/system/disk.h"
 #include "tournaments/system/phrase.h"
 #include "tournaments/tune/moves.h"
@@ -24,21 +25,8 @@ static void close_attempt(spar_attempt *attempt) {
     spar_tournament_free(&attempt->tournament);
 }
 
-/* Between runs these are blocked, so that one waits for the next run or for this check. */
-static sigset_t stop_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGTERM);
-    struct sigaction hangup;
-    if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
-        sigaddset(&signals, SIGHUP);
-    }
-    return signals;
-}
-
 static bool take_stop_signal(void) {
-    sigset_t signals = stop_signals();
+    sigset_t signals = spar_stop_signals();
     return sigtimedwait(&signals, NULL, &(struct timespec){0, 0}) > 0;
 }
 
@@ -227,7 +215,7 @@ spar_exit spar_tuning_run(spar_tuning *tuning, const char *out) {
     if (status != SPAR_EXIT_DONE) {
         return status;
     }
-    sigset_t signals = stop_signals();
+    sigset_t signals = spar_stop_signals();
     sigset_t before;
     sigprocmask(SIG_BLOCK, &signals, &before);
     /* The record comes first: it is what marks the folder as a tuning's. */
