@@ -1,3 +1,5 @@
+#include "tournaments/runner/child.h"
+
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
@@ -8,7 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "tournaments/runner/child.h"
 #include "tournaments/system/system.h"
 
 enum { STACK_BYTES = 8 << 20, OPEN_FILES = 16384 };

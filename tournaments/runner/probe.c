@@ -1,4 +1,5 @@
 #include "tournaments/runner/probe.h"
+
 #include "tournaments/system/system.h"
 
 /* A game's functions take no context of ours, so this has to be global. Only a child process with
