@@ -33,6 +33,9 @@ target_compile_options(spar_flags INTERFACE
   -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
   -Wno-unused-parameter -Wno-missing-field-initializers
   $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> $<$<BOOL:${SPAR_WERROR}>:-Werror>)
+# With AVX2, as under -march=native, gcc 12 gives wrong answers for some loops that it vectorises
+# across an `if`. Going without that costs the games nothing.
+target_compile_options(spar_flags INTERFACE $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-if-convert>)
 if(SPAR_SANITIZE)
   add_compile_options(-fsanitize=${SPAR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SPAR_SANITIZE})

@@ -25,7 +25,11 @@ def tournaments(spar):
 @pytest.mark.parametrize(
     ("compiler", "kind", "flags"),
     # The sanitizers' build is clang's debug one, and it must meet every game's pinned hash.
-    [("gcc", "Debug", ""), ("clang", "Release", "-march=native")],
+    [
+        ("gcc", "Debug", ""),
+        ("gcc", "Release", "-march=native"),
+        ("clang", "Release", "-march=native"),
+    ],
 )
 def test_results_are_the_same_from_every_build(spar, compiler, kind, flags):
     build = TOP / f"build-{compiler}-{kind.lower()}"
