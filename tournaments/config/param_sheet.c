@@ -1,11 +1,14 @@
 #include "tournaments/config/param_sheet.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/text.h"
 #include "tournaments/config/spelling.h"
 #include "tournaments/system/system.h"
+
+enum { MOST_KEYS_COMPARED = 100000 };
 
 /* Excel saves a truth in the language of its menus. */
 static const char *plain_truth(const char *cell) {
@@ -16,6 +19,37 @@ static const char *plain_truth(const char *cell) {
                                                                                        : cell;
 }
 
+static bool set_number(spar_params *params, const spar_param *param, const char *path,
+                       const char *cell, char separator, spar_error *error) {
+    size_t length = strlen(cell);
+    bool has_sign = spar_string_ends(cell, "%");
+    /* Elsewhere 40% could be 40, 0.4, or two fifths of the value that it replaces. */
+    bool is_percent = has_sign && spar_string_ends(param->path, "percent");
+    spar_text number = {0};
+    spar_text_add(&number, "%.*s", (int)(length - is_percent), cell);
+    /* Many countries put a space before the sign. */
+    static const char *const spaces[] = {" ", "\xc2\xa0", "\xe2\x80\xaf"};
+    for (int i = 0; is_percent && i < SPAR_COUNT(spaces); i++) {
+        if (spar_string_ends(spar_text_string(&number), spaces[i])) {
+            number.length -= strlen(spaces[i]);
+            number.data[number.length] = '\0';
+        }
+    }
+    spar_text plain = {0};
+    bool ok = spar_sheet_number(spar_text_string(&number), separator, param, &plain, error)
+                  ? spar_params_set_text(params, path, spar_text_string(&plain), error)
+                  : SPAR_FAIL_AT(error, "%s", path);
+    if (!ok && has_sign && !is_percent) {
+        spar_error_set(error, "%s. Write the value itself, in a cell not formatted as a percentage",
+                       error->message);
+    } else if (!ok && !length) {
+        spar_error_set(error, "%s. To leave it as it is, delete the row", error->message);
+    }
+    spar_text_free(&number);
+    spar_text_free(&plain);
+    return ok;
+}
+
 bool spar_params_set_cell(spar_params *params, const char *path, const char *cell, char separator,
                           spar_error *error) {
     const spar_param *param = spar_params_entry(params, path);
@@ -23,12 +57,12 @@ bool spar_params_set_cell(spar_params *params, const char *path, const char *cel
         bool is_truth = param && param->type == SPAR_BOOL;
         return spar_params_set_text(params, path, is_truth ? plain_truth(cell) : cell, error);
     }
-    spar_text plain = {0};
-    bool ok = spar_sheet_number(cell, separator, param, &plain, error)
-                  ? spar_params_set_text(params, path, spar_text_string(&plain), error)
-                  : SPAR_FAIL_AT(error, "%s", path);
-    spar_text_free(&plain);
-    return ok;
+    return set_number(params, param, path, cell, separator, error);
+}
+
+bool spar_params_blame_column(const char *header, spar_error *error) {
+    return SPAR_FAIL(error, "%s. If the column '%.60s' holds remarks, start its header with '#'",
+                     error->message, header);
 }
 
 typedef struct keyed_table {
@@ -42,6 +76,7 @@ typedef struct sheet_job {
     spar_params *params;
     spar_speller speller;
     json_t *seen;
+    json_t *added; /* The keys of a keyed table's new rows. */
     int key_column;
     int value_column; /* -1 in a keyed table. */
     keyed_table table;
@@ -130,6 +165,9 @@ static bool read_keyed_row(sheet_job *job, const spar_sheet *sheet, spar_error *
     if (!claim(job, key, error) || !(has_row(job, key) || spar_sheet_check_name(key, error))) {
         return false;
     }
+    if (!has_row(job, key)) {
+        json_object_set_new(job->added, key, json_true());
+    }
     if (strchr(key, '.')) {
         return SPAR_FAIL(error, "the key '%.200s' may hold only letters, digits and underscores",
                          key);
@@ -142,7 +180,7 @@ static bool read_keyed_row(sheet_job *job, const spar_sheet *sheet, spar_error *
         if ((path.param || !spar_sheet_is_remark(sheet->names[i])) &&
             !spar_params_set_cell(job->params, path.text, sheet->cells[i], sheet->separator,
                                   error)) {
-            return false;
+            return path.param ? false : spar_params_blame_column(sheet->names[i], error);
         }
     }
     return has_row(job, key) ||
@@ -170,14 +208,49 @@ static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
                                 sheet->separator, error);
 }
 
+/* Numbered rows, as tier3 and tier4, are meant to look alike. */
+static bool is_slip(const char *key, const char *old) {
+    spar_nearest nearest = {.wanted = key};
+    int length = (int)strlen(key);
+    if (strpbrk(key, "0123456789") || abs(length - (int)strlen(old)) > 2) {
+        return false;
+    }
+    spar_nearest_offer(&nearest, old);
+    return nearest.distance <= 2 && 4 * nearest.distance <= length;
+}
+
+/* A misspelt key on a complete row would add a row, and leave the one that was meant unchanged. */
+static bool check_added(const sheet_job *job, spar_error *error) {
+    json_t *rows = json_object_get(job->params->rows, job->table.path);
+    if (json_object_size(job->added) * json_object_size(rows) > MOST_KEYS_COMPARED) {
+        return true;
+    }
+    const char *key;
+    const char *old;
+    json_t *unused;
+    json_object_foreach(job->added, key, unused) {
+        json_object_foreach(rows, old, unused) {
+            if (!json_object_get(job->seen, old) && is_slip(key, old)) {
+                return SPAR_FAIL(error,
+                                 "'%s' would be a new row of %s, but looks like a slip for '%s'. "
+                                 "If it is meant as a new one, give '%s' a row too",
+                                 key, job->table.path, old, old);
+            }
+        }
+    }
+    return true;
+}
+
 bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count,
                             spar_error *error) {
-    sheet_job job = {params, spar_speller_new(params), spar_need(json_object())};
+    sheet_job job = {params, spar_speller_new(params), spar_need(json_object()),
+                     spar_need(json_object())};
     spar_sheet sheet = {judge, on_row, &job,
                         .expected = "the columns 'parameter' and 'value', or a column named after "
                                     "one of the game's keyed tables"};
-    bool ok = spar_sheet_parse(&sheet, bytes, count, error);
+    bool ok = spar_sheet_parse(&sheet, bytes, count, error) && check_added(&job, error);
     spar_speller_free(&job.speller);
     json_decref(job.seen);
+    json_decref(job.added);
     return ok;
 }

@@ -13,4 +13,7 @@ bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count
 bool spar_params_set_cell(spar_params *params, const char *path, const char *cell, char separator,
                           spar_error *error);
 
+/* Adds to the error for a column that names no parameter how to mark it as remarks. It is false. */
+bool spar_params_blame_column(const char *header, spar_error *error);
+
 #endif

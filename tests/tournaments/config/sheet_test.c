@@ -12,6 +12,7 @@ static const spar_param table[] = {
     {"gold", SPAR_INT, "0", -10000000, 10000000, .flags = SPAR_PER_SEAT},
     {"rate", SPAR_REAL, "0", -1e7, 1e7},
     {"share", SPAR_REAL, "0", 0, 100},
+    {"tax_percent", SPAR_REAL, "0", 0, 100},
     {"units.*.price", SPAR_INT, NULL, -10000000, 10000000},
     {"units.*.topSpeed", SPAR_REAL, "1", -1e7, 1e7},
     {"units.*.can_fly", SPAR_BOOL, "false"},
@@ -158,12 +159,30 @@ TEST(a_sheet_that_could_be_misread_is_refused_with_the_line_and_the_cause) {
         {"unit,price,notes\r\nOrc,5,`a\r\nb`\r\n\r\nElf,x", "line 5: units.Elf.price: expected"},
         {"unit,price,Price\n", "line 1: the column 'Price' appears twice"},
         {"unit,prise\nOrc,5", "the nearest valid name is 'units.Orc.price'"},
+        {"unit,price,Why\nOrc,5,weak", "If the column 'why' holds remarks, start its header with"},
+        {"unit,price\nOrc,110%", "not formatted as a percentage"},
+        {"parameter,value\ngold,", "To leave it as it is, delete the row"},
+        {"unit,price\nOrck,5",
+         "'Orck' would be a new row of units, but looks like a slip for 'Orc'"},
         {"unit,price\n", "no rows under the header"},
         {"gold,5\n", "found no header row; expected the columns 'parameter' and 'value'"},
     };
     for (int i = 0; i < SPAR_COUNT(cases); i++) {
         CHECK_HAS(read_params(cases[i][0]), cases[i][1]);
     }
+}
+
+TEST(a_new_row_may_resemble_one_that_is_listed_or_differ_by_a_number) {
+    CHECK_TEXT(read_params("unit,price\nOrca,5\nOrc,"), "units.Orca.price=5");
+    CHECK_TEXT(read_params("unit,price\nOrc2,5"), "units.Orc2.price=5");
+}
+
+TEST(a_parameter_in_percent_may_have_the_sign) {
+    static const char *const cells[] = {"12.5%", "12,50 %", "12,5\xc2\xa0%"};
+    for (int i = 0; i < SPAR_COUNT(cells); i++) {
+        CHECK_TEXT(read_number("tax_percent", ';', cells[i]), "12.5");
+    }
+    CHECK_HAS(read_number("tax_percent", ';', "%"), "expected a number");
 }
 
 TEST(a_sheet_of_variants_has_a_row_for_each) {
@@ -176,6 +195,7 @@ TEST(a_sheet_of_variants_has_a_row_for_each) {
     CHECK_HAS(read_variants("name,gold\na,1\nTotal,1\n"),
               "line 3: 'Total' looks like a row of totals");
     CHECK_HAS(read_variants("name,glod\na,1\n"), "'glod'; the nearest valid name is 'gold'");
+    CHECK_HAS(read_variants("name,why\na,weak\n"), "If the column 'why' holds remarks");
 }
 
 typedef struct dialect {
