@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/encoding.h"
+#include "core/json.h"
 #include "tournaments/config/config.h"
 
 static long accepted;
@@ -30,9 +31,13 @@ spar_registry *fuzz_registry(void) {
 const spar_tournament *fuzz_tournament(void) {
     static spar_tournament tournament;
     spar_error error;
-    MUST(tournament.game ||
-         spar_config_read(&tournament, fuzz_registry(), FUZZ_FOLDER "/tournament.json",
-                          (const char *[]){NULL}, &error));
+    if (!tournament.game) {
+        const char *path = FUZZ_FOLDER "/tournament.json";
+        json_t *config = spar_json_load(path, &error);
+        MUST(config && spar_config_compile(&tournament, fuzz_registry(), config, path,
+                                           (const char *[]){NULL}, &error));
+        json_decref(config);
+    }
     return &tournament;
 }
 

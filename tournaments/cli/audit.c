@@ -10,6 +10,7 @@
 #include "tournaments/cli/print_audit.h"
 #include "tournaments/cli/running.h"
 #include "tournaments/cli/summary.h"
+#include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/variants.h"
 #include "tournaments/report/report.h"
@@ -26,7 +27,7 @@ static json_t *read_config(spar_call *call) {
     const spar_game_entry *game =
         spar_path_is_file(word) ? NULL : spar_registry_game(call->registry, word, &ignored);
     if (!game) {
-        return spar_json_load(word, &call->error);
+        return spar_call_load_config(call);
     }
     json_t *agents = json_array();
     for (const spar_script_entry *script = game->scripts; script; script = script->next) {
@@ -114,8 +115,9 @@ static spar_exit run(spar_call *call) {
     spar_audit audit = {call->registry, call->words[0], .subject = &running.tournament,
                         .began = spar_now(), .error = &call->error};
     json_t *config = spar_running_read(&running, call) ? read_config(call) : NULL;
-    if (config && spar_config_compile(&running.tournament, call->registry, config, call->words[0],
-                                      spar_call_values(call, "set"), &call->error)) {
+    if (config && spar_call_add_params(call, config) &&
+        spar_config_compile(&running.tournament, call->registry, config, call->words[0],
+                            spar_call_values(call, "set"), &call->error)) {
         audit.variant = pick_variant(call, &running.tournament);
     }
     audit.options = running.options;
@@ -137,6 +139,7 @@ static const spar_flag flags[] = {
     {"out", "DIR", .help = "the folder to write (results/<name>-audit)"},
     SPAR_THREADS_FLAG,
     SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
     {"for", "TIME", .help = "finish within about this long (2m, or no limit with --seeds)"},
     {"until", "HH:MM", .help = "finish by about this time of day"},
     {"seeds", "N", .help = "the most seeds for each of its runs"},

@@ -6,6 +6,7 @@
 #include "tournaments/cli/home.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/running.h"
+#include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/system/cores.h"
@@ -130,10 +131,12 @@ static spar_exit run(spar_call *call) {
     if (!spar_cluster_open(&running.cluster, spar_program_part("mpi.so").text, &call->error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    bool ready = spar_running_read(&running, call) &&
-                 spar_config_read(&running.tournament, call->registry, call->words[0],
-                                  spar_call_values(call, "set"), &call->error) &&
+    json_t *config = spar_running_read(&running, call) ? spar_call_load_config(call) : NULL;
+    bool ready = config && spar_call_add_params(call, config) &&
+                 spar_config_compile(&running.tournament, call->registry, config, call->words[0],
+                                     spar_call_values(call, "set"), &call->error) &&
                  read_shard(call, &running.tournament);
+    json_decref(config);
     /* Rank 0 speaks for all, and mpirun then ends with its status. */
     spar_exit status = SPAR_EXIT_DONE;
     if (running.cluster.rank > 0) {
@@ -152,6 +155,7 @@ static const spar_flag flags[] = {
     SPAR_THREADS_FLAG,
     {"seeds", "N", .help = "how many seeds to play, in place of the file's"},
     SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
     {"for", "TIME", .help = "stop on a whole seed after this long, as in 8h or 1h30m"},
     {"until", "HH:MM", .help = "stop on a whole seed at this time of day"},
     {"dry-run", .help = "check the file, and estimate matches, time and disk"},

@@ -8,6 +8,7 @@
 #include "tournaments/cli/print_tuning.h"
 #include "tournaments/cli/running.h"
 #include "tournaments/cli/summary.h"
+#include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
 #include "tournaments/system/phrase.h"
@@ -63,11 +64,13 @@ static spar_exit tune(spar_call *call, const spar_problem *problem, spar_run_opt
 static spar_exit run(spar_call *call) {
     spar_running running = {0};
     spar_problem problem = {0};
-    bool ok = spar_running_read(&running, call) &&
-              spar_problem_read(&problem, call->registry, call->words[0],
+    json_t *config = spar_running_read(&running, call) ? spar_call_load_config(call) : NULL;
+    bool ok = config && spar_call_add_params(call, config) &&
+              spar_problem_read(&problem, call->registry, config, call->words[0],
                                 spar_call_values(call, "set"), &call->error);
     spar_exit status = ok ? tune(call, &problem, running.options) : SPAR_EXIT_BAD_INPUT;
     spar_problem_free(&problem);
+    json_decref(config);
     return status;
 }
 
@@ -76,6 +79,7 @@ static const spar_flag flags[] = {
     SPAR_THREADS_FLAG,
     {"seeds", "N", .help = "how many seeds confirm the result, in place of the file's"},
     SPAR_SET_FLAG,
+    SPAR_PARAMS_FLAG,
     {"for", "TIME", .help = "finish within about this long, as in 10m"},
     {"until", "HH:MM", .help = "finish by about this time of day"},
     {"dry-run", .help = "check the file, and count the matches"},

@@ -184,6 +184,32 @@ static bool compile_variants(const reading *job) {
            spar_judging_read(tournament, job->config, job->error);
 }
 
+static bool read_head(reading *job) {
+    return spar_json_format(job->config, SPAR_CONFIG_FORMAT, job->error) &&
+           spar_json_object(job->config, SPAR_CONFIG_KEYS, job->error) && read_settings(job) &&
+           load_plugins(job) && read_game(job);
+}
+
+bool spar_config_params(spar_params *params, spar_registry *registry, json_t *config,
+                        const char *path, spar_error *error) {
+    spar_tournament tournament = {0};
+    reading job = {&tournament, registry, path, spar_path_folder(path), config, .error = error};
+    bool ok = read_head(&job) || SPAR_FAIL_AT(error, "%s", path);
+    *params = job.base;
+    json_object_del(config, "plugins");
+    spar_tournament_free(&tournament);
+    return ok;
+}
+
+void spar_config_add_params(json_t *config, json_t *source) {
+    json_t *sources = json_object_get(config, "params");
+    if (!json_is_array(sources)) {
+        sources = spar_need(json_pack("[O*]", sources));
+        json_object_set_new(config, "params", sources);
+    }
+    json_array_append_new(sources, spar_need(source));
+}
+
 bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, json_t *config,
                          const char *path, const char *const *assignments, spar_error *error) {
     *tournament = (spar_tournament){0};
@@ -191,25 +217,13 @@ bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, j
                    path,          spar_path_folder(path),
                    config,        .pinned = spar_need(json_object()),
                    .error = error};
-    bool ok = (spar_json_format(job.config, SPAR_CONFIG_FORMAT, error) &&
-               spar_json_object(job.config, SPAR_CONFIG_KEYS, error) && read_settings(&job) &&
-               load_plugins(&job) && read_game(&job) &&
-               spar_alternatives_read(&job.alternatives, job.config, &job.base, job.folder.text,
-                                      error)) ||
+    bool ok = (read_head(&job) && spar_alternatives_read(&job.alternatives, job.config, &job.base,
+                                                         job.folder.text, error)) ||
               SPAR_FAIL_AT(error, "%s", path);
     ok = ok && apply_assignments(&job, assignments) &&
          (compile_variants(&job) || SPAR_FAIL_AT(error, "%s", path));
     spar_alternatives_free(&job.alternatives);
     spar_params_free(&job.base);
     json_decref(job.pinned);
-    return ok;
-}
-
-bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
-                      const char *const *assignments, spar_error *error) {
-    *tournament = (spar_tournament){0};
-    json_t *config = spar_json_load(path, error);
-    bool ok = config && spar_config_compile(tournament, registry, config, path, assignments, error);
-    json_decref(config);
     return ok;
 }

@@ -2,6 +2,7 @@
 #ifndef SPAR_CONFIG_H
 #define SPAR_CONFIG_H
 
+#include "core/params.h"
 #include "tournaments/schedule/tournament.h"
 
 enum { SPAR_CONFIG_FORMAT = 1, SPAR_DEFAULT_SEEDS = 1000, SPAR_DEFAULT_MOVE_TIMEOUT = 60 };
@@ -13,13 +14,18 @@ enum { SPAR_CONFIG_FORMAT = 1, SPAR_DEFAULT_SEEDS = 1000, SPAR_DEFAULT_MOVE_TIME
 #define SPAR_MIN_MOVE_TIMEOUT 0.01
 #define SPAR_MAX_MOVE_TIMEOUT 1e6
 
-/* `assignments` are the "PATH=VALUE" of --set, ended by NULL. The file's plug-ins go into the
- * registry. Free the tournament even if this fails. */
-bool spar_config_read(spar_tournament *tournament, spar_registry *registry, const char *path,
-                      const char *const *assignments, spar_error *error);
-
-/* The same for a file's JSON. `path` gives its folder, its default name and its name in errors. */
+/* `path` gives the file's folder, its default name and its name in errors. `assignments` are the
+ * "PATH=VALUE" of --set, ended by NULL. The file's plug-ins go into the registry. Free the
+ * tournament even if this fails. */
 bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, json_t *config,
                          const char *path, const char *const *assignments, spar_error *error);
+
+/* The game's defaults under the file's "params". The plug-ins move from `config` into the registry.
+ * Free the parameters even if this fails. */
+bool spar_config_params(spar_params *params, spar_registry *registry, json_t *config,
+                        const char *path, spar_error *error);
+
+/* Takes `source`, an object or a path, and puts it last in the file's "params". */
+void spar_config_add_params(json_t *config, json_t *source);
 
 #endif

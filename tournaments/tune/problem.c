@@ -57,9 +57,7 @@ static bool read_params(spar_problem *problem, spar_error *error) {
         return SPAR_FAIL_EXPECTED(error, ranges, "an object of dotted paths, each with a range");
     }
     spar_params base;
-    bool ok = spar_game_defaults(problem->today.game, &base, error) &&
-              spar_params_read(&base, json_object_get(problem->config, "params"),
-                               spar_path_folder(problem->path).text, error);
+    bool ok = spar_config_params(&base, problem->registry, problem->config, problem->path, error);
     for (const char *const *set = problem->assignments; ok && *set; set++) {
         /* One may name a row that only a variant has. */
         spar_params_assign(&base, *set, error);
@@ -159,12 +157,12 @@ static bool read_tune(spar_problem *problem, spar_error *error) {
             SPAR_FAIL_AT(error, "budget"));
 }
 
-bool spar_problem_read(spar_problem *problem, spar_registry *registry, const char *path,
-                       const char *const *assignments, spar_error *error) {
-    *problem = (spar_problem){registry, path, assignments, spar_json_load(path, error),
+bool spar_problem_read(spar_problem *problem, spar_registry *registry, json_t *config,
+                       const char *path, const char *const *assignments, spar_error *error) {
+    *problem = (spar_problem){registry, path, assignments, json_incref(config),
                               .agents = spar_need(json_object())};
-    if (!problem->config || !spar_config_compile(&problem->today, registry, problem->config, path,
-                                                 assignments, error)) {
+    if (!spar_config_compile(&problem->today, registry, problem->config, path, assignments,
+                             error)) {
         return false;
     }
     if (!json_object_get(problem->config, "tune")) {
@@ -213,12 +211,7 @@ json_t *spar_problem_agent(const spar_problem *problem, const spar_pick *pick, c
 }
 
 static void apply_pick(json_t *config, const spar_problem *problem, const spar_pick *pick) {
-    json_t *sources = json_object_get(config, "params");
-    if (!json_is_array(sources)) {
-        sources = spar_need(json_pack("[O*]", sources));
-        json_object_set_new(config, "params", sources);
-    }
-    json_array_append_new(sources, spar_problem_params(problem, pick));
+    spar_config_add_params(config, spar_problem_params(problem, pick));
     const char *name;
     json_t *agent;
     json_object_foreach(problem->agents, name, agent) {

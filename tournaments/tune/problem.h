@@ -37,8 +37,8 @@ typedef struct spar_problem {
 } spar_problem;
 
 /* `assignments` are those of --set. Free the problem even if this fails. */
-bool spar_problem_read(spar_problem *problem, spar_registry *registry, const char *path,
-                       const char *const *assignments, spar_error *error);
+bool spar_problem_read(spar_problem *problem, spar_registry *registry, json_t *config,
+                       const char *path, const char *const *assignments, spar_error *error);
 void spar_problem_free(spar_problem *problem);
 
 /* The file's tournament with a pick's values, or as it stands for NULL. The targets follow its

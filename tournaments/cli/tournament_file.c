@@ -1,0 +1,102 @@
+#include "tournaments/cli/tournament_file.h"
+
+#include <stdio.h>
+
+#include "core/file.h"
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/cluster/launch.h"
+#include "tournaments/config/config.h"
+#include "tournaments/config/param_files.h"
+
+enum { MOST_CHANGES_SHOWN = 8 };
+
+json_t *spar_call_load_config(spar_call *call) {
+    const char *word = call->words[0];
+    json_t *config = spar_json_load(word, &call->error);
+    if (config) {
+        return config;
+    }
+    spar_error ignored;
+    if (spar_string_ends(word, ".csv")) {
+        spar_error_set(&call->error,
+                       "%s is a sheet, not a tournament file. Give both, as in: spar %s "
+                       "tournament.json --params %s",
+                       word, call->command->name, word);
+    } else if (!spar_path_is_file(word) && spar_registry_game(call->registry, word, &ignored)) {
+        spar_error_set(&call->error,
+                       "%s is a game, not a tournament file. Write one that holds {\"game\": "
+                       "\"%s\", \"agents\": [...]}, with agents from `spar list`",
+                       word, word);
+    }
+    return NULL;
+}
+
+static void add_value(spar_text *text, const char *before, const json_t *value) {
+    spar_text_add(text, "%s%s", before, value ? "" : "(none)");
+    if (value) {
+        spar_json_write(value, JSON_COMPACT, text);
+    }
+}
+
+/* A sheet of every parameter also undoes the file's own, such as its mode, and that must show. */
+static void tell_of_changes(const spar_params *before, const spar_params *after) {
+    json_t *paths = spar_need(json_copy(before->values));
+    json_object_update(paths, after->values);
+    spar_text text = {0};
+    int count = 0;
+    const char *path;
+    json_t *unused;
+    json_object_foreach(paths, path, unused) {
+        const json_t *was = json_object_get(before->values, path);
+        const json_t *now = json_object_get(after->values, path);
+        if (!json_equal(was, now) && count++ < MOST_CHANGES_SHOWN) {
+            spar_text_add(&text, "%s%s", count > 1 ? ", " : "", path);
+            add_value(&text, " from ", was);
+            add_value(&text, " to ", now);
+        }
+    }
+    if (count > MOST_CHANGES_SHOWN) {
+        spar_text_add(&text, ", and %d more", count - MOST_CHANGES_SHOWN);
+    }
+    fprintf(stderr, "spar: --params changes %s\n", count ? spar_text_string(&text) : "nothing");
+    spar_text_free(&text);
+    json_decref(paths);
+}
+
+/* Reads the files by themselves first, so that a slip in one is not blamed on the tournament. */
+static bool try_files(spar_call *call, json_t *config) {
+    spar_params before;
+    spar_params after = {0};
+    spar_error *error = &call->error;
+    bool ok = spar_config_params(&before, call->registry, config, call->words[0], error) &&
+              spar_params_copy(&after, &before, error);
+    for (const char *const *file = spar_call_values(call, "params"); ok && *file; file++) {
+        ok = spar_params_read_file(&after, *file, error) &&
+             (spar_path_is_file(*file) ||
+              SPAR_FAIL(error, "--params: %s is read more than once, so it cannot be a pipe",
+                        *file));
+    }
+    /* Defaults are no change. What is incomplete may be completed by a variant or by --set. */
+    spar_error ignored;
+    if (ok && spar_launch_read().rank == 0) {
+        if (spar_params_finish(&after, &ignored)) {
+            spar_params_finish(&before, &ignored);
+        }
+        tell_of_changes(&before, &after);
+    }
+    spar_params_free(&before);
+    spar_params_free(&after);
+    return ok;
+}
+
+bool spar_call_add_params(spar_call *call, json_t *config) {
+    const char *const *file = spar_call_values(call, "params");
+    if (*file && !try_files(call, config)) {
+        return false;
+    }
+    for (; *file; file++) {
+        spar_config_add_params(config, json_string_nocheck(spar_path_absolute(*file).text));
+    }
+    return true;
+}

@@ -1,0 +1,13 @@
+/* The tournament file that `run`, `audit` and `tune` are given, and their --params. */
+#ifndef SPAR_TOURNAMENT_FILE_H
+#define SPAR_TOURNAMENT_FILE_H
+
+#include "tournaments/cli/cli.h"
+
+/* Loads the file that the call's first word names, or gives NULL. */
+json_t *spar_call_load_config(spar_call *call);
+
+/* Puts the files of --params after the tournament's own "params", and says what they change. */
+bool spar_call_add_params(spar_call *call, json_t *config);
+
+#endif
