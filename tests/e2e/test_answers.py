@@ -97,6 +97,15 @@ def test_versus_answers_with_its_exit_status(spar):
     assert "nearest valid name is 'hold20'" in spar.refusal("versus", "pig", "hold02", "random")
 
 
+def test_versus_says_when_more_seeds_would_not_help(spar):
+    broken = "faulty:fault=illegal", "random", "--plugin", plugin("faulty")
+    printed = spar("versus", "pig", *broken, status=4).stdout
+    assert "mend the faults" in printed
+    assert "The difference is" not in printed
+    fixed = [spar.write(f"{name}.json", {"rules": [{"action": "3"}]}) for name in "ab"]
+    assert "rests on one seed" in spar("versus", "connect_four", *fixed, status=1).stdout
+
+
 def test_versus_takes_fresh_seeds_and_records_them(spar):
     first, second = (spar.json("versus", "pig", "hold20", "random") for _ in range(2))
     assert first["first_seed"] != second["first_seed"]

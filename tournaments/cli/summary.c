@@ -113,8 +113,17 @@ static void print_test(const spar_results *results, const json_t *stop) {
                agents[1].name, test->elo1);
         break;
     default:
+        if (results->conduct.any_withdrawn) {
+            printf("\nUndecided: mend the faults first.\n");
+            return;
+        }
         printf("\nUndecided: the test needs more seeds.\n");
         break;
+    }
+    if (results->stop.is_exact) {
+        printf("  That rests on one seed, and says little of other positions. To test those, give "
+               "the game\n  some chance: `spar describe %s` lists its parameters.\n",
+               results->tournament->game->table.name);
     }
     int64_t seeds = spar_json_get_integer(stop, "seeds");
     if (results->stop.verdict != SPAR_UNDECIDED && seeds < results->tally.seeds) {
