@@ -76,14 +76,17 @@ static void print_causes(const spar_stored runs[2], const json_t *comparison) {
 
 static void add_change(spar_text *table, const json_t *row, bool names_variants) {
     const char *verdict = spar_json_get_string(row, "verdict");
-    spar_text_add(table, "%s%s%s\t%s\t%.4g\t%.4g\t%+.3g\t", spar_json_get_string(row, "agent"),
+    spar_text_add(table, "%s%s%s\t%s\t%s\t%s\t%s\t", spar_json_get_string(row, "agent"),
                   names_variants ? ", in " : "",
                   names_variants ? spar_json_get_string(row, "variant") : "",
-                  spar_json_get_string(row, "column"), spar_json_get_number(row, "before"),
-                  spar_json_get_number(row, "after"), spar_json_get_number(row, "change"));
+                  spar_json_get_string(row, "column"),
+                  spar_phrase_figure(spar_json_get_number(row, "before"), 4).text,
+                  spar_phrase_figure(spar_json_get_number(row, "after"), 4).text,
+                  spar_phrase_change(spar_json_get_number(row, "change")).text);
     if (json_object_get(row, "change_lo")) {
-        spar_text_add(table, "%+.3g to %+.3g", spar_json_get_number(row, "change_lo"),
-                      spar_json_get_number(row, "change_hi"));
+        spar_text_add(table, "%s to %s",
+                      spar_phrase_change(spar_json_get_number(row, "change_lo")).text,
+                      spar_phrase_change(spar_json_get_number(row, "change_hi")).text);
     }
     spar_text_add(table, "\t%s\n", strcmp(verdict, "changed") == 0 ? "" : verdict);
 }

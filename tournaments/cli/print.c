@@ -6,6 +6,7 @@
 
 #include "core/json.h"
 #include "core/text.h"
+#include "tournaments/system/phrase.h"
 #include "tournaments/system/system.h"
 
 enum { MAX_COLUMNS = 32 };
@@ -94,6 +95,7 @@ void spar_print_lines(const json_t *lines, const char *indent) {
 
 void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high) {
     if (low && high && !json_equal(low, high)) {
-        spar_text_add(out, " (%.4g to %.4g)", json_number_value(low), json_number_value(high));
+        spar_text_add(out, " (%s to %s)", spar_phrase_figure(json_number_value(low), 4).text,
+                      spar_phrase_figure(json_number_value(high), 4).text);
     }
 }

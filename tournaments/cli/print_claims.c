@@ -23,7 +23,7 @@ static void add_figure(spar_text *table, const json_t *row) {
         value = NULL;
     }
     if (value) {
-        spar_text_add(table, "%.4g", json_number_value(value));
+        spar_text_add(table, "%s", spar_phrase_figure(json_number_value(value), 4).text);
     }
     spar_add_bounds(table, low, high);
     if (spar_json_says(row, "basis", "observed")) {

@@ -37,7 +37,8 @@ static void add_interval(spar_text *table, const json_t *row, const char *key) {
     const json_t *low = json_object_get(interval, "lo");
     const json_t *high = json_object_get(interval, "hi");
     spar_text_add(table, "\t  %-6s  ", key);
-    spar_text_add(table, value ? "%.4g" : "no value", json_number_value(value));
+    spar_text_add(table, "%s",
+                  value ? spar_phrase_figure(json_number_value(value), 4).text : "no value");
     spar_add_bounds(table, low, high);
     spar_text_add(table, "\n");
 }

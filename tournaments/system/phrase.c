@@ -51,3 +51,19 @@ spar_phrase spar_phrase_rate(double a_second) {
     }
     return phrase;
 }
+
+spar_phrase spar_phrase_figure(double value, int digits) {
+    if (fabs(value) >= 999.5 && fabs(value) < 1e15) {
+        return spar_phrase_count(llround(value));
+    }
+    spar_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
+    return phrase;
+}
+
+spar_phrase spar_phrase_change(double value) {
+    spar_phrase phrase;
+    snprintf(phrase.text, sizeof phrase.text, "%s%s", signbit(value) ? "" : "+",
+             spar_phrase_figure(value, 3).text);
+    return phrase;
+}

@@ -49,7 +49,8 @@ static void note_progress(spar_tuning *tuning) {
     const spar_reading *reading = &search->candidates[search->leader].reading;
     for (int i = 0; i < tuning->problem->target_count; i++) {
         if (isfinite(reading->figures[i].value)) {
-            spar_text_add(&line, "%s%.4g", i ? ", " : ", at ", reading->figures[i].value);
+            spar_text_add(&line, "%s%s", i ? ", " : ", at ",
+                          spar_phrase_figure(reading->figures[i].value, 4).text);
         }
     }
     fprintf(stderr, "spar: %3d%% of the budget, %s candidates. Leading: %s\n",
