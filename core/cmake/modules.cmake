@@ -31,4 +31,8 @@ function(spar_add_module kind name)
   add_library(${target} OBJECT ${${kind}_${name}_files})
   target_compile_definitions(${target} PRIVATE SPAR_BUNDLED=spar_bundled_${kind}_${name})
   target_link_libraries(${target} PRIVATE spar_flags)
+  # So that gdb names the line on which a user's agent crashed.
+  if(kind STREQUAL "agent")
+    target_compile_options(${target} PRIVATE -g)
+  endif()
 endfunction()

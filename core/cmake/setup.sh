@@ -1,6 +1,24 @@
 # shellcheck shell=bash
 # Installing and building, for the launcher, tests/run and .ci/run.
 
+# spar_pulse DOING [SECONDS]: copies its input, and says every ten seconds that the work goes on.
+spar_pulse() {
+  local line status step='' began=$SECONDS told=$SECONDS
+  while :; do
+    status=0
+    IFS= read -r -t 1 line || status=$?
+    printf '%s' "$line"
+    ((status)) || echo
+    # Above 128 the wait ran out, and below it the input did.
+    ((status == 0 || status > 128)) || return 0
+    [[ ! $line =~ ^\[([0-9]+)/([0-9]+)\] ]] || step=", step ${BASH_REMATCH[1]} of ${BASH_REMATCH[2]}"
+    if ((SECONDS - told >= ${2:-10})); then
+      told=$SECONDS
+      echo "spar: still $1 after $((told - began))s$step" >&2
+    fi
+  done
+}
+
 # Installs the Debian packages that are missing. Each argument is PACKAGE=TEST, where TEST is a
 # command to find, a <header> to include, or empty to ask dpkg.
 spar_install() {
@@ -24,8 +42,12 @@ spar_install() {
   echo "spar: installing ${missing[*]}" >&2
   # One unreachable third-party source fails the update, but need not fail the install.
   "${admin[@]}" apt-get update -qq >&2 </dev/null || true
-  "${admin[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null </dev/null || {
+  (
+    set -o pipefail
+    "${admin[@]}" env DEBIAN_FRONTEND=noninteractive \
+      apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null |
+      spar_pulse installing >/dev/null
+  ) || {
     echo "spar: could not install ${missing[*]}" >&2
     exit 3
   }
@@ -44,6 +66,7 @@ spar_build() {
   shift 2
   mkdir -p "$build"
   (
+    set -o pipefail
     # Several commands may start at once, and only one may build.
     ! command -v flock >/dev/null || flock 9
     local log=$build/build.log generator=() targets
@@ -60,9 +83,10 @@ spar_build() {
     [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
     : >"$log"
     if { [[ -x $build/spar && $# == 0 ]] || cmake -S "$top" -B "$build" "${generator[@]}" "$@"; } &>>"$log" &&
-      cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}" &>>"$log"; then
+      cmake --build "$build" --parallel "$(nproc)" --target "${targets[@]}" 2>&1 |
+      spar_pulse building >>"$log"; then
       # Warnings in a user's own agent or game are worth seeing.
-      grep -A4 'warning:' "$log" >&2 || true
+      grep -A4 'warning:' "$log" | grep -vE '^(\[[0-9/]+\]|--$)' >&2 || true
     else
       grep -vE '^(\[[0-9/ %]+\]|-- |/usr/bin/|ninja:|: &&)' "$log" >&2 || true
       echo "spar: the build failed; the whole log is $log" >&2

@@ -10,6 +10,7 @@ spar_install_python() {
 
 # spar_python FOLDER REQUIREMENTS: makes a Python environment, or brings it up to date.
 spar_python() (
+  set -o pipefail
   # Several checks may want it at once, and only one may make it.
   exec 9<"$2"
   flock 9
@@ -21,7 +22,7 @@ spar_python() (
   spar_install_python
   echo "spar: installing the Python packages of $2" >&2
   python3 -m venv --clear "$1"
-  "$1/bin/pip" install -q --disable-pip-version-check -r "$2" >&2
+  "$1/bin/pip" install -q --disable-pip-version-check -r "$2" | spar_pulse installing >&2
   echo "$recipe" >"$1/recipe"
 )
 
