@@ -45,6 +45,8 @@ def _record(path: Path) -> tuple[bool, dict[str, Any]]:
     if not found:
         inside = sorted(file.parent.name for file in path.glob("*/run.json"))
         hint = f"; these folders in it do: {', '.join(inside[:10])}" if inside else ""
+        if not path.is_absolute() and not path.exists() and (".." / path).is_dir():
+            hint = f" in {Path.cwd()}, but {'..' / path} is one"
         what = "has no run.json or audit.json" if path.is_dir() else "is no folder"
         raise SparError(f"{path} {what}{hint}")
     try:

@@ -18,14 +18,16 @@ from ._folder import param_column
 from ._results import Results
 
 __all__ = [
-    "changes", "lengths", "options", "pairs", "ratings", "seats", "sides", "standings", "sweep",
-    "timeline", "usage",
+    "changes", "grid", "lengths", "options", "pairs", "ratings", "seats", "sides", "standings",
+    "sweep", "timeline", "usage",
 ]  # fmt: skip
 
 # The report's colours, which stay apart for the colour-blind.
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#70452a", "#7b828b")
 _MARKERS = "osD^vP<X>"
+_DASHES = ("-", "--", ":", "-.")
 _GREY = "#7b828b"
+_SCORE = ["score_lo", "score", "score_hi"]
 
 
 def _text(name: object) -> str:
@@ -173,16 +175,16 @@ def changes(
     return _intervals(frame, "agent", "change", 0, f"Change in {column}, with its interval", ax)
 
 
-def _heat(grid: pd.DataFrame, shades: pd.DataFrame, colours: str, ax: Axes, form: str) -> None:
+def _heat(table: pd.DataFrame, shades: pd.DataFrame, colours: str, ax: Axes, form: str) -> None:
     """`shades` run from 0 to 1."""
     palette = plt.get_cmap(colours)
     ax.imshow(shades.to_numpy(float), cmap=palette, vmin=0, vmax=1, aspect="auto")
-    columns = [_text(name) for name in grid.columns]
+    columns = [_text(name) for name in table.columns]
     ax.set_xticks(range(len(columns)), columns, rotation=30, ha="right", rotation_mode="anchor")
-    ax.set_yticks(range(len(grid)), [_text(name) for name in grid.index])
+    ax.set_yticks(range(len(table)), [_text(name) for name in table.index])
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    for (y, x), value in np.ndenumerate(grid.to_numpy(float)):
+    for (y, x), value in np.ndenumerate(table.to_numpy(float)):
         if not np.isnan(value) and len(columns) <= 16:
             is_dark = sum(palette(shades.to_numpy(float)[y, x])[:3]) < 1.5
             ink = "white" if is_dark else "black"
@@ -198,10 +200,10 @@ def pairs(
     rank = {name: place for place, name in enumerate(order)}
     frame = frame.sort_values("agent", key=lambda names: names.map(rank), kind="stable")
     frame = frame.assign(row=_labels(frame, "agent", "run", "variant"))
-    grid = frame.pivot(index="row", columns="opponent", values="score")
-    grid = grid.loc[list(frame["row"].unique()), [name for name in order if name in grid]]
-    ax = _axes(ax, "Score of each row against each column", 1.8 + 0.4 * len(grid))
-    _heat(grid, grid, "RdBu", ax, ".2f")
+    table = frame.pivot(index="row", columns="opponent", values="score")
+    table = table.loc[list(frame["row"].unique()), [name for name in order if name in table]]
+    ax = _axes(ax, "Score of each row against each column", 1.8 + 0.4 * len(table))
+    _heat(table, table, "RdBu", ax, ".2f")
     return ax
 
 
@@ -215,11 +217,11 @@ def usage(
     """How often each agent uses each tag in a match. Each tag is shaded by itself."""
     frame = _played(_pick(results.matches, run=run, variant=variant))
     uses = _pick(frame.filter(regex="^uses_")).rename(columns=lambda name: name[len("uses_") :])
-    grid = (
+    table = (
         uses.astype(float).groupby(_labels(frame, "run", "variant", "agent"), sort=False).mean().T
     )
-    ax = _axes(ax, "Mean uses in a match", 1.8 + 0.35 * len(grid))
-    _heat(grid, 0.8 * grid.div(grid.max(axis=1).clip(lower=1e-9), axis=0), "Blues", ax, ".1f")
+    ax = _axes(ax, "Mean uses in a match", 1.8 + 0.35 * len(table))
+    _heat(table, 0.8 * table.div(table.max(axis=1).clip(lower=1e-9), axis=0), "Blues", ax, ".1f")
     return ax
 
 
@@ -247,12 +249,27 @@ def lengths(
     return ax
 
 
-def _curves(ax: Axes, curves: dict[str, pd.DataFrame]) -> None:
+def _families(agents: list[str]) -> list[dict[str, Any]]:
+    """A style for each curve, given its agent. Those of one agent among others share a colour."""
+    names = list(dict.fromkeys(agents))
+    if len(names) in (1, len(agents)):
+        return [_style(number) for number in range(len(agents))]
+    ranks = [agents[:number].count(agent) for number, agent in enumerate(agents)]
+    return [
+        _style(rank)
+        | {"color": _style(names.index(agent))["color"], "linestyle": _DASHES[rank % len(_DASHES)]}
+        for agent, rank in zip(agents, ranks, strict=True)
+    ]
+
+
+def _curves(
+    ax: Axes, curves: dict[str, pd.DataFrame], styles: Sequence[dict[str, Any]] = ()
+) -> None:
     """Each frame is indexed by x, and has the low, middle and high values."""
     handles = []
     for number, curve in enumerate(curves.values()):
         low, middle, high = curve.to_numpy(float).T
-        style = _style(number)
+        style = styles[number] if styles else _style(number)
         ax.fill_between(curve.index, low, high, color=style["color"], alpha=0.15, linewidth=0)
         handles += ax.plot(curve.index, middle, markersize=4, **style)
     ax.grid(axis="y", alpha=0.25)
@@ -286,33 +303,88 @@ def timeline(
     return ax
 
 
-def sweep(results: Results, param: str | None = None, *, ax: Axes | None = None) -> Axes:
-    """Each agent's score against a parameter that differs between variants or runs."""
-    frame = _pick(results.standings.dropna(subset="score"))
-    swept = list(frame.filter(regex="^param_").columns)
+def _swept(results: Results) -> dict[str, str]:
+    """The column of each parameter that differs between variants or runs, and its path."""
+    variants = [each for config in results.configs.values() for each in config["variants"]]
+    paths = {param_column(path): path for each in variants for path in each["params"]}
+    columns = results.standings.filter(regex="^param_").columns
+    return {name: paths.get(name, name) for name in columns}
+
+
+def _column(swept: dict[str, str], param: str) -> str:
+    if not isinstance(param, str):
+        raise SparError("name one parameter; spar.plot.grid draws two")
+    for column in (param_column(param), param):
+        if column in swept:
+            return column
+    raise unknown("swept parameter", param, swept.values())
+
+
+def _miscount(wanted: str, swept: dict[str, str]) -> SparError:
+    names = ", ".join(swept.values()) or "none do"
+    return SparError(f"name {wanted} of the parameters that differ: {names}")
+
+
+def sweep(
+    results: Results, param: str | None = None, *, agent: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """Each agent's score, or one's, against a parameter that differs between variants or runs."""
+    frame = _pick(results.standings.dropna(subset="score"), agent=agent)
+    swept = _swept(results)
     if param is None and len(swept) != 1:
-        raise SparError(f"name one of the parameters that differ: {', '.join(swept) or 'none do'}")
-    column = swept[0] if param is None else param_column(param.removeprefix("param_"))
-    if column not in swept:
-        raise unknown("swept parameter", column, swept)
+        raise _miscount("one", swept)
+    column = next(iter(swept)) if param is None else _column(swept, param)
     frame = frame.dropna(subset=column)
+    others = [name for name in swept if name != column]
+    # Standings are in the order of score, which would shuffle the colours from chart to chart.
+    frame = frame.sort_values(["agent", *others], kind="stable")
     is_number = frame[column].dtype.kind in "if"
     x = frame[column].astype(float) if is_number else frame[column].map(_text)
-    frame = frame.assign(x=x).sort_values("x", kind="stable") if is_number else frame.assign(x=x)
-    others = [name for name in swept if name != column]
-    frame = frame.assign(
-        **{name: f"{name[len('param_') :]}=" + frame[name].astype(str) for name in others}
-    )
-    labels = _labels(frame, *others, "agent")
+    frame = frame.assign(x=x, **{n: f"{swept[n]}=" + frame[n].astype(str) for n in others})
+    labels = _labels(frame, "agent", *others) if others else frame["agent"]
     if frame.assign(label=labels).duplicated(["label", "x"]).any():
         labels = _labels(frame, "run", "variant", "agent")
+    parts = _groups(frame, labels)
     curves = {
-        name: part.set_index("x")[["score_lo", "score", "score_hi"]]
-        for name, part in _groups(frame, labels).items()
+        name: (part.sort_values("x") if is_number else part).set_index("x")[_SCORE]
+        for name, part in parts.items()
     }
-    ax = _axes(ax, "Score, with 95% interval")
-    _curves(ax, curves)
-    ax.set_xlabel(_text(param or column.removeprefix("param_")))
+    ax = _axes(ax, f"Score{f' of {agent}' if agent else ''}, with 95% interval")
+    _curves(ax, curves, _families([part["agent"].iloc[0] for part in parts.values()]))
+    ax.set_xlabel(_text(swept[column]))
     if frame[column].dtype.kind == "i":
         ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+    return ax
+
+
+def grid(
+    results: Results,
+    x: str | None = None,
+    y: str | None = None,
+    *,
+    agent: str | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """One agent's score over two parameters. Its colours mean the same for every agent."""
+    everyone = _pick(results.standings.dropna(subset="score"))
+    frame = _pick(everyone, agent=agent)
+    if frame["agent"].nunique() > 1:
+        raise SparError(f"give agent= one of: {', '.join(frame['agent'].unique())}")
+    swept = _swept(results)
+    named = [None if name is None else _column(swept, name) for name in (x, y)]
+    rest = [name for name in swept if name not in named]
+    if (None in named and len(swept) != 2) or (x is not None and named[0] == named[1]):
+        raise _miscount("two", swept)
+    across, up = (name or rest.pop(0) for name in named)
+    if frame.duplicated([across, up]).any():
+        raise SparError("a cell would hold several variants or runs, which differ in more")
+    table = frame.pivot(index=up, columns=across, values="score").iloc[::-1]
+    low, high = everyone["score"].min(), everyone["score"].max()
+    reach = np.maximum(frame["score_hi"] - frame["score"], frame["score"] - frame["score_lo"])
+    title = f"Score of {frame['agent'].iloc[0]}, with 95% intervals of up to ±{reach.max():.2f}"
+    ax = _axes(ax, title, 1.8 + 0.5 * len(table))
+    # Differences within the noise must not fill the whole range of colour.
+    shades = 0.8 * (table - low) / max(high - low, 4 * reach.max(), 1e-9)
+    _heat(table, shades, "Blues", ax, ".2f")
+    ax.set(xlabel=_text(swept[across]), ylabel=_text(swept[up]))
     return ax

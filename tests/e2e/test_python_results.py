@@ -198,6 +198,9 @@ def test_a_dict_takes_paths_from_the_current_folder_and_leaves_no_file(spar):
         (lambda: run(PIG).replay(999), "999"),
         (lambda: plot.timeline(run(PIG), "pionts"), "nearest valid name is 'points'"),
         (lambda: plot.sweep(run(PIG)), "none do"),
+        (lambda: plot.sweep(run(PIG), ["target", "max_turns"]), "plot.grid draws two"),
+        (lambda: plot.grid(run(PIG)), "give agent= one of"),
+        (lambda: plot.grid(run(PIG), agent="random"), "name two of the parameters"),
         (lambda: plot.standings(run(PIG), variant="bass"), "nearest valid name is 'base'"),
     ],
 )
@@ -242,6 +245,36 @@ def test_the_charts_draw_the_figures_of_the_tables():
     both = load([results, run({**DUEL, "name": "other"})])
     for chart in ("ratings", "seats", "sides", "pairs", "usage", "timeline", "sweep"):
         getattr(plot, chart)(both).figure.savefig(io.BytesIO(), dpi=30)
+
+
+def test_a_sweep_of_two_parameters_is_charted():
+    sweep = {"shrine.price": [160, 100], "king.hp": [3000, 500, 1000]}
+    results = run({**DUEL, "agents": ["spend", "income"], "sweep": sweep}, seeds=3)
+    scores = results.standings.set_index(["agent", "param_king_hp", "param_shrine_price"]).score
+    scores = scores.sort_index()
+    ax = plot.sweep(results, "shrine.price")
+    assert [label.get_text() for label in ax.get_legend().get_texts()] == [
+        f"{agent}, king.hp={hp}" for agent in ("income", "spend") for hp in (500, 1000, 3000)
+    ]
+    assert [y for line in ax.lines for y in line.get_ydata()] == list(scores)
+    assert len({line.get_color() for line in ax.lines}) == 2
+    assert len({(line.get_color(), line.get_linestyle()) for line in ax.lines}) == 6
+    assert len(plot.sweep(results, "king.hp", agent="spend").lines) == 2
+    ax = plot.grid(results, y="king.hp", agent="income")
+    assert (ax.get_xlabel(), ax.get_yticklabels()[0].get_text()) == ("shrine.price", "3000")
+    assert [cell.get_text() for cell in ax.texts] == [
+        f"{scores['income', hp, price]:.2f}" for hp in (3000, 1000, 500) for price in (100, 160)
+    ]
+    with pytest.raises(SparError, match=r"nearest valid name is 'king\.hp'"):
+        plot.sweep(results, "kin.hp")
+
+
+def test_a_run_in_the_folder_above_is_pointed_out(spar, monkeypatch):
+    run(PIG)
+    (spar.folder / "notebooks").mkdir()
+    monkeypatch.chdir("notebooks")
+    with pytest.raises(SparError, match=r"but \.\./results/pig is one"):
+        load("results/pig")
 
 
 @pytest.mark.slow
