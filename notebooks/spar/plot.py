@@ -380,8 +380,9 @@ def grid(
         raise SparError("a cell would hold several variants or runs, which differ in more")
     table = frame.pivot(index=up, columns=across, values="score").iloc[::-1]
     low, high = everyone["score"].min(), everyone["score"].max()
-    reach = np.maximum(frame["score_hi"] - frame["score"], frame["score"] - frame["score_lo"])
-    title = f"Score of {frame['agent'].iloc[0]}, with 95% intervals of up to ±{reach.max():.2f}"
+    reach = everyone[["score_lo", "score_hi"]].sub(everyone["score"], axis=0).abs().max(axis=1)
+    widest = reach[everyone["agent"] == frame["agent"].iloc[0]].max()
+    title = f"Score of {frame['agent'].iloc[0]}, with 95% intervals of up to ±{widest:.2f}"
     ax = _axes(ax, title, 1.8 + 0.5 * len(table))
     # Differences within the noise must not fill the whole range of colour.
     shades = 0.8 * (table - low) / max(high - low, 4 * reach.max(), 1e-9)

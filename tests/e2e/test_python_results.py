@@ -265,6 +265,9 @@ def test_a_sweep_of_two_parameters_is_charted():
     assert [cell.get_text() for cell in ax.texts] == [
         f"{scores['income', hp, price]:.2f}" for hp in (3000, 1000, 500) for price in (100, 160)
     ]
+    both = [ax, plot.grid(results, y="king.hp", agent="spend")]
+    sums = sum(each.images[0].get_array() for each in both)
+    assert sums.max() == pytest.approx(sums.min()), "a duel's two scores share one scale"
     with pytest.raises(SparError, match=r"nearest valid name is 'king\.hp'"):
         plot.sweep(results, "kin.hp")
 
