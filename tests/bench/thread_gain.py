@@ -4,6 +4,7 @@ import os
 import shutil
 import time
 
+from instructions import count
 from rig import Json, Rig
 
 ROUNDS = 5
@@ -17,13 +18,22 @@ WORKLOADS: dict[str, Json] = {
         "agents": ["spend", "income"],
     },
 }
-
-
-# The one agent takes about a thousand times as long over a match as the others.
+SLOW = "uct:iterations=1000"
+SLOWNESS = 1000
 UNEVEN: Json = {
     "game": "connect_four",
-    "agents": ["uct:iterations=500", *({"name": name, "type": "random"} for name in "abcde")],
+    "agents": [SLOW, *({"name": name, "type": "random"} for name in "abcde")],
 }
+
+
+def slowness(rig: Rig) -> float:
+    """How many times as many instructions a match takes with the slow agent as without."""
+    slow, quick = (
+        count(rig, {"game": "connect_four", "agents": agents, "seeds": 20, "timeline": 0})
+        for agents in ([SLOW, "random"], ["random"])
+    )
+    # Two agents play each seed from both seats.
+    return slow / 2 / quick
 
 
 def timed(rig: Rig, config: Json, seeds: int, processes: int) -> float:
@@ -64,3 +74,6 @@ def measure(rig: Rig) -> None:
             share_of_ideal(rig, config, seeds, (1, 2) if i % 2 else (2, 1)) for i in range(ROUNDS)
         ]
         rig.judge_shares(label, shares, TARGET)
+    times = slowness(rig)
+    figure = f"{times:,.0f} times the instructions of the others'"
+    rig.judge("  its matches", figure, f"at least {SLOWNESS:,}", times >= SLOWNESS)
