@@ -148,6 +148,19 @@ static void trace_back(const int16_t *before, int from, int to, spar_route *rout
     }
 }
 
+/* A bit for each side whose tile is cheaper to reach from here than it has been so far. Branches
+ * on these tests would be too hard to predict. */
+static inline unsigned cheaper_sides(const int16_t *links, const uint8_t *costs,
+                                     const uint16_t *spent, unsigned paid) {
+    unsigned sides = 0;
+#pragma GCC unroll 6
+    for (int side = 0; side < SPAR_HEX_SIDES; side++) {
+        unsigned step = costs[links[side]];
+        sides |= (unsigned)((paid + step < spent[links[side]]) & (step != SPAR_IMPASSABLE)) << side;
+    }
+    return sides;
+}
+
 bool spar_route_find(const spar_board *board, const uint8_t *costs, int from, int to, int limit,
                      spar_route *route) {
     const spar_whole_board *whole = spar_board_whole(board);
@@ -177,11 +190,12 @@ bool spar_route_find(const spar_board *board, const uint8_t *costs, int from, in
         if (paid + left[here] != at.total) {
             continue; /* It was opened again at a lower cost. */
         }
-#pragma GCC unroll 6
-        for (int side = 0; side < SPAR_HEX_SIDES; side++) {
-            int tile = whole->links[here][side];
+        const int16_t *links = whole->links[here];
+        for (unsigned sides = cheaper_sides(links, costs, spent, paid); sides; sides &= sides - 1) {
+            int tile = links[__builtin_ctz(sides)];
             unsigned cost = paid + costs[tile];
-            if (cost < spent[tile] && costs[tile] && cost + left[tile] <= most) {
+            /* On a small board, one neighbour may lie on two sides. */
+            if (cost < spent[tile] && cost + left[tile] <= most) {
                 assert(at.added + 1 < ENTRIES);
                 spent[tile] = (uint16_t)cost;
                 before[tile] = (int16_t)here;
