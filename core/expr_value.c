@@ -61,10 +61,11 @@ bool spar_expr_holds(const spar_expr *expr, const spar_value *slots) {
     const spar_expr *left = expr->left;
     const spar_expr *right = expr->right;
     if (spar_expr_compares(expr)) {
-        return left->is_text
-                   ? compare(expr->operation,
-                             strcmp(leaf(left, slots).text, leaf(right, slots).text), 0)
-                   : compare(expr->operation, operand(left, slots), operand(right, slots));
+        if (left->is_text) {
+            int order = strcmp(leaf(left, slots).text, leaf(right, slots).text);
+            return compare(expr->operation, order, 0);
+        }
+        return compare(expr->operation, operand(left, slots), operand(right, slots));
     }
     switch (expr->operation) {
     case AND:
