@@ -1,6 +1,6 @@
 /* Where the sites are and what each one reaches. Creeps walk straight at a steady pace, so all
  * geometry is settled here and a fight only compares ticks. */
-#include "lane_race.h"
+#include "rules.h"
 
 /* The middle of share `index` out of `count` equal shares of `size`. */
 static int middle(int index, int count, int size) {

@@ -1,6 +1,6 @@
 /* The parameters, whose defaults are in configs/games/lane_race.json. The ranges keep every sum of
  * gold, health and ticks within 32 bits. */
-#include "lane_race.h"
+#include "rules.h"
 
 enum { MILLION = 1000000, MAX_PAY = 10000, MAX_STEPS = 1000, MAX_PACE = 200, MAX_RELOAD = 10000 };
 

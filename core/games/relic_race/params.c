@@ -1,6 +1,6 @@
 /* The parameters, whose defaults are in configs/games/relic_race.json. The ranges keep health,
  * turns and the cost of a step within a byte. */
-#include "relic_race.h"
+#include "rules.h"
 
 enum { MAX_HP = 100, MAX_MOVE = 20, MAX_COST = 9, MAX_WARINESS = 20 };
 
