@@ -56,6 +56,8 @@ static void compile(void *data, spar_setup *setup) {
     td_declare_measures(r, setup);
 }
 
+#define LOOK_AHEAD "\"rollout\": \"balanced\", \"horizon\": 3000, \"margin\": 1"
+
 static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "tower_defense",
@@ -78,14 +80,12 @@ static const spar_game game = {
     .observe = td_observe,
     .scene = td_scene,
     .plan_features = td_plan_features,
-    .agent_defaults = "{\"mcts\": {\"iterations\": 20, \"rollout\": \"balanced\", \"horizon\": "
-                      "3000, \"margin\": 1,"
-                      " \"opponents\": \"rollout\"},"
-                      " \"flat_mc\": {\"iterations\": 16, \"rollout\": \"balanced\", \"horizon\": "
-                      "3000, \"margin\": 1},"
-                      " \"rhea\": {\"iterations\": 16, \"rollout\": \"balanced\", \"horizon\": "
-                      "3000, \"margin\": 1, \"length\": 2},"
-                      " \"rival\": {\"personality\": \"squire\"}}",
+    .agent_defaults =
+        "{\"mcts\": {\"iterations\": 20, \"opponents\": \"rollout\", \"race\": true, " LOOK_AHEAD
+        "},"
+        " \"flat_mc\": {\"iterations\": 16, " LOOK_AHEAD "},"
+        " \"rhea\": {\"iterations\": 16, \"length\": 2, " LOOK_AHEAD "},"
+        " \"rival\": {\"personality\": \"squire\"}}",
 };
 
 SPAR_EXPORT_GAME(&game);
