@@ -21,6 +21,11 @@ TEST(mcts_beats_every_lane_race_script) {
     }
 }
 
+TEST(mcts_beats_the_tuned_relic_race_script_on_a_third_of_its_budget) {
+    const char *tuned = "blocker:beacon_turn=14,fight_hp=5,guard_steps=1";
+    CHECK(test_score(test_rules("relic_race", NULL), "mcts:iterations=66", tuned, 10) > 0.55);
+}
+
 TEST(mcts_gains_from_more_budget_at_lane_race) {
     const spar_rules *rules = test_rules("lane_race", "{`mode`: `duel`}");
     CHECK(test_score(rules, "mcts:iterations=100", "mcts:iterations=10", 8) >= 0.65);
