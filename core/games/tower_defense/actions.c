@@ -3,42 +3,17 @@
 
 #include "tower_defense.h"
 
-/* `done` comes first. Then each site has a row of actions: the towers, `level` and the cards. In a
- * campaign each stage then has one: the tiers and `buy`. */
-static int row_length(const td_rules *r) {
-    return r->kind_count + 1 + r->card_count;
-}
-
-spar_action td_encode(const td_rules *r, td_order order) {
-    int row = 1 + order.where * row_length(r);
-    int stage_row = 1 + r->site_count * row_length(r) + order.where * (TIERS + 1);
-    switch (order.verb) {
-    case DO_BUILD:
-        return row + order.what;
-    case DO_LEVEL:
-        return row + r->kind_count;
-    case DO_CARD:
-        return row + r->kind_count + 1 + order.what;
-    case DO_PLAY:
-        return stage_row + order.what;
-    case DO_BUY:
-        return stage_row + TIERS;
-    default:
-        return 0;
-    }
-}
-
 td_order td_decode(const td_rules *r, spar_action action) {
     if (action-- == 0) {
         return (td_order){DO_DONE};
     }
-    int beyond = action - r->site_count * row_length(r);
+    int beyond = action - r->site_count * td_row_length(r);
     if (beyond >= 0) {
         int tier = beyond % (TIERS + 1);
         return (td_order){tier < TIERS ? DO_PLAY : DO_BUY, tier, beyond / (TIERS + 1)};
     }
-    int site = action / row_length(r);
-    int column = action % row_length(r);
+    int site = action / td_row_length(r);
+    int column = action % td_row_length(r);
     if (column < r->kind_count) {
         return (td_order){DO_BUILD, column, site};
     }
@@ -48,7 +23,7 @@ td_order td_decode(const td_rules *r, spar_action action) {
 
 static void declare_site(const td_rules *r, spar_setup *setup, int site) {
     char text[320];
-    for (int column = 0; column < row_length(r); column++) {
+    for (int column = 0; column < td_row_length(r); column++) {
         int card = column - r->kind_count - 1;
         const char *name = card >= 0    ? r->cards[card].name
                            : card == -1 ? "level"

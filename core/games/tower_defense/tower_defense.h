@@ -22,6 +22,39 @@ enum {
     EVENT_FIELD_FULL
 };
 
+/* An action is a verb and the site or stage that it is aimed at. */
+typedef enum td_verb { DO_DONE, DO_BUILD, DO_LEVEL, DO_CARD, DO_BUY, DO_PLAY } td_verb;
+typedef struct td_order {
+    td_verb verb;
+    int what;  /* The tower, card or tier. */
+    int where; /* The site or stage. */
+} td_order;
+
+/* `done` comes first. Then each site has a row of actions: the towers, `level` and the cards. In a
+ * campaign each stage then has one: the tiers and `buy`. */
+static inline int td_row_length(const td_rules *r) {
+    return r->kind_count + 1 + r->card_count;
+}
+
+static inline spar_action td_encode(const td_rules *r, td_order order) {
+    int row = 1 + order.where * td_row_length(r);
+    int stage_row = 1 + r->site_count * td_row_length(r) + order.where * (TIERS + 1);
+    switch (order.verb) {
+    case DO_BUILD:
+        return row + order.what;
+    case DO_LEVEL:
+        return row + r->kind_count;
+    case DO_CARD:
+        return row + r->kind_count + 1 + order.what;
+    case DO_PLAY:
+        return stage_row + order.what;
+    case DO_BUY:
+        return stage_row + TIERS;
+    default:
+        return 0;
+    }
+}
+
 static inline void td_emit(const td_state *s, spar_events *events, int kind, int seat, int subject,
                            int object, int value) {
     spar_event_emit(events, (spar_event){kind, s->head.ticks, seat, subject, object, value});
@@ -61,15 +94,8 @@ void td_begin_run(const td_rules *r, td_state *s, int stage, int tier, spar_even
 void td_finish_shopping(const td_rules *r, td_state *s, spar_events *events);
 int td_count_medals(const td_rules *r, const td_state *s);
 
-/* actions.c. An action is a verb and the site or stage that it is aimed at. */
-typedef enum td_verb { DO_DONE, DO_BUILD, DO_LEVEL, DO_CARD, DO_BUY, DO_PLAY } td_verb;
-typedef struct td_order {
-    td_verb verb;
-    int what;  /* The tower, card or tier. */
-    int where; /* The site or stage. */
-} td_order;
+/* actions.c */
 void td_declare_actions(td_rules *r, spar_setup *setup);
-spar_action td_encode(const td_rules *r, td_order order);
 td_order td_decode(const td_rules *r, spar_action action);
 int td_action_tags(const void *data, const spar_state *view, spar_action action, int *tags);
 
