@@ -156,7 +156,8 @@ TEST(the_solver_proves_a_win_and_stops_early) {
 }
 
 TEST(the_solver_keeps_out_of_chance_secrets_and_guessed_opponents) {
-    CHECK(!strstr(probe(test_rules("pig", "{`target`: 2}"), "mcts", "").notes, "proven"));
+    CHECK(
+        !strstr(probe(test_rules("pig", "{`target`: 2}"), "mcts:race=false", "").notes, "proven"));
     CHECK(!strstr(probe(dare_rules(true), "mcts", "left").notes, "proven"));
     CHECK(!strstr(probe(connect_four(), "mcts:opponents=rollout", "0 3 0 3 0 3").notes, "proven"));
 }

@@ -4,6 +4,7 @@
 static const char *const searches[] = {"uct:iterations=40",
                                        "mcts:iterations=40",
                                        "mcts:steps=300,widening=0.5,reuse=false",
+                                       "mcts:iterations=40,race=false",
                                        "flat_mc:iterations=40",
                                        "rhea:iterations=40,population=4,samples=2",
                                        "greedy:samples=3"};
@@ -215,7 +216,7 @@ TEST(every_option_runs_at_both_ends_of_its_range) {
 
 /* These change whenever a search is changed on purpose, but never with the compiler. */
 TEST(play_is_the_same_in_every_build) {
-    static const uint32_t pinned[] = {1476930488, 1858557435, 998307893,
+    static const uint32_t pinned[] = {1476930488, 3479632795, 1406780383, 1198487808,
                                       327402779,  2240960449, 1258794974};
     for (int i = 0; i < SPAR_COUNT(searches); i++) {
         uint64_t digest = 0;

@@ -215,7 +215,8 @@ static const spar_game game = {
     .scene = scene,
     .observe = observe,
     .agent_defaults =
-        "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1, \"reuse\": false},"
+        "{\"mcts\": {\"iterations\": 300, \"horizon\": 1, \"exploration\": 0.1, \"reuse\": false,"
+        " \"rollout\": \"hold20\", \"race\": true},"
         " \"flat_mc\": {\"iterations\": 300, \"horizon\": 1, \"rollout\": \"hold20\"},"
         " \"rhea\": {\"horizon\": 1, \"rollout\": \"hold20\", \"samples\": 25},"
         " \"greedy\": {\"samples\": 100}}",
