@@ -106,8 +106,7 @@ void spar_race_record(race *field, double value, double spent) {
     }
 }
 
-/* Above 0 for a move that beats the script's. Those that left come last, the earliest last of all.
- */
+/* Above 0 for a move that beats the script's. Those that left come last, in reverse order. */
 static double merit(const race *field, int index, double caution) {
     const entrant *it = &field->entrants[index];
     if (index >= field->running) {

@@ -33,8 +33,7 @@ static inline size_t race_size(const spar_rules *rules) {
 /* Enters the moves of the player's view. */
 void spar_race_begin(race *field, spar_player *player, const outlook *look);
 
-/* The next entrant has turned out to be one action alone, so others with that action add nothing.
- */
+/* The next entrant turned out to be one action alone, so others with that action add nothing. */
 void spar_race_drop_twins(race *field);
 
 /* Takes the next entrant's value. `spent` is the share of the budget that has gone, from 0 to 1. */

@@ -253,7 +253,9 @@ void spar_mcts_iterate(spar_player *player) {
     }
     search->iterations++;
     player->iterations++;
-    if (own->races && learns(&it, player->seat)) {
+    /* The last steps of a budget may stop short of where the others were judged on this sample. */
+    bool is_cut = own->steps && search->steps == own->steps && !spar_state_is_over(it.sim.state);
+    if (own->races && learns(&it, player->seat) && !is_cut) {
         spar_race_record(race_of(player), values[player->seat], budget_spent(own, search));
     }
 }

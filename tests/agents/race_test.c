@@ -8,6 +8,7 @@ enum { PICKS = 8, GOOD_PICK = 5, SHARED_LUCK = SPAR_ONE / 2 };
 typedef struct lottery_rules {
     int edge;
     int noise;
+    int waits;
 } lottery_rules;
 
 typedef struct lottery {
@@ -19,6 +20,7 @@ typedef struct lottery {
 static const spar_param params[] = {
     {"edge", SPAR_INT, "0", -10, 10, .help = "What the good pick adds, in hundredths."},
     {"noise", SPAR_INT, "0", 0, 20, .help = "The range of a pick's own luck, in hundredths."},
+    {"waits", SPAR_INT, "0", 0, 9, .help = "Steps after the pick, which change nothing."},
     {0},
 };
 
@@ -26,6 +28,7 @@ static void compile(void *data, spar_setup *setup) {
     lottery_rules *r = data;
     r->edge = spar_setup_int(setup, "edge") * SPAR_ONE / 100;
     r->noise = spar_setup_int(setup, "noise") * SPAR_ONE / 100;
+    r->waits = spar_setup_int(setup, "waits");
     spar_setup_shape(setup, 1, sizeof(lottery));
     spar_setup_stream(setup, "dice", offsetof(lottery, dice));
     for (int i = 0; i < PICKS; i++) {
@@ -39,7 +42,7 @@ static int legal(const void *data, const spar_state *view, spar_action *actions)
     for (int i = 0; i < PICKS; i++) {
         actions[i] = i;
     }
-    return PICKS;
+    return view->ticks ? 1 : PICKS;
 }
 
 static void apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
@@ -50,8 +53,12 @@ static void apply(const void *data, spar_state *state, spar_action action, spar_
     for (int i = 0; i <= action; i++) {
         own = spar_rng_below(&s->dice, r->noise + 1);
     }
-    s->score = SPAR_ONE / 8 + shared + own + (action == GOOD_PICK ? r->edge : 0);
-    spar_state_end(state, 0);
+    if (state->ticks == 0) {
+        s->score = SPAR_ONE / 8 + shared + own + (action == GOOD_PICK ? r->edge : 0);
+    }
+    if (state->ticks++ == r->waits) {
+        spar_state_end(state, 0);
+    }
 }
 
 static void result(const void *data, const spar_state *state, spar_result *results) {
@@ -134,6 +141,15 @@ TEST(a_race_keeps_to_a_budget_of_steps_and_to_a_ban) {
     const spar_rules *rules = lottery_with("{`edge`: 10}");
     CHECK_INT(probe(rules, "mcts:steps=33", "").iterations, 33);
     CHECK_INT(count_picks(rules, "mcts:ban=first", GOOD_PICK), 200);
+}
+
+/* A simulation takes two steps, so these budgets end inside one of the script's and of another's.
+ */
+TEST(a_simulation_that_the_steps_cut_short_does_not_count) {
+    const spar_rules *rules = lottery_with("{`edge`: 1, `waits`: 1}");
+    CHECK_INT(count_picks(rules, "mcts:steps=101", GOOD_PICK), 200);
+    CHECK_INT(count_picks(rules, "mcts:steps=103", GOOD_PICK), 200);
+    CHECK_INT(count_picks(rules, "mcts:steps=1", 0), 200);
 }
 
 TEST(a_race_needs_a_script) {
