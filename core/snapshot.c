@@ -1,5 +1,6 @@
 #include "core/snapshot.h"
 
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -62,6 +63,26 @@ static json_t *read_json(FILE *file, uint64_t length, spar_error *error) {
     return json;
 }
 
+/* Asked of a file without a footer. A library ends with its table of sections, so it has been cut
+ * if that is not whole, or if the start of the JSON follows. It would then load without its
+ * defaults, or kill the process that maps it. */
+static bool is_cut_short(FILE *file) {
+    static const char opening[] = "{\"format\":";
+    ElfW(Ehdr) head;
+    rewind(file);
+    if (fread(&head, sizeof head, 1, file) != 1 || memcmp(head.e_ident, ELFMAG, SELFMAG) != 0 ||
+        head.e_ehsize != sizeof head || !head.e_shoff) {
+        return false;
+    }
+    uint64_t last_byte = head.e_shoff + (uint64_t)head.e_shnum * head.e_shentsize - 1;
+    if (fseek(file, (long)last_byte, SEEK_SET) != 0 || fgetc(file) == EOF) {
+        return true;
+    }
+    char rest[sizeof opening - 1];
+    size_t count = fread(rest, 1, sizeof rest, file);
+    return count > 0 && memcmp(rest, opening, count) == 0;
+}
+
 bool spar_snapshot_read(const char *path, json_t **snapshot, spar_error *error) {
     FILE *file = fopen(path, "rbe");
     footer end;
@@ -69,8 +90,12 @@ bool spar_snapshot_read(const char *path, json_t **snapshot, spar_error *error) 
                    fread(&end, sizeof end, 1, file) == 1 &&
                    memcmp(end.magic, blank.magic, sizeof end.magic) == 0;
     *snapshot = has_end ? read_json(file, end.length, error) : NULL;
+    bool is_cut = file && !has_end && is_cut_short(file);
     if (file) {
         fclose(file);
+    }
+    if (is_cut) {
+        return SPAR_FAIL(error, "the file is cut short, or its end is damaged");
     }
     return !has_end || (*snapshot && spar_json_format(*snapshot, SNAPSHOT_FORMAT, error)) ||
            SPAR_FAIL_AT(error, "the snapshot's defaults");

@@ -9,7 +9,7 @@
 bool spar_snapshot_add(const spar_registry *registry, const spar_agent_entry *agent,
                        spar_text *library, spar_error *error);
 
-/* `snapshot` becomes NULL for a library that has no such end. */
+/* `snapshot` becomes NULL for a library that has no such end. A file cut short is refused. */
 bool spar_snapshot_read(const char *path, json_t **snapshot, spar_error *error);
 
 /* NULL if there is no snapshot, or if it did not know the game. */

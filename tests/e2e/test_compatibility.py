@@ -196,6 +196,16 @@ def test_an_old_snapshot_keeps_its_defaults_and_a_newer_one_is_refused(old):
     assert "damaged" in old.refusal("list", "--plugin", "bad.so")
 
 
+def test_a_snapshot_that_was_cut_short_is_refused(spar):
+    spar("snapshot", "random", "whole.so")
+    whole = (spar.folder / "whole.so").read_bytes()
+    code = whole.rindex(b'{"format":1,"game_defaults"')
+    for size in (len(whole) - 1, code + 1, code - 1, 1000):
+        spar.write("cut.so", whole[:size])
+        assert "cut.so: the file is cut short" in spar.refusal("list", "--plugin", "cut.so")
+    spar("list", "--plugin", spar.write("signed.so", whole[:code] + b"another tool's end"))
+
+
 def test_a_snapshot_keeps_the_games_defaults_and_their_scripts(spar):
     def defaults(iterations):
         options = {"flat_mc": {"iterations": iterations, "rollout": "heads"}}
