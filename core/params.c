@@ -9,6 +9,10 @@ static bool check_entry(const spar_param *param, spar_error *error) {
     if (param->type < SPAR_INT || param->type > SPAR_PERSONALITY) {
         return SPAR_FAIL(error, "it has no valid type");
     }
+    /* A later release will give these a meaning, which must not change a table that works now. */
+    if (param->reserved || (param->flags & ~(SPAR_PER_SEAT | SPAR_OPTIONAL))) {
+        return SPAR_FAIL(error, "it sets `reserved`, or a flag that does not exist");
+    }
     if (param->type == SPAR_CHOICE && !param->choices) {
         return SPAR_FAIL(error, "it has no choices");
     }

@@ -107,3 +107,15 @@ TEST(an_optional_column_is_listed_only_for_the_rows_that_give_it) {
     CHECK(!strstr(values, "units.a.jump"));
     CHECK_HAS(resolve("{}", "units.c.jump", "3"), "units.c.cost: missing");
 }
+
+TEST(a_table_may_not_use_what_is_kept_for_later_releases) {
+    static const spar_param tables[][2] = {{{"fog", SPAR_BOOL, "false", .reserved = "mine"}},
+                                           {{"fog", SPAR_BOOL, "false", .flags = 1U << 31}}};
+    for (int i = 0; i < SPAR_COUNT(tables); i++) {
+        spar_params params;
+        spar_error error = {""};
+        CHECK(!spar_params_init(&params, tables[i], "parameter", &error));
+        CHECK_HAS(error.message, "entry for fog: it sets `reserved`, or a flag");
+        spar_params_free(&params);
+    }
+}
