@@ -21,9 +21,17 @@ endif()
 
 # One object in which only the public names are global, so that no name inside a bundled game, now
 # or in a later release, can clash with a host's own.
+set(join ${CMAKE_LINKER} -r)
+if(CMAKE_INTERPROCEDURAL_OPTIMIZATION OR CMAKE_C_FLAGS MATCHES "-flto")
+  # Such objects hold no machine code yet, and only the compiler can finish them.
+  set(join ${CMAKE_C_COMPILER} -r -nostdlib -flto)
+  if(CMAKE_C_COMPILER_ID STREQUAL "GNU")
+    list(APPEND join -flinker-output=nolto-rel)
+  endif()
+endif()
 add_custom_command(
   OUTPUT libspar.o
-  COMMAND ${CMAKE_LINKER} -r -o libspar.o ${library_objects}
+  COMMAND ${join} -o libspar.o ${library_objects}
   COMMAND ${CMAKE_OBJCOPY} --localize-hidden --wildcard --localize-symbol=spar_bundled_* libspar.o
   DEPENDS ${library_objects} spar_shared
   COMMAND_EXPAND_LISTS VERBATIM)
