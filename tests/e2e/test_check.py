@@ -137,3 +137,7 @@ def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
 def test_a_match_that_would_take_long_is_checked_as_far_as_it_gets(spar):
     result = spar.json("check", "agent", "uct:iterations=2", "--game", "territory", "--seeds", 1)
     assert result["passed"]
+
+
+def test_json_says_how_many_seeds_a_game_got(spar):
+    assert spar.json("check", "game", "pig", "--seeds", 3)["seeds"] == 3

@@ -29,6 +29,7 @@ def test_a_sheet_has_every_parameter_and_changes_none(spar, game):
     ("game", "changes"),
     [
         ("lane_race", {"mode": "duel", "seat1.starting_gold": 7, "creeps.light.flying": True}),
+        ("lane_race", {"posts.flak": None}),
         (
             "tower_defense",
             {
@@ -53,3 +54,36 @@ def test_only_a_game_with_parameters_has_a_sheet(spar):
     assert "unknown game 'mcts'" in spar.refusal("describe", "mcts", "--csv")
     assert "not both" in spar.refusal("describe", "pig", "--csv", "--json")
     assert "no parameters" in spar.refusal("describe", "kuhn_poker", "--csv")
+
+
+def test_a_negative_range_needs_no_apostrophe(spar):
+    assert "\nbiomes.mountain.moisture,-1,from -10 to 10," in sheet(spar, "planet")
+
+
+def test_a_misspelt_row_is_blamed_on_its_line(spar):
+    lines = sheet(spar, "planet").splitlines()
+    at = next(n for n, line in enumerate(lines) if line.startswith("species.berry.main,"))
+    lines[at] = lines[at].replace("berry", "bery", 1)
+    spar.write("s.csv", "\n".join(lines))
+    spar.write("s.json", {"species.bery.awe": 1})
+    config = {"game": "planet", "agents": ["random"], "params": ["s.csv", {"species.berry.awe": 1}]}
+    place = f"s.csv: line {at + 1}"
+    for command, blamed in [
+        (("describe", "planet", "--params", "s.csv"), place),
+        (("run", spar.write("t.json", config)), place),
+        (("describe", "planet", "--params", "s.json"), "s.json"),
+    ]:
+        refusal = spar.refusal(*command)
+        assert f"{blamed} adds a row: species.bery." in refusal
+        assert "the nearest is 'berry'" in refusal
+
+
+def test_a_row_named_after_another_is_added_and_a_slip_is_not(spar):
+    def table(name):
+        text = f"post,price,hp,damage,air_damage,range,reload\n{name},9,9,9,9,9,9\n"
+        return "--params", spar.write("posts.csv", text)
+
+    for name in ("tier4", "tier10", "tier1b", "flak2", "flak_b"):
+        assert f"posts.{name}.price" in params(spar, "lane_race", *table(name))
+    for name, meant in (("teir2", "tier2"), ("flack", "flak")):
+        assert f"a slip for '{meant}'" in spar.refusal("describe", "lane_race", *table(name))

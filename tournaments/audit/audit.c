@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "tournaments/audit/findings.h"
 #include "tournaments/config/config.h"
+#include "tournaments/config/param_files.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/results/outline.h"
 
@@ -36,29 +37,10 @@ static const struct {
     {"the findings, with a stronger agent", spar_findings_recheck, 22},
 };
 
-/* Resolved values do not say which of the game's own rows were removed. */
 static json_t *resolved_params(const spar_audit *audit) {
-    const spar_params *own = &spar_rules_inner(spar_audit_rules(audit))->params;
-    json_t *removals = json_object();
-    spar_params defaults;
-    spar_error ignored;
-    spar_game_defaults(audit->subject->game, &defaults, &ignored);
-    const char *table;
-    json_t *keys;
-    json_object_foreach(defaults.rows, table, keys) {
-        const json_t *kept = json_object_get(own->rows, table);
-        const char *key;
-        json_t *unused;
-        json_object_foreach(keys, key, unused) {
-            char path[2 * SPAR_MAX_PARAM_PATH];
-            snprintf(path, sizeof path, "%s.%s", table, key);
-            if (kept && !json_object_get(kept, key)) {
-                json_object_set_new(removals, path, json_null());
-            }
-        }
-    }
-    spar_params_free(&defaults);
-    return spar_need(json_pack("[oO]", removals, own->values));
+    const spar_rules *rules = spar_audit_rules(audit);
+    return spar_need(
+        json_pack("[oO]", spar_params_removals(rules), spar_rules_inner(rules)->params.values));
 }
 
 bool spar_audit_prepare(spar_audit *audit, const json_t *config, const char *examiner,

@@ -170,7 +170,7 @@ spar_rules *spar_call_rules(spar_call *call, const char *game) {
     for (const char *const *text = spar_call_values(call, "set"); ok && *text; text++) {
         ok = spar_params_assign(&params, *text, error) || SPAR_FAIL_AT(error, "--set");
     }
-    spar_rules *rules = ok ? spar_rules_compile(call->registry, entry, &params, error) : NULL;
+    spar_rules *rules = ok ? spar_params_compile(call->registry, entry, &params, error) : NULL;
     spar_params_free(&params);
     return rules;
 }

@@ -67,7 +67,8 @@ static bool survives_compiling(spar_call *call, double move_timeout, spar_checks
     return survived;
 }
 
-static spar_exit check_game(spar_call *call, int seeds, double move_timeout, json_t *games) {
+static spar_exit check_game(spar_call *call, int seeds, double move_timeout, json_t *games,
+                            json_t **played) {
     spar_checks checks;
     if (!survives_compiling(call, move_timeout, &checks)) {
         report(call, call->words[1], &checks, games);
@@ -79,6 +80,7 @@ static spar_exit check_game(spar_call *call, int seeds, double move_timeout, jso
     }
     spar_check_game(&checks, rules, seeds ? seeds : GAME_SEEDS, seeds ? INFINITY : GAME_SECONDS,
                     move_timeout);
+    *played = json_integer(checks.seeds);
     if (!seeds && checks.seeds < GAME_SEEDS && spar_checks_passed(&checks)) {
         fprintf(stderr,
                 "spar: its matches are long, so %d seeds were checked; --seeds %d checks more\n",
@@ -141,12 +143,16 @@ static spar_exit run(spar_call *call) {
         return SPAR_EXIT_BAD_INPUT;
     }
     json_t *games = spar_need(json_object());
-    spar_exit status = (kind ? check_agent : check_game)(call, (int)seeds, move_timeout, games);
+    json_t *played = NULL;
+    spar_exit status = kind ? check_agent(call, (int)seeds, move_timeout, games)
+                            : check_game(call, (int)seeds, move_timeout, games, &played);
     if (status != SPAR_EXIT_BAD_INPUT && spar_call_value(call, "json")) {
-        spar_print_json(json_pack("{sb,sO}", "passed", status == SPAR_EXIT_DONE, "games", games));
+        spar_print_json(json_pack("{sb,sO*,sO}", "passed", status == SPAR_EXIT_DONE, "seeds",
+                                  played, "games", games));
     } else if (status != SPAR_EXIT_BAD_INPUT) {
         printf("\n%s %s.\n", call->words[1], status == SPAR_EXIT_DONE ? "passes" : "FAILS");
     }
+    json_decref(played);
     json_decref(games);
     return status;
 }

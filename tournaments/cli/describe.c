@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/config/param_files.h"
 #include "tournaments/results/cells.h"
 #include "tournaments/results/outline.h"
 
@@ -169,9 +170,16 @@ static bool print_sheet(const spar_rules *rules, spar_error *error) {
     puts("parameter,value,allowed,help");
     const char *path;
     json_t *value;
+    json_t *removals = spar_params_removals(rules);
+    json_object_foreach(removals, path, value) {
+        printf("%s,null,,Removes this row from the game.\n", path);
+    }
+    json_decref(removals);
     json_object_foreach(params->values, path, value) {
         const spar_param *param = spar_params_entry(params, path);
         spar_text allowed = {0};
+        /* A cell that began with a minus sign would need an apostrophe, which shows. */
+        spar_text_add(&allowed, "%s", has_range(param) && param->min < 0 ? "from " : "");
         add_allowed(&allowed, param);
         spar_text row = {0};
         spar_text_add(&row, "%s,", path);

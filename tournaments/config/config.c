@@ -130,7 +130,7 @@ static bool compile_variant(const reading *job, const spar_alternative *from, in
         json_object_get(from->source, "schedule") || json_object_get(from->source, "lineups");
     variant->name = spar_need(spar_pool_copy(pool, from->name));
     variant->rules =
-        spar_rules_compile(job->registry, job->tournament->game, &from->params, job->error);
+        spar_params_compile(job->registry, job->tournament->game, &from->params, job->error);
     if (!variant->rules) {
         return SPAR_FAIL_AT(job->error, "params");
     }

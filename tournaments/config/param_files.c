@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/config/param_sheet.h"
+#include "tournaments/system/system.h"
 
 static bool read_json(spar_params *params, const spar_text *bytes, spar_error *error) {
     json_t *object = spar_json_parse(bytes->data, bytes->length, error);
@@ -21,14 +22,91 @@ static bool is_json(const char *path, const spar_text *bytes) {
            bytes->data[strspn(bytes->data, " \t\r\n")] == '{';
 }
 
+/* A later source may complete a new row, so a misspelt one shows only when the rules are compiled.
+ * For that moment each is marked with its place, as the value of its key in `rows`. */
+static void mark_new_rows(spar_params *params, const json_t *before, const char *path) {
+    const char *table;
+    json_t *keys;
+    json_object_foreach(params->rows, table, keys) {
+        const char *key;
+        json_t *line;
+        json_object_foreach(keys, key, line) {
+            if (json_object_get(json_object_get(before, table), key)) {
+                continue;
+            }
+            spar_text place = {0};
+            spar_text_add(&place, "%s", path);
+            if (json_is_integer(line)) {
+                spar_text_add(&place, ": line %d", (int)json_integer_value(line));
+            }
+            json_object_set_new(keys, key,
+                                spar_need(json_string_nocheck(spar_text_string(&place))));
+            spar_text_free(&place);
+        }
+    }
+}
+
+static void blame_new_row(const spar_params *params, spar_error *error) {
+    const char *table;
+    json_t *keys;
+    json_object_foreach(params->rows, table, keys) {
+        size_t length = strlen(table);
+        if (!spar_string_starts(error->message, table) || error->message[length] != '.') {
+            continue;
+        }
+        const char *key = error->message + length + 1;
+        const json_t *place = json_object_getn(keys, key, strcspn(key, ".:"));
+        if (json_is_string(place)) {
+            spar_error_locate(error, "%s adds a row", json_string_value(place));
+            return;
+        }
+    }
+}
+
+spar_rules *spar_params_compile(const spar_registry *registry, const spar_game_entry *game,
+                                const spar_params *params, spar_error *error) {
+    spar_rules *rules = spar_rules_compile(registry, game, params, error);
+    if (!rules) {
+        blame_new_row(params, error);
+    }
+    return rules;
+}
+
+json_t *spar_params_removals(const spar_rules *rules) {
+    const spar_compiled *own = spar_rules_inner(rules);
+    json_t *removals = spar_need(json_object());
+    spar_params defaults;
+    spar_error ignored;
+    spar_game_defaults(own->entry, &defaults, &ignored);
+    const char *table;
+    json_t *keys;
+    json_object_foreach(defaults.rows, table, keys) {
+        const json_t *kept = json_object_get(own->params.rows, table);
+        const char *key;
+        json_t *unused;
+        json_object_foreach(keys, key, unused) {
+            char path[2 * SPAR_MAX_PARAM_PATH];
+            snprintf(path, sizeof path, "%s.%s", table, key);
+            if (kept && !json_object_get(kept, key)) {
+                json_object_set_new(removals, path, json_null());
+            }
+        }
+    }
+    spar_params_free(&defaults);
+    return removals;
+}
+
 bool spar_params_read_file(spar_params *params, const char *path, spar_error *error) {
     spar_text bytes = {0};
     bool ok = spar_file_read_bytes(path, SPAR_MAX_FILE_BYTES, &bytes, error);
     if (ok) {
+        json_t *before = spar_need(json_deep_copy(params->rows));
         ok = (is_json(path, &bytes)
                   ? read_json(params, &bytes, error)
                   : spar_params_read_sheet(params, bytes.data, bytes.length, error)) ||
              SPAR_FAIL_AT(error, "%s", path);
+        mark_new_rows(params, before, path);
+        json_decref(before);
     }
     spar_text_free(&bytes);
     return ok;

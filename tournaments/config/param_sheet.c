@@ -76,7 +76,8 @@ typedef struct sheet_job {
     spar_params *params;
     spar_speller speller;
     json_t *seen;
-    json_t *added; /* The keys of a keyed table's new rows. */
+    json_t
+        *added; /* For each keyed table, its new rows' keys and the lines that first name them. */
     int key_column;
     int value_column; /* -1 in a keyed table. */
     keyed_table table;
@@ -156,6 +157,35 @@ static bool has_row(const sheet_job *job, const char *key) {
     return json_object_get(json_object_get(job->params->rows, job->table.path), key) != NULL;
 }
 
+static void note_if_new(sheet_job *job, const char *table, const char *key, int line) {
+    if (json_object_get(json_object_get(job->params->rows, table), key)) {
+        return;
+    }
+    if (!json_object_get(job->added, table)) {
+        json_object_set_new(job->added, table, spar_need(json_object()));
+    }
+    json_object_set_new(json_object_get(job->added, table), key, json_integer(line));
+}
+
+static void note_row_of(sheet_job *job, const spar_spelling *path, int line) {
+    const char *star = path->param ? strstr(path->param->path, ".*.") : NULL;
+    if (!star) {
+        return;
+    }
+    const char *start = spar_params_exact_entry(job->params, path->text)
+                            ? path->text
+                            : spar_params_shared_path(path->text);
+    int length = (int)(star - path->param->path);
+    char table[SPAR_MAX_PARAM_PATH];
+    char key[SPAR_MAX_PARAM_PATH];
+    snprintf(table, sizeof table, "%.*s", length, path->param->path);
+    if (spar_string_starts(start, table) && start[length] == '.') {
+        snprintf(key, sizeof key, "%.*s", (int)strcspn(start + length + 1, "."),
+                 start + length + 1);
+        note_if_new(job, table, key, line);
+    }
+}
+
 static bool read_keyed_row(sheet_job *job, const spar_sheet *sheet, spar_error *error) {
     const char *key = spar_spell_key(&job->speller, job->table.path, sheet->cells[job->key_column]);
     /* Words alone on a row, which could not be a key, are a heading or a footnote. */
@@ -165,9 +195,7 @@ static bool read_keyed_row(sheet_job *job, const spar_sheet *sheet, spar_error *
     if (!claim(job, key, error) || !(has_row(job, key) || spar_sheet_check_name(key, error))) {
         return false;
     }
-    if (!has_row(job, key)) {
-        json_object_set_new(job->added, key, json_true());
-    }
+    note_if_new(job, job->table.path, key, sheet->line);
     if (strchr(key, '.')) {
         return SPAR_FAIL(error, "the key '%.200s' may hold only letters, digits and underscores",
                          key);
@@ -203,16 +231,37 @@ static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
         return read_keyed_row(job, sheet, error);
     }
     spar_spelling path = spar_spell(&job->speller, key);
+    note_row_of(job, &path, sheet->line);
     return claim(job, path.text, error) &&
            spar_params_set_cell(job->params, path.text, sheet->cells[job->value_column],
                                 sheet->separator, error);
 }
 
-/* Numbered rows, as tier3 and tier4, are meant to look alike. */
+static bool same_digits(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a += strcspn(a, "0123456789");
+        b += strcspn(b, "0123456789");
+        if (*a != *b || !*a) {
+            return *a == *b;
+        }
+    }
+}
+
+/* As tier4 is of tier3, tier1b of tier1, archer_b of archer, and map_b of map_a. */
+static bool is_sibling(const char *key, const char *old) {
+    size_t shared = 0;
+    while (key[shared] && key[shared] == old[shared]) {
+        shared++;
+    }
+    bool follows_mark = shared && strchr("_0123456789", key[shared - 1]);
+    return !same_digits(key, old) || (!old[shared] && key[shared] == '_') ||
+           (follows_mark && strlen(key + shared) == 1 && strlen(old + shared) <= 1);
+}
+
 static bool is_slip(const char *key, const char *old) {
     spar_nearest nearest = {.wanted = key};
     int length = (int)strlen(key);
-    if (strpbrk(key, "0123456789") || abs(length - (int)strlen(old)) > 2) {
+    if (abs(length - (int)strlen(old)) > 2 || is_sibling(key, old)) {
         return false;
     }
     spar_nearest_offer(&nearest, old);
@@ -222,19 +271,23 @@ static bool is_slip(const char *key, const char *old) {
 /* A misspelt key on a complete row would add a row, and leave the one that was meant unchanged. */
 static bool check_added(const sheet_job *job, spar_error *error) {
     json_t *rows = json_object_get(job->params->rows, job->table.path);
-    if (json_object_size(job->added) * json_object_size(rows) > MOST_KEYS_COMPARED) {
+    json_t *added = json_object_get(job->added, job->table.path);
+    if (job->value_column >= 0 ||
+        json_object_size(added) * json_object_size(rows) > MOST_KEYS_COMPARED) {
         return true;
     }
     const char *key;
     const char *old;
+    json_t *line;
     json_t *unused;
-    json_object_foreach(job->added, key, unused) {
+    json_object_foreach(added, key, line) {
         json_object_foreach(rows, old, unused) {
             if (!json_object_get(job->seen, old) && is_slip(key, old)) {
-                return SPAR_FAIL(error,
-                                 "'%s' would be a new row of %s, but looks like a slip for '%s'. "
-                                 "If it is meant as a new one, give '%s' a row too",
-                                 key, job->table.path, old, old);
+                return SPAR_FAIL(
+                    error,
+                    "line %d: '%s' would be a new row of %s, but looks like a slip for '%s'. "
+                    "If it is meant as a new one, give '%s' a row too",
+                    (int)json_integer_value(line), key, job->table.path, old, old);
             }
         }
     }
@@ -249,6 +302,11 @@ bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count
                         .expected = "the columns 'parameter' and 'value', or a column named after "
                                     "one of the game's keyed tables"};
     bool ok = spar_sheet_parse(&sheet, bytes, count, error) && check_added(&job, error);
+    const char *table;
+    json_t *lines;
+    json_object_foreach(job.added, table, lines) {
+        json_object_update_existing(json_object_get(params->rows, table), lines);
+    }
     spar_speller_free(&job.speller);
     json_decref(job.seen);
     json_decref(job.added);

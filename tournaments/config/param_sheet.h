@@ -5,7 +5,8 @@
 #include "core/params.h"
 #include "tournaments/config/sheet.h"
 
-/* CSV with the columns `parameter` and `value`, or a keyed table with a row for each key. */
+/* CSV with the columns `parameter` and `value`, or a keyed table with a row for each key. In
+ * `params->rows`, the key of each row that it adds gets the line as its value. */
 bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count,
                             spar_error *error);
 

@@ -147,6 +147,7 @@ static void on_row_end(int terminator, void *context) {
         r->cells[i] = cell;
         r->count = *cell ? i + 1 : r->count;
     }
+    r->sheet->line = r->row_line;
     r->sheet->filled = r->count;
     r->sheet->is_bare = width == 1;
     if (!r->failed && r->count > 0 && !is_comment(r)) {

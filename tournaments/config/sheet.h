@@ -26,6 +26,7 @@ typedef struct spar_sheet {
 
     /* For the two functions. */
     char separator;
+    int line; /* Where the row begins. */
     int columns;
     const char *const *names; /* In lower case, with "_" for spaces. */
     const char *const *cells; /* Trimmed, and "" where the row is short. */

@@ -3,6 +3,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/config/field.h"
+#include "tournaments/config/param_files.h"
 #include "tournaments/system/system.h"
 
 typedef struct reading {
@@ -104,7 +105,7 @@ static bool compile_rules(const reading *job, spar_venue *venue) {
     for (int seat = 0; ok && job->sides.count && seat < own->rules.seats; seat++) {
         ok = seat_side(&params, &job->sides.items[venue->sides[seat]], seat, job->error);
     }
-    venue->rules = ok ? spar_rules_compile(own->registry, own->entry, &params, job->error) : NULL;
+    venue->rules = ok ? spar_params_compile(own->registry, own->entry, &params, job->error) : NULL;
     spar_params_free(&params);
     return venue->rules && spar_venue_fits(job->variant, venue, job->error);
 }

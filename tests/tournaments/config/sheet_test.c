@@ -163,7 +163,7 @@ TEST(a_sheet_that_could_be_misread_is_refused_with_the_line_and_the_cause) {
         {"unit,price\nOrc,110%", "not formatted as a percentage"},
         {"parameter,value\ngold,", "To leave it as it is, delete the row"},
         {"unit,price\nOrck,5",
-         "'Orck' would be a new row of units, but looks like a slip for 'Orc'"},
+         "line 2: 'Orck' would be a new row of units, but looks like a slip for 'Orc'"},
         {"unit,price\n", "no rows under the header"},
         {"gold,5\n", "found no header row; expected the columns 'parameter' and 'value'"},
     };
