@@ -59,3 +59,16 @@ def test_a_pipe_or_a_games_name_is_refused_with_the_cause(spar):
     assert "pig is a game, not a tournament file" in spar.refusal("run", "pig")
     done = spar("run", spar.write("t.json", PIG), "--params", "/dev/stdin", input=SHEET, status=2)
     assert "cannot be a pipe" in done.stderr
+
+
+def test_it_says_when_the_sweep_wins(spar):
+    config = spar.write("t.json", {**PIG, "sweep": {"target": [10, 40]}})
+    done = spar("run", config, "--params", spar.write("s.csv", SHEET), "--dry-run")
+    assert "target from 30 to 20 (but the sweep wins), max_turns from 1000 to 500\n" in done.stderr
+
+
+def test_a_link_is_read_by_its_own_name_and_a_full_path_as_it_is(spar):
+    (spar.folder / "link.json").symlink_to(spar.write("blob", '// Short.\n{"target": 20}'))
+    sheet = spar.folder / spar.write("s.csv", "parameter,value\nmax_turns,500\n")
+    out = spar.run(PIG, "--params", "link.json", "--params", sheet)
+    assert played(out) == [{"target": 20, "max_turns": 500}]

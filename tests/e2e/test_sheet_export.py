@@ -87,3 +87,14 @@ def test_a_row_named_after_another_is_added_and_a_slip_is_not(spar):
         assert f"posts.{name}.price" in params(spar, "lane_race", *table(name))
     for name, meant in (("teir2", "tier2"), ("flack", "flak")):
         assert f"a slip for '{meant}'" in spar.refusal("describe", "lane_race", *table(name))
+
+
+def test_a_percent_sign_suits_a_name_with_percent_in_the_middle(spar):
+    file = spar.write("s.csv", "parameter,value\npile.decay_percent_per_minute,40%\n")
+    assert "\npile.decay_percent_per_minute,40," in sheet(spar, "territory", "--params", file)
+
+
+def test_a_large_derived_value_has_no_exponent(spar):
+    flags = "--set", "shrine.price=1000000", "--set", "shrine.income=1"
+    shown = spar("describe", "lane_race", *flags).stdout.split()
+    assert shown[shown.index("shrine_payback_round") + 1] == "1000000"

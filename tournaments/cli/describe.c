@@ -1,4 +1,5 @@
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "core/json.h"
@@ -134,7 +135,9 @@ static void print_game(const spar_rules *rules, const json_t *game) {
                 &table, "lrll");
     for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
         const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
-        spar_text_add(&table, "%s\t%.6g\t%s\n", item->name, item->value, item->help);
+        /* From a million on, six digits would need an exponent. */
+        spar_text_add(&table, fabs(item->value) < 999999.5 ? "%s\t%.6g\t%s\n" : "%s\t%.0f\t%s\n",
+                      item->name, item->value, item->help);
     }
     print_table("Derived values", &table, "lrl");
     for (int s = 0; s < SPAR_COUNT(sections); s++) {

@@ -40,7 +40,8 @@ static void add_value(spar_text *text, const char *before, const json_t *value) 
 }
 
 /* A sheet of every parameter also undoes the file's own, such as its mode, and that must show. */
-static void tell_of_changes(const spar_params *before, const spar_params *after) {
+static void tell_of_changes(const spar_params *before, const spar_params *after,
+                            const json_t *sweep) {
     json_t *paths = spar_need(json_copy(before->values));
     json_object_update(paths, after->values);
     spar_text text = {0};
@@ -54,6 +55,7 @@ static void tell_of_changes(const spar_params *before, const spar_params *after)
             spar_text_add(&text, "%s%s", count > 1 ? ", " : "", path);
             add_value(&text, " from ", was);
             add_value(&text, " to ", now);
+            spar_text_add(&text, "%s", json_object_get(sweep, path) ? " (but the sweep wins)" : "");
         }
     }
     if (count > MOST_CHANGES_SHOWN) {
@@ -83,7 +85,7 @@ static bool try_files(spar_call *call, json_t *config) {
         if (spar_params_finish(&after, &ignored)) {
             spar_params_finish(&before, &ignored);
         }
-        tell_of_changes(&before, &after);
+        tell_of_changes(&before, &after, json_object_get(config, "sweep"));
     }
     spar_params_free(&before);
     spar_params_free(&after);
@@ -96,7 +98,9 @@ bool spar_call_add_params(spar_call *call, json_t *config) {
         return false;
     }
     for (; *file; file++) {
-        spar_config_add_params(config, json_string_nocheck(spar_path_absolute(*file).text));
+        /* A link is not followed, since its own name says whether it is JSON. */
+        spar_path path = spar_path_join(spar_path_absolute(".").text, *file);
+        spar_config_add_params(config, json_string_nocheck(path.text));
     }
     return true;
 }

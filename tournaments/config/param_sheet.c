@@ -24,7 +24,8 @@ static bool set_number(spar_params *params, const spar_param *param, const char 
     size_t length = strlen(cell);
     bool has_sign = spar_string_ends(cell, "%");
     /* Elsewhere 40% could be 40, 0.4, or two fifths of the value that it replaces. */
-    bool is_percent = has_sign && spar_string_ends(param->path, "percent");
+    const char *dot = strrchr(param->path, '.');
+    bool is_percent = has_sign && strstr(dot ? dot : param->path, "percent");
     spar_text number = {0};
     spar_text_add(&number, "%.*s", (int)(length - is_percent), cell);
     /* Many countries put a space before the sign. */
