@@ -79,3 +79,11 @@ def test_a_recording_replays_without_the_person(spar):
 def test_a_tournament_refuses_it(spar):
     config = spar.write("c.json", {"game": "pig", "agents": ["human", "random"]})
     assert "needs the terminal" in spar.refusal("run", config)
+
+
+def test_a_benchmark_refuses_it(spar):
+    assert "needs the terminal" in spar.refusal("bench", "pig", "--agent", "human", "--for", "1s")
+
+
+def test_leaving_can_be_asserted(spar):
+    spar("play", "lane_race", "--agent", "human", "--assert", "status == 'quit'", input="")

@@ -129,8 +129,8 @@ static void suspect(const screening *job, const change *self, spar_query query,
     json_t *outcome = outcome_name(query);
     double points = 100 * spar_figure_mean(&effect);
     json_t *sentence =
-        json_sprintf("%s is a key number. From %g to %g, it %s the %s by %.0f points.", self->path,
-                     json_number_value(self->from), json_number_value(self->to),
+        json_sprintf("%s is a key number. From %.15g to %.15g, it %s the %s by %.0f points.",
+                     self->path, json_number_value(self->from), json_number_value(self->to),
                      points < 0 ? "lowers" : "raises", json_string_value(outcome), fabs(points));
     json_decref(outcome);
     json_t *detail = json_pack(

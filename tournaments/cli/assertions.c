@@ -61,7 +61,7 @@ static void name_seat(naming *job, const spar_showing *showing, const spar_recor
     text(job, prefix, "agent", showing->agents[seat]->name, NULL);
     text(job, prefix, "outcome", spar_outcome_name(own->result.outcome), "win|draw|loss|-");
     text(job, prefix, "status", spar_status_name((spar_status)own->status),
-         "ok|crash|timeout|illegal|opponent_fault|game_fault");
+         "ok|crash|timeout|illegal|opponent_fault|game_fault|quit");
 }
 
 static void name_all(naming *job, const spar_showing *showing, const spar_record *record) {

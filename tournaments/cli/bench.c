@@ -6,6 +6,7 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/clock.h"
 #include "tournaments/cli/print.h"
+#include "tournaments/config/field.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/system/phrase.h"
 
@@ -19,7 +20,7 @@ typedef struct rig {
 
 static bool rig_up(rig *self, spar_call *call, const spar_rules *rules, const char *spec) {
     self->agent = spar_agent_new(rules, spec, &call->error);
-    if (!self->agent) {
+    if (!self->agent || !spar_agent_plays_unattended(self->agent, &call->error)) {
         return SPAR_FAIL_AT(&call->error, "--agent %.60s", spec);
     }
     self->match.rules = rules;

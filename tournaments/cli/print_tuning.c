@@ -70,7 +70,8 @@ static void print_targets(const json_t *rows, int64_t seeds, bool names_variants
                           : spar_json_get_string(row, "verdict"),
                       name.message, *variant ? ", in " : "", variant);
         if (spar_json_says(row, "goal", "value")) {
-            spar_text_add(&table, "to be within %g of %g\n", spar_json_get_number(row, "tolerance"),
+            spar_text_add(&table, "to be within %.15g of %.15g\n",
+                          spar_json_get_number(row, "tolerance"),
                           spar_json_get_number(row, "value"));
         } else {
             spar_text_add(&table, "to %s\n", spar_json_get_string(row, "goal"));

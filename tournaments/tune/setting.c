@@ -102,7 +102,7 @@ static bool read_span(spar_setting *setting, const json_t *range, const spar_par
         return false;
     }
     if (!(max - min > 1e-9 * fmax(1, fabs(max)))) {
-        return SPAR_FAIL(error, "expected min, %g, to be below max, %g", min, max);
+        return SPAR_FAIL(error, "expected min, %.15g, to be below max, %.15g", min, max);
     }
     double current = json_number_value(setting->current);
     bool looks_whole = min == floor(min) && max == floor(max) && current == floor(current);
