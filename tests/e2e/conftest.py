@@ -9,6 +9,11 @@ from harness import Spar, processes_in, wait_for
 from playwright.sync_api import sync_playwright
 
 
+def pytest_configure():
+    """Started with `&` from a script, the tests and their children would ignore SIGINT."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
 @pytest.fixture
 def spar(tmp_path, request, monkeypatch):
     """Also proves, after every test, that no process outlived its command."""
