@@ -256,6 +256,7 @@ bool spar_results_flush(spar_results *results, spar_error *error) {
         return fail_on_matches(results, "write", error);
     }
     spar_hasher_add(results->hasher, buffer->data, buffer->length);
+    spar_write_behind(results->file, results->bytes, results->bytes + (int64_t)buffer->length);
     results->bytes += (int64_t)buffer->length;
     spar_text_clear(buffer);
     return ok;

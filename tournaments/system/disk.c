@@ -24,6 +24,21 @@ bool spar_write_all(int file, const void *bytes, size_t count) {
     return true;
 }
 
+/* Otherwise gigabytes of rows fill the cache, which slows each write, and the last sync has all of
+ * them to wait for. Both calls are hints: a failed write still shows in fdatasync. */
+void spar_write_behind(int file, int64_t before, int64_t after) {
+    enum { PIECE = 16 << 20, PIECES_KEPT = 8 };
+    if (before / PIECE == after / PIECE) {
+        return;
+    }
+    int64_t full = after / PIECE * PIECE;
+    int64_t old = full - (int64_t)PIECES_KEPT * PIECE;
+    (void)sync_file_range(file, 0, full, SYNC_FILE_RANGE_WRITE);
+    if (old > 0) {
+        (void)posix_fadvise(file, 0, old, POSIX_FADV_DONTNEED);
+    }
+}
+
 bool spar_file_replace(const char *path, const spar_text *content, spar_error *error) {
     if (content->failed) {
         return SPAR_FAIL_MEMORY(error);

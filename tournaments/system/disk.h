@@ -12,6 +12,10 @@
 /* False, with errno set, if not all of it was written. */
 bool spar_write_all(int file, const void *bytes, size_t count);
 
+/* Call when a file that only grows has gone from `before` bytes to `after`. It sends full pieces on
+ * their way to the disk, and lets the system's cache forget the older ones. */
+void spar_write_behind(int file, int64_t before, int64_t after);
+
 bool spar_file_replace(const char *path, const spar_text *content, spar_error *error);
 bool spar_file_replace_json(const char *path, const json_t *value, spar_error *error);
 
