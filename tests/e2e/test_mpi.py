@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import shutil
 import signal
 import subprocess
@@ -31,13 +32,19 @@ def contents(folder):
 
 
 def apart(spar, *commands):
-    """A job whose ranks each run a command of their own, in a folder of their own."""
-    words = []
+    """A job whose ranks each run a command of their own, in a folder of their own. Open MPI 5.0.7
+    crashes on its own form for that, with `:` between the commands."""
     for rank, command in enumerate(commands):
         (spar.folder / str(rank)).mkdir(exist_ok=True)
-        words += [":", "-n", "1", "--wdir", str(spar.folder / str(rank)), *spar.command(*command)]
+        spar.write(f"{rank}.sh", f"exec {shlex.join(spar.command(*command))}\n")
+    own = ["sh", "-c", 'cd "$OMPI_COMM_WORLD_RANK" && . "../$OMPI_COMM_WORLD_RANK.sh"']
     return subprocess.run(
-        MPIRUN + words[1:], stdin=subprocess.DEVNULL, capture_output=True, text=True, timeout=150
+        [*MPIRUN, "-n", str(len(commands)), *own],
+        cwd=spar.folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        text=True,
+        timeout=150,
     )
 
 
