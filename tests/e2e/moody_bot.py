@@ -19,6 +19,25 @@ def hang():
     time.sleep(600)
 
 
+def work(seconds):
+    until = time.process_time() + seconds
+    while time.process_time() < until:
+        pass
+
+
+def doze():
+    while True:
+        time.sleep(0.001)
+
+
+def delegate():
+    while True:
+        if os.fork() == 0:
+            work(0.001)
+            os._exit(0)
+        os.wait()
+
+
 def flood(stream, data):
     while True:
         os.write(stream, data)
@@ -61,6 +80,11 @@ def habits(legal):
         "close_output": ("act", lambda: (os.close(1), hang())),
         "close_input": ("act", lambda: (os.close(0), os.write(1, answer), hang())),
         "hang": ("act", hang),
+        "spin": ("act", lambda: work(600)),
+        "doze": ("act", doze),
+        "delegate": ("act", delegate),
+        "stop": ("act", lambda: os.kill(os.getpid(), signal.SIGSTOP)),
+        "work": ("act", lambda: work(0.03)),
         "half_line": ("act", lambda: (os.write(1, b'{"action"'), hang())),
         "endless_line": ("act", lambda: flood(1, b"x" * 65536)),
         "flood_output": ("act", lambda: flood(1, answer * 4000)),

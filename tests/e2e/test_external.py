@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -158,6 +159,10 @@ def test_a_file_that_is_no_program_is_a_crash(spar):
         ("exit_at_hello", "crash", "before it answered hello; its stderr ends: no model"),
         ("exit_at_start", "crash", "status 7"),
         ("hang", "timeout", "did not answer act within 0.5 s"),
+        ("spin", "timeout", "did not answer act"),
+        ("doze", "timeout", "did not answer act"),
+        ("delegate", "timeout", "did not answer act"),
+        ("stop", "timeout", "did not answer act"),
         ("breed_and_hang", "timeout", "did not answer act"),
         ("hang_at_hello", "timeout", "did not answer hello within 0.5 s"),
         ("never_read", "timeout", "has not read its input"),
@@ -202,6 +207,24 @@ def test_a_fault_gets_its_status_and_a_reason(spar, habit, status, reason):
 def test_plans_are_text(spar, plan, expected):
     agent = moody("say=" + json.dumps({"plan": plan}))
     assert expected in spar(*play(spar, agent, "--trace", game="lane_race")).stdout
+
+
+def test_waiting_for_a_core_is_not_the_bots_time(spar):
+    def share_one_core():
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
+
+    # Among these, 30 ms of work take about 200 ms.
+    spin = ["sh", "-c", "while :; do :; done"]
+    rivals = [
+        subprocess.Popen(spin, preexec_fn=share_one_core, start_new_session=True) for _ in range(6)
+    ]
+    try:
+        arguments = play(spar, moody("work"), "--move-timeout", 0.1, game="kuhn_poker")
+        assert "fault" not in spar.json(*arguments, preexec_fn=share_one_core)
+    finally:
+        for rival in rivals:
+            rival.kill()
+            rival.wait()
 
 
 def test_loading_has_a_limit_of_its_own(spar):
