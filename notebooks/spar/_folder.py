@@ -13,7 +13,7 @@ from . import _tables
 from ._errors import SparError
 from ._home import StrPath
 
-_FORMAT = 1
+_FORMATS = {"run.json": 2, "audit.json": 1}
 _GROWING = ("matches", "timeline")
 _TIMELINE_ROWS = 11
 
@@ -41,7 +41,7 @@ def param_column(path: str) -> str:
 
 
 def _record(path: Path) -> tuple[bool, dict[str, Any]]:
-    found = [name for name in ("run.json", "audit.json") if (path / name).is_file()]
+    found = [name for name in _FORMATS if (path / name).is_file()]
     if not found:
         inside = sorted(file.parent.name for file in path.glob("*/run.json"))
         hint = f"; these folders in it do: {', '.join(inside[:10])}" if inside else ""
@@ -51,7 +51,7 @@ def _record(path: Path) -> tuple[bool, dict[str, Any]]:
         raise SparError(f"{path} {what}{hint}")
     try:
         record = json.loads((path / found[0]).read_bytes())
-        is_newer = record["format"] > _FORMAT
+        is_newer = record["format"] > _FORMATS[found[0]]
     except (ValueError, KeyError, TypeError) as error:
         raise SparError(f"{path / found[0]} is damaged: {error}") from None
     if is_newer:

@@ -119,7 +119,7 @@ def test_compare_names_the_variant_that_changed_and_refuses_edited_rows(spar):
         "target: 100 to 9, in y\n  the variant z is only in a" in spar("compare", "a", "b").stdout
     )
     path = spar.folder / "b/matches.csv"
-    path.write_bytes(path.read_bytes().replace(b",win,1,1,", b",win,0,1,", 1))
+    path.write_bytes(path.read_bytes().replace(b",win,1.0,1,", b",win,0.0,1,", 1))
     assert "b/matches.csv: it has been changed" in spar.refusal("compare", "a", "b")
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 
+import pandas as pd
 import public_names
 import pytest
 import samples
@@ -51,14 +52,14 @@ def test_no_public_name_has_gone(spar):
 def test_a_results_folder_is_reported_whole(old, name):
     folder = old.folder / name
     rows = (folder / "matches.csv").read_bytes()
-    standings = cells(folder / "standings.csv", COUNTS)
+    standings = pd.read_csv(folder / "standings.csv", dtype={"score": float})[COUNTS]
     tables = sorted(folder.glob("*.csv"))
     for table in {table.name for table in tables} - {"matches.csv", "timeline.csv", "ids.csv"}:
         (folder / table).unlink()
     assert old.json("report", name)["finished"]
     assert set(folder.glob("*.csv")) >= set(tables)
     assert (folder / "matches.csv").read_bytes() == rows
-    assert cells(folder / "standings.csv", COUNTS) == standings
+    assert pd.read_csv(folder / "standings.csv")[COUNTS].equals(standings)
 
 
 def test_a_report_shows_the_replays_that_were_kept_and_drops_none(old, monkeypatch):

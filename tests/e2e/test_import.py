@@ -154,10 +154,10 @@ def test_a_spreadsheets_file_with_its_own_names(spar):
     for encoding in ("utf-16", "cp1252"):
         summary = bring(spar, text.encode(encoding), *flags)
         assert cells(spar, "pool", "seat", "agent", "side", "score", "metric_damage_hp") == [
-            "Dunes 0 Max elves 0 ",
-            "Dunes 1 Zoë elves 1 1234.5",
+            "Dunes 0 Max elves 0.0 ",
+            "Dunes 1 Zoë elves 1.0 1234.5",
             "Caves 0 Zoë orcs 0.5 0.25",
-            "Caves 1 Max elves 0.5 -3",
+            "Caves 1 Max elves 0.5 -3.0",
         ]
     assert cells(spar, "match_id", "source_match_id", table="ids") == ["0 x-2", "1 x-1"]
     assert "'tester' is left out: 'Ann' is not a number" in notes(summary)
@@ -182,16 +182,16 @@ def test_a_point_that_could_mark_thousands_is_not_guessed(spar):
     text = "match_id;agent;score;gold\n1;a;1;1.250\n2;a;{};980\n"
     assert "could mark thousands" in notes(bring(spar, text.format("0,5")))
     bring(spar, text.format("0.5"))
-    assert cells(spar, "metric_gold") == ["1.25", "980"]
+    assert cells(spar, "metric_gold") == ["1.25", "980.0"]
 
 
 def test_points_and_places_rank_a_table(spar):
     text = "match_id,agent,score\n1,a,30\n1,b,41.5\n1,c,-2\n2,a,7\n2,b,7\n2,c,3\n"
     assert "add --points score" in spar.refusal("import", spar.write("vp.csv", text))
-    ranked = ["2 loss 0", "1 win 1", "3 loss 0", "1 draw 0.5", "1 draw 0.5", "3 loss 0"]
+    ranked = ["2 loss 0.0", "1 win 1.0", "3 loss 0.0", "1 draw 0.5", "1 draw 0.5", "3 loss 0.0"]
     bring(spar, text, "--points", "score")
     assert cells(spar, "rank", "outcome", "score") == ranked
-    assert cells(spar, "metric_score")[:3] == ["30", "41.5", "-2"]
+    assert cells(spar, "metric_score")[:3] == ["30.0", "41.5", "-2.0"]
     bring(
         spar, "match_id,agent,place\n1,a,1\n1,b,0\n1,c,2\n2,a,0\n2,b,0\n2,c,1\n", "--rank", "place"
     )
@@ -213,7 +213,12 @@ def test_ids_that_start_again_need_a_second_column(spar):
     text = "variant,match_id,agent,score\nold,1,a,1\nold,1,b,0\nnew,1,a,0\nnew,1,b,1\n"
     assert "line 4: variant" in spar.refusal("import", spar.write("two.csv", text))
     bring(spar, text, "--match-id", "match_id", "--match-id", "variant")
-    assert cells(spar, "variant", "agent", "score") == ["old a 1", "old b 0", "new a 0", "new b 1"]
+    assert cells(spar, "variant", "agent", "score") == [
+        "old a 1.0",
+        "old b 0.0",
+        "new a 0.0",
+        "new b 1.0",
+    ]
 
 
 def test_a_fault_is_a_loss_and_withdraws_nobody(spar):

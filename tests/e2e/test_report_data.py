@@ -91,7 +91,7 @@ def test_the_telling_matches_are_the_closest_the_upset_and_the_comeback(spar):
     elo = {row["agent"]: float(row["elo"]) for row in read_csv(out / "standings.csv")}
     deficits = defaultdict(int)
     for row in read_csv(out / "timeline.csv"):
-        if row["score"] == "1" and row["tenth"] not in ("0", "10"):
+        if row["score"] == "1.0" and row["tenth"] not in ("0", "10"):
             match = int(row["match_id"])
             deficits[match] = max(deficits[match], -int(row["lead"]))
     merits = {

@@ -104,7 +104,7 @@ def test_a_folder_that_spar_did_not_write_is_refused(spar, name):
 
 
 def test_results_from_a_newer_spar_are_refused(spar, first):
-    edit_manifest(spar, lambda manifest: manifest.update(format=2))
+    edit_manifest(spar, lambda manifest: manifest.update(format=99))
     assert "needs a newer spar" in spar.refusal(*RUN)
     assert "needs a newer spar" in spar.refusal("replay", "out", 0)
 

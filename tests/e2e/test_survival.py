@@ -85,8 +85,8 @@ def test_a_torn_file_is_mended(spar, tear):
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda data: data.replace(b",win,1,1,", b",win,0,1,", 1),
-        lambda data: data.replace(b"\n", b"\r\n"),
+        lambda data: data.replace(b",win,1.0,1,", b",win,0.0,1,", 1),
+        lambda data: data.replace(b"\n", b"\r\n").replace(b".0,", b","),
         lambda data: b"\n".join(data.split(b"\n")[:9] + data.split(b"\n")[11:]),
     ],
     ids=["a value", "saved by a spreadsheet", "rows deleted"],

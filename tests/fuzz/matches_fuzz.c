@@ -1,5 +1,6 @@
-/* What a resumed run keeps of matches.csv is a prefix of it, in whole matches that can be counted.
- */
+/* What a resumed run keeps of matches.csv is a prefix of it, in whole matches that can be counted,
+ * and with LF for CRLF. */
+#include "core/text.h"
 #include "tests/fuzz/fuzz.h"
 #include "tournaments/results/conduct.h"
 #include "tournaments/results/scan.h"
@@ -33,15 +34,21 @@ bool fuzz_one(const spar_text *input) {
     const spar_tournament *tournament = fuzz_tournament();
     spar_error error;
     MUST(layout.variants || spar_layout_init(&layout, tournament, &error));
-    keeping kept = {input};
+    spar_text plain = {0};
+    for (size_t i = 0; i < input->length; i++) {
+        bool ends_line = i + 1 < input->length && memcmp(input->data + i, "\r\n", 2) == 0;
+        spar_text_append(&plain, input->data + i, !ends_line);
+    }
+    keeping kept = {&plain};
     spar_tally_init(&kept.tally, tournament);
     spar_conduct_init(&kept.conduct, tournament);
     spar_scan scan = {tournament, &layout, on_match, .context = &kept};
     FILE *file = fmemopen(input->data, input->length, "r");
     MUST(file && spar_scan_matches(&scan, file));
     MUST(scan.lines == (kept.bytes > 0) + kept.matches * tournament->variants[0].schedule.seats);
-    MUST(kept.bytes < input->length || !scan.has_damage);
+    MUST(kept.bytes < plain.length || !scan.has_damage);
     fclose(file);
+    spar_text_free(&plain);
     spar_tally_free(&kept.tally);
     spar_conduct_free(&kept.conduct);
     return kept.matches > 0;

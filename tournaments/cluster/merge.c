@@ -6,6 +6,7 @@
 #include "core/json.h"
 #include "tournaments/results/seed_reader.h"
 #include "tournaments/runner/runner.h"
+#include "tournaments/system/disk.h"
 
 typedef struct source {
     spar_seed_reader reader;
@@ -16,7 +17,8 @@ typedef struct source {
 } source;
 
 static void read_line(source *self) {
-    self->has_line = self->timeline && getline(&self->line, &self->capacity, self->timeline) > 0;
+    self->has_line =
+        self->timeline && spar_read_line(&self->line, &self->capacity, self->timeline) > 0;
 }
 
 static bool open_source(source *self, const spar_stored *shard, spar_error *error) {
@@ -35,16 +37,18 @@ static void close_source(source *self) {
 }
 
 /* False, with nothing copied, unless the shard has all the match's rows. */
-static bool copy_course(source *self, int64_t id, int seats, spar_timeline *timeline) {
+static bool copy_course(source *self, const spar_fixture *fixture, spar_timeline *timeline) {
+    const spar_rules *rules = fixture->variant->rules;
+    int64_t id = fixture->id;
     spar_text course = {0};
     int rows = 0;
     for (; self->has_line && strtoll(self->line, NULL, 10) <= id; read_line(self)) {
         if (strtoll(self->line, NULL, 10) == id && strchr(self->line, '\n')) {
-            spar_text_add(&course, "%s", self->line);
+            spar_timeline_copy_row(&course, rules, self->line);
             rows++;
         }
     }
-    bool is_whole = rows == seats * (SPAR_TENTHS + 1);
+    bool is_whole = rows == rules->seats * (SPAR_TENTHS + 1);
     if (is_whole) {
         spar_text_append(&timeline->buffer, course.data, course.length);
     }
@@ -63,8 +67,7 @@ static void add_seed(spar_merge *merge, source *self, spar_results *results) {
             spar_record_skip(record, fixture.variant->rules);
         }
         if (fixture.id < followed && record->ending >= 0) {
-            merge->courses_missing +=
-                !copy_course(self, fixture.id, record->seats, &results->timeline);
+            merge->courses_missing += !copy_course(self, &fixture, &results->timeline);
         }
         spar_results_add(results, &fixture, record);
     }

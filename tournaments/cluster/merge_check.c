@@ -116,6 +116,8 @@ bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *
         return false;
     }
     json_object_del(merge->whole.manifest, "shard");
+    json_object_set_new(merge->whole.manifest, "format", json_integer(SPAR_RESULTS_FORMAT));
+    merge->whole.tournament.stored_format = SPAR_RESULTS_FORMAT;
     merge->whole.tournament.shard = (spar_shard){0};
     return true;
 }

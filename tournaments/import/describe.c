@@ -5,6 +5,7 @@
 #include "tournaments/config/field.h"
 #include "tournaments/import/intake.h"
 #include "tournaments/results/manifest.h"
+#include "tournaments/results/real.h"
 
 #define UNNAMED "(none)"
 
@@ -174,6 +175,28 @@ static json_t *describe_source(const spar_intake *intake, int64_t most_on_a_seed
                      "most_on_a_seed", (json_int_t)most_on_a_seed, "notes", intake->notes);
 }
 
+static bool has_fraction(const spar_intake_column *column) {
+    const double *values = (const double *)column->values.data;
+    for (size_t row = 0; row < column->values.length / sizeof *values; row++) {
+        if (!isnan(values[row]) && !spar_real_looks_whole(values[row])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static json_t *list_fractional(const spar_intake *intake) {
+    json_t *names = spar_need(json_array());
+    for (int i = 0; i < intake->column_count; i++) {
+        const spar_intake_column *column = &intake->columns[i];
+        if ((column->use == SPAR_AS_METRIC || column->use == SPAR_AS_TAG) && has_fraction(column)) {
+            const char *family = column->use == SPAR_AS_METRIC ? "metric" : "uses";
+            json_array_append_new(names, json_sprintf("%s_%s", family, column->kept_as));
+        }
+    }
+    return names;
+}
+
 json_t *spar_intake_describe(spar_intake *intake, int64_t most_on_a_seed, spar_error *error) {
     const char *game = intake->options->game;
     spar_path stem = spar_path_stem(intake->options->file);
@@ -182,6 +205,7 @@ json_t *spar_intake_describe(spar_intake *intake, int64_t most_on_a_seed, spar_e
                   SPAR_VERSION, "name", text_or(stem.text, "import"), "game",
                   text_or(game ? game : "", "an imported game"), "imported",
                   describe_source(intake, most_on_a_seed), "agents", "variants", "repeatable", 0));
+    json_object_set_new(manifest, "fractional", list_fractional(intake));
     if (describe_variants(intake, json_object_get(manifest, "variants"),
                           json_object_get(manifest, "agents"), error)) {
         return manifest;

@@ -63,20 +63,32 @@ void spar_cell_json(spar_text *out, const json_t *value) {
 void spar_cell_real(spar_text *out, double value, int decimals) {
     char digits[400];
     int length = snprintf(digits, sizeof digits, "%.*f", decimals, value);
-    while (decimals > 0 && digits[length - 1] == '0') {
+    while (digits[length - 1] == '0' && digits[length - 2] != '.') {
         length--;
     }
-    length -= digits[length - 1] == '.';
     digits[length] = '\0';
-    spar_text_add(out, "%s", strcmp(digits, "-0") == 0 ? "0" : digits);
+    spar_text_add(out, "%s", strcmp(digits, "-0.0") == 0 ? "0.0" : digits);
+}
+
+/* JSON keeps a whole value as an integer, so only a column's name tells that it holds fractions:
+ * it is part of an estimate, or one of the few figures that have no interval. */
+static bool is_fractional(const char *header, const char *column, size_t length) {
+    char name[128];
+    char lower_end[sizeof name + 4];
+    snprintf(name, sizeof name, "%.*s", (int)length, column);
+    snprintf(lower_end, sizeof lower_end, ",%s_lo", name);
+    return strstr(header, lower_end) || spar_string_ends(name, "_lo") ||
+           spar_string_ends(name, "_hi") ||
+           spar_choice_find("ms_per_match|ms_per_decision|severity|weight|from|to", name) >= 0;
 }
 
 static void add_row(spar_text *text, const char *header, const json_t *row) {
     for (const char *column = header; *column;) {
         size_t length = strcspn(column, ",");
         const json_t *value = json_object_getn(row, column, length);
-        if (json_is_real(value)) {
-            spar_cell_real(text, json_real_value(value), 6);
+        if (json_is_real(value) ||
+            (json_is_integer(value) && is_fractional(header, column, length))) {
+            spar_cell_real(text, json_number_value(value), 6);
         } else if (json_is_null(value)) {
             spar_text_add(text, "-");
         } else {

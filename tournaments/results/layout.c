@@ -20,6 +20,38 @@ static bool differs(const spar_tournament *tournament, const char *path) {
     return false;
 }
 
+static bool is_listed_fractional(const spar_tournament *tournament, const char *column) {
+    for (int i = 0; i < tournament->fractional.count; i++) {
+        if (strcmp(tournament->fractional.names[i], column) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The declared type counts even where this run has only whole values, since runs are read together.
+ * A stored run goes by what it recorded: its game may be gone, or may have changed. */
+static bool is_fractional(const spar_tournament *tournament, const char *path) {
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_params *params = params_of(tournament, v);
+        const json_t *value = spar_params_get(params, path);
+        if (json_is_real(value)) {
+            return true;
+        }
+        if (json_is_integer(value) && !tournament->stored_format) {
+            const spar_param *param = spar_params_entry(params, path);
+            if (param && param->type == SPAR_REAL) {
+                return true;
+            }
+        }
+    }
+    spar_text column = {0};
+    spar_param_column(&column, path);
+    bool is_listed = is_listed_fractional(tournament, (char *)spar_need(column.data) + 1);
+    spar_text_free(&column);
+    return is_listed;
+}
+
 json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing) {
     json_t *paths = spar_need(json_object());
     for (int v = 0; v < tournament->variant_count; v++) {
@@ -41,6 +73,46 @@ void spar_param_column(spar_text *out, const char *path) {
     for (; *path; path++) {
         spar_text_append(out, *path == '.' ? "_" : path, 1);
     }
+}
+
+json_t *spar_param_kinds(const spar_tournament *tournament, bool only_differing) {
+    json_t *paths = spar_param_paths(tournament, only_differing);
+    const char *path;
+    json_t *unused;
+    json_object_foreach(paths, path, unused) {
+        json_object_set_new(paths, path, json_boolean(is_fractional(tournament, path)));
+    }
+    return paths;
+}
+
+void spar_param_cells(spar_text *out, const spar_variant *variant, json_t *paths) {
+    const char *path;
+    json_t *fractional;
+    json_object_foreach(paths, path, fractional) {
+        const json_t *value = spar_params_get(&spar_rules_inner(variant->rules)->params, path);
+        spar_text_append(out, ",", 1);
+        spar_cell_json(out, value);
+        if (json_is_true(fractional) && json_is_integer(value)) {
+            spar_text_add(out, ".0");
+        }
+    }
+}
+
+json_t *spar_fractional_params(const spar_tournament *tournament) {
+    json_t *paths = spar_param_kinds(tournament, false);
+    json_t *columns = spar_need(json_array());
+    const char *path;
+    json_t *fractional;
+    json_object_foreach(paths, path, fractional) {
+        if (json_is_true(fractional)) {
+            spar_text column = {0};
+            spar_param_column(&column, path);
+            json_array_append_new(columns, json_string((char *)spar_need(column.data) + 1));
+            spar_text_free(&column);
+        }
+    }
+    json_decref(paths);
+    return columns;
 }
 
 static bool check_param_columns(const spar_tournament *tournament, spar_error *error) {
@@ -128,12 +200,7 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
     const spar_rules *rules = variant->rules;
     cells->name = keep_name(layout, variant->name);
     spar_text params = {0};
-    const char *path;
-    json_t *unused;
-    json_object_foreach(paths, path, unused) {
-        spar_text_append(&params, ",", 1);
-        spar_cell_json(&params, spar_params_get(&spar_rules_inner(rules)->params, path));
-    }
+    spar_param_cells(&params, variant, paths);
     cells->params = keep(layout, &params);
     cells->agents = spar_take(&layout->pool, (size_t)variant->schedule.agents, sizeof(spar_piece));
     size_t longest = 0;
@@ -152,19 +219,34 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
     }
 }
 
+static void mark_fractional(const spar_tournament *tournament, json_t *places, const char *prefix,
+                            bool *marks) {
+    const char *name;
+    json_t *place;
+    json_object_foreach(places, name, place) {
+        spar_text column = {0};
+        spar_text_add(&column, "%s%s", prefix, name);
+        marks[json_integer_value(place)] = is_listed_fractional(tournament, spar_need(column.data));
+        spar_text_free(&column);
+    }
+}
+
 bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error) {
-    *layout = (spar_layout){0};
+    *layout = (spar_layout){.shows_point = tournament->stored_format != 1};
     if (!check_param_columns(tournament, error)) {
         return false;
     }
     spar_text header = {0};
     spar_text_add(&header, "match_id,variant,pool,seed,seat,agent,opponent,side,opponent_side,"
                            "outcome,score,rank,status,end,ticks,decisions,state_hash,used_random");
-    json_t *paths = spar_param_paths(tournament, true);
+    json_t *paths = spar_param_kinds(tournament, true);
     const char *path;
     json_t *unused;
     json_object_foreach(paths, path, unused) {
         spar_param_column(&header, path);
+        if (!layout->shows_point) {
+            json_object_set(paths, path, json_false());
+        }
     }
     spar_text metric_header = {0};
     json_t *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &metric_header);
@@ -179,6 +261,10 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     layout->param_columns = (int)json_object_size(paths);
     layout->metric_columns = (int)json_object_size(metrics);
     layout->tag_columns = (int)json_object_size(tags);
+    layout->is_fractional = spar_take(
+        &layout->pool, json_object_size(metrics) + json_object_size(tags) + 1, sizeof(bool));
+    mark_fractional(tournament, metrics, "metric_", layout->is_fractional);
+    mark_fractional(tournament, tags, "uses_", layout->is_fractional + layout->metric_columns);
     layout->variants =
         spar_take(&layout->pool, (size_t)tournament->variant_count, sizeof *layout->variants);
     for (int v = 0; v < tournament->variant_count; v++) {

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "tournaments/config/field.h"
 #include "tournaments/results/outline.h"
+#include "tournaments/results/rows.h"
 #include "tournaments/results/stored_venues.h"
 #include "tournaments/system/system.h"
 
@@ -74,6 +75,7 @@ json_t *spar_manifest_new(const spar_tournament *tournament) {
                   "core", spar_core_fingerprint, "game", tournament->game->fingerprint, "agents",
                   agents, "variants", variants, "judging", tournament->judging, "sources",
                   "plugins", plugins, "agents", sources));
+    json_object_set_new(manifest, "fractional", spar_fractional_params(tournament));
     if (tournament->timeline_seeds >= 0) {
         json_object_set_new(manifest, "timeline", json_integer(tournament->timeline_seeds));
     }
@@ -104,4 +106,22 @@ json_t *spar_manifest_load(const char *folder, spar_error *error) {
     }
     json_decref(manifest);
     return NULL;
+}
+
+int spar_manifest_format(const json_t *manifest) {
+    const json_t *format = json_object_get(manifest, "format");
+    return format ? (int)json_number_value(format) : 1;
+}
+
+void spar_manifest_restore_format(const json_t *manifest, spar_tournament *tournament) {
+    const json_t *columns = json_object_get(manifest, "fractional");
+    spar_labels *kept = &tournament->fractional;
+    tournament->stored_format = spar_manifest_format(manifest);
+    kept->names = spar_take(&tournament->pool, json_array_size(columns) + 1, sizeof *kept->names);
+    for (size_t i = 0; i < json_array_size(columns); i++) {
+        const char *name = json_string_value(json_array_get(columns, i));
+        if (name) {
+            kept->names[kept->count++] = spar_need(spar_pool_copy(&tournament->pool, name));
+        }
+    }
 }

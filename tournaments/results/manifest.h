@@ -4,13 +4,19 @@
 
 #include "tournaments/schedule/tournament.h"
 
-enum { SPAR_RESULTS_FORMAT = 1 };
+/* Format 1 wrote a whole number without its point, even in a fractional column. */
+enum { SPAR_RESULTS_FORMAT = 2 };
 #define SPAR_MANIFEST_FILE "run.json"
 
 /* Everything but "progress". */
 json_t *spar_manifest_new(const spar_tournament *tournament);
 
 json_t *spar_manifest_load(const char *folder, spar_error *error);
+
+int spar_manifest_format(const json_t *manifest);
+
+/* Tells a tournament that is being restored how its folder's rows are spelled. */
+void spar_manifest_restore_format(const json_t *manifest, spar_tournament *tournament);
 
 /* What `spar import` recorded of its file, or NULL for a run that was played. */
 static inline json_t *spar_manifest_import(const json_t *manifest) {

@@ -131,6 +131,11 @@ bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *dif
         }
     }
     const json_t *fingerprints = json_object_get(now, "fingerprints");
-    return spar_manifest_code_differs(old, spar_json_get_string(fingerprints, "core"),
-                                      spar_json_get_string(fingerprints, "game"), difference);
+    if (spar_manifest_code_differs(old, spar_json_get_string(fingerprints, "core"),
+                                   spar_json_get_string(fingerprints, "game"), difference)) {
+        return true;
+    }
+    spar_error_set(difference, "the folder's format was %d and is now %d",
+                   spar_manifest_format(old), spar_manifest_format(now));
+    return spar_manifest_format(old) != spar_manifest_format(now);
 }

@@ -92,6 +92,7 @@ bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
     if (imported && registry) {
         return SPAR_FAIL(error, "these matches were imported, so spar cannot play them");
     }
+    spar_manifest_restore_format(manifest, tournament);
     if (!restore_extent(manifest, tournament, error)) {
         return false;
     }

@@ -44,6 +44,15 @@ char *spar_real_write(char *at, double value) {
     }
 }
 
+bool spar_real_looks_whole(double value) {
+    if (fabs(value) < powers[SURE_DIGITS]) {
+        return value == (double)(int64_t)value;
+    }
+    char text[SPAR_REAL_BYTES];
+    *spar_real_write(text, value) = '\0';
+    return !strpbrk(text, ".e");
+}
+
 const char *spar_real_read(const char *cell, double *value) {
     const char *at = cell + (*cell == '-');
     const char *point = NULL;

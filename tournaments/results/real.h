@@ -2,10 +2,15 @@
 #ifndef SPAR_REAL_H
 #define SPAR_REAL_H
 
+#include <stdbool.h>
+
 enum { SPAR_REAL_BYTES = 26 };
 
 /* Writes a finite value in the fewest digits that give it back, and returns their end. */
 char *spar_real_write(char *at, double value);
+
+/* Whether those digits have neither a point nor an exponent. */
+bool spar_real_looks_whole(double value);
 
 /* As spar_number_read, but quick on the short decimals that nearly all cells are. */
 const char *spar_real_read(const char *cell, double *value);

@@ -70,6 +70,26 @@ static void clear_totals(spar_results *results) {
     spar_text_clear(&results->buffer);
 }
 
+static bool open_matches(spar_results *results, spar_error *error) {
+    spar_path path = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
+    if (results->file >= 0) {
+        close(results->file);
+    }
+    results->file = open(path.text, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    return results->file >= 0 || fail_on_matches(results, "open", error);
+}
+
+/* Leaves in the file just the bytes that were counted, which have LF line ends. */
+static bool trim_matches(spar_results *results, spar_error *error) {
+    if (lseek(results->file, 0, SEEK_END) == results->bytes) {
+        return true;
+    }
+    spar_path path = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
+    return spar_file_restore_line_ends(path.text, error) && open_matches(results, error) &&
+           (ftruncate(results->file, results->bytes) == 0 ||
+            fail_on_matches(results, "write", error));
+}
+
 /* Rebuilds the totals from the file, and cuts off what a crash left at its end. */
 static spar_exit read_back(spar_results *results, const json_t *progress, spar_error *error) {
     clear_totals(results);
@@ -96,12 +116,17 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
                        path.text, results->bytes >= job.bytes ? "before" : "near", scan.lines + 1);
         return SPAR_EXIT_BAD_INPUT;
     }
+    /* A run cuts off what follows its last row. A reader cannot tell which part is the run's. */
+    if (ok && results->file < 0 && json_is_true(json_object_get(progress, "finished")) &&
+        job.is_vouched && (results->bytes > job.bytes || scan.has_rest)) {
+        spar_scan_fail_extra(results->folder.path.text, error);
+        return SPAR_EXIT_BAD_INPUT;
+    }
     if (!results->bytes) {
         spar_text_append(&results->buffer, results->layout.header.bytes,
                          results->layout.header.size);
     }
-    ok = ok && (results->file < 0 || ftruncate(results->file, results->bytes) == 0 ||
-                fail_on_matches(results, "write", error));
+    ok = ok && (results->file < 0 || trim_matches(results, error));
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
 
@@ -185,10 +210,7 @@ spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tou
     if (!results->folder.previous && !write_manifest(results, false, error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
-    spar_path matches = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
-    results->file = open(matches.text, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-    if (results->file < 0) {
-        fail_on_matches(results, "open", error);
+    if (!open_matches(results, error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
     const json_t *progress = json_object_get(results->folder.previous, "progress");

@@ -80,6 +80,8 @@ typedef struct spar_layout {
     int param_columns;
     int metric_columns;
     int tag_columns;
+    bool shows_point;    /* A whole number in a fractional column ends in ".0", as from format 2. */
+    bool *is_fractional; /* For each metric and tag column. Only an import's can be. */
     spar_variant_cells *variants;
     spar_pool pool;
 } spar_layout;
@@ -91,8 +93,17 @@ void spar_layout_free(spar_layout *layout);
 /* An object whose keys are the parameters' paths: all of them, or those that variants differ in. */
 json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing);
 
+/* The same, where each value says whether the parameter's column is fractional. */
+json_t *spar_param_kinds(const spar_tournament *tournament, bool only_differing);
+
 /* Adds ",param_<path>", with "_" for the dots. */
 void spar_param_column(spar_text *out, const char *path);
+
+/* Adds a variant's cell for each of spar_param_kinds, with the comma before it. */
+void spar_param_cells(spar_text *out, const spar_variant *variant, json_t *paths);
+
+/* The names of the parameters' fractional columns, for run.json. */
+json_t *spar_fractional_params(const spar_tournament *tournament);
 
 /* Adds one row for each seat. */
 void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,

@@ -62,12 +62,16 @@ static char *put_count(char *at, int64_t count) {
 }
 
 static char *put_value(char *at, const spar_variant *variant, const spar_seat_record *own,
-                       int place) {
+                       int place, const bool *is_fractional) {
     if (!spar_is_imported(variant)) {
         return put_int(at, own->values[place]);
     }
     double value = spar_seat_value(variant, own, place);
-    return put_empty(isnan(value) ? at : spar_real_write(at, value));
+    if (isnan(value)) {
+        return put_empty(at);
+    }
+    char *end = spar_real_write(at, value);
+    return *is_fractional && spar_real_looks_whole(value) ? put_word(end, ".0") : put_empty(end);
 }
 
 /* Another engine tells neither its state nor its use of chance. */
@@ -80,12 +84,13 @@ static char *put_proof(char *at, const spar_variant *variant, const spar_record 
     return record->used_random ? put_word(at, "TRUE") : put_word(at, "FALSE");
 }
 
-static char *put_score(char *at, int score) {
+static char *put_score(char *at, int score, bool shows_point) {
     *at++ = (char)('0' + score / SPAR_ONE);
     score %= SPAR_ONE;
-    if (score) {
-        *at++ = '.';
+    if (!score) {
+        return shows_point ? put_word(at, ".0") : put_empty(at);
     }
+    *at++ = '.';
     for (; score; score = score * 10 % SPAR_ONE) {
         *at++ = (char)('0' + score * 10 / SPAR_ONE);
     }
@@ -151,7 +156,7 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
                                                      fixture->sides, spar_fixture_opponent_sides)
                                        : put_word(at, "-,-");
     at = put_piece(at, layout->outcomes[own->result.outcome]);
-    at = ok ? put_score(at, own->result.score) : put_empty(at);
+    at = ok ? put_score(at, own->result.score, layout->shows_point) : put_empty(at);
     at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);
     at = ok ? put_word(at, "ok") : put_word(at, spar_status_name((spar_status)own->status));
     at = seat ? put_again(at, same->ending)
@@ -162,7 +167,9 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
                      put_piece(put_proof(at, fixture->variant, record) - 1, cells->params));
     for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
         bool shown = cells->values[column] >= 0 && (ok || column >= layout->metric_columns);
-        at = shown ? put_value(at, fixture->variant, own, cells->values[column]) : put_empty(at);
+        at = shown ? put_value(at, fixture->variant, own, cells->values[column],
+                               &layout->is_fractional[column])
+                   : put_empty(at);
     }
     at[-1] = '\n';
     return at;

@@ -5,12 +5,13 @@
 #include <stdlib.h>
 
 #include "core/text.h"
+#include "tournaments/system/disk.h"
 #include "tournaments/system/system.h"
 
 /* Adds up to `count` lines to the text, and returns how many were whole. */
 static int read_lines(spar_cursor *in, int count) {
     for (int whole = 0; whole < count; whole++) {
-        ssize_t length = in->held ? in->held : getline(&in->line, &in->capacity, in->file);
+        ssize_t length = in->held ? in->held : spar_read_line(&in->line, &in->capacity, in->file);
         in->held = 0;
         if (length <= 0) {
             return whole;
@@ -24,7 +25,7 @@ static int read_lines(spar_cursor *in, int count) {
 }
 
 static void look_ahead(spar_cursor *in) {
-    in->held = getline(&in->line, &in->capacity, in->file);
+    in->held = spar_read_line(&in->line, &in->capacity, in->file);
     in->is_ahead_sound = in->held > 0 && spar_listing_read(in->listing, in->line, 0, &in->ahead);
 }
 
@@ -70,8 +71,14 @@ bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
 
 bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record) {
     spar_text_clear(&cursor->text);
-    return (cursor->listing ? read_listed(cursor, fixture) : read_scheduled(cursor, fixture)) &&
-           spar_rows_read(cursor->reader, fixture, &cursor->text, record);
+    bool ok = (cursor->listing ? read_listed(cursor, fixture) : read_scheduled(cursor, fixture)) &&
+              spar_rows_read(cursor->reader, fixture, &cursor->text, record);
+    cursor->has_stray |= !ok && cursor->text.length > 0;
+    return ok;
+}
+
+bool spar_cursor_has_more(spar_cursor *cursor) {
+    return cursor->has_stray || cursor->held > 0 || ungetc(getc(cursor->file), cursor->file) != EOF;
 }
 
 void spar_cursor_close(spar_cursor *cursor) {
@@ -97,11 +104,20 @@ bool spar_scan_matches(spar_scan *scan, FILE *file) {
             scan->on_match(scan->context, &fixture, record, &in.text);
         }
         free(record);
+        scan->has_rest = spar_cursor_has_more(&in);
         scan->has_damage = read_lines(&in, 1) > 0;
     }
     bool ok = !ferror(file) && !in.text.failed;
     spar_cursor_close(&in);
     return ok;
+}
+
+bool spar_scan_fail_extra(const char *folder, spar_error *error) {
+    return SPAR_FAIL(error,
+                     "%s/" SPAR_MATCHES_FILE
+                     ": it has been changed since spar wrote it: more follows the run's last row. "
+                     "Put the original back, or run its command again",
+                     folder);
 }
 
 bool spar_scan_find(const char *folder, const spar_layout *layout, const spar_fixture *fixture,

@@ -17,6 +17,7 @@ typedef struct spar_cursor {
     size_t capacity;
     int64_t next;
     spar_text text; /* The bytes last read. */
+    bool has_stray; /* Some were read that make no sound match. */
 
     /* For an import. Only the next match's first row tells whether a seed has ended. */
     spar_listing *listing;
@@ -30,6 +31,8 @@ typedef struct spar_cursor {
 bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
                       const spar_layout *layout, FILE *file);
 bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record);
+/* Whether anything follows the last sound match. */
+bool spar_cursor_has_more(spar_cursor *cursor);
 /* Leaves the file open. */
 void spar_cursor_close(spar_cursor *cursor);
 
@@ -43,11 +46,15 @@ typedef struct spar_scan {
 
     /* Afterwards. */
     int64_t lines;   /* Sound ones, up to the last whole match. */
+    bool has_rest;   /* Something follows them. */
     bool has_damage; /* More follows than a torn last match would leave. */
 } spar_scan;
 
 /* Stops at the first match that is not sound. False if the file could not be read. */
 bool spar_scan_matches(spar_scan *scan, FILE *file);
+
+/* Says that a finished run's file goes on after its last row, and returns false. */
+bool spar_scan_fail_extra(const char *folder, spar_error *error);
 
 /* Reads the record of one match from a results folder. */
 bool spar_scan_find(const char *folder, const spar_layout *layout, const spar_fixture *fixture,

@@ -72,11 +72,18 @@ bool spar_seed_reader_check(spar_seed_reader *reader, spar_error *error) {
     int64_t vouched = spar_json_get_integer(progress_of(reader), "bytes");
     while (reader->bytes < vouched && spar_seed_reader_next(reader)) {
     }
-    return reader->is_vouched || !vouched ||
-           SPAR_FAIL(error,
-                     "%s/" SPAR_MATCHES_FILE
-                     ": it has been changed or cut short since spar wrote it",
-                     reader->stored->folder);
+    const char *folder = reader->stored->folder;
+    if (vouched && !reader->is_vouched) {
+        return SPAR_FAIL(
+            error, "%s/" SPAR_MATCHES_FILE ": it has been changed or cut short since spar wrote it",
+            folder);
+    }
+    /* A run says that it is unfinished before it adds a row. */
+    if (json_is_true(json_object_get(progress_of(reader), "finished")) &&
+        (reader->bytes > vouched || spar_cursor_has_more(&reader->cursor))) {
+        return spar_scan_fail_extra(folder, error);
+    }
+    return true;
 }
 
 void spar_seed_reader_close(spar_seed_reader *reader) {

@@ -246,7 +246,7 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
 
 bool spar_tables_write_variants(const spar_results *results, spar_error *error) {
     const spar_tournament *tournament = results->tournament;
-    json_t *paths = spar_param_paths(tournament, false);
+    json_t *paths = spar_param_kinds(tournament, false);
     spar_text text = {0};
     spar_text_add(&text, "variant");
     const char *path;
@@ -258,10 +258,7 @@ bool spar_tables_write_variants(const spar_results *results, spar_error *error) 
         const spar_variant *variant = &tournament->variants[v];
         spar_text_add(&text, "\n");
         spar_cell_text(&text, variant->name);
-        json_object_foreach(paths, path, unused) {
-            spar_text_add(&text, ",");
-            spar_cell_json(&text, spar_params_get(&spar_rules_inner(variant->rules)->params, path));
-        }
+        spar_param_cells(&text, variant, paths);
     }
     spar_text_add(&text, "\n");
     json_decref(paths);

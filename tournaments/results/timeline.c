@@ -62,6 +62,9 @@ bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tourname
         return true;
     }
     spar_path path = spar_path_join(folder, SPAR_TIMELINE_FILE);
+    if (!spar_file_restore_line_ends(path.text, error)) {
+        return false;
+    }
     off_t kept = kept_bytes(path.text, next);
     if (!kept) {
         spar_text_add(&timeline->buffer,
@@ -114,6 +117,21 @@ void spar_timeline_add(spar_timeline *timeline, const spar_layout *layout,
         }
         spar_text_free(&start);
     }
+}
+
+void spar_timeline_copy_row(spar_text *out, const spar_rules *rules, const char *row) {
+    bool leads_by_metric = spar_rules_find_role(rules, "lead", SPAR_METRICS) >= 0;
+    for (int column = 0; column <= SPAR_TIMELINE_LEAD && *row; column++) {
+        spar_piece cell = spar_piece_cut(&row);
+        spar_text_append(out, cell.bytes, cell.size);
+        bool is_fractional =
+            column == SPAR_TIMELINE_SCORE || (column == SPAR_TIMELINE_LEAD && !leads_by_metric);
+        if (is_fractional && cell.size && !memchr(cell.bytes, '.', cell.size)) {
+            spar_text_add(out, ".0");
+        }
+        spar_text_append(out, row - 1, 1);
+    }
+    spar_text_add(out, "%s", row);
 }
 
 bool spar_timeline_flush(spar_timeline *timeline) {

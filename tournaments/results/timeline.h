@@ -13,6 +13,17 @@ enum {
     SPAR_MOST_FOLLOWED = 100000
 };
 
+/* Where its columns lie. */
+enum {
+    SPAR_TIMELINE_MATCH_ID = 0,
+    SPAR_TIMELINE_SEAT = 4,
+    SPAR_TIMELINE_SCORE = 7,
+    SPAR_TIMELINE_TENTH,
+    SPAR_TIMELINE_TICKS,
+    SPAR_TIMELINE_LEAD,
+    SPAR_TIMELINE_METRICS
+};
+
 /* A followed match's course lies right behind its record: a point for the start and for each tenth.
  * A point is the tick, and then for each seat its lead and its metrics. */
 
@@ -45,6 +56,8 @@ bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tourname
 /* Takes every match, and keeps those that were followed and had no fault. */
 void spar_timeline_add(spar_timeline *timeline, const spar_layout *layout,
                        const spar_fixture *fixture, const spar_record *record);
+/* Adds a whole row of a stored timeline, in today's format. */
+void spar_timeline_copy_row(spar_text *out, const spar_rules *rules, const char *row);
 /* False, with errno set, if the rows could not be written. */
 bool spar_timeline_flush(spar_timeline *timeline);
 void spar_timeline_close(spar_timeline *timeline);

@@ -9,8 +9,6 @@
 #include "tournaments/results/timeline.h"
 #include "tournaments/system/system.h"
 
-enum { MATCH_ID = 0, SEAT = 4, SCORE = 7, TENTH, TICKS, LEAD, FIRST_METRIC };
-
 typedef struct reading {
     const spar_tournament *tournament;
     void (*on_course)(void *, const spar_course *);
@@ -24,7 +22,7 @@ typedef struct reading {
 
 static void on_cell(void *bytes, size_t size, void *context) {
     reading *job = context;
-    if (job->column < FIRST_METRIC + job->course.metric_count &&
+    if (job->column < SPAR_TIMELINE_METRICS + job->course.metric_count &&
         (!size || !spar_number_read(bytes, &job->cells[job->column]))) {
         job->cells[job->column] = NAN;
     }
@@ -37,17 +35,19 @@ static bool is_count(double value) {
 
 static bool continues_match(reading *job) {
     const double *cells = job->cells;
-    if (job->column != FIRST_METRIC + job->course.metric_count || !is_count(cells[MATCH_ID]) ||
-        !(fabs(cells[TICKS]) <= INT32_MAX) || isnan(cells[SCORE])) {
+    if (job->column != SPAR_TIMELINE_METRICS + job->course.metric_count ||
+        !is_count(cells[SPAR_TIMELINE_MATCH_ID]) ||
+        !(fabs(cells[SPAR_TIMELINE_TICKS]) <= INT32_MAX) || isnan(cells[SPAR_TIMELINE_SCORE])) {
         return false;
     }
-    if (cells[SEAT] == 0 && cells[TENTH] == 0) {
+    if (cells[SPAR_TIMELINE_SEAT] == 0 && cells[SPAR_TIMELINE_TENTH] == 0) {
         job->rows = 0;
         job->course.has_lead = true;
-        spar_tournament_fixture(job->tournament, (int64_t)cells[MATCH_ID], &job->course.fixture);
+        spar_tournament_fixture(job->tournament, (int64_t)cells[SPAR_TIMELINE_MATCH_ID],
+                                &job->course.fixture);
     }
-    return cells[MATCH_ID] == (double)job->course.fixture.id &&
-           cells[SEAT] * (SPAR_TENTHS + 1) + cells[TENTH] == job->rows;
+    return cells[SPAR_TIMELINE_MATCH_ID] == (double)job->course.fixture.id &&
+           cells[SPAR_TIMELINE_SEAT] * (SPAR_TENTHS + 1) + cells[SPAR_TIMELINE_TENTH] == job->rows;
 }
 
 static void on_row_end(int terminator, void *context) {
@@ -57,11 +57,11 @@ static void on_row_end(int terminator, void *context) {
         int seat = job->rows / (SPAR_TENTHS + 1);
         int tenth = job->rows % (SPAR_TENTHS + 1);
         size_t count = (size_t)course->metric_count;
-        course->scores[seat] = job->cells[SCORE];
-        course->ticks[tenth] = (int64_t)job->cells[TICKS];
-        course->leads[tenth][seat] = job->cells[LEAD];
-        course->has_lead &= !isnan(job->cells[LEAD]);
-        memcpy(job->metrics + (size_t)job->rows * count, job->cells + FIRST_METRIC,
+        course->scores[seat] = job->cells[SPAR_TIMELINE_SCORE];
+        course->ticks[tenth] = (int64_t)job->cells[SPAR_TIMELINE_TICKS];
+        course->leads[tenth][seat] = job->cells[SPAR_TIMELINE_LEAD];
+        course->has_lead &= !isnan(job->cells[SPAR_TIMELINE_LEAD]);
+        memcpy(job->metrics + (size_t)job->rows * count, job->cells + SPAR_TIMELINE_METRICS,
                count * sizeof(double));
         if (++job->rows == course->fixture.variant->schedule.seats * (SPAR_TENTHS + 1)) {
             job->on_course(job->context, course);
@@ -83,7 +83,7 @@ void spar_timeline_read(const spar_tournament *tournament, const spar_layout *la
     double *metrics = spar_new(count * SPAR_MAX_SEATS * (SPAR_TENTHS + 1) + 1, sizeof(double));
     reading job = {tournament, on_course,
                    context,    {.fixture.id = -1, .metric_count = (int)count, .metrics = metrics},
-                   metrics,    .cells = spar_new(FIRST_METRIC + count, sizeof(double))};
+                   metrics,    .cells = spar_new(SPAR_TIMELINE_METRICS + count, sizeof(double))};
     struct csv_parser parser;
     csv_init(&parser, CSV_APPEND_NULL);
     char block[1 << 14];

@@ -112,6 +112,9 @@ typedef struct spar_tournament {
     bool has_sprt;
     spar_sprt sprt;
     double precision; /* The half-width of a score at which to stop, or 0. */
+
+    int stored_format;      /* Of the folder that it was restored from, or else 0. */
+    spar_labels fractional; /* The columns that that folder's run.json lists as such. */
     spar_pool pool;
 } spar_tournament;
 

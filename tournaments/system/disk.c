@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -68,6 +69,59 @@ bool spar_file_replace_json(const char *path, const json_t *value, spar_error *e
     spar_text_add(&text, "\n");
     bool ok = spar_file_replace(path, &text, error);
     spar_text_free(&text);
+    return ok;
+}
+
+ssize_t spar_read_line(char **line, size_t *capacity, FILE *file) {
+    ssize_t length = getline(line, capacity, file);
+    if (length >= 2 && (*line)[length - 2] == '\r' && (*line)[length - 1] == '\n') {
+        memcpy(*line + length - 2, "\n", 2);
+        length--;
+    }
+    return length;
+}
+
+static bool has_carriage_return(FILE *file) {
+    char block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, file)) > 0;) {
+        if (memchr(block, '\r', size)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool copy_lines(FILE *from, FILE *to) {
+    char *line = NULL;
+    size_t capacity = 0;
+    bool ok = fseek(from, 0, SEEK_SET) == 0;
+    for (ssize_t length; ok && (length = spar_read_line(&line, &capacity, from)) > 0;) {
+        ok = fwrite(line, (size_t)length, 1, to) == 1;
+    }
+    free(line);
+    return ok && feof(from) && fflush(to) == 0 && fdatasync(fileno(to)) == 0;
+}
+
+bool spar_file_restore_line_ends(const char *path, spar_error *error) {
+    FILE *old = spar_path_is_file(path) ? fopen(path, "rbe") : NULL;
+    if (!old) {
+        return true;
+    }
+    bool ok = true;
+    if (has_carriage_return(old)) {
+        spar_path draft;
+        snprintf(draft.text, sizeof draft.text, "%s%s", path, SPAR_DRAFT_SUFFIX);
+        FILE *mended = fopen(draft.text, "wbe");
+        ok = (mended && copy_lines(old, mended) && rename(draft.text, path) == 0) ||
+             SPAR_FAIL(error, "%s: cannot write: %s", path, strerror(errno));
+        if (mended) {
+            fclose(mended);
+        }
+        if (!ok) {
+            unlink(draft.text);
+        }
+    }
+    fclose(old);
     return ok;
 }
 

@@ -3,6 +3,8 @@
 #define SPAR_DISK_H
 
 #include <jansson.h>
+#include <stdio.h>
+#include <sys/types.h>
 
 #include "spar/base.h"
 
@@ -18,6 +20,13 @@ void spar_write_behind(int file, int64_t before, int64_t after);
 
 bool spar_file_replace(const char *path, const spar_text *content, spar_error *error);
 bool spar_file_replace_json(const char *path, const json_t *value, spar_error *error);
+
+/* As getline, but a line that ends in CRLF, as git makes them on Windows, comes with LF alone. */
+ssize_t spar_read_line(char **line, size_t *capacity, FILE *file);
+
+/* Turns a file's CRLF line ends back to LF, so that more lines can be added. A file that is
+ * missing, or has none, is left alone. */
+bool spar_file_restore_line_ends(const char *path, spar_error *error);
 
 /* Makes a folder and those above it. */
 bool spar_folder_make(const char *path, spar_error *error);
