@@ -81,6 +81,11 @@ SURE, WRONG, CLOSE = (f"mean(score where seat == 0) > {line}" for line in (0.1, 
         ("all(points / busts < 1000)", "holds", "observed"),
         ("all(busts == 0 or points / busts < 0)", "fails", "observed"),
         ("mean(max(ticks) by agent) > 0", "holds", "observed"),
+        ("max(mean(score) by seat) > 0.51", "undecided", "interval"),
+        ("any(mean(score) > 0.51 by seat)", "undecided", "interval"),
+        ("count(mean(score) > 0.1 by seat) == 2", "holds", "interval"),
+        ("max(mean(score) by agent) - min(mean(score) by agent) < 0.1", "fails", "interval"),
+        ("max(mean(ticks) by seed) > 0", "holds", "observed"),
         ("(" * 25 + SURE + ") > 0.5" * 25, "holds", "interval"),
         ("1 / (" * 25 + "mean(seat) - 0.5" + ")" * 25 + " > 0", "undecided", "interval"),
         ("param.target == 100", "holds", "exact"),
@@ -131,22 +136,79 @@ def test_variants_are_judged_apart_or_across(spar):
     ]
 
 
-def test_faults_drop_whole_groups_and_leave_only_the_claims_they_touch_undecided(spar):
-    suspect = {"name": "suspect", "type": "faulty", "options": {"fault": "illegal", "one_in": 20}}
-    touched, spared = judge(
+def faulty_field(fault="illegal", one_in=20):
+    suspect = {"name": "suspect", "type": "faulty", "options": {"fault": fault, "one_in": one_in}}
+    return {"agents": ["hold20", "random", suspect], "plugins": [plugin("faulty")]}
+
+
+def test_frequent_faults_keep_only_the_claims_that_they_touch_from_holding(spar):
+    touched, wrong, spared = judge(
         spar,
-        "count(1 where agent == 'suspect' and opponent == 'random') > 0",
+        "mean(ticks where agent == 'suspect' and opponent == 'random') > 0",
+        "mean(score where agent == 'suspect') > 0.9",
         "mean(score where agent == 'hold20' and opponent == 'random') > 0.5",
-        agents=["hold20", "random", suspect],
-        plugins=[plugin("faulty")],
-        status=4,
+        **faulty_field(),
+        status=1,
     )
     rows = pandas.read_csv(spar.folder / "out/matches.csv")
     rows = rows[(rows.agent == "suspect") & (rows.opponent == "random")]
-    lost = rows[rows.status != "ok"].seed.nunique()
-    assert (touched["verdict"], touched["value"]) == ("undecided", 2 * (300 - lost))
-    assert touched["note"] == f"faults took rows from {lost} of its seeds"
+    lost = rows[rows.status != "ok"].seed.unique()
+    assert touched["verdict"] == "undecided"
+    assert touched["value"] == pytest.approx(rows[~rows.seed.isin(lost)].ticks.mean())
+    assert touched["note"] == f"faults took rows from {len(lost)} of its seeds"
+    standings = pandas.read_csv(spar.folder / "out/standings.csv", index_col="agent")
+    assert (wrong["verdict"], wrong["value"]) == ("fails", standings.score["suspect"])
     assert spared["verdict"] == "holds"
+
+
+def test_a_claim_about_faults_sees_every_row(spar):
+    rows = pandas.read_csv(spar.run({**FIELD, **faulty_field()}) / "matches.csv")
+    own = rows[rows.status == "illegal"]
+    expected = {
+        "count(status != 'ok')": 2 * len(own),
+        "count(end == 'forfeit')": 2 * len(own),
+        "mean(status == 'illegal' where agent == 'suspect')": len(own) / 1200,
+        "mean(ticks where status == 'illegal')": own.ticks.mean(),
+        "mean(points where status == 'ok')": rows.metric_points.mean(),
+        "count(1 where status == 'crash' or end == 'skipped')": 0,
+        "max(mean(status == 'illegal') by agent)": len(own) / 1200,
+        "min(count(1) by status)": len(own),
+        "mean(any(status == 'illegal') by seed)": own.seed.nunique() / 300,
+    }
+    judged = judge(spar, *(f"{figure} > -1" for figure in expected), **faulty_field())
+    assert [row["value"] for row in judged] == pytest.approx(list(expected.values()), abs=1e-6)
+
+
+def test_no_claim_holds_for_want_of_the_rows_that_a_rare_fault_took(spar):
+    verdicts = {
+        "all(status == 'ok')": "fails",
+        "all(points >= 0 and status == 'ok')": "fails",
+        "all(end == 'target_reached')": "fails",
+        "all(all(status == 'ok') by agent)": "fails",
+        "all(points >= 0)": "undecided",
+        "min(ticks) >= 0": "undecided",
+        "count(points < 0) == 0": "undecided",
+        "not any(points < 0)": "undecided",
+        "all(min(points) >= 0 by seed)": "undecided",
+        "all(min(points) >= 0 by agent)": "undecided",
+        "mean(points >= 0) > 0.996": "undecided",
+        "all(points >= 0 where status == 'ok')": "holds",
+        "count(points < 0) < 100": "holds",
+        "any(points > 50)": "holds",
+        "mean(points >= 0) > 0.99": "holds",
+    }
+    judged = judge(spar, *verdicts, **faulty_field(one_in=400), seeds=2000, status=1)
+    rows = pandas.read_csv(spar.folder / "out/matches.csv")
+    assert 0 < rows[rows.status != "ok"].seed.nunique() <= 20
+    assert [row["verdict"] for row in judged] == list(verdicts.values())
+
+
+def test_the_faults_of_an_import_reach_its_claims(spar):
+    rows = "match_id,agent,score,status\n1,a,1,ok\n1,b,0,ok\n2,a,,game_fault\n2,b,,game_fault\n"
+    spar("import", spar.write("in.csv", rows), "--out", "out", status=1)
+    listed = spar.write("c.json", claims("all(status == 'ok')", "count(end == 'game_fault') == 2"))
+    judged = spar.json("report", "out", "--claims", listed, status=1)["claims"]
+    assert [row["verdict"] for row in judged] == ["fails", "holds"]
 
 
 def test_a_run_stops_when_every_claim_is_decided(spar):
@@ -186,9 +248,11 @@ def test_a_bad_claim_is_refused(spar, check, message):
     assert message in refusal
 
 
-def test_a_run_may_not_stop_on_means_taken_as_observed(spar):
-    config = {**FIELD, "stop": "claims", "claims": claims("min(mean(score) by seat) > 0.4")}
-    assert "when noise made it hold" in spar.refusal("run", spar.write("c.json", config))
+def test_a_run_stops_on_the_weakest_of_its_means(spar):
+    more = {"stop": "claims", "seeds": 10**5}
+    (row,) = judge(spar, "min(mean(score) by seat) > 0.4", **more)
+    assert row["value_lo"] > 0.4
+    assert 10 < row["seeds"] < 2000
 
 
 def test_fixed_agents_under_a_sampled_schedule_are_not_exact(spar):

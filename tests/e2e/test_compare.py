@@ -89,24 +89,54 @@ def test_a_patch_that_changes_no_mean_seldom_gets_a_finding(spar):
     assert findings <= 4
 
 
-def test_compare_drops_what_a_fault_in_either_run_touched(spar):
+def test_compare_counts_a_fault_as_a_loss_and_gives_the_change_in_faults(spar):
     def play(out, fault):
         agent = {"name": "x", "type": "faulty", "options": {"fault": fault, "one_in": 10}}
         config = {**FIELD, "agents": ["hold20", agent], "plugins": [plugin("faulty")]}
         return pandas.read_csv(spar.run(config, out=out) / "matches.csv")
 
     play("a", "none")
-    lost = play("b", "illegal").query("status != 'ok'").seed.nunique()
+    own = play("b", "illegal").query("status == 'illegal'")
     result = spar.json("compare", "a", "b")
-    assert (result["dropped"], result["seeds"]) == (2 * lost, 200 - lost)
-    assert {row["verdict"] for row in result["changes"]} == {"same"}
+    assert (result["dropped"], result["seeds"]) == (2 * own.seed.nunique(), 200)
+    changes = {row["column"]: row for row in result["changes"] if row["agent"] == "x"}
+    rate = changes.pop("fault_rate")
+    assert (rate["verdict"], rate["before"], rate["after"]) == ("changed", 0, len(own) / 400)
+    standings = pandas.read_csv(spar.folder / "b/standings.csv", index_col="agent")
+    score = changes.pop("score")
+    assert score["after"] == standings.score["x"]
+    assert {row["verdict"] for row in changes.values()} == {"same"}
+    assert "x      fault_rate" in spar("compare", "a", "b").stdout
+    (row,) = gate(spar, "delta(mean(status == 'illegal')) < 0.01", status=1)
+    assert row["value"] == len(own) / 800
+
+
+def test_compare_shows_an_agent_that_now_always_faults(spar):
+    for out, fault in [("a", "none"), ("b", "illegal")]:
+        agent = {"name": "x", "type": "faulty", "options": {"fault": fault, "one_in": 1}}
+        config = {"game": "pig", "agents": ["hold20", agent], "plugins": [plugin("faulty")]}
+        spar.run({**config, "seeds": 50}, out=out)
+    changes = spar.json("compare", "a", "b")["changes"]
+    after = {row["column"]: row["after"] for row in changes if row["agent"] == "x"}
+    assert after == {"score": 0, "fault_rate": 1, "skip_rate": 0.9}
+
+
+def test_a_gate_fails_on_what_faults_cost_an_agent(spar):
+    for out, faulty_from in [("a", 400), ("b", 300)]:
+        rows = ["match_id,seed,seat,agent,score,status"]
+        for seed in range(400):
+            own, other = (",crash", ",ok") if seed >= faulty_from else ("1,ok", "0,ok")
+            rows += [f"{seed},{seed},0,mine,{own}", f"{seed},{seed},1,rival,{other}"]
+        spar("import", spar.write(f"{out}.csv", "\n".join(rows)), "--out", out)
+    (row,) = gate(spar, "delta(mean(score where agent == 'mine')) > -0.01", status=1)
+    assert row["value"] == -0.25
 
 
 def test_runs_with_nothing_in_common_are_refused(spar):
     spar.run(FIELD, out="a")
     spar.run({**FIELD, "first_seed": 900}, out="b")
     spar.run({"game": "kuhn_poker", "agents": ["random"]}, out="c")
-    assert "no sound match in common" in spar.refusal("compare", "a", "b")
+    assert "no match in common" in spar.refusal("compare", "a", "b")
     assert "a is a run of pig, but c of kuhn_poker" in spar.refusal("compare", "a", "c")
 
 

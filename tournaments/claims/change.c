@@ -86,8 +86,8 @@ static spar_case join(const joining *job, const spar_expr *before, const spar_ex
         joined.groups[count + i] = shift_groups(job, job->before->groups[i]);
     }
     joined.has_too_many_groups |= job->before->has_too_many_groups;
-    if (job->before->lost_seeds > joined.lost_seeds) {
-        joined.lost_seeds = job->before->lost_seeds;
+    if (job->before->faulted_seeds > joined.faulted_seeds) {
+        joined.faulted_seeds = job->before->faulted_seeds;
     }
     return joined;
 }

@@ -21,6 +21,30 @@ bool spar_expr_has(const spar_expr *expr, unsigned aggregates) {
     return spar_expr_has(expr->left, aggregates) || spar_expr_has(expr->right, aggregates);
 }
 
+static bool is_fault_ending(const spar_expr *column, const spar_expr *text) {
+    if (column->operation != SLOT || column->slot != SPAR_SLOT_END || text->operation != CONSTANT) {
+        return false;
+    }
+    for (int ending = SPAR_END_SKIPPED; ending < 0; ending++) {
+        if (strcmp(text->value.text, spar_ending_name(NULL, ending)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool spar_expr_names_faults(const spar_expr *expr) {
+    if (!expr || expr->operation == SLOT) {
+        return expr && expr->slot == SPAR_SLOT_STATUS;
+    }
+    if (spar_expr_compares(expr) &&
+        (is_fault_ending(expr->left, expr->right) || is_fault_ending(expr->right, expr->left))) {
+        return true;
+    }
+    return spar_expr_names_faults(expr->left) || spar_expr_names_faults(expr->right) ||
+           spar_expr_names_faults(expr->by);
+}
+
 typedef struct checking {
     const spar_names *names;
     spar_claim *claim;
@@ -33,6 +57,9 @@ static bool check_aggregate(const checking *job, const spar_expr *expr, const sp
     int number = expr->slot - job->names->first_aggregate;
     job->claim->aggregates[number] = expr;
     job->claim->is_inner[number] = outer != NULL;
+    job->claim->asks_about_faults[number] =
+        spar_expr_names_faults(expr) ||
+        (outer && (spar_expr_names_faults(outer->right) || spar_expr_names_faults(outer->by)));
     job->claim->aggregate_count++;
     if (spar_expr_has(expr->right, SPAR_EVERY_AGGREGATE)) {
         return SPAR_FAIL(job->error, "%s: 'where' picks rows, so it cannot hold an aggregate",
@@ -53,11 +80,8 @@ static bool check_aggregate(const checking *job, const spar_expr *expr, const sp
         return SPAR_FAIL(job->error, "%s: an estimate's samples are seeds, so group by seed",
                          expr->source);
     }
-    if (expr->by && expr->by->slot != SPAR_SLOT_SEED) {
-        job->claim->is_observed |= spar_expr_has(expr->left, ~SPAR_ESTIMATED);
-        job->claim->observes_estimates |=
-            !(SPAR_ESTIMATED >> expr->aggregate & 1) && spar_expr_has(expr->left, SPAR_ESTIMATED);
-    }
+    bool is_over_samples = expr->by ? spar_is_by_sample(expr) : !outer || !spar_is_by_sample(outer);
+    job->claim->is_observed |= is_over_samples && !(SPAR_ESTIMATED >> expr->aggregate & 1);
     return !expr->by || check_level(job, expr->left, expr);
 }
 
@@ -115,7 +139,6 @@ static bool read_check(spar_claim *claim, const json_t *source, const spar_scope
     if (!claim->check) {
         return false;
     }
-    claim->is_observed = spar_expr_has(claim->check, ~SPAR_ESTIMATED);
     claim->spans_variants = spar_expr_reads(claim->check, SPAR_SLOT_VARIANT, SPAR_SLOT_VARIANT + 1);
     return check_level(&(checking){&tournament->claims->names, claim, error}, claim->check, NULL) &&
            (!(claim->is_figure || scope->has_two_runs) ||

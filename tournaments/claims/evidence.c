@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "tournaments/claims/row.h"
 #include "tournaments/stats/scoring.h"
 #include "tournaments/system/system.h"
 
@@ -100,37 +101,61 @@ bool spar_case_fill(const spar_case *self, const spar_expr *expr, spar_series *s
     return own->count > 0;
 }
 
-/* A metric that this variant lacks, or a division by zero, leaves the whole expression without a
- * value, unless an "and" or an "or" never gets to it. */
-static double row_value(const spar_expr *expr, const spar_value *slots) {
-    if (expr->operation <= AGGREGATE || expr->left->is_text) {
-        return spar_expr_value(expr, slots);
+bool spar_case_misses_rows(const spar_case *self, const spar_expr *expr,
+                           const spar_series *series) {
+    if (!expr || expr->operation != AGGREGATE) {
+        return expr && (spar_case_misses_rows(self, expr->left, series) ||
+                        spar_case_misses_rows(self, expr->right, series));
     }
-    double a = row_value(expr->left, slots);
-    if (!isfinite(a)) {
-        return NAN;
-    }
-    if (!expr->right) {
-        return expr->operation == NOT ? a == 0 : expr->operation == ABS ? fabs(a) : -a;
-    }
-    bool is_logic = expr->operation == AND || expr->operation == OR;
-    double b = is_logic && (a != 0) == (expr->operation == OR) ? a : row_value(expr->right, slots);
-    if (!isfinite(b)) {
-        return NAN;
-    }
-    return is_logic ? b != 0 : spar_expr_combine(expr->operation, a, b);
+    return series[spar_case_number(self, expr)].missing > 0;
 }
 
-static bool passes(const spar_expr *aggregate, const spar_value *slots) {
-    double value = aggregate->right ? row_value(aggregate->right, slots) : 1;
-    return isfinite(value) && value != 0;
+/* Whether a row passes an aggregate's `where`. A fault may hide the answer. */
+typedef enum passage { LEFT_OUT, UNSURE, PASSES } passage;
+
+static passage filter(const spar_case *self, int number, const spar_claim_row *row) {
+    const spar_expr *condition = self->claim->aggregates[number]->right;
+    if (!condition) {
+        return PASSES;
+    }
+    bool is_hidden = false;
+    double value = spar_claim_row_value(row, self->claim, number, condition, &is_hidden);
+    if (is_hidden) {
+        return UNSURE;
+    }
+    return isfinite(value) && value != 0 ? PASSES : LEFT_OUT;
 }
 
-static void add_value(const spar_expr *aggregate, spar_series *series, const spar_value *slots,
-                      bool varies) {
-    double value = row_value(aggregate->left, slots);
-    if (isfinite(value)) {
-        spar_series_add(series, value, varies, aggregate->aggregate == SPAR_QUANTILE);
+static void add_missing(spar_case *self, spar_series *series) {
+    series->missing++;
+    self->is_seed_faulted = true;
+}
+
+/* Whether the value cannot move this count, all or any, so that its row is no loss. */
+static bool is_neutral(const spar_expr *aggregate, double value) {
+    return (SPAR_COUNTED >> aggregate->aggregate & 1) && isfinite(value) &&
+           (value != 0) == (aggregate->aggregate == SPAR_ALL);
+}
+
+static void add_value(spar_case *self, int number, spar_series *series, const spar_claim_row *row,
+                      passage passed) {
+    const spar_claim *claim = self->claim;
+    const spar_expr *aggregate = claim->aggregates[number];
+    if (passed == LEFT_OUT) {
+        /* To pick faults and find none is an answer, where no other lack of rows is. */
+        if (claim->asks_about_faults[number] && (SPAR_COUNTED >> aggregate->aggregate & 1) &&
+            row->is_finished && spar_expr_names_faults(aggregate->right)) {
+            spar_series_add(series, aggregate->aggregate == SPAR_ALL, row->varies, false);
+        }
+        return;
+    }
+    self->is_seed_faulted |= !row->is_finished && !claim->asks_about_faults[number];
+    bool is_hidden = false;
+    double value = spar_claim_row_value(row, claim, number, aggregate->left, &is_hidden);
+    if (is_hidden || (passed == UNSURE && !is_neutral(aggregate, value))) {
+        add_missing(self, series);
+    } else if (passed == PASSES && isfinite(value)) {
+        spar_series_add(series, value, row->varies, aggregate->aggregate == SPAR_QUANTILE);
     }
 }
 
@@ -169,42 +194,32 @@ static int end_of_inner(const spar_claim *claim, int outer) {
     return end;
 }
 
-static void add_row(spar_evidence *evidence, spar_case *self, const spar_value *slots,
-                    bool varies) {
+static void add_to_group(spar_evidence *evidence, spar_case *self, int number,
+                         const spar_claim_row *row, passage passed) {
     const spar_claim *claim = self->claim;
-    for (int i = 0; i < claim->aggregate_count; i = end_of_inner(claim, i)) {
-        const spar_expr *outer = claim->aggregates[i];
-        if (!passes(outer, slots)) {
-            continue;
-        }
-        if (!outer->by) {
-            add_value(outer, &self->series[i], slots, varies);
-            continue;
-        }
-        self->series[i].varies |= varies;
-        spar_series *series =
-            spar_is_by_seed(outer) ? self->series : find_group(evidence, self, outer, slots);
-        for (int k = i + 1; series && k < end_of_inner(claim, i); k++) {
-            if (passes(claim->aggregates[k], slots)) {
-                add_value(claim->aggregates[k], &series[k], slots, varies);
-            }
-        }
+    const spar_expr *outer = claim->aggregates[number];
+    if (spar_claim_row_hides(row, claim, number, outer->by->slot)) {
+        add_missing(self, &self->series[number]);
+        return;
+    }
+    self->series[number].varies |= row->varies;
+    spar_series *series =
+        spar_is_by_seed(outer) ? self->series : find_group(evidence, self, outer, row->slots);
+    for (int k = number + 1; series && k < end_of_inner(claim, number); k++) {
+        passage inner = filter(self, k, row);
+        add_value(self, k, &series[k], row, inner < passed ? inner : passed);
     }
 }
 
-/* Whether a row would have counted is unknown if that depends on how its match went. */
-static bool might_pass(const spar_case *self, const spar_expr *aggregate, const spar_value *slots) {
-    return spar_expr_reads(aggregate->right, SPAR_SLOT_OUTCOME, self->names->first_setting) ||
-           passes(aggregate, slots);
-}
-
-static void lose_row(spar_case *self, const spar_value *slots) {
+static void add_row(spar_evidence *evidence, spar_case *self, const spar_claim_row *row) {
     const spar_claim *claim = self->claim;
-    bool outer_passes = false;
-    for (int i = 0; i < claim->aggregate_count; i++) {
-        bool passed = might_pass(self, claim->aggregates[i], slots);
-        outer_passes = claim->is_inner[i] ? outer_passes : passed;
-        self->is_seed_lost |= outer_passes && passed && !claim->aggregates[i]->by;
+    for (int i = 0; i < claim->aggregate_count; i = end_of_inner(claim, i)) {
+        passage passed = filter(self, i, row);
+        if (!claim->aggregates[i]->by) {
+            add_value(self, i, &self->series[i], row, passed);
+        } else if (passed != LEFT_OUT) {
+            add_to_group(evidence, self, i, row, passed);
+        }
     }
 }
 
@@ -215,17 +230,17 @@ static const spar_record *waiting_record(const spar_evidence *evidence, int inde
 
 void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
                              const spar_record *record, bool is_sound) {
+    const spar_names *names = &evidence->tournament->claims->names;
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-        const spar_value *slots = spar_names_row(&evidence->tournament->claims->names, fixture,
-                                                 record, seat, evidence->joined);
+        spar_claim_row row = {names,
+                              spar_names_row(names, fixture, record, seat, evidence->joined),
+                              .varies = spar_record_varies(fixture, record),
+                              .is_finished = record->ending >= 0,
+                              .is_sound = is_sound,
+                              .has_result = spar_seat_has_result(record, seat)};
         for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
              number++) {
-            if (is_sound) {
-                add_row(evidence, &evidence->cases[*number], slots,
-                        spar_record_varies(fixture, record));
-            } else {
-                lose_row(&evidence->cases[*number], slots);
-            }
+            add_row(evidence, &evidence->cases[*number], &row);
         }
     }
 }
@@ -242,13 +257,23 @@ static void close_group(spar_evidence *evidence) {
     evidence->waiting = 0;
 }
 
+/* Gives an aggregate `by seed` the value of the seed at hand. */
+static void add_seed_value(spar_case *self, int number) {
+    const spar_expr *outer = self->claim->aggregates[number];
+    spar_value *slots = self->names->slots[self->variant->number];
+    if (spar_case_misses_rows(self, outer->left, self->series)) {
+        self->series[number].missing++;
+    } else if (spar_case_fill(self, outer->left, self->series, slots)) {
+        spar_claim_row row = {self->names, slots, .is_finished = true, .is_sound = true};
+        add_value(self, number, &self->series[number], &row, PASSES);
+    }
+}
+
 static void close_seed(spar_case *self, int64_t seed_index) {
     const spar_claim *claim = self->claim;
-    spar_value *slots = self->names->slots[self->variant->number];
     for (int i = 0; i < claim->aggregate_count; i = end_of_inner(claim, i)) {
-        const spar_expr *outer = claim->aggregates[i];
-        if (spar_is_by_seed(outer) && spar_case_fill(self, outer->left, self->series, slots)) {
-            add_value(outer, &self->series[i], slots, false);
+        if (spar_is_by_seed(claim->aggregates[i])) {
+            add_seed_value(self, i);
         }
         spar_series_close_seed(&self->series[i], seed_index);
         for (int k = i + 1; k < end_of_inner(claim, i); k++) {
@@ -259,8 +284,8 @@ static void close_seed(spar_case *self, int64_t seed_index) {
         }
     }
     self->seeds++;
-    self->lost_seeds += self->is_seed_lost;
-    self->is_seed_lost = false;
+    self->faulted_seeds += self->is_seed_faulted;
+    self->is_seed_faulted = false;
 }
 
 void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index) {

@@ -24,8 +24,8 @@ typedef struct spar_case {
     bool has_too_many_groups;
 
     int64_t seeds;
-    int64_t lost_seeds; /* On which a fault took away rows that it might have used. */
-    bool is_seed_lost;
+    int64_t faulted_seeds; /* On which a fault that it does not ask about touched its rows. */
+    bool is_seed_faulted;
 } spar_case;
 
 typedef struct spar_evidence {
@@ -34,7 +34,7 @@ typedef struct spar_evidence {
     int count;
     int **by_variant; /* The cases that each variant's rows feed, ended by -1. */
 
-    /* The group of rotations at hand. One fault takes all of it away. */
+    /* The group of rotations at hand, which is sound only if none of it has a fault. */
     spar_fixture *fixtures;
     char *records;
     int waiting;
@@ -47,8 +47,8 @@ void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
                        const spar_record *record);
 void spar_evidence_free(spar_evidence *evidence);
 
-/* In place of spar_evidence_add, for a caller that picks the matches and knows which of them faults
- * took away. There must be claims. */
+/* In place of spar_evidence_add, for a caller that picks the matches and knows which of them are
+ * sound. There must be claims. */
 void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
                              const spar_record *record, bool is_sound);
 void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index);
@@ -59,6 +59,9 @@ double spar_aggregate_value(const spar_expr *aggregate, spar_series *series);
 /* Puts the value of each aggregate in `expr` into its slot. False if one of them has no rows. */
 bool spar_case_fill(const spar_case *self, const spar_expr *expr, spar_series *series,
                     spar_value *slots);
+
+/* Whether faults hid a row from any aggregate in `expr`. */
+bool spar_case_misses_rows(const spar_case *self, const spar_expr *expr, const spar_series *series);
 
 static inline int spar_case_number(const spar_case *self, const spar_expr *aggregate) {
     return aggregate->slot - self->names->first_aggregate;

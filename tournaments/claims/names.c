@@ -48,8 +48,8 @@ static void name_columns(spar_scope *scope, const spar_tournament *tournament, s
         for (int i = 0; i < variant->schedule.agents; i++) {
             json_object_set(agents, variant->entrants[i].name, json_true());
         }
-        for (int i = 0; i < spar_rules_count(variant->rules, SPAR_ENDINGS); i++) {
-            json_object_set(endings, spar_rules_name(variant->rules, SPAR_ENDINGS, i), json_true());
+        for (int i = SPAR_END_SKIPPED; i < spar_rules_count(variant->rules, SPAR_ENDINGS); i++) {
+            json_object_set(endings, spar_ending_name(variant->rules, i), json_true());
         }
     }
     json_object_update(opponents, agents);
@@ -64,8 +64,8 @@ static void name_columns(spar_scope *scope, const spar_tournament *tournament, s
     spar_scope_text(scope, "agent", SPAR_SLOT_AGENT, choices_of(agents, pool));
     spar_scope_text(scope, "opponent", SPAR_SLOT_OPPONENT, are_single ? opponent_names : NULL);
     spar_scope_text(scope, "outcome", SPAR_SLOT_OUTCOME, "win|draw|loss");
-    /* Rows with any other status never reach a claim. */
-    spar_scope_text(scope, "status", SPAR_SLOT_STATUS, "ok");
+    spar_scope_text(scope, "status", SPAR_SLOT_STATUS,
+                    "ok|crash|timeout|illegal|opponent_fault|game_fault|skipped");
     spar_scope_text(scope, "end", SPAR_SLOT_END, choices_of(endings, pool));
     spar_scope_number(scope, "", "seed", SPAR_SLOT_SEED);
     spar_scope_number(scope, "", "match_id", SPAR_SLOT_MATCH_ID);
@@ -219,7 +219,11 @@ spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament,
     scope.first_aggregate = names->first_aggregate = count;
     names->rows = spar_take(pool, (size_t)tournament->venue_count, sizeof(spar_value *));
     names->is_local = spar_take(pool, (size_t)count, sizeof(bool));
+    names->is_metric = spar_take(pool, (size_t)count, sizeof(bool));
     for (int v = 0; v < tournament->variant_count; v++) {
+        for (int i = 0; i < spar_rules_count(variants[v].rules, SPAR_METRICS); i++) {
+            names->is_metric[names->places[v][i]] = true;
+        }
         fill_variant(&(naming){names, &scope, paths, pool}, &variants[v]);
     }
     json_decref(paths);

@@ -35,6 +35,7 @@ typedef struct spar_names {
     spar_value **slots; /* For each variant, with its settings filled in. */
     spar_value **rows;  /* The same for each venue. */
     bool *is_local;     /* For each slot: a pool or a side changes it. */
+    bool *is_metric;    /* For each slot. */
     int **places;       /* For each variant, the slot of each of a seat's values. */
 } spar_names;
 

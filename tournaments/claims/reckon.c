@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { MOST_LOST_PERCENT = 1 };
+enum { MOST_FAULTED_PERCENT = 1 };
 
 typedef struct reckoner {
     const spar_case *self;
@@ -14,6 +14,7 @@ typedef struct reckoner {
 static const spar_estimate unknown = {NAN, -INFINITY, INFINITY};
 
 static spar_reckoning reckon(const reckoner *job, const spar_expr *expr);
+static spar_reckoning as_truth(const reckoner *job, const spar_expr *expr);
 
 static spar_estimate point(double value) {
     return isnan(value) ? unknown : (spar_estimate){value, value, value};
@@ -23,21 +24,63 @@ static bool spans_zero(spar_estimate range) {
     return !(range.low > 0 || range.high < 0);
 }
 
+/* What a min, max, count, all or any could be, had `missing` more values been known. */
+static spar_estimate allow_for_missing(const spar_expr *aggregate, spar_estimate range,
+                                       double missing) {
+    if (missing == 0) {
+        return range;
+    }
+    switch (aggregate->aggregate) {
+    case SPAR_MIN:
+        return (spar_estimate){range.value, -INFINITY, range.high};
+    case SPAR_MAX:
+        return (spar_estimate){range.value, range.low, INFINITY};
+    case SPAR_HOW_MANY:
+        return (spar_estimate){range.value, range.low, range.high + missing};
+    case SPAR_ALL:
+        return (spar_estimate){range.value, 0, range.high};
+    case SPAR_ANY:
+        return (spar_estimate){range.value, range.low, 1};
+    default:
+        return (spar_estimate){range.value, -INFINITY, INFINITY};
+    }
+}
+
+/* What one group gives the aggregate around it. It has no value if it lacks rows. */
+static spar_estimate of_group(const reckoner *inner, const spar_expr *outer) {
+    if (!spar_case_fill(inner->self, outer->left, inner->series, inner->slots)) {
+        return unknown;
+    }
+    double value = spar_expr_value(outer->left, inner->slots);
+    if (!isfinite(value)) {
+        return unknown;
+    }
+    if (spar_is_by_sample(outer)) {
+        return spar_case_misses_rows(inner->self, outer->left, inner->series) ? unknown
+                                                                              : point(value);
+    }
+    return (SPAR_COUNTED >> outer->aggregate & 1) ? as_truth(inner, outer->left).range
+                                                  : reckon(inner, outer->left).range;
+}
+
 /* Groups are not a sample, so they add no doubt of their own. The same aggregate of their lower and
- * upper ends bounds it, whatever ties them together. */
+ * upper ends bounds it, whatever ties them together. All but a mean can turn on the one group that
+ * luck moved furthest, so there the groups' intervals must all hold at once. */
 static spar_estimate over_groups(const reckoner *job, const spar_expr *outer) {
-    const spar_groups *groups = &job->self->groups[spar_case_number(job->self, outer)];
-    bool is_estimated = SPAR_ESTIMATED >> outer->aggregate & 1;
+    int number = spar_case_number(job->self, outer);
+    const spar_groups *groups = &job->self->groups[number];
+    double z = outer->aggregate == SPAR_MEAN ? job->z : spar_widen_z(job->z, groups->count);
     spar_series ends[3] = {{0}};
+    double missing = 0;
     for (int group = 0; group < groups->count; group++) {
-        reckoner inner = {job->self, groups->series[group], job->slots, job->z};
-        if (!spar_case_fill(job->self, outer->left, inner.series, job->slots)) {
+        reckoner inner = {job->self, groups->series[group], job->slots, z};
+        spar_estimate range = of_group(&inner, outer);
+        if (!isfinite(range.value)) {
+            missing += spar_case_misses_rows(job->self, outer->left, inner.series);
             continue;
         }
-        spar_estimate range = point(spar_expr_value(outer->left, job->slots));
-        range = is_estimated && isfinite(range.value) ? reckon(&inner, outer->left).range : range;
         const double values[] = {range.value, range.low, range.high};
-        for (int end = 0; isfinite(range.value) && end < 3; end++) {
+        for (int end = 0; end < 3; end++) {
             spar_series_add(&ends[end], values[end], false, outer->aggregate == SPAR_QUANTILE);
         }
     }
@@ -46,11 +89,14 @@ static spar_estimate over_groups(const reckoner *job, const spar_expr *outer) {
         range = (spar_estimate){spar_aggregate_value(outer, &ends[0]),
                                 spar_aggregate_value(outer, &ends[1]),
                                 spar_aggregate_value(outer, &ends[2])};
+        range = allow_for_missing(outer, range, missing);
     }
     for (int end = 0; end < 3; end++) {
         spar_series_free(&ends[end]);
     }
-    return range;
+    /* A row whose very group is unknown could have moved any of them. */
+    return job->series[number].missing > 0 ? (spar_estimate){range.value, -INFINITY, INFINITY}
+                                           : range;
 }
 
 /* Whether it can only be from 0 to 1. */
@@ -63,6 +109,29 @@ static bool is_share(const spar_expr *expr) {
            (expr->operation >= NOT && expr->operation <= MORE);
 }
 
+/* Where a mean would be if its missing values were all the least, or all the most, that they could
+ * be (Manski's bounds). For what is not a share, the range seen stands in for that. */
+static spar_estimate missing_bounds(const spar_expr *expr, const spar_series *series) {
+    double mean = series->sums.y / series->sums.n;
+    double share = series->missing / (series->missing + series->count);
+    double least = is_share(expr) ? 0 : series->min - spar_series_room(series);
+    double most = is_share(expr) ? 1 : series->max + spar_series_room(series);
+    return (spar_estimate){mean, mean + share * (least - mean), mean + share * (most - mean)};
+}
+
+static spar_estimate of_mean(const reckoner *job, const spar_expr *expr,
+                             const spar_series *series) {
+    spar_estimate range = is_share(expr) ? spar_series_mean_within(series, 0, 1, job->z)
+                                         : spar_series_mean(series, job->z);
+    if (series->missing > 0) {
+        spar_estimate bounds = missing_bounds(expr, series);
+        double known = series->count / (series->missing + series->count);
+        range.low = bounds.low - known * (range.value - range.low);
+        range.high = bounds.high + known * (range.high - range.value);
+    }
+    return range;
+}
+
 static spar_estimate of_aggregate(const reckoner *job, const spar_expr *expr) {
     if (expr->by && !spar_is_by_seed(expr)) {
         return over_groups(job, expr);
@@ -73,12 +142,11 @@ static spar_estimate of_aggregate(const reckoner *job, const spar_expr *expr) {
     }
     switch (expr->aggregate) {
     case SPAR_MEAN:
-        return is_share(expr) ? spar_series_mean_within(series, 0, 1, job->z)
-                              : spar_series_mean(series, job->z);
+        return of_mean(job, expr, series);
     case SPAR_QUANTILE:
         return spar_series_quantile(series, expr->value.number, job->z);
     default:
-        return point(spar_aggregate_value(expr, series));
+        return allow_for_missing(expr, point(spar_aggregate_value(expr, series)), series->missing);
     }
 }
 
@@ -112,23 +180,38 @@ static bool gather(const reckoner *job, const spar_expr *expr, means *found) {
            gather(job, expr->left, found) && gather(job, expr->right, found);
 }
 
+/* How far the expression goes in one direction as one mean moves within a range. It is negative if
+ * it is the mean's fall that takes it there. */
+static double push_of(const reckoner *job, const spar_expr *expr, const spar_expr *mean,
+                      spar_estimate range, int direction) {
+    double centre = spar_expr_value(expr, job->slots);
+    double *slot = &job->slots[mean->slot].number;
+    *slot = range.low;
+    double down = direction * (spar_expr_value(expr, job->slots) - centre);
+    *slot = range.high;
+    double up = direction * (spar_expr_value(expr, job->slots) - centre);
+    *slot = range.value;
+    return up > down ? fmax(0, up) : -fmax(0, down);
+}
+
 /* How far the expression can go in one direction. Each mean pushes it as far as its own interval
  * allows, and the pushes add up as the means are correlated over the seeds, which is what pairs
- * them. That correlation is trusted only as far as there are seeds. */
+ * them. That correlation is trusted only as far as there are seeds. Missing values are no noise,
+ * so what they could do never cancels. */
 static double reach(const reckoner *job, const spar_expr *expr, const means *found, int direction) {
     double centre = spar_expr_value(expr, job->slots);
     double together[SPAR_BATCHES] = {0};
     double variance = 0;
+    double bias = 0;
     for (int i = 0; i < found->count; i++) {
-        double *slot = &job->slots[found->nodes[i]->slot].number;
-        *slot = found->ranges[i].low;
-        double down = direction * (spar_expr_value(expr, job->slots) - centre);
-        *slot = found->ranges[i].high;
-        double up = direction * (spar_expr_value(expr, job->slots) - centre);
-        *slot = found->ranges[i].value;
-        double push = up > down ? fmax(0, up) : -fmax(0, down);
-
-        const spar_series *series = &job->series[spar_case_number(job->self, found->nodes[i])];
+        const spar_expr *mean = found->nodes[i];
+        const spar_series *series = &job->series[spar_case_number(job->self, mean)];
+        double push = push_of(job, expr, mean, found->ranges[i], direction);
+        if (series->missing > 0) {
+            double shift = push_of(job, expr, mean, missing_bounds(mean, series), direction);
+            bias += fabs(shift);
+            push -= shift;
+        }
         double pattern[SPAR_BATCHES];
         double seeds = series->sums.seeds;
         double trust = spar_series_pattern(series, pattern) ? seeds / (seeds + SPAR_DOUBT) : 0;
@@ -140,7 +223,7 @@ static double reach(const reckoner *job, const spar_expr *expr, const means *fou
     for (int batch = 0; batch < SPAR_BATCHES; batch++) {
         variance += together[batch] * together[batch];
     }
-    return centre + direction * sqrt(variance);
+    return centre + direction * (sqrt(variance) + bias);
 }
 
 static spar_estimate corners(operation op, spar_estimate a, spar_estimate b) {
@@ -284,5 +367,5 @@ spar_estimate spar_case_estimate(const spar_case *self, const spar_expr *expr, d
 }
 
 bool spar_case_is_spoilt(const spar_case *self) {
-    return 100 * self->lost_seeds > MOST_LOST_PERCENT * self->seeds;
+    return 100 * self->faulted_seeds > MOST_FAULTED_PERCENT * self->seeds;
 }

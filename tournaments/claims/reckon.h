@@ -19,7 +19,7 @@ spar_reckoning spar_case_reckon(const spar_case *self, double z);
 /* Of any part of the case's check, or of arithmetic on its parts. */
 spar_estimate spar_case_estimate(const spar_case *self, const spar_expr *expr, double z);
 
-/* Whether faults took rows from too many of its seeds for a verdict. */
+/* Whether faults that it does not ask about touched too many of its seeds for it to hold. */
 bool spar_case_is_spoilt(const spar_case *self);
 
 #endif

@@ -13,12 +13,22 @@ static const char *basis_of(const spar_claim *claim) {
     if (claim->is_observed) {
         return "observed";
     }
-    return spar_expr_has(claim->check, SPAR_ESTIMATED) ? "interval" : "exact";
+    return claim->aggregate_count ? "interval" : "exact";
+}
+
+/* Whether faults stand in the way of a verdict, so that more seeds would not bring one. */
+static bool is_held_up(const spar_case *self, const spar_reckoning *result) {
+    if (spar_case_is_spoilt(self)) {
+        return true;
+    }
+    bool is_endless = !isfinite(result->figure.high - result->figure.low);
+    return self->faulted_seeds > 0 && (self->claim->is_observed || is_endless);
 }
 
 static json_t *why_undecided(const spar_case *self, const spar_reckoning *result) {
-    if (spar_case_is_spoilt(self)) {
-        return json_sprintf("faults took rows from %lld of its seeds", (long long)self->lost_seeds);
+    if (is_held_up(self, result)) {
+        return json_sprintf("faults took rows from %lld of its seeds",
+                            (long long)self->faulted_seeds);
     }
     if (self->has_too_many_groups) {
         return json_sprintf("'by' makes more than the limit of %d groups", SPAR_MAX_GROUPS);
@@ -30,8 +40,9 @@ static json_t *why_undecided(const spar_case *self, const spar_reckoning *result
 json_t *spar_verdict_new(const spar_case *self, double z) {
     const spar_claim *claim = self->claim;
     spar_reckoning result = spar_case_reckon(self, z);
-    bool is_decided = result.range.low == result.range.high && !spar_case_is_spoilt(self);
-    const char *decided = result.range.low == 1 ? "holds" : "fails";
+    bool holds = result.range.low == 1;
+    bool is_decided = holds ? !spar_case_is_spoilt(self) : result.range.high == 0;
+    const char *decided = holds ? "holds" : "fails";
     json_t *row = spar_need(json_pack(
         "{so,ss,ss,ss,ss,sI}", "variant",
         claim->spans_variants ? json_null() : json_string(self->variant->name), "claim",
@@ -42,7 +53,7 @@ json_t *spar_verdict_new(const spar_case *self, double z) {
     if (!is_decided) {
         json_object_set_new(row, "note", why_undecided(self, &result));
         double more = ceil((result.growth - 1) * (double)self->seeds);
-        if (!spar_case_is_spoilt(self) && more < SPAR_MAX_SEEDS) {
+        if (!is_held_up(self, &result) && more < SPAR_MAX_SEEDS) {
             json_object_set_new(row, "seeds_needed", spar_json_from_number(fmax(1, more)));
         }
     }

@@ -91,8 +91,20 @@ static void add_change(spar_text *table, const json_t *row, bool names_variants)
     spar_text_add(table, "\t%s\n", strcmp(verdict, "changed") == 0 ? "" : verdict);
 }
 
-/* Scores are shown whatever came of them, and other figures only if they changed. */
-static void print_changes(const json_t *rows, bool scores, bool names_variants) {
+typedef enum section { FAULTS, SCORES, OTHERS } section;
+
+static section section_of(const json_t *row) {
+    const char *column = spar_json_get_string(row, "column");
+    if (spar_choice_find("fault_rate|game_fault_rate|skip_rate", column) >= 0) {
+        return FAULTS;
+    }
+    return strcmp(column, "score") == 0 ? SCORES : OTHERS;
+}
+
+/* Faults and scores are shown whatever came of them, and other figures only if they changed. */
+static void print_changes(const json_t *rows, section wanted, bool names_variants) {
+    static const char *const titles[] = {
+        "Faults, as a share of the agent's matches:", "Scores:", "Other changes, largest first:"};
     spar_text table = {0};
     int shown = 0;
     int left_out[2] = {0};
@@ -100,23 +112,22 @@ static void print_changes(const json_t *rows, bool scores, bool names_variants) 
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         bool changed = spar_json_says(row, "verdict", "changed");
-        if (scores != (spar_json_says(row, "column", "score"))) {
+        if (section_of(row) != wanted) {
             continue;
         }
-        if ((scores || changed) && shown < MOST_SHOWN) {
+        if ((wanted != OTHERS || changed) && shown < MOST_SHOWN) {
             add_change(&table, row, names_variants);
             shown++;
         } else {
             left_out[changed]++;
         }
     }
-    printf("\n%s\n", scores  ? "Scores:"
-                     : shown ? "Other changes, largest first:"
-                             : "Nothing else changed beyond noise.");
     if (!shown) {
+        printf("%s", wanted == OTHERS ? "\nNothing else changed beyond noise.\n" : "");
         spar_text_free(&table);
         return;
     }
+    printf("\n%s\n", titles[wanted]);
     spar_print_table(&table, "  ", "llrrrll");
     if (left_out[1]) {
         printf("  Smaller changes, which --json has: %d.\n", left_out[1]);
@@ -137,11 +148,13 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
     printf(".\n");
     spar_print_lines(json_object_get(comparison, "notes"), "");
     if (dropped) {
-        printf("Faults took away %s more.\n", spar_phrase_count(dropped).text);
+        printf("Faults touched %s more, which count only in fault rates and scores. A fault is a "
+               "loss.\n",
+               spar_phrase_count(dropped).text);
     }
     print_causes(runs, comparison);
-    for (int scores = 1; scores >= 0; scores--) {
-        print_changes(json_object_get(comparison, "changes"), scores,
+    for (section each = FAULTS; each <= OTHERS; each++) {
+        print_changes(json_object_get(comparison, "changes"), each,
                       runs[1].tournament.variant_count > 1);
     }
     spar_print_claims(json_incref(json_object_get(comparison, "claims")),

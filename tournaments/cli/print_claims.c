@@ -20,7 +20,7 @@ static void add_figure(spar_text *table, const json_t *row) {
     /* The value of an all or an any only repeats the verdict. */
     if ((spar_string_starts(part, "all") || spar_string_starts(part, "any")) &&
         spar_string_ends(part, ")")) {
-        value = NULL;
+        value = low = high = NULL;
     }
     if (value) {
         spar_text_add(table, "%s", spar_phrase_figure(json_number_value(value), 4).text);

@@ -30,19 +30,6 @@ static bool read_test(spar_tournament *tournament, const json_t *source, spar_er
             SPAR_FAIL(error, "it compares two agents, in one variant"));
 }
 
-static bool can_stop_on(const spar_claims *claims, spar_error *error) {
-    for (int i = 0; claims && i < claims->count; i++) {
-        if (claims->items[i].observes_estimates) {
-            return SPAR_FAIL(
-                error,
-                "the claim '%s' takes means as they were observed, so the run would stop when "
-                "noise made it hold. Write a mean for each group instead",
-                claims->items[i].name);
-        }
-    }
-    return claims || SPAR_FAIL(error, "there are no claims to stop on");
-}
-
 static bool read_rule(spar_tournament *tournament, const json_t *stop, spar_error *error) {
     if (!stop) {
         return true;
@@ -50,7 +37,7 @@ static bool read_rule(spar_tournament *tournament, const json_t *stop, spar_erro
     if (json_is_string(stop)) {
         tournament->stops_on_claims = true;
         return (spar_choice_expect("claims", json_string_value(stop), "rule", error) == 0 &&
-                can_stop_on(tournament->claims, error)) ||
+                (tournament->claims || SPAR_FAIL(error, "there are no claims to stop on"))) ||
                SPAR_FAIL_AT(error, "stop");
     }
     const json_t *test = json_object_get(stop, "sprt");

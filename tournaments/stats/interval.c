@@ -78,6 +78,10 @@ double spar_joint_z(int count) {
     return high;
 }
 
+double spar_widen_z(double z, int count) {
+    return count > 1 ? z * spar_joint_z(count) / SPAR_Z95 : z;
+}
+
 double spar_score_elo(double score) {
     double odds = fmax(score, 1e-9) / fmax(1 - score, 1e-9);
     return fmax(-2400, fmin(2400, 400 * log10(odds)));

@@ -16,6 +16,8 @@ double spar_sequence_z(double seeds);
 
 /* What replaces it for each of `count` intervals that must all hold the truth at once. */
 double spar_joint_z(int count);
+/* The same for intervals that would each by itself have `z`, which may be a sequence's. */
+double spar_widen_z(double z, int count);
 
 /* Running sums over seeds, of each seed's total y and count n. */
 typedef struct spar_sums {

@@ -75,11 +75,12 @@ spar_estimate spar_series_mean(const spar_series *series, double z) {
 spar_estimate spar_series_quantile(spar_series *series, double share, double z) {
     spar_histogram *histogram = &series->histogram;
     double value = spar_histogram_quantile(histogram, share);
-    if (!series->varies) {
+    if (!series->varies && series->missing == 0) {
         return (spar_estimate){value, value, value};
     }
     double seeds = series->sums.n * series->sums.n / series->sums.nn;
     double reach = (z * sqrt(share * (1 - share) * seeds) + 1) / seeds;
+    reach += series->missing / series->count;
     return (spar_estimate){
         value, share > reach ? spar_histogram_quantile(histogram, share - reach) : -INFINITY,
         share + reach < 1 ? spar_histogram_quantile(histogram, share + reach) : INFINITY};

@@ -18,6 +18,7 @@ typedef struct spar_series {
     double min;
     double max;
 
+    double missing; /* Values that belong to it, and that a fault kept from being known. */
     bool varies;
     bool has_fraction;
     double open_count;
@@ -41,6 +42,7 @@ spar_estimate spar_series_mean(const spar_series *series, double z);
 double spar_series_room(const spar_series *series);
 /* For values that can only lie between `low` and a larger `high`. */
 spar_estimate spar_series_mean_within(const spar_series *series, double low, double high, double z);
+/* Missing values may lie on either side. */
 spar_estimate spar_series_quantile(spar_series *series, double share, double z);
 
 /* Writes how far each batch lies from the mean, scaled so that the squares add up to 1. Returns

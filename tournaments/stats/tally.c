@@ -89,14 +89,13 @@ static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_
                      int seat, bool varies) {
     const spar_seat_record *own = spar_record_seat(record, seat);
     add_pairs(tally, fixture, record, seat, varies);
-    /* Only in a duel does one seat's forfeit show how another did. */
-    if (own->status == SPAR_OPPONENT_FAULT && (record->seats > 2 || record->is_cooperative)) {
+    if (!spar_seat_has_result(record, seat)) {
         return;
     }
     spar_line *line = &tally->variants[fixture->variant->number].agents[fixture->agents[seat]];
     add(tally, line, own->result.score, 1, varies);
     line->open.outcomes[own->result.outcome]++;
-    line->open.faults += own->status != SPAR_OK && own->status != SPAR_OPPONENT_FAULT;
+    line->open.faults += spar_seat_faulted(record, seat);
 }
 
 static void hold(spar_tally *tally, spar_line *line, int points) {
@@ -150,7 +149,7 @@ static void close_group(spar_tally *tally) {
 
 void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record) {
     bool forfeit = record->ending == SPAR_END_FORFEIT;
-    bool varies = forfeit || spar_record_varies(fixture, record);
+    bool varies = spar_record_varies(fixture, record);
     for (int seat = 0; (record->ending >= 0 || forfeit) && seat < record->seats; seat++) {
         add_seat(tally, fixture, record, seat, varies);
     }

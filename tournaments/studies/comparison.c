@@ -149,8 +149,22 @@ static double mean_before(const spar_change *change) {
                             : change->sum_before / change->differences.count;
 }
 
+static int place_of(const line *self) {
+    return self->pair->quantities[self->index % self->pair->quantity_count].places[0];
+}
+
+/* A rate of faults is worth a line only if either run had such a fault. */
+static bool is_worth_a_line(const line *self) {
+    const spar_change *change = &self->pair->changes[self->index];
+    if (change->differences.count == 0 && !is_apart(change)) {
+        return false;
+    }
+    return place_of(self) > SPAR_PLACE_FAULT ||
+           change->magnitude + change->apart[0].sum + change->apart[1].sum > 0;
+}
+
 static void weigh_apart(line *self, const spar_change *change, double z) {
-    self->change = spar_change_apart(change, self->index % self->pair->quantity_count == 0, z);
+    self->change = spar_change_apart(change, place_of(self) <= SPAR_PLACE_SCORE, z);
     self->clarity = 1 + (self->change.low > 0 || self->change.high < 0);
     double magnitude = fabs(mean_before(change)) + fabs(mean_before(change) + self->change.value);
     self->size = magnitude > 0 ? 2 * fabs(self->change.value) / magnitude : 0;
@@ -165,8 +179,7 @@ static void weigh(line *self, double z) {
         return;
     }
     double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
-    if (self->pair->quantities[self->index % self->pair->quantity_count].places[0] ==
-        SPAR_PLACE_SCORE) {
+    if (place_of(self) <= SPAR_PLACE_SCORE) {
         widest = fmin(widest, 1);
     }
     if (!is_same(differences)) {
@@ -208,8 +221,9 @@ static json_t *describe_changes(const spar_pairing *pairing) {
         for (int i = 0;
              pair->variants[0] && i < pair->variants[0]->schedule.agents * pair->quantity_count;
              i++) {
-            if (pair->changes[i].differences.count > 0 || is_apart(&pair->changes[i])) {
-                spar_text_append(&room, &(line){pair, .index = i}, sizeof(line));
+            line own = {pair, .index = i};
+            if (is_worth_a_line(&own)) {
+                spar_text_append(&room, &own, sizeof own);
                 tested += is_apart(&pair->changes[i]) || !is_same(&pair->changes[i].differences);
             }
         }

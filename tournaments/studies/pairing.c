@@ -77,12 +77,17 @@ static void prepare_pair(spar_variant_pair *pair, spar_pool *pool) {
     pair_venues(pair, pool);
     pair->pool = pair_labels(&first->pool, &second->pool, pool);
     pair->sides = pair_labels(&first->sides, &second->sides, pool);
-    int most = 2 + spar_rules_count(first->rules, SPAR_METRICS) +
+    static const spar_quantity fixed[] = {
+        {"score", {SPAR_PLACE_SCORE, SPAR_PLACE_SCORE}},
+        {"ticks", {SPAR_PLACE_TICKS, SPAR_PLACE_TICKS}},
+        {"fault_rate", {SPAR_PLACE_FAULT, SPAR_PLACE_FAULT}},
+        {"game_fault_rate", {SPAR_PLACE_GAME_FAULT, SPAR_PLACE_GAME_FAULT}},
+        {"skip_rate", {SPAR_PLACE_SKIPPED, SPAR_PLACE_SKIPPED}}};
+    int most = SPAR_COUNT(fixed) + spar_rules_count(first->rules, SPAR_METRICS) +
                spar_rules_count(first->rules, SPAR_TAGS);
     pair->quantities = spar_take(pool, (size_t)most, sizeof(spar_quantity));
-    pair->quantities[0] = (spar_quantity){"score", {SPAR_PLACE_SCORE, SPAR_PLACE_SCORE}};
-    pair->quantities[1] = (spar_quantity){"ticks", {SPAR_PLACE_TICKS, SPAR_PLACE_TICKS}};
-    pair->quantity_count = 2;
+    memcpy(pair->quantities, fixed, sizeof fixed);
+    pair->quantity_count = SPAR_COUNT(fixed);
     add_quantities(pair, SPAR_METRICS, "metric_", pool);
     add_quantities(pair, SPAR_TAGS, "uses_", pool);
     pair->changes = spar_take(pool, (size_t)first->schedule.agents * (size_t)pair->quantity_count,
@@ -113,12 +118,26 @@ static int change_count(const spar_variant_pair *pair) {
 }
 
 double spar_quantity_value(const spar_read_match *match, int seat, int place) {
-    const spar_seat_record *own = spar_record_seat(match->record, seat);
-    if (place == SPAR_PLACE_SCORE) {
-        return (double)own->result.score / SPAR_ONE;
+    const spar_record *record = match->record;
+    switch (place) {
+    case SPAR_PLACE_SCORE:
+        return spar_seat_has_result(record, seat) ? spar_record_score(record, seat) : NAN;
+    case SPAR_PLACE_FAULT:
+        return record->ending == SPAR_END_SKIPPED ? NAN : (double)spar_seat_faulted(record, seat);
+    case SPAR_PLACE_GAME_FAULT:
+        return record->ending == SPAR_END_SKIPPED ? NAN
+                                                  : (double)(record->ending == SPAR_GAME_FAULT);
+    case SPAR_PLACE_SKIPPED:
+        return record->ending == SPAR_END_SKIPPED;
+    default:
+        break;
     }
-    return place == SPAR_PLACE_TICKS ? spar_count_value(match->record->ticks)
-                                     : spar_seat_value(match->fixture.variant, own, place);
+    if (!match->is_sound) {
+        return NAN;
+    }
+    return place == SPAR_PLACE_TICKS
+               ? spar_count_value(record->ticks)
+               : spar_seat_value(match->fixture.variant, spar_record_seat(record, seat), place);
 }
 
 static void add_match(spar_variant_pair *pair, const spar_read_match *first,
@@ -185,25 +204,25 @@ static const spar_read_match *take_partner(const spar_variant_pair *pair,
 
 static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
     qsort(readers[0].matches, (size_t)readers[0].count, sizeof(spar_read_match), by_lineup);
-    int64_t before = pairing->matches;
+    int64_t before = pairing->matches + pairing->dropped;
     for (int64_t i = 0; i < readers[1].count; i++) {
         const spar_read_match *second = &readers[1].matches[i];
         spar_variant_pair *pair = &pairing->pairs[second->fixture.variant->number];
         const spar_read_match *first =
             pair->variants[0] ? take_partner(pair, &second->fixture, &readers[0]) : NULL;
-        bool is_sound = first && first->is_sound && second->is_sound;
-        if (first && pairing->evidence) {
+        if (!first) {
+            continue;
+        }
+        bool is_sound = first->is_sound && second->is_sound;
+        if (pairing->evidence) {
             spar_evidence_add_match(&pairing->evidence[0], &first->fixture, first->record,
                                     is_sound);
             spar_evidence_add_match(&pairing->evidence[1], &second->fixture, second->record,
                                     is_sound);
         }
-        if (is_sound) {
-            add_match(pair, first, second);
-            pairing->matches++;
-        } else {
-            pairing->dropped += first != NULL;
-        }
+        add_match(pair, first, second);
+        pairing->matches += is_sound;
+        pairing->dropped += !is_sound;
     }
     for (int v = 0; v < pairing->count; v++) {
         for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
@@ -213,7 +232,7 @@ static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
     for (int run = 0; pairing->evidence && run < 2; run++) {
         spar_evidence_close_seed(&pairing->evidence[run], pairing->seeds);
     }
-    pairing->seeds += pairing->matches > before;
+    pairing->seeds += pairing->matches + pairing->dropped > before;
 }
 
 static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_error *error) {
@@ -272,7 +291,7 @@ static bool pairs_enough(const spar_pairing *pairing, const spar_stored runs[2])
             spar_json_get_integer(json_object_get(runs[run].manifest, "progress"), "matches");
         is_enough |= 2 * (pairing->matches + pairing->dropped) >= all;
     }
-    return is_enough && pairing->matches;
+    return is_enough && pairing->seeds;
 }
 
 static bool shares_an_agent(const spar_pairing *pairing) {
@@ -306,10 +325,10 @@ bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool ju
                    runs[0].folder, runs[1].folder);
     }
     return ok &&
-           (pairing->matches ||
+           (pairing->seeds ||
             SPAR_FAIL(
                 error,
-                "%s and %s have no sound match in common: one needs the same seed, "
+                "%s and %s have no match in common: one needs the same seed, "
                 "variant and pool entry, with agents and sides of the same names in the same seats",
                 runs[0].folder, runs[1].folder));
 }

@@ -8,9 +8,17 @@
 /* A number that rows of both runs hold. */
 typedef struct spar_quantity {
     const char *name;
-    int places[2]; /* Among a seat's values in each run, or one of the two below. */
+    int places[2]; /* Among a seat's values in each run, or one of those below. */
 } spar_quantity;
-enum { SPAR_PLACE_SCORE = -1, SPAR_PLACE_TICKS = -2 };
+enum {
+    SPAR_PLACE_TICKS = -1,
+    /* From here down they are shares, which a match with a fault has too. */
+    SPAR_PLACE_SCORE = -2,
+    /* From here down they are rates of faults. */
+    SPAR_PLACE_FAULT = -3,
+    SPAR_PLACE_GAME_FAULT = -4,
+    SPAR_PLACE_SKIPPED = -5
+};
 
 typedef struct spar_change {
     spar_series differences;
@@ -36,7 +44,7 @@ typedef struct spar_pairing {
     int count;
     int64_t seeds;
     int64_t matches;
-    int64_t dropped;         /* Matches in both runs that a fault in either took away. */
+    int64_t dropped;         /* Further pairs, which a fault in either run left with only shares. */
     spar_evidence *evidence; /* For each run, or NULL. */
     spar_pool pool;
 
@@ -53,13 +61,13 @@ bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool ju
                        spar_error *error);
 void spar_pairing_free(spar_pairing *pairing);
 
-/* NaN if an imported row lacks it. */
+/* NaN if a fault took it away, or an imported row lacks it. */
 double spar_quantity_value(const spar_read_match *match, int seat, int place);
 
 /* Adds all of one run's matches to a pairing that is to be unpaired. */
 bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *reader,
                              spar_error *error);
 /* Both runs need a value. */
-spar_estimate spar_change_apart(const spar_change *change, bool is_score, double z);
+spar_estimate spar_change_apart(const spar_change *change, bool is_share, double z);
 
 #endif

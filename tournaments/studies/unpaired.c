@@ -37,7 +37,7 @@ static void add_seed(spar_pairing *pairing, int run, spar_variant_pair **pairs,
             spar_evidence_add_match(&pairing->evidence[run], &match->fixture, match->record,
                                     match->is_sound);
         }
-        if (pair && match->is_sound) {
+        if (pair) {
             add_match(pair, run, match);
         }
         pairing->apart[run] += pair && match->is_sound;
@@ -72,10 +72,10 @@ bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *r
 }
 
 /* Newcombe's rule, which joins two lopsided intervals without losing their coverage. */
-spar_estimate spar_change_apart(const spar_change *change, bool is_score, double z) {
+spar_estimate spar_change_apart(const spar_change *change, bool is_share, double z) {
     spar_estimate means[2];
     for (int run = 0; run < 2; run++) {
-        means[run] = is_score ? spar_series_mean_within(&change->apart[run], 0, 1, z)
+        means[run] = is_share ? spar_series_mean_within(&change->apart[run], 0, 1, z)
                               : spar_series_mean(&change->apart[run], z);
     }
     double value = means[1].value - means[0].value;

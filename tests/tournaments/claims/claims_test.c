@@ -102,6 +102,9 @@ TEST(every_kind_of_figure_is_covered_on_few_seeds_and_rare_events) {
         {"quantile(ticks, 0.9) > 0", {{0, 0}, 0}, 89},
         {"mean(all(score == 1) by seed) > 0", {{0.5, 0.4}, 0}, 0.2},
         {"mean(mean(score) by agent) > 0", {{0.5, 0.3}, 50}, 0.4},
+        {"min(mean(score) by agent) > 0", {{0.42, 0.42}, 0}, 0.42},
+        {"max(mean(score) by agent) - min(mean(score) by agent) > 0", {{0.4, 0.4}, 0}, 0},
+        {"count(mean(score) > 0.45 by agent) > 0", {{0.44, 0.46}, 0}, 1},
     };
     for (int i = 0; i < SPAR_COUNT(cases); i++) {
         for (int seeds = 20; seeds <= 100; seeds *= 5) {
@@ -136,6 +139,7 @@ static void check_stopping_on_the_edge(const char *check, world truths) {
 
 TEST(stopping_on_a_claim_that_is_on_the_edge_rarely_gives_a_verdict) {
     check_stopping_on_the_edge(GEMS " > " APPLES, (world){{0.4, 0.4}, 50});
+    check_stopping_on_the_edge("min(mean(score) by agent) > 0.4", (world){{0.4, 0.4}, 0});
     check_stopping_on_the_edge("mean(score) < 0.01", (world){{0.01, 0.01}, 80});
 }
 

@@ -6,6 +6,8 @@
   const { section, card, cards, figureOf, tableOf, picked, check, notice, frame } = spar.charts;
   const { claimsCard, claimsSection, trustCard } = spar.charts;
 
+  const RATES = ["fault_rate", "game_fault_rate", "skip_rate"];
+
   function causeLines(comparison) {
     const words = (value) =>
       value === undefined || value === null ? "(none)" : JSON.stringify(value);
@@ -36,7 +38,8 @@
       ...Object.keys(comparison.doubts),
       ...(comparison.notes || []),
       comparison.dropped > 0 &&
-        `Faults took away ${plural(comparison.dropped, "match", "matches")}.`,
+        `Faults touched ${plural(comparison.dropped, "match", "matches")}. They count only in ` +
+          "fault rates and in scores, where a fault is a loss.",
       comparison.seeds < 30 &&
         `Only ${plural(comparison.seeds, "seed")}, so only a large change can show.`,
     ].filter(Boolean);
@@ -72,13 +75,20 @@
 
   /* Each change, with the words and formats that suit it. */
   function readChanges(comparison) {
-    return unpack(comparison.changes).map((row) => ({
-      ...row,
-      who: comparison.variant_count > 1 ? `${row.agent}, in ${row.variant}` : row.agent,
-      what: row.column.replace(/^uses_/, "uses of ").replace(/^metric_(?!score$|ticks$)/, ""),
-      level: row.column === "score" ? percent : figure,
-      step: row.column === "score" ? points : signed,
-    }));
+    return unpack(comparison.changes).map((row) => {
+      const isRate = RATES.includes(row.column);
+      const isShare = isRate || row.column === "score";
+      const name = row.column.replace(/^uses_/, "uses of ").replace(/^metric_(?!score$|ticks$)/, "");
+      return {
+        ...row,
+        who: comparison.variant_count > 1 ? `${row.agent}, in ${row.variant}` : row.agent,
+        what: isRate ? name.replaceAll("_", " ") : name,
+        isRate,
+        isShare,
+        level: isShare ? percent : figure,
+        step: isShare ? points : signed,
+      };
+    });
   }
 
   function fromTo({ level, before, after }) {
@@ -87,8 +97,11 @@
 
   function changesCard(changes, count) {
     const changed = where(changes, "verdict", "changed");
-    const others = changed.filter((row) => row.what !== "score");
-    const top = [...where(changed, "what", "score").slice(0, 3), ...others].slice(0, 5);
+    const top = [
+      ...where(changed, "isRate", true).slice(0, 2),
+      ...where(changed, "what", "score").slice(0, 3),
+      ...where(changed, "isShare", false),
+    ].slice(0, 5);
     const line = (row) =>
       make("li", `${row.who}: ${row.what} ${row.change > 0 ? "rose" : "fell"} ${fromTo(row)}.`);
     const headline = count
@@ -98,19 +111,19 @@
   }
 
   function changeChart(rows, isWide) {
-    const [{ what, step }] = rows;
+    const [{ what, step, isShare }] = rows;
     const line = (row) => ({
       label: row.who,
       ...estimate(row, "change"),
       isFaint: row.verdict !== "changed",
       note: `It went ${fromTo(row)}`,
     });
-    const title = `Change in ${what}${what === "score" ? " (percentage points)" : ""}`;
+    const title = `Change in ${what}${isShare ? " (percentage points)" : ""}`;
     const shown = rows.slice(0, 60);
     return [
       intervalChart(
         shown.map(line),
-        { title, format: step, reference: 0, include: what === "score" ? [-0.01, 0.01] : [] },
+        { title, format: step, reference: 0, include: isShare ? [-0.01, 0.01] : [] },
         isWide ? WIDE : HALF
       ),
       shown.length < rows.length && notice(`These are the first 60 of ${whole(rows.length)}.`),
@@ -134,7 +147,8 @@
 
   function changesSection(changes, isWide, isCut) {
     const byFigure = groupBy(changes, (row) => row.what);
-    const others = [...byFigure.keys()].filter((what) => what !== "score");
+    const rates = distinct(where(changes, "isRate", true), "what");
+    const others = distinct(where(changes, "isShare", false), "what");
     const chart = (what) => changeChart(byFigure.get(what), isWide);
     const reading =
       "Right of the dashed line is a rise. A hollow dot's interval takes in zero, so it may be " +
@@ -142,6 +156,7 @@
     return section(
       "Changes",
       byFigure.has("score") && figureOf("Scores", reading, chart("score"), isWide),
+      rates.length > 0 && figureOf("Faults", reading, picked("Show", rates, chart), isWide),
       others.length > 0 &&
         figureOf("Metrics and options", reading, picked("Show", others, chart), isWide),
       changesFigure(changes),
