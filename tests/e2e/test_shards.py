@@ -169,3 +169,22 @@ def test_a_bad_shard_is_refused(spar, shard):
 def test_a_shard_refuses_a_stop_rule(spar):
     file = spar.write("c.json", {**CONFIG, "stop": "claims"})
     assert '"stop" rule' in spar.refusal("run", file, "--shard", "0/2")
+
+
+def test_a_pattern_may_also_match_shards_that_were_moved_aside(spar):
+    shards(spar, {**CONFIG, "params": {"mode": "duel", "king.hp": 77}}, 2)
+    shards(spar, CONFIG, 2)
+    matched = sorted(f"{folder.name}/" for folder in spar.folder.glob("s*"))
+    assert matched == ["s0.1/", "s0/", "s1.1/", "s1/"]
+    assert "s0.1/ is left out" in spar("merge", *matched, "--out", "whole").stderr
+    assert contents(spar.folder / "whole") == contents(spar.run(CONFIG))
+    spar("merge", "s0.1", "s1.1", "--out", "earlier")
+    (spar.folder / "s1").rename(spar.folder / "s0.2")
+    spar("merge", "s0", "s0.2", "--out", "named so")
+
+
+def test_a_shard_whose_rows_were_doubled_is_refused(spar):
+    folders = shards(spar, CONFIG, 2)
+    file = spar.folder / "s1/matches.csv"
+    file.write_bytes(file.read_bytes() * 2)
+    assert "more follows" in spar.refusal("merge", *folders, "--out", "whole")

@@ -9,6 +9,10 @@
 enum { REPLAY_SECONDS = 4 };
 
 static void tell_of_gaps(const spar_merge *merge) {
+    for (const char **folder = merge->passed_over; *folder; folder++) {
+        fprintf(stderr, "spar: %s is left out, as a later run of that shard moved it aside\n",
+                *folder);
+    }
     if (merge->seeds_left_out) {
         fprintf(stderr,
                 "spar: the shards stopped at different seeds, so the last %s are left out. They "

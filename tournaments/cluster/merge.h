@@ -8,6 +8,7 @@
 typedef struct spar_merge {
     spar_stored *shards; /* In the order given. */
     int count;
+    const char **passed_over; /* Ended by NULL. */
     spar_stored **by_index;
     spar_stored whole; /* What `results` are of. */
 
@@ -16,8 +17,9 @@ typedef struct spar_merge {
     int64_t courses_missing; /* Followed matches that their shard's timeline does not have whole. */
 } spar_merge;
 
-/* Fails unless the folders, ended by NULL, are each shard of one run once, and finished. Close the
- * merge even if this fails. */
+/* Fails unless the folders, ended by NULL, are each shard of one run once, and finished. A
+ * shard that was moved aside, to DIR.1 or beyond, is passed over if DIR is given too and holds that
+ * shard. Close the merge even if this fails. */
 bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *error);
 
 /* The first shard whose claims are not shard 0's, which the whole has, or NULL. */

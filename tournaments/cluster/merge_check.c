@@ -1,6 +1,7 @@
 /* Whether some folders are the shards of one run. */
 #include <stdlib.h>
 
+#include "core/json.h"
 #include "tournaments/cluster/merge.h"
 #include "tournaments/results/manifest.h"
 
@@ -94,6 +95,40 @@ static bool check_set(spar_merge *merge, spar_error *error) {
     return ok;
 }
 
+/* -1 for a folder that holds no shard. */
+static int64_t shard_index(const char *folder) {
+    spar_error ignored;
+    json_t *manifest = spar_manifest_load(folder, &ignored);
+    const json_t *shard = json_object_get(manifest, "shard");
+    int64_t index = shard ? spar_json_get_integer(shard, "index") : -1;
+    json_decref(manifest);
+    return index;
+}
+
+static size_t length_without_slashes(const char *folder) {
+    size_t length = strlen(folder);
+    while (length > 0 && folder[length - 1] == '/') {
+        length--;
+    }
+    return length;
+}
+
+/* A pattern such as night-shard-* also matches night-shard-0.1, which a later run moved aside. */
+static bool is_superseded(const char *folder, const char *const *folders) {
+    const char *dot = strrchr(folder, '.');
+    size_t digits = dot ? strspn(dot + 1, "0123456789") : 0;
+    if (!digits || dot + 1 + digits != folder + length_without_slashes(folder)) {
+        return false;
+    }
+    size_t length = (size_t)(dot - folder);
+    for (; *folders; folders++) {
+        if (length_without_slashes(*folders) == length && strncmp(*folders, folder, length) == 0) {
+            return shard_index(folder) == shard_index(*folders);
+        }
+    }
+    return false;
+}
+
 bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *error) {
     *merge = (spar_merge){0};
     size_t given = 0;
@@ -101,14 +136,19 @@ bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *
         given++;
     }
     merge->shards = spar_new(given, sizeof(spar_stored));
-    for (; *folders; folders++) {
+    const char **passed_over = merge->passed_over = spar_new(given + 1, sizeof *passed_over);
+    for (const char *const *folder = folders; *folder; folder++) {
+        if (is_superseded(*folder, folders)) {
+            *passed_over++ = *folder;
+            continue;
+        }
         spar_stored *shard = &merge->shards[merge->count++];
-        if (!spar_stored_open(shard, *folders, error)) {
+        if (!spar_stored_open(shard, *folder, error)) {
             return false;
         }
         if (!shard->tournament.shard.count) {
             return SPAR_FAIL(error, "%s is a whole run, not a shard: it was made without --shard",
-                             *folders);
+                             *folder);
         }
     }
     if (!check_set(merge, error) ||
@@ -139,5 +179,6 @@ void spar_merge_close(spar_merge *merge) {
     }
     spar_stored_close(&merge->whole);
     free(merge->shards);
+    free(merge->passed_over);
     free(merge->by_index);
 }
