@@ -9,4 +9,4 @@
 #SBATCH --time=08:00:00
 
 # It stops ten minutes early, to write its tables. Submitting it again adds more seeds.
-mpirun --bind-to none "${SPAR:-build/spar}" run "$@" --for 7h50m
+exec mpirun --bind-to none "${SPAR:-build/spar}" run "$@" --for 7h50m

@@ -2,16 +2,19 @@
 
 import codecs
 import contextlib
+import ctypes
 import html
 import json
 import os
 import pty
 import re
 import signal
+import subprocess
 import sys
 import tempfile
 import tty
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ._errors import SparError
@@ -74,6 +77,42 @@ def _follow(terminal: int, bar: _Bar, messages: list[str]) -> None:
             messages.append(piece["line"])
 
 
+def _environment() -> dict[str, str]:
+    """Under srun or mpirun it is this process that is a rank, and spar must not take its place."""
+    launchers = ("OMPI_", "PMI_", "PMIX_")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(launchers)}
+    return {**kept, "TERM": "xterm"}
+
+
+def _openmp_cores() -> set[int]:
+    """The cores over which the OpenMP runtimes in this process spread their threads."""
+    cores: set[int] = set()
+    if not os.environ.keys() & {"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY"}:
+        return cores
+    mapped = os.fsdecode(Path("/proc/self/maps").read_bytes())
+    for path in set(re.findall(r"/.*/lib(?:g|i)?omp[^/\n]*\.so[.\d]*$", mapped, re.MULTILINE)):
+        with contextlib.suppress(OSError, AttributeError):
+            runtime = ctypes.CDLL(path, mode=os.RTLD_NOLOAD)
+            for place in range(runtime.omp_get_num_places()):
+                numbers = (ctypes.c_int * runtime.omp_get_place_num_procs(place))()
+                runtime.omp_get_place_proc_ids(place, numbers)
+                cores.update(numbers)
+    return cores
+
+
+@contextlib.contextmanager
+def _unbound() -> Iterator[None]:
+    """Under OMP_PROC_BIND, importing a library such as PyTorch binds this thread to one core, and
+    spar would inherit that."""
+    bound = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, bound | _openmp_cores())
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, bound)
+
+
+@_unbound()
 def _start(arguments: Sequence[StrPath], output: int, terminal: int) -> int:
     """spar gets a terminal of its own. So it draws its bar, hears of Ctrl-C only from here, and is
     hung up on, which stops it cleanly, if this process dies."""
@@ -82,7 +121,7 @@ def _start(arguments: Sequence[StrPath], output: int, terminal: int) -> int:
         return os.posix_spawn(
             program,
             [program, *arguments],
-            {**os.environ, "TERM": "xterm"},
+            _environment(),
             file_actions=[
                 (os.POSIX_SPAWN_DUP2, output, 1),
                 (os.POSIX_SPAWN_OPEN, 0, os.devnull, os.O_RDONLY, 0),
@@ -128,6 +167,19 @@ def call(arguments: Sequence[StrPath], progress: bool = False) -> Answer:
     if answer.status not in (0, 1, 4):
         raise failure(answer)
     return answer
+
+
+def hash_of(blocks: Iterable[bytes]) -> str:
+    """The hash that run.json would give these bytes."""
+    command = [os.fspath(home().program), "_hash"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+        assert process.stdin
+        with contextlib.suppress(BrokenPipeError):
+            process.stdin.writelines(blocks)
+        digest = process.communicate()[0]
+    if process.returncode:
+        raise SparError(f"{command[0]} ended with status {process.returncode}; build it again")
+    return digest.decode().strip()
 
 
 def failure(answer: Answer) -> SparError:

@@ -1,6 +1,9 @@
 #include <math.h>
 #include <stdio.h>
+#include <time.h>
+#include <unistd.h>
 
+#include "agents/external/family.h"
 #include "core/json.h"
 #include "core/match.h"
 #include "tournaments/cli/cli.h"
@@ -70,18 +73,41 @@ typedef struct timed {
     double seconds;
 } timed;
 
+typedef struct reading {
+    double wall;
+    spar_family used;
+} reading;
+
+static reading read_clocks(void) {
+    reading now = {spar_now(), spar_family_survey(getpid())};
+    if (!now.used.threads) {
+        now.used.cpu_seconds = (double)clock() / CLOCKS_PER_SEC;
+    }
+    return now;
+}
+
+/* CPU time, which other programs' load does not change. A bot may do its thinking where no clock of
+ * ours sees it, as on a GPU, so all its time counts but the waits for a core. */
+static double seconds_since(const reading *start, const rig *self) {
+    reading now = read_clocks();
+    double cpu = now.used.cpu_seconds - start->used.cpu_seconds;
+    double queued = now.used.queued_seconds - start->used.queued_seconds;
+    bool is_bot = self->agent->type.table.flags & SPAR_AGENT_EXTERNAL;
+    return is_bot ? fmax(cpu, now.wall - start->wall - queued) : cpu;
+}
+
 /* Batches grow, so that reading the clock does not weigh on a short job. */
 static timed repeat(void (*volatile job)(rig *), rig *self, double seconds) {
-    timed total = {0};
-    double start = spar_now();
-    while (total.seconds < seconds) {
-        int64_t batch = 1 + (int64_t)(total.runs / 8);
+    int64_t runs = 0;
+    reading start = read_clocks();
+    do {
+        int64_t batch = 1 + runs / 8;
         for (int64_t i = 0; i < batch; i++) {
             job(self);
         }
-        total = (timed){total.runs + (double)batch, spar_now() - start};
-    }
-    return total;
+        runs += batch;
+    } while (spar_now() < start.wall + seconds);
+    return (timed){(double)runs, seconds_since(&start, self)};
 }
 
 /* A search can take hours over a long game. So its first match is played in slices that grow with
@@ -90,8 +116,9 @@ static timed try_one_match(rig *self, double seconds) {
     const spar_rules *rules = self->match.rules;
     spar_state *state = self->match.state;
     spar_player *const *players = self->match.players;
-    double start = spar_now();
-    for (int64_t slices = 0; !spar_state_is_over(state) && spar_now() < start + seconds; slices++) {
+    reading start = read_clocks();
+    for (int64_t slices = 0; !spar_state_is_over(state) && spar_now() < start.wall + seconds;
+         slices++) {
         spar_action action = spar_player_think(players[state->mover], state, 1 + slices / 8);
         if (action == SPAR_NO_ACTION) {
             break;
@@ -103,13 +130,15 @@ static timed try_one_match(rig *self, double seconds) {
             spar_state_apply(rules, state, action, NULL);
         }
     }
-    return (timed){spar_state_is_over(state), spar_now() - start};
+    return (timed){spar_state_is_over(state), seconds_since(&start, self)};
 }
 
 static timed time_agent(rig *self, double seconds) {
+    double end = spar_now() + seconds;
     timed first = try_one_match(self, seconds);
-    if (first.runs > 0 && first.seconds < seconds / 2) {
-        return repeat(match_once, self, seconds - first.seconds);
+    double left = end - spar_now();
+    if (first.runs > 0 && left > seconds / 2) {
+        return repeat(match_once, self, left);
     }
     count_iterations(self);
     return first;
@@ -125,8 +154,8 @@ static void print_figures(const json_t *figures) {
         {"agent_matches_per_second", "agent's matches", "a second, in self-play"},
         {"simulations_per_second", "agent's simulations", "a second"},
     };
-    printf("%s on one thread, with the agent %s\n", spar_json_get_string(figures, "game"),
-           spar_json_get_string(figures, "agent"));
+    printf("%s in CPU time on one thread, with the agent %s\n",
+           spar_json_get_string(figures, "game"), spar_json_get_string(figures, "agent"));
     spar_text table = {0};
     for (int i = 0; i < SPAR_COUNT(lines); i++) {
         const json_t *value = json_object_get(figures, lines[i][0]);

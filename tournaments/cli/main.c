@@ -2,8 +2,20 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "core/hash.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
+#include "tournaments/cluster/launch.h"
+#include "tournaments/system/openmp.h"
+
+static void before_libraries(int argc, char **argv, char **environment) {
+    spar_openmp_clear(environment);
+}
+
+/* libgomp reads its variables, and binds this thread to one core, as soon as it is loaded. By main,
+ * the cores that the process was given would be lost. */
+static void (*const preinit)(int, char **, char **)
+    __attribute__((used, section(".preinit_array"))) = before_libraries;
 
 static const spar_command *const commands[] = {
     &spar_run_command,    &spar_play_command,     &spar_replay_command,   &spar_report_command,
@@ -59,7 +71,22 @@ static spar_exit dispatch(spar_call *call, int argc, char **argv) {
         spar_call_print_help(call);
         return SPAR_EXIT_DONE;
     }
+    if (call->command == &spar_run_command && spar_call_value(call, "shard")) {
+        spar_launch_stand_alone();
+    }
     return fill_registry(call) ? call->command->run(call) : SPAR_EXIT_BAD_INPUT;
+}
+
+/* Internal. The Python package checks a file against run.json with it, as Python has no XXH3. */
+static spar_exit print_hash_of_input(void) {
+    uint64_t hash = 0;
+    spar_error error;
+    if (!spar_hash_file("/dev/stdin", &hash, &error)) {
+        fprintf(stderr, "spar: %s\n", error.message);
+        return SPAR_EXIT_CANNOT_GO_ON;
+    }
+    puts(spar_hash_format(hash).text);
+    return SPAR_EXIT_DONE;
 }
 
 int main(int argc, char **argv) {
@@ -70,6 +97,9 @@ int main(int argc, char **argv) {
     if (strcmp(argv[1], "--version") == 0) {
         puts("spar " SPAR_VERSION);
         return SPAR_EXIT_DONE;
+    }
+    if (strcmp(argv[1], "_hash") == 0) {
+        return print_hash_of_input();
     }
     if (spar_choice_find("help|--help|-h", argv[1]) >= 0) {
         if (argc == 2) {

@@ -2,10 +2,10 @@
 
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "tournaments/system/cores.h"
+#include "tournaments/system/system.h"
 
 static int read_variable(const char *name, int otherwise) {
     const char *text = getenv(name);
@@ -44,16 +44,16 @@ bool spar_launch_is_cramped(int threads) {
 }
 
 /* An external agent that loads MPI, as some learning libraries do, would take itself for this rank.
- * unsetenv takes a lock, which is not safe after a fork. */
+ */
 static void hide_launcher(void) {
-    char **kept = environ;
-    for (char **entry = environ; *entry; entry++) {
-        if (strncmp(*entry, "OMPI_", 5) != 0 && strncmp(*entry, "PMI_", 4) != 0 &&
-            strncmp(*entry, "PMIX_", 5) != 0) {
-            *kept++ = *entry;
-        }
+    static const char *const prefixes[] = {"OMPI_", "PMI_", "PMIX_", NULL};
+    spar_environment_remove(environ, prefixes);
+}
+
+void spar_launch_stand_alone(void) {
+    if (!getenv("OMPI_COMM_WORLD_SIZE")) {
+        hide_launcher();
     }
-    *kept = NULL;
 }
 
 void spar_launch_hide_from_children(void) {

@@ -20,6 +20,10 @@ int spar_launch_threads(void);
  * cores to spare. */
 bool spar_launch_is_cramped(int threads);
 
+/* For a shard. srun sets MPI's variables for every task, whether or not the tasks are one job, so
+ * they are dropped. Under mpirun, which means nothing else, the ranks play the shard together. */
+void spar_launch_stand_alone(void);
+
 /* Keeps the launcher's variables from every process that is forked from now on. */
 void spar_launch_hide_from_children(void);
 

@@ -8,6 +8,7 @@ spar_signals spar_signals_block(void) {
     sigaddset(&signals.awaited, SIGCHLD);
     sigaddset(&signals.awaited, SIGINT);
     sigaddset(&signals.awaited, SIGTERM);
+    sigaddset(&signals.awaited, SIGUSR1);
     sigaddset(&signals.awaited, SIGTSTP);
     struct sigaction hangup;
     /* Under nohup, a closed terminal must not stop the night. */
@@ -26,7 +27,7 @@ bool spar_signals_await(const spar_signals *signals, const spar_crew *crew, bool
         raise(SIGSTOP);
         spar_crew_signal(crew, SIGCONT);
     }
-    return number == SIGINT || number == SIGTERM || number == SIGHUP;
+    return number == SIGINT || number == SIGTERM || number == SIGUSR1 || number == SIGHUP;
 }
 
 void spar_signals_restore(const spar_signals *signals) {

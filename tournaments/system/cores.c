@@ -8,6 +8,7 @@
 
 #include "core/file.h"
 #include "core/text.h"
+#include "tournaments/system/system.h"
 
 int spar_allowed_cores(pid_t process) {
     cpu_set_t allowed;
@@ -33,22 +34,61 @@ static int within_quota(int cores, spar_text *cpu_max) {
     return quota && quota < cores ? quota : cores;
 }
 
-/* OpenMP runtimes ignore CPU quotas. Any group above ours may hold one. */
-static int within_cgroups(int cores) {
+/* A container may have only its own part of the hierarchy mounted, and still be told the whole path
+ * of its group. So leading names are dropped until the rest is found. */
+static spar_path find_group(const char *mount, const char *group) {
+    for (const char *rest = group; rest; rest = strchr(rest + 1, '/')) {
+        spar_path folder;
+        snprintf(folder.text, sizeof folder.text, "%s%s", mount, rest);
+        if (access(folder.text, F_OK) == 0) {
+            return folder;
+        }
+    }
+    return spar_path_join(".", mount);
+}
+
+/* Any group above ours may hold a quota: in one file under cgroup v2, and in two under v1. */
+static int within_hierarchy(int cores, const char *mount, const char *group) {
     spar_text text = {0};
-    read_into("/proc/self", "cgroup", &text);
-    const char *own = strstr(spar_text_string(&text), "0::/");
-    spar_path group;
-    snprintf(group.text, sizeof group.text, "/sys/fs/cgroup%.*s",
-             own ? (int)strcspn(own + 3, "\n") : 0, own ? own + 3 : "");
-    spar_text_free(&text);
-    for (; spar_string_starts(group.text, "/sys/fs/cgroup"); group = spar_path_folder(group.text)) {
-        read_into(group.text, "cpu.max", &text);
+    for (spar_path folder = find_group(mount, group); spar_string_starts(folder.text, mount);
+         folder = spar_path_folder(folder.text)) {
+        read_into(folder.text, "cpu.max", &text);
+        read_into(folder.text, "cpu.cfs_quota_us", &text);
+        read_into(folder.text, "cpu.cfs_period_us", &text);
         cores = within_quota(cores, &text);
     }
-    read_into("/sys/fs/cgroup/cpu", "cpu.cfs_quota_us", &text);
-    read_into("/sys/fs/cgroup/cpu", "cpu.cfs_period_us", &text);
-    return within_quota(cores, &text);
+    return cores;
+}
+
+int spar_cores_within_cgroups(int cores, const char *mounts, const char *membership) {
+    char *lines = spar_need(strdup(membership));
+    for (char *rest = lines, *line; (line = strsep(&rest, "\n"));) {
+        /* "ID:CONTROLLERS:GROUP", with no controllers under v2. */
+        strsep(&line, ":");
+        const char *controllers = strsep(&line, ":");
+        if (!line || *line != '/') {
+            continue;
+        }
+        char listed[256];
+        snprintf(listed, sizeof listed, ",%s,", controllers);
+        if (!*controllers) {
+            cores = within_hierarchy(cores, mounts, line);
+        } else if (strstr(listed, ",cpu,")) {
+            cores = within_hierarchy(cores, spar_path_join(mounts, controllers).text, line);
+            cores = within_hierarchy(cores, spar_path_join(mounts, "cpu").text, line);
+        }
+    }
+    free(lines);
+    return cores;
+}
+
+/* OpenMP runtimes ignore CPU quotas. */
+static int within_cgroups(int cores) {
+    spar_text membership = {0};
+    read_into("/proc/self", "cgroup", &membership);
+    cores = spar_cores_within_cgroups(cores, "/sys/fs/cgroup", spar_text_string(&membership));
+    spar_text_free(&membership);
+    return cores;
 }
 
 int spar_default_threads(void) {

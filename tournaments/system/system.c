@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <time.h>
@@ -32,7 +33,7 @@ void spar_shared_free(void *memory, size_t size) {
 
 double spar_now(void) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_BOOTTIME, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
@@ -47,4 +48,18 @@ void spar_allow_files(size_t count) {
         files.rlim_cur = files.rlim_max < count ? files.rlim_max : count;
         setrlimit(RLIMIT_NOFILE, &files);
     }
+}
+
+void spar_environment_remove(char **environment, const char *const *prefixes) {
+    char **kept = environment;
+    for (char **entry = environment; *entry; entry++) {
+        const char *const *prefix = prefixes;
+        while (*prefix && strncmp(*entry, *prefix, strlen(*prefix)) != 0) {
+            prefix++;
+        }
+        if (!*prefix) {
+            *kept++ = *entry;
+        }
+    }
+    *kept = NULL;
 }

@@ -1,4 +1,4 @@
-/* What the program asks of the machine: memory, time and open files. */
+/* What the program asks of the machine: memory, time, open files and the environment. */
 #ifndef SPAR_SYSTEM_H
 #define SPAR_SYSTEM_H
 
@@ -32,11 +32,16 @@ void *spar_take(spar_pool *pool, size_t count, size_t size);
 void *spar_shared_new(size_t size);
 void spar_shared_free(void *memory, size_t size);
 
-/* Seconds from some fixed moment. */
+/* Seconds from some fixed moment. They go on while the machine is suspended, so that a deadline
+ * holds. So a long gap between two readings is no sign of a hang. */
 double spar_now(void);
 void spar_sleep(double seconds);
 
 /* Raises the limit on open files to `count`, or as near as the system allows. */
 void spar_allow_files(size_t count);
+
+/* Removes the variables that begin with one of the prefixes, which end with NULL. Unlike unsetenv
+ * it takes no lock, and so is safe after a fork and before the C library has started. */
+void spar_environment_remove(char **environment, const char *const *prefixes);
 
 #endif
