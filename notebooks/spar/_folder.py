@@ -1,5 +1,6 @@
 """One folder of results or of an audit, as it was when it was opened."""
 
+import functools
 import io
 import itertools
 import json
@@ -10,6 +11,7 @@ from typing import Any
 import pandas as pd
 
 from . import _tables
+from ._damage import find_damage
 from ._errors import SparError
 from ._home import StrPath
 
@@ -33,6 +35,7 @@ HEADERS = {
     "timings": "variant,agent,matches_timed,decisions_timed,ms_per_match,ms_per_decision",
     "claims": "variant,claim,verdict,basis,part,value,value_lo,value_hi,seeds,seeds_needed,note",
     "variants": "variant",
+    "faults": "match_id,seat,agent,status,recurred,reason,stderr",
 }
 
 
@@ -59,22 +62,64 @@ def _record(path: Path) -> tuple[bool, dict[str, Any]]:
     return found[0] == "audit.json", record
 
 
+def _check_order(matches: pd.DataFrame) -> None:
+    """No hash covers the rows after the last checkpoint, but they must still come once each."""
+    if not {"match_id", "seat"} <= set(matches.columns):
+        raise ValueError("its header has been changed")
+    match, seat = (pd.to_numeric(matches[name]).diff() for name in ("match_id", "seat"))
+    if ((match < 0) | ((match == 0) & (seat <= 0))).any():
+        raise ValueError("some rows are repeated or out of order")
+
+
 class Folder:
     def __init__(self, given: StrPath) -> None:
         self.given = Path(given)
         self._path = self.given.resolve()
         self.is_audit, self.record = _record(self.given)
         self._identity = self._path.stat()
+        self._note_tables()
+        # A run that is being extended says so before it adds a row.
+        if self._says_finished and (again := _record(self.given)[1]) != self.record:
+            self.record = again
+            self._note_tables()
         self.variants = {each["name"]: each for each in self.record.get("variants", [])}
-        # Tables are parsed on first use. The small ones get rewritten, and the others only grow.
+
+    def _note_tables(self) -> None:
+        """Tables are parsed on first use. Small ones get rewritten, and the others only grow."""
         self._small: dict[str, bytes] = {}
         self._sizes: dict[str, int] = {}
+        self._is_redoing = False
         for table in self._path.glob("*.csv"):
+            if table.stem == "redo":
+                self._is_redoing = not self._says_finished
+                continue
             with open(table, "rb") as file:
-                if table.stem in _GROWING:
+                if table.stem == "matches" and self._says_finished:
+                    self._sizes[table.stem] = file.seek(0, os.SEEK_END)
+                elif table.stem in _GROWING:
                     self._sizes[table.stem] = _tables.whole_lines(file)
                 else:
                     self._small[table.stem] = file.read()
+
+    @property
+    def _says_finished(self) -> bool:
+        return bool(self.record.get("progress", {}).get("finished"))
+
+    @functools.cached_property
+    def _damage(self) -> str | None:
+        if "matches" not in self._sizes:
+            return "it is missing" if self._says_finished else None
+        # The rows may have been replaced a moment before run.json is.
+        if self._is_redoing:
+            return None
+        with open(self.path / "matches.csv", "rb") as file:
+            return find_damage(file, self._sizes["matches"], self.record.get("progress", {}))
+
+    @property
+    def finished(self) -> bool:
+        if self.is_audit:
+            return bool(self.record["complete"])
+        return self._says_finished and not self._damage
 
     @property
     def path(self) -> Path:
@@ -97,10 +142,14 @@ class Folder:
             for path, value in variant["params"].items()
             if isinstance(value, str | list)
         }
+        if table == "matches" and self._damage:
+            raise SparError(f"{self.given / table}.csv: {self._damage}. Put the original back")
         try:
             if self._sizes.get(table):
                 with open(self.path / f"{table}.csv", "rb") as file:
                     frame = _tables.read(file, self._sizes[table], text, names)
+                if table == "matches" and not self._says_finished:
+                    _check_order(frame)
                 return self._whole_matches(frame, _TIMELINE_ROWS if table == "timeline" else 1)
             data = self._small.get(table) or f"{HEADERS.get(table, '')}\n".encode()
             return _tables.read(io.BytesIO(data), len(data), text, names)

@@ -96,8 +96,8 @@ class Results:
 
     @property
     def finished(self) -> bool:
-        key = "complete" if self._is_audit else "finished"
-        return all(record.get("progress", record)[key] for record in self.configs.values())
+        """Whether it ended, and all its rows are there as they were written."""
+        return all(folder.finished for folder in self._runs.values())
 
     @property
     def tables(self) -> list[str]:
@@ -172,6 +172,10 @@ class Results:
     @property
     def variants(self) -> pd.DataFrame:
         return self.table("variants")
+
+    @property
+    def faults(self) -> pd.DataFrame:
+        return self.table("faults")
 
     @property
     def findings(self) -> pd.DataFrame:

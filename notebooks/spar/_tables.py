@@ -11,12 +11,12 @@ import pandas as pd
 
 _TEXT = """variant pool agent opponent side opponent_side outcome status end state_hash claim
     verdict basis part note kind subject finding measure stronger_agent run option parameter change
-    stage tier flag source_match_id source_seed"""
+    stage tier flag source_match_id source_seed reason stderr"""
 _REAL = """score elo value lead ms_per_match ms_per_decision severity stronger_value edge weight
     pick_rate take_rate share effect spread leader_wins clear_rate"""
 TEXT = frozenset(_TEXT.split())
 REAL = frozenset(name + end for name in _REAL.split() for end in ("", "_lo", "_hi"))
-TRUTH = frozenset(["used_random", "exact", "confirmed"])
+TRUTH = frozenset(["used_random", "exact", "confirmed", "recurred"])
 
 _GUARDED = re.compile("'[\x00- ]*[-=+@＝＋－＠]")
 
@@ -80,6 +80,7 @@ def read(
         dtype=types,
         keep_default_na=False,
         na_values=[""],
+        encoding_errors="replace",
     )
     for name in frame.columns:
         if name in TRUTH:

@@ -1,6 +1,7 @@
 """spar.load and spar.run, the charts, and the CSV files in pandas and DuckDB."""
 
 import io
+import json
 import os
 import re
 import signal
@@ -64,12 +65,86 @@ def test_columns_have_their_types_also_after_faults():
 def test_a_table_that_is_not_written_is_empty_with_its_columns():
     venues = {"pool": [{"name": "p"}], "sides": [{"name": "a"}, {"name": "b"}]}
     full = run({**DUEL, **venues, "claims": [{"name": "c", "check": "mean(score) > 0"}]})
-    for table, header in HEADERS.items():
-        assert (full.folder / f"{table}.csv").read_text().startswith(header)
+    for table in HEADERS.keys() - {"faults"}:
+        assert (full.folder / f"{table}.csv").read_text().startswith(HEADERS[table])
     bare = run({**PIG, "timeline": 0})
-    for table in ("claims", "sides", "pool", "timeline"):
+    for table in ("claims", "sides", "pool", "timeline", "faults"):
         assert bare.table(table).empty
         assert ",".join(bare.table(table)) == HEADERS[table]
+
+
+def as_if_killed(folder, **progress):
+    record = json.loads((folder / "run.json").read_text())
+    record["progress"] |= {"finished": False, **progress}
+    (folder / "run.json").write_text(json.dumps(record))
+
+
+def lines(data, start, end=None):
+    return b"".join(data.splitlines(keepends=True)[start:end])
+
+
+DAMAGE = {
+    "cut in a row": lambda data: data[:-7],
+    "cut at a line end": lambda data: lines(data, 0, -1),
+    "cut after a seed": lambda data: lines(data, 0, -4),
+    "emptied": lambda data: b"",
+    "doubled": lambda data: data * 2,
+    "rows doubled": lambda data: data + lines(data, 1),
+    "part of a row added": lambda data: data + b"20,base",
+    "a score edited": lambda data: data.replace(b",win,1.0,", b",win,0.5,", 1),
+    "rows swapped": lambda data: lines(data, 0, 1) + lines(data, 3) + lines(data, 1, 3),
+}
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_file_is_never_taken_for_the_whole_run(spar, damage, line_end):
+    file = spar.run(PIG) / "matches.csv"
+    file.write_bytes(DAMAGE[damage](file.read_bytes()).replace(b"\n", line_end))
+    results = load("out")
+    assert not results.finished
+    with pytest.raises(SparError, match=r"out/matches\.csv: it has been .* since spar wrote it"):
+        results.table("matches")
+    assert list(results.standings.matches) == [20, 20]
+    assert "matches.csv" in spar.refusal("compare", "out", "out")
+    if damage.startswith(("cut", "emptied")):
+        done = spar("report", "out", "--json")
+        assert not json.loads(done.stdout)["finished"]
+        assert "is cut short" in done.stderr
+    else:
+        assert "changed since spar wrote it" in spar.refusal("report", "out")
+
+
+def test_a_finished_run_without_its_rows_keeps_its_tables(spar):
+    (spar.run(PIG) / "matches.csv").unlink()
+    results = load("out")
+    assert (results.finished, len(results.standings)) == (False, 2)
+    with pytest.raises(SparError, match="it is missing"):
+        results.table("matches")
+
+
+def test_a_killed_run_is_checked_as_far_as_it_can_be(spar):
+    checkpoint = load(spar.run(PIG, "--seeds", 4)).config["progress"]
+    file = spar.run(PIG) / "matches.csv"
+    data = file.read_bytes()
+    as_if_killed(file.parent, bytes=checkpoint["bytes"], hash=checkpoint["hash"])
+    file.write_bytes(data + b"20,base" + bytes(99))
+    assert (load("out").finished, len(load("out").matches)) == (False, 40)
+    for damage in ("doubled", "rows doubled", "a score edited"):
+        file.write_bytes(DAMAGE[damage](data))
+        with pytest.raises(SparError, match="spar wrote it"):
+            load("out").table("matches")
+
+
+def test_faults_are_a_table_and_rows_that_are_being_redone_are_not(spar):
+    out = spar.run(PIG)
+    spar.write("out/faults.csv", f"{HEADERS['faults']}\n3,1,007,crash,TRUE,404,'-1\n")
+    spar.write("out/redo.csv", (out / "matches.csv").read_bytes())
+    as_if_killed(out)
+    results = load("out")
+    assert results.faults.values.tolist() == [[3, 1, "007", "crash", True, "404", "-1"]]
+    assert "redo" not in results.tables
+    assert (results.finished, len(results.matches)) == (False, 40)
 
 
 @pytest.mark.parametrize("table", ["matches", "timeline"])
@@ -77,6 +152,7 @@ def test_a_file_torn_at_any_place_gives_its_whole_matches(table):
     results = run({**PIG, "agents": named(["é", "b"]), "seeds": 1})
     whole, file = results.table(table), results.folder / f"{table}.csv"
     data = file.read_bytes()
+    as_if_killed(results.folder)
     ends = [at + 1 for at, byte in enumerate(data) if byte == ord("\n")]
     rows = len(whole) // 2
     for size in {0, 5, data.index("é".encode()) + 1, *ends[:3], ends[rows], ends[-2], ends[-1] - 1}:

@@ -1,4 +1,7 @@
 #include "tournaments/report/report.h"
+
+#include <stdio.h>
+
 #include "core/json.h"
 #include "tournaments/audit/audit.h"
 #include "tournaments/claims/claim.h"
@@ -9,6 +12,7 @@
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/stored.h"
 #include "tournaments/results/tables.h"
+#include "tournaments/system/phrase.h"
 #include "tournaments/tune/record.h"
 
 static bool replace_claims(spar_tournament *tournament, const char *path, spar_error *error) {
@@ -17,6 +21,17 @@ static bool replace_claims(spar_tournament *tournament, const char *path, spar_e
         list && (spar_claims_read(tournament, list, error) || SPAR_FAIL_AT(error, "%s", path));
     json_decref(list);
     return ok;
+}
+
+static void tell_of_lost_rows(const spar_results *results, const json_t *progress) {
+    int64_t played = spar_json_get_integer(progress, "matches");
+    if (results->matches < played) {
+        fprintf(stderr,
+                "spar: %s/matches.csv is cut short, so the tables now cover %s of its %s matches. "
+                "Put the original back and report again, or run its command again\n",
+                results->folder.path.text, spar_phrase_count(results->matches).text,
+                spar_phrase_count(played).text);
+    }
 }
 
 static spar_exit report(spar_call *call, const spar_stored *stored) {
@@ -31,6 +46,7 @@ static spar_exit report(spar_call *call, const spar_stored *stored) {
         const json_t *progress = json_object_get(stored->manifest, "progress");
         bool finished = json_is_true(json_object_get(progress, "finished")) &&
                         results.matches == spar_json_get_integer(progress, "matches");
+        tell_of_lost_rows(&results, progress);
         spar_error_set(&call->error, "the tables are written, but not the report");
         status = spar_summary_give(&results, finished, spar_call_value(call, "json") != NULL, 0)
                      ? spar_results_status(&results)
