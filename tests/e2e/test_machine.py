@@ -8,7 +8,6 @@ import subprocess
 import sys
 
 import pytest
-from frozen import HEADERS, compile_c
 from harness import PROGRAM, TOP, plugin, read_csv, wait_for
 
 PIG = {"game": "pig", "agents": ["hold20", "random"], "seeds": 10}
@@ -21,6 +20,7 @@ BINDINGS = [
 ]
 LIMITS = [{"OMP_THREAD_LIMIT": "1"}, {"OMP_DYNAMIC": "true"}, {"OMP_MAX_ACTIVE_LEVELS": "0"}]
 STACKS = [{"OMP_STACKSIZE": "256K"}, {"GOMP_STACKSIZE": "65536", "KMP_STACKSIZE": "64M"}]
+CLOCKS = {"LD_PRELOAD": plugin("clocks")}
 SRUN = [
     {"PMI_SIZE": "2", "PMI_RANK": "1", "SLURM_STEP_NUM_TASKS": "2"},
     {"PMIX_RANK": "1", "SLURM_STEP_NUM_TASKS": "2"},
@@ -144,20 +144,13 @@ def test_sigusr1_stops_an_audit_with_its_record_written(spar):
     assert not json.loads((spar.folder / "out/audit.json").read_text())["complete"]
 
 
-@pytest.fixture
-def clocks(spar):
-    library = spar.folder / "clocks.so"
-    compile_c(HEADERS, "-shared", "-fPIC", TOP / "tests/e2e/clocks.c", "-o", library)
-    return {"LD_PRELOAD": str(library)}
-
-
 @pytest.mark.plain
 @pytest.mark.parametrize("deadline", [("--until", "00:00"), ("--for", "1d")], ids=" ".join)
-def test_a_deadline_that_passes_in_a_suspend_ends_the_run_and_blames_nobody(spar, clocks, deadline):
+def test_a_deadline_that_passes_in_a_suspend_ends_the_run_and_blames_nobody(spar, deadline):
     waiter = {"type": "faulty", "options": {"fault": "wait", "log": True}}
     config = {"game": "pig", "plugins": [plugin("faulty")], "agents": [waiter, "random"]}
     run = spar.start(
-        "run", spar.write("c.json", config), *deadline, "--out", "out", env=env(clocks)
+        "run", spar.write("c.json", config), *deadline, "--out", "out", env=env(CLOCKS)
     )
     wait_for((spar.folder / "started").exists, "a match to start")
     slept = (spar.folder / spar.write("slept", "")).stat().st_mtime_ns
@@ -171,8 +164,8 @@ def test_a_deadline_that_passes_in_a_suspend_ends_the_run_and_blames_nobody(spar
 
 
 @pytest.mark.plain
-def test_bench_gives_rates_in_cpu_time(spar, clocks):
-    crowded = env({**clocks, "CROWDED": "1"})
+def test_bench_gives_rates_in_cpu_time(spar):
+    crowded = env({**CLOCKS, "CROWDED": "1"})
     figures = spar.json("bench", "pig", "--agent", "random", "--for", "1s", env=crowded)
     # No machine plays this many in a second on the wall.
     for rate in ("playouts_per_second", "matches_per_second", "agent_matches_per_second"):

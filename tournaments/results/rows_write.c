@@ -61,17 +61,12 @@ static char *put_count(char *at, int64_t count) {
     return count == SPAR_NO_COUNT ? put_empty(at) : put_int(at, count);
 }
 
-static char *put_value(char *at, const spar_variant *variant, const spar_seat_record *own,
-                       int place, const bool *is_fractional) {
-    if (!spar_is_imported(variant)) {
-        return put_int(at, own->values[place]);
-    }
-    double value = spar_seat_value(variant, own, place);
+static char *put_real(char *at, double value, bool is_fractional) {
     if (isnan(value)) {
         return put_empty(at);
     }
     char *end = spar_real_write(at, value);
-    return *is_fractional && spar_real_looks_whole(value) ? put_word(end, ".0") : put_empty(end);
+    return is_fractional && spar_real_looks_whole(value) ? put_word(end, ".0") : put_empty(end);
 }
 
 /* Another engine tells neither its state nor its use of chance. */
@@ -165,11 +160,18 @@ static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fi
     at = seat ? put_again(at, same->proof)
               : keep(&same->proof, at,
                      put_piece(put_proof(at, fixture->variant, record) - 1, cells->params));
-    for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
-        bool shown = cells->values[column] >= 0 && (ok || column >= layout->metric_columns);
-        at = shown ? put_value(at, fixture->variant, own, cells->values[column],
-                               &layout->is_fractional[column])
-                   : put_empty(at);
+    bool is_imported = spar_is_imported(fixture->variant);
+    int columns = layout->metric_columns + layout->tag_columns;
+    for (int column = 0; column < columns; column++) {
+        int place = cells->values[column];
+        if (place < 0 || (!ok && column < layout->metric_columns)) {
+            at = put_empty(at);
+        } else if (is_imported) {
+            at = put_real(at, spar_seat_value(fixture->variant, own, place),
+                          layout->is_fractional[column]);
+        } else {
+            at = put_int(at, own->values[place]);
+        }
     }
     at[-1] = '\n';
     return at;

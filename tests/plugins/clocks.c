@@ -1,11 +1,11 @@
-/* Preloaded, to make the clocks do what a test cannot wait for. */
-#define _GNU_SOURCE
+/* No plug-in: it is preloaded, to make the clocks do what a test cannot wait for. */
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
 
-int clock_gettime(clockid_t clock, struct timespec *time) {
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's are reserved. */
+__attribute__((visibility("default"))) int clock_gettime(clockid_t clock, struct timespec *time) {
     int status = (int)syscall(SYS_clock_gettime, clock, time);
     /* Only these two count a suspend, here of two days. */
     if ((clock == CLOCK_REALTIME || clock == CLOCK_BOOTTIME) && access("slept", F_OK) == 0) {
