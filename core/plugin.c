@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "core/error.h"
-#include "core/snapshot.h"
 #include "core/text.h"
 
 static bool check_version(uint32_t version, spar_error *error) {
@@ -51,51 +50,40 @@ bool spar_agent_adopt(spar_agent_type *to, const spar_agent_type *from, spar_err
     return to->act || SPAR_FAIL(error, "the agent %s needs act", to->name);
 }
 
-static void find_tables(spar_plugin *plugin) {
-    plugin->games = dlsym(plugin->handle, "spar_plugin_games");
-    plugin->agents = dlsym(plugin->handle, "spar_plugin_agents");
+static void find_tables(spar_plugin *plugin, void *handle) {
+    plugin->games = dlsym(handle, "spar_plugin_games");
+    plugin->agents = dlsym(handle, "spar_plugin_agents");
 }
 
-/* A newer plug-in may call functions that this spar lacks. Loading it lazily still shows its
- * version, which is the more useful thing to report. */
-static bool explain_failure(spar_plugin *plugin, spar_error *error) {
-    spar_error_set(error, "cannot load it as a plug-in: %s", dlerror());
-    plugin->handle = dlopen(plugin->path.text, RTLD_LAZY | RTLD_LOCAL);
-    if (plugin->handle) {
-        find_tables(plugin);
-        if (plugin->games) {
-            check_version(plugin->games[0]->version, error);
-        } else if (plugin->agents) {
-            check_version(plugin->agents[0]->version, error);
-        }
+/* A newer plug-in may call functions that this spar lacks. Its version is then the more useful
+ * thing to report. */
+static void blame_version(void *handle, spar_error *error) {
+    spar_plugin plugin = {0};
+    find_tables(&plugin, handle);
+    if (plugin.games) {
+        check_version(plugin.games[0]->version, error);
+    } else if (plugin.agents) {
+        check_version(plugin.agents[0]->version, error);
     }
-    return false;
-}
-
-static bool load(spar_plugin *plugin, spar_error *error) {
-    plugin->handle = dlopen(plugin->path.text, RTLD_NOW | RTLD_LOCAL);
-    if (!plugin->handle) {
-        return explain_failure(plugin, error);
-    }
-    find_tables(plugin);
-    return plugin->games || plugin->agents ||
-           SPAR_FAIL(error, "it has no SPAR_EXPORT_GAME or SPAR_EXPORT_AGENT");
 }
 
 spar_plugin *spar_plugin_open(const char *path, spar_error *error) {
-    uint64_t hash = 0;
-    if (!spar_hash_file(path, &hash, error)) {
-        return NULL;
-    }
     spar_plugin *plugin = calloc(1, sizeof *plugin);
     if (!plugin) {
         spar_error_set(error, "out of memory");
         return NULL;
     }
-    plugin->path = spar_path_absolute(path);
-    plugin->fingerprint = spar_hash_format(hash);
-    if (!spar_snapshot_read(plugin->path.text, &plugin->snapshot, error) || !load(plugin, error)) {
-        spar_error_locate(error, "%s", path);
+    plugin->library = spar_library_open(path, blame_version, error);
+    if (!plugin->library) {
+        free(plugin);
+        return NULL;
+    }
+    plugin->path = plugin->library->path;
+    plugin->fingerprint = spar_hash_format(plugin->library->hash);
+    plugin->snapshot = plugin->library->snapshot;
+    find_tables(plugin, plugin->library->handle);
+    if (!plugin->games && !plugin->agents) {
+        spar_error_set(error, "%s: it has no SPAR_EXPORT_GAME or SPAR_EXPORT_AGENT", path);
         spar_plugin_close(plugin);
         return NULL;
     }
@@ -103,12 +91,8 @@ spar_plugin *spar_plugin_open(const char *path, spar_error *error) {
 }
 
 void spar_plugin_close(spar_plugin *plugin) {
-    if (!plugin) {
-        return;
+    if (plugin) {
+        spar_library_close(plugin->library);
+        free(plugin);
     }
-    if (plugin->handle) {
-        dlclose(plugin->handle);
-    }
-    json_decref(plugin->snapshot);
-    free(plugin);
 }

@@ -2,19 +2,17 @@
 #ifndef SPAR_CORE_PLUGIN_H
 #define SPAR_CORE_PLUGIN_H
 
-#include <jansson.h>
-
-#include "core/file.h"
 #include "core/hash.h"
+#include "core/library.h"
 #include "spar/agent.h"
 
 typedef struct spar_plugin {
-    void *handle;
+    spar_library *library;
     spar_path path; /* Absolute. */
     spar_hash_text fingerprint;
     const spar_game *const *games; /* Each NULL, or ended by NULL. */
     const spar_agent_type *const *agents;
-    json_t *snapshot; /* What `spar snapshot` put at its end, or NULL. */
+    const json_t *snapshot; /* What `spar snapshot` put in it, or NULL. */
     struct spar_plugin *next;
 } spar_plugin;
 

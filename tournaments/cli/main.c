@@ -50,6 +50,7 @@ static const spar_command *find_command(const char *name, spar_error *error) {
 
 /* In a checkout the scripts on disk win over those built in, so an edit needs no rebuild. */
 static bool fill_registry(spar_call *call) {
+    spar_library_pin_paths();
     call->registry = spar_registry_new(&call->error);
     bool ok = call->registry != NULL;
     spar_path checkout = spar_checkout();

@@ -26,22 +26,30 @@ static const spar_agent_entry *find_agent(spar_call *call, const char *name) {
 
 /* The build links each bundled agent alone as well, from the very objects that are in this program.
  */
-static spar_path library_of(const spar_agent_entry *agent) {
-    if (agent->plugin) {
-        return spar_path_join(".", agent->plugin);
+static bool find_source(spar_call *call, const char *name, spar_path *source) {
+    if (spar_string_ends(name, ".so")) {
+        *source = spar_path_join(".", name);
+        return true;
     }
-    spar_path name;
-    snprintf(name.text, sizeof name.text, "agents/%s.so", agent->module);
-    return spar_program_part(name.text);
+    const spar_agent_entry *agent = find_agent(call, name);
+    if (agent && agent->plugin) {
+        *source = spar_path_join(".", agent->plugin);
+    } else if (agent) {
+        spar_path part;
+        snprintf(part.text, sizeof part.text, "agents/%s.so", agent->module);
+        *source = spar_program_part(part.text);
+    }
+    return agent != NULL;
 }
 
-static bool holds_one_agent(const char *path, spar_error *error) {
-    spar_plugin *library = spar_plugin_open(path, error);
-    bool ok =
-        library && ((library->agents && !library->agents[1]) ||
-                    SPAR_FAIL(error, "%s holds several agents, and a snapshot is of one", path));
-    spar_plugin_close(library);
-    return ok;
+static bool read_only_agent(const spar_plugin *plugin, spar_agent_entry *agent, spar_error *error) {
+    if (!plugin->agents || plugin->agents[1]) {
+        return SPAR_FAIL(error, "%s holds %s, and a snapshot is of one", plugin->path.text,
+                         plugin->agents ? "several agents" : "no agent");
+    }
+    *agent = (spar_agent_entry){.snapshot = plugin->snapshot};
+    return spar_agent_adopt(&agent->table, plugin->agents[0], error) ||
+           SPAR_FAIL_AT(error, "%s", plugin->path.text);
 }
 
 static bool check_target(spar_call *call, const char *target) {
@@ -52,24 +60,36 @@ static bool check_target(spar_call *call, const char *target) {
            SPAR_FAIL(&call->error, "%s exists already; add --force to replace it", target);
 }
 
-static spar_exit run(spar_call *call) {
-    const char *target = call->words[1];
-    const spar_agent_entry *agent = find_agent(call, call->words[0]);
-    spar_path source = agent ? library_of(agent) : (spar_path){""};
-    if (!agent || !check_target(call, target) || !holds_one_agent(source.text, &call->error)) {
+static spar_exit freeze(spar_call *call, const spar_plugin *plugin, const char *target) {
+    spar_error *error = &call->error;
+    spar_agent_entry agent;
+    /* A file that was named by its path may hold a game too, with defaults for the agent. */
+    if (!read_only_agent(plugin, &agent, error) ||
+        (plugin->games && !spar_registry_agent(call->registry, call->words[0]) &&
+         !spar_registry_load(call->registry, plugin->path.text, error))) {
         return SPAR_EXIT_BAD_INPUT;
     }
     spar_text bytes = {0};
     spar_path folder = spar_path_folder(target);
-    bool ok = spar_file_read_bytes(source.text, (size_t)1 << 30, &bytes, &call->error) &&
-              (agent->snapshot || spar_snapshot_add(call->registry, agent, &bytes, &call->error)) &&
-              spar_folder_make(folder.text, &call->error) &&
-              spar_file_replace(target, &bytes, &call->error);
+    bool ok = spar_library_read(plugin->library, &bytes, error) &&
+              spar_snapshot_add(call->registry, &agent, &bytes, error) &&
+              spar_folder_make(folder.text, error) && spar_file_replace(target, &bytes, error);
     spar_text_free(&bytes);
     if (ok) {
         printf("Wrote %s. Use that path as an agent, with options after a colon.\n", target);
     }
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
+}
+
+static spar_exit run(spar_call *call) {
+    spar_path source;
+    if (!find_source(call, call->words[0], &source) || !check_target(call, call->words[1])) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    spar_plugin *plugin = spar_plugin_open(source.text, &call->error);
+    spar_exit status = plugin ? freeze(call, plugin, call->words[1]) : SPAR_EXIT_BAD_INPUT;
+    spar_plugin_close(plugin);
+    return status;
 }
 
 static const spar_flag flags[] = {{"force", .help = "replace the file if it exists"}, {0}};
