@@ -46,7 +46,7 @@ file(GLOB core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      core/*.c core/*.h core/include/spar/*.h)
 file(GLOB assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      configs/games/*.json configs/games/*/*.json
-     configs/scripts/*/*.json tournaments/cli/templates/*.c)
+     configs/scripts/*/*.json tournaments/cli/templates/*.c core/first_release.json)
 spar_find_modules(game core/games games)
 spar_find_modules(agent agents agents)
 

@@ -25,6 +25,8 @@ static const spar_agent_type agent = {
     .options = options,
     .settings_size = sizeof(flat_settings),
     .compile = compile,
+    .flags = SPAR_AGENT_PORTABLE_MEMORY,
+    .layout = 1,
 };
 
 SPAR_EXPORT_AGENT(&agent);

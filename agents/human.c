@@ -279,7 +279,8 @@ static const spar_agent_type agent = {
     .start = start,
     .observe = observe,
     .finish = finish,
-    .flags = SPAR_AGENT_INTERACTIVE,
+    .flags = SPAR_AGENT_INTERACTIVE | SPAR_AGENT_PORTABLE_MEMORY,
+    .layout = 1,
 };
 
 SPAR_EXPORT_AGENT(&agent);

@@ -9,6 +9,8 @@ static const spar_agent_type agent = {
     .name = "random",
     .help = "Takes any legal action, each as likely as the next.",
     .act = act,
+    .flags = SPAR_AGENT_PORTABLE_MEMORY,
+    .layout = 1,
 };
 
 SPAR_EXPORT_AGENT(&agent);

@@ -242,6 +242,8 @@ static const spar_agent_type agent = {
     .options = options,
     .settings_size = sizeof(settings),
     .compile = compile,
+    .flags = SPAR_AGENT_PORTABLE_MEMORY,
+    .layout = 1,
 };
 
 SPAR_EXPORT_AGENT(&agent);

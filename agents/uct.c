@@ -185,6 +185,14 @@ static spar_action act(spar_player *player) {
     return most_visited(player, root);
 }
 
+/* The game's layout has changed. Nothing lasts from one decision to the next, and a thought begins
+ * again, since its nodes are keyed by hashes of the old bytes. */
+static bool migrate(spar_player *player, const spar_saved_memory *saved) {
+    (void)saved;
+    player->resumed = false;
+    return true;
+}
+
 static const spar_agent_type agent = {
     SPAR_TABLE(spar_agent_type),
     .name = "uct",
@@ -193,6 +201,8 @@ static const spar_agent_type agent = {
     .options = options,
     .settings_size = sizeof(settings),
     .compile = compile,
+    .migrate = migrate,
+    .layout = 1,
 };
 
 SPAR_EXPORT_AGENT(&agent);

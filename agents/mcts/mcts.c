@@ -156,6 +156,17 @@ static spar_action act(spar_player *player) {
     return commitment_make(&search->last, chosen);
 }
 
+/* The game's layout has changed. The tree finds its nodes by hashes of the old bytes, so it is of
+ * no more use, but the choice that the agent is carrying out still is. */
+static bool migrate(spar_player *player, const spar_saved_memory *saved) {
+    if (saved->layout != 1 || saved->memory_size < sizeof(progress)) {
+        return false;
+    }
+    ((progress *)player->memory)->last = ((const progress *)saved->memory)->last;
+    player->resumed = false;
+    return true;
+}
+
 static const spar_agent_type agent = {
     SPAR_TABLE(spar_agent_type),
     .name = "mcts",
@@ -164,6 +175,8 @@ static const spar_agent_type agent = {
     .options = options,
     .settings_size = sizeof(settings),
     .compile = compile,
+    .migrate = migrate,
+    .layout = 1,
 };
 
 SPAR_EXPORT_AGENT(&agent);

@@ -10,7 +10,7 @@ import os
 import random
 import weakref
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeVar
 
 from . import _native as native
 from ._errors import SparError, unknown
@@ -24,12 +24,17 @@ if TYPE_CHECKING:
 
 Action = str | SupportsIndex
 Chance = random.Random | int | None
+_Own = TypeVar("_Own", bound="_Position")
 
 
 class Result(NamedTuple):
     outcome: str
     score: float
     rank: int
+
+
+# The registry of each build of a game that this process has had, by its plug-in and fingerprint.
+_BUILDS: dict[tuple[str | None, str], int] = {}
 
 
 def _registry(plugins: Iterable[StrPath]) -> int:
@@ -71,17 +76,22 @@ class Game:
         plugins: Iterable[StrPath] = (),
     ) -> None:
         given = dumps(params or {}).encode()
-        self._adopt(checked(library().spar_rules_new, _registry(plugins), name.encode(), given))
+        registry = _registry(plugins)
+        self._adopt(registry, checked(library().spar_rules_new, registry, name.encode(), given))
 
-    def _adopt(self, rules: int) -> None:
+    def _adopt(self, registry: int, rules: int) -> None:
         self._rules = rules
         weakref.finalize(self, library().spar_rules_free, rules)
         shape = native.Rules.from_address(rules)
         self._saved = text_of(library().spar_rules_save, rules)
+        # The saved rules that it was restored from, if other code wrote those.
+        self._foreign: bytes | None = None
+        saved = json.loads(self._saved)
+        _BUILDS[saved.get("plugin"), saved["fingerprint"]] = registry
         self._block = c.c_uint64 * (shape.state_size // 8)
         self._action_list = c.c_int32 * shape.max_actions
         self._max_plans: int = shape.max_plans
-        self.name: str = json.loads(self._saved)["game"]
+        self.name: str = saved["game"]
         self.seats: int = shape.seats
         self.has_chance: bool = shape.has_chance
         self.has_secrets: bool = shape.has_secrets
@@ -151,22 +161,48 @@ class Game:
 
 @functools.lru_cache(maxsize=64)
 def restore_game(saved: str) -> Game:
-    """From what spar_rules_save wrote, in this process or another."""
-    plugin = json.loads(saved).get("plugin")
+    """From what spar_rules_save wrote, in this process or another. Pickles name this function."""
+    then = json.loads(saved)
+    plugin = then.get("plugin")
+    registry = _BUILDS.get((plugin, then.get("fingerprint"))) or _registry(plugin or ())
     game = Game.__new__(Game)
-    game._adopt(checked(library().spar_rules_load, _registry(plugin or ()), saved.encode()))
+    game._adopt(registry, checked(library().spar_rules_load, registry, saved.encode()))
+    if then != json.loads(game._saved):
+        game._foreign = saved.encode()
     return game
 
 
 class _Position:
-    """What a state and a view have in common."""
+    """What a state and a view have in common.
+
+    `raw` came with the rules that the game was restored from, in a pickle or a message, and so it
+    has the layout of those."""
 
     def __init__(self, game: Game, raw: bytes | None = None) -> None:
-        if raw is not None and len(raw) != c.sizeof(game._block):
+        self._hold(game, game._block())
+        if raw is None:
+            return
+        if game._foreign:
+            migrate = library().spar_state_migrate
+            checked(migrate, game._rules, self._bytes, game._foreign, raw, len(raw))
+        elif len(raw) == c.sizeof(game._block):
+            c.memmove(self._bytes, raw, len(raw))
+        else:
             raise SparError(f"those {len(raw)} bytes are no state of this {game.name}")
+
+    def _hold(self, game: Game, block: c.Array[c.c_uint64]) -> None:
         self.game = game
-        self._bytes = game._block() if raw is None else game._block.from_buffer_copy(raw)
-        self._head = native.Head.from_buffer(self._bytes)
+        self._bytes = block
+        self._head = native.Head.from_buffer(block)
+
+    def __copy__(self: _Own) -> _Own:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin._hold(self.game, self.game._block.from_buffer_copy(self._bytes))
+        return twin
+
+    def __deepcopy__(self: _Own, memo: object) -> _Own:
+        return self.__copy__()
 
     def __bytes__(self) -> bytes:
         return bytes(self._bytes)
@@ -242,7 +278,7 @@ class State(_Position):
 
     def clone(self) -> State:
         """An exact copy, future dice included."""
-        return State(self.game, bytes(self))
+        return self.__copy__()
 
     def apply(self, action: Action) -> None:
         """Takes a legal action, by name or number, and runs on to the next decision."""
@@ -330,6 +366,11 @@ class View(_Position):
         """The game's own JSON form."""
         text = text_of(library().spar_view_write, self.game._rules, self._bytes, self.seat)
         return dict(json.loads(text))
+
+    def _scene(self) -> dict[str, Any] | None:
+        text = text_of(library().spar_view_draw, self.game._rules, self._bytes, self.seat)
+        scene: dict[str, Any] | None = json.loads(text)
+        return scene
 
     def observation(self) -> NDArray[np.float32]:
         """The view as `game.observation_size` numbers, most of them between -1 and 1."""

@@ -92,6 +92,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "state_features": (None, _POINTER, _POINTER, _INT, _POINTER),
     "state_metrics": (None, _POINTER, _POINTER, _INT, _POINTER),
     "state_hash": (c.c_uint64, _POINTER, _POINTER),
+    "state_migrate": (c.c_bool, _POINTER, _POINTER, _STRING, _STRING, c.c_size_t, _POINTER),
+    "view_draw": (None, _POINTER, _POINTER, _INT, _POINTER),
     "view_write": (None, _POINTER, _POINTER, _INT, _POINTER),
     "view_picture": (None, _POINTER, _POINTER, _INT, _POINTER),
     "view_observe": (_INT, _POINTER, _POINTER, _INT, _POINTER, _INT, _POINTER),
@@ -143,10 +145,23 @@ def text_of(function: Callable[..., object], *arguments: object) -> str:
         library().spar_text_free(c.byref(text))
 
 
+def _content(path: str) -> int | None:
+    try:
+        with open(path, "rb") as file:
+            return hash(file.read())
+    except OSError:
+        return None
+
+
 @functools.cache
-def registry(plugins: tuple[str, ...]) -> int:
-    """It lasts as long as the process, so all that is made from it is safe."""
+def _registry(plugins: tuple[str, ...], contents: tuple[int | None, ...]) -> int:
     made = checked(library().spar_registry_new)
     for plugin in plugins:
         checked(library().spar_registry_load, made, os.fsencode(plugin))
     return made
+
+
+def registry(plugins: tuple[str, ...]) -> int:
+    """One for each build of the plug-ins. It lasts as long as the process, so all that is made
+    from it is safe."""
+    return _registry(plugins, tuple(map(_content, plugins)))

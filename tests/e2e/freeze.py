@@ -10,6 +10,7 @@ from pathlib import Path
 
 import public_names
 import samples
+import saves
 from frozen import FROZEN, HEADERS, INTERFACES
 from harness import TOP, Spar
 
@@ -63,6 +64,7 @@ def main():
             sys.exit(f"{spar.program} is not version {version}: build it first.")
         printed = samples.write_commands(spar)
         samples.write_saves(spar, freeze_interface(version))
+        saves.write_matches(spar)
         spar.write("names.txt", public_names.to_text(public_names.gather(spar, printed)))
         trim(spar.folder)
         shutil.rmtree(target, ignore_errors=True)

@@ -183,6 +183,7 @@ static const spar_game game = {
     .observe = observe,
     .agent_defaults = "{\"mcts\": {\"rollout_depth\": 0, \"exploration\": 0.25},"
                       " \"rhea\": {\"rollout_depth\": 0, \"length\": 2}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

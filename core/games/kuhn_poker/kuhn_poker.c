@@ -196,6 +196,7 @@ static const spar_game game = {
     .scene = scene,
     .observe = observe,
     .agent_defaults = "{\"mcts\": {\"iterations\": 200}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -87,6 +87,7 @@ static const spar_game game = {
         " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1},"
         " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2},"
         " \"rival\": {\"personality\": \"warden\"}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

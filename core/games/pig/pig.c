@@ -220,6 +220,7 @@ static const spar_game game = {
         " \"flat_mc\": {\"iterations\": 300, \"horizon\": 1, \"rollout\": \"hold20\"},"
         " \"rhea\": {\"horizon\": 1, \"rollout\": \"hold20\", \"samples\": 25},"
         " \"greedy\": {\"samples\": 100}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

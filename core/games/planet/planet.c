@@ -107,6 +107,7 @@ static const spar_game game = {
                       " \"flat_mc\": {\"iterations\": 60, " LOOK_AHEAD "},"
                       " \"rhea\": {\"iterations\": 80, \"length\": 2, " LOOK_AHEAD "},"
                       " \"rival\": {\"personality\": \"steward\"}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -113,6 +113,7 @@ static const spar_game game = {
         " \"horizon\": 8},"
         " \"rhea\": {\"iterations\": 128, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
         " \"length\": 2}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

@@ -104,6 +104,7 @@ static const spar_game game = {
         " \"rhea\": {\"iterations\": 32, " OUTLOOK
         ", \"population\": 4, \"samples\": 1, \"length\": 2},"
         " \"rival\": {\"personality\": \"warlord\"}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

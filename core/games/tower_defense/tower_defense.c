@@ -86,6 +86,7 @@ static const spar_game game = {
         " \"flat_mc\": {\"iterations\": 16, " LOOK_AHEAD "},"
         " \"rhea\": {\"iterations\": 16, \"length\": 2, " LOOK_AHEAD "},"
         " \"rival\": {\"personality\": \"squire\"}}",
+    .layout = 1,
 };
 
 SPAR_EXPORT_GAME(&game);

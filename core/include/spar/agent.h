@@ -73,6 +73,19 @@ typedef struct spar_player {
 #define SPAR_AGENT_INTERACTIVE 1U
 /* It waits for another program and enforces `move_timeout` itself, and `start` may be slow. */
 #define SPAR_AGENT_EXTERNAL 2U
+/* What it remembers holds no state and no hash of one, so it outlasts the game's layout. */
+#define SPAR_AGENT_PORTABLE_MEMORY 4U
+
+/* What a player remembered when it was saved. Only the library makes one, and it grows at its end.
+ */
+typedef struct spar_saved_memory {
+    uint32_t layout; /* The agent's and the game's at that time, or 0 where none was declared. */
+    uint32_t game_layout;
+    const void *memory;
+    size_t memory_size;
+    const void *arena;
+    size_t arena_used;
+} spar_saved_memory;
 
 typedef struct spar_agent_type {
     uint32_t size;    /* SPAR_TABLE(spar_agent_type) sets these two. */
@@ -96,6 +109,13 @@ typedef struct spar_agent_type {
     void (*finish)(spar_player *player, const spar_result *result);
     void (*release)(spar_player *player);
     uint32_t flags;
+
+    /* Fills zeroed `memory`, and the arena, from a save with the same options in which the agent or
+     * the game had an earlier layout. The seat, the generator and `resumed` are restored already:
+     * clear `resumed` to drop a thought. If it returns false, the player starts again. */
+    bool (*migrate)(spar_player *player, const spar_saved_memory *saved);
+    /* The version of the layout of `memory` and `arena`, from 1, as a game has for its state. */
+    uint32_t layout;
 } spar_agent_type;
 
 /* Declarations, made in compile. */

@@ -12,7 +12,7 @@
 #define SPAR_VERSION "1.0.0"
 
 /* Rises with each release that adds to these headers. A plug-in with a higher one is refused. */
-#define SPAR_ABI_VERSION 1
+#define SPAR_ABI_VERSION 2
 
 #define SPAR_MAX_SEATS 16
 

@@ -220,6 +220,15 @@ typedef struct spar_game {
      * the view's bytes. */
     void (*observe)(const void *data, const spar_state *view, int seat,
                     spar_observation *observation);
+
+    /* The version of the state's layout, from 1. Saves outlast any change to the code that keeps
+     * it. Raise it when a field is added or moved or changes its meaning. With 0, a save fits only
+     * the very code that made it. */
+    uint32_t layout;
+    /* Fills zeroed `state` from a state or a view of an earlier layout, which is 0 for a save of
+     * code that declared none. Returns false for a layout or a size that it does not know. */
+    bool (*migrate)(const void *data, spar_state *state, uint32_t layout, const void *old,
+                    size_t old_size);
 } spar_game;
 
 /* Declarations, made in compile. Those that return an int return the position in their list, from

@@ -148,6 +148,11 @@ void spar_scene_globe(spar_scene *scene, int32_t radius);
 /* How long this frame takes if it is the one that follows an action: 500 unless set. */
 void spar_scene_pace(spar_scene *scene, int milliseconds);
 
+/* For a host that paints a seat's view itself. Adds `null` if the game has no scene, and otherwise
+ * a JSON object: `shapes`, with the fields of spar_shape that a still picture needs, the lines of
+ * the `readout`, the `caption`, the `globe`'s radius, and the four `bounds`. What is unset is 0. */
+void spar_view_draw(const spar_rules *rules, const spar_state *view, int seat, spar_text *json);
+
 SPAR_END_API
 
 #endif

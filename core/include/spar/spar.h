@@ -33,8 +33,9 @@ spar_rules *spar_rules_new(const spar_registry *registry, const char *game, cons
 void spar_rules_free(spar_rules *rules);
 
 /* Adds what another process needs to read these rules' states: a JSON object with `format`, `game`,
- * every parameter in `params`, a `fingerprint` of the game's code, and its `plugin` if it has one.
- * Loading refuses other code than that. It is for the caller to load the plug-in first. */
+ * every parameter in `params`, the game's `fingerprint` and `layout`, and its `plugin` if it has
+ * one. Loading refuses a game that could not read those states. It is for the caller to load the
+ * plug-in first. */
 void spar_rules_save(const spar_rules *rules, spar_text *json);
 spar_rules *spar_rules_load(const spar_registry *registry, const char *json, spar_error *error);
 
@@ -53,11 +54,16 @@ void spar_state_playout(const spar_rules *rules, spar_state *state, spar_rng *rn
 int spar_state_plan_actions(const spar_rules *rules, const spar_state *view, spar_plan *plans,
                             spar_action *actions);
 
-/* Adds a state or a view, with a version and a checksum. Restoring needs the same parameters and
- * the same code of the game, and leaves the state as it was if the bytes do not fit. */
+/* Adds a state or a view, with a version and a checksum. Restoring needs the same parameters, and
+ * the same layout of the game or one that it migrates. It leaves the state as it was if the bytes
+ * do not fit. */
 void spar_state_save(const spar_rules *rules, const spar_state *state, spar_text *bytes);
 bool spar_state_restore(const spar_rules *rules, spar_state *state, const void *bytes, size_t count,
                         spar_error *error);
+/* The same for a state's bare bytes, given the text that spar_rules_save wrote when they were made.
+ */
+bool spar_state_migrate(const spar_rules *rules, spar_state *state, const char *saved_with,
+                        const void *bytes, size_t count, spar_error *error);
 
 /* An agent type with its options, compiled for one set of rules. Threads may share it. */
 typedef struct spar_agent spar_agent;
@@ -89,8 +95,8 @@ void spar_player_finish(spar_player *player, const spar_result *result);
 spar_status spar_player_status(const spar_player *player, const char **why);
 
 /* Adds all that the player knows, even in the middle of a thought. Restoring needs the same rules,
- * agent and options, and leaves the player as it was if the bytes do not fit. After an update of
- * spar, the game or the agent, its memory may no longer fit. It is then started again in its seat,
+ * agent and options, and leaves the player as it was if the bytes do not fit. If an update has
+ * changed its default options, or a layout that nothing migrates, it is started again in its seat,
  * with `is_restarted` set, and plays on from its view. */
 void spar_player_save(const spar_player *player, spar_text *bytes);
 bool spar_player_restore(spar_player *player, const void *bytes, size_t count, spar_error *error);
