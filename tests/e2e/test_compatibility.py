@@ -11,6 +11,7 @@ import pytest
 import samples
 from frozen import INTERFACES, RELEASES, build_host, build_plugin
 from harness import read_csv
+from test_report_data import told
 
 from spar import SparError, load
 
@@ -92,7 +93,25 @@ def test_old_shards_merge_and_compare_with_a_run_of_today(old):
     assert cells(old.folder / "then/claims.csv", ["claim", "verdict"]) == [
         ["someone wins", "holds"]
     ]
-    assert "has changed" in old.refusal("replay", "then", 0)
+
+
+def test_old_rows_replay_and_a_report_makes_the_replays_that_it_lacks(old, monkeypatch):
+    for match in {row["match_id"] for row in read_csv(old.folder / "shard1/matches.csv")}:
+        assert old.json("replay", "shard1", match)["reproduced"]
+    monkeypatch.delenv("SPAR_REPLAY_SECONDS")
+    (old.folder / "shard1/replays.json").unlink()
+    old("report", "shard1")
+    assert {"replay" in match for match in told(old.folder / "shard1").values()} == {True}
+
+    record = read_json(old, "shard1/run.json")
+    record["variants"][0]["params"]["target"] += 50
+    old.write("shard1/run.json", record)
+    differs = old("replay", "shard1", match, status=1).stderr
+    assert "it is not the stored match" in differs
+    assert "the code of the game pig has changed" in differs
+    old("report", "shard1")
+    notes = {match["note"] for match in told(old.folder / "shard1").values()}
+    assert notes == {"It ended otherwise when it was played again."}
 
 
 @pytest.mark.plain
@@ -204,7 +223,7 @@ def test_a_snapshot_that_was_cut_short_is_refused(spar):
     for size in (len(whole) - 1, code + 1, code - 1, 1000):
         spar.write("cut.so", whole[:size])
         assert "cut.so: the file is cut short" in spar.refusal("list", "--plugin", "cut.so")
-    spar("list", "--plugin", spar.write("signed.so", whole[:code] + b"another tool's end"))
+    spar("list", "--plugin", spar.write("signed.so", build_coins(spar, "own.so") + b"a signature"))
 
 
 def test_a_snapshot_keeps_the_games_defaults_and_their_scripts(spar):

@@ -1,3 +1,4 @@
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -60,17 +61,106 @@ static spar_exit replay_file(spar_call *call, spar_showing *showing) {
     return status;
 }
 
-static bool same_rows(const spar_layout *layout, const spar_fixture *fixture,
-                      const spar_record *stored, const spar_record *played, spar_error *error) {
-    spar_text was = {0};
-    spar_text now = {0};
-    spar_rows_write(layout, fixture, stored, &was);
-    spar_rows_write(layout, fixture, played, &now);
-    bool same = strcmp(spar_text_string(&was), spar_text_string(&now)) == 0;
-    spar_error_set(error, "the replay differs. Stored: %.450s Played: %.450s", was.data, now.data);
-    spar_text_free(&was);
-    spar_text_free(&now);
-    return same;
+/* A match as the lines of matches.csv. */
+typedef struct rows {
+    spar_layout layout;
+    spar_text text;
+} rows;
+
+static void free_rows(rows *own) {
+    spar_layout_free(&own->layout);
+    spar_text_free(&own->text);
+}
+
+/* By the game's stored outline, since today's game may have other columns. */
+static bool read_rows(const char *folder, const json_t *manifest, int64_t id, rows *stored,
+                      spar_error *error) {
+    spar_tournament outline = {0};
+    bool ok = spar_manifest_restore(manifest, NULL, &outline, error) &&
+              spar_layout_init(&stored->layout, &outline, error);
+    if (ok) {
+        spar_fixture fixture;
+        spar_tournament_fixture(&outline, id, &fixture);
+        spar_record *record = spar_new(1, outline.record_size);
+        ok = spar_scan_find(folder, &stored->layout, &fixture, record, error) &&
+             (record->ending != SPAR_END_SKIPPED ||
+              SPAR_FAIL(error, "match %" PRId64 " was skipped, so there is nothing to replay", id));
+        if (ok) {
+            spar_rows_write(&stored->layout, &fixture, record, &stored->text);
+        }
+        free(record);
+    }
+    spar_tournament_free(&outline);
+    return ok;
+}
+
+/* An object of one seat's cells by column. It moves `line` on to the next seat's. */
+static json_t *cut_row(const spar_layout *layout, const char **line) {
+    json_t *cells = spar_need(json_object());
+    const char *header = layout->header.bytes;
+    while (header < layout->header.bytes + layout->header.size) {
+        spar_piece name = spar_piece_cut(&header);
+        spar_piece cell = spar_piece_cut(line);
+        char *column = spar_need(strndup(name.bytes, name.size));
+        json_object_set_new_nocheck(cells, column, json_stringn_nocheck(cell.bytes, cell.size));
+        free(column);
+    }
+    return cells;
+}
+
+/* These say how a match is measured, which other code may do otherwise. The rest say what it was.
+ */
+static bool is_measure(const char *column) {
+    return spar_string_starts(column, "metric_") || spar_string_starts(column, "uses_") ||
+           spar_string_starts(column, "param_") || strcmp(column, "used_random") == 0;
+}
+
+/* Names each column that differs, at the first seat where it does. */
+static void list_differences(const rows *stored, const rows *played, int seats, bool with_measures,
+                             spar_text *differences) {
+    const char *lines[] = {spar_text_string(&stored->text), spar_text_string(&played->text)};
+    json_t *named = spar_need(json_object());
+    for (int seat = 0; seat < seats; seat++) {
+        json_t *was = cut_row(&stored->layout, &lines[0]);
+        json_t *now = cut_row(&played->layout, &lines[1]);
+        const char *column;
+        json_t *cell;
+        json_object_foreach(was, column, cell) {
+            if (json_equal(cell, json_object_get(now, column)) || json_object_get(named, column) ||
+                (!with_measures && is_measure(column))) {
+                continue;
+            }
+            spar_text_add(differences, "%s%s of seat %d was '%s' and is now '%s'",
+                          differences->length ? ", " : "", column, seat, json_string_value(cell),
+                          spar_json_get_string(now, column));
+            json_object_set_nocheck(named, column, json_true());
+        }
+        json_decref(was);
+        json_decref(now);
+    }
+    json_decref(named);
+}
+
+static spar_exit judge_rows(spar_call *call, spar_showing *showing, const rows *stored,
+                            const rows *played, const spar_text *changes) {
+    spar_text differences = {0};
+    bool is_changed = changes->length > 0;
+    list_differences(stored, played, showing->rules->seats, !is_changed, &differences);
+    bool agrees = differences.length == 0;
+    if (is_changed) {
+        spar_error_set(
+            &call->error,
+            "the replay differs, so it is not the stored match: %.500s. Since the run, %s",
+            spar_text_string(&differences), changes->data);
+    } else {
+        spar_error_set(&call->error, "the replay differs: %s", spar_text_string(&differences));
+    }
+    spar_text_free(&differences);
+    /* Nothing on the page would say that it shows another match than the row's. */
+    if (is_changed && !agrees) {
+        showing->page = NULL;
+    }
+    return conclude(call, showing, agrees);
 }
 
 static spar_exit replay_fixture(spar_call *call, spar_showing *showing, const json_t *manifest,
@@ -79,15 +169,12 @@ static spar_exit replay_fixture(spar_call *call, spar_showing *showing, const js
     spar_error *error = &call->error;
     spar_fixture fixture;
     spar_tournament_fixture(tournament, id, &fixture);
-    spar_record *stored = spar_take(&call->pool, 1, tournament->record_size);
-    spar_layout layout = {0};
-    bool ready =
-        (spar_manifest_restore_agents(manifest, tournament, &fixture, error) ||
-         SPAR_FAIL_AT(error, "%s cannot be replayed", folder)) &&
-        spar_layout_init(&layout, tournament, error) &&
-        spar_scan_find(folder, &layout, &fixture, stored, error) &&
-        (stored->ending != SPAR_END_SKIPPED ||
-         SPAR_FAIL(error, "match %s was skipped, so there is nothing to replay", call->words[1]));
+    rows stored = {0};
+    rows played = {0};
+    bool ready = (spar_manifest_restore_agents(manifest, &fixture, error) ||
+                  SPAR_FAIL_AT(error, "%s cannot be replayed", folder)) &&
+                 read_rows(folder, manifest, id, &stored, error) &&
+                 spar_layout_init(&played.layout, tournament, error);
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (ready) {
         showing->rules = fixture.venue->rules;
@@ -96,11 +183,15 @@ static spar_exit replay_fixture(spar_call *call, spar_showing *showing, const js
             showing->agents[seat] = *spar_fixture_agent(&fixture, seat);
         }
         spar_showing_play(showing);
-        status = conclude(call, showing,
-                          same_rows(&layout, &fixture, stored, &showing->lane->record, error));
+        spar_rows_write(&played.layout, &fixture, &showing->lane->record, &played.text);
+        spar_text changes = {0};
+        spar_manifest_list_changes(manifest, &fixture, &changes);
+        status = judge_rows(call, showing, &stored, &played, &changes);
+        spar_text_free(&changes);
         spar_showing_free(showing);
     }
-    spar_layout_free(&layout);
+    free_rows(&stored);
+    free_rows(&played);
     return status;
 }
 

@@ -11,7 +11,7 @@
 double spar_report_allowance(spar_exit status, double played);
 
 /* `summary` is what the command's --json says of the run, less its tables. With no
- * `replay_seconds`, the page has only the replays that the folder has kept. */
+ * `replay_seconds`, the folder's kept replays are left as they are. */
 bool spar_report_run(const spar_results *results, json_t *summary, double replay_seconds,
                      spar_error *error);
 
@@ -20,8 +20,8 @@ bool spar_report_check_place(const char *folder, spar_error *error);
 bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_t *comparison,
                             spar_error *error);
 
-/* These read the folder's audit.json or tune.json, and the runs beside it. With no registry and no
- * `replay_seconds`, an audit's page has only the replays that the folder has kept. */
+/* These read the folder's audit.json or tune.json, and the runs beside it. With no registry, an
+ * audit's kept replays are left as they are. */
 bool spar_report_audit(const char *folder, spar_registry *registry, double replay_seconds,
                        spar_error *error);
 bool spar_report_tuning(const char *folder, spar_error *error);

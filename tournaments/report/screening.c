@@ -13,6 +13,7 @@
 #include "core/text.h"
 #include "tournaments/report/film.h"
 #include "tournaments/results/json_rows.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/system/disk.h"
@@ -25,6 +26,8 @@ enum { REPLAYS_FORMAT = 1 };
  * the clock stops an agent that only waits. */
 enum { PATIENCE = 4 };
 
+enum { SECONDS_WITHOUT_A_RUN = 4 };
+
 typedef struct filming {
     const spar_screening *screening;
     const spar_fixture *fixture;
@@ -35,13 +38,13 @@ typedef struct filming {
 double spar_screening_seconds(double usual) {
     const char *text = getenv("SPAR_REPLAY_SECONDS");
     double seconds = -1;
+    usual = usual > 0 ? usual : SECONDS_WITHOUT_A_RUN;
     const char *end = text ? spar_number_read(text, &seconds) : NULL;
     if (text && (!end || *end || seconds < 0)) {
         fprintf(stderr, "spar: SPAR_REPLAY_SECONDS is not a number of seconds, so it is ignored\n");
         return usual;
     }
-    /* With no usual time, there is no game at hand to play them with. */
-    return text && usual > 0 ? fmin(seconds, 1e6) : usual;
+    return text ? fmin(seconds, 1e6) : usual;
 }
 
 static void die_after(int timer, int signal_number, double seconds) {
@@ -151,14 +154,44 @@ static json_t *show(spar_screening *screening, const char *folder, const spar_fi
     return match;
 }
 
+/* A report has only outlines of the game and the agents, so this makes them from the folder. It
+ * loads no plug-in, since reading somebody's results must not run their code. NULL if it cannot. */
+static json_t *show_restored(spar_screening *screening, const char *folder,
+                             const spar_fixture *outline, const spar_record *record,
+                             double expected_seconds) {
+    spar_error ignored;
+    json_t *manifest = spar_manifest_load(folder, &ignored);
+    spar_registry *registry = spar_need(spar_registry_new(&ignored));
+    spar_tournament tournament = {0};
+    json_t *match = NULL;
+    if (manifest && !spar_manifest_names_libraries(manifest, outline) &&
+        spar_manifest_restore(manifest, registry, &tournament, &ignored)) {
+        spar_fixture fixture;
+        spar_tournament_fixture(&tournament, outline->id, &fixture);
+        if (spar_manifest_restore_agents(manifest, &fixture, &ignored)) {
+            match = show(screening, folder, &fixture, record, NULL, expected_seconds);
+        }
+    }
+    spar_tournament_free(&tournament);
+    spar_registry_free(registry);
+    json_decref(manifest);
+    return match;
+}
+
 json_t *spar_screening_show(spar_screening *screening, const char *folder,
                             const spar_layout *layout, const spar_fixture *fixture, json_t *kept,
                             double expected_seconds) {
     spar_record *record = spar_new(1, spar_record_size(fixture->variant->rules));
     spar_error ignored;
-    json_t *match = spar_scan_find(folder, layout, fixture, record, &ignored)
-                        ? show(screening, folder, fixture, record, kept, expected_seconds)
-                        : NULL;
+    json_t *match = NULL;
+    if (spar_scan_find(folder, layout, fixture, record, &ignored)) {
+        if (!*spar_fixture_agent(fixture, 0) && !shows(kept, record) && screening->seconds > 0) {
+            match = show_restored(screening, folder, fixture, record, expected_seconds);
+        }
+        if (!match) {
+            match = show(screening, folder, fixture, record, kept, expected_seconds);
+        }
+    }
     free(record);
     return match;
 }

@@ -9,10 +9,10 @@ typedef struct spar_screening {
     double seconds; /* Of CPU time left. With none, only kept replays are used. */
     size_t bytes;   /* The most for one replay. */
     double move_timeout;
-
 } spar_screening;
 
-/* What SPAR_REPLAY_SECONDS says, or else `usual`. */
+/* What SPAR_REPLAY_SECONDS says, or else `usual`, which is 0 after a command that played nothing.
+ */
 double spar_screening_seconds(double usual);
 
 /* Describes a match of the folder, with its `replay` or else a `note` that says why it has none.
@@ -21,7 +21,7 @@ json_t *spar_screening_show(spar_screening *screening, const char *folder,
                             const spar_layout *layout, const spar_fixture *fixture, json_t *kept,
                             double expected_seconds);
 
-/* A folder keeps its replays in a file, since `spar report` has no game to make them with. */
+/* A folder keeps its replays in a file, since later code may not play the same matches. */
 json_t *spar_replays_load(const char *folder);
 /* Keeps those of an object of described matches, under the same keys. */
 bool spar_replays_save(const char *folder, json_t *matches, spar_error *error);

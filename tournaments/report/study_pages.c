@@ -96,7 +96,7 @@ static json_t *show_finding(spar_screening *screening, const char *run, int64_t 
         spar_tournament_fixture(&tournament, id, &fixture);
         /* A match whose agents cannot be restored is still described. */
         if (registry) {
-            spar_manifest_restore_agents(manifest, &tournament, &fixture, &ignored);
+            spar_manifest_restore_agents(manifest, &fixture, &ignored);
         }
         screening->move_timeout = tournament.move_timeout;
         match = spar_screening_show(screening, run, &layout, &fixture, kept, 0);

@@ -40,9 +40,15 @@ bool spar_manifest_agent_differs(json_t *old, json_t *now, spar_error *differenc
 bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
                            spar_tournament *tournament, spar_error *error);
 
-/* Compiles the agents of one match. It fails, naming the difference, unless they, the game and the
- * core are what they were. */
-bool spar_manifest_restore_agents(const json_t *manifest, const spar_tournament *tournament,
-                                  const spar_fixture *fixture, spar_error *error);
+/* Compiles the agents of one match, with their stored options and today's code. */
+bool spar_manifest_restore_agents(const json_t *manifest, const spar_fixture *fixture,
+                                  spar_error *error);
+
+/* Adds what differs between those agents, their game and the core, and the ones that played. */
+void spar_manifest_list_changes(const json_t *manifest, const spar_fixture *fixture,
+                                spar_text *changes);
+
+/* Whether restoring this match would load a plug-in. */
+bool spar_manifest_names_libraries(const json_t *manifest, const spar_fixture *fixture);
 
 #endif

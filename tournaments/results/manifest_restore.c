@@ -1,5 +1,6 @@
 /* From a manifest back to a tournament. */
 #include "core/json.h"
+#include "core/text.h"
 #include "tournaments/config/field.h"
 #include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
@@ -130,21 +131,11 @@ static bool restore_agent(const json_t *manifest, const spar_rules *rules,
     *agent =
         spar_agent_build(rules, spar_need(spec), spar_json_get_string(source, "folder"), error);
     json_decref(spec);
-    if (!*agent) {
-        return SPAR_FAIL_AT(error, "the agent '%s'", entrant->name);
-    }
-    json_t *now = spar_need(spar_agent_describe(*agent));
-    bool same = !spar_manifest_agent_differs(stored, now, error);
-    json_decref(now);
-    return same;
+    return *agent || SPAR_FAIL_AT(error, "the agent '%s'", entrant->name);
 }
 
-bool spar_manifest_restore_agents(const json_t *manifest, const spar_tournament *tournament,
-                                  const spar_fixture *fixture, spar_error *error) {
-    if (spar_manifest_code_differs(manifest, spar_core_fingerprint, tournament->game->fingerprint,
-                                   error)) {
-        return false;
-    }
+bool spar_manifest_restore_agents(const json_t *manifest, const spar_fixture *fixture,
+                                  spar_error *error) {
     const spar_variant *variant = fixture->variant;
     for (int seat = 0; seat < variant->schedule.seats; seat++) {
         spar_agent **agent = spar_fixture_agent(fixture, seat);
@@ -154,4 +145,47 @@ bool spar_manifest_restore_agents(const json_t *manifest, const spar_tournament 
         }
     }
     return true;
+}
+
+static void add_change(spar_text *changes, const spar_error *change) {
+    if (!strstr(spar_text_string(changes), change->message)) {
+        spar_text_add(changes, "%s%s", changes->length ? "; " : "", change->message);
+    }
+}
+
+void spar_manifest_list_changes(const json_t *manifest, const spar_fixture *fixture,
+                                spar_text *changes) {
+    spar_error change;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        json_t *stored = json_array_get(json_object_get(manifest, "agents"),
+                                        (size_t)spar_fixture_entrant(fixture, seat)->identity);
+        json_t *now = spar_need(spar_agent_describe(*spar_fixture_agent(fixture, seat)));
+        if (spar_manifest_agent_differs(stored, now, &change)) {
+            add_change(changes, &change);
+        }
+        json_decref(now);
+    }
+    /* Each is asked about alone, since only the first difference is named. */
+    const json_t *was = json_object_get(manifest, "fingerprints");
+    const char *game = spar_rules_inner(fixture->venue->rules)->entry->fingerprint;
+    if (spar_manifest_code_differs(manifest, spar_json_get_string(was, "core"), game, &change)) {
+        add_change(changes, &change);
+    }
+    if (spar_manifest_code_differs(manifest, spar_core_fingerprint,
+                                   spar_json_get_string(was, "game"), &change)) {
+        add_change(changes, &change);
+    }
+}
+
+bool spar_manifest_names_libraries(const json_t *manifest, const spar_fixture *fixture) {
+    const json_t *sources = json_object_get(manifest, "sources");
+    bool names_one = json_array_size(json_object_get(sources, "plugins")) > 0;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        size_t place = (size_t)spar_fixture_entrant(fixture, seat)->identity;
+        const json_t *source = json_array_get(json_object_get(sources, "agents"), place);
+        const json_t *agent = json_array_get(json_object_get(manifest, "agents"), place);
+        names_one |= json_object_get(source, "library") ||
+                     spar_string_ends(spar_json_get_string(agent, "type"), ".so");
+    }
+    return names_one;
 }
