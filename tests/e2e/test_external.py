@@ -111,7 +111,7 @@ def test_a_tournament_repeats_replays_and_notices_an_edit(spar):
         spar.write(name, (spar.folder / name).read_text() + "\n")
         run("one")
         assert (spar.folder / f"one.{number}/matches.csv").exists()
-    assert "bot" in spar.refusal("replay", "three", 0)
+    assert spar.json("replay", "three", 0)["reproduced"]
 
 
 def test_a_bot_can_be_declared_unrepeatable(spar):

@@ -121,4 +121,6 @@ def test_replay_names_a_changed_fingerprint_and_notices_a_changed_row(spar, firs
     spar.write("out/matches.csv", first.replace(row["state_hash"].encode(), b"h" + b"0" * 16))
     assert "the replay differs" in spar("replay", "out", 0, status=1).stderr
     make_change(spar, "the code of the agent 'random'")
-    assert "the code of the agent 'random' has changed" in spar.refusal("replay", "out", 1)
+    assert spar.json("replay", "out", 1)["reproduced"]
+    differs = spar("replay", "out", 0, status=1).stderr
+    assert "the code of the agent 'random' has changed" in differs
