@@ -1,17 +1,19 @@
-"""spar's own agents, playing inside this process."""
+"""Agents that this process seats and asks for their moves."""
 
 import ctypes as c
 import weakref
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, SupportsIndex
 
 from . import _native as native
+from ._agent import AgentSource
 from ._errors import SparError
 from ._game import Action, Game, State, checked_seed
 from ._json import dumps
 from ._native import checked, library
 
-Spec = str | Mapping[str, Any]
+Spec = str | Mapping[str, Any] | AgentSource
 
 # A search returns to Python this often, so that Ctrl-C is seen. That never changes its choice.
 _SLICE = 2000
@@ -23,14 +25,33 @@ def _free(player: int, agent: int, game: Game) -> None:
     library().spar_agent_free(agent)
 
 
+def _pack(source: AgentSource, owner: object) -> dict[str, Any]:
+    """A class plays in a process of its own, as in a run. So it chooses alike, and the seeding of
+    its global generators leaves the caller's alone."""
+    # Every bot imports this module, and should not wait for these.
+    import shutil
+    import tempfile
+
+    from ._packing import is_agent, pack
+
+    if not is_agent(source):
+        raise SparError(f"expected an agent's name, a dict or a spar.Agent, found {source!r}")
+    folder = Path(tempfile.mkdtemp(prefix="spar-"))
+    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
+    return pack(source, folder)
+
+
 class Player:
-    """An agent such as "mcts:iterations=50" in one seat. It gets only that seat's view.
+    """An agent such as "mcts:iterations=50", or a `spar.Agent`, in one seat. It gets only that
+    seat's view.
 
     With the match's seed, it chooses just as it would in a tournament."""
 
     def __init__(
         self, game: Game, spec: Spec, seat: SupportsIndex = 0, seed: SupportsIndex = 1
     ) -> None:
+        if not isinstance(spec, str | Mapping):
+            spec = _pack(spec, self)
         text = spec if isinstance(spec, str) else dumps(spec)
         agent = checked(library().spar_agent_new, game._rules, text.encode())
         try:

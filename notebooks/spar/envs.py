@@ -4,14 +4,16 @@ An action is a position in `game.actions`. The only reward is the seat's score, 
 end. An illegal action forfeits the match, as in a tournament."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ._agent import Agent
 from ._errors import SparError
 from ._game import Game, State
 from ._player import Player, Spec
+from ._screen import MODES, Screen
 
 try:
     import gymnasium
@@ -24,7 +26,7 @@ except ImportError as error:
 __all__ = ["GymnasiumEnv", "PettingZooEnv"]
 
 Observation = NDArray[np.float32]
-_METADATA = {"render_modes": ["ansi", "human"], "render_fps": 1}
+_METADATA = {"render_modes": MODES, "render_fps": 4}
 _SEEDS = 2**53
 _DEALS = 1000
 
@@ -38,18 +40,6 @@ def _game(game: Game | str, params: Mapping[str, Any] | None) -> Game:
 def _numbers(game: Game) -> "spaces.Space[Any]":
     """Most lie within 1 of zero, but a game promises only that each is a 64-bit integer's ratio."""
     return spaces.Box(-(2.0**63), 2.0**63, (game.observation_size,), np.float32)
-
-
-def _render_mode(mode: str | None) -> str | None:
-    if mode not in (None, "ansi", "human"):
-        raise SparError(f"render_mode: expected 'ansi', 'human' or None, found {mode!r}")
-    return mode
-
-
-def _render(mode: str | None, state: State, seat: int) -> str | None:
-    if mode == "human":
-        print(state.view(seat))
-    return str(state.view(seat)) if mode == "ansi" else None
 
 
 def _is_legal(state: State, action: Any) -> bool:
@@ -83,7 +73,8 @@ class PettingZooEnv(AECEnv, EzPickle):  # type: ignore[misc]
         EzPickle.__init__(self, game, params, render_mode=render_mode)
         AECEnv.__init__(self)
         self.game = _game(game, params)
-        self.render_mode = _render_mode(render_mode)
+        self._screen = Screen(render_mode)
+        self.render_mode = render_mode
         self.metadata = {**_METADATA, "name": f"{self.game.name}_v0", "is_parallelizable": False}
         self.possible_agents = [f"seat_{seat}" for seat in range(self.game.seats)]
         actions = len(self.game.actions)
@@ -114,6 +105,12 @@ class PettingZooEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self.truncations = dict(self.terminations)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = f"seat_{self.match.mover}"
+        self._screen.reset()
+        self._show()
+
+    def _show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
         view = self.match.view(self.possible_agents.index(agent))
@@ -136,26 +133,29 @@ class PettingZooEnv(AECEnv, EzPickle):  # type: ignore[misc]
             self.match.apply(action)
             if not self.match.is_over:
                 self.agent_selection = f"seat_{self.match.mover}"
+                self._show()
                 return
             self.infos = {each: _ending(self.match, seat) for seat, each in enumerate(self.agents)}
         self.terminations = dict.fromkeys(self.agents, True)
         self.rewards = {agent: info["score"] for agent, info in self.infos.items()}
         self._accumulate_rewards()
+        self._show()
 
-    def render(self) -> str | None:
+    def render(self) -> Any:
         """The selected agent's view."""
         seat = self.possible_agents.index(self.agent_selection)
-        return _render(self.render_mode, self.match, seat)
+        return self._screen.render(self.match.view(seat))
 
     def close(self) -> None:
         """There is nothing to release."""
 
 
 class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
-    """One seat against, or beside, spar's own agents.
+    """One seat against, or beside, other agents.
 
-    `opponent` is one spec for all the other seats, or a list with one for each. Unless `seat` is
-    given, each match draws it. The mask is `info["action_mask"]`, and `action_masks()`."""
+    `opponent` is one spec or `spar.Agent` for all the other seats, or a list with one for each.
+    Unless `seat` is given, each match draws it. The mask is `info["action_mask"]`, and
+    `action_masks()`."""
 
     metadata = _METADATA
 
@@ -170,9 +170,11 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
     ) -> None:
         EzPickle.__init__(self, game, params, opponent=opponent, seat=seat, render_mode=render_mode)
         self.game = _game(game, params)
-        self.render_mode = _render_mode(render_mode)
+        self._screen = Screen(render_mode)
+        self.render_mode = render_mode
         others = self.game.seats - 1
-        specs = [opponent] * others if isinstance(opponent, str | Mapping) else list(opponent)
+        is_list = isinstance(opponent, Iterable) and not isinstance(opponent, str | Mapping | Agent)
+        specs: list[Any] = list(cast(Iterable[Spec], opponent)) if is_list else [opponent] * others
         if len(specs) != others:
             raise SparError(
                 f"opponent: {self.game.name} has {others} other seats, not {len(specs)}"
@@ -195,6 +197,8 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
             player.finish(self.match)
 
     def _look(self, **info: Any) -> tuple[Observation, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
         view = self.match.view(self.seat)
         return view.observation(), {"action_mask": view.action_mask(), "seat": self.seat, **info}
 
@@ -215,6 +219,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
             if not self.match.is_over:
                 break
         self._is_playing = True
+        self._screen.reset()
         return self._look()
 
     def step(self, action: Any) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
@@ -230,7 +235,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
         return observation, ending.get("score", 0.0), bool(ending), False, info
 
     def render(self) -> Any:
-        return _render(self.render_mode, self.match, self.seat)
+        return self._screen.render(self.match.view(self.seat))
 
 
 gymnasium.register("spar/Game-v0", entry_point="spar.envs:GymnasiumEnv")

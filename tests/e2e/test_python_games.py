@@ -11,7 +11,7 @@ from gymnasium.utils.env_checker import check_env
 from harness import TOP, plugin
 from pettingzoo.test import api_test, seed_test
 
-from spar import Game, Player, SparError, games
+from spar import Agent, Game, Player, SparError, games, run
 from spar.envs import GymnasiumEnv, PettingZooEnv
 
 pytestmark = pytest.mark.plain
@@ -215,3 +215,92 @@ def test_an_illegal_action_forfeits_in_both_environments():
 def test_a_plugin_of_four_seats_has_both_environments():
     api_test(PettingZooEnv(market(seats=4)), num_cycles=30)
     check_env(make("spar/Game-v0", game=market(seats=4), opponent=["random"] * 3).unwrapped)
+
+
+class Dicey(Agent):
+    """It depends on its seed, on the global generator and on what it has observed."""
+
+    def start(self):
+        self.seen = 0
+
+    def observe(self, seat, action):
+        self.seen += 1
+
+    def act(self, view):
+        legal = view.legal_actions()
+        return legal[(self.seen + self.rng.randrange(7) + random.randrange(7)) % len(legal)]
+
+
+@pytest.mark.parametrize("source", [Dicey, Dicey()], ids=["class", "object"])
+def test_a_python_agent_plays_here_as_in_a_tournament(spar, source):
+    config = {"game": "connect_four", "agents": ["random", source], "seeds": 2}
+    rows = run(config, out=spar.folder / "out", progress=False).matches
+    before = random.getstate()
+    env = GymnasiumEnv("connect_four", opponent=source, seat=0)
+    for row in rows[(rows.agent == "random") & (rows.seat == 0)].itertuples():
+        env.reset(seed=99)
+        env.step(0)
+        env.reset(seed=row.seed)
+        own = Player(env.game, "random", 0, row.seed)
+        while not env.match.is_over:
+            env.step(env.game.action_number(own.act(env.match)))
+        assert env.match.state_hash == row.state_hash
+    assert env.match.is_over
+    assert random.getstate() == before
+
+
+def test_a_python_agent_that_raises_forfeits_with_its_traceback():
+    class Broken(Agent):
+        def act(self, view):
+            raise ValueError("no idea")
+
+    game = Game("pig")
+    with pytest.raises(SparError, match="no idea"):
+        Player(game, Broken).act(game.new_state())
+    with pytest.raises(SparError, match="expected an agent"):
+        GymnasiumEnv(game, opponent=int)
+
+
+@pytest.mark.parametrize("name", [*GAMES, "market"])
+def test_every_game_renders_as_a_picture_that_follows_the_match(name):
+    game = market() if name == "market" else Game(name)
+    env = make("spar/Game-v0", game=game, render_mode="rgb_array")
+    mask = env.reset(seed=1)[1]["action_mask"]
+    rng, over = np.random.default_rng(1), False
+    first = env.render()
+    assert (first.shape, first.dtype) == ((640, 960, 3), np.uint8)
+    assert (first < 250).any(axis=2).mean() > 0.001
+    for _ in range(20):
+        if not over:
+            *_, over, _, info = env.step(rng.choice(np.flatnonzero(mask)))
+            mask = info["action_mask"]
+    assert not np.array_equal(env.render(), first)
+
+
+def test_a_picture_shows_the_discs_where_they_lie_and_no_secret():
+    env = PettingZooEnv("connect_four", render_mode="rgb_array")
+    env.reset(seed=1)
+    for column in (0, 6, 6):
+        env.step(column)
+    picture = env.render()
+    orange = np.argwhere((picture == (0xE6, 0x9F, 0x00)).all(axis=2)).mean(axis=0)
+    assert orange[0] > 420 and orange[1] > 640
+    by_card = {}
+    poker = PettingZooEnv("kuhn_poker", render_mode="rgb_array")
+    for seed in range(12):
+        poker.reset(seed=seed)
+        card = poker.match.view(0).features()["card"]
+        by_card.setdefault(card, set()).add(poker.render().tobytes())
+    assert [len(pictures) for pictures in by_card.values()] == [1, 1, 1]
+    assert len(set.union(*by_card.values())) == 3
+
+
+@pytest.mark.parametrize("kind", [GymnasiumEnv, PettingZooEnv])
+def test_the_human_mode_shows_each_step_unasked(kind, capsys):
+    env = kind("connect_four", render_mode="human")
+    env.reset(seed=1)
+    first = capsys.readouterr().out
+    env.step(3)
+    second = capsys.readouterr().out
+    assert first.count("You play") == second.count("You play") == 1
+    assert first != second
