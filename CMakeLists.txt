@@ -39,6 +39,7 @@ target_compile_options(spar_flags INTERFACE $<$<C_COMPILER_ID:GNU>:-fno-tree-loo
 if(SPAR_SANITIZE)
   add_compile_options(-fsanitize=${SPAR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SPAR_SANITIZE})
+  add_compile_definitions(SPAR_SANITIZED)
 endif()
 
 # libspar: the core with the bundled games and agents.
@@ -111,6 +112,8 @@ if(SPAR_PROGRAM)
   target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY} ZLIB::ZLIB)
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)
+  # Binding a function on its first call would look like an agent's write to a static variable.
+  target_link_options(spar PRIVATE LINKER:-z,now)
   install(TARGETS spar)
 
   # Each agent is also linked alone, which is what `spar snapshot` hands out.

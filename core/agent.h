@@ -42,6 +42,10 @@ struct spar_agent {
     spar_pool pool;
 };
 
+static inline bool spar_agent_is_external(const spar_agent *agent) {
+    return agent->type.table.flags & SPAR_AGENT_EXTERNAL;
+}
+
 /* `value` is anything that spar_spec_read takes. */
 spar_agent *spar_agent_build(const spar_rules *rules, json_t *value, const char *folder,
                              spar_error *error);

@@ -47,10 +47,12 @@ static int declare(spar_setup *setup, spar_list list, spar_item item) {
     spar_items *items = &setup->rules->lists[list];
     if (items->count == items->capacity) {
         int capacity = 2 * items->capacity + 8;
-        spar_item *grown = realloc(items->items, (size_t)capacity * sizeof *grown);
+        spar_item *grown = spar_setup_alloc(setup, (size_t)capacity, sizeof *grown);
         if (!grown) {
-            spar_setup_fail(setup, "out of memory");
             return 0;
+        }
+        if (items->count) {
+            memcpy(grown, items->items, (size_t)items->count * sizeof *grown);
         }
         items->items = grown;
         items->capacity = capacity;

@@ -46,7 +46,7 @@ static bool has_forfeit(spar_match *match) {
 
 static int64_t read_clock(spar_player *player) {
     /* An external agent thinks in another process, which this thread's clock does not see. */
-    bool external = spar_player_inner(player)->agent->type.table.flags & SPAR_AGENT_EXTERNAL;
+    bool external = spar_agent_is_external(spar_player_inner(player)->agent);
     struct timespec now;
     clock_gettime(external ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &now);
     return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
@@ -156,7 +156,13 @@ void spar_match_play(spar_match *match) {
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_player_start(match->players[seat], seat, match->seed);
     }
-    const char *fault = has_forfeit(match) ? NULL : take_turns(match);
+    const char *fault = NULL;
+    if (!has_forfeit(match)) {
+        fault = take_turns(match);
+    } else if (record->ending == SPAR_END_FORFEIT) {
+        spar_player *failed = match->players[spar_record_culprit(record)];
+        record->did_not_start = spar_agent_is_external(spar_player_inner(failed)->agent);
+    }
     note_position(match);
     if (fault) {
         blame_game(match, fault);

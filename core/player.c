@@ -99,6 +99,9 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed) {
     player->iterations = 0;
     player->legal_count = 0;
     player->resumed = player->is_restarted = self->view_is_current = false;
+    if (self->status != SPAR_OK) {
+        spar_text_clear(&self->notes);
+    }
     self->status = SPAR_OK;
     memset(player->memory, 0, self->agent->memory_size);
     if (self->agent->type.table.start) {
@@ -219,7 +222,7 @@ void spar_player_fail(spar_player *player, spar_status status, const char *forma
 }
 
 void spar_player_note(spar_player *player, const char *format, ...) {
-    if (!player->tracing) {
+    if (!player->tracing && spar_player_inner(player)->status == SPAR_OK) {
         return;
     }
     spar_text *notes = &spar_player_inner(player)->notes;

@@ -36,6 +36,15 @@ void spar_record_fault(spar_record *record, int seat, spar_status status) {
     }
 }
 
+int spar_record_culprit(const spar_record *record) {
+    for (int seat = 0; record->ending == SPAR_END_FORFEIT && seat < record->seats; seat++) {
+        if (spar_record_seat(record, seat)->status != SPAR_OPPONENT_FAULT) {
+            return seat;
+        }
+    }
+    return SPAR_NOBODY;
+}
+
 void spar_record_skip(spar_record *record, const spar_rules *rules) {
     spar_record_clear(record, rules);
     record->ending = SPAR_END_SKIPPED;

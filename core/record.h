@@ -25,6 +25,7 @@ typedef struct spar_record {
     uint32_t seat_size;
     int16_t seats;
     bool is_cooperative;
+    bool did_not_start; /* The forfeit is that of a program which could not be started. */
 } spar_record;
 
 size_t spar_record_size(const spar_rules *rules);
@@ -36,6 +37,9 @@ static inline spar_seat_record *spar_record_seat(const spar_record *record, int 
 
 /* Marks the match as lost by a fault of `seat`, or of the game if that is SPAR_NOBODY. */
 void spar_record_fault(spar_record *record, int seat, spar_status status);
+
+/* The seat that forfeited the match, or SPAR_NOBODY. */
+int spar_record_culprit(const spar_record *record);
 
 /* Marks the match as not played. */
 void spar_record_skip(spar_record *record, const spar_rules *rules);

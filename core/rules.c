@@ -128,11 +128,13 @@ static bool run_compile(spar_compiled *compiled, spar_error *error) {
 
 spar_rules *spar_rules_compile(const spar_registry *registry, const spar_game_entry *game,
                                const spar_params *params, spar_error *error) {
-    spar_compiled *compiled = calloc(1, sizeof *compiled);
+    spar_pool pool = {.has_own_pages = true};
+    spar_compiled *compiled = spar_pool_alloc(&pool, 1, sizeof *compiled);
     if (!compiled) {
         spar_error_set(error, "out of memory");
         return NULL;
     }
+    compiled->pool = pool;
     compiled->registry = registry;
     compiled->entry = game;
     compiled->table = game->table;
@@ -143,6 +145,8 @@ spar_rules *spar_rules_compile(const spar_registry *registry, const spar_game_en
         spar_rules_free(&compiled->rules);
         return NULL;
     }
+    /* All matches and threads share the rules, so a stray write must stop the one that makes it. */
+    spar_pool_protect(&compiled->pool, true);
     return &compiled->rules;
 }
 
@@ -184,12 +188,11 @@ void spar_rules_free(spar_rules *rules) {
     if (!compiled) {
         return;
     }
-    for (int list = 0; list < SPAR_LIST_COUNT; list++) {
-        free(compiled->lists[list].items);
-    }
-    spar_params_free(&compiled->params);
-    spar_pool_free(&compiled->pool);
-    free(compiled);
+    /* Copies, since these lie in the pool themselves, and that is read-only. */
+    spar_params params = compiled->params;
+    spar_pool pool = compiled->pool;
+    spar_params_free(&params);
+    spar_pool_free(&pool);
 }
 
 int spar_rules_count(const spar_rules *rules, spar_list list) {

@@ -10,6 +10,7 @@ static spar_error error;
 /* Its boards are freed with the rules, when the test ends. */
 static spar_setup new_setup(void) {
     spar_compiled *owner = (spar_compiled *)test_rules("pig", NULL);
+    spar_pool_protect(&owner->pool, false);
     return (spar_setup){.pool = &owner->pool, .error = &error};
 }
 

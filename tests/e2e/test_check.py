@@ -17,7 +17,7 @@ BROKEN = ("check", "game", "broken", "--plugin", plugin("broken"))
 FAULTY = ("--plugin", plugin("faulty"), "--game", "connect_four")
 
 FLAWS = {
-    "shared_scratch": {"clone", "lockstep", "playout"},
+    "shared_scratch": {"clone", "lockstep", "playout", "statics"},
     "holds_pointer": {"lockstep"},
     "no_action": {"legal"},
     "undeclared_action": {"legal"},
@@ -50,6 +50,9 @@ FLAWS = {
 FAULTS = {
     "illegal": {"legal"},
     "clock": {"repeatable"},
+    "scratch": {"statics"},
+    "settings": {"statics"},
+    "corrupt": {"survives"},
     "carry": {"fresh"},
     "shared": {"threads"},
     "over_budget": {"budget"},
@@ -89,7 +92,13 @@ def test_a_crash_anywhere_in_a_game_is_a_finding(spar, flaw):
     assert failed(spar.json(*BROKEN, "--set", f"flaw={flaw}", status=1)) == {"survives"}
 
 
-@pytest.mark.parametrize("flaw", FLAWS)
+def cases(names):
+    """A sanitizer hides writes to static variables, and reports those to the rules itself."""
+    plain = {"shared_scratch", "scratch", "corrupt"}
+    return [pytest.param(name, marks=pytest.mark.plain) if name in plain else name for name in names]
+
+
+@pytest.mark.parametrize("flaw", cases(FLAWS))
 def test_a_broken_game_fails_the_check_for_its_flaw(spar, flaw):
     timeout = 0.3 if flaw == "hangs" else 60
     result = spar.json(*BROKEN, "--set", f"flaw={flaw}", "--move-timeout", timeout, status=1)
@@ -126,11 +135,21 @@ def test_a_script_is_checked_on_the_games_that_it_fits(spar):
     assert "nearest valid name is 'mcts'" in spar.refusal("check", "agent", "mtcs")
 
 
-@pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.parametrize("fault", cases(FAULTS))
 def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
     timeout = 0.3 if fault == "hang" else 60
     arguments = ("check", "agent", f"faulty:fault={fault}", *FAULTY, "--move-timeout", timeout)
     assert failed(spar.json(*arguments, status=1)) == FAULTS[fault]
+
+
+def test_a_table_that_is_filled_on_first_use_is_no_fault(spar):
+    assert spar.json("check", "agent", "faulty:fault=table", *FAULTY)["passed"]
+
+
+@pytest.mark.plain
+def test_a_write_to_the_rules_is_named(spar):
+    done = spar("check", "agent", "faulty:fault=corrupt", *FAULTY, status=1)
+    assert "it wrote to the rules, which are read-only" in done.stdout
 
 
 @pytest.mark.slow

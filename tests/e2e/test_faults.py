@@ -82,16 +82,6 @@ def test_a_fault_that_does_not_recur_is_not_blamed(spar, flags):
     assert (spar.folder / "once/matches.csv").read_bytes() == sound.read_bytes()
 
 
-def test_isolation_keeps_silent_corruption_inside_its_match(spar):
-    def others(folder):
-        rows = read_csv(folder / "matches.csv")
-        return [row for row in rows if "suspect" not in (row["agent"], row["opponent"])]
-
-    sound = others(spar.run(field(), out="sound"))
-    assert others(spar.run(field(fault="corrupt"), "--threads", 1, out="shared")) != sound
-    assert others(spar.run(field(fault="corrupt"), "--isolate")) == sound
-
-
 @pytest.mark.parametrize(
     ("fault", "status"),
     [

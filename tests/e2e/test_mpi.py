@@ -10,7 +10,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, TOP, Spar, plugin, processes_in, wait_for
+from harness import PROGRAM, TOP, Spar, plugin, processes_in, read_csv, wait_for
 
 pytestmark = [pytest.mark.plain, pytest.mark.slow]
 
@@ -74,9 +74,10 @@ def test_every_rank_plays_and_only_the_first_writes(spar):
     [
         suspect(100, fault="segfault", one_in=30),
         suspect(3000, fault="illegal"),
+        suspect(300, fault="carry"),
         {**DUEL, "seeds": 9999, "stop": {"precision": 0.04}},
     ],
-    ids=["crashes", "withdrawal", "stop"],
+    ids=["crashes", "withdrawal", "isolation", "stop"],
 )
 def test_faults_and_stop_rules_fall_as_on_one_machine(spar, config):
     assert contents(Ranks(spar, 3).run(config)) == contents(spar.run(config, out="plain"))
@@ -138,6 +139,30 @@ def test_after_a_rank_is_killed_any_number_of_ranks_finishes_the_run(spar, victi
     seeds = rows.read_bytes().count(b"\n") // 12 + 200
     Ranks(spar, count)(*run, "--seeds", seeds)
     assert contents(rows.parent) == contents(spar.run(DUEL, "--seeds", seeds, out="plain"))
+
+
+@pytest.mark.parametrize("thaws", [False, True])
+def test_a_frozen_ranks_matches_go_to_the_others(spar, thaws):
+    run = ["run", spar.write("c.json", DUEL), "--out", "out", "--threads", 1, "--for", "10s"]
+    job = Ranks(spar, 2).start(*run)
+    rows = spar.folder / "out/matches.csv"
+    wait_for(lambda: rows.exists() and rows.stat().st_size > 200000, "some rows")
+    rank = find_rank(spar.folder, 1)
+    os.kill(rank, signal.SIGSTOP)
+    assert any("rank 1 has been silent" in line for line in job.stderr)
+    if thaws:
+        os.kill(rank, signal.SIGCONT)
+    job.communicate(timeout=100)
+    assert job.returncode == 0
+    progress = json.loads((rows.parent / "run.json").read_text())["progress"]
+    assert progress["finished"]
+    assert contents(rows.parent) == contents(spar.run(DUEL, "--seeds", progress["seeds"], out="b"))
+
+
+def test_the_reasons_of_every_ranks_faults_reach_the_folder(spar):
+    out = Ranks(spar, 3).run(suspect(400, fault="illegal", one_in=10), "--threads", 1)
+    blamed = {row["match_id"] for row in read_csv(out / "matches.csv") if row["end"] == "forfeit"}
+    assert {row["match_id"] for row in read_csv(out / "faults.csv")} == blamed != set()
 
 
 def test_a_signal_to_another_rank_stops_the_run_with_its_tables_and_is_named(spar):

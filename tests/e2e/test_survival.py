@@ -1,10 +1,12 @@
 """Runs that are killed, interrupted or out of room, and then finished by the same command."""
 
+import fcntl
 import json
 import os
 import pty
 import random
 import resource
+import shutil
 import signal
 import time
 
@@ -160,11 +162,12 @@ def test_work_finished_behind_a_slow_match_survives_a_kill(spar):
     process.kill()
     process.communicate()
     played = size(started)
-    assert len(read_csv(spar.folder / "out/matches.csv")) < played
+    unwritten = 400 - len(read_csv(spar.folder / "out/matches.csv")) // 2
 
     spar.write("go", "")
     spar(*RUN)
-    assert size(started) - 400 <= 16
+    # It plays the few that were stuck, and those that it checks.
+    assert size(started) - played < 200 < unwritten
     assert not waiting.exists()
     assert contents(spar.folder / "out") == contents(spar.run(config, out="whole"))
 
@@ -178,6 +181,35 @@ def test_a_second_run_on_the_folder_is_refused(spar):
     assert process.returncode == 130
 
 
+def test_the_lock_is_of_the_kind_that_holds_across_hosts(spar):
+    process = start_until_rows(spar, ENDLESS)
+    with open(spar.folder / "out/.lock", "r+") as file, pytest.raises(BlockingIOError):
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    process.terminate()
+    process.communicate()
+    assert not (spar.folder / "out/.lock").exists()
+    with open(spar.folder / "out/.lock", "w") as file:
+        fcntl.lockf(file, fcntl.LOCK_EX)
+        assert "another run is using this folder" in spar.refusal(*RUN)
+
+
+@pytest.mark.parametrize("command", ["run", "audit"])
+@pytest.mark.parametrize("remove", [shutil.rmtree, lambda path: path.rename(path.parent / "old")])
+def test_a_command_whose_folder_is_gone_leaves_its_successor_alone(spar, command, remove):
+    out = spar.folder / "out"
+    config = {"game": "connect_four", "agents": ["uct:iterations=50", "random"]}
+    process = spar.start(command, spar.write("old.json", config), "--out", "out", "--for", "1m")
+    wait_for(lambda: any(size(path) > 3000 for path in out.rglob("matches.csv")), "some rows")
+    process.send_signal(signal.SIGSTOP)
+    remove(out)
+    spar.run(SHORT)
+    before = {path: path.read_bytes() for path in out.iterdir()}
+    process.send_signal(signal.SIGCONT)
+    assert "removed or moved" in process.communicate(timeout=100)[1]
+    assert process.returncode == 3
+    assert {path: path.read_bytes() for path in out.iterdir()} == before
+
+
 def test_a_killed_worker_is_replaced(spar):
     process = start_until_rows(spar, ENDLESS)
     (worker,) = set(processes_in(spar.folder)) - {process.pid}
@@ -187,7 +219,7 @@ def test_a_killed_worker_is_replaced(spar):
     before = size(path)
     wait_for(lambda: size(path) > before + 500000, "more rows")
     process.terminate()
-    assert "Faults" not in process.communicate()[0]
+    assert "Faults:" not in process.communicate()[0]
     seeds = progress(spar.folder / "out")["seeds"] + 1
     spar(*RUN, "--seeds", seeds)
     assert contents(spar.folder / "out") == contents(spar.run(SHORT, "--seeds", seeds, out="whole"))

@@ -1,8 +1,11 @@
 /* A random agent that misbehaves on request, to prove the runner's guards and the agent checks. */
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -10,7 +13,8 @@
 
 #define FAULTS                                                                                     \
     "none|segfault|abort|overflow|hang|illegal|exit|search_forever|recurse_through_game|"          \
-    "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer|reused|glutton"
+    "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer|reused|glutton|"   \
+    "scratch|settings|table|leak|busy|late|needs_file|assert"
 
 typedef enum fault {
     NONE,
@@ -33,7 +37,15 @@ typedef enum fault {
     OVER_BUDGET,
     POINTER,
     REUSED,
-    GLUTTON
+    GLUTTON,
+    SCRATCH,
+    SETTINGS,
+    TABLE,
+    LEAK,
+    BUSY,
+    LATE,
+    NEEDS_FILE,
+    ASSERT
 } fault;
 
 typedef struct settings {
@@ -41,6 +53,8 @@ typedef struct settings {
     int one_in;
     bool logs;
     bool needs_trace;
+    spar_player *volatile *current; /* Shared, but neither a setting nor a static variable. */
+    int calls;
 } settings;
 
 typedef struct memory {
@@ -60,6 +74,10 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     *(settings *)data =
         (settings){(fault)spar_setup_choice(setup, "fault"), spar_setup_int(setup, "one_in"),
                    spar_setup_bool(setup, "log"), spar_setup_bool(setup, "traced")};
+    if (((settings *)data)->fault == SHARED) {
+        ((settings *)data)->current =
+            mmap(NULL, 64, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    }
     spar_setup_memory(setup, sizeof(memory),
                       ((settings *)data)->fault == GLUTTON ? SIZE_MAX / 4 : 0);
     spar_setup_budget(setup, 0, 5);
@@ -93,6 +111,21 @@ static int descend(spar_player *player, const volatile char *above, bool through
 
 static void nap(void) {
     nanosleep(&(struct timespec){0, 1000000}, NULL);
+}
+
+static double processor_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void leak(void) {
+    enum { BYTES = 256 << 10 };
+    static _Thread_local void *volatile last;
+    last = malloc(BYTES);
+    if (last) {
+        memset(last, 1, BYTES);
+    }
 }
 
 static void disrupt(spar_player *player, fault what) {
@@ -132,6 +165,21 @@ static void disrupt(spar_player *player, fault what) {
         /* In pig this is the target. */
         *(int *)player->rules->data = 7;
         break;
+    case ASSERT:
+        fputs("the heap is \xff\"upside\", down\n", stderr);
+        abort();
+    case NEEDS_FILE:
+        if (access("needed", F_OK) != 0) {
+            abort();
+        }
+        break;
+    case LEAK:
+        leak();
+        break;
+    case BUSY:
+        for (double end = processor_seconds() + 0.03; processor_seconds() < end;) {
+        }
+        break;
     case PRINT:
         puts("debug output");
         break;
@@ -140,10 +188,20 @@ static void disrupt(spar_player *player, fault what) {
     }
 }
 
+static int squares[8];
+
+static void fill_squares(void) {
+    for (int i = 0; i < 8; i++) {
+        squares[i] = i * i;
+    }
+}
+
 /* A number that should be the same whenever this decision comes up, but is not. */
 static int drift(spar_player *player, fault what) {
-    static int calls;
-    static spar_player *volatile current;
+    static _Thread_local int calls;
+    static volatile int depth;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    settings *own = (settings *)player->settings;
     struct timespec now;
     switch (what) {
     case CLOCK:
@@ -152,9 +210,20 @@ static int drift(spar_player *player, fault what) {
     case CARRY:
         return calls++ % 1009;
     case SHARED:
-        current = player;
+        *own->current = player;
         nap();
-        return current != player;
+        return *own->current != player;
+    case SCRATCH:
+        /* It is 0 again afterwards, and differs only while two threads are here at once. */
+        depth++;
+        return --depth != 0;
+    case SETTINGS:
+        return own->calls++ < 0;
+    case TABLE:
+        pthread_once(&once, fill_squares);
+        return squares[0];
+    case LATE:
+        return ++calls > 5000;
     case POINTER:
         return ((memory *)player->memory)->owner != player;
     default:

@@ -22,7 +22,8 @@ static void keep_match(void *context, const spar_fixture *fixture, const spar_re
             match[-i].is_sound = is_sound;
         }
     }
-    trial->seeds += fixture->ends_seed;
+    /* The matches come again from the first if some have to be redone. */
+    trial->seeds = fixture->seed_index + fixture->ends_seed;
 }
 
 spar_exit spar_trial_play(spar_trial *trial, const char *folder, spar_run_options options,

@@ -7,9 +7,10 @@
 #include "tournaments/check/check.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/probe.h"
+#include "tournaments/runner/statics.h"
 #include "tournaments/system/system.h"
 
-enum { LEGAL, BUDGET, REPEATABLE, FRESH, THREADS, SAVED, SURVIVES };
+enum { LEGAL, BUDGET, STATICS, REPEATABLE, FRESH, THREADS, SAVED, SURVIVES };
 enum { TEAM = 4, SLICE = 7 };
 
 /* A search can take an hour over a long game. So a seed's first match is cut short after this long,
@@ -23,6 +24,7 @@ enum { TEAM = 4, SLICE = 7 };
 static const spar_check list[] = {
     {.name = "legal", "it always gives a legal action"},
     {.name = "budget", "it keeps to the iterations and steps that it declares"},
+    {.name = "statics", "once it is set up, it writes to no static variable or setting"},
     {.name = "repeatable", "a seed gives the same match in another process"},
     {.name = "fresh", "it carries nothing from one match to the next"},
     {.name = "threads", "it plays the same on several threads at once"},
@@ -97,6 +99,7 @@ static void on_action(spar_match *match, spar_action action) {
         *cut = self->actions;
     }
     match->tick_limit = self->actions == *cut ? INT32_MIN : 0;
+    spar_statics_rearm();
 }
 
 static void set_table(table *self, const trial *job) {
@@ -154,6 +157,33 @@ static void play_first(const trial *job) {
     job->expected[job->seed].digest = play(&self, job->seed);
     spar_checks_try(job->checks, LEGAL, self.match.record->ending != SPAR_END_FORFEIT, "%s",
                     self.match.why);
+    clear_table(&self);
+}
+
+static bool writes_statics(table *self, int seed) {
+    int own_seat = seat_on(self, seed);
+    spar_pulse *pulse = spar_player_inner(self->own)->pulse;
+    spar_pulse_set(pulse, SPAR_NOBODY);
+    spar_statics_watch(&self->match, pulse);
+    spar_match_play(&self->match);
+    return spar_statics_stop() >> own_seat & 1;
+}
+
+/* What is set up on first use is not written again in the same match, nor in match after match. */
+static void play_watched(const trial *job) {
+    table self;
+    set_table(&self, job);
+    int writes = 0;
+    for (int seed = 1; seed <= job->seeds; seed++) {
+        snprintf(job->checks->place, sizeof job->checks->place, "seed %d", seed);
+        bool is_habit = false;
+        if (writes_statics(&self, seed)) {
+            is_habit = ++writes > self.match.rules->seats + 1 || writes_statics(&self, seed);
+        }
+        spar_checks_try(job->checks, STATICS, !is_habit,
+                        "it wrote to memory that all matches share. Keep what changes in local "
+                        "variables or in player->memory");
+    }
     clear_table(&self);
 }
 
@@ -244,8 +274,7 @@ static void run_stage(void *context) {
     const stage *self = context;
     dup2(STDERR_FILENO, STDOUT_FILENO);
     /* The whole stage counts as the agent's time, which an external agent keeps itself. */
-    self->job->lane->patient_seats =
-        (self->job->agent->type.table.flags & SPAR_AGENT_EXTERNAL) != 0;
+    self->job->lane->patient_seats = spar_agent_is_external(self->job->agent);
     spar_pulse_set(&self->job->lane->pulse, 0);
     self->play(self->job);
 }
@@ -278,19 +307,22 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, d
                  .expected = spar_shared_new(digests)};
     double began = spar_now();
     run_stages(&job, play_first, seeds);
+    int watched_stages = !spar_agent_is_external(agent);
     bool is_slow = job.expected[1].cut && spar_now() - began > SLOW_SECONDS * job.seeds;
     if (is_slow && is_in_passing) {
         fprintf(stderr,
                 "spar: it thinks long in %s, so only its first matches were checked; --game checks "
                 "all\n",
                 agent->rules->game->name);
-    } else if (!agent->is_unrepeatable) {
+    } else if (agent->is_unrepeatable) {
+        run_stages(&job, play_watched, watched_stages);
+    } else {
+        run_stages(&job, play_watched, watched_stages);
         run_stages(&job, play_again, job.seeds);
         run_stages(&job, play_in_turn, 1);
         run_stages(&job, play_at_once, 1);
         /* Another program's memory cannot be saved. */
-        run_stages(&job, play_as_host,
-                   agent->type.table.flags & SPAR_AGENT_EXTERNAL ? 0 : job.seeds);
+        run_stages(&job, play_as_host, spar_agent_is_external(agent) ? 0 : job.seeds);
     }
     spar_checks_take(checks, job.checks);
     spar_shared_free(job.expected, digests);

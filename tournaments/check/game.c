@@ -27,6 +27,7 @@ static const spar_check list[] = {
     {.name = "samples_differ", "sampled states differ from each other"},
     {.name = "scene", "its scenes hold sound shapes, and no id twice"},
     {.name = "observation", "a view's numbers always have the same parts, of the same lengths"},
+    {.name = "statics", "once it is set up, it writes to no static variable"},
     SPAR_CHECK_SURVIVES,
 };
 
@@ -305,6 +306,10 @@ static void suite(void *context) {
     if (walk.views_that_hid >= 30) {
         spar_checks_try(checks, SPAR_CHECK_SAMPLES_DIFFER, walk.samples_that_varied > 0,
                         "the hidden facts are always guessed the same");
+    }
+    if (checks->items[SPAR_CHECK_ENDS].trials &&
+        !checks->items[SPAR_CHECK_ENDS].failure.message[0]) {
+        spar_walk_check_statics(&walk, job->lane);
     }
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_rules_free(apart.rules[seat]);

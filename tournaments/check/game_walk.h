@@ -22,7 +22,8 @@ typedef enum spar_game_check {
     SPAR_CHECK_SAMPLES_FIT,
     SPAR_CHECK_SAMPLES_DIFFER,
     SPAR_CHECK_SCENE,
-    SPAR_CHECK_OBSERVATION
+    SPAR_CHECK_OBSERVATION,
+    SPAR_CHECK_STATICS
 } spar_game_check;
 
 enum { SPAR_WALK_SPARES = 4 };
@@ -61,6 +62,9 @@ void spar_walk_check_turn(spar_walk *walk, const spar_state *before, spar_action
 
 /* Checks the numeric form of every seat's view of the state at hand. */
 void spar_walk_check_observations(spar_walk *walk);
+
+/* Plays a random match of its own, in the state at hand. */
+void spar_walk_check_statics(spar_walk *walk, spar_lane *lane);
 
 /* Counts a frame, and for some has every view drawn. It uses only the last spare state. */
 void spar_walk_check_scenes(spar_walk *walk, const spar_state *state, const void *moment);

@@ -60,6 +60,13 @@ static spar_exit play_and_judge(spar_call *call, spar_showing *showing) {
         }
     }
     spar_showing_play(showing);
+    const spar_record *record = &showing->lane->record;
+    if (record->did_not_start) {
+        spar_error_set(&call->error, "the agent '%s' does not start: %s",
+                       showing->agents[spar_record_culprit(record)]->name,
+                       showing->lane->why.message);
+        return SPAR_EXIT_BAD_INPUT;
+    }
     if (showing->is_json) {
         spar_print_json(spar_showing_json(showing));
     } else {

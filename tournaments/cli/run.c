@@ -9,6 +9,7 @@
 #include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/results/json_rows.h"
+#include "tournaments/runner/preflight.h"
 #include "tournaments/system/cores.h"
 #include "tournaments/system/phrase.h"
 
@@ -135,7 +136,8 @@ static spar_exit run(spar_call *call) {
     bool ready = config && spar_call_add_params(call, config) &&
                  spar_config_compile(&running.tournament, call->registry, config, call->words[0],
                                      spar_call_values(call, "set"), &call->error) &&
-                 read_shard(call, &running.tournament);
+                 read_shard(call, &running.tournament) &&
+                 spar_preflight(&running.tournament, &call->error);
     json_decref(config);
     /* Rank 0 speaks for all, and mpirun then ends with its status. */
     spar_exit status = SPAR_EXIT_DONE;

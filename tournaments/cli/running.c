@@ -12,6 +12,7 @@
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/tables.h"
+#include "tournaments/runner/preflight.h"
 #include "tournaments/system/cores.h"
 #include "tournaments/system/phrase.h"
 
@@ -70,11 +71,25 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
             options->seeds &&
             results->matches >= spar_tournament_share(results->tournament, options->seeds) *
                                     results->tournament->per_seed;
+        const char *next = "continuing";
+        if (results->conduct.has_stray_skips) {
+            next = "filling in those that it skipped";
+        } else if (enough && !results->wants_redo) {
+            next = "give more --seeds to extend it, or --fresh to start again";
+        }
         fprintf(stderr, "spar: %s holds %s matches already; %s\n", folder->path.text,
-                spar_phrase_count(results->matches).text,
-                enough ? "give more --seeds to extend it, or --fresh to start again"
-                       : "continuing");
+                spar_phrase_count(results->matches).text, next);
     }
+}
+
+static spar_exit open_results(spar_results *results, const spar_running *running, spar_call *call) {
+    spar_exit status = spar_results_open(results, &running->tournament, running->out.text,
+                                         spar_call_value(call, "fresh") != NULL, &call->error);
+    spar_error difference;
+    if (status == SPAR_EXIT_DONE && !spar_verify_stored(results, &running->options, &difference)) {
+        status = spar_results_disown(results, &difference, &call->error);
+    }
+    return status;
 }
 
 spar_exit spar_results_status(const spar_results *results) {
@@ -93,9 +108,11 @@ spar_exit spar_running_play(spar_running *running, spar_call *call) {
     /* A log reader that goes away must not take the night with it. */
     signal(SIGPIPE, SIG_IGN);
     double began = spar_now();
+    if (!spar_preflight(&running->tournament, &call->error)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
     spar_results results;
-    spar_exit status = spar_results_open(&results, &running->tournament, running->out.text,
-                                         spar_call_value(call, "fresh") != NULL, &call->error);
+    spar_exit status = open_results(&results, running, call);
     if (status != SPAR_EXIT_BAD_INPUT) {
         tell_of_folder(&results, options);
     }

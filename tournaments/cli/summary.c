@@ -82,15 +82,23 @@ static void print_troubles(const spar_results *results) {
         }
     }
     if (results->conduct.counts[SPAR_SKIPPED]) {
-        printf("  Matches skipped as a result: %s.\n",
+        printf("%sMatches skipped: %s.\n", json_object_size(faults) ? "  " : "\n",
                spar_phrase_count(results->conduct.counts[SPAR_SKIPPED]).text);
     }
-    if (results->restarts) {
-        printf(
-            "\nWorker failures that did not recur when each match was played alone: %s. An agent "
-            "may be corrupting memory or sharing it between threads; --isolate guards against "
-            "that.\n",
-            spar_phrase_count(results->restarts).text);
+    if (results->restarts + results->retries) {
+        printf("\nFaults that did not recur in a fresh process, and so cost no match: %s.\n",
+               spar_phrase_count(results->restarts + results->retries).text);
+    }
+    spar_path log = spar_path_join(results->folder.path.text, SPAR_FAULTS_FILE);
+    if (spar_path_is_file(log.text)) {
+        printf("  The reasons are in %s.\n", log.text);
+    }
+    const spar_purity *purity = &results->purity;
+    for (int i = 0; i <= purity->game; i++) {
+        if (purity->parties[i].is_isolated && !purity->parties[i].is_unrepeatable) {
+            printf("\nIsolated, which is slower: %s.\n",
+                   spar_party_describe(&purity->parties[i]).message);
+        }
     }
     const json_t *doubts = json_object_get(results->manifest, "unrepeatable_because");
     for (size_t i = 0; i < json_array_size(doubts); i++) {
@@ -153,14 +161,16 @@ static void print_stop(const spar_results *results) {
 
 static json_t *describe(const spar_results *results, bool finished) {
     return spar_need(json_pack(
-        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,sO*,sO*}", "name", results->tournament->name, "out",
-        json_string(results->folder.path.text), "finished", finished, "seeds",
+        "{ss,so?,sb,sI,sI,sO,so,so,sI,sI,sI,so,sI,sO*,sO*}", "name", results->tournament->name,
+        "out", json_string(results->folder.path.text), "finished", finished, "seeds",
         (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches, "repeatable",
         json_object_get(results->manifest, "repeatable"), "faults", describe_faults(results),
         "withdrawn", describe_withdrawn(results), "skipped",
         (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
-        (json_int_t)results->restarts, "first_seed", (json_int_t)results->tournament->first_seed,
-        "stop", json_object_get(results->manifest, "stop"), "imported",
+        (json_int_t)results->restarts, "retries", (json_int_t)results->retries, "checks",
+        spar_purity_describe(&results->purity), "first_seed",
+        (json_int_t)results->tournament->first_seed, "stop",
+        json_object_get(results->manifest, "stop"), "imported",
         spar_manifest_import(results->manifest)));
 }
 

@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tournaments/results/manifest.h"
@@ -68,9 +69,10 @@ bool spar_cluster_open(spar_cluster *cluster, const char *library, spar_error *e
 
 void spar_cluster_send(const spar_cluster *cluster, int to, spar_message head, const void *rest,
                        size_t size) {
+    head.pass = cluster->pass;
     spar_message *message = memcpy(spar_new(1, sizeof head + size), &head, sizeof head);
     if (size) {
-        memcpy(message->rest, rest, size);
+        memcpy(message + 1, rest, size);
     }
     if (!cluster->link->send(to, message, sizeof head + size)) {
         spar_out_of_memory();
@@ -106,6 +108,25 @@ static bool have_all_left(const spar_cluster *cluster) {
     return !cluster->link->is_sending();
 }
 
+/* The others have left, and all that stay have been silent for too long already. */
+static bool is_only_silence_left(const spar_cluster *cluster) {
+    bool any_silent = false;
+    for (int rank = 1; cluster->rank == 0 && rank < cluster->size; rank++) {
+        const spar_peer *peer = &cluster->peers[rank];
+        if (!peer->has_left && peer->silence < SPAR_SILENCE_SECONDS) {
+            return false;
+        }
+        any_silent |= !peer->has_left;
+    }
+    return any_silent;
+}
+
+/* MPI's orderly end would wait for every rank. */
+static void end_job(int status, void *link) {
+    fflush(NULL);
+    ((const spar_link *)link)->abort(status);
+}
+
 void spar_cluster_close(spar_cluster *cluster) {
     if (!cluster->link) {
         return;
@@ -115,7 +136,8 @@ void spar_cluster_close(spar_cluster *cluster) {
             spar_cluster_send(cluster, rank, (spar_message){SPAR_STOP}, NULL, 0);
         }
     }
-    for (double end = spar_now() + PARTING_SECONDS; !have_all_left(cluster) && spar_now() < end;) {
+    for (double end = spar_now() + PARTING_SECONDS;
+         !have_all_left(cluster) && !is_only_silence_left(cluster) && spar_now() < end;) {
         int from;
         size_t size;
         spar_message *message = spar_cluster_receive(cluster, &from, &size);
@@ -128,7 +150,10 @@ void spar_cluster_close(spar_cluster *cluster) {
     }
     if (have_all_left(cluster)) {
         cluster->link->close();
+    } else if (cluster->rank == 0) {
+        on_exit(end_job, (void *)cluster->link);
     }
+    free(cluster->borrowers);
     free(cluster->peers);
     cluster->link = NULL;
 }

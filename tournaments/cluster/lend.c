@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/json.h"
+#include "core/text.h"
 #include "tournaments/cluster/cluster.h"
 #include "tournaments/results/manifest.h"
 
@@ -57,14 +58,12 @@ spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tour
         if (!message) {
             spar_sleep(0.001);
         } else if (message->kind == SPAR_HELLO) {
-            json_t *hello = json_loads(message->rest, JSON_DECODE_ANY, NULL);
+            json_t *hello = json_loads(spar_message_rest(message), JSON_DECODE_ANY, NULL);
             ok = agrees(own, hello, error) || SPAR_FAIL_AT(error, "rank %d", from);
             cramped += is_cramped(hello);
             greeted++;
             json_decref(hello);
-        } else if (message->kind == SPAR_WANT) {
-            cluster->peers[from].wanted = message->count;
-        } else {
+        } else if (message->kind == SPAR_LEAVING) {
             cluster->peers[from].has_left = true;
             ok = SPAR_FAIL(error, "rank %d left before the run began", from);
         }
@@ -76,7 +75,7 @@ spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tour
 }
 
 static void take_records(spar_window *window, const spar_message *message) {
-    const char *at = message->rest;
+    const char *at = spar_message_rest(message);
     for (int64_t i = 0; i < message->count; i++) {
         int64_t id = *(const int64_t *)at;
         if (spar_window_is_lent(window, id)) {
@@ -93,14 +92,19 @@ static spar_exit read_messages(spar_cluster *cluster, spar_results *results, spa
     size_t size;
     for (spar_message *message; (message = spar_cluster_receive(cluster, &from, &size));
          free(message)) {
-        if (message->kind == SPAR_RECORDS) {
+        bool is_current = message->pass == cluster->pass;
+        cluster->peers[from].silence = 0;
+        if (message->kind == SPAR_RECORDS && is_current) {
             take_records(window, message);
-            results->restarts += message->first;
-        } else if (message->kind == SPAR_WANT) {
+        } else if (message->kind == SPAR_WANT && is_current) {
             cluster->peers[from].wanted = message->count;
-        } else {
+        } else if (message->kind == SPAR_STATUS) {
+            results->restarts += message->first;
+            results->retries += message->count;
+            spar_text_append(&results->faults, spar_message_rest(message), size);
+        } else if (message->kind == SPAR_LEAVING) {
             cluster->peers[from] = (spar_peer){.has_left = true};
-            spar_error_set(error, "rank %d: %s", from, message->rest);
+            spar_error_set(error, "rank %d: %s", from, spar_message_rest(message));
             status = (spar_exit)message->first;
             /* An interruption is no error, but nobody else would say where it came from. */
             if (status == SPAR_EXIT_INTERRUPTED) {
@@ -131,22 +135,35 @@ static int64_t least(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
+/* How many matches from `first` on are still to be played, up to `most`. */
+static int64_t count_open(const spar_window *window, int64_t first, int64_t most) {
+    int64_t count = 0;
+    while (count < most && !spar_window_get(window, first + count)) {
+        count++;
+    }
+    return count;
+}
+
 /* Takes a block from the counter that this rank's own threads use. False if there is none now. */
 static bool lend_block(spar_cluster *cluster, spar_window *window, int rank) {
     int64_t first = window->next;
     int64_t count;
     do {
+        if (first < cluster->lent_end || first < window->written || window->is_retiring) {
+            return false;
+        }
         /* Blocks shrink towards the end, so that all ranks finish together. */
-        int64_t share =
-            (window->limit - first + 2 * (int64_t)cluster->size - 1) / (2 * (int64_t)cluster->size);
-        count = least(least(cluster->peers[rank].wanted, share),
-                      window->written + window->slots - first);
-        if (count <= 0 || first < cluster->lent_end || first < window->written) {
+        int64_t left = least(window->limit, window->skip_from) - first;
+        int64_t share = (left + 2 * (int64_t)cluster->size - 1) / (2 * (int64_t)cluster->size);
+        count = least(least(cluster->peers[rank].wanted, share), spar_window_end(window) - first);
+        count = count_open(window, first, count);
+        if (count == 0) {
             return false;
         }
     } while (!atomic_compare_exchange_weak(&window->next, &first, first + count));
     for (int64_t id = first; id < first + count; id++) {
         spar_window_lend(window, id);
+        cluster->borrowers[id & (window->slots - 1)] = rank;
     }
     cluster->lent_end = first + count;
     cluster->peers[rank].wanted = 0;
@@ -154,16 +171,68 @@ static bool lend_block(spar_cluster *cluster, spar_window *window, int rank) {
     return true;
 }
 
+/* If the rank comes back, its late records are dropped, and it is lent more as before. */
+static void reclaim(const spar_cluster *cluster, spar_window *window, int rank) {
+    fprintf(stderr, "spar: rank %d has been silent for %g s, so its matches go to the others\n",
+            rank, SPAR_SILENCE_SECONDS);
+    for (int64_t id = window->written; id < cluster->lent_end; id++) {
+        if (cluster->borrowers[id & (window->slots - 1)] == rank) {
+            spar_window_reclaim(window, id);
+        }
+    }
+    /* This rank's threads are past them. */
+    window->is_retiring = true;
+}
+
+static void watch_ranks(spar_cluster *cluster, spar_window *window) {
+    double now = spar_now();
+    /* A long gap is this rank's own, in which it could not have heard the others. */
+    double elapsed = fmin(now - cluster->last_round, SPAR_HEARTBEAT_SECONDS);
+    cluster->last_round = now;
+    for (int rank = 1; rank < cluster->size; rank++) {
+        spar_peer *peer = &cluster->peers[rank];
+        bool was_heard = peer->silence < SPAR_SILENCE_SECONDS;
+        peer->silence += elapsed;
+        if (was_heard && peer->silence >= SPAR_SILENCE_SECONDS) {
+            reclaim(cluster, window, rank);
+        }
+    }
+}
+
+static void begin_pass(spar_cluster *cluster, const spar_results *results,
+                       const spar_window *window) {
+    cluster->pass = results->rewinds + 1;
+    cluster->lent_end = cluster->withdrawn = 0;
+    free(cluster->borrowers);
+    cluster->borrowers = spar_new((size_t)window->slots, sizeof *cluster->borrowers);
+    size_t count = (size_t)results->purity.game + 1;
+    char *isolated = spar_new(count, 1);
+    for (size_t i = 0; i < count; i++) {
+        isolated[i] = (char)results->purity.parties[i].is_isolated;
+    }
+    for (int rank = 1; rank < cluster->size; rank++) {
+        cluster->peers[rank].wanted = 0;
+        spar_cluster_send(cluster, rank, (spar_message){SPAR_BEGIN}, isolated, count);
+    }
+    free(isolated);
+}
+
 spar_exit spar_cluster_lend(void *context, spar_results *results, spar_window *window,
                             spar_error *error) {
     spar_cluster *cluster = context;
+    if (cluster->pass != results->rewinds + 1) {
+        begin_pass(cluster, results, window);
+    }
     spar_exit status = read_messages(cluster, results, window, error);
     if (status != SPAR_EXIT_DONE) {
         return status;
     }
+    watch_ranks(cluster, window);
     announce_withdrawals(cluster, results, window);
     for (int i = 0; i < cluster->size; i++) {
-        if (cluster->peers[cluster->turn].wanted && !lend_block(cluster, window, cluster->turn)) {
+        const spar_peer *peer = &cluster->peers[cluster->turn];
+        if (peer->wanted && peer->silence < SPAR_SILENCE_SECONDS &&
+            !lend_block(cluster, window, cluster->turn)) {
             break;
         }
         cluster->turn = (cluster->turn + 1) % cluster->size;

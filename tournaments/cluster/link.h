@@ -15,6 +15,8 @@ typedef struct spar_link {
     /* Moves the sends along, and returns whether any is still under way. */
     bool (*is_sending)(void);
     void (*close)(void);
+    /* Ends every rank, and the job with this status. */
+    void (*abort)(int status);
 } spar_link;
 
 #define SPAR_LINK_SYMBOL "spar_mpi_link"

@@ -115,8 +115,9 @@ static bool check_place(const spar_merge *merge, const char *out, spar_error *er
 static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results,
                        spar_error *error) {
     for (int index = 0; index < merge->count; index++) {
-        spar_results_add_timings(results,
-                                 json_object_get(merge->by_index[index]->manifest, "progress"));
+        spar_results_add_progress(results,
+                                  json_object_get(merge->by_index[index]->manifest, "progress"));
+        spar_fault_log_read(&results->faults, merge->by_index[index]->folder);
     }
     for (int64_t seed = 0, seeds = count_seeds(merge); seed < seeds; seed++) {
         source *self = &sources[seed % merge->count];

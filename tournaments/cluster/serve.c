@@ -14,31 +14,72 @@
 
 typedef struct server {
     spar_cluster *cluster;
-    spar_results results; /* Only for the crew, which counts its restarts there. */
-    spar_window *window;
+    const spar_run_options *options;
+    spar_results
+        results; /* Only for the crew, which finds its controls and logs its faults there. */
+    spar_window *window; /* NULL until rank 0 begins a pass. */
     spar_crew crew;
     spar_text records;
     bool is_asking;
     bool is_stopped;
     double rate; /* Matches a second, lately. */
     int64_t taken;
+    double next_heartbeat;
 } server;
 
+static void end_pass(server *s, double grace) {
+    if (s->window) {
+        /* The threads stop waiting for more, and release their agents. */
+        s->window->is_retiring = true;
+        spar_crew_dismiss(&s->crew, grace);
+        spar_window_free(s->window);
+    }
+}
+
+static void begin_pass(server *s, const spar_message *message) {
+    end_pass(s, 0);
+    s->cluster->pass = message->pass;
+    for (int i = 0; i <= s->results.purity.game; i++) {
+        s->results.purity.parties[i].is_isolated = spar_message_rest(message)[i];
+    }
+    s->window = spar_window_new_borrower(s->results.tournament);
+    spar_crew_init(&s->crew, &s->results, s->window, s->options->threads, s->options->isolate,
+                   s->options->deadline);
+    s->is_asking = false;
+    s->taken = 0;
+}
+
 static void read_messages(server *s) {
-    spar_window *window = s->window;
     int from;
     size_t size;
     for (spar_message *message; (message = spar_cluster_receive(s->cluster, &from, &size));
          free(message)) {
         s->is_stopped |= message->kind == SPAR_STOP;
+        if (message->kind == SPAR_BEGIN) {
+            begin_pass(s, message);
+        }
+        spar_window *window = s->window;
         for (size_t i = 0; window && message->kind == SPAR_WITHDRAWN && i < size; i++) {
-            window->withdrawn[i] = message->rest[i];
+            window->withdrawn[i] = spar_message_rest(message)[i];
         }
         if (window && message->kind == SPAR_BLOCK) {
             spar_window_borrow(window, message->first, message->count);
             s->is_asking = false;
         }
     }
+}
+
+static void send_status(server *s, double now) {
+    spar_results *results = &s->results;
+    if (now < s->next_heartbeat && !results->faults.length) {
+        return;
+    }
+    spar_cluster_send(s->cluster, 0,
+                      (spar_message){SPAR_STATUS, results->restarts, results->retries},
+                      results->faults.data, results->faults.length);
+    results->restarts = results->retries = 0;
+    spar_text_clear(&results->faults);
+    s->next_heartbeat = now + SPAR_HEARTBEAT_SECONDS;
 }
 
 static void send_records(server *s) {
@@ -51,14 +92,15 @@ static void send_records(server *s) {
         int64_t id = spar_window_match(window, place);
         spar_text_append(&s->records, &id, sizeof id);
         spar_text_append(&s->records, record, spar_window_record_size(window, id));
+        spar_fixture fixture;
+        spar_window_fixture(window, s->results.tournament, place, &fixture);
+        spar_reservoirs_add(&s->results.reservoirs, &fixture, record);
     }
     if (place > first) {
-        spar_cluster_send(s->cluster, 0,
-                          (spar_message){SPAR_RECORDS, s->results.restarts, place - first},
+        spar_cluster_send(s->cluster, 0, (spar_message){SPAR_RECORDS, .count = place - first},
                           spar_need(s->records.failed ? NULL : s->records.data), s->records.length);
-        s->results.restarts = 0;
     }
-    window->written = s->results.matches = place;
+    window->written = place;
 }
 
 static void ask_for_more(server *s, double elapsed) {
@@ -84,6 +126,7 @@ static spar_exit play(server *s, const spar_signals *signals, spar_error *error)
         read_messages(s);
         if (s->window) {
             spar_crew_watch(&s->crew, now - before);
+            send_status(s, now);
             send_records(s);
             ask_for_more(s, now - before);
             if (!s->is_stopped && !spar_crew_fill(&s->crew, error)) {
@@ -108,20 +151,14 @@ void spar_cluster_serve(spar_cluster *cluster, const spar_tournament *tournament
     free(text);
     json_decref(hello);
 
-    server s = {cluster};
+    server s = {cluster, options};
     spar_signals signals = spar_signals_block();
     if (tournament) {
         spar_results_begin(&s.results, tournament);
-        s.window = spar_window_new_borrower(tournament);
-        spar_crew_init(&s.crew, &s.results, s.window, options->threads, options->isolate);
     }
     spar_exit status = play(&s, &signals, error);
+    end_pass(&s, status == SPAR_EXIT_DONE ? 2 : 0);
     if (tournament) {
-        /* The threads stop waiting for more, and release their agents. */
-        s.window->limit = 0;
-        s.window->is_open = false;
-        spar_crew_dismiss(&s.crew, status == SPAR_EXIT_DONE ? 2 : 0);
-        spar_window_free(s.window);
         spar_results_close(&s.results);
     }
     spar_text_free(&s.records);

@@ -284,7 +284,7 @@ static void free_intake(spar_intake *intake) {
 
 spar_exit spar_import(const spar_import_options *options, const char *out, spar_folder *folder,
                       spar_error *error) {
-    *folder = (spar_folder){.lock = -1};
+    *folder = (spar_folder){0};
     spar_intake intake = {options, .notes = spar_need(json_array())};
     writing job = {&intake};
     spar_exit status = prepare(&job, error)

@@ -58,7 +58,10 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
         count(conduct, spar_record_seat(record, 0)->status, fixture, 0);
     }
     if (record->ending == SPAR_END_SKIPPED) {
-        conduct->has_stray_skips |= !spar_conduct_skips(conduct, fixture);
+        if (!spar_conduct_skips(conduct, fixture) && !spar_is_imported(fixture->variant)) {
+            conduct->has_stray_skips = true;
+            conduct->last_stray_skip = fixture->id;
+        }
         return false;
     }
     bool game_faulted = record->ending == SPAR_GAME_FAULT;
@@ -85,6 +88,20 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
 bool spar_conduct_is_withdrawn(const spar_conduct *conduct, const spar_entrant *entrant) {
     return conduct->entrants[entrant->number].is_withdrawn ||
            conduct->identities[entrant->identity].is_withdrawn;
+}
+
+bool spar_conduct_has_withdrawn(const spar_conduct *conduct, const spar_tournament *tournament,
+                                int identity) {
+    for (int v = 0; conduct->any_withdrawn && v < tournament->variant_count; v++) {
+        const spar_variant *variant = &tournament->variants[v];
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            const spar_entrant *entrant = &variant->entrants[i];
+            if (entrant->identity == identity && spar_conduct_is_withdrawn(conduct, entrant)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 bool spar_conduct_skips(const spar_conduct *conduct, const spar_fixture *fixture) {

@@ -19,7 +19,9 @@ typedef struct spar_conduct {
     spar_standing *entrants;   /* Within one variant, */
     spar_standing *identities; /* and across all. */
     bool any_withdrawn;
-    bool has_stray_skips; /* A shard skipped a match that the whole run would have played. */
+    /* A match was skipped though nothing was withdrawn: in an outage, or by a shard. */
+    bool has_stray_skips;
+    int64_t last_stray_skip;
 
     /* Matches by the status of the seat at fault, and the first of each. */
     int64_t counts[SPAR_SKIPPED + 1];
@@ -35,6 +37,9 @@ bool spar_conduct_add(spar_conduct *conduct, const spar_fixture *fixture,
                       const spar_record *record);
 
 bool spar_conduct_is_withdrawn(const spar_conduct *conduct, const spar_entrant *entrant);
+/* From any variant. */
+bool spar_conduct_has_withdrawn(const spar_conduct *conduct, const spar_tournament *tournament,
+                                int identity);
 bool spar_conduct_skips(const spar_conduct *conduct, const spar_fixture *fixture);
 
 #endif

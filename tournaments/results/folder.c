@@ -2,8 +2,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,40 +10,28 @@
 #include "tournaments/system/disk.h"
 
 void spar_folder_release(spar_folder *folder) {
-    if (folder->lock >= 0) {
-        close(folder->lock);
-    }
+    spar_lock_release(folder->lock);
     json_decref(folder->previous);
-    folder->lock = -1;
+    folder->lock = NULL;
     folder->previous = NULL;
 }
 
-static bool is_still_there(const spar_folder *folder) {
-    struct stat held;
-    struct stat named;
-    return fstat(folder->lock, &held) == 0 && stat(folder->path.text, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-}
-
-/* The kernel drops the lock when its holder dies, so none is ever stale. A run that has just been
- * killed may take a moment to go. */
+/* A run that has just been killed may take a moment to go. */
 static spar_exit lock(spar_folder *folder, spar_error *error) {
     const char *path = folder->path.text;
+    spar_folder_release(folder);
     for (int attempt = 0; attempt < 10; attempt++, spar_sleep(0.03)) {
-        spar_folder_release(folder);
         if (!spar_folder_make(path, error)) {
             return errno == ENOSPC || errno == EDQUOT ? SPAR_EXIT_CANNOT_GO_ON
                                                       : SPAR_EXIT_BAD_INPUT;
         }
-        folder->lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        if (folder->lock < 0) {
+        folder->lock = spar_lock_take(path);
+        if (folder->lock) {
+            return SPAR_EXIT_DONE;
+        }
+        if (errno != EWOULDBLOCK) {
             spar_error_set(error, "%s: cannot use it as a folder: %s", path, strerror(errno));
             return SPAR_EXIT_BAD_INPUT;
-        }
-        /* A file system without locks is no reason to refuse a run. */
-        bool taken = flock(folder->lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-        if (!taken && is_still_there(folder)) {
-            return SPAR_EXIT_DONE;
         }
     }
     spar_error_set(error, "%s: another run is using this folder. Wait for it, or give --out", path);
@@ -59,8 +45,8 @@ static bool is_empty(const char *path) {
         return false;
     }
     const struct dirent *entry = readdir(listing);
-    while (entry &&
-           spar_choice_find(".|..|" SPAR_MANIFEST_FILE SPAR_DRAFT_SUFFIX, entry->d_name) >= 0) {
+    const char *traces = ".|..|" SPAR_LOCK_FILE "|" SPAR_MANIFEST_FILE SPAR_DRAFT_SUFFIX;
+    while (entry && spar_choice_find(traces, entry->d_name) >= 0) {
         entry = readdir(listing);
     }
     closedir(listing);
@@ -88,7 +74,7 @@ static spar_exit move_aside(spar_folder *folder, spar_error *error) {
 }
 
 spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *error) {
-    *folder = (spar_folder){spar_path_join(".", path), .lock = -1};
+    *folder = (spar_folder){spar_path_join(".", path)};
     for (size_t end = strlen(folder->path.text); end > 1 && path[end - 1] == '/'; end--) {
         folder->path.text[end - 1] = '\0';
     }
@@ -145,12 +131,16 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
         !spar_manifest_differs(folder->previous, manifest, &folder->why_moved)) {
         return SPAR_EXIT_DONE;
     }
+    return spar_folder_disown(folder, error);
+}
+
+spar_exit spar_folder_disown(spar_folder *folder, spar_error *error) {
     if (json_is_true(json_object_get(json_object_get(folder->previous, "progress"), "finished"))) {
         return move_aside(folder, error);
     }
     spar_error_set(error,
                    "%s holds an unfinished run that differs: %s. Undo that to continue it, or add "
                    "--fresh to move it aside",
-                   path, folder->why_moved.message);
+                   folder->path.text, folder->why_moved.message);
     return SPAR_EXIT_BAD_INPUT;
 }

@@ -5,11 +5,12 @@
 #include <jansson.h>
 
 #include "core/file.h"
+#include "tournaments/system/lock.h"
 #include "tournaments/system/system.h"
 
 typedef struct spar_folder {
     spar_path path;
-    int lock;           /* A descriptor, or -1. */
+    spar_lock *lock;    /* Or NULL. */
     json_t *previous;   /* The manifest of the run to continue, or NULL. */
     spar_path moved_to; /* Where an earlier run went, or "". */
     spar_error why_moved;
@@ -18,7 +19,10 @@ typedef struct spar_folder {
 /* Makes the folder if need be, and locks it against other runs. Release it even if this fails. */
 spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t *manifest,
                             bool fresh, spar_error *error);
-/* The same without looking at what it holds. */
+/* For a claimed folder whose run has turned out to differ, as `why_moved` says: moves it aside if
+ * it is finished, and otherwise refuses it. */
+spar_exit spar_folder_disown(spar_folder *folder, spar_error *error);
+/* The same as claiming, without looking at what it holds. */
 spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *error);
 /* For a command that never continues. It knows its own earlier folder by a JSON `file` in it that
  * has `key`, and moves that folder aside. */

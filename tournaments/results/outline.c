@@ -114,7 +114,9 @@ static const spar_param *table_for(json_t *params, const json_t *choices, spar_p
 
 spar_rules *spar_outline_restore(const spar_game_entry *game, const json_t *outline, json_t *params,
                                  spar_error *error) {
-    spar_compiled *compiled = spar_new(1, sizeof *compiled);
+    spar_pool pool = {0};
+    spar_compiled *compiled = spar_take(&pool, 1, sizeof *compiled);
+    compiled->pool = pool;
     compiled->entry = game;
     compiled->rules.game = &game->table;
     compiled->params =

@@ -22,6 +22,7 @@ static void free_totals(spar_results *results) {
     spar_tally_free(&results->tally);
     spar_evidence_free(&results->evidence);
     spar_conduct_free(&results->conduct);
+    spar_reservoirs_free(&results->reservoirs);
     spar_hasher_free(results->hasher);
 }
 
@@ -30,6 +31,7 @@ static bool count_match(spar_results *results, const spar_fixture *fixture,
     results->matches++;
     spar_tally_add(&results->tally, fixture, record);
     spar_evidence_add(&results->evidence, fixture, record);
+    spar_reservoirs_add(&results->reservoirs, fixture, record);
     if (fixture->ends_seed) {
         spar_stop_look(&results->stop, results->tournament, &results->tally, &results->evidence);
     }
@@ -65,6 +67,7 @@ static void clear_totals(spar_results *results) {
     results->stop = spar_stop_begin(results->tournament);
     spar_evidence_init(&results->evidence, results->tournament);
     spar_conduct_init(&results->conduct, results->tournament);
+    spar_reservoirs_init(&results->reservoirs, results->tournament);
     results->hasher = spar_need(spar_hasher_new());
     results->matches = results->bytes = 0;
     spar_text_clear(&results->buffer);
@@ -130,7 +133,7 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
 
-void spar_results_add_timings(spar_results *results, const json_t *progress) {
+void spar_results_add_progress(spar_results *results, const json_t *progress) {
     for (int i = 0; i < results->tournament->entrant_count; i++) {
         const json_t *stored = json_array_get(json_object_get(progress, "timings"), (size_t)i);
         results->timings[i].matches += json_integer_value(json_array_get(stored, 0));
@@ -138,6 +141,8 @@ void spar_results_add_timings(spar_results *results, const json_t *progress) {
         results->timings[i].nanoseconds += json_integer_value(json_array_get(stored, 2));
     }
     results->restarts += spar_json_get_integer(progress, "restarts");
+    results->retries += spar_json_get_integer(progress, "retries");
+    results->wants_redo |= spar_purity_add(&results->purity, json_object_get(progress, "checks"));
 }
 
 static json_t *list_doubts(const spar_results *results) {
@@ -146,8 +151,16 @@ static json_t *list_doubts(const spar_results *results) {
         json_array_append_new(doubts, json_string("a time limit decided some matches"));
     }
     if (results->conduct.has_stray_skips) {
-        json_array_append_new(
-            doubts, json_string("a shard withdrew an agent that one machine would have kept"));
+        json_array_append_new(doubts,
+                              json_string("it skipped matches that could be played, and fills "
+                                          "them in when it is run again"));
+    }
+    const spar_purity *purity = &results->purity;
+    for (int i = 0; purity->any_unrepeatable && i <= purity->game; i++) {
+        if (purity->parties[i].is_unrepeatable) {
+            json_array_append_new(doubts,
+                                  json_string(spar_party_describe(&purity->parties[i]).message));
+        }
     }
     const json_t *agents = json_object_get(results->manifest, "agents");
     for (size_t i = 0; i < json_array_size(agents); i++) {
@@ -177,14 +190,43 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
     }
     spar_hash_text hash = spar_hash_format(spar_hasher_value(results->hasher));
     json_object_set_new(results->manifest, "progress",
-                        json_pack("{sb,sI,sI,sI,ss,sI,sI,so}", "finished", finished, "seeds",
+                        json_pack("{sb,sI,sI,sI,ss,sI,sI,sI,so,so}", "finished", finished, "seeds",
                                   (json_int_t)results->tally.seeds, "matches",
                                   (json_int_t)results->matches, "bytes", (json_int_t)results->bytes,
                                   "hash", hash.text, "restarts", (json_int_t)results->restarts,
                                   "timeouts", (json_int_t)results->conduct.counts[SPAR_TIMEOUT],
-                                  "timings", timings));
+                                  "retries", (json_int_t)results->retries, "checks",
+                                  spar_purity_describe(&results->purity), "timings", timings));
     spar_path path = spar_path_join(results->folder.path.text, SPAR_MANIFEST_FILE);
     return spar_file_replace_json(path.text, results->manifest, error);
+}
+
+static void init(spar_results *results, const spar_tournament *tournament, json_t *manifest) {
+    *results = (spar_results){tournament, .manifest = manifest, .timeline.file = -1, .file = -1};
+    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    spar_purity_init(&results->purity, tournament);
+}
+
+/* Continues or starts the run in the folder, which has been claimed. */
+static spar_exit open_files(spar_results *results, spar_error *error) {
+    const spar_tournament *tournament = results->tournament;
+    const char *folder = results->folder.path.text;
+    /* The manifest comes first: it is what marks the folder as spar's. */
+    if ((!results->folder.previous && !write_manifest(results, false, error)) ||
+        !open_matches(results, error)) {
+        return SPAR_EXIT_CANNOT_GO_ON;
+    }
+    const json_t *progress = json_object_get(results->folder.previous, "progress");
+    spar_results_add_progress(results, progress);
+    spar_exit status = read_back(results, progress, error);
+    if (status != SPAR_EXIT_DONE) {
+        return status;
+    }
+    spar_redo_open(&results->redo, tournament, &results->layout, folder, results->matches);
+    bool ok = spar_timeline_open(&results->timeline, tournament, &results->layout, folder,
+                                 results->matches, error) &&
+              spar_tables_write_variants(results, error);
+    return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
 
 spar_exit spar_results_open(spar_results *results, const spar_tournament *tournament,
@@ -195,53 +237,48 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
 
 spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tournament,
                                json_t *manifest, const char *path, bool fresh, spar_error *error) {
-    *results = (spar_results){tournament, .folder.lock = -1, .manifest = manifest,
-                              .timeline.file = -1, .file = -1};
+    init(results, tournament, manifest);
     if (!spar_layout_init(&results->layout, tournament, error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
     results->hasher = spar_need(spar_hasher_new());
     spar_exit status = spar_folder_claim(&results->folder, path, results->manifest, fresh, error);
+    return status == SPAR_EXIT_DONE ? open_files(results, error) : status;
+}
+
+spar_exit spar_results_disown(spar_results *results, const spar_error *difference,
+                              spar_error *error) {
+    results->folder.why_moved = *difference;
+    spar_exit status = spar_folder_disown(&results->folder, error);
     if (status != SPAR_EXIT_DONE) {
         return status;
     }
-    /* The manifest comes first: it is what marks the folder as spar's. */
-    if (!results->folder.previous && !write_manifest(results, false, error)) {
-        return SPAR_EXIT_CANNOT_GO_ON;
-    }
-    if (!open_matches(results, error)) {
-        return SPAR_EXIT_CANNOT_GO_ON;
-    }
-    const json_t *progress = json_object_get(results->folder.previous, "progress");
-    spar_results_add_timings(results, progress);
-    status = read_back(results, progress, error);
-    return status == SPAR_EXIT_DONE &&
-                   !(spar_timeline_open(&results->timeline, tournament, &results->layout,
-                                        results->folder.path.text, results->matches, error) &&
-                     spar_tables_write_variants(results, error))
-               ? SPAR_EXIT_CANNOT_GO_ON
-               : status;
+    const spar_tournament *tournament = results->tournament;
+    spar_folder folder = results->folder;
+    results->folder = (spar_folder){0};
+    spar_results_close(results);
+    init(results, tournament, spar_manifest_new(tournament));
+    results->folder = folder;
+    results->hasher = spar_need(spar_hasher_new());
+    return spar_layout_init(&results->layout, tournament, error) ? open_files(results, error)
+                                                                 : SPAR_EXIT_BAD_INPUT;
 }
 
 spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
                               const char *path, json_t *manifest, spar_error *error) {
-    *results = (spar_results){tournament, .folder.lock = -1, .manifest = json_incref(manifest),
-                              .timeline.file = -1, .file = -1};
-    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    init(results, tournament, json_incref(manifest));
     spar_exit status = spar_layout_init(&results->layout, tournament, error)
                            ? spar_folder_lock(&results->folder, path, error)
                            : SPAR_EXIT_BAD_INPUT;
-    spar_results_add_timings(results, json_object_get(manifest, "progress"));
+    spar_results_add_progress(results, json_object_get(manifest, "progress"));
     return status == SPAR_EXIT_DONE
                ? read_back(results, json_object_get(manifest, "progress"), error)
                : status;
 }
 
 void spar_results_begin(spar_results *results, const spar_tournament *tournament) {
-    *results = (spar_results){tournament, .folder.lock = -1, .timeline.file = -1, .file = -1,
-                              .is_folderless = true};
-    results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    init(results, tournament, NULL);
+    results->is_folderless = true;
     clear_totals(results);
 }
 
@@ -267,13 +304,25 @@ double spar_results_z(const spar_results *results) {
     return results->stop.is_armed ? spar_sequence_z((double)results->tally.seeds) : SPAR_Z95;
 }
 
+static bool is_in_place(const spar_results *results, spar_error *error) {
+    spar_path path = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
+    return spar_lock_check(results->folder.path.text, error) &&
+           (spar_is_open_at(results->file, AT_FDCWD, path.text) ||
+            SPAR_FAIL(error, "%s: it was removed or replaced while spar was writing to it",
+                      path.text));
+}
+
 bool spar_results_flush(spar_results *results, spar_error *error) {
+    if (!is_in_place(results, error)) {
+        return false;
+    }
     spar_text *buffer = &results->buffer;
     /* The timeline goes first, so that after a crash it has every match that matches.csv has. If it
      * cannot be written, the matches are still worth keeping. */
     bool ok = spar_timeline_flush(&results->timeline) ||
               SPAR_FAIL(error, "%s/" SPAR_TIMELINE_FILE ": cannot write: %s",
                         results->folder.path.text, strerror(errno));
+    ok = spar_fault_log_flush(&results->faults, results->folder.path.text, error) && ok;
     if (!spar_write_all(results->file, buffer->data, buffer->length)) {
         return fail_on_matches(results, "write", error);
     }
@@ -288,14 +337,53 @@ bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *e
     if (results->is_folderless) {
         return true;
     }
-    return spar_results_flush(results, error) &&
-           (fdatasync(results->file) == 0 || fail_on_matches(results, "write", error)) &&
-           spar_tables_write(results, error) && write_manifest(results, finished, error);
+    if (!spar_results_flush(results, error) ||
+        !(fdatasync(results->file) == 0 || fail_on_matches(results, "write", error))) {
+        return false;
+    }
+    if (results->redo.matches && (finished || results->matches >= results->redo.matches)) {
+        spar_redo_close(&results->redo);
+        unlink(spar_path_join(results->folder.path.text, SPAR_REDO_FILE).text);
+    }
+    return spar_tables_write(results, error) && write_manifest(results, finished, error);
+}
+
+static void forget_matches(spar_results *results) {
+    for (int i = 0; i <= results->purity.game; i++) {
+        results->purity.parties[i].staleness = SPAR_ROWS_STAND;
+    }
+    results->wants_redo = false;
+    results->rewinds++;
+    clear_totals(results);
+}
+
+/* Until matches.csv is empty, run.json says which of its rows are stale. So whenever this is cut
+ * short, the next run does it again. */
+bool spar_results_rewind(spar_results *results, spar_error *error) {
+    if (results->is_folderless) {
+        forget_matches(results);
+        return true;
+    }
+    const spar_tournament *tournament = results->tournament;
+    const spar_layout *layout = &results->layout;
+    const char *folder = results->folder.path.text;
+    if (!spar_results_checkpoint(results, false, error) ||
+        !spar_redo_write(&results->redo, tournament, layout, &results->purity, folder, error) ||
+        !(ftruncate(results->file, 0) == 0 || fail_on_matches(results, "write", error))) {
+        return false;
+    }
+    forget_matches(results);
+    spar_text_append(&results->buffer, layout->header.bytes, layout->header.size);
+    spar_redo_open(&results->redo, tournament, layout, folder, 0);
+    spar_timeline_close(&results->timeline);
+    return spar_timeline_open(&results->timeline, tournament, layout, folder, 0, error) &&
+           spar_results_checkpoint(results, false, error);
 }
 
 void spar_results_salvage(spar_results *results) {
     spar_error ignored;
-    if (!results->is_folderless && read_back(results, NULL, &ignored) == SPAR_EXIT_DONE) {
+    if (!results->is_folderless && is_in_place(results, &ignored) &&
+        read_back(results, NULL, &ignored) == SPAR_EXIT_DONE) {
         spar_results_checkpoint(results, false, &ignored);
     }
 }
@@ -306,6 +394,9 @@ void spar_results_close(spar_results *results) {
     }
     spar_timeline_close(&results->timeline);
     free_totals(results);
+    spar_redo_close(&results->redo);
+    spar_purity_free(&results->purity);
+    spar_text_free(&results->faults);
     free(results->timings);
     spar_text_free(&results->buffer);
     spar_layout_free(&results->layout);

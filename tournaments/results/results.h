@@ -3,7 +3,10 @@
 #define SPAR_RESULTS_H
 
 #include "tournaments/results/conduct.h"
+#include "tournaments/results/fault_log.h"
 #include "tournaments/results/folder.h"
+#include "tournaments/results/redo.h"
+#include "tournaments/results/reservoir.h"
 #include "tournaments/results/rows.h"
 #include "tournaments/results/stop.h"
 #include "tournaments/results/timeline.h"
@@ -28,8 +31,16 @@ typedef struct spar_results {
     spar_conduct conduct;
     spar_timing *timings; /* For each entrant. */
     int64_t restarts;     /* Times that the worker died or hung and no match did so again alone. */
+    int64_t retries;      /* Faults of external agents that did not recur. */
+    spar_text faults;     /* Rows of faults.csv that are not written yet. */
 
-    /* If set, it is told of each match that is added. */
+    spar_reservoirs reservoirs;
+    spar_purity purity;
+    bool wants_redo; /* Rows that are stale or were skipped have to be played again. */
+    spar_redo redo;
+    int64_t rewinds;
+
+    /* If set, it is told of each match that is added, and of all anew after a rewind. */
     void (*on_match)(void *context, const spar_fixture *fixture, const spar_record *record);
     void *context;
 
@@ -48,8 +59,13 @@ spar_exit spar_results_open(spar_results *results, const spar_tournament *tourna
 spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tournament,
                                json_t *manifest, const char *path, bool fresh, spar_error *error);
 
-/* Adds the timings and restarts of a manifest's "progress". */
-void spar_results_add_timings(spar_results *results, const json_t *progress);
+/* For a continued run whose stored rows turn out to differ: moves the folder aside and starts
+ * anew if that run is finished, and otherwise refuses it. */
+spar_exit spar_results_disown(spar_results *results, const spar_error *difference,
+                              spar_error *error);
+
+/* Adds the timings, counts and checks of a manifest's "progress". */
+void spar_results_add_progress(spar_results *results, const json_t *progress);
 
 /* Counts the rows of a stored run again, for its tables, and changes neither them nor run.json. */
 spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,
@@ -71,6 +87,9 @@ bool spar_results_flush(spar_results *results, spar_error *error);
 
 /* Puts the rows on the disk, and writes run.json and the tables. */
 bool spar_results_checkpoint(spar_results *results, bool finished, spar_error *error);
+
+/* Goes back to before the first match. `redo` then gives the rows that need not be played again. */
+bool spar_results_rewind(spar_results *results, spar_error *error);
 
 /* After a failed write: goes back to the last whole match in the file, and tries a checkpoint. */
 void spar_results_salvage(spar_results *results);

@@ -5,11 +5,15 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/file.h"
+#include "core/text.h"
+#include "tournaments/system/lock.h"
 #include "tournaments/system/system.h"
 
 enum { STACK_BYTES = 8 << 20, OPEN_FILES = 16384 };
@@ -50,6 +54,7 @@ pid_t spar_child_start(bool detached) {
     if (child != 0) {
         return child;
     }
+    spar_lock_forget_all();
     if (detached) {
         signal(SIGUSR2, kill_group);
         signal(SIGTTOU, SIG_IGN);
@@ -69,6 +74,22 @@ pid_t spar_child_start(bool detached) {
 bool spar_child_has_ended(pid_t child) {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+int64_t spar_child_memory(pid_t child) {
+    enum { DATA_FIELD = 5 };
+    char path[32];
+    snprintf(path, sizeof path, "/proc/%d/statm", child);
+    spar_text text = {0};
+    spar_error ignored;
+    spar_file_read_bytes(path, 1024, &text, &ignored);
+    char *rest = (char *)spar_text_string(&text);
+    int64_t pages = 0;
+    for (int field = 0; field <= DATA_FIELD; field++) {
+        pages = strtoll(rest, &rest, 10);
+    }
+    spar_text_free(&text);
+    return pages * sysconf(_SC_PAGESIZE);
 }
 
 int spar_child_kill(pid_t child) {
@@ -100,7 +121,7 @@ bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void 
         spar_sleep(pause);
         pause = fmin(2 * pause, 0.01);
         double now = spar_now();
-        hung = spar_watch_look(&watch, lane, now - before, move_timeout) && move_timeout > 0;
+        hung = move_timeout > 0 && spar_watch_look(&watch, lane, child, now - before, move_timeout);
         before = now;
     }
     int death = spar_child_kill(child);

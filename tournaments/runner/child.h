@@ -12,6 +12,9 @@ pid_t spar_child_start(bool detached);
 
 bool spar_child_has_ended(pid_t child);
 
+/* The bytes of private memory that it has asked for, used or not. 0 if that cannot be told. */
+int64_t spar_child_memory(pid_t child);
+
 /* Kills a child, and if it is detached all that it started, and returns its wait status. */
 int spar_child_kill(pid_t child);
 

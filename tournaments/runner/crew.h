@@ -1,36 +1,47 @@
-/* The child processes of a run. One OpenMP worker plays everything until it dies or hangs. Each
- * match that was under way is then played alone in a fresh process, and only a fault that recurs
- * there is blamed. */
+/* The child processes of a run. One OpenMP worker, the team, plays all that it can. Each of its
+ * threads has a post, where a fresh process plays alone while the thread waits: a match of an
+ * isolated agent, or one that had a fault. If the team dies or hangs, so is each match that was
+ * under way. */
 #ifndef SPAR_CREW_H
 #define SPAR_CREW_H
 
-#include "tournaments/results/results.h"
-#include "tournaments/runner/child.h"
-#include "tournaments/runner/worker.h"
+#include "tournaments/runner/retry.h"
+#include "tournaments/runner/solo.h"
 
 typedef struct spar_post {
-    pid_t solo;    /* The child that plays alone in this lane, or 0. */
-    int64_t match; /* Its match, or one that waits to be played again, or SPAR_IDLE. */
-    spar_scrutiny scrutiny;
-    spar_watch watch;
+    int64_t match; /* The one in hand, or SPAR_IDLE. */
+    bool is_from_dead_team;
+    spar_retry retry;
+    spar_solo solo;
+    spar_watch thread_watch;
 } spar_post;
 
 typedef struct spar_crew {
     spar_results *results;
     spar_window *window;
-    spar_lanes lanes;
+    spar_lanes lanes; /* The team's. */
+    spar_lanes solo_lanes;
     spar_post *posts;
+    spar_retry_policy policy;
     bool isolate; /* Every match gets a process of its own. */
 
     pid_t team;
-    int64_t team_began_at; /* Matches written by then. */
-    int idle_deaths;       /* Teams in a row that ended with nothing played or under way. */
-    int unexplained;       /* Failures that did not recur, in this sitting. */
-    bool is_unexplained;   /* A child failed, and no match has done so again yet. */
+    int64_t team_began_at;  /* Matches written by then. */
+    int64_t team_warm_ups;  /* The sum of its lanes', when its memory was last allowed to grow, */
+    int64_t team_allowance; /* and the bytes that it may have since. */
+    double team_lingering;  /* Seconds since a retiring team played its last match. */
+    int idle_deaths;        /* Teams in a row that ended with nothing played or under way. */
+    int unexplained;        /* Failures that did not recur, in this sitting. */
+
+    /* The team failed, and no match has done so again yet. */
+    bool is_unexplained;
+    spar_fault team_fault;
+    spar_fixture team_fixture;
 } spar_crew;
 
+/* The results say which agents are isolated. */
 void spar_crew_init(spar_crew *crew, spar_results *results, spar_window *window, int threads,
-                    bool isolate);
+                    bool isolate, double deadline);
 
 /* Looks after children that have ended or hung in the last `elapsed` seconds. */
 void spar_crew_watch(spar_crew *crew, double elapsed);

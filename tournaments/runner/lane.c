@@ -1,7 +1,9 @@
 #include "tournaments/runner/lane.h"
 
 #include <math.h>
+#include <signal.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "tournaments/system/system.h"
 
@@ -9,6 +11,8 @@
 #define PATIENT_EXTRA_SECONDS 150.0
 /* For releasing agents once the work is done. */
 #define TIDYING_SECONDS 2.0
+#define LONGEST_LAP_SECONDS 0.25
+enum { LAPS_IN_A_LIMIT = 20 };
 
 spar_lanes spar_lanes_new(int count, size_t record_size) {
     size_t stride = ((sizeof(spar_lane) + record_size) / 128 + 1) * 128;
@@ -27,8 +31,50 @@ void spar_lane_reset(spar_lane *lane, int64_t match) {
     spar_pulse_set(&lane->pulse, SPAR_NOBODY);
     lane->game_beat = 0;
     lane->match = match;
-    lane->is_done = false;
-    lane->why.message[0] = '\0';
+    lane->is_done = lane->wrote_to_rules = false;
+    lane->why.message[0] = lane->notes[0] = '\0';
+    lane->warm_ups = 0;
+    lane->handover = SPAR_NO_HANDOVER;
+    sem_init(&lane->resume, true, 0);
+}
+
+void spar_lane_explain(spar_lane *lane, const spar_match *match) {
+    spar_error_set(&lane->why, "%s", match->why);
+    lane->notes[0] = '\0';
+    int seat = spar_record_culprit(match->record);
+    if (seat != SPAR_NOBODY) {
+        const spar_text *notes = &spar_player_inner(match->players[seat])->notes;
+        spar_output_append(lane->notes, notes->data, notes->length);
+    }
+}
+
+bool spar_lane_fault(const spar_lane *lane, spar_fault *fault) {
+    const spar_record *record = &lane->record;
+    if (record->ending != SPAR_END_FORFEIT && record->ending != SPAR_GAME_FAULT) {
+        return false;
+    }
+    int seat = spar_record_culprit(record);
+    *fault = (spar_fault){seat, SPAR_FAULTY_GAME, record->did_not_start, .why = lane->why};
+    if (seat != SPAR_NOBODY) {
+        fault->status = (spar_status)spar_record_seat(record, seat)->status;
+    }
+    memcpy(fault->output, lane->notes, SPAR_FAULT_OUTPUT_BYTES);
+    return true;
+}
+
+void spar_lane_hand_over(spar_lane *lane, spar_handover why) {
+    lane->handover = why;
+    kill(getppid(), SIGCHLD);
+    while (sem_wait(&lane->resume) != 0) {
+    }
+}
+
+void spar_lane_release(spar_lane *lane) {
+    if (lane->handover != SPAR_NO_HANDOVER) {
+        lane->match = SPAR_IDLE;
+        lane->handover = SPAR_NO_HANDOVER;
+        sem_post(&lane->resume);
+    }
 }
 
 void spar_lane_seat(spar_lane *lane, spar_match *match, double move_timeout) {
@@ -43,16 +89,36 @@ void spar_lane_seat(spar_lane *lane, spar_match *match, double move_timeout) {
     match->record = &lane->record;
 }
 
-bool spar_watch_look(spar_watch *watch, const spar_lane *lane, double elapsed,
-                     double move_timeout) {
+/* Reading the stopwatch costs more than most decisions do, so only a long silence is timed by it.
+ */
+static double count_time(spar_watch *watch, const spar_lane *lane, pid_t process, double elapsed,
+                         double move_timeout) {
     /* A long gap means that the machine slept or the watcher was stopped, which is nobody's hang.
      */
-    elapsed = fmin(elapsed, 0.25);
+    watch->uncounted += fmin(elapsed, 0.25);
+    if (watch->uncounted < fmin(move_timeout / LAPS_IN_A_LIMIT, LONGEST_LAP_SECONDS)) {
+        return 0;
+    }
+    pid_t thread = lane->thread;
+    watch->stopwatch.is_for_thread = thread != 0;
+    double counted =
+        spar_stopwatch_lap(&watch->stopwatch, thread ? thread : process, watch->uncounted);
+    watch->uncounted = 0;
+    return counted;
+}
+
+bool spar_watch_look(spar_watch *watch, const spar_lane *lane, pid_t process, double elapsed,
+                     double move_timeout) {
     uint32_t beat = lane->pulse.beat;
     uint32_t game_beat = lane->game_beat;
-    bool moved = beat != watch->beat || lane->match == SPAR_IDLE;
-    *watch = (spar_watch){beat, game_beat, moved ? 0 : watch->silence + elapsed,
-                          game_beat != watch->game_beat ? 0 : watch->game_silence + elapsed};
+    if (beat != watch->beat || lane->match == SPAR_IDLE || lane->handover != SPAR_NO_HANDOVER) {
+        *watch = (spar_watch){beat, game_beat};
+        return false;
+    }
+    double counted = count_time(watch, lane, process, elapsed, move_timeout);
+    watch->silence += counted;
+    watch->game_silence = game_beat == watch->game_beat ? watch->game_silence + counted : 0;
+    watch->game_beat = game_beat;
     if (lane->is_done) {
         return watch->silence > fmin(move_timeout, TIDYING_SECONDS);
     }
@@ -70,6 +136,8 @@ void spar_lane_blame(spar_lane *lane, const spar_watch *watch, bool hung, int de
                       hung ? SPAR_TIMEOUT : SPAR_CRASH);
     if (hung) {
         spar_error_set(&lane->why, "it did not return within the time limit");
+    } else if (lane->wrote_to_rules) {
+        spar_error_set(&lane->why, "it wrote to the rules, which are read-only");
     } else if (WIFSIGNALED(death)) {
         spar_error_set(&lane->why, "it was ended by signal %d (%s)", WTERMSIG(death),
                        strsignal(WTERMSIG(death)));

@@ -2,9 +2,19 @@
 #ifndef SPAR_LANE_H
 #define SPAR_LANE_H
 
-#include "core/match.h"
+#include <semaphore.h>
+
+#include "agents/external/stopwatch.h"
+#include "tournaments/results/fault_log.h"
 
 enum { SPAR_IDLE = -1 };
+
+/* Why a thread waits for its parent to see to its match. */
+typedef enum spar_handover {
+    SPAR_NO_HANDOVER,
+    SPAR_HANDOVER_UNPLAYED,
+    SPAR_HANDOVER_FAULT
+} spar_handover;
 
 typedef struct spar_lane {
     spar_pulse pulse;
@@ -12,9 +22,15 @@ typedef struct spar_lane {
     _Atomic uint32_t patient_seats; /* A bit for each seat whose agent keeps its own time. */
     _Atomic int64_t match;          /* The one under way, or SPAR_IDLE. */
     _Atomic bool is_done;           /* A child with one job reached its end. */
-    int64_t steps;                  /* The applies that a probe has seen. */
-    spar_error why;                 /* The reason for a fault. */
-    spar_record record;             /* The seats' records follow. */
+    _Atomic uint32_t warm_ups;      /* Odd during a match that has a new player. */
+    _Atomic pid_t thread;           /* Its id, if other lanes share the process, and otherwise 0. */
+    _Atomic spar_handover handover;
+    sem_t resume;
+    bool wrote_to_rules;                     /* A probe saw that this is what the child died of. */
+    int64_t steps;                           /* The applies that a probe has seen. */
+    spar_error why;                          /* The reason for a fault, */
+    char notes[SPAR_FAULT_OUTPUT_BYTES + 1]; /* and what its agent had to add. */
+    spar_record record;                      /* The seats' records follow. */
 } spar_lane;
 
 typedef struct spar_lanes {
@@ -36,16 +52,30 @@ void spar_lane_reset(spar_lane *lane, int64_t match);
 /* Makes the match's players report to the lane, and its outcome go there. */
 void spar_lane_seat(spar_lane *lane, spar_match *match, double move_timeout);
 
+/* Keeps the reason of a match that ended in a fault. */
+void spar_lane_explain(spar_lane *lane, const spar_match *match);
+
+/* Describes the fault of the lane's record. False if it has none. */
+bool spar_lane_fault(const spar_lane *lane, spar_fault *fault);
+
+/* In a thread: wakes the parent, and waits until that calls spar_lane_release. */
+void spar_lane_hand_over(spar_lane *lane, spar_handover why);
+void spar_lane_release(spar_lane *lane);
+
 /* The parent's view of how long a lane has been silent. Start from zeros. */
 typedef struct spar_watch {
     uint32_t beat;
     uint32_t game_beat;
     double silence;
     double game_silence;
+    double uncounted; /* Since the stopwatch was last read. */
+    spar_stopwatch stopwatch;
 } spar_watch;
 
-/* Adds the time since the last look, and returns whether the lane has hung. */
-bool spar_watch_look(spar_watch *watch, const spar_lane *lane, double elapsed, double move_timeout);
+/* Adds the time since the last look, less what the lane's process spent waiting for a core, and
+ * returns whether the lane has hung. */
+bool spar_watch_look(spar_watch *watch, const spar_lane *lane, pid_t process, double elapsed,
+                     double move_timeout);
 
 /* Marks the lane's record with the fault of whoever was running when its child hung, or died with
  * the wait status `death`. */

@@ -1,5 +1,7 @@
 #include "tournaments/runner/probe.h"
 
+#include <signal.h>
+
 #include "tournaments/system/system.h"
 
 /* A game's functions take no context of ours, so this has to be global. Only a child process with
@@ -9,6 +11,7 @@ static struct {
     const spar_rules *rules;
     spar_lane *lane;
     spar_action *actions;
+    struct sigaction on_segfault;
 } probe;
 
 /* An agent that has all but used up the stack overflows it here, and not inside the game. */
@@ -144,8 +147,20 @@ static void observe(const void *data, const spar_state *view, int seat, spar_obs
     CALL_GAME(is_seat(seat), probe.original.observe(data, view, seat, out));
 }
 
+/* Notes a write to the rules, and lets the process die as it would have. */
+static void on_segfault(int number, siginfo_t *info, void *context) {
+    bool was_sent = info->si_code <= 0;
+    probe.lane->wrote_to_rules =
+        !was_sent && spar_pool_holds(&spar_rules_inner(probe.rules)->pool, info->si_addr);
+    sigaction(SIGSEGV, &probe.on_segfault, NULL);
+    if (was_sent) {
+        raise(SIGSEGV);
+    }
+}
+
 void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     spar_game *table = (spar_game *)rules->game;
+    spar_pool_protect(&spar_rules_inner(rules)->pool, false);
     probe.original = *table;
     probe.rules = rules;
     probe.lane = lane;
@@ -168,4 +183,7 @@ void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     table->playout = table->playout ? playout : NULL;
     table->write = table->write ? write_view : NULL;
     table->observe = table->observe ? observe : NULL;
+    spar_pool_protect(&spar_rules_inner(rules)->pool, true);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_segfault, .sa_flags = SA_SIGINFO},
+              &probe.on_segfault);
 }

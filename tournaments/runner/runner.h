@@ -24,6 +24,11 @@ typedef struct spar_run_options {
 /* The supervisor. It alone writes, and it runs no OpenMP itself, so that it can always fork. */
 spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_error *error);
 
+/* Plays a sample of a reopened folder's rows again. False, with the difference, if its agents no
+ * longer give them. Rows that have to be played again are left to spar_run. */
+bool spar_verify_stored(spar_results *results, const spar_run_options *options,
+                        spar_error *difference);
+
 typedef struct spar_sample {
     int64_t matches;
     int64_t faults;

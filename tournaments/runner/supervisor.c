@@ -1,9 +1,12 @@
 #include <math.h>
 
 #include "core/json.h"
+#include "core/text.h"
+#include "tournaments/runner/preflight.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/runner/signals.h"
+#include "tournaments/runner/verifier.h"
 #include "tournaments/runner/waiting.h"
 
 #define FLUSH_SECONDS 0.2
@@ -15,6 +18,7 @@ typedef struct supervisor {
     const spar_run_options *options;
     spar_window *window;
     spar_crew crew;
+    spar_verifier verifier;
     spar_progress progress;
     spar_signals signals;
     bool is_past_deadline;
@@ -45,7 +49,22 @@ static void announce_withdrawals(supervisor *s) {
  */
 static bool is_over_early(const supervisor *s) {
     return s->results->stop.verdict != SPAR_UNDECIDED ||
-           (!s->options->seeds && s->skipped_in_a_row >= 100 * s->results->tournament->per_seed);
+           (!s->options->seeds && s->results->matches >= s->results->redo.matches &&
+            s->skipped_in_a_row >= 100 * s->results->tournament->per_seed);
+}
+
+/* Puts the rows that stand from redo.csv into the window, ahead of the threads. */
+static void feed(supervisor *s) {
+    spar_redo *redo = &s->results->redo;
+    spar_window *window = s->window;
+    int64_t end = window->written + window->slots;
+    for (int64_t id; (id = spar_redo_place(redo)) < redo->matches && id < end;) {
+        const spar_record *record = spar_redo_next(redo);
+        if (record) {
+            spar_window_put(window, id, record);
+        }
+    }
+    window->fed = spar_redo_place(redo) < redo->matches ? spar_redo_place(redo) : INT64_MAX;
 }
 
 /* Moves finished matches to the results, in order, and at most a window's worth. */
@@ -61,6 +80,9 @@ static bool drain(supervisor *s, spar_error *error) {
         /* A thread may have played it before the agent's withdrawal was known. */
         if (spar_conduct_skips(&results->conduct, &fixture)) {
             spar_record_skip(record, fixture.variant->rules);
+        }
+        if (results->purity.any_unrepeatable && record->ending != SPAR_END_SKIPPED) {
+            record->used_random |= spar_purity_doubts(&results->purity, &fixture);
         }
         s->skipped_in_a_row = record->ending == SPAR_END_SKIPPED ? s->skipped_in_a_row + 1 : 0;
         if (spar_results_add(results, &fixture, record)) {
@@ -80,7 +102,11 @@ static bool drain(supervisor *s, spar_error *error) {
 }
 
 static bool keep_safe(supervisor *s, double now, spar_error *error) {
-    if (now < s->next_flush || s->results->is_folderless) {
+    if (s->results->is_folderless) {
+        spar_text_clear(&s->results->faults);
+        return true;
+    }
+    if (now < s->next_flush) {
         return true;
     }
     s->next_flush = now + FLUSH_SECONDS;
@@ -105,6 +131,10 @@ static void stop_at_next_seed(supervisor *s) {
     int64_t begun = s->window->next > s->results->matches ? s->window->next : s->results->matches;
     int64_t end =
         whole_seeds(s->results->tournament, begun > s->progress.first ? begun : begun + 1);
+    /* The rows of redo.csv still have to come back, with gaps where time ran out. */
+    s->window->skip_from = end;
+    int64_t held = whole_seeds(s->results->tournament, s->results->redo.matches);
+    end = end > held ? end : held;
     if (end < s->window->limit) {
         s->window->limit = end;
     }
@@ -117,8 +147,9 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
     for (;;) {
         double now = spar_now();
         int64_t had = results->matches;
-        spar_crew_watch(&s->crew, now - before);
+        double elapsed = now - before;
         before = now;
+        spar_crew_watch(&s->crew, elapsed);
         const spar_run_options *options = s->options;
         spar_exit lent = options->lend ? options->lend(options->context, results, s->window, error)
                                        : SPAR_EXIT_DONE;
@@ -131,9 +162,13 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
         if (now >= s->options->deadline && !s->is_past_deadline) {
             stop_at_next_seed(s);
         }
-        if (results->matches >= s->window->limit) {
+        bool has_all = results->matches >= s->window->limit;
+        bool is_checking =
+            spar_verifier_step(&s->verifier, has_all ? SPAR_AFTER_RUN : SPAR_DURING_RUN, elapsed);
+        if (results->wants_redo || (has_all && !is_checking)) {
             return SPAR_EXIT_DONE;
         }
+        feed(s);
         if (!spar_crew_fill(&s->crew, error)) {
             return SPAR_EXIT_CANNOT_GO_ON;
         }
@@ -152,42 +187,82 @@ static int64_t first_limit(const spar_results *results, int64_t seeds) {
     seeds = seeds ? seeds : SPAR_MAX_SEEDS;
     int64_t wanted =
         spar_tournament_share(tournament, seeds < most ? seeds : most) * tournament->per_seed;
-    int64_t begun = whole_seeds(tournament, results->matches);
-    return wanted > begun && results->stop.verdict == SPAR_UNDECIDED ? wanted : begun;
+    int64_t held = results->matches;
+    if (results->stop.verdict != SPAR_UNDECIDED) {
+        return whole_seeds(tournament, held);
+    }
+    held = whole_seeds(tournament, held > results->redo.matches ? held : results->redo.matches);
+    return wanted > held ? wanted : held;
+}
+
+static void open_window(supervisor *s) {
+    spar_results *results = s->results;
+    const spar_run_options *options = s->options;
+    s->window = spar_window_new(results->tournament, results->matches,
+                                first_limit(results, options->seeds), options->machines);
+    s->progress = spar_progress_begin(results->matches);
+    s->is_past_deadline = false;
+    s->skipped_in_a_row = 0;
+    if (results->is_folderless) {
+        s->progress.next_show = INFINITY;
+    } else {
+        spar_waiting_load(s->window, results->folder.path.text);
+    }
+    feed(s);
+    announce_withdrawals(s);
+    spar_crew_init(&s->crew, results, s->window, options->threads, options->isolate,
+                   options->deadline);
+}
+
+/* Plays until the run ends, or some of its rows have to be played again. */
+static spar_exit play_pass(supervisor *s, spar_error *error) {
+    spar_results *results = s->results;
+    open_window(s);
+    bool ready =
+        results->matches == s->window->limit || spar_results_checkpoint(results, false, error);
+    spar_exit status = ready ? supervise(s, error) : SPAR_EXIT_CANNOT_GO_ON;
+    spar_crew_dismiss(&s->crew, status == SPAR_EXIT_DONE && !results->wants_redo ? 2 : 0);
+    spar_progress_end(&s->progress);
+    if (!results->is_folderless && status != SPAR_EXIT_CANNOT_GO_ON && !results->wants_redo) {
+        spar_waiting_save(s->window, results->folder.path.text);
+    }
+    spar_window_free(s->window);
+    return status;
+}
+
+static spar_exit play_passes(supervisor *s, spar_error *error) {
+    spar_results *results = s->results;
+    results->wants_redo |= results->conduct.has_stray_skips;
+    spar_exit status = SPAR_EXIT_DONE;
+    do {
+        if (results->wants_redo) {
+            if (!results->is_folderless) {
+                spar_waiting_drop(results->folder.path.text);
+            }
+            if (!spar_results_rewind(results, error)) {
+                return SPAR_EXIT_CANNOT_GO_ON;
+            }
+        }
+        status = play_pass(s, error);
+    } while (status == SPAR_EXIT_DONE && results->wants_redo);
+    return status;
 }
 
 spar_exit spar_run(spar_results *results, const spar_run_options *options, spar_error *error) {
-    const char *folder = results->folder.path.text;
-    int64_t limit = first_limit(results, options->seeds);
-    double now = spar_now();
-    supervisor s = {
-        results,
-        options,
-        spar_window_new(results->tournament, results->matches, limit, options->machines),
-        .progress = spar_progress_begin(results->matches),
-        .next_save = now + SAVE_SECONDS,
-        .next_checkpoint = now + CHECKPOINT_SECONDS};
-    s.signals = spar_signals_block();
-    if (results->is_folderless) {
-        s.progress.next_show = INFINITY;
-    } else {
-        spar_waiting_load(s.window, folder);
+    if (!spar_preflight(results->tournament, error)) {
+        return SPAR_EXIT_BAD_INPUT;
     }
-    announce_withdrawals(&s);
-    spar_crew_init(&s.crew, results, s.window, options->threads, options->isolate);
-
-    bool ready = results->matches == limit || spar_results_checkpoint(results, false, error);
-    spar_exit status = ready ? supervise(&s, error) : SPAR_EXIT_CANNOT_GO_ON;
-    spar_crew_dismiss(&s.crew, status == SPAR_EXIT_DONE ? 2 : 0);
-    spar_progress_end(&s.progress);
+    double now = spar_now();
+    supervisor s = {results, options, .signals = spar_signals_block(),
+                    .next_save = now + SAVE_SECONDS, .next_checkpoint = now + CHECKPOINT_SECONDS};
+    spar_verifier_init(&s.verifier, results, options);
+    spar_exit status = play_passes(&s, error);
+    spar_verifier_free(&s.verifier);
     if (status == SPAR_EXIT_CANNOT_GO_ON ||
         !spar_results_checkpoint(results, status == SPAR_EXIT_DONE, error)) {
         spar_results_salvage(results);
         status = SPAR_EXIT_CANNOT_GO_ON;
-    } else if (!results->is_folderless) {
-        spar_waiting_save(s.window, folder);
     }
-    spar_window_free(s.window);
     spar_signals_restore(&s.signals);
     return status;
 }

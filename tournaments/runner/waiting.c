@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "tournaments/system/disk.h"
+#include "tournaments/system/lock.h"
 #include "tournaments/system/system.h"
 
 #define WAITING_FILE "waiting.bin"
@@ -14,6 +15,14 @@ typedef struct entry {
     int64_t id;
     uint64_t checksum;
 } entry;
+
+void spar_waiting_drop(const char *folder) {
+    spar_error ignored;
+    if (spar_lock_check(folder, &ignored)) {
+        unlink(spar_path_join(folder, WAITING_FILE).text);
+        unlink(spar_path_join(folder, WAITING_FILE SPAR_DRAFT_SUFFIX).text);
+    }
+}
 
 void spar_waiting_save(const spar_window *window, const char *folder) {
     spar_text bytes = {0};
@@ -26,21 +35,18 @@ void spar_waiting_save(const spar_window *window, const char *folder) {
     }
     for (int64_t id = first; id < end; id++) {
         const spar_record *record = spar_window_get(window, id);
-        if (record) {
+        if (record && record->ending != SPAR_END_SKIPPED) {
             entry head = {id, spar_hash(record, spar_window_record_size(window, id), (uint64_t)id)};
             spar_text_add(&bytes, "%s", bytes.length ? "" : WAITING_HEADER);
             spar_text_append(&bytes, &head, sizeof head);
             spar_text_append(&bytes, record, spar_window_record_size(window, id));
         }
     }
-    spar_path path = spar_path_join(folder, WAITING_FILE);
-    spar_path draft = spar_path_join(folder, WAITING_FILE SPAR_DRAFT_SUFFIX);
     spar_error ignored;
     if (bytes.length) {
-        spar_file_replace(path.text, &bytes, &ignored);
+        spar_file_replace(spar_path_join(folder, WAITING_FILE).text, &bytes, &ignored);
     } else {
-        unlink(path.text);
-        unlink(draft.text);
+        spar_waiting_drop(folder);
     }
     spar_text_free(&bytes);
 }

@@ -7,6 +7,7 @@
 #include "tournaments/runner/window.h"
 
 void spar_waiting_save(const spar_window *window, const char *folder);
+void spar_waiting_drop(const char *folder);
 void spar_waiting_load(spar_window *window, const char *folder);
 
 #endif

@@ -40,10 +40,12 @@ spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, i
         spar_tournament_share(tournament, spar_timeline_matches(tournament) / tournament->per_seed);
     size_t followed_size = spar_timeline_record_size(tournament);
     size_t all_slots = slots * each + (size_t)followed * slot_size(followed_size);
-    size_t size = sizeof(spar_window) + all_slots + (size_t)tournament->entrant_count;
+    size_t flags = (size_t)tournament->entrant_count + 2 * (size_t)tournament->identity_count;
+    size_t size = sizeof(spar_window) + all_slots + flags;
     spar_window *window = spar_shared_new(size);
     window->next = first;
     window->written = first;
+    window->fed = window->skip_from = INT64_MAX;
     window->limit = limit;
     window->slots = (int64_t)slots;
     window->record_size = tournament->record_size;
@@ -51,13 +53,14 @@ spar_window *spar_window_new(const spar_tournament *tournament, int64_t first, i
     window->followed_size = followed_size;
     window->size = size;
     window->withdrawn = (_Atomic bool *)(window->memory + all_slots);
+    window->absent = window->withdrawn + tournament->entrant_count;
+    window->isolated = window->absent + tournament->identity_count;
     return window;
 }
 
 spar_window *spar_window_new_borrower(const spar_tournament *tournament) {
     spar_window *window = spar_window_new(tournament, 0, 0, 1);
     window->borrowed = spar_shared_new((size_t)window->slots * sizeof(int64_t));
-    window->is_open = true;
     return window;
 }
 
@@ -80,17 +83,32 @@ spar_record *spar_window_get(const spar_window *window, int64_t id) {
                                                                                : NULL;
 }
 
-bool spar_window_skips(const spar_window *window, const spar_fixture *fixture) {
-    bool skipped = false;
+bool spar_window_skips(const spar_window *window, int64_t id, const spar_fixture *fixture) {
+    bool skipped = id >= window->skip_from;
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-        skipped |= window->withdrawn[spar_fixture_entrant(fixture, seat)->number];
+        const spar_entrant *entrant = spar_fixture_entrant(fixture, seat);
+        skipped |= window->withdrawn[entrant->number] || window->absent[entrant->identity];
     }
     return skipped;
+}
+
+bool spar_window_isolates(const spar_window *window, const spar_fixture *fixture) {
+    bool isolates = false;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        isolates |= window->isolated[spar_fixture_entrant(fixture, seat)->identity];
+    }
+    return isolates;
 }
 
 void spar_window_lend(spar_window *window, int64_t id) {
     if (!spar_window_get(window, id)) {
         atomic_store_explicit(&slot_of(window, id)->holds, -(id + 1), memory_order_relaxed);
+    }
+}
+
+void spar_window_reclaim(spar_window *window, int64_t id) {
+    if (spar_window_is_lent(window, id)) {
+        atomic_store_explicit(&slot_of(window, id)->holds, 0, memory_order_relaxed);
     }
 }
 

@@ -9,18 +9,22 @@
 typedef struct spar_window {
     _Alignas(128) _Atomic int64_t next;    /* The first match that no thread has taken. */
     _Alignas(128) _Atomic int64_t written; /* Only matches below this plus `slots` may start. */
-    _Atomic int64_t limit;                 /* The first match not to play. */
-    int64_t slots;                         /* A power of two. */
+    _Atomic int64_t fed;       /* Nor may any from here on, since it may yet come from redo.csv. */
+    _Atomic int64_t skip_from; /* Matches from here on are skipped, unless they come from there. */
+    _Atomic bool is_retiring;  /* The threads are to stop, and others to go back over `written`. */
+    _Atomic int64_t limit;     /* The first match not to play. */
+    int64_t slots;             /* A power of two. */
     size_t record_size;
     int64_t followed;     /* The first matches have slots of their own, with room for a course. */
     size_t followed_size; /* Of such a record. */
     size_t size;
     _Atomic bool *withdrawn; /* For each entrant. */
+    _Atomic bool *absent;    /* For each identity: its outage has lasted too long, */
+    _Atomic bool *isolated;  /* or its matches need processes of their own. */
 
     /* A window that borrows its matches from another machine's counts them in the order that they
      * came, here and in every `id` below but that of spar_window_record_size. */
-    int64_t *borrowed;    /* For each slot, the match's real number. NULL in any other window. */
-    _Atomic bool is_open; /* The limit may still rise. */
+    int64_t *borrowed; /* For each slot, the match's real number. NULL in any other window. */
     _Alignas(128) char memory[];
 } spar_window;
 
@@ -37,11 +41,21 @@ spar_record *spar_window_get(const spar_window *window, int64_t id);
 
 size_t spar_window_record_size(const spar_window *window, int64_t id);
 
-/* Whether one of the match's agents is withdrawn. */
-bool spar_window_skips(const spar_window *window, const spar_fixture *fixture);
+/* The first match that may not start yet. */
+static inline int64_t spar_window_end(const spar_window *window) {
+    int64_t end = window->written + window->slots;
+    int64_t fed = window->fed;
+    return end < fed ? end : fed;
+}
+
+/* Whether one of the match's agents is withdrawn or absent, or its time is past. */
+bool spar_window_skips(const spar_window *window, int64_t id, const spar_fixture *fixture);
+
+bool spar_window_isolates(const spar_window *window, const spar_fixture *fixture);
 
 /* Marks a match as another machine's to play, unless it is finished. */
 void spar_window_lend(spar_window *window, int64_t id);
+void spar_window_reclaim(spar_window *window, int64_t id);
 bool spar_window_is_lent(const spar_window *window, int64_t id);
 
 /* Adds matches, by their real numbers, behind those that it has. They must fit, and come later in

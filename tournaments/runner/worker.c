@@ -2,6 +2,7 @@
 
 #include <omp.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
@@ -42,6 +43,7 @@ static spar_player *player_for(spar_desk *desk, const spar_fixture *fixture, int
     spar_player **player = &desk->players[identity * SPAR_MAX_SEATS + seat];
     spar_error ignored;
     if (!*player) {
+        desk->lane->warm_ups |= 1;
         *player = spar_need(spar_player_new(agent, &ignored));
     }
     return spar_need(spar_player_bind(*player, agent, &ignored) ? *player : NULL);
@@ -52,7 +54,7 @@ static bool is_timed(int64_t seed_index) {
     return seed_index < 32 || seed_index % (seed_index < 4096 ? 64 : 4096) == 0;
 }
 
-void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
+void spar_desk_seat(spar_desk *desk, const spar_fixture *fixture) {
     spar_match *match = &desk->match;
     match->rules = fixture->venue->rules;
     match->seed = fixture->seed;
@@ -64,19 +66,39 @@ void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
     }
     spar_pulse_set(&desk->lane->pulse, SPAR_NOBODY);
     spar_lane_seat(desk->lane, match, desk->tournament->move_timeout);
+}
+
+void spar_desk_play(spar_desk *desk, const spar_fixture *fixture) {
+    spar_desk_seat(desk, fixture);
+    spar_match *match = &desk->match;
     if (fixture->id < desk->followed) {
         spar_follower_play(&desk->follower, match);
     } else {
         spar_match_play(match);
     }
+    if (desk->lane->warm_ups & 1) {
+        desk->lane->warm_ups++;
+    }
+    if (match->record->ending < 0) {
+        spar_lane_explain(desk->lane, match);
+    }
 }
 
-/* False once the match is past the limit. */
-static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
-    while (id < window->limit ? id >= window->written + window->slots : window->is_open) {
+/* Waits until the match may start. False if this thread is to stop instead. */
+static bool await_turn(const spar_window *window, int64_t id) {
+    while (!window->is_retiring) {
+        bool is_within_limit = id < window->limit;
+        /* A borrower's limit may still rise. */
+        if (is_within_limit ? id < spar_window_end(window) : !window->borrowed) {
+            return is_within_limit;
+        }
         spar_sleep(0.001);
     }
-    if (id >= window->limit) {
+    return false;
+}
+
+static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
+    if (!await_turn(window, id)) {
         return false;
     }
     /* It may be lent or finished already, from before a restart. The order of these tests matters:
@@ -90,10 +112,17 @@ static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
     spar_window_fixture(window, desk->tournament, id, &fixture);
     spar_pulse_set(&lane->pulse, SPAR_NOBODY);
     atomic_store_explicit(&lane->match, id, memory_order_relaxed);
-    if (spar_window_skips(window, &fixture)) {
+    if (spar_window_skips(window, id, &fixture)) {
         spar_record_skip(&lane->record, fixture.variant->rules);
+    } else if (spar_window_isolates(window, &fixture)) {
+        spar_lane_hand_over(lane, SPAR_HANDOVER_UNPLAYED);
+        return true;
     } else {
         spar_desk_play(desk, &fixture);
+        if (lane->record.ending < 0) {
+            spar_lane_hand_over(lane, SPAR_HANDOVER_FAULT);
+            return true;
+        }
     }
     spar_window_put(window, id, &lane->record);
     atomic_store_explicit(&lane->match, SPAR_IDLE, memory_order_release);
@@ -101,6 +130,7 @@ static bool play_into_window(spar_desk *desk, spar_window *window, int64_t id) {
 }
 
 static void play_thread(const spar_tournament *tournament, spar_window *window, spar_lane *lane) {
+    lane->thread = gettid();
     spar_desk desk;
     spar_desk_init(&desk, tournament, lane);
     desk.followed = spar_timeline_matches(tournament);

@@ -19,7 +19,10 @@ typedef struct spar_desk {
 void spar_desk_init(spar_desk *desk, const spar_tournament *tournament, spar_lane *lane);
 void spar_desk_free(spar_desk *desk);
 
-/* Plays a match into the lane's record. */
+/* Gives the desk's match the fixture's rules, seed and players. */
+void spar_desk_seat(spar_desk *desk, const spar_fixture *fixture);
+
+/* Does that, and plays it into the lane's record. */
 void spar_desk_play(spar_desk *desk, const spar_fixture *fixture);
 
 /* Plays the window's matches on an OpenMP thread for each lane, until its limit. */

@@ -11,6 +11,7 @@
 #include "core/error.h"
 #include "core/file.h"
 #include "core/json.h"
+#include "tournaments/system/lock.h"
 
 bool spar_write_all(int file, const void *bytes, size_t count) {
     const char *at = bytes;
@@ -43,6 +44,9 @@ void spar_write_behind(int file, int64_t before, int64_t after) {
 bool spar_file_replace(const char *path, const spar_text *content, spar_error *error) {
     if (content->failed) {
         return SPAR_FAIL_MEMORY(error);
+    }
+    if (!spar_lock_check(path, error)) {
+        return false;
     }
     /* A device or a pipe is written to, never replaced. */
     bool in_place = access(path, F_OK) == 0 && !spar_path_is_file(path);
@@ -126,6 +130,9 @@ bool spar_file_restore_line_ends(const char *path, spar_error *error) {
 }
 
 bool spar_folder_make(const char *path, spar_error *error) {
+    if (!spar_lock_check(path, error)) {
+        return false;
+    }
     spar_path part = spar_path_join(".", path);
     size_t length = strlen(part.text);
     for (size_t end = 1; end <= length; end++) {

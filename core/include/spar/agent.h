@@ -152,7 +152,8 @@ spar_action spar_player_plan_action(spar_player *player, const spar_state *state
 /* Plays a sample to the end at random. */
 void spar_player_playout(spar_player *player, spar_state *state);
 
-/* Adds a line to the reasons that --trace shows. It does nothing unless `tracing` is set. */
+/* Adds a line to the reasons that --trace shows. It does nothing unless `tracing` is set, or the
+ * player has failed: then a run keeps the lines with the fault. */
 void spar_player_note(spar_player *player, const char *format, ...) SPAR_PRINTF(2);
 
 /* Forfeits the match as SPAR_CRASH, SPAR_TIMEOUT or SPAR_ILLEGAL, or, for an interactive agent, as

@@ -18,6 +18,8 @@ static transfer *receives;
 
 static void open_link(int *rank, int *size) {
     MPI_Init(NULL, NULL);
+    /* A message to a rank that is lost must not end the others. */
+    MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
     MPI_Comm_rank(MPI_COMM_WORLD, rank);
     MPI_Comm_size(MPI_COMM_WORLD, size);
 }
@@ -112,4 +114,8 @@ static void close_link(void) {
     MPI_Finalize();
 }
 
-const spar_link spar_mpi_link = {open_link, send_to, receive, is_sending, close_link};
+static void abort_job(int status) {
+    MPI_Abort(MPI_COMM_WORLD, status);
+}
+
+const spar_link spar_mpi_link = {open_link, send_to, receive, is_sending, close_link, abort_job};

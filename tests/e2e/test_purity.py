@@ -1,0 +1,224 @@
+"""Agents and games that break the promise that a match depends on its seed alone."""
+
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+from harness import plugin, read_csv, wait_for
+
+RUN = ("run", "config.json", "--out", "out")
+# It reads its model from a file that no fingerprint covers.
+BOT = """
+import json, random, sys
+mode, limit, matches = sys.argv[1], int(open("../models/limit").read()), 0
+for line in sys.stdin:
+    message = json.loads(line)
+    matches += message["type"] == "start"
+    if message["type"] == "hello":
+        print('{"ready": true}', flush=True)
+    elif message["type"] == "act":
+        drift = {"pure": 0, "learns": matches % 7, "dice": random.randrange(12)}[mode]
+        rolls = message["features"]["at_stake"] < limit + drift
+        print(json.dumps({"action": message["legal"][0 if rolls else -1]}), flush=True)
+"""
+
+
+def field(fault, seeds=40, **options):
+    suspect = {"name": "suspect", "type": "faulty", "options": {"fault": fault, **options}}
+    agents = ["hold20", suspect, {"name": "twin", "type": "faulty"}]
+    config = {"game": "pig", "params": {"target": 30}, "plugins": [plugin("faulty")]}
+    return {**config, "agents": agents, "seeds": seeds}
+
+
+def with_bot(spar, mode, limit=12):
+    spar.write("bots/bot.py", BOT)
+    spar.write("models/limit", str(limit))
+    command = [sys.executable, "-S", "bot.py", mode]
+    spar.write("bots/mine.json", {"name": "mine", "type": "external", "options": {"command": command}})
+    return {"game": "pig", "params": {"target": 40}, "agents": ["@bots/mine.json", "hold20"]}
+
+
+def record(folder):
+    return [(folder / name).read_bytes() for name in ("matches.csv", "timeline.csv")]
+
+
+def manifest(folder):
+    return json.loads((folder / "run.json").read_text())
+
+
+def impure(folder):
+    return {row["agent"]: row for row in manifest(folder)["progress"]["checks"]["impure"]}
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        pytest.param("scratch", "static variables", marks=pytest.mark.plain),
+        ("settings", "settings"),
+        ("carry", "carries something"),
+    ],
+)
+def test_an_agent_that_shares_state_is_named_isolated_and_played_again(
+    spar, fault, reason, threads
+):
+    done = spar("run", spar.write("c.json", field(fault)), "--out", "out", "--threads", threads)
+    out = spar.folder / "out"
+    assert "the agent 'suspect'" in done.stderr
+    assert list(impure(out)) == ["suspect"]
+    assert reason in impure(out)["suspect"]["reason"]
+    assert manifest(out)["repeatable"]
+    assert record(out) == record(spar.run(field(fault), "--isolate", out="alone"))
+    assert not (out / "redo.csv").exists()
+
+
+def test_only_the_isolated_agents_rows_are_played_again(spar):
+    config = field("carry", seeds=500)
+    config["agents"][2]["options"] = {"log": True}
+    config["lineups"] = [["suspect", "hold20"], ["twin", "hold20"], ["hold20", "twin"]]
+    out = spar.run(config, "--threads", 1)
+    assert list(impure(out)) == ["suspect"]
+    # The checks play some of its 1,000 matches again, and a second pass would play them all.
+    assert 1000 <= (spar.folder / "started").stat().st_size < 1500
+
+
+def test_a_drift_that_sets_in_late_is_found_by_its_rows(spar):
+    config = {**field("late", seeds=1500), "lineups": [["suspect", "hold20"]]}
+    out = spar.run(config, "--threads", 1)
+    assert "played again alone" in impure(out)["suspect"]["reason"]
+    sound = {**field("none", seeds=1500), "lineups": config["lineups"]}
+    assert record(out) == record(spar.run(sound, out="sound"))
+
+
+@pytest.mark.plain
+def test_a_game_with_a_static_variable_is_isolated(spar):
+    config = {"game": "broken", "plugins": [plugin("broken")], "agents": ["random"], "seeds": 50}
+    config["params"] = {"flaw": "shared_scratch"}
+    out = spar.run(config)
+    assert list(impure(out)) == [None]
+    assert record(out) == record(spar.run(config, "--isolate", out="alone"))
+
+
+@pytest.mark.parametrize("fault", ["none", "table"])
+def test_sound_agents_are_checked_and_left_alone(spar, fault):
+    config = field(fault)
+    config["agents"] += ["mcts:iterations=5", "uct:iterations=5"]
+    checks = manifest(spar.run(config))["progress"]["checks"]
+    assert checks["rows"] > 0
+    assert checks["impure"] == []
+
+
+def test_an_agent_that_reads_the_clock_makes_the_run_unrepeatable(spar):
+    done = spar("run", spar.write("c.json", field("clock")), "--out", "out")
+    assert "the agent 'suspect' plays a seed differently each time" in done.stdout
+    assert not manifest(spar.folder / "out")["repeatable"]
+    spar("run", "c.json", "--out", "out", "--seeds", 50)
+    assert not manifest(spar.folder / "out")["repeatable"]
+    assert not (spar.folder / "out.1").exists()
+
+
+def test_a_continued_run_keeps_the_isolation(spar):
+    spar.run(field("carry"), "--seeds", 10)
+    done = spar(*RUN)
+    assert "now gets a process" not in done.stderr
+    assert record(spar.folder / "out") == record(spar.run(field("carry"), out="whole"))
+
+
+def test_a_run_killed_while_it_plays_rows_again_ends_right(spar):
+    config = {**field("late", seeds=2500), "lineups": [["suspect", "hold20"], ["twin", "hold20"]]}
+    spar.write("config.json", config)
+    process = spar.start(*RUN, "--threads", 1)
+    out = spar.folder / "out"
+    wait_for(lambda: (out / "redo.csv").exists(), "rows to be played again")
+    process.kill()
+    process.communicate()
+    assert not manifest(out)["progress"]["finished"]
+    spar(*RUN, "--seeds", 1)
+    seeds = manifest(out)["progress"]["seeds"]
+    sound = {**config, "agents": field("none")["agents"], "seeds": seeds}
+    assert seeds > 500
+    assert record(out) == record(spar.run(sound, out="sound"))
+    assert not (out / "redo.csv").exists()
+
+
+@pytest.mark.plain
+def test_a_write_to_the_rules_costs_the_writer_its_match_and_changes_no_other(spar):
+    sound = read_csv(spar.run(field("none", seeds=2), out="sound") / "matches.csv")
+    out = spar.run(field("corrupt", seeds=2), "--threads", 1)
+    for row, before in zip(read_csv(out / "matches.csv"), sound, strict=True):
+        if row["agent"] == "suspect":
+            assert row["status"] == "crash"
+        elif row["opponent"] != "suspect":
+            assert row == before
+    reasons = {row["reason"] for row in read_csv(out / "faults.csv")}
+    assert reasons == {"it wrote to the rules, which are read-only"}
+
+
+@pytest.mark.plain
+def test_a_leak_does_not_grow_the_worker_without_bound(spar):
+    config = {**field("leak", seeds=500), "lineups": [["suspect", "twin"]]}
+    measure = (
+        "import resource, subprocess, sys\n"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)\n"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = spar.command("run", spar.write("c.json", config), "--out", "out", "--threads", 1)
+    peak = subprocess.check_output([sys.executable, "-c", measure, *command], cwd=spar.folder)
+    out = spar.folder / "out"
+    rows = read_csv(out / "matches.csv")
+    leaked = 256 * sum(int(row["decisions"]) for row in rows if row["agent"] == "suspect")
+    assert int(peak) < 700_000 < leaked / 2
+    assert not impure(out)
+    assert record(out) == record(spar.run({**config, "agents": field("none")["agents"]}, out="b"))
+
+
+def test_a_bot_that_learns_between_matches_gets_a_process_for_each(spar):
+    config = {**with_bot(spar, "learns"), "seeds": 6}
+    out = spar.run(config)
+    assert impure(out)["mine"]["isolated"]
+    assert record(out) == record(spar.run(config, "--isolate", out="alone"))
+
+
+def test_a_bot_with_dice_of_its_own_makes_the_run_unrepeatable(spar):
+    out = spar.run({**with_bot(spar, "dice"), "seeds": 20})
+    assert manifest(out)["unrepeatable_because"] == [
+        "the agent 'mine' plays a seed differently each time"
+    ]
+
+
+def test_a_changed_model_file_moves_a_finished_run_aside(spar):
+    config = {**with_bot(spar, "pure"), "seeds": 10}
+    before = record(spar.run(config))
+    assert "holds 20 matches already" in spar(*RUN).stderr
+    spar.write("models/limit", "3")
+    done = spar(*RUN, "--seeds", 15)
+    assert "the agent 'mine' no longer plays match" in done.stderr
+    assert record(spar.folder / "out.1") == before
+    assert record(spar.folder / "out") == record(spar.run(config, "--seeds", 15, out="clean"))
+
+
+def test_a_changed_model_file_does_not_continue_an_unfinished_run(spar):
+    spar.write("config.json", {**with_bot(spar, "pure"), "seeds": 10**6})
+    process = spar.start(*RUN)
+    rows = spar.folder / "out/matches.csv"
+    wait_for(lambda: rows.exists() and rows.stat().st_size > 5000, "some rows")
+    process.send_signal(signal.SIGTERM)
+    process.communicate()
+    before = rows.read_bytes()
+    spar.write("models/limit", "3")
+    assert "the agent 'mine' no longer plays match" in spar.refusal(*RUN)
+    assert rows.read_bytes() == before
+
+
+@pytest.mark.parametrize("command", ["audit", "tune"])
+def test_a_study_isolates_an_agent_once_for_all_its_runs(spar, command):
+    config = field("carry", seeds=20)
+    budget = ("--for", "3s")
+    if command == "tune":
+        target = {"name": "long", "of": "mean(ticks)", "value": 9, "tolerance": 5}
+        config["tune"] = {"params": {"target": {"min": 20, "max": 40}}, "targets": [target]}
+    process = spar.start(command, spar.write("c.json", config), *budget, "--out", "out")
+    errors = process.communicate(timeout=150)[1]
+    assert errors.count("the agent 'suspect'") == 1, errors

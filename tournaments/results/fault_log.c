@@ -1,0 +1,93 @@
+#include "tournaments/results/fault_log.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "core/encoding.h"
+#include "core/text.h"
+#include "tournaments/results/cells.h"
+#include "tournaments/system/disk.h"
+
+#define HEADER "match_id,seat,agent,status,recurred,reason,stderr\n"
+
+void spar_output_append(char output[SPAR_FAULT_OUTPUT_BYTES + 1], const char *bytes, size_t count) {
+    size_t added = count < SPAR_FAULT_OUTPUT_BYTES ? count : SPAR_FAULT_OUTPUT_BYTES;
+    size_t length = strlen(output);
+    size_t room = SPAR_FAULT_OUTPUT_BYTES - added;
+    size_t kept = length < room ? length : room;
+    memmove(output, output + length - kept, kept);
+    for (size_t i = 0; i < added; i++) {
+        char byte = bytes[count - added + i];
+        output[kept + i] = byte ? byte : ' ';
+    }
+    output[kept + added] = '\0';
+}
+
+/* A program may print any bytes, and a table's reader needs text. */
+static void add_printable(spar_text *rows, const char *bytes) {
+    spar_text clean = {0};
+    while (*bytes) {
+        size_t length = strcspn(bytes, "\n");
+        bool is_utf8 = spar_is_utf8(bytes, length);
+        for (size_t i = 0; i < length; i++) {
+            unsigned char byte = (unsigned char)bytes[i];
+            bool is_control = (byte < ' ' && byte != '\t') || byte == 0x7f;
+            char shown = byte >= 0x80 && !is_utf8 ? '?' : (char)byte;
+            spar_text_append(&clean, is_control ? " " : &shown, 1);
+        }
+        bytes += length + (bytes[length] != '\0');
+        spar_text_append(&clean, "\n", *bytes != '\0');
+    }
+    spar_text_add(rows, ",");
+    spar_cell_text(rows, spar_text_string(&clean));
+    spar_text_free(&clean);
+}
+
+void spar_fault_log_add(spar_text *rows, const spar_fixture *fixture, const spar_fault *fault,
+                        bool recurred) {
+    spar_text_add(rows, "%" PRId64 ",", fixture->id);
+    if (fault->seat == SPAR_NOBODY) {
+        spar_text_add(rows, ",-");
+    } else {
+        spar_text_add(rows, "%d,", fault->seat);
+        spar_cell_text(rows, spar_fixture_entrant(fixture, fault->seat)->name);
+    }
+    spar_text_add(rows, ",%s,%s", spar_status_name(fault->status), recurred ? "TRUE" : "FALSE");
+    add_printable(rows, fault->why.message);
+    add_printable(rows, fault->output);
+    spar_text_add(rows, "\n");
+}
+
+void spar_fault_log_read(spar_text *rows, const char *folder) {
+    spar_text bytes = {0};
+    spar_error ignored;
+    spar_file_read_bytes(spar_path_join(folder, SPAR_FAULTS_FILE).text, SIZE_MAX / 2, &bytes,
+                         &ignored);
+    const char *header_end = strchr(spar_text_string(&bytes), '\n');
+    spar_text_add(rows, "%s", header_end ? header_end + 1 : "");
+    spar_text_free(&bytes);
+}
+
+bool spar_fault_log_flush(spar_text *rows, const char *folder, spar_error *error) {
+    if (!rows->length) {
+        return true;
+    }
+    spar_path path = spar_path_join(folder, SPAR_FAULTS_FILE);
+    int file = open(path.text, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    off_t whole = file < 0 ? -1 : lseek(file, 0, SEEK_END);
+    bool ok = whole >= 0 && spar_write_all(file, HEADER, whole ? 0 : strlen(HEADER)) &&
+              spar_write_all(file, rows->data, rows->length);
+    if (!ok) {
+        spar_error_set(error, "%s: cannot write: %s", path.text, strerror(errno));
+    }
+    if (!ok && whole >= 0 && ftruncate(file, whole) != 0) {
+        spar_error_set(error, "%s, and its last row is torn", error->message);
+    }
+    if (file >= 0) {
+        close(file);
+    }
+    spar_text_clear(rows);
+    return ok;
+}

@@ -1,0 +1,118 @@
+#include "tournaments/results/purity.h"
+
+#include "core/json.h"
+#include "tournaments/results/json_rows.h"
+#include "tournaments/system/system.h"
+
+void spar_purity_init(spar_purity *purity, const spar_tournament *tournament) {
+    *purity = (spar_purity){.game = tournament->identity_count};
+    purity->parties = spar_take(&purity->pool, (size_t)purity->game + 1, sizeof(spar_party));
+    for (int v = tournament->variant_count - 1; v >= 0; v--) {
+        const spar_variant *variant = &tournament->variants[v];
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            purity->parties[variant->entrants[i].identity].entrant = &variant->entrants[i];
+        }
+    }
+}
+
+void spar_purity_free(spar_purity *purity) {
+    spar_pool_free(&purity->pool);
+}
+
+void spar_purity_isolate(spar_purity *purity, int party, const char *reason) {
+    spar_party *own = &purity->parties[party];
+    own->is_isolated = true;
+    if (!own->is_unrepeatable) {
+        own->reason = spar_need(spar_pool_copy(&purity->pool, reason));
+    }
+}
+
+void spar_purity_doubt(spar_purity *purity, int party, const char *reason) {
+    purity->parties[party].is_unrepeatable = purity->any_unrepeatable = true;
+    purity->parties[party].reason = spar_need(spar_pool_copy(&purity->pool, reason));
+}
+
+static const spar_party *party_in(const spar_purity *purity, const spar_fixture *fixture,
+                                  int seat) {
+    return &purity->parties[spar_fixture_entrant(fixture, seat)->identity];
+}
+
+bool spar_purity_doubts(const spar_purity *purity, const spar_fixture *fixture) {
+    bool doubts = purity->parties[purity->game].is_unrepeatable;
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        doubts |= party_in(purity, fixture, seat)->is_unrepeatable;
+    }
+    return doubts;
+}
+
+bool spar_purity_is_stale(const spar_purity *purity, const spar_fixture *fixture,
+                          const spar_record *record) {
+    int culprit = spar_record_culprit(record);
+    bool is_stale = purity->parties[purity->game].staleness == SPAR_ROWS_STALE;
+    for (int seat = 0; seat < record->seats; seat++) {
+        spar_staleness own = party_in(purity, fixture, seat)->staleness;
+        is_stale |= own == SPAR_ROWS_STALE || (own == SPAR_FAULTS_STALE && seat == culprit);
+    }
+    return is_stale;
+}
+
+spar_error spar_party_describe(const spar_party *party) {
+    spar_error text;
+    spar_error_set(&text, "the game");
+    if (party->entrant) {
+        spar_error_set(&text, "the agent '%s'", party->entrant->name);
+    }
+    if (party->reason) {
+        spar_error_set(&text, "%s %s", text.message, party->reason);
+    }
+    return text;
+}
+
+json_t *spar_purity_describe(const spar_purity *purity) {
+    json_t *impure = json_array();
+    for (const spar_party *own = purity->parties; own <= purity->parties + purity->game; own++) {
+        if (own->reason) {
+            const char *name = own->entrant ? own->entrant->name : NULL;
+            json_array_append_new(
+                impure, json_pack("{ss?,sb,sb,ss,so*}", "agent", name, "isolated", own->is_isolated,
+                                  "repeatable", !own->is_unrepeatable, "reason", own->reason,
+                                  "stale", own->staleness == SPAR_ROWS_STALE ? json_true() : NULL));
+        }
+    }
+    return spar_need(
+        json_pack("{sI,so}", "rows", (json_int_t)purity->rows_checked, "impure", impure));
+}
+
+static bool is_named(const spar_purity *purity, int party, const json_t *found) {
+    const spar_entrant *entrant = purity->parties[party].entrant;
+    if (party == purity->game) {
+        return json_is_null(json_object_get(found, "agent"));
+    }
+    return entrant && spar_json_says(found, "agent", entrant->name);
+}
+
+bool spar_purity_add(spar_purity *purity, const json_t *checks) {
+    purity->rows_checked += spar_json_get_integer(checks, "rows");
+    bool any_stale = false;
+    size_t index;
+    const json_t *found;
+    json_array_foreach(json_object_get(checks, "impure"), index, found) {
+        const char *reason = spar_json_get_string(found, "reason");
+        for (int party = 0; party <= purity->game; party++) {
+            if (!is_named(purity, party, found)) {
+                continue;
+            }
+            if (json_is_true(json_object_get(found, "isolated"))) {
+                spar_purity_isolate(purity, party, reason);
+            }
+            if (json_is_false(json_object_get(found, "repeatable"))) {
+                spar_purity_doubt(purity, party, reason);
+            }
+            if (json_is_true(json_object_get(found, "stale"))) {
+                purity->parties[party].staleness = SPAR_ROWS_STALE;
+                any_stale = true;
+            }
+        }
+    }
+    return any_stale;
+}

@@ -1,0 +1,172 @@
+#include "tournaments/results/redo.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/text.h"
+#include "tournaments/results/outline.h"
+#include "tournaments/results/timeline.h"
+#include "tournaments/system/disk.h"
+#include "tournaments/system/system.h"
+
+typedef struct rewriting {
+    spar_redo *redo;
+    const spar_tournament *tournament;
+    const spar_layout *layout;
+    const spar_purity *purity;
+    FILE *out;
+    int64_t written;
+} rewriting;
+
+static size_t course_length(const spar_rules *rules) {
+    return (SPAR_TENTHS + 1) * spar_point_offset(rules, rules->seats);
+}
+
+/* Turns the timeline's rows of a match back into the points that they were written from. */
+static void keep_course(void *context, const spar_course *course) {
+    const rewriting *job = context;
+    const spar_fixture *fixture = &course->fixture;
+    if (fixture->id >= spar_timeline_matches(job->tournament)) {
+        return;
+    }
+    const spar_rules *rules = fixture->venue->rules;
+    const int *places = job->layout->variants[fixture->variant->number].values;
+    double lead_unit = spar_rules_find_role(rules, "lead", SPAR_METRICS) >= 0 ? 1 : SPAR_ONE;
+    int64_t *point = spar_take(&job->redo->pool, course_length(rules), sizeof *point);
+    job->redo->courses[fixture->id] = point;
+    for (int tenth = 0; tenth <= SPAR_TENTHS; tenth++) {
+        point[0] = course->ticks[tenth];
+        for (int seat = 0; seat < rules->seats; seat++) {
+            int64_t *own = point + spar_point_offset(rules, seat);
+            const double *metrics =
+                course->metrics + (seat * (SPAR_TENTHS + 1) + tenth) * course->metric_count;
+            own[0] = course->has_lead ? llround(course->leads[tenth][seat] * lead_unit) : 0;
+            for (int column = 0; column < course->metric_count; column++) {
+                if (places[column] >= 0) {
+                    own[1 + places[column]] = llround(metrics[column]);
+                }
+            }
+        }
+        point += spar_point_offset(rules, rules->seats);
+    }
+}
+
+/* Copies those of a file's matches that are not written yet. */
+static void copy_matches(rewriting *job, FILE *file) {
+    spar_cursor cursor;
+    spar_fixture fixture;
+    spar_text rows = {0};
+    spar_record *record = spar_new(1, job->tournament->record_size);
+    bool is_sound = spar_cursor_open(&cursor, job->tournament, job->layout, file);
+    for (int64_t place = 0; is_sound && spar_cursor_next(&cursor, &fixture, record); place++) {
+        if (place < job->written) {
+            continue;
+        }
+        if (spar_purity_is_stale(job->purity, &fixture, record)) {
+            spar_record_skip(record, fixture.variant->rules);
+        }
+        spar_text_clear(&rows);
+        spar_rows_write(job->layout, &fixture, record, &rows);
+        fwrite(rows.data, 1, rows.length, job->out);
+        job->written++;
+    }
+    spar_cursor_close(&cursor);
+    spar_text_free(&rows);
+    free(record);
+}
+
+static bool copy_file(rewriting *job, const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
+    copy_matches(job, file);
+    bool ok = !ferror(file);
+    fclose(file);
+    return ok;
+}
+
+bool spar_redo_write(spar_redo *redo, const spar_tournament *tournament, const spar_layout *layout,
+                     const spar_purity *purity, const char *folder, spar_error *error) {
+    spar_path path = spar_path_join(folder, SPAR_REDO_FILE);
+    spar_path draft = spar_path_join(folder, SPAR_REDO_FILE SPAR_DRAFT_SUFFIX);
+    rewriting job = {redo, tournament, layout, purity, fopen(draft.text, "wbe")};
+    bool ok = job.out && fwrite(layout->header.bytes, layout->header.size, 1, job.out) == 1 &&
+              copy_file(&job, spar_path_join(folder, SPAR_MATCHES_FILE).text) &&
+              (!redo->matches || copy_file(&job, path.text)) && fflush(job.out) == 0 &&
+              !ferror(job.out) && fdatasync(fileno(job.out)) == 0 &&
+              rename(draft.text, path.text) == 0;
+    if (!ok) {
+        spar_error_set(error, "%s: cannot write: %s", path.text, strerror(errno));
+        unlink(draft.text);
+    }
+    if (job.out) {
+        fclose(job.out);
+    }
+    if (!redo->courses) {
+        size_t followed = (size_t)spar_timeline_matches(tournament);
+        redo->courses = spar_take(&redo->pool, followed, sizeof *redo->courses);
+    }
+    spar_timeline_read(tournament, layout, folder, keep_course, &job);
+    return ok;
+}
+
+static void close_file(spar_redo *redo) {
+    if (redo->cursor.file) {
+        fclose(redo->cursor.file);
+        spar_cursor_close(&redo->cursor);
+    }
+    redo->cursor = (spar_cursor){0};
+    redo->matches = 0;
+}
+
+/* Opens the file anew, and returns how many of its first `most` matches it passed. */
+static int64_t pass_matches(spar_redo *redo, const spar_tournament *tournament,
+                            const spar_layout *layout, const char *path, int64_t most) {
+    close_file(redo);
+    FILE *file = fopen(path, "rbe");
+    if (!file || !spar_cursor_open(&redo->cursor, tournament, layout, file)) {
+        return 0;
+    }
+    int64_t count = 0;
+    spar_fixture fixture;
+    while (count < most && spar_cursor_next(&redo->cursor, &fixture, redo->record)) {
+        count++;
+    }
+    return count;
+}
+
+void spar_redo_open(spar_redo *redo, const spar_tournament *tournament, const spar_layout *layout,
+                    const char *folder, int64_t played) {
+    spar_path path = spar_path_join(folder, SPAR_REDO_FILE);
+    redo->record = spar_take(&redo->pool, 1, spar_timeline_record_size(tournament));
+    int64_t matches = pass_matches(redo, tournament, layout, path.text, INT64_MAX);
+    pass_matches(redo, tournament, layout, path.text, played);
+    redo->matches = matches;
+}
+
+const spar_record *spar_redo_next(spar_redo *redo) {
+    spar_fixture fixture;
+    spar_record *record = redo->record;
+    if (!spar_cursor_next(&redo->cursor, &fixture, record) || record->ending == SPAR_END_SKIPPED) {
+        return NULL;
+    }
+    if (record->ending < 0 || fixture.id >= spar_timeline_matches(redo->cursor.tournament)) {
+        return record;
+    }
+    /* Courses are kept in memory only. After a kill, playing the match gives its course again. */
+    const int64_t *course = redo->courses ? redo->courses[fixture.id] : NULL;
+    if (!course) {
+        return NULL;
+    }
+    memcpy(spar_record_course(record), course,
+           course_length(fixture.variant->rules) * sizeof *course);
+    return record;
+}
+
+void spar_redo_close(spar_redo *redo) {
+    close_file(redo);
+    spar_pool_free(&redo->pool);
+    *redo = (spar_redo){0};
+}

@@ -1,0 +1,131 @@
+#include "tournaments/runner/remedy.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "core/json.h"
+#include "core/text.h"
+#include "tournaments/runner/history.h"
+
+static const char *const reasons[] = {
+    [SPAR_WRITES_STATICS] = "writes to static variables or settings, which all matches share",
+    [SPAR_CARRIES_STATE] = "carries something from one match to the next",
+    [SPAR_UNREPEATABLE] = "plays a seed differently each time",
+    [SPAR_ROW_DIFFERS] = "was in a match that went otherwise when it was played again alone",
+};
+
+/* A row alone does not show who strayed, so suspicion falls on what spar did not bring. */
+static spar_culprits suspects_of(const spar_spot_check *check) {
+    if (check->culprits) {
+        return check->culprits;
+    }
+    int seats = check->fixture.variant->schedule.seats;
+    spar_culprits foreign = 0;
+    for (int seat = 0; seat < seats; seat++) {
+        const spar_agent *agent = *spar_fixture_agent(&check->fixture, seat);
+        if (!agent->type.module || spar_agent_is_external(agent)) {
+            foreign |= UINT32_C(1) << seat;
+        }
+    }
+    if (foreign) {
+        return foreign;
+    }
+    return check->results->tournament->game->is_bundled ? (UINT32_C(1) << seats) - 1
+                                                        : SPAR_GAME_CULPRIT;
+}
+
+/* Lists each culprit's position among the parties once, and returns how many there are. */
+static int list_parties(const spar_spot_check *check, int parties[SPAR_MAX_SEATS + 1]) {
+    spar_culprits culprits = suspects_of(check);
+    int count = 0;
+    for (int seat = 0; seat < check->fixture.variant->schedule.seats; seat++) {
+        if (culprits >> seat & 1) {
+            count = spar_tags_add(parties, count,
+                                  spar_fixture_entrant(&check->fixture, seat)->identity);
+        }
+    }
+    if (culprits & SPAR_GAME_CULPRIT) {
+        parties[count++] = check->results->purity.game;
+    }
+    return count;
+}
+
+static void isolate(spar_results *results, int index, const char *reason) {
+    spar_party *party = &results->purity.parties[index];
+    spar_purity_isolate(&results->purity, index, reason);
+    party->staleness = SPAR_ROWS_STALE;
+    results->wants_redo = true;
+    fprintf(stderr,
+            "spar: %s. Each of its matches now gets a process of its own, and those so far are "
+            "played again\n",
+            spar_party_describe(party).message);
+}
+
+static void doubt(spar_results *results, int index) {
+    const spar_party *party = &results->purity.parties[index];
+    spar_purity_doubt(&results->purity, index, reasons[SPAR_UNREPEATABLE]);
+    /* Its rows may say that they used no chance, and so would count as exact. A program's never
+     * do, since it is handed a seed. */
+    results->wants_redo |= !party->entrant || !spar_agent_is_external(party->entrant->agent);
+    if (results->is_folderless) {
+        fprintf(stderr, "spar: %s\n", spar_party_describe(party).message);
+    }
+}
+
+void spar_remedy_apply(const spar_spot_check *check, bool isolates_all) {
+    if (check->diagnosis == SPAR_SOUND || check->diagnosis == SPAR_ROW_FAULTS) {
+        return;
+    }
+    spar_results *results = check->results;
+    const spar_purity *purity = &results->purity;
+    int parties[SPAR_MAX_SEATS + 1];
+    for (int i = 0, count = list_parties(check, parties); i < count; i++) {
+        const spar_party *party = &purity->parties[parties[i]];
+        bool is_isolated =
+            isolates_all || party->is_isolated || purity->parties[purity->game].is_isolated;
+        if (check->diagnosis == SPAR_UNREPEATABLE || is_isolated) {
+            doubt(results, parties[i]);
+        } else {
+            isolate(results, parties[i], reasons[check->diagnosis]);
+        }
+        spar_history_keep(results->tournament, party);
+    }
+}
+
+bool spar_remedy_is_change(const spar_spot_check *check, spar_error *difference) {
+    const json_t *progress = json_object_get(check->results->folder.previous, "progress");
+    spar_fault fault;
+    bool now_fails = check->diagnosis == SPAR_ROW_FAULTS && spar_solo_fault(&check->solo, &fault) &&
+                     fault.status != SPAR_TIMEOUT && !fault.did_not_start &&
+                     spar_inspection_record(check->inspection, 0)->seats;
+    /* An unfinished run may just not have come to notice it, and its night must not be lost. */
+    bool now_varies = check->diagnosis == SPAR_UNREPEATABLE &&
+                      json_is_true(json_object_get(progress, "finished"));
+    if (!now_fails && !now_varies && check->diagnosis != SPAR_ROW_DIFFERS) {
+        return false;
+    }
+    spar_text names = {0};
+    int parties[SPAR_MAX_SEATS + 1];
+    for (int i = 0, count = list_parties(check, parties); i < count; i++) {
+        spar_party bare = {check->results->purity.parties[parties[i]].entrant};
+        spar_text_add(&names, "%s%s", i ? " or " : "", spar_party_describe(&bare).message);
+    }
+    spar_error_set(difference,
+                   "%s no longer plays match %" PRId64 " as it did, so something that it reads has "
+                   "changed",
+                   spar_text_string(&names), check->fixture.id);
+    spar_text_free(&names);
+    return true;
+}
+
+void spar_remedy_mended_fault(spar_results *results, int identity) {
+    spar_party *party = &results->purity.parties[identity];
+    if (party->staleness == SPAR_ROWS_STAND) {
+        party->staleness = SPAR_FAULTS_STALE;
+    }
+    results->wants_redo = true;
+    fprintf(stderr,
+            "spar: the last fault of the agent '%s' no longer recurs, so the matches that it "
+            "forfeited are played again\n",
+            party->entrant->name);
+}

@@ -1,0 +1,22 @@
+/* Catches writes to the memory that all matches in a process share: the static variables of a
+ * match's game and agents, and the agents' settings. The variables' pages are made read-only, so
+ * even a write that leaves the value as it was is seen. Only for a child with one thread. */
+#ifndef SPAR_STATICS_H
+#define SPAR_STATICS_H
+
+#include "core/match.h"
+
+/* A bit for each seat, and this one. */
+typedef uint32_t spar_culprits;
+#define SPAR_GAME_CULPRIT (UINT32_C(1) << SPAR_MAX_SEATS)
+
+/* For a match that has its players. `pulse` tells whose code is running. */
+void spar_statics_watch(const spar_match *match, const spar_pulse *pulse);
+
+/* A write is let through, and so are others until this is called. Call it between decisions. */
+void spar_statics_rearm(void);
+
+/* Ends the watch, and returns who wrote. */
+spar_culprits spar_statics_stop(void);
+
+#endif

@@ -1,0 +1,273 @@
+#include "tournaments/runner/verifier.h"
+
+#include <stdlib.h>
+
+#include "tournaments/runner/history.h"
+#include "tournaments/runner/remedy.h"
+#include "tournaments/runner/row_choice.h"
+
+/* Of the threads' time during a run, and of the clock's once more at its end. */
+#define TIME_SHARE 0.01
+/* However short the run, a check may play this long. Another program's time is the clock's. */
+#define LEAST_SECONDS 0.02
+#define LEAST_EXTERNAL_SECONDS 0.25
+#define STORED_SECONDS 1.0
+/* Starting a program costs more than a short run can spare twice, so that waits for the end. */
+#define EXTERNAL_DELAY_SECONDS 10.0
+#define OUTAGE_SECONDS 30.0
+#define LOOK_SECONDS 0.02
+enum { PLAYS_IN_A_CHECK = 3, MOST_OWED_BY_CODE = 8, ISOLATED_CHECKS = 4 };
+
+/* Seconds that checks may still take. It lasts from run to run, since a study's runs are short. */
+static double credit;
+
+void spar_verifier_init(spar_verifier *verifier, spar_results *results,
+                        const spar_run_options *options) {
+    spar_purity *purity = &results->purity;
+    *verifier = (spar_verifier){results,
+                                options,
+                                .agents = spar_new((size_t)purity->game, sizeof *verifier->agents),
+                                .began = spar_now(),
+                                .first_match = results->matches,
+                                .next_outage_try = INFINITY};
+    spar_spot_check_init(&verifier->check, results);
+    spar_history_recall(results->tournament, purity);
+    for (int i = 0; i < purity->game; i++) {
+        if (purity->parties[i].entrant) {
+            verifier->agents[i].count = spar_history_count(&purity->parties[i], SPAR_CHECKED);
+        }
+    }
+}
+
+void spar_verifier_free(spar_verifier *verifier) {
+    spar_spot_check_free(&verifier->check);
+    free(verifier->agents);
+}
+
+static const spar_party *party_of(const spar_verifier *self, int identity) {
+    return &self->results->purity.parties[identity];
+}
+
+static bool is_external(const spar_verifier *self, int identity) {
+    return spar_agent_is_external(party_of(self, identity)->entrant->agent);
+}
+
+static void start(spar_verifier *self, spar_check_kind kind, int subject) {
+    self->kind = kind;
+    self->subject = subject;
+    spar_spot_check_start(&self->check);
+}
+
+static void start_match(spar_verifier *self, spar_check_kind kind, int subject, int64_t id) {
+    self->check.inspection->plan = (spar_inspection_plan){.first_seconds = INFINITY};
+    spar_inspection_add(self->check.inspection, id, NULL);
+    start(self, kind, subject);
+}
+
+/* A first row gets `seconds`, unless it is to be played whole, and so do the others together. */
+static bool start_rows(spar_verifier *self, int identity, double seconds, bool is_whole) {
+    spar_inspection *inspection = self->check.inspection;
+    /* Another program can change at any time, and then only an old row shows that. */
+    bool takes_checked = self->phase == SPAR_AFTER_RUN && is_external(self, identity);
+    spar_row_grade grade = spar_choose_rows(self->results, identity, self->options->isolate,
+                                            takes_checked, inspection);
+    int count = self->agents[identity].count;
+    if (grade == SPAR_NO_ROWS ||
+        (grade == SPAR_ROWS_UNREPEATABLE && (count || is_external(self, identity)))) {
+        return false;
+    }
+    spar_fixture first;
+    spar_tournament_fixture(self->results->tournament, inspection->plan.ids[0], &first);
+    for (int seat = 0; seat < first.variant->schedule.seats; seat++) {
+        int other = spar_fixture_entrant(&first, seat)->identity;
+        seconds = fmax(seconds, is_external(self, other) ? LEAST_EXTERNAL_SECONDS : LEAST_SECONDS);
+        self->agents[other].count++;
+        spar_history_note(party_of(self, other), SPAR_CHECKED);
+        /* In a field of two, this one check is about both. */
+        self->agents[other].is_done |=
+            self->phase == SPAR_AFTER_RUN &&
+            (!is_external(self, other) || self->results->purity.game <= 2);
+    }
+    inspection->plan.first_seconds = is_whole ? INFINITY : seconds;
+    inspection->plan.other_seconds = seconds;
+    start(self, SPAR_CHECK_ROWS, identity);
+    return true;
+}
+
+static bool may_redo(const spar_verifier *self) {
+    return spar_now() < self->options->deadline;
+}
+
+/* An agent's first check is cut to fit the credit. Later ones wait until whole matches fit. */
+static void start_spot_check(spar_verifier *self, double now) {
+    const spar_results *results = self->results;
+    int least = -1;
+    for (int i = 0; i < results->purity.game; i++) {
+        if (spar_has_unchecked_rows(results, i) &&
+            (!is_external(self, i) || now > self->began + EXTERNAL_DELAY_SECONDS) &&
+            (least < 0 || self->agents[i].count < self->agents[least].count)) {
+            least = i;
+        }
+    }
+    if (least < 0) {
+        return;
+    }
+    double played = fmax(1, (double)(results->matches - self->first_match));
+    double match_seconds = (now - self->began) * self->options->threads / played;
+    bool fits = credit > PLAYS_IN_A_CHECK * match_seconds;
+    if (fits || !self->agents[least].count) {
+        start_rows(self, least, credit / PLAYS_IN_A_CHECK, fits);
+    }
+}
+
+static void start_during_run(spar_verifier *self) {
+    double now = spar_now();
+    const spar_conduct *conduct = &self->results->conduct;
+    if (!conduct->has_stray_skips || !may_redo(self)) {
+        self->next_outage_try = INFINITY;
+    } else if (isinf(self->next_outage_try)) {
+        self->next_outage_try = now + OUTAGE_SECONDS;
+    }
+    if (now > self->next_outage_try) {
+        self->next_outage_try = INFINITY;
+        start_match(self, SPAR_CHECK_OUTAGE, 0, conduct->last_stray_skip);
+    } else if (credit > 0 && now > self->next_look) {
+        start_spot_check(self, now);
+        self->next_look = now + fmax(LOOK_SECONDS, (spar_now() - now) / TIME_SHARE);
+    }
+}
+
+/* Before a run any fault may have been mended since. After one, only a withdrawal is worth another
+ * try. A hang is tried again only where it cost that, since it takes long. */
+static bool retries_fault(const spar_verifier *self, int identity) {
+    const spar_results *results = self->results;
+    const spar_reservoir *rows = &results->reservoirs.agents[identity];
+    if (rows->last_fault == SPAR_NO_MATCH || self->agents[identity].has_fault_retried) {
+        return false;
+    }
+    bool is_withdrawn =
+        spar_conduct_has_withdrawn(&results->conduct, results->tournament, identity);
+    if (self->phase == SPAR_AFTER_RUN) {
+        return is_withdrawn && !rows->was_timeout && may_redo(self);
+    }
+    return is_withdrawn ||
+           (!rows->was_timeout &&
+            spar_row_grade_of(results, rows->last_fault, false) > SPAR_ROWS_UNREPEATABLE);
+}
+
+static bool start_owed_rows(spar_verifier *self, int identity) {
+    const spar_party *party = party_of(self, identity);
+    struct spar_agent_checks *own = &self->agents[identity];
+    if (own->is_done || !party->entrant) {
+        return false;
+    }
+    bool is_before = self->phase == SPAR_BEFORE_RUN;
+    /* An isolated agent's check has only one row. */
+    bool is_isolated = party->is_isolated || self->options->isolate;
+    own->is_done = !is_before || !is_isolated || own->count >= ISOLATED_CHECKS;
+    double share = TIME_SHARE * (spar_now() - self->began) / self->results->purity.game;
+    bool is_owed = spar_history_count(party, SPAR_CODE_CHECKED) < MOST_OWED_BY_CODE ||
+                   (spar_history_suspects(party) && !own->count);
+    if (!is_owed || !start_rows(self, identity, is_before ? STORED_SECONDS : share, is_before)) {
+        own->is_done = true;
+        return false;
+    }
+    spar_history_note(party, SPAR_CODE_CHECKED);
+    return true;
+}
+
+static void start_owed_check(spar_verifier *self) {
+    const spar_results *results = self->results;
+    if (self->phase == SPAR_AFTER_RUN && results->matches == self->first_match &&
+        !results->rewinds) {
+        return;
+    }
+    for (int identity = 0; identity < results->purity.game; identity++) {
+        if (start_owed_rows(self, identity)) {
+            return;
+        }
+    }
+    for (int identity = 0; identity < results->purity.game; identity++) {
+        if (retries_fault(self, identity)) {
+            self->agents[identity].has_fault_retried = true;
+            start_match(self, SPAR_CHECK_FAULT, identity,
+                        results->reservoirs.agents[identity].last_fault);
+            return;
+        }
+    }
+    if (self->phase == SPAR_AFTER_RUN && results->conduct.has_stray_skips && may_redo(self) &&
+        !self->has_tried_outage_at_end) {
+        self->has_tried_outage_at_end = true;
+        start_match(self, SPAR_CHECK_OUTAGE, 0, results->conduct.last_stray_skip);
+    }
+}
+
+static void conclude(spar_verifier *self) {
+    spar_results *results = self->results;
+    const spar_spot_check *check = &self->check;
+    bool has_played = check->inspection->result.compared && check->diagnosis == SPAR_SOUND;
+    if (self->kind == SPAR_CHECK_FAULT && has_played) {
+        spar_remedy_mended_fault(results, self->subject);
+    } else if (self->kind == SPAR_CHECK_OUTAGE) {
+        results->wants_redo |= has_played;
+    } else if (self->kind == SPAR_CHECK_ROWS && self->phase == SPAR_BEFORE_RUN &&
+               spar_remedy_is_change(check, &self->difference)) {
+        self->has_difference = true;
+    } else if (self->kind == SPAR_CHECK_ROWS) {
+        spar_remedy_apply(check, self->options->isolate);
+    }
+    self->kind = SPAR_NO_CHECK;
+}
+
+static void enter(spar_verifier *self, spar_check_phase phase) {
+    /* The end need not wait for a check that has found nothing so far. */
+    if (self->kind != SPAR_NO_CHECK && self->check.round == 0) {
+        spar_solo_stop(&self->check.solo);
+        self->kind = SPAR_NO_CHECK;
+        spar_uncheck_rows(self->results, self->check.inspection);
+    }
+    for (int i = 0; i < self->results->purity.game; i++) {
+        self->agents[i].is_done = false;
+    }
+    self->phase = phase;
+}
+
+bool spar_verifier_step(spar_verifier *verifier, spar_check_phase phase, double elapsed) {
+    if (phase != verifier->phase) {
+        enter(verifier, phase);
+    }
+    if (phase == SPAR_DURING_RUN) {
+        credit += fmin(elapsed, 1) * fmin(1, TIME_SHARE * verifier->options->threads);
+        credit -= verifier->kind == SPAR_NO_CHECK ? 0 : fmin(elapsed, 1);
+    }
+    if (verifier->kind != SPAR_NO_CHECK && spar_spot_check_is_over(&verifier->check, elapsed)) {
+        conclude(verifier);
+    }
+    bool is_free = verifier->kind == SPAR_NO_CHECK && !verifier->has_difference;
+    if (is_free && phase == SPAR_BEFORE_RUN) {
+        start_owed_check(verifier);
+    } else if (is_free && !verifier->results->wants_redo) {
+        if (phase == SPAR_DURING_RUN) {
+            start_during_run(verifier);
+        } else {
+            start_owed_check(verifier);
+        }
+    }
+    return verifier->kind != SPAR_NO_CHECK;
+}
+
+bool spar_verify_stored(spar_results *results, const spar_run_options *options,
+                        spar_error *difference) {
+    spar_verifier verifier;
+    spar_verifier_init(&verifier, results, options);
+    double before = spar_now();
+    for (double elapsed = 0; spar_verifier_step(&verifier, SPAR_BEFORE_RUN, elapsed);) {
+        spar_sleep(0.001);
+        elapsed = spar_now() - before;
+        before += elapsed;
+    }
+    bool is_same = !verifier.has_difference;
+    *difference = verifier.difference;
+    spar_verifier_free(&verifier);
+    return is_same;
+}
