@@ -65,7 +65,9 @@ CONFIGURATIONS = {
         "seeds": 1,
     },
 }
-CRASHER = {"name": "=gone", "type": "external", "options": {"command": ["false"]}}
+# It must get as far as its greeting, since a bot that never starts is bad input.
+GREETING = """read hello; echo '{"ready": true}'; read start; exit 1"""
+CRASHER = {"name": "=gone", "type": "external", "options": {"command": ["sh", "-c", GREETING]}}
 # A run's rows are read back through its schedule, so this one has each kind, and faults.
 RUN = {
     "game": "throws",
