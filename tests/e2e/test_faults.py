@@ -74,6 +74,15 @@ def test_a_stack_overflow_is_caught_when_the_shell_sets_no_limit(spar):
 
 
 @pytest.mark.plain
+def test_an_agent_has_its_whole_stack_under_a_low_hard_limit(spar):
+    summary = spar.json(
+        *("run", spar.write("c.json", field(fault="deep")), "--threads", 2),
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_STACK, (1 << 20, 1 << 20)),
+    )
+    assert (summary["faults"], summary["restarts"]) == ({}, 0)
+
+
+@pytest.mark.plain
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
 def test_a_fault_that_does_not_recur_is_not_blamed(spar, flags):
     done = spar("run", spar.write("c.json", field(fault="crash_once")), "--out", "once", *flags)

@@ -159,6 +159,21 @@ def test_a_frozen_ranks_matches_go_to_the_others(spar, thaws):
     assert contents(rows.parent) == contents(spar.run(DUEL, "--seeds", progress["seeds"], out="b"))
 
 
+def test_a_lost_ranks_matches_go_to_the_others_if_mpirun_lets_the_job_live(spar):
+    if " 4." not in subprocess.check_output(["mpirun", "--version"], text=True):
+        pytest.skip("the flag is Open MPI 4's")
+    run = spar.command("run", spar.write("c.json", DUEL), "--out", "out", "--for", "8s")
+    command = [*MPIRUN, "--enable-recovery", "-n", "3", *run]
+    job = subprocess.Popen(command, cwd=spar.folder, stdin=subprocess.DEVNULL)
+    rows = spar.folder / "out/matches.csv"
+    wait_for(lambda: rows.exists() and rows.stat().st_size > 200000, "some rows")
+    os.kill(find_rank(spar.folder, 1), signal.SIGKILL)
+    job.wait(timeout=100)
+    progress = json.loads((rows.parent / "run.json").read_text())["progress"]
+    assert progress["finished"]
+    assert contents(rows.parent) == contents(spar.run(DUEL, "--seeds", progress["seeds"], out="b"))
+
+
 def test_the_reasons_of_every_ranks_faults_reach_the_folder(spar):
     out = Ranks(spar, 3).run(suspect(400, fault="illegal", one_in=10), "--threads", 1)
     blamed = {row["match_id"] for row in read_csv(out / "matches.csv") if row["end"] == "forfeit"}

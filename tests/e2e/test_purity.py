@@ -74,6 +74,17 @@ def test_an_agent_that_shares_state_is_named_isolated_and_played_again(
     assert not (out / "redo.csv").exists()
 
 
+def test_an_agent_that_calls_rand_still_draws_other_numbers_on_each_seed(spar):
+    config = {**field("rand", seeds=30), "game": "connect_four", "params": {}}
+    config["agents"] = config["agents"][1:2]
+    out = spar.run(config, "--threads", 2)
+    rows = read_csv(out / "matches.csv")
+    assert len({row["state_hash"] for row in rows}) == 30
+    assert {row["used_random"] for row in rows} == {"TRUE"}
+    assert record(out) == record(spar.run(config, "--isolate", out="alone"))
+    assert spar.json("replay", "out", 17)["reproduced"]
+
+
 def test_only_the_isolated_agents_rows_are_played_again(spar):
     config = field("carry", seeds=500)
     config["agents"][2]["options"] = {"log": True}

@@ -14,7 +14,7 @@
 #define FAULTS                                                                                     \
     "none|segfault|abort|overflow|hang|illegal|exit|search_forever|recurse_through_game|"          \
     "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer|reused|glutton|"   \
-    "scratch|settings|table|leak|busy|late|needs_file|assert"
+    "scratch|settings|table|leak|busy|late|needs_file|assert|rand|deep"
 
 typedef enum fault {
     NONE,
@@ -45,7 +45,9 @@ typedef enum fault {
     BUSY,
     LATE,
     NEEDS_FILE,
-    ASSERT
+    ASSERT,
+    RAND,
+    DEEP
 } fault;
 
 typedef struct settings {
@@ -85,7 +87,8 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
 
 static void start(spar_player *player) {
     const settings *own = player->settings;
-    *(memory *)player->memory = (memory){spar_rng_below(&player->rng, own->one_in) == 0, player};
+    *(memory *)player->memory =
+        (memory){own->fault == RAND || spar_rng_below(&player->rng, own->one_in) == 0, player};
     if (own->fault == REUSED && player->resource) {
         abort();
     }
@@ -188,6 +191,14 @@ static void disrupt(spar_player *player, fault what) {
     }
 }
 
+__attribute__((noinline)) static int use_stack(void) {
+    volatile char room[3 << 20];
+    for (size_t i = sizeof room; i > 0; i -= 4096) {
+        room[i - 1] = 0;
+    }
+    return room[4095];
+}
+
 static int squares[8];
 
 static void fill_squares(void) {
@@ -222,6 +233,10 @@ static int drift(spar_player *player, fault what) {
     case TABLE:
         pthread_once(&once, fill_squares);
         return squares[0];
+    case RAND:
+        return (int)(random() % 1009);
+    case DEEP:
+        return use_stack();
     case LATE:
         return ++calls > 5000;
     case POINTER:
@@ -236,7 +251,8 @@ static spar_action act(spar_player *player) {
     bool is_due = ((memory *)player->memory)->is_due && (player->tracing || !own->needs_trace);
     fault what = is_due ? own->fault : NONE;
     disrupt(player, what);
-    int choice = spar_rng_below(&player->rng, player->legal_count) + drift(player, what);
+    int choice = what == RAND ? 0 : spar_rng_below(&player->rng, player->legal_count);
+    choice += drift(player, what);
     return what == ILLEGAL ? 99 : player->legal[choice % player->legal_count];
 }
 

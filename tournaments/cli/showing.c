@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "tournaments/runner/child.h"
+#include "tournaments/runner/libc_random.h"
 #include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
 
@@ -123,6 +124,7 @@ static void play_in_child(void *context) {
     }
     spar_lane_seat(showing->lane, &match, showing->move_timeout);
     spar_match_play(&match);
+    match.record->used_random |= spar_libc_random_was_used(match.seed);
     if (showing->is_traced) {
         print_last_notes(&match);
     }

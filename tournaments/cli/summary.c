@@ -96,7 +96,8 @@ static void print_troubles(const spar_results *results) {
     const spar_purity *purity = &results->purity;
     for (int i = 0; i <= purity->game; i++) {
         if (purity->parties[i].is_isolated && !purity->parties[i].is_unrepeatable) {
-            printf("\nIsolated, which is slower: %s.\n",
+            printf("\nIsolated, which is slower: %s.\n  Have it begin each match afresh, and take "
+                   "all chance from the match's seed.\n",
                    spar_party_describe(&purity->parties[i]).message);
         }
     }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/encoding.h"
@@ -61,13 +62,18 @@ void spar_fault_log_add(spar_text *rows, const spar_fixture *fixture, const spar
 }
 
 void spar_fault_log_read(spar_text *rows, const char *folder) {
-    spar_text bytes = {0};
-    spar_error ignored;
-    spar_file_read_bytes(spar_path_join(folder, SPAR_FAULTS_FILE).text, SIZE_MAX / 2, &bytes,
-                         &ignored);
-    const char *header_end = strchr(spar_text_string(&bytes), '\n');
-    spar_text_add(rows, "%s", header_end ? header_end + 1 : "");
-    spar_text_free(&bytes);
+    FILE *file = fopen(spar_path_join(folder, SPAR_FAULTS_FILE).text, "rbe");
+    if (!file) {
+        return;
+    }
+    char *line = NULL;
+    size_t capacity = 0;
+    spar_read_line(&line, &capacity, file);
+    while (spar_read_line(&line, &capacity, file) > 0) {
+        spar_text_add(rows, "%s", line);
+    }
+    free(line);
+    fclose(file);
 }
 
 bool spar_fault_log_flush(spar_text *rows, const char *folder, spar_error *error) {

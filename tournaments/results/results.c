@@ -223,7 +223,8 @@ static spar_exit open_files(spar_results *results, spar_error *error) {
         return status;
     }
     spar_redo_open(&results->redo, tournament, &results->layout, folder, results->matches);
-    bool ok = spar_timeline_open(&results->timeline, tournament, &results->layout, folder,
+    bool ok = spar_file_restore_line_ends(spar_path_join(folder, SPAR_FAULTS_FILE).text, error) &&
+              spar_timeline_open(&results->timeline, tournament, &results->layout, folder,
                                  results->matches, error) &&
               spar_tables_write_variants(results, error);
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;

@@ -70,6 +70,29 @@ pid_t spar_child_start(bool detached) {
     return 0;
 }
 
+typedef struct task {
+    void (*job)(void *);
+    void *context;
+} task;
+
+static void *run_task(void *context) {
+    const task *self = context;
+    self->job(self->context);
+    return NULL;
+}
+
+void spar_child_run(void (*job)(void *), void *context) {
+    struct rlimit stack;
+    pthread_t thread;
+    task self = {job, context};
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES &&
+        pthread_create(&thread, NULL, run_task, &self) == 0) {
+        pthread_join(thread, NULL);
+    } else {
+        job(context);
+    }
+}
+
 /* It stays unreaped, so that its process group cannot yet be another's. */
 bool spar_child_has_ended(pid_t child) {
     siginfo_t info = {0};
@@ -109,7 +132,7 @@ bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void 
         _exit(SPAR_EXIT_CANNOT_GO_ON);
     }
     if (child == 0) {
-        job(context);
+        spar_child_run(job, context);
         fflush(NULL);
         lane->is_done = true;
         _exit(0);

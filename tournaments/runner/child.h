@@ -10,6 +10,10 @@
  * has a process group of its own, and so cannot read the terminal. As fork(). */
 pid_t spar_child_start(bool detached);
 
+/* In such a child: runs a job with the whole stack, even where a hard limit denies the main thread
+ * that. */
+void spar_child_run(void (*job)(void *), void *context);
+
 bool spar_child_has_ended(pid_t child);
 
 /* The bytes of private memory that it has asked for, used or not. 0 if that cannot be told. */

@@ -205,6 +205,11 @@ void spar_crew_watch(spar_crew *crew, double elapsed) {
     }
 }
 
+static void play_as_team(void *context) {
+    const spar_crew *crew = context;
+    spar_team_play(crew->results->tournament, crew->window, &crew->lanes);
+}
+
 static bool start_team(spar_crew *crew, spar_error *error) {
     if (crew->idle_deaths >= MOST_IDLE_DEATHS) {
         return SPAR_FAIL(error, "the worker keeps dying before it plays; try fewer --threads");
@@ -218,7 +223,7 @@ static bool start_team(spar_crew *crew, spar_error *error) {
     crew->window->is_retiring = false;
     pid_t child = spar_run_fork(crew->results, error);
     if (child == 0) {
-        spar_team_play(crew->results->tournament, crew->window, &crew->lanes);
+        spar_child_run(play_as_team, crew);
         _exit(0);
     }
     crew->team = child > 0 ? child : 0;
@@ -226,22 +231,21 @@ static bool start_team(spar_crew *crew, spar_error *error) {
 }
 
 static bool start_solo(spar_crew *crew, spar_post *post, spar_error *error) {
-    const spar_tournament *tournament = crew->results->tournament;
     const spar_retry *retry = &post->retry;
-    spar_fixture fixture = retry->fixture;
-    spar_scrutiny scrutiny = retry->scrutiny;
+    spar_solo_match match = {crew->results->tournament, retry->fixture, post->solo.lane,
+                             retry->scrutiny};
     if (retry->control != SPAR_NO_MATCH) {
-        spar_tournament_fixture(tournament, retry->control, &fixture);
-        scrutiny = SPAR_TRUSTED;
+        spar_tournament_fixture(match.tournament, retry->control, &match.fixture);
+        match.scrutiny = SPAR_TRUSTED;
     }
-    spar_record_skip(&post->solo.lane->record, fixture.variant->rules);
+    spar_record_skip(&match.lane->record, match.fixture.variant->rules);
     /* What an agent prints has been shown once already. */
     pid_t child = spar_solo_start(&post->solo, crew->results, post->match, retry->failures, error);
     if (child == 0) {
         /* Stray writes must not reach other matches' records. */
         spar_window_free(crew->window);
         spar_lanes_free(&crew->lanes);
-        spar_solo_play(tournament, &fixture, post->solo.lane, scrutiny);
+        spar_child_run(spar_solo_play, &match);
         _exit(0);
     }
     return child > 0;

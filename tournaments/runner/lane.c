@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tournaments/runner/libc_random.h"
 #include "tournaments/system/system.h"
 
 /* Such an agent gives up by itself, but loading may take it this long. */
@@ -31,7 +32,7 @@ void spar_lane_reset(spar_lane *lane, int64_t match) {
     spar_pulse_set(&lane->pulse, SPAR_NOBODY);
     lane->game_beat = 0;
     lane->match = match;
-    lane->is_done = lane->wrote_to_rules = false;
+    lane->is_done = lane->has_seated = lane->wrote_to_rules = false;
     lane->why.message[0] = lane->notes[0] = '\0';
     lane->warm_ups = 0;
     lane->handover = SPAR_NO_HANDOVER;
@@ -78,6 +79,10 @@ void spar_lane_release(spar_lane *lane) {
 }
 
 void spar_lane_seat(spar_lane *lane, spar_match *match, double move_timeout) {
+    if (!lane->has_seated && !lane->thread) {
+        spar_libc_random_seed(match->seed);
+    }
+    lane->has_seated = true;
     uint32_t patient = 0;
     for (int seat = 0; seat < match->rules->seats; seat++) {
         spar_seated *seated = spar_player_inner(match->players[seat]);

@@ -26,6 +26,7 @@ typedef struct spar_lane {
     _Atomic pid_t thread;           /* Its id, if other lanes share the process, and otherwise 0. */
     _Atomic spar_handover handover;
     sem_t resume;
+    bool has_seated;                         /* Its child has begun a match. */
     bool wrote_to_rules;                     /* A probe saw that this is what the child died of. */
     int64_t steps;                           /* The applies that a probe has seen. */
     spar_error why;                          /* The reason for a fault, */

@@ -62,7 +62,14 @@ static void isolate(spar_results *results, int index, const char *reason) {
 }
 
 static void doubt(spar_results *results, int index) {
-    const spar_party *party = &results->purity.parties[index];
+    spar_party *party = &results->purity.parties[index];
+    /* Isolation has not helped. It has even done harm if the agent seeds itself from the clock, and
+     * so played the same in all matches of a second. */
+    if (party->is_isolated && strcmp(party->reason, reasons[SPAR_WRITES_STATICS]) != 0) {
+        party->is_isolated = false;
+        party->staleness = SPAR_ROWS_STALE;
+        results->wants_redo = true;
+    }
     spar_purity_doubt(&results->purity, index, reasons[SPAR_UNREPEATABLE]);
     /* Its rows may say that they used no chance, and so would count as exact. A program's never
      * do, since it is handed a seed. */

@@ -22,13 +22,18 @@ static void look_at_row(spar_spot_check *check, int row) {
                             &check->fixture);
 }
 
+static void inspect(void *context) {
+    const spar_spot_check *check = context;
+    spar_inspection_play(check->inspection, check->results->tournament, check->solo.lane);
+}
+
 static void start_round(spar_spot_check *check) {
     check->inspection->result = (spar_inspection_result){.mismatch = SPAR_NO_ROW};
     look_at_row(check, 0);
     spar_record_skip(&check->solo.lane->record, check->fixture.variant->rules);
     spar_error ignored;
     if (spar_solo_start(&check->solo, check->results, 0, true, &ignored) == 0) {
-        spar_inspection_play(check->inspection, check->results->tournament, check->solo.lane);
+        spar_child_run(inspect, check);
         _exit(0);
     }
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "tournaments/runner/libc_random.h"
 #include "tournaments/runner/probe.h"
 #include "tournaments/system/system.h"
 
@@ -155,16 +156,17 @@ void spar_team_play(const spar_tournament *tournament, spar_window *window,
     play_thread(tournament, window, spar_lanes_at(lanes, omp_get_thread_num()));
 }
 
-void spar_solo_play(const spar_tournament *tournament, const spar_fixture *fixture, spar_lane *lane,
-                    spar_scrutiny scrutiny) {
-    if (scrutiny == SPAR_PROBED) {
-        spar_probe_install(fixture->venue->rules, lane);
+void spar_solo_play(void *match) {
+    const spar_solo_match *job = match;
+    if (job->scrutiny == SPAR_PROBED) {
+        spar_probe_install(job->fixture.venue->rules, job->lane);
     }
     spar_desk desk;
-    spar_desk_init(&desk, tournament, lane);
-    desk.followed = spar_timeline_matches(tournament);
-    desk.match.is_careful = scrutiny != SPAR_TRUSTED;
-    spar_desk_play(&desk, fixture);
-    lane->is_done = true;
+    spar_desk_init(&desk, job->tournament, job->lane);
+    desk.followed = spar_timeline_matches(job->tournament);
+    desk.match.is_careful = job->scrutiny != SPAR_TRUSTED;
+    spar_desk_play(&desk, &job->fixture);
+    job->lane->record.used_random |= spar_libc_random_was_used(job->fixture.seed);
+    job->lane->is_done = true;
     spar_desk_free(&desk);
 }

@@ -35,8 +35,14 @@ typedef enum spar_scrutiny {
     SPAR_PROBED   /* And a probe tells the game's faults from the agents'. */
 } spar_scrutiny;
 
-/* Plays this match and no other. */
-void spar_solo_play(const spar_tournament *tournament, const spar_fixture *fixture, spar_lane *lane,
-                    spar_scrutiny scrutiny);
+typedef struct spar_solo_match {
+    const spar_tournament *tournament;
+    spar_fixture fixture;
+    spar_lane *lane;
+    spar_scrutiny scrutiny;
+} spar_solo_match;
+
+/* Plays a spar_solo_match and no other. */
+void spar_solo_play(void *match);
 
 #endif
