@@ -9,4 +9,5 @@
 #SBATCH --time=08:00:00
 
 # It stops ten minutes early, to write its tables. Submitting it again adds more seeds.
+# With Open MPI 4, add --enable-recovery to outlive a lost machine.
 exec mpirun --bind-to none "${SPAR:-build/spar}" run "$@" --for 7h50m

@@ -9,6 +9,7 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
+import checks
 import endless
 import equal_time
 import instructions
@@ -23,6 +24,7 @@ BENCHMARKS = {
     "search": search_rate,
     "threads": thread_gain,
     "runner": runner_cost,
+    "checks": checks,
     "ranks": ranks,
     "instructions": instructions,
     "endless": endless,

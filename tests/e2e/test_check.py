@@ -95,7 +95,9 @@ def test_a_crash_anywhere_in_a_game_is_a_finding(spar, flaw):
 def cases(names):
     """A sanitizer hides writes to static variables, and reports those to the rules itself."""
     plain = {"shared_scratch", "scratch", "corrupt"}
-    return [pytest.param(name, marks=pytest.mark.plain) if name in plain else name for name in names]
+    return [
+        pytest.param(name, marks=pytest.mark.plain) if name in plain else name for name in names
+    ]
 
 
 @pytest.mark.parametrize("flaw", cases(FLAWS))

@@ -39,7 +39,9 @@ for line in sys.stdin:
 def tournament(spar, mode, seeds, *others):
     spar.write("bots/bot.py", BOT)
     command = [sys.executable, "-S", "bot.py", mode]
-    spar.write("bots/mine.json", {"name": "mine", "type": "external", "options": {"command": command}})
+    spar.write(
+        "bots/mine.json", {"name": "mine", "type": "external", "options": {"command": command}}
+    )
     return {"game": "kuhn_poker", "agents": ["@bots/mine.json", "random", *others], "seeds": seeds}
 
 
@@ -145,7 +147,9 @@ def test_the_other_agents_play_on_through_a_long_outage(spar):
     rows = read_csv(spar.folder / "out/matches.csv")
     assert len(rows) == 60000
     assert {row["status"] for row in rows if row["agent"] == "mine"} == {"ok", "skipped"}
-    assert {row["status"] for row in rows if "mine" not in (row["agent"], row["opponent"])} == {"ok"}
+    assert {row["status"] for row in rows if "mine" not in (row["agent"], row["opponent"])} == {
+        "ok"
+    }
 
 
 @pytest.mark.plain

@@ -36,7 +36,9 @@ def with_bot(spar, mode, limit=12):
     spar.write("bots/bot.py", BOT)
     spar.write("models/limit", str(limit))
     command = [sys.executable, "-S", "bot.py", mode]
-    spar.write("bots/mine.json", {"name": "mine", "type": "external", "options": {"command": command}})
+    spar.write(
+        "bots/mine.json", {"name": "mine", "type": "external", "options": {"command": command}}
+    )
     return {"game": "pig", "params": {"target": 40}, "agents": ["@bots/mine.json", "hold20"]}
 
 

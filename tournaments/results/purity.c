@@ -79,8 +79,9 @@ json_t *spar_purity_describe(const spar_purity *purity) {
                                   "stale", own->staleness == SPAR_ROWS_STALE ? json_true() : NULL));
         }
     }
-    return spar_need(
-        json_pack("{sI,so}", "rows", (json_int_t)purity->rows_checked, "impure", impure));
+    return spar_need(json_pack("{sI,sf,so}", "rows", (json_int_t)purity->rows_checked,
+                               "thread_seconds", round(1e3 * purity->thread_seconds) / 1e3,
+                               "impure", impure));
 }
 
 static bool is_named(const spar_purity *purity, int party, const json_t *found) {
@@ -93,6 +94,7 @@ static bool is_named(const spar_purity *purity, int party, const json_t *found) 
 
 bool spar_purity_add(spar_purity *purity, const json_t *checks) {
     purity->rows_checked += spar_json_get_integer(checks, "rows");
+    purity->thread_seconds += spar_json_get_number(checks, "thread_seconds");
     bool any_stale = false;
     size_t index;
     const json_t *found;

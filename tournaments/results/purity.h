@@ -21,6 +21,7 @@ typedef struct spar_purity {
     int game;            /* Its position. */
     bool any_unrepeatable;
     int64_t rows_checked;
+    double thread_seconds; /* That the checks took, or kept the threads waiting. */
     spar_pool pool;
 } spar_purity;
 

@@ -165,7 +165,8 @@ static bool start_owed_rows(spar_verifier *self, int identity) {
     /* An isolated agent's check has only one row. */
     bool is_isolated = party->is_isolated || self->options->isolate;
     own->is_done = !is_before || !is_isolated || own->count >= ISOLATED_CHECKS;
-    double share = TIME_SHARE * (spar_now() - self->began) / self->results->purity.game;
+    double share =
+        TIME_SHARE * (spar_now() - self->began) / self->results->purity.game / PLAYS_IN_A_CHECK;
     bool is_owed = spar_history_count(party, SPAR_CODE_CHECKED) < MOST_OWED_BY_CODE ||
                    (spar_history_suspects(party) && !own->count);
     if (!is_owed || !start_rows(self, identity, is_before ? STORED_SECONDS : share, is_before)) {
@@ -232,14 +233,23 @@ static void enter(spar_verifier *self, spar_check_phase phase) {
     self->phase = phase;
 }
 
+static void count_time(spar_verifier *self, double elapsed) {
+    int threads = self->options->threads;
+    double spent = self->kind == SPAR_NO_CHECK ? 0 : elapsed;
+    if (self->phase == SPAR_DURING_RUN) {
+        credit += elapsed * fmin(1, TIME_SHARE * threads) - spent;
+        self->results->purity.thread_seconds += spent;
+    } else {
+        self->results->purity.thread_seconds += spent * threads;
+    }
+}
+
 bool spar_verifier_step(spar_verifier *verifier, spar_check_phase phase, double elapsed) {
     if (phase != verifier->phase) {
         enter(verifier, phase);
     }
-    if (phase == SPAR_DURING_RUN) {
-        credit += fmin(elapsed, 1) * fmin(1, TIME_SHARE * verifier->options->threads);
-        credit -= verifier->kind == SPAR_NO_CHECK ? 0 : fmin(elapsed, 1);
-    }
+    /* A long gap means that the machine slept. */
+    count_time(verifier, fmin(elapsed, 1));
     if (verifier->kind != SPAR_NO_CHECK && spar_spot_check_is_over(&verifier->check, elapsed)) {
         conclude(verifier);
     }
