@@ -62,7 +62,8 @@ def longest(rig: Rig, budget: Budget, game: Json, seeds: int) -> list[tuple[floa
 
 
 def count(rig: Rig, config: Json) -> float:
-    """Counts only inside the function that plays a match, which leaves start-up out."""
+    """Counts only inside the function that plays a match, which leaves start-up out, and not in
+    the processes that play some matches again to check them."""
     name = f"callgrind{rig.runs}"
     callgrind = (
         "valgrind",
@@ -71,7 +72,8 @@ def count(rig: Rig, config: Json) -> float:
         f"--callgrind-out-file={rig.folder / name}.%p",
     )
     rig.start(config, "--threads=1", under=callgrind).finish()
-    profiles = "".join(file.read_text() for file in rig.folder.glob(f"{name}.*"))
+    texts = [file.read_text() for file in rig.folder.glob(f"{name}.*")]
+    profiles = "".join(text for text in texts if "spar_inspection_play" not in text)
     total = sum(map(int, re.findall(r"^totals: (\d+)", profiles, re.MULTILINE)))
     if total == 0:
         raise SystemExit("callgrind counted nothing inside spar_match_play")
