@@ -23,9 +23,11 @@ class Page:
         return f"<spar.Page: {self.text.splitlines()[0] if self.text else 'empty'}>"
 
     def _repr_html_(self) -> str:
+        # A frame's links are relative to the notebook, so "#claims" would load that in the frame.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
             f'<iframe title="spar" style="width: 100%; height: {self.height}px; border: 0" '
-            f'srcdoc="{html.escape(self.html)}"></iframe>'
+            f'srcdoc="{html.escape(page)}"></iframe>'
         )
 
     def __str__(self) -> str:

@@ -82,10 +82,35 @@ def _groups(frame: pd.DataFrame, labels: "pd.Series[str]") -> dict[str, pd.DataF
     return {str(name): part for name, part in frame.groupby(labels, sort=False)}
 
 
+def _arrows(
+    ax: Axes, frame: pd.DataFrame, value: str, heights: Iterable[float], colour: str
+) -> None:
+    """Each runs from a row's only bound to the edge of the chart."""
+    for (_, row), y in zip(frame.iterrows(), heights, strict=True):
+        is_below = pd.isna(row[f"{value}_lo"])
+        bound = row[f"{value}_hi" if is_below else f"{value}_lo"]
+        ax.plot(bound, y, marker="|", color=colour)
+        ax.margins(x=0.2)
+        line = {"arrowstyle": "->", "color": colour, "shrinkA": 0}
+        edge = (0 if is_below else 1, y)
+        ax.annotate("", edge, (bound, y), ax.get_yaxis_transform(), "data", line)
+        ax.annotate(
+            f"{row[f'{value}_note']}: {'below' if is_below else 'above'} {bound:+.0f}",
+            (bound, y),
+            (5 if is_below else -5, 0),
+            textcoords="offset points",
+            ha="left" if is_below else "right",
+            va="center",
+        )
+
+
 def _intervals(
     frame: pd.DataFrame, row: str, value: str, even: float | None, title: str, ax: Axes | None
 ) -> Axes:
-    """A dot and its interval for each row, in a colour for each run and variant."""
+    """A dot and its interval for each row, in a colour for each run and variant.
+
+    A row with a note in the column `<value>_note` has one bound, and gets an arrow from that.
+    """
     frame = _pick(frame.dropna(subset=value))
     places = {name: place for place, name in enumerate(frame[row].unique())}
     frame = frame.assign(variant=frame.get("variant", ""))
@@ -95,8 +120,11 @@ def _intervals(
     for number, part in enumerate(groups.values()):
         y = part[row].map(places).to_numpy(float) + 0.7 * ((number + 0.5) / len(groups) - 0.5)
         style = _style(number)
-        ax.hlines(y, part[f"{value}_lo"], part[f"{value}_hi"], color=style["color"])
-        handles += ax.plot(part[value], y, linestyle="", markersize=5, **style)
+        is_open = part.get(f"{value}_note", pd.Series(index=part.index)).notna().to_numpy()
+        closed, at = part[~is_open], y[~is_open]
+        ax.hlines(at, closed[f"{value}_lo"], closed[f"{value}_hi"], color=style["color"])
+        handles += ax.plot(closed[value], at, linestyle="", markersize=5, **style)
+        _arrows(ax, part[is_open], value, y[is_open], style["color"])
     if even is not None:
         ax.axvline(even, color=_GREY, linewidth=1, linestyle=":")
     ax.set_yticks(range(len(places)), [_text(name) for name in places])
@@ -125,7 +153,7 @@ def standings(
 def ratings(
     results: Results, *, variant: str | None = None, run: str | None = None, ax: Axes | None = None
 ) -> Axes:
-    """Each agent's Elo."""
+    """Each agent's Elo, or its one bound if it lost or won all."""
     frame = _pick(results.standings, run=run, variant=variant)
     return _intervals(frame, "agent", "elo", 0, "Elo, with 95% interval", ax)
 

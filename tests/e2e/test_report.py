@@ -7,6 +7,8 @@ import pytest
 from harness import PROGRAM, TOP, plugin, read_csv
 from playwright.sync_api import expect
 
+from spar import load
+
 pytestmark = pytest.mark.slow
 
 HOSTILE = "</script><b>x<!--&amp;\"'%s"
@@ -127,6 +129,31 @@ def test_a_run_draws_what_its_tables_say(spar, read):
     expect(report.figure("The lead")).to_be_in_viewport()
     report.page.set_viewport_size({"width": 420, "height": 800})
     assert report.page.evaluate("probe.flaws()") == []
+
+
+def test_a_cycle_leads_the_report(spar, read):
+    agents = ["rock", "paper", "scissors", {"name": "copy", "type": "rock"}]
+    out = spar.run({"game": "throws", "plugins": [plugin("throws")], "agents": agents, "seeds": 60})
+    report = read(out)
+    expect(report.card("Top findings")).to_contain_text("rock beats scissors, which beats paper")
+    nash = read_csv(out / "nash.csv")
+    assert report.drawn("Ranking that copies cannot move") == estimates(nash, "1. {agent}")
+
+
+def test_a_rating_with_one_bound_is_drawn_as_one(spar, read):
+    out = spar.run({**DUEL, "agents": ["spend", "save", "idle"], "seeds": 30})
+    bound = round(-float(read_csv(out / "standings.csv")[-1]["elo_hi"]))
+    expect(read(out).figure("Ratings")).to_contain_text(f"lost all: below \u2212{bound}")
+
+
+@pytest.mark.plain
+def test_section_links_work_inside_a_notebook(spar, browse):
+    out = spar.run({**DUEL, "seeds": 5})
+    cell = load(out).report(height=500)._repr_html_()
+    frame = browse(spar.folder / spar.write("notebook.html", cell)).frame_locator("iframe")
+    frame.locator("nav a").last.click()
+    expect(frame.locator("section").last).to_be_in_viewport()
+    expect(frame.locator("h1")).not_to_be_in_viewport()
 
 
 def test_the_first_screen_owns_up(spar, read):

@@ -5,8 +5,7 @@
 #include "core/json.h"
 #include "tournaments/audit/findings.h"
 #include "tournaments/stats/equilibrium.h"
-
-enum { MOST_CYCLES = 20 };
+#include "tournaments/stats/graph.h"
 
 static const char *name_of(const spar_trial *field, int agent) {
     return field->tournament.variants[0].entrants[agent].name;
@@ -120,7 +119,7 @@ static void measure_equilibrium(spar_audit *audit, const spar_figure *payoffs, i
                                  has_payoffs(&payoffs[i % count * count], count)) /
                                     2.0;
     }
-    spar_equilibrium_find(scores, count, weights);
+    spar_equilibrium_find(scores, count, 1e-9, weights);
     for (int agent = 0; agent < count; agent++) {
         weights[agent] = round(weights[agent] * 1000) / 1000;
     }
@@ -137,20 +136,19 @@ static void measure_cycles(spar_audit *audit, const spar_figure *payoffs, int co
     bool *beats = spar_new((size_t)count * (size_t)count, sizeof *beats);
     double z = spar_joint_z(count * (count - 1) / 2);
     for (int i = 0; i < count * count; i++) {
-        beats[i] = spar_figure_estimate(&payoffs[i], z).low > 0.5;
+        beats[i] = spar_figure_estimate(&payoffs[i], z).low > 0.5 &&
+                   spar_figure_mean(&payoffs[i % count * count + i / count]) < 0.5;
     }
-    int found = 0;
-    for (int pair = 0; pair < count * count; pair++) {
-        int a = pair / count;
-        int b = pair % count;
-        for (int c = a + 1; a < b && beats[pair] && c < count; c++) {
-            if (beats[b * count + c] && beats[c * count + a] && found++ < MOST_CYCLES) {
-                spar_audit_measure(audit, "cycles",
-                                   json_pack("[sss]", name_of(audit->field, a),
-                                             name_of(audit->field, b), name_of(audit->field, c)));
-            }
+    spar_pool pool = {0};
+    spar_cycles cycles = spar_graph_cycles(beats, count, &pool);
+    for (const spar_cycle *cycle = cycles.items; cycle < cycles.items + cycles.count; cycle++) {
+        json_t *names = json_array();
+        for (int i = 0; i < cycle->length; i++) {
+            json_array_append_new(names, json_string(name_of(audit->field, cycle->members[i])));
         }
+        spar_audit_measure(audit, "cycles", names);
     }
+    spar_pool_free(&pool);
     free(beats);
 }
 

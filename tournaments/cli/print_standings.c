@@ -9,6 +9,8 @@
 #include "tournaments/results/tables.h"
 #include "tournaments/system/phrase.h"
 
+enum { MOST_CYCLES_SHOWN = 3 };
+
 static void add_score(spar_text *text, const json_t *row, const char *between) {
     if (!json_object_get(row, "score")) {
         spar_text_add(text, "-%sno matches", between);
@@ -25,8 +27,19 @@ static void add_elo(spar_text *text, const json_t *row, bool names_group) {
         spar_text_add(text, "\t-\t");
         return;
     }
-    spar_text_add(text, "\t%+.0f\t+/- %.0f", spar_json_get_number(row, "elo"),
-                  (spar_json_get_number(row, "elo_hi") - spar_json_get_number(row, "elo_lo")) / 2);
+    double low = spar_json_get_number(row, "elo_lo");
+    double high = spar_json_get_number(row, "elo_hi");
+    /* Adding 0 turns -0 into 0. */
+    double elo = round(spar_json_get_number(row, "elo")) + 0.0;
+    if (!json_object_get(row, "elo_lo")) {
+        spar_text_add(text, "\t%s\tbelow %+.0f", spar_json_get_string(row, "elo_note"), high);
+    } else if (!json_object_get(row, "elo_hi")) {
+        spar_text_add(text, "\t%s\tabove %+.0f", spar_json_get_string(row, "elo_note"), low);
+    } else if (low == high) {
+        spar_text_add(text, "\t%+.0f\texact", elo);
+    } else {
+        spar_text_add(text, "\t%+.0f\t+/- %.0f", elo, fmax(1, (high - low) / 2));
+    }
     if (names_group) {
         spar_text_add(text, " in group %.0f", spar_json_get_number(row, "group"));
     }
@@ -49,6 +62,42 @@ static void print_sides(const spar_results *results, const spar_variant *variant
         printf("\n");
         spar_print_table(&table, "  ", "lrl");
     }
+}
+
+static void print_nash(const spar_results *results, const spar_variant *variant) {
+    json_t *rows = spar_table_nash(results, variant);
+    spar_text table = {0};
+    spar_text_add(&table, "rank\tagent\tscore\t95%% interval\tshare of the mix\n");
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        spar_text_add(&table, "%.0f\t%s\t", spar_json_get_number(row, "rank"),
+                      spar_json_get_string(row, "agent"));
+        add_score(&table, row, "\t");
+        spar_text_add(&table, "\t%.0f%%\n", 100 * spar_json_get_number(row, "weight"));
+    }
+    json_decref(rows);
+    printf("  So the scores and Elo above depend on who else is in the field. Copies of an agent "
+           "cannot move\n  this ranking, by score against the mix of agents that none beats (Nash "
+           "averaging):\n\n");
+    spar_print_table(&table, "  ", "rlrl");
+}
+
+static void print_cycles(const spar_results *results, const spar_variant *variant) {
+    json_t *cycles = spar_table_cycles(results, variant);
+    spar_text words = {0};
+    for (int number = 1; spar_cycle_describe(cycles, number, &words); number++) {
+        if (number > MOST_CYCLES_SHOWN) {
+            printf("  More are in cycles.csv.\n");
+            break;
+        }
+        printf("%s  A cycle: %s.\n", number == 1 ? "\n" : "", spar_text_string(&words));
+        spar_text_clear(&words);
+    }
+    if (json_array_size(cycles)) {
+        print_nash(results, variant);
+    }
+    spar_text_free(&words);
+    json_decref(cycles);
 }
 
 bool spar_print_standings(const spar_results *results, const spar_variant *variant) {
@@ -90,6 +139,7 @@ bool spar_print_standings(const spar_results *results, const spar_variant *varia
         spar_ratings_confuse_seats(&results->tally.variants[variant->number].ratings)) {
         printf("\n  No agent changes seat, so Elo cannot tell strength from the seat's edge.\n");
     }
+    print_cycles(results, variant);
     print_sides(results, variant);
     rows = spar_table_seats(results, variant);
     if (json_array_size(rows) > 1 && !variant->rules->is_cooperative) {

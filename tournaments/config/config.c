@@ -137,8 +137,10 @@ static bool compile_variant(const reading *job, const spar_alternative *from, in
     spar_venue_source source = {job->config, from,
                                 agents ? agents : json_object_get(job->config, "agents"),
                                 agents ? first_identity : 0, .folder = job->folder.text};
-    return spar_field_read(variant, source.agents, source.folder, source.first_identity, pool,
-                           job->error) &&
+    /* To test an agent against itself is the usual check of a test. */
+    bool is_test = json_object_get(json_object_get(job->config, "stop"), "sprt");
+    return spar_field_read(variant, source.agents, source.folder, source.first_identity, is_test,
+                           pool, job->error) &&
            spar_field_schedule(variant, schedules ? from->source : job->config, pool, job->error) &&
            compile_venues(job, source, variant);
 }

@@ -19,8 +19,16 @@ bool spar_agent_plays_unattended(const spar_agent *agent, spar_error *error) {
            SPAR_FAIL(error, "'%s' needs the terminal; use it with spar play", agent->name);
 }
 
+static void name_twin(spar_agent *agent) {
+    spar_text name = {0};
+    bool fits = strlen(agent->name) + strlen(" (2)") <= SPAR_MAX_LABEL_BYTES;
+    spar_text_add(&name, "%s (2)", fits ? agent->name : "the same");
+    agent->name = spar_need(spar_pool_copy(&agent->pool, spar_text_string(&name)));
+    spar_text_free(&name);
+}
+
 bool spar_field_read(spar_variant *variant, const json_t *agents, const char *folder,
-                     int first_identity, spar_pool *pool, spar_error *error) {
+                     int first_identity, bool allows_twin, spar_pool *pool, spar_error *error) {
     size_t count = json_array_size(agents);
     if (count > SPAR_MAX_AGENTS) {
         return SPAR_FAIL(error, "agents: more than the limit of %d", SPAR_MAX_AGENTS);
@@ -36,6 +44,9 @@ bool spar_field_read(spar_variant *variant, const json_t *agents, const char *fo
     for (size_t i = 0; ok && i < count; i++) {
         spar_agent *agent =
             spar_agent_build(variant->rules, json_array_get(agents, i), folder, error);
+        if (agent && allows_twin && i == 1 && strcmp(agent->name, variant->entrants[0].name) == 0) {
+            name_twin(agent);
+        }
         variant->entrants[i] =
             (spar_entrant){agent ? agent->name : "", agent, .identity = first_identity + (int)i};
         ok = (agent && spar_name_claim(taken, agent->name, error) &&

@@ -2,6 +2,7 @@
 #include "core/json.h"
 #include "core/text.h"
 #include "tournaments/report/finder.h"
+#include "tournaments/results/tables.h"
 #include "tournaments/stats/scoring.h"
 
 enum { FEWEST_SEEDS = 10 };
@@ -36,6 +37,27 @@ static int find_peer(const spar_finder *self, const spar_variant *variant, int a
         }
     }
     return peer;
+}
+
+void spar_find_cycle(spar_finder *self) {
+    const spar_tournament *tournament = self->tournament;
+    bool is_found = false;
+    for (int v = 0; v < tournament->variant_count && !is_found; v++) {
+        json_t *cycles = spar_table_cycles(self->results, &tournament->variants[v]);
+        is_found = json_array_size(cycles) > 0;
+        if (is_found) {
+            spar_text text = {0};
+            spar_text_add(&text, "There is a cycle");
+            if (tournament->variant_count > 1) {
+                spar_text_add(&text, " in %s", tournament->variants[v].name);
+            }
+            spar_text_add(&text, ": ");
+            spar_cycle_describe(cycles, 1, &text);
+            spar_text_add(&text, ". So scores and Elo depend on who else is in the field.");
+            spar_finder_say(self, &text);
+        }
+        json_decref(cycles);
+    }
 }
 
 void spar_find_leader(spar_finder *self, const spar_variant *variant) {

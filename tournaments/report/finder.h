@@ -40,6 +40,7 @@ bool spar_has_fair_seating(const spar_variant *variant);
 bool spar_has_meetings(const spar_variant *variant);
 
 /* Each of these adds at most one finding. Those that return a truth say whether they did. */
+void spar_find_cycle(spar_finder *self);
 void spar_find_leader(spar_finder *self, const spar_variant *variant);
 void spar_find_ruler(spar_finder *self);
 void spar_find_hopeless(spar_finder *self, const spar_variant *variant);

@@ -25,6 +25,7 @@ static void find_in_sample(spar_finder *self, const json_t *sample) {
 json_t *spar_report_findings(const spar_results *results, const json_t *sample) {
     const spar_tournament *tournament = results->tournament;
     spar_finder self = spar_finder_begin(results);
+    spar_find_cycle(&self);
     if (tournament->variant_count > 1) {
         if (spar_find_swing(&self)) {
             spar_find_most_even(&self);

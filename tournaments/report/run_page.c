@@ -63,6 +63,8 @@ static json_t *describe_tables(const spar_results *results, size_t variants) {
         size_t most_rows;
     } kinds[] = {{"standings", spar_table_standings, 8000},
                  {"pairs", table_pairs, 10000},
+                 {"nash", spar_table_nash, 4000},
+                 {"cycles", spar_table_cycles, 2000},
                  {"seats", spar_table_seats, 3000},
                  {"sides", spar_table_sides, 3000},
                  {"pool", spar_table_pool, 4000}};

@@ -68,7 +68,8 @@ static void look_for_upset(spar_telling *telling, const spar_fixture *fixture, i
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
         const spar_rating *other = &telling->ratings[spar_fixture_entrant(fixture, seat)->number];
         double gap = other->elo.value - own->elo.value;
-        if (own->group && gap >= LEAST_UPSET_ELO && offer(pick, "Biggest upset", fixture, gap)) {
+        bool are_rated = own->group && own->kind == SPAR_IN_CORE && other->kind == SPAR_IN_CORE;
+        if (are_rated && gap >= LEAST_UPSET_ELO && offer(pick, "Biggest upset", fixture, gap)) {
             spar_error_set(&pick->why, "%s beat %s, which is rated %.0f Elo higher.",
                            name_at(fixture, winner), name_at(fixture, seat), gap);
         }

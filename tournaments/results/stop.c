@@ -107,6 +107,10 @@ json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournam
         spar_estimate score = spar_score_estimate(&stop->scores, spar_sequence_z(stop->scores.n));
         score = stop->is_exact ? (spar_estimate){score.value, score.value, score.value} : score;
         spar_json_set_estimate(result, "elo", spar_estimate_elo(score), 10);
+        if (score.value == 0 || score.value == 1) {
+            json_object_set_new(result, "elo_note",
+                                json_string(score.value == 0 ? "lost all" : "won all"));
+        }
     }
     return result;
 }

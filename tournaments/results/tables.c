@@ -2,11 +2,14 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "core/json.h"
 #include "tournaments/claims/verdicts.h"
 #include "tournaments/results/cells.h"
 #include "tournaments/results/json_rows.h"
+#include "tournaments/stats/nash.h"
+#include "tournaments/stats/payoffs.h"
 #include "tournaments/system/disk.h"
 
 static void set_count(json_t *row, const char *key, int64_t count) {
@@ -18,7 +21,25 @@ static json_t *start_row(const spar_variant *variant, const char *key, json_t *v
 }
 
 static void set_elo(json_t *row, spar_estimate elo) {
+    /* Rounding must not close an interval. */
+    if (elo.high > elo.low && elo.high - elo.low < 0.2) {
+        elo = (spar_estimate){elo.value, elo.value - 0.1, elo.value + 0.1};
+    }
     spar_json_set_estimate(row, "elo", elo, 10);
+}
+
+static void set_rating(json_t *row, const spar_rating *rating, bool varies) {
+    static const char *const notes[] = {[SPAR_LOST_ALL] = "lost all",
+                                        [SPAR_LOST_TO_CORE] = "outclassed",
+                                        [SPAR_WON_ALL] = "won all",
+                                        [SPAR_BEAT_CORE] = "dominant"};
+    spar_estimate elo = rating->elo;
+    bool is_exact = !varies && rating->kind == SPAR_IN_CORE;
+    set_elo(row, is_exact ? (spar_estimate){elo.value, elo.value, elo.value} : elo);
+    set_count(row, "group", rating->group);
+    if (notes[rating->kind]) {
+        json_object_set_new(row, "elo_note", json_string(notes[rating->kind]));
+    }
 }
 
 static void set_score(json_t *row, const spar_line *line, double z) {
@@ -67,7 +88,6 @@ json_t *spar_table_standings(const spar_results *results, const spar_variant *va
     json_t *rows = spar_need(json_array());
     for (int i = 0; i < variant->schedule.agents; i++) {
         const spar_line *line = order[i].line;
-        spar_estimate elo = order[i].rating.elo;
         json_t *row =
             start_row(variant, "agent", json_string(variant->entrants[line - lines].name));
         set_score(row, line, spar_results_z(results));
@@ -76,8 +96,7 @@ json_t *spar_table_standings(const spar_results *results, const spar_variant *va
         set_count(row, "losses", line->outcomes[SPAR_LOSS]);
         set_count(row, "faults", line->faults);
         if (order[i].rating.group) {
-            set_elo(row, varies ? elo : (spar_estimate){elo.value, elo.value, elo.value});
-            set_count(row, "group", order[i].rating.group);
+            set_rating(row, &order[i].rating, varies);
         }
         json_array_append_new(rows, row);
     }
@@ -101,6 +120,80 @@ json_t *spar_table_pairs(const spar_results *results, const spar_variant *varian
         }
     }
     return rows;
+}
+
+static int by_nash_score(const void *left, const void *right) {
+    const spar_nash_rating *a = *(const spar_nash_rating *const *)left;
+    const spar_nash_rating *b = *(const spar_nash_rating *const *)right;
+    if (a->score.value != b->score.value) {
+        return a->score.value > b->score.value ? -1 : 1;
+    }
+    return a->rank != b->rank ? a->rank - b->rank : (a > b) - (a < b);
+}
+
+json_t *spar_table_nash(const spar_results *results, const spar_variant *variant) {
+    spar_pool pool = {0};
+    double z = spar_results_z(results);
+    spar_payoffs payoffs = spar_payoffs_new(&results->tally, variant, z, &pool);
+    json_t *rows = spar_need(json_array());
+    /* Unmet pairs are guessed from Elo, which is worth doing only where Elo is known to mislead. */
+    if (payoffs.count && (payoffs.is_complete || payoffs.cycles.count)) {
+        spar_nash_rating ratings[SPAR_MAX_AGENTS];
+        const spar_nash_rating *order[SPAR_MAX_AGENTS];
+        spar_nash_rate(payoffs.scores, payoffs.count, z, ratings);
+        for (int i = 0; i < payoffs.count; i++) {
+            order[i] = &ratings[i];
+        }
+        qsort((void *)order, (size_t)payoffs.count, sizeof(spar_nash_rating *), by_nash_score);
+        for (int i = 0; i < payoffs.count; i++) {
+            const char *name = variant->entrants[payoffs.agents[order[i] - ratings]].name;
+            json_t *row = start_row(variant, "agent", json_string(name));
+            set_count(row, "rank", order[i]->rank);
+            json_object_set_new(row, "weight", spar_json_rounded(order[i]->weight, 1e3));
+            spar_json_set_estimate(row, "score", order[i]->score, 1e4);
+            json_array_append_new(rows, row);
+        }
+    }
+    spar_pool_free(&pool);
+    return rows;
+}
+
+json_t *spar_table_cycles(const spar_results *results, const spar_variant *variant) {
+    spar_pool pool = {0};
+    spar_payoffs payoffs =
+        spar_payoffs_new(&results->tally, variant, spar_results_z(results), &pool);
+    json_t *rows = spar_need(json_array());
+    for (int number = 0; number < payoffs.cycles.count; number++) {
+        const spar_cycle *cycle = &payoffs.cycles.items[number];
+        for (int i = 0; i < cycle->length; i++) {
+            int winner = cycle->members[i];
+            int loser = cycle->members[(i + 1) % cycle->length];
+            json_t *row = start_row(variant, "cycle", json_integer(number + 1));
+            json_object_set_new(row, "agent",
+                                json_string(variant->entrants[payoffs.agents[winner]].name));
+            json_object_set_new(row, "opponent",
+                                json_string(variant->entrants[payoffs.agents[loser]].name));
+            spar_json_set_estimate(row, "score", payoffs.scores[winner * payoffs.count + loser],
+                                   1e6);
+            json_array_append_new(rows, row);
+        }
+    }
+    spar_pool_free(&pool);
+    return rows;
+}
+
+bool spar_cycle_describe(const json_t *cycles, int number, spar_text *out) {
+    bool is_found = false;
+    for (size_t i = 0; i < json_array_size(cycles); i++) {
+        const json_t *row = json_array_get(cycles, i);
+        if (spar_json_get_integer(row, "cycle") == number) {
+            spar_text_add(out, "%s beats %s",
+                          is_found ? ", which" : spar_json_get_string(row, "agent"),
+                          spar_json_get_string(row, "opponent"));
+            is_found = true;
+        }
+    }
+    return is_found;
 }
 
 json_t *spar_table_seats(const spar_results *results, const spar_variant *variant) {
@@ -214,11 +307,14 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
     } tables[] = {
         {"standings.csv",
          "variant,agent,matches,wins,draws,losses,faults,score,score_lo,score_hi,elo,elo_lo,elo_hi,"
-         "group,exact",
+         "group,exact,elo_note",
          spar_table_standings},
         {"pairs.csv",
          "variant,agent,opponent,matches,score,score_lo,score_hi,elo,elo_lo,elo_hi,exact",
          spar_table_pairs},
+        {"nash.csv", "variant,agent,rank,weight,score,score_lo,score_hi", spar_table_nash, true},
+        {"cycles.csv", "variant,cycle,agent,opponent,score,score_lo,score_hi", spar_table_cycles,
+         true},
         {"seats.csv", "variant,seat,matches,score,score_lo,score_hi,exact,elo,elo_lo,elo_hi",
          spar_table_seats},
         {"sides.csv", "variant,side,opponent_side,matches,score,score_lo,score_hi,exact",
@@ -237,6 +333,8 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
         }
         if (tables[t].is_optional && text.length == strlen(tables[t].header) + 1) {
             spar_text_free(&text);
+            /* More seeds can take a cycle away again. */
+            unlink(spar_path_join(results->folder.path.text, tables[t].file).text);
         } else if (!save(results, tables[t].file, &text, error)) {
             return false;
         }

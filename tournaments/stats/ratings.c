@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "tournaments/stats/bradley_terry.h"
+#include "tournaments/stats/graph.h"
 #include "tournaments/stats/matrix.h"
 #include "tournaments/system/system.h"
 
@@ -14,6 +15,7 @@ void spar_ratings_init(spar_ratings *ratings, int agents, spar_pool *pool) {
     size_t n = (size_t)agents + 1;
     *ratings = (spar_ratings){.agents = agents,
                               .meetings = spar_take(pool, pairs, sizeof(spar_meetings)),
+                              .attendance = spar_take(pool, n, sizeof *ratings->attendance),
                               .surprise = spar_take(pool, n, sizeof(double)),
                               .drift = spar_take(pool, n, sizeof(double)),
                               .scatter = spar_take(pool, n * n, sizeof(double)),
@@ -69,6 +71,12 @@ static void refit(spar_ratings *ratings) {
     spar_pool_free(&pool);
 }
 
+static void attend(spar_ratings *ratings, int agent) {
+    struct spar_attendance *own = &ratings->attendance[agent];
+    own->seeds += own->last <= ratings->seeds;
+    own->last = ratings->seeds + 1;
+}
+
 void spar_ratings_close_seed(spar_ratings *ratings) {
     int agents = ratings->agents;
     if (!ratings->open_count) {
@@ -85,6 +93,10 @@ void spar_ratings_close_seed(spar_ratings *ratings) {
         meetings->points += open->points;
         meetings->count += open->count;
         *open = (struct spar_open_meetings){0};
+        if (pair / agents != pair % agents) {
+            attend(ratings, pair / agents);
+            attend(ratings, pair % agents);
+        }
     }
     add_products(ratings->scatter, ratings->surprise, agents + 1, 1);
     for (int i = 0; i <= agents; i++) {
@@ -128,58 +140,48 @@ static void spread_group(const spar_ratings *ratings, int agent, int group, spar
     }
 }
 
-static bool is_perfect(const spar_ratings *ratings, int agent) {
-    double points = 0;
-    double count = 0;
-    for (int other = 0; other < ratings->agents; other++) {
-        const spar_meetings *later = &ratings->meetings[other * ratings->agents + agent];
-        points += other == agent ? 0
-                                 : ratings->meetings[agent * ratings->agents + other].points +
-                                       later->count - later->points;
-        count += met(ratings, agent, other);
-    }
-    return points == 0 || points == count;
-}
-
-/* The weights that make a group's zero: its mean, without the agents that won or lost everything.
- * Nobody knows how far out those are, and they would blur every other interval. */
-static void weigh_anchor(const spar_ratings *ratings, const spar_rating *out, int group,
-                         double *weights) {
-    double total = 0;
-    for (int pass = 0; pass < 2 && total == 0; pass++) {
-        for (int i = 0; i < ratings->agents; i++) {
-            weights[i] = out[i].group == group && (pass == 1 || !is_perfect(ratings, i));
-            total += weights[i];
-        }
-    }
-    for (int i = 0; i < ratings->agents; i++) {
-        weights[i] /= total;
-    }
+static double points_against(const spar_ratings *ratings, int agent, int other) {
+    const spar_meetings *later = &ratings->meetings[other * ratings->agents + agent];
+    return ratings->meetings[agent * ratings->agents + other].points + later->count - later->points;
 }
 
 typedef struct fitting {
     const spar_ratings *ratings;
-    spar_fit fit;
+    bool *reaches;  /* By agent, then other: a chain of points taken leads from one to the other. */
+    spar_fit whole; /* Of all meetings. */
+    /* Of those between peers. The rest were all won by one side, so they say nothing of the peers'
+     * strengths or of the seat, and the prior would only drag those about. */
+    spar_fit peers;
     double *scatter;
+    double *anchor;   /* The weights that make the zero of the group at hand. */
     double *contrast; /* The combination of strengths to estimate. */
     double *solved;
     double z;
+    spar_rating *out;
 } fitting;
+
+static bool reaches(const fitting *job, int agent, int other) {
+    return agent == other || job->reaches[agent * job->ratings->agents + other];
+}
+
+static bool are_peers(const fitting *job, int a, int b) {
+    return reaches(job, a, b) && reaches(job, b, a);
+}
 
 /* Two seats' rotations on one seed can be one match twice over, so the model's own variance, which
  * takes matches as independent, is doubled to be safe. */
 #define WORST_CORRELATION 2.0
 
-static spar_estimate estimate(const fitting *job, int term) {
-    int n = job->fit.size;
+static spar_estimate estimate(const fitting *job, const spar_fit *fit, int term) {
+    int n = fit->size;
     memcpy(job->solved, job->contrast, (size_t)n * sizeof(double));
-    spar_matrix_solve(job->fit.factor, n, job->solved);
+    spar_matrix_solve(fit->factor, n, job->solved);
     double value = 0;
     double by_model = 0;
     double by_seeds = 0;
     double by_prior = 0;
     for (int i = 0; i < n; i++) {
-        value += job->contrast[i] * job->fit.strengths[i];
+        value += job->contrast[i] * fit->strengths[i];
         by_model += job->contrast[i] * job->solved[i];
         by_prior += SPAR_PRIOR_PRECISION * job->solved[i] * job->solved[i];
         for (int j = 0; j < n; j++) {
@@ -190,7 +192,7 @@ static spar_estimate estimate(const fitting *job, int term) {
      * and enough matches that could have gone either way. */
     const spar_ratings *ratings = job->ratings;
     double freedom = (double)(ratings->seeds - ratings->stretches - (ratings->stretch > 0));
-    double evidence = fmin(freedom, 4 * job->fit.information[term] / WORST_CORRELATION);
+    double evidence = fmin(freedom, 4 * fit->information[term] / WORST_CORRELATION);
     double seen = freedom > 0 ? fmax(0, by_seeds) * (double)ratings->seeds / freedom : 0;
     /* What only the prior settles, such as strength against seat where nobody changes seat, does
      * not vary from seed to seed, and is no better known for that. */
@@ -202,17 +204,178 @@ static spar_estimate estimate(const fitting *job, int term) {
                            (value + reach) * SPAR_ELO_PER_UNIT};
 }
 
-static void rate_group(const fitting *job, int group, double *anchor, spar_rating *out) {
-    int agents = job->ratings->agents;
-    weigh_anchor(job->ratings, out, group, anchor);
-    for (int agent = 0; agent < agents; agent++) {
-        if (out[agent].group == group) {
-            for (int i = 0; i < agents; i++) {
-                job->contrast[i] = (i == agent) - anchor[i];
-            }
-            out[agent].elo = estimate(job, agent);
+static int count_peers(const fitting *job, int agent) {
+    int count = 0;
+    for (int other = 0; other < job->ratings->agents; other++) {
+        count += are_peers(job, agent, other);
+    }
+    return count;
+}
+
+/* An agent of the group's core, or -1 if no two are peers. Of sets of one size, the stronger. */
+static int find_core(const fitting *job, int group) {
+    int core = -1;
+    int most = 1;
+    for (int agent = 0; agent < job->ratings->agents; agent++) {
+        int count = job->out[agent].group == group ? count_peers(job, agent) : 0;
+        if (count > most || (core >= 0 && count == most && reaches(job, agent, core))) {
+            core = agent;
+            most = count;
         }
     }
+    return core;
+}
+
+static spar_rating_kind kind_of(const fitting *job, int agent, int core) {
+    bool took_points = false;
+    bool gave_points = false;
+    for (int other = 0; other < job->ratings->agents; other++) {
+        took_points |= other != agent && reaches(job, agent, other);
+        gave_points |= other != agent && reaches(job, other, agent);
+    }
+    if (!took_points || !gave_points) {
+        return took_points ? SPAR_WON_ALL : SPAR_LOST_ALL;
+    }
+    if (core < 0) {
+        return SPAR_UNPLACED;
+    }
+    if (reaches(job, core, agent)) {
+        return reaches(job, agent, core) ? SPAR_IN_CORE : SPAR_LOST_TO_CORE;
+    }
+    return reaches(job, agent, core) ? SPAR_BEAT_CORE : SPAR_UNPLACED;
+}
+
+/* Zero is the mean of the core. Nobody knows how far out the others are, and they would blur every
+ * interval. */
+static void rate_group(const fitting *job, int group) {
+    int agents = job->ratings->agents;
+    int core = find_core(job, group);
+    double total = 0;
+    for (int i = 0; i < agents; i++) {
+        job->anchor[i] = core < 0 ? job->out[i].group == group : are_peers(job, i, core);
+        total += job->anchor[i];
+    }
+    for (int agent = 0; agent < agents; agent++) {
+        spar_rating *own = &job->out[agent];
+        if (own->group != group) {
+            continue;
+        }
+        for (int i = 0; i < agents; i++) {
+            job->contrast[i] = (i == agent) - job->anchor[i] / total;
+        }
+        own->kind = kind_of(job, agent, core);
+        own->elo = estimate(job, own->kind == SPAR_IN_CORE ? &job->peers : &job->whole, agent);
+    }
+}
+
+/* From here on `sign` is 1 for an agent that lost, and so has an upper bound. For one that won it
+ * is -1, and all is mirrored. These are the rivals that it has no answer to. */
+static bool is_beyond(const fitting *job, int agent, int other, int sign) {
+    return met(job->ratings, agent, other) > 0 &&
+           !(sign > 0 ? reaches(job, agent, other) : reaches(job, other, agent));
+}
+
+/* The points that an agent of this rating should have taken from those rivals, at their best. */
+static double points_expected(const fitting *job, int agent, int sign, double elo) {
+    int agents = job->ratings->agents;
+    const spar_meetings *meetings = job->ratings->meetings;
+    double seat = job->peers.strengths[agents];
+    double points = 0;
+    for (int other = 0; other < agents; other++) {
+        if (!is_beyond(job, agent, other, sign)) {
+            continue;
+        }
+        const spar_rating *rival = &job->out[other];
+        double best = sign > 0 ? rival->elo.high : rival->elo.low;
+        if (rival->kind == SPAR_UNPLACED || !isfinite(best)) {
+            best = rival->elo.value;
+        }
+        double lead = (elo - best) / SPAR_ELO_PER_UNIT;
+        points += meetings[agent * agents + other].count / (1 + exp(-sign * (lead + seat)));
+        points += meetings[other * agents + agent].count / (1 + exp(-sign * (lead - seat)));
+    }
+    return points;
+}
+
+/* The rating at which it would expect, against those rivals, Clopper and Pearson's bound on a score
+ * of nothing. That takes each seed as one trial. */
+static void bound(const fitting *job, int agent, int sign) {
+    double beyond = 0;
+    double all = 0;
+    for (int other = 0; other < job->ratings->agents; other++) {
+        all += met(job->ratings, agent, other);
+        beyond += is_beyond(job, agent, other, sign) ? met(job->ratings, agent, other) : 0;
+    }
+    spar_estimate *elo = &job->out[agent].elo;
+    double edge = sign > 0 ? elo->high : elo->low;
+    if (beyond > 0) {
+        double seeds = fmax(1, (double)job->ratings->attendance[agent].seeds * beyond / all);
+        double points = beyond * (1 - pow(erfc(job->z / sqrt(2)) / 2, 1 / seeds));
+        edge = 0;
+        for (int halving = 0; halving < 24; halving++) {
+            double step = sign * ldexp(1e4, -halving);
+            edge += points_expected(job, agent, sign, edge) < points ? step : -step;
+        }
+    }
+    if (sign > 0) {
+        *elo = (spar_estimate){fmin(elo->value, edge), -INFINITY, edge};
+    } else {
+        *elo = (spar_estimate){fmax(elo->value, edge), edge, INFINITY};
+    }
+}
+
+/* A bound rests on those of the rivals nearer the core, so it is worked out after them. They are
+ * reached by fewer agents, or for winners reach fewer. */
+static void bound_outsiders(const fitting *job, spar_pool *pool) {
+    int agents = job->ratings->agents;
+    int *signs = spar_take(pool, (size_t)agents, sizeof *signs);
+    int *depths = spar_take(pool, (size_t)agents, sizeof *depths);
+    for (int agent = 0; agent < agents; agent++) {
+        spar_rating *own = &job->out[agent];
+        if (own->kind == SPAR_LOST_ALL || own->kind == SPAR_LOST_TO_CORE) {
+            signs[agent] = 1;
+        } else if (own->kind == SPAR_WON_ALL || own->kind == SPAR_BEAT_CORE) {
+            signs[agent] = -1;
+        }
+        for (int other = 0; signs[agent] && other < agents; other++) {
+            depths[agent] +=
+                signs[agent] > 0 ? reaches(job, other, agent) : reaches(job, agent, other);
+        }
+        if (signs[agent] > 0) {
+            own->elo.low = -INFINITY;
+        } else if (signs[agent] < 0) {
+            own->elo.high = INFINITY;
+        }
+    }
+    for (int depth = 1; depth <= agents; depth++) {
+        for (int agent = 0; agent < agents; agent++) {
+            if (depths[agent] == depth) {
+                bound(job, agent, signs[agent]);
+            }
+        }
+    }
+}
+
+static void fit_both(fitting *job, spar_pool *pool) {
+    const spar_ratings *ratings = job->ratings;
+    int agents = ratings->agents;
+    size_t pairs = (size_t)agents * (size_t)agents;
+    job->reaches = spar_take(pool, pairs, sizeof(bool));
+    for (int pair = 0; pair < agents * agents; pair++) {
+        job->reaches[pair] = points_against(ratings, pair / agents, pair % agents) > 0;
+    }
+    spar_graph_close(job->reaches, agents);
+    spar_meetings *kept = spar_take(pool, pairs, sizeof *kept);
+    bool keeps_all = true;
+    for (int pair = 0; pair < agents * agents; pair++) {
+        if (are_peers(job, pair / agents, pair % agents)) {
+            kept[pair] = ratings->meetings[pair];
+        } else if (ratings->meetings[pair].count > 0) {
+            keeps_all = false;
+        }
+    }
+    job->whole = spar_fit_new(ratings->meetings, agents, pool);
+    job->peers = keeps_all ? job->whole : spar_fit_new(kept, agents, pool);
 }
 
 void spar_ratings_fit(const spar_ratings *ratings, double z, spar_rating *out) {
@@ -223,27 +386,29 @@ void spar_ratings_fit(const spar_ratings *ratings, double z, spar_rating *out) {
         return;
     }
     spar_pool pool = {0};
-    fitting job = {
-        ratings,
-        spar_fit_new(ratings->meetings, agents, &pool),
-        memcpy(spar_take(&pool, n * n, sizeof(double)), ratings->scatter, n * n * sizeof(double)),
-        spar_take(&pool, n, sizeof(double)),
-        spar_take(&pool, n, sizeof(double)),
-        z};
+    fitting job = {ratings,
+                   .scatter = spar_take(&pool, n * n, sizeof(double)),
+                   .anchor = spar_take(&pool, n, sizeof(double)),
+                   .contrast = spar_take(&pool, n, sizeof(double)),
+                   .solved = spar_take(&pool, n, sizeof(double)),
+                   .z = z,
+                   .out = out};
+    memcpy(job.scatter, ratings->scatter, n * n * sizeof(double));
     if (ratings->stretch) {
         add_products(job.scatter, ratings->drift, agents + 1, -1 / (double)ratings->stretch);
     }
-    double *anchor = spar_take(&pool, n, sizeof *anchor);
+    fit_both(&job, &pool);
     for (int agent = 0, groups = 0; agent < agents; agent++) {
         if (!out[agent].group) {
             spread_group(ratings, agent, groups + 1, out);
             if (out[agent].group) {
-                rate_group(&job, ++groups, anchor, out);
+                rate_group(&job, ++groups);
             }
         }
     }
+    bound_outsiders(&job, &pool);
     memset(job.contrast, 0, n * sizeof(double));
     job.contrast[agents] = 1;
-    out[agents] = (spar_rating){1, estimate(&job, agents)};
+    out[agents] = (spar_rating){1, estimate(&job, &job.peers, agents), SPAR_IN_CORE};
     spar_pool_free(&pool);
 }

@@ -19,6 +19,11 @@ typedef struct spar_ratings {
     int64_t seeds;
     spar_meetings *meetings; /* By earlier agent, then later. */
 
+    struct spar_attendance {
+        int64_t seeds; /* On which the agent met a rival. */
+        int64_t last;  /* The last of them, from 1. */
+    } * attendance;
+
     double *surprise; /* The seed at hand: points beyond those expected. */
     double *drift;    /* The sum of the surprises since the last fit. */
     double *scatter;  /* The sum of their products, less the drifts of finished stretches. */
@@ -45,9 +50,24 @@ void spar_ratings_close_seed(spar_ratings *ratings);
 /* Whether agents met, and none was both the earlier of one meeting and the later of another. */
 bool spar_ratings_confuse_seats(const spar_ratings *ratings);
 
+/* Results bound a rating on both sides only among agents that took points from each other, directly
+ * or through others. The largest such set is its group's core. */
+typedef enum spar_rating_kind {
+    SPAR_IN_CORE,
+    SPAR_UNPLACED, /* It is neither above the core nor below it, or there is no core. */
+    /* These have no lower bound, */
+    SPAR_LOST_ALL,
+    SPAR_LOST_TO_CORE,
+    /* and these no upper one. */
+    SPAR_WON_ALL,
+    SPAR_BEAT_CORE
+} spar_rating_kind;
+
 typedef struct spar_rating {
     int group; /* From 1. Only agents of one group can be compared. 0 if it met no other. */
-    spar_estimate elo;
+    spar_estimate
+        elo; /* Outside the core, its value is the prior's doing, and only gives an order. */
+    spar_rating_kind kind;
 } spar_rating;
 
 /* Writes a rating for each agent, and then the earlier seat's edge. Intervals are `z` standard

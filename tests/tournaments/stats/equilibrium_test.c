@@ -7,7 +7,7 @@ TEST(an_uneven_cycle_is_mixed_by_its_margins_and_a_weak_strategy_is_left_out) {
     const double scores[] = {0.5, 0.6, 0.2, 0.9, 0.4, 0.5, 0.7, 0.9,
                              0.8, 0.3, 0.5, 0.4, 0.1, 0.1, 0.6, 0.5};
     double weights[4];
-    spar_equilibrium_find(scores, 4, weights);
+    spar_equilibrium_find(scores, 4, 1e-6, weights);
     CHECK_NEAR(weights[0], 2.0 / 6, 1e-4);
     CHECK_NEAR(weights[1], 3.0 / 6, 1e-4);
     CHECK_NEAR(weights[2], 1.0 / 6, 1e-4);
@@ -25,7 +25,7 @@ TEST(nothing_beats_the_mix_of_a_random_field) {
         }
     }
     double weights[COUNT];
-    spar_equilibrium_find(scores, COUNT, weights);
+    spar_equilibrium_find(scores, COUNT, 1e-6, weights);
     double total = 0;
     for (int i = 0; i < COUNT; i++) {
         double score = 0;

@@ -78,7 +78,7 @@ TEST(agents_that_never_change_seat_leave_strength_and_seat_in_doubt) {
     spar_pool_free(&pool);
 }
 
-TEST(groups_that_never_met_are_rated_apart_and_perfect_scores_stay_finite) {
+TEST(groups_that_never_met_are_rated_apart_and_a_perfect_score_has_one_bound) {
     spar_pool pool = {0};
     spar_ratings ratings;
     spar_ratings_init(&ratings, 6, &pool);
@@ -99,8 +99,68 @@ TEST(groups_that_never_met_are_rated_apart_and_perfect_scores_stay_finite) {
     /* Three wins in four are 191 Elo. */
     CHECK_NEAR(fitted[0].elo.value, 95.4, 0.2);
     CHECK(fitted[0].elo.high - fitted[0].elo.low < 40);
-    CHECK(fitted[2].elo.value > -2000 && fitted[2].elo.high < fitted[1].elo.low);
-    CHECK(fitted[2].elo.high - fitted[2].elo.low > 1000);
+    CHECK_INT(fitted[2].kind, SPAR_LOST_ALL);
+    CHECK(isinf(fitted[2].elo.low) && isfinite(fitted[2].elo.value));
     CHECK_NEAR(fitted[3].elo.value, 0, 0.1);
+    spar_pool_free(&pool);
+}
+
+static void sweep(spar_ratings *ratings, int winner, int loser) {
+    spar_ratings_add(ratings, winner, loser, 1);
+    spar_ratings_add(ratings, loser, winner, 0);
+}
+
+/* Agents 0 and 1 are close. Any others rank 2, then those two, then 3, then 4, and never slip. */
+static void rate_ladder(int agents, spar_rating *fitted) {
+    spar_pool pool = {0};
+    spar_ratings ratings;
+    spar_ratings_init(&ratings, agents, &pool);
+    spar_rng rng = spar_rng_derive(1, "ladder");
+    for (int seed = 0; seed < 100; seed++) {
+        spar_ratings_add(&ratings, 0, 1, spar_rng_below(&rng, 10) < 7);
+        spar_ratings_add(&ratings, 1, 0, spar_rng_below(&rng, 10) < 5);
+        for (int i = 0; agents > 2 && i < 2; i++) {
+            sweep(&ratings, 2, i);
+            sweep(&ratings, i, 3);
+            sweep(&ratings, 3, 4);
+        }
+        spar_ratings_close_seed(&ratings);
+    }
+    spar_ratings_fit(&ratings, SPAR_Z95, fitted);
+    spar_pool_free(&pool);
+}
+
+TEST(agents_beyond_the_core_get_one_bound_and_move_nobody_else) {
+    spar_rating alone[3];
+    spar_rating all[6];
+    rate_ladder(2, alone);
+    rate_ladder(5, all);
+    for (int i = 0; i < 3; i++) {
+        spar_estimate among_all = all[i < 2 ? i : 5].elo;
+        CHECK_NEAR(among_all.low, alone[i].elo.low, 0.01);
+        CHECK_NEAR(among_all.high, alone[i].elo.high, 0.01);
+    }
+    CHECK_INT(all[2].kind, SPAR_WON_ALL);
+    CHECK_INT(all[3].kind, SPAR_LOST_TO_CORE);
+    CHECK_INT(all[4].kind, SPAR_LOST_ALL);
+    /* No loss on 100 seeds allows a score of 1 - 0.025^(1/100) = 3.6%, which is 570 Elo. */
+    CHECK(isinf(all[2].elo.high) && all[2].elo.low > 500 && all[2].elo.low < 570);
+    CHECK(isinf(all[3].elo.low) && all[3].elo.high < all[1].elo.low);
+    CHECK_NEAR(all[4].elo.high, all[3].elo.high - 570, 10);
+}
+
+TEST(an_agent_between_a_winner_and_a_loser_has_a_wide_interval) {
+    spar_pool pool = {0};
+    spar_ratings ratings;
+    spar_ratings_init(&ratings, 3, &pool);
+    for (int winner = 0; winner < 2; winner++) {
+        spar_ratings_add_unseated(&ratings, winner, winner + 1, 1);
+        spar_ratings_close_seed(&ratings);
+    }
+    spar_rating fitted[4];
+    spar_ratings_fit(&ratings, SPAR_Z95, fitted);
+    CHECK_INT(fitted[1].kind, SPAR_UNPLACED);
+    CHECK(fitted[1].elo.low < -400 && fitted[1].elo.high > 400);
+    CHECK(fitted[0].elo.value > fitted[1].elo.value && fitted[1].elo.value > fitted[2].elo.value);
     spar_pool_free(&pool);
 }

@@ -78,7 +78,9 @@
     return unpack(comparison.changes).map((row) => {
       const isRate = RATES.includes(row.column);
       const isShare = isRate || row.column === "score";
-      const name = row.column.replace(/^uses_/, "uses of ").replace(/^metric_(?!score$|ticks$)/, "");
+      const name = row.column
+        .replace(/^uses_/, "uses of ")
+        .replace(/^metric_(?!score$|ticks$)/, "");
       return {
         ...row,
         who: comparison.variant_count > 1 ? `${row.agent}, in ${row.variant}` : row.agent,

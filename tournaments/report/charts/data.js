@@ -85,7 +85,8 @@
     return signed(Math.round(difference * 1000) / 10);
   }
 
-  function spanOf({ value, lo, hi }, format) {
+  function spanOf({ value, lo, hi, words }, format) {
+    if (words) return words;
     return lo === hi ? format(value) : `${format(value)} (${format(lo)} to ${format(hi)})`;
   }
 

@@ -97,7 +97,8 @@
           "rating",
           { title: "Rating (Elo)", format: signed, reference: 0 },
           "standings",
-          "elo"
+          "elo",
+          (row) => !row.elo_note
         ),
       isContest && isRated && seats,
       ...claims,

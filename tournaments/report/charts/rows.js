@@ -33,25 +33,31 @@
     return plot;
   }
 
-  /* Rows are {label, value, lo, hi}, and may have a `note`, a `series` and `isFaint`. One that
-   * `isOutlier` does not stretch the axis: an arrow points to where it lies. */
+  /* Rows are {label, value, lo, hi}, and may have a `note`, `words`, a `series` and `isFaint`. An
+   * infinite end is drawn as an arrow at the edge, and the row then has no dot. */
   function intervalChart(rows, axis, width) {
     const draw = (row, x, y) => {
-      const [lo, at, hi] = [row.lo, row.value, row.hi].map((value) =>
-        Math.min(x.to, Math.max(x.from, x(value)))
-      );
-      const arrow = `M${at} ${y}l${at === x.from ? 9 : -9}-5v10z`;
-      const dot =
-        at === x(row.value) ? marker(0, at, y) : shape("path", { class: "dot", d: arrow });
+      const [lo, hi] = [row.lo, row.hi].map((value) => Math.min(x.to, Math.max(x.from, x(value))));
+      const arrow = (at, back) => shape("path", { class: "dot", d: `M${at} ${y}l${back}-5v10z` });
+      let dot = marker(0, x(row.value), y);
+      if (row.lo === -Infinity) dot = arrow(lo, 9);
+      if (row.hi === Infinity) dot = arrow(hi, -9);
       const kind = `series-${(row.series || 0) % 8}${row.isFaint ? " faint" : ""}`;
       return [mark(row.label, row, axis.format, kind, whisker(lo, y, hi, y), dot)];
     };
+    // An open end needs some room for its line.
+    const known = [...rows.flatMap((row) => [row.lo, row.hi]), axis.reference].filter(isNumber);
+    const room = (Math.max(...known) - Math.min(...known)) / 6;
+    const ends = ({ lo, hi }) => [
+      lo === -Infinity ? hi - room : lo,
+      hi === Infinity ? lo + room : hi,
+    ];
     return rowChart(
       rows.filter((row) => isNumber(row.value)),
       axis,
       {
         width,
-        values: (row) => (row.isOutlier ? [] : [row.lo, row.hi]),
+        values: ends,
         words: (row) => spanOf(row, axis.format),
         draw,
       }

@@ -10,6 +10,7 @@
     const words = {
       standings: "standings",
       pairs: "matchups",
+      cycles: "cycles",
       seats: "seats",
       sides: "sides",
       pool: "scores by stage",

@@ -3,7 +3,7 @@
 {
   const { distinct, estimate, isNumber, whole, signed, percent, spanOf, HALF, WIDE } = spar.charts;
   const { intervalChart, heatChart, section, figureOf, tableOf, SCORE } = spar.charts;
-  const { SCORE_MAP } = spar.charts;
+  const { SCORE_MAP, groupBy, make } = spar.charts;
 
   function noteOn(row) {
     const matches = isNumber(row.matches) && `${whole(row.matches)} matches`;
@@ -29,26 +29,66 @@
     );
   }
 
-  function ratingsFigure(standings) {
+  const inElo = (elo) => signed(Math.abs(elo) < 1 ? elo : Math.round(elo));
+
+  /* A rating with one bound has no value worth showing, so its line runs off the chart. */
+  function ratingOf(row) {
+    if (!row.elo_note) return estimate(row, "elo");
+    const isBelow = isNumber(row.elo_hi);
+    const bound = isBelow ? row.elo_hi : row.elo_lo;
+    return {
+      value: bound,
+      lo: isBelow ? -Infinity : bound,
+      hi: isBelow ? bound : Infinity,
+      words: `${row.elo_note}: ${isBelow ? "below" : "above"} ${inElo(bound)}`,
+    };
+  }
+
+  function ratingsFigure(standings, hasCycle) {
     const rated = standings.filter((row) => isNumber(row.elo));
     const isSplit = distinct(rated, "group").length > 1;
-    // A perfect score has no true rating, and would squeeze the others together.
-    const isPerfect = (row) => row.score === 0 || row.score === 1;
-    const others = rated.filter((row) => !isPerfect(row));
     const rows = rated.map((row) => ({
-      isOutlier: others.length > 1 && isPerfect(row),
       label: isSplit ? `${row.agent} (group ${row.group})` : row.agent,
-      ...estimate(row, "elo"),
+      ...ratingOf(row),
     }));
-    const axis = { title: "Rating (Elo)", format: (elo) => signed(Math.round(elo)), reference: 0 };
+    const axis = { title: "Rating (Elo)", format: inElo, reference: 0 };
     return (
       rows.length > 0 &&
       figureOf(
         "Ratings",
         "Further right is stronger, and a gap of 200 wins about three matches in four. Lines " +
           "are 95% intervals." +
-          (isSplit ? " Groups that never met cannot be compared." : ""),
+          (rated.some((row) => row.elo_note) ? " An arrow has no bound on its side." : "") +
+          (isSplit ? " Groups that never met cannot be compared." : "") +
+          (hasCycle ? " This field has a cycle, so a copy of one agent would move them." : ""),
         intervalChart(rows, axis)
+      )
+    );
+  }
+
+  function nashFigure(nash, cycles) {
+    const rows = nash.map((row) => ({
+      label: `${row.rank}. ${row.agent}`,
+      ...estimate(row, "score"),
+      note: `It makes up ${percent(row.weight)} of the mix`,
+    }));
+    const axis = { title: "Score against the mix", format: percent, reference: 0.5 };
+    const loop = (wins) =>
+      make(
+        "p",
+        `A cycle: ${wins[0].agent} beats ${wins.map((win) => win.opponent).join(", which beats ")}.`
+      );
+    return (
+      rows.length > 0 &&
+      figureOf(
+        "Ranking that copies cannot move",
+        "Each agent's score against the mix of agents that none beats (Nash averaging). The best " +
+          "score 50%, and those not clearly apart share a rank. Lines are 95% intervals.",
+        [
+          intervalChart(rows, axis, WIDE),
+          [...groupBy(cycles, (win) => win.cycle).values()].slice(0, 3).map(loop),
+        ],
+        true
       )
     );
   }
@@ -93,7 +133,8 @@
     const pairs = run.of("pairs", variant);
     if (!standings.some((row) => isNumber(row.score))) return null;
     const isContest = variant.is_contest;
-    const ratings = ratingsFigure(standings);
+    const cycles = run.of("cycles", variant);
+    const ratings = ratingsFigure(standings, cycles.length > 0);
     const reading = isContest
       ? "Read along a row: blue is an opponent that it beats, and orange one that it loses to. " +
         "Italics or a dot mark what is within noise of even."
@@ -116,6 +157,7 @@
     const scores = scoresFigure(standings, isContest);
     return section(
       "Strength",
+      cycles.length > 0 && nashFigure(run.of("nash", variant), cycles),
       ratings,
       isBeside ? [matchups, scores] : [scores, matchups],
       standingsFigure(standings)

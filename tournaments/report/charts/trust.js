@@ -92,8 +92,12 @@
       not_stronger: `${first} is not stronger than ${second}, or not by enough to count.`,
       undecided: `It will take more seeds to tell whether ${first} is stronger than ${second}.`,
     };
-    const gap =
-      isNumber(stop.elo) && `The difference in Elo is ${spanOf(estimate(stop, "elo"), signed)}.`;
+    const bounds = {
+      "won all": `above ${signed(stop.elo_lo)}, since ${first} won all`,
+      "lost all": `below ${signed(stop.elo_hi)}, since ${first} lost all`,
+    };
+    const span = bounds[stop.elo_note] || spanOf(estimate(stop, "elo"), signed);
+    const gap = isNumber(stop.elo) && `The difference in Elo is ${span}.`;
     return [make("p.headline", verdicts[stop.verdict]), gap && make("p", gap)];
   }
 
