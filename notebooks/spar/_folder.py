@@ -27,7 +27,10 @@ HEADERS = {
     "matches": f"{_WHO},opponent,side,opponent_side,outcome,score,rank,status,end,ticks,decisions,"
     "state_hash,used_random",
     "timeline": f"{_WHO},side,score,tenth,ticks,lead",
-    "standings": f"variant,agent,matches,wins,draws,losses,faults,{_SCORE},{_ELO},group,exact",
+    "standings": f"variant,agent,matches,wins,draws,losses,faults,{_SCORE},{_ELO},group,exact,"
+    "elo_note",
+    "nash": f"variant,agent,rank,weight,{_SCORE}",
+    "cycles": f"variant,cycle,agent,opponent,{_SCORE}",
     "pairs": f"variant,agent,opponent,matches,{_SCORE},{_ELO},exact",
     "seats": f"variant,seat,matches,{_SCORE},exact,{_ELO}",
     "sides": f"variant,side,opponent_side,matches,{_SCORE},exact",

@@ -11,7 +11,7 @@ import pandas as pd
 
 _TEXT = """variant pool agent opponent side opponent_side outcome status end state_hash claim
     verdict basis part note kind subject finding measure stronger_agent run option parameter change
-    stage tier flag source_match_id source_seed reason stderr"""
+    stage tier flag source_match_id source_seed reason stderr elo_note"""
 _REAL = """score elo value lead ms_per_match ms_per_decision severity stronger_value edge weight
     pick_rate take_rate share effect spread leader_wins clear_rate"""
 TEXT = frozenset(_TEXT.split())

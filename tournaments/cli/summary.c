@@ -139,7 +139,12 @@ static void print_test(const spar_results *results, const json_t *stop) {
         printf("  The test decided on the first %s seeds that both played.\n",
                spar_phrase_count(seeds).text);
     }
-    if (json_object_get(stop, "elo") && !results->stop.is_exact) {
+    if (json_object_get(stop, "elo_note") && !results->stop.is_exact) {
+        bool won = spar_json_says(stop, "elo_note", "won all");
+        printf("  %s %s, so the difference is %s %+.0f Elo.\n", agents[0].name,
+               spar_json_get_string(stop, "elo_note"), won ? "above" : "below",
+               spar_json_get_number(stop, won ? "elo_lo" : "elo_hi"));
+    } else if (json_object_get(stop, "elo") && !results->stop.is_exact) {
         printf("  The difference is %+.0f Elo (%+.0f to %+.0f). The test of %g against %g Elo "
                "stands at "
                "%.2f, and ends at %.2f or %.2f.\n",
@@ -176,14 +181,20 @@ static json_t *describe(const spar_results *results, bool finished) {
 }
 
 static void add_tables(json_t *summary, const spar_results *results) {
-    json_t *standings = json_array();
-    for (int v = 0; v < results->tournament->variant_count; v++) {
-        json_t *rows = spar_table_standings(results, &results->tournament->variants[v]);
-        json_array_extend(standings, rows);
-        json_decref(rows);
-    }
+    static const struct {
+        const char *key;
+        json_t *(*rows)(const spar_results *, const spar_variant *);
+    } tables[] = {{"standings", spar_table_standings},
+                  {"nash", spar_table_nash},
+                  {"cycles", spar_table_cycles}};
     json_object_set_new(summary, "claims", spar_table_claims(results));
-    json_object_set_new(summary, "standings", standings);
+    for (int t = 0; t < SPAR_COUNT(tables); t++) {
+        for (int v = 0; v < results->tournament->variant_count; v++) {
+            json_t *rows = tables[t].rows(results, &results->tournament->variants[v]);
+            json_array_extend(spar_json_list_at(summary, tables[t].key), rows);
+            json_decref(rows);
+        }
+    }
 }
 
 static void print_import(const json_t *imported, const spar_rules *rules) {
