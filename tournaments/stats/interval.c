@@ -8,27 +8,39 @@
  * of the time. A whole continuity correction would be too wide for large counts. */
 #define CONTINUITY 3.0
 
-/* P(Beta(a, b) <= x), by its power series. Here x is at most the mean, so the terms shrink. */
-static double beta_below(double a, double b, double x) {
+/* P(Beta(a, b) <= x) over its first term, as a power series. Here x is at most the mean, so the
+ * terms shrink. */
+static double beta_series(double a, double b, double x) {
     double term = 1;
     double sum = 1;
     for (int i = 0; i < 10000 && term > 1e-14 * sum; i++) {
         term *= (a + b + i) / (a + 1 + i) * x;
         sum += term;
     }
-    return sum * exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a + 1) - lgamma(b));
+    return sum;
 }
 
-/* Clopper and Pearson's bound, for a count that need not be whole. */
+/* Clopper and Pearson's bound, for a count that need not be whole. A large field needs one for each
+ * of its pairs, so it is found by Newton's method. In logarithms the curve is all but straight, and
+ * the steps start from where its first term alone would give the tail. */
 static double exact_lower(double successes, double trials, double z) {
-    double tail = erfc(z / sqrt(2)) / 2;
-    double low = 0;
-    double high = successes / (trials + 1);
-    for (int i = 0; i < 60; i++) {
-        double middle = (low + high) / 2;
-        *(beta_below(successes, trials - successes + 1, middle) < tail ? &low : &high) = middle;
+    double a = successes;
+    double b = trials - successes + 1;
+    double log_tail = log(erfc(z / sqrt(2)) / 2);
+    double log_scale = lgamma(a + b) - lgamma(a + 1) - lgamma(b);
+    double log_mean = log(a / (a + b));
+    double log_x = fmin(log_mean, (log_tail - log_scale) / a);
+    for (int i = 0; i < 50; i++) {
+        double x = exp(log_x);
+        double series = beta_series(a, b, x);
+        double excess = log(series) + a * log_x + b * log1p(-x) + log_scale - log_tail;
+        double next = fmin(log_mean, log_x - excess * series * (1 - x) / a);
+        if (fabs(next - log_x) <= 1e-12 * fabs(log_x)) {
+            break;
+        }
+        log_x = next;
     }
-    return low;
+    return exp(log_x);
 }
 
 static double lower_bound(double share, double trials, double z) {
