@@ -65,10 +65,10 @@ def test_columns_have_their_types_also_after_faults():
 def test_a_table_that_is_not_written_is_empty_with_its_columns():
     venues = {"pool": [{"name": "p"}], "sides": [{"name": "a"}, {"name": "b"}]}
     full = run({**DUEL, **venues, "claims": [{"name": "c", "check": "mean(score) > 0"}]})
-    for table in HEADERS.keys() - {"faults"}:
+    for table in HEADERS.keys() - {"faults", "cycles"}:
         assert (full.folder / f"{table}.csv").read_text().startswith(HEADERS[table])
     bare = run({**PIG, "timeline": 0})
-    for table in ("claims", "sides", "pool", "timeline", "faults"):
+    for table in ("claims", "sides", "pool", "timeline", "faults", "cycles"):
         assert bare.table(table).empty
         assert ",".join(bare.table(table)) == HEADERS[table]
 
