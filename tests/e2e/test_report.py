@@ -136,6 +136,7 @@ def test_a_cycle_leads_the_report(spar, read):
     out = spar.run({"game": "throws", "plugins": [plugin("throws")], "agents": agents, "seeds": 60})
     report = read(out)
     expect(report.card("Top findings")).to_contain_text("rock beats scissors, which beats paper")
+    expect(report.page.locator("main")).not_to_contain_text("scissors beat paper, which is rated")
     nash = read_csv(out / "nash.csv")
     assert report.drawn("Ranking that copies cannot move") == estimates(nash, "1. {agent}")
 

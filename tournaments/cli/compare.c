@@ -148,8 +148,8 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
     printf(".\n");
     spar_print_lines(json_object_get(comparison, "notes"), "");
     if (dropped) {
-        printf("Faults touched %s more, which count only in fault rates and scores. A fault is a "
-               "loss.\n",
+        printf("Another %s had a fault, or a rotation with one. They count only in fault rates and "
+               "in\nscores, where a fault is a loss.\n",
                spar_phrase_count(dropped).text);
     }
     print_causes(runs, comparison);

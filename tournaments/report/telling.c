@@ -15,6 +15,7 @@ void spar_telling_init(spar_telling *telling, const spar_results *results) {
     const spar_tournament *tournament = results->tournament;
     /* A fit writes one more than its agents, which the next variant's overwrites. */
     *telling = (spar_telling){spar_new((size_t)tournament->entrant_count + 1, sizeof(spar_rating))};
+    telling->tally = &results->tally;
     for (int v = 0; v < tournament->variant_count; v++) {
         spar_ratings_fit(&results->tally.variants[v].ratings, SPAR_Z95,
                          &telling->ratings[tournament->variants[v].entrants[0].number]);
@@ -62,6 +63,14 @@ static void look_for_close(spar_nominee *pick, const spar_fixture *fixture,
     }
 }
 
+/* In a cycle, the lower rated of two may be the one that mostly wins. */
+static bool mostly_beats(const spar_telling *telling, const spar_fixture *fixture, int seat,
+                         int other) {
+    int pair = fixture->agents[seat] * fixture->variant->schedule.agents + fixture->agents[other];
+    const spar_sums *sums = &telling->tally->variants[fixture->variant->number].pairs[pair].sums;
+    return sums->n > 1 && 2 * sums->y > sums->n;
+}
+
 static void look_for_upset(spar_telling *telling, const spar_fixture *fixture, int winner) {
     spar_nominee *pick = &telling->picks[SPAR_UPSET];
     const spar_rating *own = &telling->ratings[spar_fixture_entrant(fixture, winner)->number];
@@ -69,7 +78,8 @@ static void look_for_upset(spar_telling *telling, const spar_fixture *fixture, i
         const spar_rating *other = &telling->ratings[spar_fixture_entrant(fixture, seat)->number];
         double gap = other->elo.value - own->elo.value;
         bool are_rated = own->group && own->kind == SPAR_IN_CORE && other->kind == SPAR_IN_CORE;
-        if (are_rated && gap >= LEAST_UPSET_ELO && offer(pick, "Biggest upset", fixture, gap)) {
+        if (are_rated && gap >= LEAST_UPSET_ELO && !mostly_beats(telling, fixture, winner, seat) &&
+            offer(pick, "Biggest upset", fixture, gap)) {
             spar_error_set(&pick->why, "%s beat %s, which is rated %.0f Elo higher.",
                            name_at(fixture, winner), name_at(fixture, seat), gap);
         }

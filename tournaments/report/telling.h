@@ -15,6 +15,7 @@ typedef struct spar_nominee {
 
 typedef struct spar_telling {
     spar_rating *ratings; /* For each entrant. */
+    const spar_tally *tally;
     spar_nominee picks[SPAR_TELLING_KINDS];
 } spar_telling;
 

@@ -38,8 +38,8 @@
       ...Object.keys(comparison.doubts),
       ...(comparison.notes || []),
       comparison.dropped > 0 &&
-        `Faults touched ${plural(comparison.dropped, "match", "matches")}. They count only in ` +
-          "fault rates and in scores, where a fault is a loss.",
+        `${plural(comparison.dropped, "match", "matches")} had a fault, or a rotation with one. ` +
+          "Those count only in fault rates and in scores, where a fault is a loss.",
       comparison.seeds < 30 &&
         `Only ${plural(comparison.seeds, "seed")}, so only a large change can show.`,
     ].filter(Boolean);
