@@ -29,6 +29,8 @@ def test_the_dictionary_and_the_files_agree(spar):
     spar.run({**config, "sweep": {"rounds": [3, 5]}})
     spar("compare", "out", "out")
     spar.run({**THROWS, "agents": ["rock", "paper", "scissors"], "seeds": 60}, out="cycle")
+    cheat = {"game": "pig", "plugins": [plugin("faulty")], "agents": ["faulty:fault=illegal"]}
+    spar.run({**cheat, "seeds": 1}, out="cheat")
     small = ("--seeds", 30, "--agent", "mcts:iterations=8")
     spar("audit", spar.write("duel.json", config), *small)
     spar("audit", spar.write("solo.json", {**THROWS, "params": {"seats": 1}}), *small)

@@ -1,6 +1,7 @@
 """What goes into report.html, read from the page's data with no browser."""
 
 import json
+import os
 import re
 import shutil
 import signal
@@ -137,10 +138,12 @@ def test_replays_are_made_once_and_outlast_the_game(spar):
     out = spar.run(config)
     page = page_in(out)
     started = (spar.folder / "started").read_text()
-    assert len(started) == 40 + sum("replay" in match for match in told(out).values()) > 40
-    spar.run(config)
+    assert any("replay" in match for match in told(out).values())
     assert "Report: out/report.html\n" in spar("report", "out").stdout
     assert (page_in(out), (spar.folder / "started").read_text()) == (page, started)
+    made = (out / "replays.json").read_bytes()
+    spar.run(config, env={**os.environ, "SPAR_REPLAY_SECONDS": "0"})
+    assert (out / "replays.json").read_bytes() == made
 
     kept = (out / "replays.json").read_text()
     for damaged in (kept[:-9], re.sub(r'"h[0-9a-f]{16}"', '"h0"', kept), "[]", ""):

@@ -4,7 +4,7 @@
   const { estimate, isNumber, whole, plural, signed, spanOf, listOf, make, card } = spar.charts;
   const { check, trustCard } = spar.charts;
 
-  function faultLines({ faults, withdrawn, skipped, restarts }, withdrawnVariants) {
+  function faultLines({ faults, withdrawn, skipped }, withdrawnVariants) {
     const deeds = {
       crash: "An agent crashed",
       timeout: "An agent ran out of time",
@@ -21,9 +21,22 @@
     return [
       ...lines,
       gone.length > 0 && `Withdrawn for failing again and again: ${listOf(gone)}.`,
-      skipped > 0 && `${plural(skipped, "match was", "matches were")} skipped as a result.`,
-      restarts > 0 &&
-        `${plural(restarts, "worker failure")} did not recur. An agent may be corrupting memory.`,
+      skipped > 0 && `${plural(skipped, "match was", "matches were")} skipped.`,
+    ].filter(Boolean);
+  }
+
+  /* What the run met and got past, with no effect on its figures. */
+  function mendedLines({ restarts, retries, checks }) {
+    const isolated = checks.impure.filter((party) => party.isolated && party.repeatable);
+    const passing = restarts + retries;
+    return [
+      ...isolated.map(
+        ({ agent, reason }) =>
+          `${agent ?? "The game"} ${reason}. Each of its matches had a process of its own.`
+      ),
+      passing > 0 &&
+        `${plural(passing, "fault")} did not recur, and so cost no match. ` +
+          "faults.csv has the reasons.",
     ].filter(Boolean);
   }
 
@@ -58,7 +71,11 @@
         "Finished, with every seed whole.",
         !summary.finished && [`${unfinished} The same command continues it.`],
       ],
-      ["No faults.", faults.length > 0 && faults, "bad"],
+      [
+        summary.restarts + summary.retries > 0 ? "No forfeits." : "No faults.",
+        faults.length > 0 && faults,
+        "bad",
+      ],
       [
         sample.matches > 0 && "No duplicates: chance had a part in every match.",
         sample.repeats > 0 && [repeatsLine(sample, summary.matches)],
@@ -81,7 +98,9 @@
     );
     const fine = checks
       .filter(([words, found]) => words && !found)
-      .map(([words]) => check("good", words));
+      .map(([words]) => words)
+      .concat(mendedLines(summary))
+      .map((words) => check("good", words));
     const [hasFaults, hasDoubts] = [faults.length > 0, troubles.length > 0];
     return trustCard({ hasFigures: summary.seeds > 0, hasFaults, hasDoubts }, troubles, fine);
   }
