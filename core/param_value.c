@@ -5,6 +5,7 @@
 #include "core/encoding.h"
 #include "core/error.h"
 #include "core/json.h"
+#include "core/shell_words.h"
 #include "core/text.h"
 
 const char *spar_type_name(spar_type type) {
@@ -40,7 +41,21 @@ static json_t *check_list(const spar_param *param, json_t *value, spar_error *er
     return list;
 }
 
+bool spar_param_is_command(const spar_param *param) {
+    return param->type == SPAR_TEXT_LIST && strcmp(param->path, SPAR_COMMAND_OPTION) == 0;
+}
+
+static json_t *check_command(const spar_param *param, const char *line, spar_error *error) {
+    json_t *words = spar_shell_split(line, error);
+    json_t *checked = words ? check_list(param, words, error) : NULL;
+    json_decref(words);
+    return checked;
+}
+
 json_t *spar_param_check(const spar_param *param, json_t *value, spar_error *error) {
+    if (json_is_string(value) && spar_param_is_command(param)) {
+        return check_command(param, json_string_value(value), error);
+    }
     int64_t integer = 0;
     double number = 0;
     const char *text = NULL;
@@ -111,6 +126,9 @@ json_t *spar_param_parse(const spar_param *param, const char *text, spar_error *
     if (!spar_is_utf8(text, length)) {
         spar_error_set(error, "the value is not UTF-8 text");
         return NULL;
+    }
+    if (text[0] != '[' && spar_param_is_command(param)) {
+        return check_command(param, text, error);
     }
     bool list = param->type == SPAR_INT_LIST || param->type == SPAR_TEXT_LIST;
     json_t *value = NULL;

@@ -8,6 +8,10 @@
 
 enum { SPAR_MAX_LIST_ITEMS = 100000 };
 
+/* A text list of this name may also be given as one line, which is split as by a shell. */
+#define SPAR_COMMAND_OPTION "command"
+bool spar_param_is_command(const spar_param *param);
+
 /* A new reference in the type's one stored form (100 for 100.0), or NULL. */
 json_t *spar_param_check(const spar_param *param, json_t *value, spar_error *error);
 

@@ -5,6 +5,8 @@
 #include "core/encoding.h"
 #include "core/error.h"
 #include "core/json.h"
+#include "core/param_value.h"
+#include "core/shell_words.h"
 #include "core/text.h"
 
 bool spar_label_check(const char *label, spar_error *error) {
@@ -33,13 +35,26 @@ static json_t *trimmed(const char *start, const char *end) {
     return json_stringn(start, (size_t)(end - start));
 }
 
-/* A comma inside brackets or double quotes belongs to the value. */
+static bool is_command(const char *option) {
+    option += strspn(option, " ");
+    if (!spar_string_starts(option, SPAR_COMMAND_OPTION)) {
+        return false;
+    }
+    option += strlen(SPAR_COMMAND_OPTION);
+    return option[strspn(option, " ")] == '=';
+}
+
+/* A comma inside brackets or double quotes belongs to the value. In a command, so does one inside
+ * single quotes or after a backslash. */
 static const char *option_end(const char *at) {
+    bool has_shell_quotes = is_command(at);
     int depth = 0;
     bool quoted = false;
     for (; *at && (*at != ',' || depth > 0 || quoted); at++) {
         if (quoted && *at == '\\' && at[1]) {
             at++;
+        } else if (!quoted && has_shell_quotes && (*at == '\'' || *at == '\\')) {
+            at = spar_shell_skip(at) - 1;
         } else if (*at == '"') {
             quoted = !quoted;
         } else if (!quoted) {

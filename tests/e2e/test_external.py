@@ -141,6 +141,34 @@ def test_a_command_that_cannot_start_is_refused(spar, command, expected):
     assert not (spar.folder / "results").exists()
 
 
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("""a  "b c" 'd, e' f\\ g""", ["a", "b c", "d, e", "f g"]),
+        ("""--x="1, 2"y '' a\\,b""", ["--x=1, 2y", "", "a,b"]),
+        (""""it's" 'a "b' "\\"\\n\\\\" '\\'""", ["it's", 'a "b', '"\\n\\', "\\"]),
+        ("$HOME ~ * '[' #é", ["$HOME", "~", "*", "[", "#é"]),
+    ],
+)
+def test_a_command_is_split_as_by_a_shell(spar, line, words):
+    script = spar.write("my bots/b", f"#!{sys.executable}\n{EXAMPLE.read_text()}")
+    (spar.folder / script).chmod(0o755)
+    command = f'"my bots/b" {line}'
+    agents = [f"external:command={command},load_timeout=50", bot() | {"options": {"command": command}}]
+    out = spar.run({"game": "kuhn_poker", "agents": agents, "seeds": 1})
+    for agent in json.loads((out / "run.json").read_text())["agents"]:
+        assert agent["options"]["command"] == ["my bots/b", *words]
+    assert {row["status"] for row in read_csv(out / "matches.csv")} == {"ok"}
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [('sh "a b', 'never closed in "a b'), ("sh it's,x=1", "never closed"), ("sh \\", "backslash")],
+)
+def test_an_open_quote_is_refused(spar, line, expected):
+    assert expected in spar.refusal("play", "pig", "--agent", f"external:command={line}")
+
+
 def test_a_file_that_is_no_program_is_a_crash(spar):
     (spar.folder / spar.write("junk", "junk")).chmod(0o755)
     assert (

@@ -57,6 +57,9 @@ static json_t *describe_type(const spar_param *param, spar_type type) {
 
 static json_t *describe_value(const table_job *job, const spar_param *param) {
     json_t *schema = spar_need(describe_type(param, param->type));
+    if (spar_param_is_command(param)) {
+        json_object_set_new(schema, "type", spar_json_choices("array|string"));
+    }
     json_t *usual = json_incref(json_object_get(job->defaults->values, param->path));
     spar_error ignored;
     usual = usual || !param->value ? usual : spar_param_parse(param, param->value, &ignored);
