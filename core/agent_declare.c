@@ -52,8 +52,14 @@ void spar_setup_depend(spar_setup *setup, const char *path) {
     spar_error error;
     if (!spar_hash_file(file.text, &hash, &error)) {
         spar_setup_fail(setup, "%s", error.message);
-    } else if (json_object_set_new(setup->agent->files, path,
-                                   json_string(spar_hash_format(hash).text))) {
+        return;
+    }
+    spar_setup_depend_hash(setup, path, hash);
+}
+
+void spar_setup_depend_hash(spar_setup *setup, const char *name, uint64_t hash) {
+    if (is_agent(setup) &&
+        json_object_set_new(setup->agent->files, name, json_string(spar_hash_format(hash).text))) {
         spar_setup_fail(setup, "out of memory");
     }
 }

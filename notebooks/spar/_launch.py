@@ -11,6 +11,8 @@ if __name__ == "__main__":
 
     answers = _agent.claim_output()
     with open(sys.argv[1], "rb") as file:
-        sys.path[:] = pickle.load(file)
+        # Once a module has been edited during a run, its first version is found under this folder.
+        mirror = os.environ.get("SPAR_MIRROR", "")
+        sys.path[:] = [mirror + place for place in pickle.load(file)]
         source = pickle.load(file)
     _agent.converse(source, sys.stdin, answers)

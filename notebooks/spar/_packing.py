@@ -16,6 +16,7 @@ import cloudpickle
 from ._agent import Agent, AgentSource
 from ._errors import SparError
 from ._home import PACKAGE
+from ._modules import is_local, local_modules
 
 
 def is_agent(value: object) -> bool:
@@ -36,11 +37,19 @@ def _digest(packed: bytes) -> str:
     return digest.hexdigest()[:16]
 
 
-def _sources(kind: type) -> list[str]:
-    """A class from a module is stored by name, so that file must count in the fingerprint."""
+def _sources(kind: type) -> set[str]:
+    """The files of a class and its bases count in the fingerprint even if they are installed."""
     modules = [sys.modules.get(base.__module__) for base in kind.__mro__ if base is not Agent]
     own = [module for module in modules if module and module.__name__ not in ("__main__", "abc")]
-    return sorted({file for module in own if (file := getattr(module, "__file__", None))})
+    return {file for module in own if (file := getattr(module, "__file__", None))}
+
+
+def _code(source: AgentSource, kind: type) -> list[str]:
+    """The modules that are stored by name, and the folders in which to find what they import."""
+    files = sorted(_sources(kind) | local_modules(source))
+    places = dict.fromkeys(os.path.abspath(entry) for entry in sys.path)
+    folders = [place for place in places if os.path.isdir(place) and is_local(place)]
+    return [*files, *folders] if files else []
 
 
 def _store(source: AgentSource, folder: Path) -> Path:
@@ -70,7 +79,7 @@ def pack(source: AgentSource, folder: Path) -> dict[str, Any]:
         ) from error
     # A fixed hash seed gives a set of names one order in every process.
     command = ["env", "PYTHONHASHSEED=0", sys.executable, str(PACKAGE / "_launch.py")]
-    command += [str(stored), *_sources(kind)]
+    command += [str(stored), *_code(source, kind)]
     options = {"command": command, "repeatable": source.repeatable}
     if source.ban:
         options["ban"] = source.ban

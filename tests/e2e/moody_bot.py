@@ -65,6 +65,17 @@ def breed_and_hang():
     hang()
 
 
+def answer_early(answer, pause):
+    os.write(1, answer)
+    time.sleep(pause)
+
+
+def leak(hoard=[]):  # noqa: B006
+    hoard.append(b"x" * (20 << 20))
+    with open("hoards", "a") as file:
+        print(len(hoard), file=file)
+
+
 def record(message):
     with open(f"messages.{os.getpid()}", "a") as file:
         print(json.dumps(message), file=file)
@@ -92,6 +103,10 @@ def habits(legal):
         "chatter": ("act", lambda: os.write(2, b"noise\n" * 100000)),
         "binary": ("act", lambda: (os.write(2, b"\xff\x1b[2J"), os.write(1, b"\xfe\0\n"))),
         "twice": ("act", lambda: (os.write(1, answer * 2), hang())),
+        "twice_at_once": ("act", lambda: print(answer.decode(), end="")),
+        "twice_in_a_row": ("act", lambda: answer_early(answer, 0)),
+        "twice_slowly": ("act", lambda: answer_early(answer, 0.01)),
+        "leak": ("start", leak),
         "breed_and_hang": ("act", breed_and_hang),
         "breed_and_exit": ("act", lambda: (breed(), sys.exit(7))),
         "breed": ("hello", breed),
@@ -104,6 +119,7 @@ def habits(legal):
         "answer_start": ("start", lambda: say({"ok": True})),
         "exit_at_start": ("start", lambda: sys.exit(7)),
         "answer_end": ("end", lambda: (time.sleep(0.02), say({"action": "6"}))),
+        "remark_at_end": ("end", lambda: print("gg", flush=True)),
         "exit_at_end": ("end", lambda: (time.sleep(0.02), sys.exit(0))),
         "hang_at_end": ("end", hang),
     }

@@ -154,7 +154,10 @@ def test_a_command_is_split_as_by_a_shell(spar, line, words):
     script = spar.write("my bots/b", f"#!{sys.executable}\n{EXAMPLE.read_text()}")
     (spar.folder / script).chmod(0o755)
     command = f'"my bots/b" {line}'
-    agents = [f"external:command={command},load_timeout=50", bot() | {"options": {"command": command}}]
+    agents = [
+        f"external:command={command},load_timeout=50",
+        bot() | {"options": {"command": command}},
+    ]
     out = spar.run({"game": "kuhn_poker", "agents": agents, "seeds": 1})
     for agent in json.loads((out / "run.json").read_text())["agents"]:
         assert agent["options"]["command"] == ["my bots/b", *words]
@@ -166,7 +169,7 @@ def test_a_command_is_split_as_by_a_shell(spar, line, words):
     [('sh "a b', 'never closed in "a b'), ("sh it's,x=1", "never closed"), ("sh \\", "backslash")],
 )
 def test_an_open_quote_is_refused(spar, line, expected):
-    assert expected in spar.refusal("play", "pig", "--agent", f"external:command={line}")
+    assert expected in spar.refusal("play", "lane_race", "--agent", f"external:command={line}")
 
 
 def test_a_file_that_is_no_program_is_a_crash(spar):
@@ -196,7 +199,7 @@ def test_a_file_that_is_no_program_is_a_crash(spar):
         ("never_read", "timeout", "has not read its input"),
         ("close_input", "timeout", "has not read its input"),
         ("half_line", "timeout", "no line end"),
-        ("flood_errors", "timeout", "noise noise"),
+        ("flood_errors", "timeout", "its stderr ends: no"),
         ("endless_line", "illegal", "more than the 1048576 bytes"),
         ("flood_output", "illegal", "unasked"),
         ("twice", "illegal", "unasked"),
@@ -285,6 +288,49 @@ def test_nothing_spills_into_the_next_match(spar, habit):
     assert "noise" not in done.stdout + done.stderr
 
 
+@pytest.mark.parametrize("habit", ["remark_at_end", "exit_at_end"])
+def test_nothing_spills_from_a_later_match_either(spar, habit):
+    out = spar.run(against_random(moody(habit, 5), seeds=20), "--threads", 1)
+    assert own_rows(out) == own_rows(spar.run(against_random(moody(), seeds=20), out="clean"))
+
+
+@pytest.mark.parametrize("game", ["connect_four", "kuhn_poker"])
+def test_a_second_answer_is_caught_at_the_same_point_however_it_comes(spar, game):
+    habits = ["twice_at_once", "twice_slowly", *["twice_in_a_row"] * 8]
+    played = [spar.json(*play(spar, moody(habit), "--seed", 1, game=game)) for habit in habits]
+    assert {(match["seats"][0]["status"], match["ticks"]) for match in played} == {("illegal", 2)}
+
+
+@pytest.mark.parametrize("game", ["connect_four", "kuhn_poker"])
+def test_a_second_answer_is_caught_in_any_match_of_a_process(spar, game):
+    def statuses(habit, threads):
+        config = against_random(moody(habit, 4), game=game, seeds=12)
+        out = spar.run(config, "--threads", threads, out=f"{habit}{threads}")
+        return [row["status"] != "ok" for row in own_rows(out)]
+
+    expected = statuses("exit", 1)
+    assert 0 < sum(expected) < 12
+    assert statuses("twice_in_a_row", 1) == statuses("twice_in_a_row", 2) == expected
+    assert statuses("twice_slowly", 2) == expected
+
+
+def test_a_bot_that_parses_each_read_as_whole_lines_still_plays(spar):
+    whole = (
+        '(line for data in iter(lambda: os.read(0, 1 << 20), b"") for line in data.splitlines())'
+    )
+    source = EXAMPLE.read_text().replace("in sys.stdin", f"in {whole}")
+    spar.write("bot.py", source.replace("import sys", "import os"))
+    out = spar.run(against_random(bot(*PYTHON, "bot.py")))
+    assert {row["status"] for row in own_rows(out)} == {"ok"}
+
+
+def test_a_leaking_bot_is_replaced_between_matches(spar):
+    config = against_random(moody("leak"), seeds=40, lineups=[["bot", "random"]])
+    assert {row["status"] for row in own_rows(spar.run(config, "--threads", 1))} == {"ok"}
+    # It takes 20 MiB a match, and is not weighed after every one.
+    assert 8 <= max(map(int, (spar.folder / "hoards").read_text().split())) < 30
+
+
 def test_a_bot_that_always_fails_is_withdrawn(spar):
     summary = spar.json("run", spar.write("c.json", against_random(bot("false"), seeds=1000)))
     assert list(summary["withdrawn"]) == ["bot"]
@@ -295,7 +341,9 @@ def test_the_trace_shows_stderr_and_notes_within_bounds(spar):
     noting = moody("say=" + json.dumps({"action": "3", "note": "centre\nfirst"}))
     trace = spar(*play(spar, noting, "--trace")).stdout
     assert "(bot): 3\n    stderr: thinking hard\n    centre\n    first\n" in trace
-    assert "    stderr: Traceback" in spar(*play(spar, moody("raise"), "--trace")).stdout
+    trace = spar(*play(spar, moody("raise"), "--trace")).stdout
+    assert trace.count("    stderr: Traceback") == 1
+    assert "its stderr ends: KeyError: 'lost key'" in trace
     trace = spar(*play(spar, moody("flood_errors"), "--trace", "--move-timeout", SHORT)).stdout
     assert "bytes left out" in trace
     assert len(trace) < 20000

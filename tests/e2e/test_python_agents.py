@@ -1,5 +1,6 @@
 """Python classes as tournament agents."""
 
+import json
 import os
 import random
 import subprocess
@@ -134,6 +135,56 @@ def test_a_script_serves_the_command_line_and_may_print(spar):
     )
     assert {row["status"] for row in rows} == {"ok"}
     assert "thinking of" in spar("replay", "out", 5, "--trace").stdout
+
+
+USER = """
+import os, pathlib, spar
+from tools.table import pick
+
+class User(spar.Agent):
+    def start(self):
+        log = pathlib.Path(os.environ["STARTS"])
+        with log.open("a") as file:
+            file.write(".")
+        if "EDIT" in os.environ and log.stat().st_size == 3:
+            log.with_name("deep.py").write_text("INDEX = -1 # Worse.")
+            log.with_name("late.py").unlink()
+
+    def act(self, view):
+        import late
+        return pick(view.legal_actions())
+
+config = {"game": "kuhn_poker", "agents": [User, "random"], "seeds": 4}
+spar.run(config, out=os.environ["OUT"], threads=1)
+"""
+
+
+@pytest.mark.slow
+def test_the_modules_that_a_class_uses_are_fingerprinted_and_pinned(spar):
+    def play_into(out, **more):
+        starts = spar.folder / "starts"
+        starts.unlink(missing_ok=True)
+        settings = {**os.environ, "OUT": out, "STARTS": str(starts), **more}
+        command = [sys.executable, "user.py"]
+        done = subprocess.run(command, capture_output=True, text=True, env=settings)
+        assert done.returncode == 0, done.stderr
+        return done.stderr, read_csv(spar.folder / out / "matches.csv")
+
+    spar.write("user.py", USER)
+    spar.write("tools/__init__.py", "")
+    spar.write("tools/table.py", "import deep\ndef pick(legal): return legal[deep.INDEX]")
+    spar.write("deep.py", "INDEX = 0")
+    spar.write("late.py", "")
+    _, first = play_into("clean")
+    [agent, _] = json.loads((spar.folder / "clean/run.json").read_text())["agents"]
+    own = {os.path.relpath(name) for name in agent["files"] if name.endswith(".py")}
+    launcher = os.path.relpath(TOP / "notebooks/spar/_launch.py")
+    assert own == {"tools/__init__.py", "tools/table.py", "deep.py", "late.py", launcher}
+    assert play_into("edited", EDIT="1")[1] == first
+    spar.write("late.py", "")
+    messages, second = play_into("clean")
+    assert "deep.py" in messages
+    assert second != first
 
 
 @pytest.mark.slow

@@ -90,6 +90,9 @@ static spar_exit print_hash_of_input(void) {
     return SPAR_EXIT_DONE;
 }
 
+/* Read by agents/external/pin.c. One command plays one version of a bot from start to end. */
+__attribute__((visibility("default"))) const bool spar_host_pins_bots = true;
+
 int main(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);

@@ -133,6 +133,8 @@ void spar_setup_shortsighted(spar_setup *setup);
 const char *spar_setup_folder(spar_setup *setup);
 /* If `path` names a file, its content becomes part of the agent's fingerprint. */
 void spar_setup_depend(spar_setup *setup, const char *path);
+/* The same for content that the agent has read and hashed itself. */
+void spar_setup_depend_hash(spar_setup *setup, const char *name, uint64_t hash);
 
 /* Looking ahead. These take the player's view or a sample of it. They honour the player's bans
  * whenever its own seat is the mover, unless that would leave no action. */
