@@ -22,7 +22,7 @@ def is_local(path: str) -> bool:
     installed = [sysconfig.get_path(key) for key in ("stdlib", "platstdlib", "purelib", "platlib")]
     if {"site-packages", "dist-packages"} & set(real.parts):
         return False
-    return not any(real.is_relative_to(Path(top).resolve()) for top in [*installed, PACKAGE])
+    return not any(real.is_relative_to(Path(top).resolve()) for top in [*installed, str(PACKAGE)])
 
 
 def _imports(code: types.CodeType) -> Iterator[str]:
