@@ -51,6 +51,8 @@ FAULTS = {
     "illegal": {"legal"},
     "clock": {"repeatable"},
     "scratch": {"statics"},
+    "heap": {"statics"},
+    "endgame": {"statics"},
     "settings": {"statics"},
     "corrupt": {"survives"},
     "carry": {"fresh"},
@@ -94,7 +96,7 @@ def test_a_crash_anywhere_in_a_game_is_a_finding(spar, flaw):
 
 def cases(names):
     """A sanitizer hides writes to static variables, and reports those to the rules itself."""
-    plain = {"shared_scratch", "scratch", "corrupt"}
+    plain = {"shared_scratch", "scratch", "heap", "endgame", "corrupt"}
     return [
         pytest.param(name, marks=pytest.mark.plain) if name in plain else name for name in names
     ]
@@ -144,8 +146,9 @@ def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
     assert failed(spar.json(*arguments, status=1)) == FAULTS[fault]
 
 
-def test_a_table_that_is_filled_on_first_use_is_no_fault(spar):
-    assert spar.json("check", "agent", "faulty:fault=table", *FAULTY)["passed"]
+@pytest.mark.parametrize("guard", ["table", "mutex"])
+def test_a_table_that_is_filled_on_first_use_is_no_fault(spar, guard):
+    assert spar.json("check", "agent", f"faulty:fault={guard}", *FAULTY)["passed"]
 
 
 @pytest.mark.plain

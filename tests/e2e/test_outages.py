@@ -123,6 +123,34 @@ def test_an_outage_is_waited_out(spar, mode):
     assert record(out) == record(spar.run(config, out="calm"))
 
 
+def test_two_bots_in_one_outage_are_not_blamed_for_it(spar):
+    config = tournament(spar, "acts", 2000)
+    config["agents"][1] = {**json.loads((spar.folder / "bots/mine.json").read_text()), "name": "b"}
+    config["agents"][1]["options"]["command"] = [
+        "sh",
+        "-c",
+        f'cd bots; exec "{sys.executable}" -S bot.py acts',
+    ]
+    process = start_until_rows(spar, config, "--threads", 2)
+    spar.write("down", "")
+    with pytest.raises(subprocess.TimeoutExpired):
+        process.wait(timeout=1)
+    (spar.folder / "down").unlink()
+    process.communicate(timeout=150)
+    assert {row["recurred"] for row in read_csv(spar.folder / "out/faults.csv")} == {"FALSE"}
+
+
+@pytest.mark.plain
+def test_an_agent_that_is_withdrawn_in_an_outage_at_the_start_is_waited_for(spar):
+    config = {"game": "pig", "plugins": [plugin("faulty")], "seeds": 30}
+    config["agents"] = ["faulty:fault=needs_file", "random"]
+    process = spar.start("run", spar.write("c.json", config), "--out", "out", "--for", "10m")
+    wait_for(lambda: size(spar.folder / "out/faults.csv") > 0, "the first faults")
+    spar.write("needed", "")
+    process.communicate(timeout=150)
+    assert record(spar.folder / "out") == record(spar.run(config, out="calm"))
+
+
 def test_an_outage_past_the_deadline_skips_matches_and_a_rerun_fills_them(spar):
     config = tournament(spar, "loads", 10**6, "greedy")
     process = start_until_rows(spar, config, "--for", "3s")
@@ -170,10 +198,10 @@ def test_a_bot_that_never_starts_is_bad_input_and_leaves_the_folder_alone(spar):
     spar.write("down", "")
     for command in (
         [*RUN, "--fresh"],
-        ["versus", "kuhn_poker", "@bots/mine.json", "random", "--first-seed", 1],
+        ["versus", "kuhn_poker", "@bots/mine.json", "random"],
         ["play", "kuhn_poker", "--agent", "@bots/mine.json", "--agent", "random"],
     ):
-        message = spar.refusal(*command)
+        message = spar(*command, status=2).stderr
         assert "the agent 'mine' does not start" in message
         assert "no server to load from" in message
     assert record(spar.folder / "out") == before

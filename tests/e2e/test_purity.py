@@ -58,8 +58,9 @@ def impure(folder):
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        pytest.param("scratch", "static variables", marks=pytest.mark.plain),
-        ("settings", "settings"),
+        pytest.param("scratch", "all matches share", marks=pytest.mark.plain),
+        pytest.param("heap", "all matches share", marks=pytest.mark.plain),
+        ("settings", "all matches share"),
         ("carry", "carries something"),
     ],
 )
@@ -114,13 +115,46 @@ def test_a_game_with_a_static_variable_is_isolated(spar):
     assert record(out) == record(spar.run(config, "--isolate", out="alone"))
 
 
-@pytest.mark.parametrize("fault", ["none", "table"])
+@pytest.mark.parametrize("fault", ["none", "table", "mutex", "print"])
 def test_sound_agents_are_checked_and_left_alone(spar, fault):
     config = field(fault)
     config["agents"] += ["mcts:iterations=5", "uct:iterations=5"]
     checks = manifest(spar.run(config))["progress"]["checks"]
     assert checks["rows"] > 0
     assert checks["impure"] == []
+
+
+@pytest.mark.parametrize(
+    "game", ["kuhn_poker", "lane_race", "planet", "relic_race", "territory", "tower_defense"]
+)
+def test_no_bundled_game_or_agent_shares_state(spar, game):
+    searches = [f"{name}:iterations=2" for name in ("mcts", "rhea", "flat_mc")]
+    agents = [
+        *list(spar.json("list")["scripts"][game])[:1],
+        *(searches if game == "lane_race" else []),
+        "random",
+    ]
+    checks = manifest(spar.run({"game": game, "agents": agents, "seeds": 1}))["progress"]["checks"]
+    assert checks["rows"] > 0
+    assert checks["impure"] == []
+
+
+@pytest.mark.plain
+def test_a_slow_agent_in_a_short_run_is_watched_through_a_whole_match(spar):
+    config = {**field("endgame", seeds=1), "game": "connect_four", "params": {}}
+    config["agents"] = config["agents"][1:]
+    assert list(impure(spar.run(config))) == ["suspect"]
+
+
+def test_a_merge_drops_the_rows_that_a_shard_played_without_isolating(spar):
+    for index in range(2):
+        spar.run(field("carry"), "--shard", f"{index}/2", out=f"s{index}")
+    unaware = manifest(spar.folder / "s1")
+    unaware["progress"]["checks"]["impure"] = []
+    spar.write("s1/run.json", unaware)
+    assert spar.json("merge", "s0", "s1", "--out", "out")["skipped"] == 20 * 4
+    assert spar.json(*RUN)["skipped"] == 0
+    assert record(spar.folder / "out") == record(spar.run(field("carry"), out="whole"))
 
 
 def test_an_agent_that_reads_the_clock_makes_the_run_unrepeatable(spar):
@@ -192,6 +226,12 @@ def test_a_bot_that_learns_between_matches_gets_a_process_for_each(spar):
     out = spar.run(config)
     assert impure(out)["mine"]["isolated"]
     assert record(out) == record(spar.run(config, "--isolate", out="alone"))
+
+
+def test_such_a_bot_is_found_while_there_is_time_to_play_its_rows_again(spar):
+    summary = spar.json("run", spar.write("c.json", with_bot(spar, "learns")), "--for", "4s")
+    assert summary["standings"][0]["matches"] > 4
+    assert (summary["skipped"], summary["repeatable"]) == (0, True)
 
 
 def test_a_bot_with_dice_of_its_own_makes_the_run_unrepeatable(spar):

@@ -14,7 +14,7 @@
 #define FAULTS                                                                                     \
     "none|segfault|abort|overflow|hang|illegal|exit|search_forever|recurse_through_game|"          \
     "crash_once|corrupt|print|spawn|wait|clock|carry|shared|over_budget|pointer|reused|glutton|"   \
-    "scratch|settings|table|leak|busy|late|needs_file|assert|rand|deep"
+    "scratch|settings|table|leak|busy|late|needs_file|assert|rand|deep|heap|mutex|endgame"
 
 typedef enum fault {
     NONE,
@@ -47,7 +47,10 @@ typedef enum fault {
     NEEDS_FILE,
     ASSERT,
     RAND,
-    DEEP
+    DEEP,
+    HEAP,
+    MUTEX,
+    ENDGAME
 } fault;
 
 typedef struct settings {
@@ -201,6 +204,12 @@ __attribute__((noinline)) static int use_stack(void) {
 
 static int squares[8];
 
+static volatile int *cell;
+
+static void make_cell(void) {
+    cell = malloc(sizeof *cell);
+}
+
 static void fill_squares(void) {
     for (int i = 0; i < 8; i++) {
         squares[i] = i * i;
@@ -211,6 +220,7 @@ static void fill_squares(void) {
 static int drift(spar_player *player, fault what) {
     static _Thread_local int calls;
     static volatile int depth;
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     settings *own = (settings *)player->settings;
     struct timespec now;
@@ -233,6 +243,20 @@ static int drift(spar_player *player, fault what) {
     case TABLE:
         pthread_once(&once, fill_squares);
         return squares[0];
+    case HEAP:
+        pthread_once(&once, make_cell);
+        *cell = player->seat;
+        return 0;
+    case MUTEX:
+        pthread_mutex_lock(&mutex);
+        if (!squares[1]) {
+            fill_squares();
+        }
+        pthread_mutex_unlock(&mutex);
+        return squares[0];
+    case ENDGAME:
+        disrupt(player, BUSY);
+        return player->view->ticks < 6 ? 0 : drift(player, SCRATCH);
     case RAND:
         return (int)(random() % 1009);
     case DEEP:

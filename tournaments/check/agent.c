@@ -7,7 +7,6 @@
 #include "tournaments/check/check.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/probe.h"
-#include "tournaments/runner/statics.h"
 #include "tournaments/system/system.h"
 
 enum { LEGAL, BUDGET, STATICS, REPEATABLE, FRESH, THREADS, SAVED, SURVIVES };
@@ -18,13 +17,15 @@ enum { TEAM = 4, SLICE = 7 };
  * their share. */
 #define MATCH_SECONDS 1.0
 #define FIRST_MATCHES_SECONDS 2.0
+/* A static variable may be used only late in a match. */
+#define WATCHED_SECONDS 5.0
 /* A match that took this long, though it was cut, has single decisions that take seconds. */
 #define SLOW_SECONDS 1.5
 
 static const spar_check list[] = {
     {.name = "legal", "it always gives a legal action"},
     {.name = "budget", "it keeps to the iterations and steps that it declares"},
-    {.name = "statics", "once it is set up, it writes to no static variable or setting"},
+    {.name = "statics", "once it is set up, it writes to no memory that matches share"},
     {.name = "repeatable", "a seed gives the same match in another process"},
     {.name = "fresh", "it carries nothing from one match to the next"},
     {.name = "threads", "it plays the same on several threads at once"},
@@ -38,6 +39,7 @@ typedef struct trial {
     int seeds;
     double move_timeout;
     spar_lane *lane;
+    bool is_in_passing;
     int seed; /* For a job that plays one. */
 
     /* Shared with the children. */
@@ -99,7 +101,6 @@ static void on_action(spar_match *match, spar_action action) {
         *cut = self->actions;
     }
     match->tick_limit = self->actions == *cut ? INT32_MIN : 0;
-    spar_statics_rearm();
 }
 
 static void set_table(table *self, const trial *job) {
@@ -160,31 +161,9 @@ static void play_first(const trial *job) {
     clear_table(&self);
 }
 
-static bool writes_statics(table *self, int seed) {
-    int own_seat = seat_on(self, seed);
-    spar_pulse *pulse = spar_player_inner(self->own)->pulse;
-    spar_pulse_set(pulse, SPAR_NOBODY);
-    spar_statics_watch(&self->match, pulse);
-    spar_match_play(&self->match);
-    return spar_statics_stop() >> own_seat & 1;
-}
-
-/* What is set up on first use is not written again in the same match, nor in match after match. */
 static void play_watched(const trial *job) {
-    table self;
-    set_table(&self, job);
-    int writes = 0;
-    for (int seed = 1; seed <= job->seeds; seed++) {
-        snprintf(job->checks->place, sizeof job->checks->place, "seed %d", seed);
-        bool is_habit = false;
-        if (writes_statics(&self, seed)) {
-            is_habit = ++writes > self.match.rules->seats + 1 || writes_statics(&self, seed);
-        }
-        spar_checks_try(job->checks, STATICS, !is_habit,
-                        "it wrote to memory that all matches share. Keep what changes in local "
-                        "variables or in player->memory");
-    }
-    clear_table(&self);
+    spar_check_statics(job->checks, STATICS, job->agent, job->rival, job->seeds,
+                       job->is_in_passing ? MATCH_SECONDS : WATCHED_SECONDS, job->lane);
 }
 
 static void play_again(const trial *job) {
@@ -303,6 +282,7 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, d
                  seeds,
                  move_timeout,
                  spar_lanes_at(&lanes, 0),
+                 is_in_passing,
                  .checks = spar_checks_share(list, SPAR_COUNT(list)),
                  .expected = spar_shared_new(digests)};
     double began = spar_now();

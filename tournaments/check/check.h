@@ -35,6 +35,11 @@ bool spar_checks_passed(const spar_checks *checks);
 spar_checks *spar_checks_share(const spar_check *list, int count);
 void spar_checks_take(spar_checks *checks, spar_checks *shared);
 
+/* In a suite's child: tries whether `agent`, or the game if that is NULL, writes to memory that
+ * matches share. A match is cut short after `seconds`. */
+void spar_check_statics(spar_checks *checks, int check, const spar_agent *agent,
+                        const spar_agent *random, int seeds, double seconds, spar_lane *lane);
+
 /* Plays random matches on seeds 1 to `seeds`, and tells of its progress if they are slow. Once each
  * kind of match has had its seed, it begins no more after `seconds`. */
 void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double seconds,

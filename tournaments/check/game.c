@@ -27,7 +27,7 @@ static const spar_check list[] = {
     {.name = "samples_differ", "sampled states differ from each other"},
     {.name = "scene", "its scenes hold sound shapes, and no id twice"},
     {.name = "observation", "a view's numbers always have the same parts, of the same lengths"},
-    {.name = "statics", "once it is set up, it writes to no static variable"},
+    {.name = "statics", "once it is set up, it writes to no memory that matches share"},
     SPAR_CHECK_SURVIVES,
 };
 
@@ -309,7 +309,10 @@ static void suite(void *context) {
     }
     if (checks->items[SPAR_CHECK_ENDS].trials &&
         !checks->items[SPAR_CHECK_ENDS].failure.message[0]) {
-        spar_walk_check_statics(&walk, job->lane);
+        spar_error ignored;
+        spar_agent *random = spar_need(spar_agent_new(rules, "random", &ignored));
+        spar_check_statics(checks, SPAR_CHECK_STATICS, NULL, random, 1, INFINITY, job->lane);
+        spar_agent_free(random);
     }
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_rules_free(apart.rules[seat]);

@@ -63,9 +63,6 @@ void spar_walk_check_turn(spar_walk *walk, const spar_state *before, spar_action
 /* Checks the numeric form of every seat's view of the state at hand. */
 void spar_walk_check_observations(spar_walk *walk);
 
-/* Plays a random match of its own, in the state at hand. */
-void spar_walk_check_statics(spar_walk *walk, spar_lane *lane);
-
 /* Counts a frame, and for some has every view drawn. It uses only the last spare state. */
 void spar_walk_check_scenes(spar_walk *walk, const spar_state *state, const void *moment);
 

@@ -10,6 +10,7 @@
 
 typedef struct source {
     spar_seed_reader reader;
+    spar_purity purity;
     FILE *timeline;
     char *line; /* The timeline's next row. */
     size_t capacity;
@@ -33,6 +34,7 @@ static void close_source(source *self) {
         fclose(self->timeline);
     }
     free(self->line);
+    spar_purity_free(&self->purity);
     spar_seed_reader_close(&self->reader);
 }
 
@@ -63,7 +65,8 @@ static void add_seed(spar_merge *merge, source *self, spar_results *results) {
         spar_record *record = self->reader.matches[i].record;
         spar_fixture fixture;
         spar_tournament_fixture(results->tournament, results->matches, &fixture);
-        if (spar_conduct_skips(&results->conduct, &fixture)) {
+        if (spar_conduct_skips(&results->conduct, &fixture) ||
+            spar_purity_is_stale(&self->purity, &fixture, record)) {
             spar_record_skip(record, fixture.variant->rules);
         }
         if (fixture.id < followed && record->ending >= 0) {
@@ -112,12 +115,27 @@ static bool check_place(const spar_merge *merge, const char *out, spar_error *er
     return true;
 }
 
+/* What one shard had to isolate, another may have played in a shared process without noticing. */
+static void mark_stale(source *self, const spar_results *results) {
+    const json_t *progress = json_object_get(self->reader.stored->manifest, "progress");
+    spar_purity_init(&self->purity, results->tournament);
+    spar_purity_add(&self->purity, json_object_get(progress, "checks"));
+    for (int i = 0; i <= results->purity.game; i++) {
+        if (results->purity.parties[i].is_isolated && !self->purity.parties[i].is_isolated) {
+            self->purity.parties[i].staleness = SPAR_ROWS_STALE;
+        }
+    }
+}
+
 static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results,
                        spar_error *error) {
     for (int index = 0; index < merge->count; index++) {
         spar_results_add_progress(results,
                                   json_object_get(merge->by_index[index]->manifest, "progress"));
         spar_fault_log_read(&results->faults, merge->by_index[index]->folder);
+    }
+    for (int index = 0; index < merge->count; index++) {
+        mark_stale(&sources[index], results);
     }
     for (int64_t seed = 0, seeds = count_seeds(merge); seed < seeds; seed++) {
         source *self = &sources[seed % merge->count];

@@ -133,6 +133,9 @@ static int64_t pass_matches(spar_redo *redo, const spar_tournament *tournament,
     spar_fixture fixture;
     while (count < most && spar_cursor_next(&redo->cursor, &fixture, redo->record)) {
         count++;
+        if (redo->record->ending != SPAR_END_SKIPPED && count > redo->kept_end) {
+            redo->kept_end = count;
+        }
     }
     return count;
 }
@@ -141,6 +144,7 @@ void spar_redo_open(spar_redo *redo, const spar_tournament *tournament, const sp
                     const char *folder, int64_t played) {
     spar_path path = spar_path_join(folder, SPAR_REDO_FILE);
     redo->record = spar_take(&redo->pool, 1, spar_timeline_record_size(tournament));
+    redo->kept_end = 0;
     int64_t matches = pass_matches(redo, tournament, layout, path.text, INT64_MAX);
     pass_matches(redo, tournament, layout, path.text, played);
     redo->matches = matches;

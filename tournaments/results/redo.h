@@ -11,7 +11,8 @@
 
 /* Start from zeros. */
 typedef struct spar_redo {
-    int64_t matches; /* In the file, or 0 if there is none. */
+    int64_t matches;  /* In the file, or 0 if there is none. */
+    int64_t kept_end; /* All from here on are to be played. */
     spar_cursor cursor;
     spar_record *record;
     int64_t **courses; /* For each followed match: what the timeline had of it, or NULL. */

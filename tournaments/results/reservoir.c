@@ -11,7 +11,7 @@ void spar_reservoirs_init(spar_reservoirs *all, const spar_tournament *tournamen
                              .record_size = tournament->record_size};
     all->agents = spar_take(&all->pool, (size_t)count, sizeof *all->agents);
     for (int i = 0; i < count; i++) {
-        all->agents[i].last_fault = SPAR_NO_MATCH;
+        all->agents[i].first_fault.id = all->agents[i].last_fault.id = SPAR_NO_MATCH;
     }
 }
 
@@ -40,8 +40,11 @@ void spar_reservoirs_add(spar_reservoirs *all, const spar_fixture *fixture,
         int seat = spar_record_culprit(record);
         if (seat != SPAR_NOBODY) {
             spar_reservoir *own = &all->agents[spar_fixture_entrant(fixture, seat)->identity];
-            own->last_fault = fixture->id;
-            own->was_timeout = spar_record_seat(record, seat)->status == SPAR_TIMEOUT;
+            own->last_fault = (spar_sampled_fault){
+                fixture->id, spar_record_seat(record, seat)->status == SPAR_TIMEOUT};
+            if (own->first_fault.id == SPAR_NO_MATCH) {
+                own->first_fault = own->last_fault;
+            }
         }
     }
     for (int seat = 0; record->ending >= 0 && seat < record->seats; seat++) {

@@ -13,6 +13,11 @@ typedef struct spar_sampled_row {
     spar_record *record;
 } spar_sampled_row;
 
+typedef struct spar_sampled_fault {
+    int64_t id; /* A match that the agent forfeited, or SPAR_NO_MATCH. */
+    bool is_timeout;
+} spar_sampled_fault;
+
 /* Of the matches without a fault in which one agent had to decide. */
 typedef struct spar_reservoir {
     int64_t seen;
@@ -20,8 +25,8 @@ typedef struct spar_reservoir {
     int count;
     spar_sampled_row *rows;
 
-    int64_t last_fault; /* The last match that it forfeited, or SPAR_NO_MATCH. */
-    bool was_timeout;
+    spar_sampled_fault first_fault;
+    spar_sampled_fault last_fault;
 } spar_reservoir;
 
 typedef struct spar_reservoirs {

@@ -81,13 +81,20 @@ static void *run_task(void *context) {
     return NULL;
 }
 
-void spar_child_run(void (*job)(void *), void *context) {
-    struct rlimit stack;
+void spar_run_on_new_thread(void (*job)(void *), void *context) {
     pthread_t thread;
     task self = {job, context};
-    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES &&
-        pthread_create(&thread, NULL, run_task, &self) == 0) {
+    if (pthread_create(&thread, NULL, run_task, &self) == 0) {
         pthread_join(thread, NULL);
+    } else {
+        job(context);
+    }
+}
+
+void spar_child_run(void (*job)(void *), void *context) {
+    struct rlimit stack;
+    if (getrlimit(RLIMIT_STACK, &stack) == 0 && stack.rlim_cur < STACK_BYTES) {
+        spar_run_on_new_thread(job, context);
     } else {
         job(context);
     }

@@ -14,6 +14,9 @@ pid_t spar_child_start(bool detached);
  * that. */
 void spar_child_run(void (*job)(void *), void *context);
 
+/* Runs a job on a new thread, if one can be had, and waits for it. */
+void spar_run_on_new_thread(void (*job)(void *), void *context);
+
 bool spar_child_has_ended(pid_t child);
 
 /* The bytes of private memory that it has asked for, used or not. 0 if that cannot be told. */

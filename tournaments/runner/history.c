@@ -29,7 +29,7 @@ static key key_of(const spar_agent *agent, bool is_for_code, char purpose) {
 }
 
 static key deed_key(const spar_party *party, spar_deed deed) {
-    return key_of(party->entrant->agent, deed == SPAR_CODE_CHECKED, (char)('0' + deed));
+    return key_of(party->entrant->agent, deed >= SPAR_CODE_CHECKED, (char)('0' + deed));
 }
 
 int spar_history_count(const spar_party *party, spar_deed deed) {

@@ -6,7 +6,13 @@
 #include "tournaments/results/purity.h"
 
 /* Counts of what was done, to the party as it is configured or to any with its code. */
-typedef enum spar_deed { SPAR_STARTED, SPAR_CHECKED, SPAR_CODE_CHECKED } spar_deed;
+typedef enum spar_deed {
+    SPAR_STARTED,
+    SPAR_CHECKED,
+    SPAR_WAITED_FOR,
+    SPAR_CODE_CHECKED,
+    SPAR_CODE_WATCHED
+} spar_deed;
 
 int spar_history_count(const spar_party *party, spar_deed deed);
 void spar_history_note(const spar_party *party, spar_deed deed);

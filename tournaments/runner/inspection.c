@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "tournaments/runner/child.h"
 #include "tournaments/runner/worker.h"
 #include "tournaments/system/system.h"
 
-/* Something that is set up on first use is written once, or once for each seat. */
-enum { WRITES_OF_A_HABIT = 3 };
+/* Something that is set up on first use is written once, or once for each seat or thread. */
+enum { WRITES_OF_A_HABIT = 6 };
 
 static size_t inspection_size(size_t record_size) {
     /* The last record is room for swapping. */
@@ -52,8 +53,8 @@ void spar_inspection_promote(spar_inspection *inspection, int row) {
 typedef struct inspector {
     spar_inspection *job;
     spar_desk desk;
-    bool *has_played; /* By identity. */
-    clockid_t clock;
+    bool has_external;
+    int writes; /* Rows in which a watch saw any. */
 
     /* The play at hand. */
     bool writes_trace;
@@ -67,7 +68,8 @@ typedef struct inspector {
 
 static double read_clock(const inspector *self) {
     struct timespec now;
-    clock_gettime(self->clock, &now);
+    /* Processor time is the same on a busy machine, but does not see another program's. */
+    clock_gettime(self->has_external ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
@@ -107,32 +109,25 @@ static void on_action(spar_match *match, spar_action action) {
     spar_statics_rearm();
 }
 
-/* Returns those who wrote to static memory, if all of them had played before. */
-static spar_culprits play(inspector *self, int row) {
+/* Returns who wrote to shared memory, if it watches. */
+static spar_culprits play(inspector *self, int row, bool watches) {
     spar_fixture fixture;
     spar_tournament_fixture(self->desk.tournament, self->job->plan.ids[row], &fixture);
-    bool is_warm = true;
-    for (int seat = 0; seat < fixture.variant->schedule.seats; seat++) {
-        is_warm &= self->has_played[spar_fixture_entrant(&fixture, seat)->identity];
-        /* Processor time is the same on a busy machine, but does not see another program's. */
-        if (spar_agent_is_external(*spar_fixture_agent(&fixture, seat)) &&
-            self->clock != CLOCK_MONOTONIC) {
-            self->clock = CLOCK_MONOTONIC;
+    int seats = fixture.variant->schedule.seats;
+    for (int seat = 0; seat < seats; seat++) {
+        if (!self->has_external && spar_agent_is_external(*spar_fixture_agent(&fixture, seat))) {
+            self->has_external = true;
             self->end = 0;
         }
     }
     self->steps = self->movers = self->strays = 0;
     self->desk.match.tick_limit = 0;
-    if (is_warm) {
+    if (watches) {
         spar_desk_seat(&self->desk, &fixture);
         spar_statics_watch(&self->desk.match, &self->desk.lane->pulse);
     }
     spar_desk_play(&self->desk, &fixture);
-    for (int seat = 0; seat < fixture.variant->schedule.seats; seat++) {
-        self->has_played[spar_fixture_entrant(&fixture, seat)->identity] |=
-            self->movers >> seat & 1;
-    }
-    return is_warm ? spar_statics_stop() : 0;
+    return watches ? spar_statics_stop() : 0;
 }
 
 static bool is_same_match(const spar_record *one, const spar_record *other) {
@@ -167,38 +162,70 @@ static bool compare(inspector *self, int row) {
 }
 
 static void play_others(inspector *self) {
-    const spar_inspection_plan *plan = &self->job->plan;
-    spar_culprits writers[SPAR_MOST_SAMPLED] = {0};
-    int writes = 0;
-    self->seconds = plan->other_seconds;
+    self->seconds = self->job->plan.other_seconds;
     self->end = 0;
-    for (int row = 1; row < plan->count; row++) {
-        writers[row] = play(self, row);
-        writes += writers[row] != 0;
+    for (int row = 1; row < self->job->plan.count; row++) {
+        play(self, row, false);
         if (!compare(self, row) || read_clock(self) > self->end) {
             break;
         }
     }
-    if (writes >= WRITES_OF_A_HABIT) {
-        memcpy(self->job->result.writers, writers, sizeof writers);
+}
+
+static void set_desk(inspector *self, const spar_tournament *tournament, spar_lane *lane) {
+    spar_desk_init(&self->desk, tournament, lane);
+    self->desk.match.on_action = on_action;
+    self->desk.match.context = self;
+}
+
+/* What is set up on first use is not written again in the same match, nor in match after match. */
+static bool watch_row(inspector *self, int row) {
+    spar_culprits writers = play(self, row, true);
+    if (writers && ++self->writes < WRITES_OF_A_HABIT) {
+        double end = self->end;
+        self->end = INFINITY;
+        writers = play(self, row, true);
+        self->end = end;
     }
+    self->job->result.writers[row] = writers;
+    return writers;
+}
+
+static void play_watched(inspector *self, int rows) {
+    const spar_inspection_plan *plan = &self->job->plan;
+    spar_inspection_result *result = &self->job->result;
+    self->follows_trace = !plan->watches_whole;
+    self->end = INFINITY;
+    bool has_written = watch_row(self, 0);
+    if (!result->compared) {
+        result->was_watched = true;
+        compare(self, 0);
+    }
+    self->follows_trace = false;
+    self->end = read_clock(self) + plan->other_seconds;
+    for (int row = 1; row < rows && !has_written && read_clock(self) < self->end; row++) {
+        has_written = watch_row(self, row);
+    }
+}
+
+static void play_as_second_thread(void *first) {
+    inspector self = *(const inspector *)first;
+    set_desk(&self, self.desk.tournament, self.desk.lane);
+    /* Only rows that it has played once, so that what their agents set up is there. */
+    play_watched(&self, self.job->result.compared);
+    spar_desk_free(&self.desk);
 }
 
 void spar_inspection_play(spar_inspection *inspection, const spar_tournament *tournament,
                           spar_lane *lane) {
     const spar_inspection_plan *plan = &inspection->plan;
     spar_inspection_result *result = &inspection->result;
-    inspector self = {inspection,
-                      .has_played = spar_new((size_t)tournament->identity_count, sizeof(bool)),
-                      .clock = CLOCK_PROCESS_CPUTIME_ID,
-                      .writes_trace = !plan->retraces,
-                      .follows_trace = plan->retraces,
+    inspector self = {inspection, .writes_trace = !plan->retraces, .follows_trace = plan->retraces,
                       .seconds = plan->first_seconds};
-    spar_desk_init(&self.desk, tournament, lane);
-    self.desk.match.on_action = on_action;
-    self.desk.match.context = &self;
+    spar_statics_prepare();
+    set_desk(&self, tournament, lane);
 
-    play(&self, 0);
+    play(&self, 0, false);
     result->unrepeatable = self.strays;
     if (self.writes_trace) {
         inspection->steps = self.steps;
@@ -209,10 +236,15 @@ void spar_inspection_play(spar_inspection *inspection, const spar_tournament *to
     }
     if (plan->repeats && !result->has_faulted && !result->unrepeatable) {
         self.follows_trace = true;
-        result->writers[0] = play(&self, 0);
+        play(&self, 0, false);
         result->carriers = self.strays;
+        /* A second thread would have to start the other program again. */
+        if (self.has_external) {
+            play_watched(&self, 1);
+        } else {
+            spar_run_on_new_thread(play_as_second_thread, &self);
+        }
     }
     lane->is_done = true;
     spar_desk_free(&self.desk);
-    free(self.has_played);
 }

@@ -2,7 +2,8 @@
  *
  * It plays the first row alone, which shows whether the row is right. It then plays the other rows,
  * and the first one once more, which shows what a match leaves behind for the next. Wherever two
- * plays of the first row part, the seat that chose otherwise is the cause. */
+ * plays of the first row part, the seat that chose otherwise is the cause. Last it plays the rows
+ * as a second thread would, and watches for writes to what the threads share. */
 #ifndef SPAR_INSPECTION_H
 #define SPAR_INSPECTION_H
 
@@ -18,6 +19,7 @@ typedef struct spar_inspection_plan {
     double first_seconds; /* After this the first row is cut short, and so not compared. */
     double other_seconds; /* For all the others together. */
     bool repeats;         /* It ends with the first row once more. */
+    bool watches_whole;   /* The watched play goes to the end, even if the first was cut short. */
     bool retraces;        /* The last inspection played the same first row: compare with that. */
 } spar_inspection_plan;
 
@@ -25,12 +27,14 @@ typedef struct spar_inspection_result {
     int compared;     /* Rows, from the first. */
     int mismatch;     /* The first of them that went otherwise, or SPAR_NO_ROW. */
     bool has_faulted; /* It did so by a fault, which the lane describes. */
+    bool
+        was_watched; /* It did so under a watch, which makes system calls on watched memory fail. */
 
     /* Seats of the first row. */
     spar_culprits unrepeatable; /* They played otherwise than in the last fresh process. */
     spar_culprits carriers;     /* They played otherwise than before in this one. */
 
-    /* For each row: those who wrote to static memory, though they had played before. */
+    /* For each row: those who wrote to shared memory. */
     spar_culprits writers[SPAR_MOST_SAMPLED];
 } spar_inspection_result;
 

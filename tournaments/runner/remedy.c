@@ -8,7 +8,7 @@
 #include "tournaments/runner/history.h"
 
 static const char *const reasons[] = {
-    [SPAR_WRITES_STATICS] = "writes to static variables or settings, which all matches share",
+    [SPAR_WRITES_STATICS] = "writes to memory that all matches share, such as a static variable",
     [SPAR_CARRIES_STATE] = "carries something from one match to the next",
     [SPAR_UNREPEATABLE] = "plays a seed differently each time",
     [SPAR_ROW_DIFFERS] = "was in a match that went otherwise when it was played again alone",
@@ -61,7 +61,7 @@ static void isolate(spar_results *results, int index, const char *reason) {
             spar_party_describe(party).message);
 }
 
-static void doubt(spar_results *results, int index) {
+void spar_remedy_doubt(spar_results *results, int index) {
     spar_party *party = &results->purity.parties[index];
     /* Isolation has not helped. It has even done harm if the agent seeds itself from the clock, and
      * so played the same in all matches of a second. */
@@ -91,12 +91,22 @@ void spar_remedy_apply(const spar_spot_check *check, bool isolates_all) {
         bool is_isolated =
             isolates_all || party->is_isolated || purity->parties[purity->game].is_isolated;
         if (check->diagnosis == SPAR_UNREPEATABLE || is_isolated) {
-            doubt(results, parties[i]);
+            spar_remedy_doubt(results, parties[i]);
         } else {
             isolate(results, parties[i], reasons[check->diagnosis]);
         }
         spar_history_keep(results->tournament, party);
     }
+}
+
+bool spar_remedy_may_be_race(const spar_spot_check *check) {
+    spar_culprits suspects = suspects_of(check);
+    bool may = check->diagnosis == SPAR_ROW_DIFFERS;
+    for (int seat = 0; seat < check->fixture.variant->schedule.seats; seat++) {
+        may &= !(suspects >> seat & 1) ||
+               !spar_agent_is_external(*spar_fixture_agent(&check->fixture, seat));
+    }
+    return may;
 }
 
 bool spar_remedy_is_change(const spar_spot_check *check, spar_error *difference) {
@@ -118,9 +128,12 @@ bool spar_remedy_is_change(const spar_spot_check *check, spar_error *difference)
         spar_text_add(&names, "%s%s", i ? " or " : "", spar_party_describe(&bare).message);
     }
     spar_error_set(difference,
-                   "%s no longer plays match %" PRId64 " as it did, so something that it reads has "
-                   "changed",
-                   spar_text_string(&names), check->fixture.id);
+                   "%s no longer plays match %" PRId64
+                   " as it did, so something that it reads has changed%s",
+                   spar_text_string(&names), check->fixture.id,
+                   spar_remedy_may_be_race(check)
+                       ? ", or its threads shared memory (then --isolate plays its rows again)"
+                       : "");
     spar_text_free(&names);
     return true;
 }

@@ -11,6 +11,12 @@ void spar_remedy_apply(const spar_spot_check *check, bool isolates_all);
 /* For rows from an earlier sitting: whether the finding means that an agent has changed since. */
 bool spar_remedy_is_change(const spar_spot_check *check, spar_error *difference);
 
+/* Whether a row that differs could also be the work of threads that shared memory. */
+bool spar_remedy_may_be_race(const spar_spot_check *check);
+
+/* Marks a party as unrepeatable. */
+void spar_remedy_doubt(spar_results *results, int index);
+
 /* An agent's fault no longer recurs, so its faults and skipped matches are played again. */
 void spar_remedy_mended_fault(spar_results *results, int identity);
 

@@ -52,8 +52,8 @@ static double patience(const spar_retry_policy *policy, double now) {
     return fmax(LEAST_PATIENCE_SECONDS, PATIENCE_SHARE * length);
 }
 
-static spar_retry_step wait_out(spar_retry_policy *policy, spar_retry *retry) {
-    struct spar_outage *outage = &policy->outages[retry->suspect];
+static spar_retry_step wait_out(spar_retry_policy *policy, spar_retry *retry, int identity) {
+    struct spar_outage *outage = &policy->outages[identity];
     double now = spar_now();
     if (!outage->since) {
         outage->since = now;
@@ -63,14 +63,27 @@ static spar_retry_step wait_out(spar_retry_policy *policy, spar_retry *retry) {
     return pause_since(retry, outage->since);
 }
 
+static void end_outages(spar_retry_policy *policy, const spar_fixture *finished) {
+    for (int seat = 0; seat < finished->variant->schedule.seats; seat++) {
+        policy->outages[identity_at(finished, seat)].since = 0;
+    }
+}
+
 static spar_retry_step after_control(spar_retry_policy *policy, spar_retry *retry,
                                      const spar_fault *fault) {
     spar_fixture control;
     spar_tournament_fixture(policy->results->tournament, retry->control, &control);
-    if (fault && identity_at(&control, fault->seat) == retry->suspect) {
-        return wait_out(policy, retry);
+    int failed = fault ? identity_at(&control, fault->seat) : SPAR_NOBODY;
+    if (failed == retry->suspect) {
+        return wait_out(policy, retry, failed);
     }
-    policy->outages[retry->suspect].since = 0;
+    /* The suspect may share its rival's outage, so that is waited out too. */
+    if (failed != SPAR_NOBODY && wait_out(policy, retry, failed) == SPAR_PLAY_ON) {
+        return SPAR_PLAY_ON;
+    }
+    if (!fault) {
+        end_outages(policy, &control);
+    }
     retry->vouched = retry->suspect;
     retry->control = SPAR_NO_MATCH;
     return SPAR_PLAY_ON;
@@ -94,7 +107,7 @@ static spar_retry_step after_fault(spar_retry_policy *policy, spar_retry *retry,
     bool has_recurred = retry->failures++ > 0 && (was_probed || !fault->ended_process);
     if (fault->did_not_start) {
         retry->vouched = SPAR_NOBODY;
-        return wait_out(policy, retry);
+        return wait_out(policy, retry, retry->suspect);
     }
     if (!may_be_outage(retry) || retry->vouched == retry->suspect) {
         return has_recurred ? SPAR_BLAME : SPAR_PLAY_ON;
@@ -123,8 +136,6 @@ spar_retry_step spar_retry_next(spar_retry_policy *policy, spar_retry *retry,
     if (fault) {
         return after_fault(policy, retry, fault);
     }
-    if (retry->suspect != SPAR_NOBODY) {
-        policy->outages[retry->suspect].since = 0;
-    }
+    end_outages(policy, &retry->fixture);
     return SPAR_ACCEPT;
 }

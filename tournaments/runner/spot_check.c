@@ -67,6 +67,7 @@ static bool judge_plan(spar_spot_check *check) {
         return false;
     }
     check->began_with_fault = result->has_faulted;
+    check->began_under_watch = result->was_watched && !result->carriers;
     check->diagnosis = result->has_faulted ? SPAR_ROW_FAULTS : SPAR_ROW_DIFFERS;
     if (result->carriers) {
         check->diagnosis = SPAR_CARRIES_STATE;
@@ -100,6 +101,9 @@ static bool judge_offender(spar_spot_check *check) {
     if (result->carriers) {
         check->diagnosis = SPAR_CARRIES_STATE;
         check->culprits = result->carriers;
+    } else if (check->began_under_watch && check->round == 1 && result->mismatch == SPAR_NO_ROW) {
+        check->diagnosis = SPAR_SOUND;
+        return false;
     }
     check->inspection->plan.retraces = true;
     return check->round < LAST_ROUND;

@@ -23,6 +23,7 @@ typedef struct spar_spot_check {
     int round;
     int rows; /* Of the plan as it was given. */
     bool began_with_fault;
+    bool began_under_watch;
 
     /* Afterwards. */
     spar_diagnosis diagnosis;

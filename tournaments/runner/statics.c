@@ -1,23 +1,38 @@
 #include "tournaments/runner/statics.h"
 
+#include <dlfcn.h>
 #include <link.h>
+#include <malloc.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "core/text.h"
 #include "tournaments/system/system.h"
 
-/* The writable pages of the program, or of one plug-in. */
+/* A sanitizer keeps its own books among the variables, and has a malloc of its own. */
+#ifdef SPAR_SANITIZED
+enum { CAN_TRAP = false };
+#else
+enum { CAN_TRAP = true };
+#endif
+
+/* The writable pages of the program or of one plug-in, or the heap. */
 typedef struct region {
     uintptr_t start;
     uintptr_t end;
-    spar_culprits owners; /* Those whose code is in the same file. */
+    spar_culprits owners; /* Those whose code is in the same file, and for the heap all. */
     volatile sig_atomic_t is_open;
+
+    /* Taking a lock is no sin, if all is as it was once that is given back. */
+    volatile spar_culprits locker;
+    volatile uint64_t hash_before;
 } region;
 
 typedef struct trap {
-    region regions[SPAR_MAX_SEATS + 1];
+    region regions[SPAR_MAX_SEATS + 2];
     int region_count;
     const spar_pulse *pulse;
     volatile spar_culprits culprits;
@@ -62,12 +77,7 @@ static int find_region(struct dl_phdr_info *file, size_t size, void *context) {
 
 static void add_owner(uintptr_t code, spar_culprits owner) {
     search where = {code};
-    /* A sanitizer keeps its own books among the variables, and writes to them all the time. */
-#ifndef SPAR_SANITIZED
     dl_iterate_phdr(find_region, &where);
-#else
-    (void)find_region;
-#endif
     if (where.found.start >= where.found.end) {
         return;
     }
@@ -83,20 +93,73 @@ static void add_owner(uintptr_t code, spar_culprits owner) {
     own->owners |= owner;
 }
 
+/* glibc gives each further thread a heap of its own, so only the first thread's is in [heap]. */
+static void add_heap(void) {
+    FILE *maps = fopen("/proc/self/maps", "re");
+    region heap = {.owners = UINT32_MAX, .is_open = true};
+    for (char line[256]; maps && fgets(line, sizeof line, maps);) {
+        if (spar_string_ends(line, " [heap]\n")) {
+            char *dash;
+            uintptr_t start = strtoull(line, &dash, 16);
+            heap.start = heap.start ? heap.start : start;
+            heap.end = strtoull(dash + 1, NULL, 16);
+        }
+    }
+    if (maps) {
+        fclose(maps);
+    }
+    bool is_this_threads = (uintptr_t)watched - heap.start < heap.end - heap.start;
+    if (heap.start && !is_this_threads) {
+        watched->regions[watched->region_count++] = heap;
+    }
+}
+
+static void *start_of(const region *own) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the system gives addresses as integers. */
+    return (void *)own->start;
+}
+
+static uint64_t hash_of(const region *own) {
+    return spar_hash(start_of(own), own->end - own->start, 0);
+}
+
 static void set_open(region *own, bool is_open) {
     own->is_open = is_open;
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers. */
-    mprotect((void *)own->start, own->end - own->start, PROT_READ | (is_open ? PROT_WRITE : 0));
+    mprotect(start_of(own), own->end - own->start, PROT_READ | (is_open ? PROT_WRITE : 0));
+}
+
+static void settle_lock(region *own) {
+    if (own->locker && hash_of(own) != own->hash_before) {
+        watched->culprits |= own->locker;
+    }
+    own->locker = 0;
+}
+
+static bool is_taking_lock(const ucontext_t *context) {
+    void *code = NULL;
+#if defined(__x86_64__)
+    memcpy(&code, &context->uc_mcontext.gregs[REG_RIP], sizeof code);
+#elif defined(__aarch64__)
+    memcpy(&code, &context->uc_mcontext.pc, sizeof code);
+#endif
+    Dl_info place;
+    return dladdr(code, &place) && place.dli_sname && strstr(place.dli_sname, "pthread_");
 }
 
 static void on_segfault(int number, siginfo_t *info, void *context) {
     for (region *own = watched->regions; own < watched->regions + watched->region_count; own++) {
         if (!own->is_open && (uintptr_t)info->si_addr - own->start < own->end - own->start) {
+            set_open(own, true);
             int seat = watched->pulse->seat;
             spar_culprits mover = seat == SPAR_NOBODY ? 0 : own->owners & UINT32_C(1) << seat;
             /* A search calls the game, whose variables are then written in the agent's time. */
-            watched->culprits |= mover ? mover : own->owners & SPAR_GAME_CULPRIT;
-            set_open(own, true);
+            spar_culprits writer = mover ? mover : own->owners & SPAR_GAME_CULPRIT;
+            if (is_taking_lock(context)) {
+                own->locker = writer;
+                own->hash_before = hash_of(own);
+            } else {
+                watched->culprits |= writer;
+            }
             return;
         }
     }
@@ -110,11 +173,15 @@ void spar_statics_watch(const spar_match *match, const spar_pulse *pulse) {
     watched->pulse = pulse;
     watched->seats = rules->seats;
     add_owner((uintptr_t)spar_rules_inner(rules)->entry->table.apply, SPAR_GAME_CULPRIT);
+    add_heap();
     for (int seat = 0; seat < rules->seats; seat++) {
         const spar_agent *agent = spar_player_inner(match->players[seat])->agent;
         watched->agents[seat] = agent;
         watched->settings[seat] = spar_pool_hash(&agent->pool);
         add_owner((uintptr_t)agent->type.table.act, UINT32_C(1) << seat);
+    }
+    if (!CAN_TRAP) {
+        watched->region_count = 0;
     }
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_segfault, .sa_flags = SA_SIGINFO},
               &watched->before);
@@ -124,13 +191,21 @@ void spar_statics_watch(const spar_match *match, const spar_pulse *pulse) {
 void spar_statics_rearm(void) {
     for (int i = 0; watched && i < watched->region_count; i++) {
         if (watched->regions[i].is_open) {
+            settle_lock(&watched->regions[i]);
             set_open(&watched->regions[i], false);
         }
     }
 }
 
+void spar_statics_prepare(void) {
+    mallopt(M_MMAP_MAX, 0);
+    /* What an agent prints would otherwise be written to a buffer on the heap. */
+    setvbuf(stdout, NULL, _IONBF, 0);
+}
+
 spar_culprits spar_statics_stop(void) {
     for (int i = 0; i < watched->region_count; i++) {
+        settle_lock(&watched->regions[i]);
         set_open(&watched->regions[i], true);
     }
     sigaction(SIGSEGV, &watched->before, NULL);

@@ -133,7 +133,7 @@ static void stop_at_next_seed(supervisor *s) {
         whole_seeds(s->results->tournament, begun > s->progress.first ? begun : begun + 1);
     /* The rows of redo.csv still have to come back, with gaps where time ran out. */
     s->window->skip_from = end;
-    int64_t held = whole_seeds(s->results->tournament, s->results->redo.matches);
+    int64_t held = whole_seeds(s->results->tournament, s->results->redo.kept_end);
     end = end > held ? end : held;
     if (end < s->window->limit) {
         s->window->limit = end;

@@ -12,11 +12,22 @@
 #define LEAST_SECONDS 0.02
 #define LEAST_EXTERNAL_SECONDS 0.25
 #define STORED_SECONDS 1.0
-/* Starting a program costs more than a short run can spare twice, so that waits for the end. */
-#define EXTERNAL_DELAY_SECONDS 10.0
+/* Checks begin once there are some rows to choose from. */
+#define FIRST_LOOK_SECONDS 0.5
+/* How long a withdrawn agent is waited for at the end: this, or a share of the time that is left.
+ */
+#define LEAST_WAIT_SECONDS 3.0
+#define LONGEST_WAIT_SECONDS 60.0
+#define WAIT_SHARE 0.1
+#define PAUSE_SECONDS 0.5
 #define OUTAGE_SECONDS 30.0
 #define LOOK_SECONDS 0.02
-enum { PLAYS_IN_A_CHECK = 3, MOST_OWED_BY_CODE = 8, ISOLATED_CHECKS = 4 };
+enum {
+    PLAYS_IN_A_CHECK = 5,
+    MOST_OWED_BY_CODE = 8,
+    MOST_WHOLE_BY_BUNDLED_CODE = 2,
+    ISOLATED_CHECKS = 4
+};
 
 /* Seconds that checks may still take. It lasts from run to run, since a study's runs are short. */
 static double credit;
@@ -29,6 +40,7 @@ void spar_verifier_init(spar_verifier *verifier, spar_results *results,
                                 .agents = spar_new((size_t)purity->game, sizeof *verifier->agents),
                                 .began = spar_now(),
                                 .first_match = results->matches,
+                                .next_look = spar_now() + FIRST_LOOK_SECONDS,
                                 .next_outage_try = INFINITY};
     spar_spot_check_init(&verifier->check, results);
     spar_history_recall(results->tournament, purity);
@@ -76,11 +88,20 @@ static bool start_rows(spar_verifier *self, int identity, double seconds, bool i
         (grade == SPAR_ROWS_UNREPEATABLE && (count || is_external(self, identity)))) {
         return false;
     }
+    /* Once, each agent is watched through a whole match, however long that takes. */
+    const spar_party *party = party_of(self, identity);
+    bool is_bundled = party->entrant->agent->type.module && !is_external(self, identity);
+    inspection->plan.watches_whole =
+        !count && spar_history_count(party, SPAR_CODE_WATCHED) <
+                      (is_bundled ? MOST_WHOLE_BY_BUNDLED_CODE : MOST_OWED_BY_CODE);
     spar_fixture first;
     spar_tournament_fixture(self->results->tournament, inspection->plan.ids[0], &first);
     for (int seat = 0; seat < first.variant->schedule.seats; seat++) {
         int other = spar_fixture_entrant(&first, seat)->identity;
         seconds = fmax(seconds, is_external(self, other) ? LEAST_EXTERNAL_SECONDS : LEAST_SECONDS);
+        if (inspection->plan.watches_whole && !self->agents[other].count) {
+            spar_history_note(party_of(self, other), SPAR_CODE_WATCHED);
+        }
         self->agents[other].count++;
         spar_history_note(party_of(self, other), SPAR_CHECKED);
         /* In a field of two, this one check is about both. */
@@ -98,13 +119,12 @@ static bool may_redo(const spar_verifier *self) {
     return spar_now() < self->options->deadline;
 }
 
-/* An agent's first check is cut to fit the credit. Later ones wait until whole matches fit. */
+/* An agent's first check goes into debt. Later ones wait until whole matches fit the credit. */
 static void start_spot_check(spar_verifier *self, double now) {
     const spar_results *results = self->results;
     int least = -1;
     for (int i = 0; i < results->purity.game; i++) {
         if (spar_has_unchecked_rows(results, i) &&
-            (!is_external(self, i) || now > self->began + EXTERNAL_DELAY_SECONDS) &&
             (least < 0 || self->agents[i].count < self->agents[least].count)) {
             least = i;
         }
@@ -120,39 +140,85 @@ static void start_spot_check(spar_verifier *self, double now) {
     }
 }
 
+static bool is_withdrawn(const spar_verifier *self, int identity) {
+    return spar_conduct_has_withdrawn(&self->results->conduct, self->results->tournament, identity);
+}
+
+/* A hang takes long, so it is tried again only before a run, and where it cost a withdrawal. */
+static bool may_retry(const spar_verifier *self, int identity, spar_sampled_fault fault) {
+    if (fault.id == SPAR_NO_MATCH || (self->phase != SPAR_BEFORE_RUN && !may_redo(self))) {
+        return false;
+    }
+    if (fault.is_timeout) {
+        return self->phase == SPAR_BEFORE_RUN && is_withdrawn(self, identity);
+    }
+    return !party_of(self, identity)->is_unrepeatable &&
+           (is_withdrawn(self, identity) ||
+            spar_row_grade_of(self->results, fault.id, false) > SPAR_ROWS_UNREPEATABLE);
+}
+
+/* Tries whether something that is being skipped could be played by now. */
+static bool start_outage_check(spar_verifier *self) {
+    const spar_results *results = self->results;
+    for (int turn = 0; turn <= results->purity.game; turn++) {
+        int identity = self->next_in_outage =
+            (self->next_in_outage + 1) % (results->purity.game + 1);
+        if (identity == results->purity.game) {
+            if (results->conduct.has_stray_skips) {
+                start_match(self, SPAR_CHECK_OUTAGE, 0, results->conduct.last_stray_skip);
+                return true;
+            }
+        } else if (may_retry(self, identity, results->reservoirs.agents[identity].last_fault) &&
+                   is_withdrawn(self, identity)) {
+            start_match(self, SPAR_CHECK_FAULT, identity,
+                        results->reservoirs.agents[identity].last_fault.id);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void start_during_run(spar_verifier *self) {
     double now = spar_now();
-    const spar_conduct *conduct = &self->results->conduct;
-    if (!conduct->has_stray_skips || !may_redo(self)) {
+    if (!self->results->conduct.counts[SPAR_SKIPPED] || !may_redo(self)) {
         self->next_outage_try = INFINITY;
     } else if (isinf(self->next_outage_try)) {
         self->next_outage_try = now + OUTAGE_SECONDS;
     }
     if (now > self->next_outage_try) {
         self->next_outage_try = INFINITY;
-        start_match(self, SPAR_CHECK_OUTAGE, 0, conduct->last_stray_skip);
+        start_outage_check(self);
     } else if (credit > 0 && now > self->next_look) {
         start_spot_check(self, now);
         self->next_look = now + fmax(LOOK_SECONDS, (spar_now() - now) / TIME_SHARE);
     }
 }
 
-/* Before a run any fault may have been mended since. After one, only a withdrawal is worth another
- * try. A hang is tried again only where it cost that, since it takes long. */
-static bool retries_fault(const spar_verifier *self, int identity) {
-    const spar_results *results = self->results;
-    const spar_reservoir *rows = &results->reservoirs.agents[identity];
-    if (rows->last_fault == SPAR_NO_MATCH || self->agents[identity].has_fault_retried) {
-        return false;
+/* An outage before an agent's first whole match looks like its own fault, and only time tells. So
+ * its first and last faults are tried again, and a withdrawn one is waited for. */
+static bool start_owed_fault(spar_verifier *self, int identity) {
+    const spar_reservoir *rows = &self->results->reservoirs.agents[identity];
+    struct spar_agent_checks *own = &self->agents[identity];
+    if (own->faults_tried == 0 && self->phase == SPAR_AFTER_RUN && is_withdrawn(self, identity) &&
+        !spar_history_count(party_of(self, identity), SPAR_WAITED_FOR)) {
+        spar_history_note(party_of(self, identity), SPAR_WAITED_FOR);
+        double left = self->options->deadline - spar_now();
+        double share = isinf(left) ? 0 : fmin(WAIT_SHARE * left, LONGEST_WAIT_SECONDS);
+        own->awaited_until = spar_now() + fmax(LEAST_WAIT_SECONDS, share);
     }
-    bool is_withdrawn =
-        spar_conduct_has_withdrawn(&results->conduct, results->tournament, identity);
-    if (self->phase == SPAR_AFTER_RUN) {
-        return is_withdrawn && !rows->was_timeout && may_redo(self);
+    while (own->faults_tried < 2 || spar_now() < own->awaited_until) {
+        spar_sampled_fault fault = own->faults_tried++ ? rows->last_fault : rows->first_fault;
+        bool is_repeat = own->faults_tried == 2 && fault.id == rows->first_fault.id;
+        if (!is_repeat && may_retry(self, identity, fault)) {
+            start_match(self, SPAR_CHECK_FAULT, identity, fault.id);
+            self->resumes_at = own->faults_tried > 2 ? spar_now() + PAUSE_SECONDS : 0;
+            return true;
+        }
+        if (own->faults_tried > 2) {
+            break;
+        }
     }
-    return is_withdrawn ||
-           (!rows->was_timeout &&
-            spar_row_grade_of(results, rows->last_fault, false) > SPAR_ROWS_UNREPEATABLE);
+    return false;
 }
 
 static bool start_owed_rows(spar_verifier *self, int identity) {
@@ -189,10 +255,7 @@ static void start_owed_check(spar_verifier *self) {
         }
     }
     for (int identity = 0; identity < results->purity.game; identity++) {
-        if (retries_fault(self, identity)) {
-            self->agents[identity].has_fault_retried = true;
-            start_match(self, SPAR_CHECK_FAULT, identity,
-                        results->reservoirs.agents[identity].last_fault);
+        if (start_owed_fault(self, identity)) {
             return;
         }
     }
@@ -203,32 +266,55 @@ static void start_owed_check(spar_verifier *self) {
     }
 }
 
+static void take_mended_fault(spar_verifier *self) {
+    struct spar_agent_checks *own = &self->agents[self->subject];
+    own->faults_tried = 2;
+    own->awaited_until = self->resumes_at = 0;
+    /* Faults that come and go even after they were all played again are a matter of luck. */
+    if (own->were_faults_redone) {
+        spar_remedy_doubt(self->results, self->subject);
+    } else {
+        spar_remedy_mended_fault(self->results, self->subject);
+    }
+    own->were_faults_redone = true;
+}
+
+static void take_rows(spar_verifier *self) {
+    const spar_spot_check *check = &self->check;
+    bool is_before = self->phase == SPAR_BEFORE_RUN;
+    if (is_before && self->options->isolate && spar_remedy_may_be_race(check)) {
+        spar_remedy_apply(check, false);
+    } else if (is_before && spar_remedy_is_change(check, &self->difference)) {
+        self->has_difference = true;
+    } else {
+        spar_remedy_apply(check, self->options->isolate);
+    }
+}
+
 static void conclude(spar_verifier *self) {
-    spar_results *results = self->results;
     const spar_spot_check *check = &self->check;
     bool has_played = check->inspection->result.compared && check->diagnosis == SPAR_SOUND;
     if (self->kind == SPAR_CHECK_FAULT && has_played) {
-        spar_remedy_mended_fault(results, self->subject);
+        take_mended_fault(self);
     } else if (self->kind == SPAR_CHECK_OUTAGE) {
-        results->wants_redo |= has_played;
-    } else if (self->kind == SPAR_CHECK_ROWS && self->phase == SPAR_BEFORE_RUN &&
-               spar_remedy_is_change(check, &self->difference)) {
-        self->has_difference = true;
+        self->results->wants_redo |= has_played;
     } else if (self->kind == SPAR_CHECK_ROWS) {
-        spar_remedy_apply(check, self->options->isolate);
+        take_rows(self);
     }
     self->kind = SPAR_NO_CHECK;
 }
 
 static void enter(spar_verifier *self, spar_check_phase phase) {
-    /* The end need not wait for a check that has found nothing so far. */
-    if (self->kind != SPAR_NO_CHECK && self->check.round == 0) {
+    /* The end need not wait for a later check that has found nothing so far. */
+    if (self->kind != SPAR_NO_CHECK && self->check.round == 0 &&
+        !self->check.inspection->plan.watches_whole) {
         spar_solo_stop(&self->check.solo);
         self->kind = SPAR_NO_CHECK;
         spar_uncheck_rows(self->results, self->check.inspection);
     }
     for (int i = 0; i < self->results->purity.game; i++) {
         self->agents[i].is_done = false;
+        self->agents[i].faults_tried = 0;
     }
     self->phase = phase;
 }
@@ -252,6 +338,9 @@ bool spar_verifier_step(spar_verifier *verifier, spar_check_phase phase, double 
     count_time(verifier, fmin(elapsed, 1));
     if (verifier->kind != SPAR_NO_CHECK && spar_spot_check_is_over(&verifier->check, elapsed)) {
         conclude(verifier);
+    }
+    if (spar_now() < verifier->resumes_at) {
+        return true;
     }
     bool is_free = verifier->kind == SPAR_NO_CHECK && !verifier->has_difference;
     if (is_free && phase == SPAR_BEFORE_RUN) {

@@ -12,7 +12,7 @@ typedef enum spar_check_phase { SPAR_BEFORE_RUN, SPAR_DURING_RUN, SPAR_AFTER_RUN
 typedef enum spar_check_kind {
     SPAR_NO_CHECK,
     SPAR_CHECK_ROWS,
-    SPAR_CHECK_FAULT, /* Whether an agent's last fault still recurs. */
+    SPAR_CHECK_FAULT, /* Whether an agent's fault still recurs. */
     SPAR_CHECK_OUTAGE /* Whether a match that was skipped in an outage can be played now. */
 } spar_check_kind;
 
@@ -25,15 +25,19 @@ typedef struct spar_verifier {
     int subject;          /* Its agent's identity. */
 
     struct spar_agent_checks {
-        int count;    /* In this process. */
-        bool is_done; /* With the phase before or after the run. */
-        bool has_fault_retried;
+        int count;        /* In this process. */
+        bool is_done;     /* With the phase before or after the run. */
+        int faults_tried; /* In that phase. */
+        double awaited_until;
+        bool were_faults_redone;
     } * agents;
 
     double began;
     int64_t first_match;
     double next_look;
+    double resumes_at;
     double next_outage_try;
+    int next_in_outage;
     bool has_tried_outage_at_end;
 
     /* Before the run: the stored rows are not those that the agents give now. */
