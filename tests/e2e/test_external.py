@@ -82,13 +82,14 @@ def test_secret_and_banned_actions_are_not_sent(spar):
 def test_one_process_serves_a_thread_and_seat_across_variants(spar):
     config = {"game": "pig", "agents": [moody("record"), "hold20"], "seeds": 2}
     spar.run({**config, "sweep": {"target": [10, 20]}}, "--threads", 1)
-    logs = recorded(spar)
-    assert len(logs) == 2
-    for log in logs:
+    served = []
+    for log in recorded(spar):
         starts = [message for message in log if message["type"] == "start"]
-        assert [start["params"]["target"] for start in starts] == [10, 20, 10, 20]
-        assert len({start["seat"] for start in starts}) == 1
-        assert log[-1] == {"type": "eof"}
+        # The other processes are those of the checks.
+        if [start["params"]["target"] for start in starts] == [10, 20, 10, 20]:
+            served.append(({start["seat"] for start in starts}, log[-1]))
+    assert ({0}, {"type": "eof"}) in served
+    assert ({1}, {"type": "eof"}) in served
 
 
 def test_a_tournament_repeats_replays_and_notices_an_edit(spar):
@@ -172,11 +173,25 @@ def test_an_open_quote_is_refused(spar, line, expected):
     assert expected in spar.refusal("play", "lane_race", "--agent", f"external:command={line}")
 
 
-def test_a_file_that_is_no_program_is_a_crash(spar):
+def test_a_file_that_is_no_program_is_bad_input(spar):
     (spar.folder / spar.write("junk", "junk")).chmod(0o755)
-    assert (
-        "could not be started (Exec format error)" in spar.json(*play(spar, bot("./junk")))["fault"]
-    )
+    assert "could not be started (Exec format error)" in spar.refusal(*play(spar, bot("./junk")))
+
+
+@pytest.mark.parametrize(
+    ("habit", "reason"),
+    [
+        ("exit_at_hello", "before it answered hello; its stderr ends: no model"),
+        ("hang_at_hello", "did not answer hello within 0.5 s"),
+        ("banner", "'Loading...': that is not a JSON object"),
+        ("not_ready", 'expected {"ready": true}'),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bot_that_fails_hello_is_bad_input(spar, habit, reason):
+    agent = moody(habit, load_timeout=SHORT if habit == "hang_at_hello" else 60)
+    assert reason in spar.refusal(*play(spar, agent))
+    assert not processes_in(spar.folder)
 
 
 @pytest.mark.parametrize(
@@ -187,7 +202,6 @@ def test_a_file_that_is_no_program_is_a_crash(spar):
         ("signal", "crash", "signal 9"),
         ("close_output", "crash", "closed its standard output"),
         ("breed_and_exit", "crash", "status 7"),
-        ("exit_at_hello", "crash", "before it answered hello; its stderr ends: no model"),
         ("exit_at_start", "crash", "status 7"),
         ("hang", "timeout", "did not answer act within 0.5 s"),
         ("spin", "timeout", "did not answer act"),
@@ -195,7 +209,6 @@ def test_a_file_that_is_no_program_is_a_crash(spar):
         ("delegate", "timeout", "did not answer act"),
         ("stop", "timeout", "did not answer act"),
         ("breed_and_hang", "timeout", "did not answer act"),
-        ("hang_at_hello", "timeout", "did not answer hello within 0.5 s"),
         ("never_read", "timeout", "has not read its input"),
         ("close_input", "timeout", "has not read its input"),
         ("half_line", "timeout", "no line end"),
@@ -204,8 +217,6 @@ def test_a_file_that_is_no_program_is_a_crash(spar):
         ("flood_output", "illegal", "unasked"),
         ("twice", "illegal", "unasked"),
         ("answer_start", "illegal", '{"ok": true}'),
-        ("banner", "illegal", "'Loading...': that is not a JSON object"),
-        ("not_ready", "illegal", 'expected {"ready": true}'),
         ("binary", "illegal", "its stderr ends: ? [2J"),
         ("say=", "illegal", "not a JSON object"),
         ("say=[1]", "illegal", "not a JSON object"),
@@ -218,7 +229,7 @@ def test_a_file_that_is_no_program_is_a_crash(spar):
     ids=lambda value: value[:20],
 )
 def test_a_fault_gets_its_status_and_a_reason(spar, habit, status, reason):
-    agent = moody(habit, load_timeout=SHORT if habit == "hang_at_hello" else 60)
+    agent = moody(habit)
     played = spar.json(*play(spar, agent, "--move-timeout", SHORT if status == "timeout" else 60))
     assert [seat["status"] for seat in played["seats"]] == [status, "opponent_fault"]
     assert reason in played["fault"]
@@ -332,7 +343,7 @@ def test_a_leaking_bot_is_replaced_between_matches(spar):
 
 
 def test_a_bot_that_always_fails_is_withdrawn(spar):
-    summary = spar.json("run", spar.write("c.json", against_random(bot("false"), seeds=1000)))
+    summary = spar.json("run", spar.write("c.json", against_random(moody("say={}"), seeds=1000)))
     assert list(summary["withdrawn"]) == ["bot"]
     assert summary["restarts"] == 0
 
@@ -366,7 +377,7 @@ def test_a_bot_inherits_no_signal_settings_and_no_files(spar):
         exec 3>&-
         ls /proc/self/fd >>inherited
     """
-    spar.run(against_random(bot("sh", "-c", script)), "--threads", 3)
+    spar.run(against_random(bot("sh", "-c", script)), status=2)
     # The fourth file is the folder that ls is reading.
     assert set((spar.folder / "inherited").read_text().split()) == {"0" * 16, *"0123"}
 
