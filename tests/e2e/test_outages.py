@@ -1,5 +1,6 @@
 """Faults that are not the match's own: a process that is killed, an outage, a busy machine."""
 
+import contextlib
 import json
 import os
 import signal
@@ -101,7 +102,8 @@ def test_signals_to_the_children_first_forfeit_nothing(spar):
     config = tournament(spar, "sound", 10**6)
     process = start_until_rows(spar, config)
     for child in set(processes_in(spar.folder)) - {process.pid}:
-        os.kill(child, signal.SIGTERM)
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(child, signal.SIGTERM)
     wait_for(lambda: (spar.folder / "out/faults.csv").exists(), "the fault")
     process.terminate()
     process.communicate()
