@@ -44,10 +44,10 @@ endif()
 
 # libspar: the core with the bundled games and agents.
 file(GLOB core_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
-     core/*.c core/*.h core/include/spar/*.h)
+     core/*/*.c core/*/*.h core/include/spar/*.h)
 file(GLOB assets CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}"
      configs/games/*.json configs/games/*/*.json
-     configs/scripts/*/*.json tournaments/cli/templates/*.c core/first_release.json)
+     configs/scripts/*/*.json tournaments/cli/templates/*.c core/engine/first_release.json)
 spar_find_modules(game core/games games)
 spar_find_modules(agent agents agents)
 
@@ -104,7 +104,7 @@ if(SPAR_PROGRAM)
     DEPENDS ${page_paths} core/cmake/assets.cmake
     VERBATIM)
 
-  file(GLOB tournament_files CONFIGURE_DEPENDS tournaments/*/*.c)
+  file(GLOB tournament_files CONFIGURE_DEPENDS tournaments/*/*.c tournaments/studies/*/*.c)
   list(FILTER tournament_files EXCLUDE REGEX "/cli/main\\.c$")
   add_library(spar_tournaments OBJECT ${tournament_files} ${PROJECT_BINARY_DIR}/page_assets.c)
   target_include_directories(spar_tournaments PRIVATE .)

@@ -26,7 +26,7 @@ static inline void commitment_note(const commitment *last, spar_player *player) 
 
 /* The action for a decision that needs no search, or else SPAR_NO_ACTION. */
 static inline spar_action commitment_follow(commitment *last, spar_player *player,
-                                            const outlook *look) {
+                                            const search_options *look) {
     spar_action next = SPAR_NO_ACTION;
     if (last->is_made && move_stands(look, player->view, last->since)) {
         next = move_pursue(player, look, player->view, &last->chosen, &last->script_plan);

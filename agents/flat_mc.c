@@ -3,13 +3,13 @@
 static const spar_param options[] = {
     {"iterations", SPAR_INT, "1000", 1, MAX_ITERATIONS,
      .help = "The most rollouts for each decision, shared evenly among the moves."},
-    OUTLOOK_OPTIONS,
+    SEARCH_OPTIONS_OPTIONS,
     {0},
 };
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     flat_settings *own = data;
-    own->look = outlook_read(rules, setup);
+    own->look = search_options_read(rules, setup);
     own->iterations = own->rounds = spar_setup_int(setup, "iterations");
     flat_declare(own, rules, setup);
 }

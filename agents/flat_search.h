@@ -8,7 +8,7 @@
 #include "simulation.h"
 
 typedef struct flat_settings {
-    outlook look;
+    search_options look;
     int iterations;
     int rounds; /* It stops at whichever of these two limits comes first. */
 } flat_settings;
@@ -34,7 +34,7 @@ static inline void flat_declare(const flat_settings *own, const spar_rules *rule
 }
 
 /* The order is random, so that neither a tie nor a short budget favours the game's first move. */
-static inline void flat_begin(spar_player *player, const outlook *look) {
+static inline void flat_begin(spar_player *player, const search_options *look) {
     flat_progress *search = player->memory;
     flat_trial *trials = player->arena;
     menu choices = menu_list(player, look, player->view);
@@ -50,7 +50,7 @@ static inline void flat_begin(spar_player *player, const outlook *look) {
     search->iterations = 0;
 }
 
-static inline void flat_iterate(spar_player *player, const outlook *look) {
+static inline void flat_iterate(spar_player *player, const search_options *look) {
     flat_progress *search = player->memory;
     flat_trial *trial = (flat_trial *)player->arena + search->iterations % search->count;
     simulation sim = simulation_new(player, look);
@@ -58,7 +58,7 @@ static inline void flat_iterate(spar_player *player, const outlook *look) {
     simulation_sample(&sim, &search->samples, trial->visits);
     simulation_play(&sim, &trial->choice);
     simulation_roll_out(&sim);
-    simulation_judge(&sim, values);
+    simulation_evaluate_leaf(&sim, values);
     trial->total += values[player->seat];
     trial->visits++;
     search->iterations++;

@@ -10,7 +10,7 @@ static const spar_param options[] = {
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     flat_settings *own = data;
-    own->look = (outlook){.plans = outlook_read_plans(rules, setup), .depth = 0};
+    own->look = (search_options){.plans = search_options_read_plans(rules, setup), .depth = 0};
     own->rounds = is_predictable(rules) ? 1 : spar_setup_int(setup, "samples");
     int64_t most = (int64_t)own->rounds * menu_capacity(rules);
     own->iterations = most < MAX_ITERATIONS ? (int)most : MAX_ITERATIONS;

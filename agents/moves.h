@@ -2,7 +2,7 @@
 #ifndef SPAR_AGENTS_MOVES_H
 #define SPAR_AGENTS_MOVES_H
 
-#include "outlook.h"
+#include "search_options.h"
 
 enum { NO_PLAN = -1 };
 
@@ -25,7 +25,8 @@ static inline int menu_capacity(const spar_rules *rules) {
 }
 
 /* Where no plan has an action, the actions themselves are the choices. */
-static inline menu menu_list(spar_player *player, const outlook *look, const spar_state *state) {
+static inline menu menu_list(spar_player *player, const search_options *look,
+                             const spar_state *state) {
     int plans = look->plans ? spar_player_plans(player, state, player->scratch_plans) : 0;
     int count = plans ? plans : spar_player_legal(player, state, player->scratch_actions);
     return (menu){player, state, count > 0 ? count : 0, plans > 0};
@@ -49,12 +50,12 @@ static inline spar_action move_continue(spar_player *player, const spar_state *s
 }
 
 /* Whether a choice made at the tick `since` still stands, under the option `commit`. */
-static inline bool move_stands(const outlook *look, const spar_state *state, int since) {
+static inline bool move_stands(const search_options *look, const spar_state *state, int since) {
     return look->commit && (state->chain || state->ticks - since < look->commit);
 }
 
 /* The action of a standing move's plan whenever it has one, and otherwise the script's. */
-static inline spar_action move_pursue(spar_player *player, const outlook *look,
+static inline spar_action move_pursue(spar_player *player, const search_options *look,
                                       const spar_state *state, const move *standing,
                                       spar_plan *script_plan) {
     bool is_scripts_chain = state->chain && script_plan->kind;

@@ -8,7 +8,7 @@
 enum { CERTAIN = 1 << 20 };
 
 typedef struct settings {
-    outlook look;
+    search_options look;
     int iterations;
     int population;
     int length;
@@ -42,7 +42,7 @@ static const spar_param options[] = {
     {"samples", SPAR_INT, "8", 1, 10000, .help = "Simulations of each sequence in a generation."},
     {"mutation", SPAR_REAL, "0.3", 0, 1, .help = "The chance that a child's move is drawn anew."},
     {"reuse", SPAR_BOOL, "true", .help = "Start from the rest of the last decision's sequence."},
-    OUTLOOK_OPTIONS,
+    SEARCH_OPTIONS_OPTIONS,
     {0},
 };
 
@@ -56,7 +56,7 @@ static size_t arena_size(const settings *own) {
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     settings *own = data;
-    own->look = outlook_read(rules, setup);
+    own->look = search_options_read(rules, setup);
     own->iterations = spar_setup_int(setup, "iterations");
     own->population = spar_setup_int(setup, "population");
     own->length = spar_setup_int(setup, "length");
@@ -167,7 +167,7 @@ static void iterate(spar_player *player) {
     simulation_sample(&sim, &search->samples, (uint32_t)(search->iterations / own->population));
     play_sequence(&sim, tried);
     simulation_roll_out(&sim);
-    simulation_judge(&sim, values);
+    simulation_evaluate_leaf(&sim, values);
     tried->total += values[player->seat];
     tried->tries++;
     search->iterations++;

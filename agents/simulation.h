@@ -7,7 +7,7 @@
 /* One imagined future, played in the player's scratch state. */
 typedef struct simulation {
     spar_player *player;
-    const outlook *look;
+    const search_options *look;
     spar_state *state;
     int64_t last_tick;
     int steps_left;
@@ -16,7 +16,7 @@ typedef struct simulation {
 } simulation;
 
 /* The caller then puts a sample in `state`. The limit on steps stops a game that never ends. */
-static inline simulation simulation_new(spar_player *player, const outlook *look) {
+static inline simulation simulation_new(spar_player *player, const search_options *look) {
     int64_t last_tick = look->horizon ? (int64_t)player->view->ticks + look->horizon : INT64_MAX;
     return (simulation){player, look, player->scratch, last_tick, player->rules->max_decisions};
 }
@@ -118,7 +118,7 @@ static inline void simulation_play_policy(simulation *sim) {
 }
 
 static inline void simulation_roll_out(simulation *sim) {
-    const outlook *look = sim->look;
+    const search_options *look = sim->look;
     if (look->depth == TO_THE_END && !look->horizon && !look->script && !look->plans &&
         !sim->counts_steps) {
         spar_player_playout(sim->player, sim->state);
@@ -130,7 +130,7 @@ static inline void simulation_roll_out(simulation *sim) {
 }
 
 /* What the simulation came to for each seat, from 0 to 1. */
-static inline void simulation_judge(const simulation *sim, double values[SPAR_MAX_SEATS]) {
+static inline void simulation_evaluate_leaf(const simulation *sim, double values[SPAR_MAX_SEATS]) {
     const spar_rules *rules = sim->player->rules;
     bool is_over = spar_state_is_over(sim->state);
     int32_t measures[SPAR_MAX_SEATS];

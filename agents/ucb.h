@@ -20,11 +20,11 @@ static inline float ucb_log(uint32_t count) {
 
 /* A move's bound is its mean, plus its position's `urge` times its own `doubt`. Both change only
  * with a visit, so a search stores them and keeps square roots out of its innermost loop. */
-static inline float ucb_urge(float exploration, uint32_t visits) {
+static inline float ucb_exploration_scale(float exploration, uint32_t visits) {
     return exploration * sqrtf(ucb_log(visits));
 }
 
-static inline float ucb_doubt(uint32_t visits) {
+static inline float ucb_inv_sqrt_visits(uint32_t visits) {
     return 1 / sqrtf((float)visits);
 }
 

@@ -11,7 +11,7 @@ typedef uint32_t node_link;
 
 typedef struct edge {
     float mean;
-    float doubt;
+    float inv_sqrt_visits;
     int64_t total;
     uint32_t visits;
     node_link child;
@@ -23,7 +23,7 @@ typedef struct node {
     uint64_t key;
     node_link siblings[2]; /* The nodes after one move form a search tree, by key. */
     uint32_t visits;
-    float urge;
+    float exploration_scale;
     int32_t count;
     int32_t mover;
     edge edges[]; /* Those tried come first. */
@@ -115,7 +115,7 @@ static edge *pick_best_bound(node *at) {
     edge *best = at->edges;
     float highest = -1;
     for (edge *next = at->edges; next < at->edges + at->count; next++) {
-        float bound = next->mean + at->urge * next->doubt;
+        float bound = next->mean + at->exploration_scale * next->inv_sqrt_visits;
         best = bound > highest ? next : best;
         highest = bound > highest ? bound : highest;
     }
@@ -151,9 +151,10 @@ static void iterate(spar_player *player) {
     for (const step *back = path; back < path + depth; back++) {
         edge *taken = back->taken;
         taken->total += scores[back->from->mover];
-        taken->doubt = ucb_doubt(++taken->visits);
+        taken->inv_sqrt_visits = ucb_inv_sqrt_visits(++taken->visits);
         taken->mean = (float)taken->total / ((float)taken->visits * SPAR_ONE);
-        back->from->urge = ucb_urge(own->exploration, ++back->from->visits);
+        back->from->exploration_scale =
+            ucb_exploration_scale(own->exploration, ++back->from->visits);
     }
 }
 

@@ -27,7 +27,7 @@ static const spar_param options[] = {
      .help = "Race the moves against the rollout script's on shared samples, not by UCB1."},
     {"caution", SPAR_REAL, "1", 0, 100,
      .help = "In a race, the standard errors by which a move must beat the script's."},
-    OUTLOOK_OPTIONS,
+    SEARCH_OPTIONS_OPTIONS,
     {0},
 };
 
@@ -47,7 +47,7 @@ static void read_budget(settings *own, spar_setup *setup) {
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     settings *own = data;
     read_budget(own, setup);
-    own->look = outlook_read(rules, setup);
+    own->look = search_options_read(rules, setup);
     own->exploration = (float)spar_setup_real(setup, "exploration");
     own->widening = (float)spar_setup_real(setup, "widening");
     own->races = spar_setup_bool(setup, "race") && own->look.script;
@@ -87,7 +87,7 @@ static bool is_finished(const spar_player *player) {
     const progress *search = player->memory;
     return search->iterations == own->iterations || (own->steps && search->steps == own->steps) ||
            (own->seconds > 0 && search->seconds >= own->seconds) ||
-           (own->races && race_of(player)->running == 1) ||
+           (own->races && race_of(player)->session == 1) ||
            is_proven(node_at(player, search->root)->proven);
 }
 

@@ -7,7 +7,7 @@
 /* Fewer rounds say too little about the spread to drop a move for. */
 enum { FIRST_JUDGED_ROUND = 6, HOPELESS_ERRORS = 2 };
 
-void spar_race_begin(race *field, spar_player *player, const outlook *look) {
+void spar_race_begin(race *field, spar_player *player, const search_options *look) {
     /* On the view itself, the script would add its reasons to the trace. */
     spar_state_copy(player->rules, player->scratch, player->view);
     spar_plan held = {0};
@@ -25,7 +25,7 @@ void spar_race_begin(race *field, spar_player *player, const outlook *look) {
     /* Only a faulty game has plans to offer and no legal action. */
     move first = {scripted, {NO_PLAN, SPAR_ANY_TARGET}};
     field->entrants[0] = (entrant){.choice = scripted == SPAR_NO_ACTION ? others->choice : first};
-    field->entered = field->running = 1 + choices.count;
+    field->entered = field->session = 1 + choices.count;
     field->next = 0;
 }
 
@@ -35,14 +35,14 @@ void spar_race_drop_twins(race *field) {
     if (kept->rounds) {
         return;
     }
-    for (int i = field->running - 1; i > field->next; i--) {
+    for (int i = field->session - 1; i > field->next; i--) {
         if (all[i].choice.action == kept->choice.action) {
             /* So a trace can say what the script's move is for. */
             kept->choice = kept->choice.plan.kind == NO_PLAN ? all[i].choice : kept->choice;
-            all[i] = all[--field->running];
+            all[i] = all[--field->session];
         }
     }
-    field->entered = field->running;
+    field->entered = field->session;
 }
 
 static double mean_gain(const entrant *it) {
@@ -79,7 +79,7 @@ static int places_left(int challengers, double spent) {
 
 static void end_round(race *field, double spent) {
     entrant *all = field->entrants;
-    for (int i = 2; i < field->running; i++) {
+    for (int i = 2; i < field->session; i++) {
         entrant moved = all[i];
         int at = i;
         for (; at > 1 && is_ahead(&moved, &all[at - 1]); at--) {
@@ -88,8 +88,8 @@ static void end_round(race *field, double spent) {
         all[at] = moved;
     }
     int most = 1 + places_left(field->entered - 1, spent);
-    while (field->running > 1 && (field->running > most || is_hopeless(&all[field->running - 1]))) {
-        field->running--;
+    while (field->session > 1 && (field->session > most || is_hopeless(&all[field->session - 1]))) {
+        field->session--;
     }
     field->next = 0;
 }
@@ -101,7 +101,7 @@ void spar_race_record(race *field, double value, double spent) {
     it->total += value;
     it->gain += value - field->pace;
     it->gain_squares += (value - field->pace) * (value - field->pace);
-    if (++field->next == field->running) {
+    if (++field->next == field->session) {
         end_round(field, spent);
     }
 }
@@ -109,7 +109,7 @@ void spar_race_record(race *field, double value, double spent) {
 /* Above 0 for a move that beats the script's. Those that left come last, in reverse order. */
 static double merit(const race *field, int index, double caution) {
     const entrant *it = &field->entrants[index];
-    if (index >= field->running) {
+    if (index >= field->session) {
         return -2.0 - 1.0 / it->rounds;
     }
     double lead = mean_gain(it) - caution * standard_error(it);

@@ -19,7 +19,7 @@ typedef struct entrant {
 
 typedef struct race {
     int32_t entered;
-    int32_t running; /* These come first, and the script's move first of all. */
+    int32_t session; /* These come first, and the script's move first of all. */
     int32_t next;
     int32_t unused;
     double pace; /* The value of the script's move in this round. */
@@ -31,7 +31,7 @@ static inline size_t race_size(const spar_rules *rules) {
 }
 
 /* Enters the moves of the player's view. */
-void spar_race_begin(race *field, spar_player *player, const outlook *look);
+void spar_race_begin(race *field, spar_player *player, const search_options *look);
 
 /* The next entrant turned out to be one action alone, so others with that action add nothing. */
 void spar_race_drop_twins(race *field);

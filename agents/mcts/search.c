@@ -132,7 +132,7 @@ static edge *enter(walk *it, node *at) {
 }
 
 /* Returns the next node, or NULL where the walk leaves the tree. */
-static node *cross(walk *it, node *at, edge *taken) {
+static node *descend(walk *it, node *at, edge *taken) {
     if (is_proven(taken->proven)) {
         it->proven = taken->proven;
         return NULL;
@@ -154,7 +154,7 @@ static node *cross(walk *it, node *at, edge *taken) {
 }
 
 /* The race stands in for the root's node, and the tree begins behind it. */
-static node *set_out_in_race(walk *it) {
+static node *determinize_in_race(walk *it) {
     race *field = race_of(it->player);
     const entrant *next = &field->entrants[field->next];
     simulation_sample(&it->sim, &it->search->samples, next->rounds);
@@ -165,16 +165,16 @@ static node *set_out_in_race(walk *it) {
 }
 
 /* Draws the sample, and returns the first node that is still to be entered. */
-static node *set_out(walk *it) {
+static node *determinize(walk *it) {
     spar_player *player = it->player;
     if (learns(it, player->seat) && it->own->races) {
-        return set_out_in_race(it);
+        return determinize_in_race(it);
     }
     if (learns(it, player->seat)) {
         node *root = node_at(player, it->search->root);
         edge *taken = enter(it, root);
         simulation_sample(&it->sim, &it->search->samples, taken->visits);
-        return cross(it, root, taken);
+        return descend(it, root, taken);
     }
     spar_state *guess = (spar_state *)it->search->view;
     spar_player_sample(player, guess);
@@ -184,7 +184,7 @@ static node *set_out(walk *it) {
     return next_node(it, NULL);
 }
 
-static void judge(walk *it, double *values) {
+static void evaluate_leaf(walk *it, double *values) {
     if (it->own->solves && !is_proven(it->proven)) {
         it->proven = solver_read_ending(it->player->rules, it->sim.state);
     }
@@ -193,7 +193,7 @@ static void judge(walk *it, double *values) {
         values[1] = (double)it->proven.scores[1] / SPAR_ONE;
     } else {
         simulation_roll_out(&it->sim);
-        simulation_judge(&it->sim, values);
+        simulation_evaluate_leaf(&it->sim, values);
     }
 }
 
@@ -204,14 +204,14 @@ static void back_up(walk *it, const double *values) {
         edge *taken = it->path[i].taken;
         at->is_on_path = false;
         at->visits += at->visits < MAX_VISITS;
-        at->urge = ucb_urge(it->own->exploration, at->visits);
+        at->exploration_scale = ucb_exploration_scale(it->own->exploration, at->visits);
         taken->visits += taken->visits < MAX_VISITS;
         if (is_proven(below)) {
             solver_prove(at, taken, below);
             below = at->proven;
         } else {
             taken->mean += (values[at->mover] - taken->mean) / taken->visits;
-            taken->doubt = ucb_doubt(taken->visits);
+            taken->inv_sqrt_visits = ucb_inv_sqrt_visits(taken->visits);
         }
     }
 }
@@ -240,11 +240,11 @@ void spar_mcts_iterate(spar_player *player) {
     }
     int allowed = it.sim.steps_left;
 
-    for (node *at = set_out(&it); at;) {
-        at = cross(&it, at, enter(&it, at));
+    for (node *at = determinize(&it); at;) {
+        at = descend(&it, at, enter(&it, at));
     }
     double values[SPAR_MAX_SEATS];
-    judge(&it, values);
+    evaluate_leaf(&it, values);
     back_up(&it, values);
 
     if (own->steps) {

@@ -10,7 +10,7 @@ typedef struct settings {
     int iterations;
     int steps;
     double seconds;
-    outlook look;
+    search_options look;
     tree_shape shape;
     float exploration;
     float widening;

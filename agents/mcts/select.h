@@ -25,7 +25,7 @@ static inline edge *select_best_bound(node *at) {
     edge *best = at->edges;
     double highest = -1;
     for (edge *next = at->edges; next < at->edges + at->tried; next++) {
-        double bound = next->mean + at->urge * next->doubt;
+        double bound = next->mean + at->exploration_scale * next->inv_sqrt_visits;
         best = bound > highest ? next : best;
         highest = bound > highest ? bound : highest;
     }

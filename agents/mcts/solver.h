@@ -16,7 +16,7 @@ static inline proof solver_read_ending(const spar_rules *rules, const spar_state
 static inline void solver_prove(node *at, edge *taken, proof outcome) {
     taken->proven = outcome;
     taken->mean = (double)outcome.scores[at->mover] / SPAR_ONE;
-    taken->doubt = 0;
+    taken->inv_sqrt_visits = 0;
     proof best = outcome;
     for (int i = 0; i < at->count && best.scores[at->mover] < SPAR_ONE; i++) {
         proof other = at->edges[i].proven;

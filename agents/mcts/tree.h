@@ -19,7 +19,7 @@ typedef struct proof {
 
 typedef struct edge {
     double mean; /* For the node's mover. */
-    float doubt;
+    float inv_sqrt_visits;
     uint32_t visits;
     node_link child; /* A short cut, kept only if the move always leads to one node. */
     proof proven;
@@ -32,7 +32,7 @@ typedef struct node {
     node_link next; /* In the same bucket. */
     int32_t ticks;
     uint32_t visits;
-    float urge;
+    float exploration_scale;
     int32_t capacity;
     int32_t count;
     int32_t tried; /* These edges come first. */

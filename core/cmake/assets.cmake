@@ -19,5 +19,5 @@ endfunction()
 
 if(CMAKE_SCRIPT_MODE_FILE STREQUAL CMAKE_CURRENT_LIST_FILE)
   spar_list_assets(code ${NAME} ${FILES})
-  file(WRITE "${OUTPUT}" "#include \"core/bundle.h\"\n\n${code}")
+  file(WRITE "${OUTPUT}" "#include \"core/engine/bundle.h\"\n\n${code}")
 endif()

@@ -1,4 +1,4 @@
-# Writes the C file that core/bundle.h declares. Run by the build as
+# Writes the C file that core/engine/bundle.h declares. Run by the build as
 #   cmake -DROOT=<source tree> -DLIST=<file that sets the lists> -DOUTPUT=<file> -P bundle.cmake
 include("${LIST}")
 include("${CMAKE_CURRENT_LIST_DIR}/assets.cmake")
@@ -15,7 +15,7 @@ function(fingerprint result)
 endfunction()
 
 fingerprint(hash ${core_files})
-set(code "#include \"core/bundle.h\"\n\nconst char spar_core_fingerprint[] = \"${hash}\";\n")
+set(code "#include \"core/engine/bundle.h\"\n\nconst char spar_core_fingerprint[] = \"${hash}\";\n")
 
 set(rows "")
 foreach(name IN LISTS games)

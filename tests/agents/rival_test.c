@@ -1,5 +1,5 @@
 /* The rival, in a game whose facts each test sets by hand. */
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tests/support/test.h"
 
 enum { TREES = 3 };

@@ -1,6 +1,6 @@
 /* Every value in a stated range is refused with a reason, or plays. Overflow shows only under the
  * sanitizers, which CI runs this with. */
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/support/test.h"
 
 enum { MIXES = 12, MAX_DECISIONS = 3000, DECISIONS_OF_AN_AGENT = 3, SLICE = 4, SLICES = 2 };

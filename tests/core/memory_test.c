@@ -1,7 +1,7 @@
 /* The core runs inside other programs, so running out of memory must come back as an error. The
  * linker sends the core's allocations here, and the address sanitizer finds what is left unfreed.
  */
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/support/test.h"
 
 void *__real_malloc(size_t size);

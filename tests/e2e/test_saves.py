@@ -38,7 +38,7 @@ def holds(now, then):
 
 
 def test_every_bundled_game_and_agent_of_the_first_release_has_a_saved_match():
-    first = json.loads((TOP / "core/first_release.json").read_text().partition("\n")[2])
+    first = json.loads((TOP / "core/engine/first_release.json").read_text().partition("\n")[2])
     paths = list(RELEASES[0].glob("matches/*"))
     assert {path.name.partition(".")[0] for path in paths} == set(first["games"])
     players = [player for path in paths for player in read(path)[2]["players"]]

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "tests/fuzz/fuzz.h"
-#include "tournaments/claims/reckon.h"
-#include "tournaments/claims/verdicts.h"
-#include "tournaments/system/system.h"
+#include "tournaments/analysis/interval_propagation.h"
+#include "tournaments/analysis/verdicts.h"
+#include "tournaments/config/claims.h"
+#include "tournaments/util/system.h"
 
 enum { SEEDS = 4 };
 
@@ -23,7 +24,7 @@ static void judge(const spar_tournament *tournament) {
         spar_evidence_add(&evidence, &fixture, record);
     }
     for (int i = 0; i < evidence.count; i++) {
-        spar_reckoning result = spar_case_reckon(&evidence.cases[i], SPAR_Z95);
+        spar_propagated result = spar_case_propagate(&evidence.cases[i], SPAR_Z95);
         double slack = 1e-6 * (1 + fabs(result.figure.value));
         MUST(result.range.low <= result.range.high);
         MUST(!(result.figure.low > result.figure.value + slack));
@@ -40,13 +41,13 @@ bool fuzz_one(const spar_text *input) {
         return false;
     }
     spar_tournament tournament = *fuzz_tournament();
-    tournament.pool = (spar_pool){0};
+    tournament.arena = (spar_arena){0};
     spar_error error = {""};
     bool accepted = spar_claims_read(&tournament, claims, &error);
     if (accepted) {
         judge(&tournament);
     }
-    spar_pool_free(&tournament.pool);
+    spar_arena_free(&tournament.arena);
     json_decref(claims);
     return accepted || fuzz_refused(&error);
 }

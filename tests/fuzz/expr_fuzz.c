@@ -1,7 +1,7 @@
 /* An expression keeps its value inside brackets, and "not" turns its truth. */
 #include <math.h>
 
-#include "core/expr.h"
+#include "core/expr/expr.h"
 #include "tests/fuzz/fuzz.h"
 
 static const spar_value slots[] = {{.number = 7}, {.text = "won"}};
@@ -17,27 +17,27 @@ static const spar_scope *scope(void) {
 }
 
 /* NULL only if the wrapping takes it past a limit. */
-static const spar_expr *wrap(const char *before, const char *source, spar_pool *pool) {
+static const spar_expr *wrap(const char *before, const char *source, spar_arena *arena) {
     spar_text text = {0};
     spar_error error;
     spar_text_add(&text, "%s(%s)", before, source);
-    const spar_expr *expr = spar_expr_compile(text.data, scope(), pool, &error);
+    const spar_expr *expr = spar_expr_compile(text.data, scope(), arena, &error);
     MUST(expr || strstr(error.message, "the limit"));
     spar_text_free(&text);
     return expr;
 }
 
 bool fuzz_one(const spar_text *input) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     spar_error error = {""};
-    const spar_expr *expr = spar_expr_compile(input->data, scope(), &pool, &error);
+    const spar_expr *expr = spar_expr_compile(input->data, scope(), &arena, &error);
     if (expr) {
         double value = spar_expr_value(expr, slots);
-        const spar_expr *same = wrap("", input->data, &pool);
-        const spar_expr *opposite = wrap("not ", input->data, &pool);
+        const spar_expr *same = wrap("", input->data, &arena);
+        const spar_expr *opposite = wrap("not ", input->data, &arena);
         MUST(!same || isnan(value) || spar_expr_value(same, slots) == value);
         MUST(!opposite || spar_expr_holds(opposite, slots) != spar_expr_holds(expr, slots));
     }
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
     return expr || fuzz_refused(&error);
 }

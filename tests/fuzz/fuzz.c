@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/encoding.h"
-#include "core/json.h"
+#include "core/util/encoding.h"
+#include "core/util/json.h"
 #include "tournaments/config/config.h"
 
 static long accepted;

@@ -1,5 +1,5 @@
 /* The clean-up never changes strict JSON, and what it accepts can be written and read again. */
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/fuzz/fuzz.h"
 
 bool fuzz_one(const spar_text *input) {

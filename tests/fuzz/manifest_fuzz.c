@@ -1,10 +1,10 @@
 /* A run.json that is restored gives matches that can be laid out and written. */
 #include <stdlib.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/results/rows.h"
+#include "tournaments/schedule/rows.h"
 
 static void check_match(const spar_tournament *tournament, const spar_layout *layout, int64_t id) {
     spar_fixture fixture;

@@ -1,17 +1,17 @@
 /* What a resumed run keeps of matches.csv is a prefix of it, in whole matches that can be counted,
  * and with LF for CRLF. */
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tests/fuzz/fuzz.h"
-#include "tournaments/results/conduct.h"
+#include "tournaments/analysis/fault_policy.h"
+#include "tournaments/analysis/tally.h"
 #include "tournaments/results/scan.h"
-#include "tournaments/stats/tally.h"
 
 typedef struct keeping {
     const spar_text *input;
     size_t bytes;
     int64_t matches;
     spar_tally tally;
-    spar_conduct conduct;
+    spar_fault_policy fault_policy;
 } keeping;
 
 static void on_match(void *context, const spar_fixture *fixture, const spar_record *record,
@@ -25,7 +25,7 @@ static void on_match(void *context, const spar_fixture *fixture, const spar_reco
         MUST(fixture->id == kept->matches);
         kept->matches++;
         spar_tally_add(&kept->tally, fixture, record);
-        spar_conduct_add(&kept->conduct, fixture, record);
+        spar_fault_policy_add(&kept->fault_policy, fixture, record);
     }
 }
 
@@ -41,7 +41,7 @@ bool fuzz_one(const spar_text *input) {
     }
     keeping kept = {&plain};
     spar_tally_init(&kept.tally, tournament);
-    spar_conduct_init(&kept.conduct, tournament);
+    spar_fault_policy_init(&kept.fault_policy, tournament);
     spar_scan scan = {tournament, &layout, on_match, .context = &kept};
     FILE *file = fmemopen(input->data, input->length, "r");
     MUST(file && spar_scan_matches(&scan, file));
@@ -50,6 +50,6 @@ bool fuzz_one(const spar_text *input) {
     fclose(file);
     spar_text_free(&plain);
     spar_tally_free(&kept.tally);
-    spar_conduct_free(&kept.conduct);
+    spar_fault_policy_free(&kept.fault_policy);
     return kept.matches > 0;
 }

@@ -1,7 +1,7 @@
 /* A recording that opens plays the same way twice, and no list of actions faults the game. */
 #include <stdlib.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tournaments/results/recording.h"
 

@@ -1,7 +1,7 @@
 /* A sheet gives only values that its table allows, and the same ones under a title. */
-#include "core/encoding.h"
-#include "core/json.h"
-#include "core/param_value.h"
+#include "core/params/param_value.h"
+#include "core/util/encoding.h"
+#include "core/util/json.h"
 #include "tests/fuzz/fuzz.h"
 #include "tournaments/config/param_sheet.h"
 #include "tournaments/config/variants.h"

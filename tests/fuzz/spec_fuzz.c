@@ -1,5 +1,5 @@
 /* An agent that is built from its own description, as a replay builds it, is the same agent. */
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/fuzz/fuzz.h"
 
 /* A random spec must not load or name a file. An escape could spell any of the other marks. */

@@ -8,7 +8,7 @@ typedef struct owned {
     struct owned *next;
 } owned;
 
-static spar_pool pool;
+static spar_arena arena;
 static owned *newest;
 static spar_registry *registry;
 static spar_error error;
@@ -16,7 +16,7 @@ static spar_error error;
 #define NEED(condition) ((condition) ? (void)0 : test_stop(error.message, __FILE__, __LINE__))
 
 void *test_alloc(size_t size) {
-    void *memory = spar_pool_alloc(&pool, 1, size);
+    void *memory = spar_arena_alloc(&arena, 1, size);
     REQUIRE(memory);
     return memory;
 }
@@ -47,7 +47,7 @@ void test_release(void) {
         }
     }
     registry = NULL;
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }
 
 const char *test_json(const char *json) {

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/match.h"
+#include "core/player/match.h"
 
 void test_register(const char *file, const char *name, void (*run)(void));
 

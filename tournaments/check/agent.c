@@ -7,7 +7,7 @@
 #include "tournaments/check/check.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/probe.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 enum { LEGAL, BUDGET, STATICS, REPEATABLE, FRESH, THREADS, SAVED, SURVIVES };
 enum { TEAM = 4, SLICE = 7 };
@@ -38,7 +38,7 @@ typedef struct trial {
     const spar_agent *rival;
     int seeds;
     double move_timeout;
-    spar_lane *lane;
+    spar_worker_slot *slot;
     bool is_in_passing;
     int seed; /* For a job that plays one. */
 
@@ -73,7 +73,7 @@ static spar_player *new_player(const trial *job, const spar_agent *agent) {
 
 static void check_budget(table *self) {
     const spar_agent *agent = self->job->agent;
-    int64_t steps = self->job->lane->steps - self->steps;
+    int64_t steps = self->job->slot->steps - self->steps;
     int64_t iterations = self->own->iterations - self->iterations;
     if (agent->max_steps || agent->max_iterations) {
         spar_checks_try(self->job->checks, BUDGET,
@@ -88,11 +88,11 @@ static void check_budget(table *self) {
 static void on_action(spar_match *match, spar_action action) {
     table *self = match->context;
     self->digest = spar_hash(&action, sizeof action, self->digest);
-    atomic_fetch_add(&self->job->lane->pulse.beat, 1);
+    atomic_fetch_add(&self->job->slot->heartbeat.beat, 1);
     if (self->is_measured) {
         check_budget(self);
         /* The action about to be applied is a step too, but not the agent's. */
-        self->steps = self->job->lane->steps + 1;
+        self->steps = self->job->slot->steps + 1;
         self->iterations = self->own->iterations;
     }
     int64_t *cut = &self->job->expected[match->seed].cut;
@@ -149,11 +149,11 @@ static void compare(const trial *job, int check, int seed, uint64_t digest) {
 }
 
 static void play_first(const trial *job) {
-    spar_probe_install(job->agent->rules, job->lane);
+    spar_probe_install(job->agent->rules, job->slot);
     table self;
     set_table(&self, job);
     self.is_measured = true;
-    self.steps = job->lane->steps;
+    self.steps = job->slot->steps;
     self.end = spar_now() + MATCH_SECONDS;
     job->expected[job->seed].digest = play(&self, job->seed);
     spar_checks_try(job->checks, LEGAL, self.match.record->ending != SPAR_END_FORFEIT, "%s",
@@ -163,7 +163,7 @@ static void play_first(const trial *job) {
 
 static void play_watched(const trial *job) {
     spar_check_statics(job->checks, STATICS, job->agent, job->rival, job->seeds,
-                       job->is_in_passing ? MATCH_SECONDS : WATCHED_SECONDS, job->lane);
+                       job->is_in_passing ? MATCH_SECONDS : WATCHED_SECONDS, job->slot);
 }
 
 static void play_again(const trial *job) {
@@ -253,8 +253,8 @@ static void run_stage(void *context) {
     const stage *self = context;
     dup2(STDERR_FILENO, STDOUT_FILENO);
     /* The whole stage counts as the agent's time, which an external agent keeps itself. */
-    self->job->lane->patient_seats = spar_agent_is_external(self->job->agent);
-    spar_pulse_set(&self->job->lane->pulse, 0);
+    self->job->slot->patient_seats = spar_agent_is_external(self->job->agent);
+    spar_heartbeat_set(&self->job->slot->heartbeat, 0);
     self->play(self->job);
 }
 
@@ -263,8 +263,8 @@ static void run_stages(trial *job, void (*how)(const trial *), int times) {
     double end = spar_now() + FIRST_MATCHES_SECONDS;
     for (job->seed = 1; job->seed <= times && spar_checks_passed(job->checks); job->seed++) {
         snprintf(job->checks->place, sizeof job->checks->place, "seed %d", job->seed);
-        bool survived = spar_guard(job->lane, job->move_timeout, run_stage, &(stage){job, how});
-        spar_checks_try(job->checks, SURVIVES, survived, "%s", job->lane->why.message);
+        bool survived = spar_guard(job->slot, job->move_timeout, run_stage, &(stage){job, how});
+        spar_checks_try(job->checks, SURVIVES, survived, "%s", job->slot->why.message);
         if (how == play_first && job->expected[job->seed].cut && spar_now() > end) {
             times = job->seeds = job->seed;
         }
@@ -275,13 +275,13 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, d
                       bool is_in_passing) {
     spar_error ignored;
     spar_agent *rival = spar_need(spar_agent_new(agent->rules, "random", &ignored));
-    spar_lanes lanes = spar_lanes_new(1, spar_record_size(agent->rules));
+    spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(agent->rules));
     size_t digests = ((size_t)seeds + 1) * sizeof(struct outcome);
     trial job = {agent,
                  rival,
                  seeds,
                  move_timeout,
-                 spar_lanes_at(&lanes, 0),
+                 spar_worker_slots_at(&slots, 0),
                  is_in_passing,
                  .checks = spar_checks_share(list, SPAR_COUNT(list)),
                  .expected = spar_shared_new(digests)};
@@ -306,6 +306,6 @@ void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, d
     }
     spar_checks_take(checks, job.checks);
     spar_shared_free(job.expected, digests);
-    spar_lanes_free(&lanes);
+    spar_worker_slots_free(&slots);
     spar_agent_free(rival);
 }

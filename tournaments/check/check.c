@@ -3,7 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 bool spar_checks_try(spar_checks *checks, int check, bool holds, const char *format, ...) {
     spar_check *item = &checks->items[check];

@@ -2,7 +2,7 @@
 #ifndef SPAR_CHECK_H
 #define SPAR_CHECK_H
 
-#include "tournaments/runner/lane.h"
+#include "tournaments/runner/worker_slot.h"
 
 enum { SPAR_MAX_CHECKS = 24 };
 
@@ -38,7 +38,8 @@ void spar_checks_take(spar_checks *checks, spar_checks *shared);
 /* In a suite's child: tries whether `agent`, or the game if that is NULL, writes to memory that
  * matches share. A match is cut short after `seconds`. */
 void spar_check_statics(spar_checks *checks, int check, const spar_agent *agent,
-                        const spar_agent *random, int seeds, double seconds, spar_lane *lane);
+                        const spar_agent *random, int seeds, double seconds,
+                        spar_worker_slot *slot);
 
 /* Plays random matches on seeds 1 to `seeds`, and tells of its progress if they are slow. Once each
  * kind of match has had its seed, it begins no more after `seconds`. */

@@ -4,7 +4,7 @@
 
 #include "tournaments/check/game_walk.h"
 #include "tournaments/runner/child.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* Random and planned play, each watched and not, take four seeds. */
 enum { KINDS_OF_MATCH = 4, NOTE_SECONDS = 5 };
@@ -36,7 +36,7 @@ typedef struct subject {
     int seeds;
     double seconds;
     spar_checks *checks;
-    spar_lane *lane;
+    spar_worker_slot *slot;
 } subject;
 
 /* Each has rules compiled apart, which exposes a pointer in the state. */
@@ -214,7 +214,7 @@ static void check_ending(spar_walk *walk, const spar_events *events) {
     check_evaluation(walk);
 }
 
-static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, int seed) {
+static void walk_match(spar_walk *walk, const copies *apart, spar_worker_slot *slot, int seed) {
     const spar_rules *rules = walk->rules;
     spar_events events = {.listen = ignore_event, walk};
     /* Two seeds in turn, so that both random and planned play are watched, and both are not. */
@@ -229,7 +229,7 @@ static void walk_match(spar_walk *walk, const copies *apart, spar_lane *lane, in
     for (int decision = 0; !spar_state_is_over(walk->state) && decision < rules->max_decisions;) {
         snprintf(walk->checks->place, sizeof walk->checks->place, "seed %d, decision %d", seed,
                  ++decision);
-        spar_pulse_set(&lane->pulse, SPAR_NOBODY);
+        spar_heartbeat_set(&slot->heartbeat, SPAR_NOBODY);
         if (!check_legal(walk)) {
             return;
         }
@@ -270,7 +270,7 @@ static void walk_seeds(const subject *job, spar_walk *walk, const copies *apart)
             noted = spar_now();
             fprintf(stderr, "spar: checking seed %d of up to %d\n", checks->seeds + 1, job->seeds);
         }
-        walk_match(walk, apart, job->lane, checks->seeds + 1);
+        walk_match(walk, apart, job->slot, checks->seeds + 1);
         checks->seeds++;
     }
 }
@@ -282,21 +282,21 @@ static void suite(void *context) {
     const spar_rules *rules = job->rules;
     const spar_compiled *compiled = spar_rules_inner(rules);
     spar_walk walk = {.checks = checks, rules};
-    walk.state = spar_take(&walk.pool, 1, rules->state_size);
-    walk.legal = spar_take(&walk.pool, (size_t)rules->max_actions, sizeof(spar_action));
-    walk.actions = spar_take(&walk.pool, (size_t)rules->max_actions, sizeof(spar_action));
-    walk.plans = spar_take(&walk.pool, (size_t)rules->max_plans, sizeof(spar_plan));
+    walk.state = spar_take(&walk.arena, 1, rules->state_size);
+    walk.legal = spar_take(&walk.arena, (size_t)rules->max_actions, sizeof(spar_action));
+    walk.actions = spar_take(&walk.arena, (size_t)rules->max_actions, sizeof(spar_action));
+    walk.plans = spar_take(&walk.arena, (size_t)rules->max_plans, sizeof(spar_plan));
     walk.metrics =
-        spar_take(&walk.pool, (size_t)spar_rules_count(rules, SPAR_METRICS), sizeof(int64_t));
+        spar_take(&walk.arena, (size_t)spar_rules_count(rules, SPAR_METRICS), sizeof(int64_t));
     for (int i = 0; i < SPAR_WALK_SPARES; i++) {
-        walk.spare[i] = spar_take(&walk.pool, 1, rules->state_size);
+        walk.spare[i] = spar_take(&walk.arena, 1, rules->state_size);
     }
     copies apart = {0};
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_error ignored;
         apart.rules[seat] = spar_need(
             spar_rules_compile(compiled->registry, compiled->entry, &compiled->params, &ignored));
-        apart.states[seat] = spar_take(&walk.pool, 1, rules->state_size);
+        apart.states[seat] = spar_take(&walk.arena, 1, rules->state_size);
     }
     snprintf(checks->place, sizeof checks->place, "in the declarations");
     check_action_text(&walk);
@@ -311,7 +311,7 @@ static void suite(void *context) {
         !checks->items[SPAR_CHECK_ENDS].failure.message[0]) {
         spar_error ignored;
         spar_agent *random = spar_need(spar_agent_new(rules, "random", &ignored));
-        spar_check_statics(checks, SPAR_CHECK_STATICS, NULL, random, 1, INFINITY, job->lane);
+        spar_check_statics(checks, SPAR_CHECK_STATICS, NULL, random, 1, INFINITY, job->slot);
         spar_agent_free(random);
     }
     for (int seat = 0; seat < rules->seats; seat++) {
@@ -319,16 +319,16 @@ static void suite(void *context) {
     }
     spar_text_free(&walk.parts);
     spar_scene_free(&walk.scene);
-    spar_pool_free(&walk.pool);
+    spar_arena_free(&walk.arena);
 }
 
 void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double seconds,
                      double move_timeout) {
-    spar_lanes lanes = spar_lanes_new(1, spar_record_size(rules));
+    spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(rules));
     subject job = {rules, seeds, seconds, spar_checks_share(list, SPAR_COUNT(list)),
-                   spar_lanes_at(&lanes, 0)};
-    bool survived = spar_guard(job.lane, move_timeout, suite, &job);
+                   spar_worker_slots_at(&slots, 0)};
+    bool survived = spar_guard(job.slot, move_timeout, suite, &job);
     spar_checks_take(checks, job.checks);
-    spar_checks_try(checks, SPAR_COUNT(list) - 1, survived, "%s", job.lane->why.message);
-    spar_lanes_free(&lanes);
+    spar_checks_try(checks, SPAR_COUNT(list) - 1, survived, "%s", job.slot->why.message);
+    spar_worker_slots_free(&slots);
 }

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "tournaments/check/game_walk.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* Drawing costs far more than playing, so after the first frames only a few are drawn. */
 enum { FIRST_FRAMES = 48, ONE_FRAME_IN = 61 };

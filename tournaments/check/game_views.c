@@ -1,10 +1,10 @@
 /* Checks that a view gives away nothing, and that samples fit it. */
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/check/game_walk.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 static void wipe_streams(const spar_rules *rules, spar_state *state) {
     for (int i = 0; i < spar_rules_count(rules, SPAR_STREAMS); i++) {

@@ -2,7 +2,7 @@
 #ifndef SPAR_GAME_WALK_H
 #define SPAR_GAME_WALK_H
 
-#include "core/scene.h"
+#include "core/engine/scene.h"
 #include "tournaments/check/check.h"
 
 typedef enum spar_game_check {
@@ -48,7 +48,7 @@ typedef struct spar_walk {
 
     int64_t views_that_hid; /* Facts, not counting the streams. */
     int64_t samples_that_varied;
-    spar_pool pool;
+    spar_arena arena;
 } spar_walk;
 
 static inline bool spar_walk_same(const spar_walk *walk, const spar_state *a, const spar_state *b) {

@@ -6,7 +6,7 @@
 
 #include "tournaments/check/check.h"
 #include "tournaments/runner/child.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* No further seed is begun after this. */
 #define SEEDS_SECONDS 0.5
@@ -18,13 +18,13 @@ typedef struct watch_job {
     const spar_agent *random;
     int seeds;
     double seconds;
-    spar_lane *lane;
+    spar_worker_slot *slot;
     double end; /* Of the match at hand. */
 } watch_job;
 
 static void on_action(spar_match *match, spar_action action) {
     const watch_job *job = match->context;
-    atomic_fetch_add(&job->lane->pulse.beat, 1);
+    atomic_fetch_add(&job->slot->heartbeat.beat, 1);
     /* A search and a script call these, and random play would not. */
     if (!job->agent) {
         int32_t standing[SPAR_MAX_SEATS];
@@ -44,7 +44,7 @@ static void on_action(spar_match *match, spar_action action) {
  * every seat. */
 static bool play(watch_job *job, int seed, double seconds, bool is_watched) {
     const spar_rules *rules = job->random->rules;
-    spar_pulse pulse = {.seat = SPAR_NOBODY};
+    spar_heartbeat heartbeat = {.seat = SPAR_NOBODY};
     spar_match match = {rules,
                         .seed = (uint64_t)seed,
                         .state = spar_need(spar_state_new(rules)),
@@ -57,12 +57,12 @@ static bool play(watch_job *job, int seed, double seconds, bool is_watched) {
         spar_error ignored;
         match.players[seat] =
             spar_need(spar_player_new(is_own ? job->agent : job->random, &ignored));
-        spar_player_inner(match.players[seat])->pulse = &pulse;
+        spar_player_inner(match.players[seat])->heartbeat = &heartbeat;
         on_trial |= (spar_culprits)is_own << seat;
     }
     job->end = spar_now() + seconds;
     if (is_watched) {
-        spar_statics_watch(&match, &pulse);
+        spar_statics_watch(&match, &heartbeat);
     }
     spar_match_play(&match);
     spar_culprits writers = is_watched ? spar_statics_stop() : 0;
@@ -94,8 +94,9 @@ static void play_seeds(void *context) {
 }
 
 void spar_check_statics(spar_checks *checks, int check, const spar_agent *agent,
-                        const spar_agent *random, int seeds, double seconds, spar_lane *lane) {
-    watch_job job = {checks, check, agent, random, seeds, seconds, lane};
+                        const spar_agent *random, int seeds, double seconds,
+                        spar_worker_slot *slot) {
+    watch_job job = {checks, check, agent, random, seeds, seconds, slot};
     spar_statics_prepare();
     play(&job, 1, SEEDS_SECONDS, false);
     spar_run_on_new_thread(play_seeds, &job);

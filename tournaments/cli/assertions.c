@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/text.h"
-#include "tournaments/system/system.h"
+#include "core/util/text.h"
+#include "tournaments/util/system.h"
 
 /* One walk over the names serves both to declare them and to fill their slots, in the same order.
  * Before the match, every value comes from a blank record. */
@@ -39,9 +39,9 @@ static void text(naming *job, const char *prefix, const char *name, const char *
     job->count++;
 }
 
-static void name_seat(naming *job, const spar_showing *showing, const spar_record *record, int seat,
+static void name_seat(naming *job, const spar_match_view *view, const spar_record *record, int seat,
                       const char *prefix) {
-    const spar_rules *rules = showing->rules;
+    const spar_rules *rules = view->rules;
     const spar_seat_record *own = spar_record_seat(record, seat);
     bool ok = own->status == SPAR_OK;
     int metrics = spar_rules_count(rules, SPAR_METRICS);
@@ -58,23 +58,23 @@ static void name_seat(naming *job, const spar_showing *showing, const spar_recor
            ok && own->result.outcome ? (double)own->result.score / SPAR_ONE : NAN);
     number(job, prefix, "", "rank", own->result.rank ? (double)own->result.rank : NAN);
     number(job, prefix, "", "decisions", (double)own->decisions);
-    text(job, prefix, "agent", showing->agents[seat]->name, NULL);
+    text(job, prefix, "agent", view->agents[seat]->name, NULL);
     text(job, prefix, "outcome", spar_outcome_name(own->result.outcome), "win|draw|loss|-");
     text(job, prefix, "status", spar_status_name((spar_status)own->status),
          "ok|crash|timeout|illegal|opponent_fault|game_fault|quit");
 }
 
-static void name_all(naming *job, const spar_showing *showing, const spar_record *record) {
-    const spar_rules *rules = showing->rules;
-    name_seat(job, showing, record, 0, "");
+static void name_all(naming *job, const spar_match_view *view, const spar_record *record) {
+    const spar_rules *rules = view->rules;
+    name_seat(job, view, record, 0, "");
     for (int seat = 0; seat < rules->seats; seat++) {
         char prefix[16];
         snprintf(prefix, sizeof prefix, "seat%d.", seat);
-        name_seat(job, showing, record, seat, prefix);
+        name_seat(job, view, record, seat, prefix);
     }
     for (int i = 0; i < spar_rules_count(rules, SPAR_EVENTS); i++) {
         number(job, "event.", "", spar_rules_name(rules, SPAR_EVENTS, i),
-               showing->shown ? (double)showing->shown->events[i] : 0);
+               view->shown ? (double)view->shown->events[i] : 0);
     }
     spar_text endings = {0};
     for (int i = SPAR_END_STOPPED; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
@@ -83,27 +83,27 @@ static void name_all(naming *job, const spar_showing *showing, const spar_record
     text(job, "", "end", spar_ending_name(rules, record->ending), endings.data);
     spar_text_free(&endings);
     number(job, "", "", "ticks", record->ticks);
-    number(job, "", "", "seed", (double)showing->seed);
+    number(job, "", "", "seed", (double)view->seed);
 }
 
-const spar_expr *spar_assertion_compile(const spar_showing *showing, const char *source,
-                                        spar_pool *pool, spar_error *error) {
-    spar_scope scope = spar_scope_new(showing->rules);
-    spar_record *blank = spar_take(pool, 1, spar_record_size(showing->rules));
-    spar_record_clear(blank, showing->rules);
-    name_all(&(naming){.scope = &scope}, showing, blank);
-    const spar_expr *assertion = spar_expr_compile(source, &scope, pool, error);
+const spar_expr *spar_assertion_compile(const spar_match_view *view, const char *source,
+                                        spar_arena *arena, spar_error *error) {
+    spar_scope scope = spar_scope_new(view->rules);
+    spar_record *blank = spar_take(arena, 1, spar_record_size(view->rules));
+    spar_record_clear(blank, view->rules);
+    name_all(&(naming){.scope = &scope}, view, blank);
+    const spar_expr *assertion = spar_expr_compile(source, &scope, arena, error);
     spar_scope_free(&scope);
     return assertion;
 }
 
-bool spar_assertion_holds(const spar_showing *showing, const spar_expr *assertion) {
+bool spar_assertion_holds(const spar_match_view *view, const spar_expr *assertion) {
     spar_scope scope = spar_scope_new(NULL);
     naming job = {.scope = &scope};
-    name_all(&job, showing, &showing->lane->record);
+    name_all(&job, view, &view->slot->record);
     spar_scope_free(&scope);
     job = (naming){.slots = spar_new((size_t)job.count, sizeof(spar_value))};
-    name_all(&job, showing, &showing->lane->record);
+    name_all(&job, view, &view->slot->record);
     bool holds = spar_expr_holds(assertion, job.slots);
     free(job.slots);
     return holds;

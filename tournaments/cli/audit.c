@@ -1,22 +1,22 @@
-#include "tournaments/audit/audit.h"
+#include "tournaments/studies/audit/audit.h"
 
 #include <math.h>
 #include <signal.h>
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_audit.h"
-#include "tournaments/cli/running.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/variants.h"
 #include "tournaments/report/report.h"
-#include "tournaments/results/json_rows.h"
 #include "tournaments/studies/stop_signals.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/json_rows.h"
 
 #define DEFAULT_SECONDS 120
 
@@ -111,16 +111,16 @@ static spar_exit play(spar_call *call, spar_audit *audit) {
 }
 
 static spar_exit run(spar_call *call) {
-    spar_running running = {0};
-    spar_audit audit = {call->registry, call->words[0], .subject = &running.tournament,
+    spar_run_session session = {0};
+    spar_audit audit = {call->registry, call->words[0], .subject = &session.tournament,
                         .began = spar_now(), .error = &call->error};
-    json_t *config = spar_running_read(&running, call) ? read_config(call) : NULL;
+    json_t *config = spar_run_session_read(&session, call) ? read_config(call) : NULL;
     if (config && spar_call_add_params(call, config) &&
-        spar_config_compile(&running.tournament, call->registry, config, call->words[0],
+        spar_config_compile(&session.tournament, call->registry, config, call->words[0],
                             spar_call_values(call, "set"), &call->error)) {
-        audit.variant = pick_variant(call, &running.tournament);
+        audit.variant = pick_variant(call, &session.tournament);
     }
-    audit.options = running.options;
+    audit.options = session.options;
     if (!audit.options.seeds && isinf(audit.options.deadline)) {
         audit.options.deadline = audit.began + DEFAULT_SECONDS;
     }
@@ -130,7 +130,7 @@ static spar_exit run(spar_call *call) {
         status = play(call, &audit);
     }
     spar_audit_free(&audit);
-    spar_tournament_free(&running.tournament);
+    spar_tournament_free(&session.tournament);
     json_decref(config);
     return status;
 }

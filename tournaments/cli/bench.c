@@ -4,14 +4,14 @@
 #include <unistd.h>
 
 #include "agents/external/family.h"
-#include "core/json.h"
-#include "core/match.h"
+#include "core/player/match.h"
+#include "core/util/json.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/clock.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/config/field.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 /* One agent in every seat, with what the jobs below count. */
 typedef struct rig {
@@ -27,8 +27,8 @@ static bool rig_up(rig *self, spar_call *call, const spar_rules *rules, const ch
         return SPAR_FAIL_AT(&call->error, "--agent %.60s", spec);
     }
     self->match.rules = rules;
-    self->match.state = spar_take(&call->pool, 1, rules->state_size);
-    self->match.record = spar_take(&call->pool, 1, spar_record_size(rules));
+    self->match.state = spar_take(&call->arena, 1, rules->state_size);
+    self->match.record = spar_take(&call->arena, 1, spar_record_size(rules));
     /* Every game has seat 0, which the jobs below use. */
     for (int seat = 0; seat == 0 || seat < rules->seats; seat++) {
         self->match.players[seat] = spar_need(spar_player_new(self->agent, &call->error));
@@ -163,7 +163,7 @@ static void print_figures(const json_t *figures) {
             spar_text_add(&table, "%s\t-\tnone ended in the time; --for gives more\n", lines[i][1]);
         } else {
             spar_text_add(&table, "%s\t%s\t%s\n", lines[i][1],
-                          spar_phrase_rate(json_number_value(value)).text, lines[i][2]);
+                          spar_format_rate(json_number_value(value)).text, lines[i][2]);
         }
     }
     spar_print_table(&table, "  ", "lrl");

@@ -1,8 +1,8 @@
 #include <getopt.h>
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"
@@ -21,9 +21,9 @@ static void gather_flags(spar_call *call, int argc, struct option *options) {
         const spar_flag *flag = &call->flags[i];
         options[i] = (struct option){flag->name, flag->value ? required_argument : no_argument,
                                      NULL, FIRST_FLAG + i};
-        call->values[i] = spar_take(&call->pool, (size_t)argc + 1, sizeof(char *));
+        call->values[i] = spar_take(&call->arena, (size_t)argc + 1, sizeof(char *));
     }
-    call->words = spar_take(&call->pool, (size_t)argc + 1, sizeof(char *));
+    call->words = spar_take(&call->arena, (size_t)argc + 1, sizeof(char *));
 }
 
 static bool refuse_flag(spar_call *call, const char *argument) {

@@ -2,8 +2,8 @@
 #ifndef SPAR_CLI_H
 #define SPAR_CLI_H
 
-#include "core/agent.h"
-#include "tournaments/system/system.h"
+#include "core/player/agent.h"
+#include "tournaments/util/system.h"
 
 typedef struct spar_flag {
     const char *name;
@@ -22,7 +22,7 @@ typedef struct spar_call {
     const char **values[SPAR_MAX_FLAGS]; /* For each flag, ended by NULL. */
     int flag_count;
     spar_registry *registry;
-    spar_pool pool;
+    spar_arena arena;
     spar_error error; /* Printed if the command ends in bad input, or could not go on. */
 } spar_call;
 

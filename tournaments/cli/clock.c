@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "core/error.h"
-#include "core/text.h"
+#include "core/util/error.h"
+#include "core/util/text.h"
 
 #define LONGEST_SECONDS (366 * 86400.0)
 

@@ -1,17 +1,17 @@
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/claims/verdicts.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/analysis/verdicts.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/report/report.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/studies/comparison.h"
-#include "tournaments/system/disk.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/studies/compare/comparison.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_SHOWN = 30 };
 
@@ -80,13 +80,13 @@ static void add_change(spar_text *table, const json_t *row, bool names_variants)
                   names_variants ? ", in " : "",
                   names_variants ? spar_json_get_string(row, "variant") : "",
                   spar_json_get_string(row, "column"),
-                  spar_phrase_figure(spar_json_get_number(row, "before"), 4).text,
-                  spar_phrase_figure(spar_json_get_number(row, "after"), 4).text,
-                  spar_phrase_change(spar_json_get_number(row, "change")).text);
+                  spar_format_figure(spar_json_get_number(row, "before"), 4).text,
+                  spar_format_figure(spar_json_get_number(row, "after"), 4).text,
+                  spar_format_change(spar_json_get_number(row, "change")).text);
     if (json_object_get(row, "change_lo")) {
         spar_text_add(table, "%s to %s",
-                      spar_phrase_change(spar_json_get_number(row, "change_lo")).text,
-                      spar_phrase_change(spar_json_get_number(row, "change_hi")).text);
+                      spar_format_change(spar_json_get_number(row, "change_lo")).text,
+                      spar_format_change(spar_json_get_number(row, "change_hi")).text);
     }
     spar_text_add(table, "\t%s\n", strcmp(verdict, "changed") == 0 ? "" : verdict);
 }
@@ -142,15 +142,15 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
     printf("From %s to %s", runs[0].folder, runs[1].folder);
     if (json_is_true(json_object_get(comparison, "paired"))) {
         printf(": %s matches in common, on %s seeds",
-               spar_phrase_count(spar_json_get_integer(comparison, "matches")).text,
-               spar_phrase_count(spar_json_get_integer(comparison, "seeds")).text);
+               spar_format_count(spar_json_get_integer(comparison, "matches")).text,
+               spar_format_count(spar_json_get_integer(comparison, "seeds")).text);
     }
     printf(".\n");
     spar_print_lines(json_object_get(comparison, "notes"), "");
     if (dropped) {
         printf("Another %s had a fault, or a rotation with one. They count only in fault rates and "
                "in\nscores, where a fault is a loss.\n",
-               spar_phrase_count(dropped).text);
+               spar_format_count(dropped).text);
     }
     print_causes(runs, comparison);
     for (section each = FAULTS; each <= OTHERS; each++) {

@@ -2,14 +2,14 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/param_value.h"
-#include "core/text.h"
+#include "core/params/param_value.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/config/param_files.h"
-#include "tournaments/results/cells.h"
-#include "tournaments/results/outline.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/util/cells.h"
 
 static const struct section {
     spar_list list;
@@ -70,7 +70,7 @@ static void print_table(const char *title, spar_text *table, const char *alignme
 
 static json_t *game_json(const spar_rules *rules) {
     const spar_compiled *compiled = spar_rules_inner(rules);
-    json_t *derived = spar_outline_derived(rules);
+    json_t *derived = spar_rules_schema_derived(rules);
     json_t *scripts = json_array();
     json_t *personalities = json_array();
     for (const spar_script_entry *script = compiled->entry->scripts; script;
@@ -225,7 +225,7 @@ static spar_exit describe_agent(spar_call *call, const spar_agent_type *type) {
     json_t *defaults = json_object();
     json_t *entries = json_object();
     spar_text table = {0};
-    for (const spar_param *option = spar_agent_table(type, &call->pool); option && option->path;
+    for (const spar_param *option = spar_agent_table(type, &call->arena); option && option->path;
          option++) {
         spar_error ignored;
         json_t *value = option->value ? spar_param_parse(option, option->value, &ignored) : NULL;

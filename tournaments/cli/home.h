@@ -2,7 +2,7 @@
 #ifndef SPAR_HOME_H
 #define SPAR_HOME_H
 
-#include "core/file.h"
+#include "core/util/file.h"
 
 bool spar_is_checkout(const char *folder);
 

@@ -1,9 +1,9 @@
 #include <stdio.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/cli/running.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/import/import.h"
 
 static void say_moved(const spar_folder *folder) {

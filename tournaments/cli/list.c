@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "core/agent.h"
-#include "core/json.h"
+#include "core/player/agent.h"
+#include "core/util/json.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 

@@ -2,11 +2,11 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "core/hash.h"
+#include "core/util/hash.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
 #include "tournaments/cluster/launch.h"
-#include "tournaments/system/openmp.h"
+#include "tournaments/util/openmp.h"
 
 static void before_libraries(int argc, char **argv, char **environment) {
     spar_openmp_clear(environment);
@@ -125,6 +125,6 @@ int main(int argc, char **argv) {
         fprintf(stderr, "spar: %s\n", call.error.message);
     }
     spar_registry_free(call.registry);
-    spar_pool_free(&call.pool);
+    spar_arena_free(&call.arena);
     return (int)status;
 }

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "tournaments/cli/running.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
 
 enum { REPLAY_SECONDS = 4 };
 
@@ -17,11 +17,11 @@ static void tell_of_gaps(const spar_merge *merge) {
         fprintf(stderr,
                 "spar: the shards stopped at different seeds, so the last %s are left out. They "
                 "stay in their shards\n",
-                spar_phrase_count(merge->seeds_left_out).text);
+                spar_format_count(merge->seeds_left_out).text);
     }
-    if (merge->courses_missing) {
+    if (merge->trajectories_missing) {
         fprintf(stderr, "spar: matches left out of timeline.csv, as their shards' lack them: %s\n",
-                spar_phrase_count(merge->courses_missing).text);
+                spar_format_count(merge->trajectories_missing).text);
     }
     const spar_stored *other = spar_merge_other_claims(merge);
     if (other) {

@@ -1,10 +1,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/disk.h"
 
 #define PLACEHOLDER "STARTER"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -1,7 +1,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/print.h"
 
@@ -38,9 +38,9 @@ static spar_exit run(spar_call *call) {
         return SPAR_EXIT_BAD_INPUT;
     }
     size_t levels = (size_t)depth + 1;
-    spar_state *states = spar_take(&call->pool, levels, rules->state_size);
+    spar_state *states = spar_take(&call->arena, levels, rules->state_size);
     spar_action *actions =
-        spar_take(&call->pool, levels * (size_t)rules->max_actions, sizeof *actions);
+        spar_take(&call->arena, levels * (size_t)rules->max_actions, sizeof *actions);
     spar_state_start(rules, states, (uint64_t)seed, NULL);
     int64_t count = count_sequences(rules, states, actions, (int)depth);
     if (spar_call_value(call, "json")) {

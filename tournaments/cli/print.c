@@ -4,10 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/system/phrase.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/system.h"
 
 enum { MAX_COLUMNS = 32 };
 
@@ -95,7 +95,7 @@ void spar_print_lines(const json_t *lines, const char *indent) {
 
 void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high) {
     if (low && high && !json_equal(low, high)) {
-        spar_text_add(out, " (%s to %s)", spar_phrase_figure(json_number_value(low), 4).text,
-                      spar_phrase_figure(json_number_value(high), 4).text);
+        spar_text_add(out, " (%s to %s)", spar_format_figure(json_number_value(low), 4).text,
+                      spar_format_figure(json_number_value(high), 4).text);
     }
 }

@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 
-#include "core/error.h"
-#include "core/file.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/error.h"
+#include "core/util/file.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_SHOWN = 15 };
 
@@ -33,7 +33,7 @@ static void print_finding(const json_t *record, const json_t *row, const char *f
         printf("    Evidence: %s is %.2f (%.2f to %.2f), on %s seeds.\n",
                spar_json_get_string(row, "measure"), spar_json_get_number(row, "value"),
                spar_json_get_number(row, "value_lo"), spar_json_get_number(row, "value_hi"),
-               spar_phrase_count(spar_json_get_integer(row, "seeds")).text);
+               spar_format_count(spar_json_get_integer(row, "seeds")).text);
         print_second_opinion(row, spar_json_get_string(record, "strong_agent"));
     }
     if (json_object_get(row, "match_id")) {
@@ -55,8 +55,8 @@ void spar_print_audit(const json_t *record, const char *folder) {
     }
     printf("%s: an audit of %s, with %s matches in %s. The examiner was %s.\n",
            spar_json_get_string(record, "name"), spar_json_get_string(record, "game"),
-           spar_phrase_count(matches).text,
-           spar_phrase_time(spar_json_get_number(record, "seconds")).text,
+           spar_format_count(matches).text,
+           spar_format_time(spar_json_get_number(record, "seconds")).text,
            spar_json_get_string(record, "examiner"));
     for (size_t i = 0; i < json_array_size(findings) && i < MOST_SHOWN; i++) {
         print_finding(record, json_array_get(findings, i), folder);
@@ -68,7 +68,7 @@ void spar_print_audit(const json_t *record, const char *folder) {
                ? "\nThe evidence allows for the %s comparisons that were made.\n"
                : "\nNothing stood out from noise in %s comparisons. A longer audit can find "
                  "smaller flaws.\n",
-           spar_phrase_count(spar_json_get_integer(record, "comparisons")).text);
+           spar_format_count(spar_json_get_integer(record, "comparisons")).text);
     for (size_t i = 0; i < json_array_size(gaps); i++) {
         printf("%s  %s\n", i ? "" : "It is not complete:\n",
                json_string_value(json_array_get(gaps, i)));

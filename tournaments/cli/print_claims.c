@@ -2,12 +2,12 @@
 
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/claims/verdicts.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/analysis/verdicts.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 /* Beyond this many, those that hold are left to the file. */
 enum { MOST_SHOWN = 60 };
@@ -23,7 +23,7 @@ static void add_figure(spar_text *table, const json_t *row) {
         value = low = high = NULL;
     }
     if (value) {
-        spar_text_add(table, "%s", spar_phrase_figure(json_number_value(value), 4).text);
+        spar_text_add(table, "%s", spar_format_figure(json_number_value(value), 4).text);
     }
     spar_add_bounds(table, low, high);
     if (spar_json_says(row, "basis", "observed")) {
@@ -48,7 +48,7 @@ static void add_verdict(spar_text *table, const json_t *row, bool names_variants
     }
     if (json_object_get(row, "seeds_needed")) {
         spar_text_add(table, "; about %s more would decide it",
-                      spar_phrase_count(spar_json_get_integer(row, "seeds_needed")).text);
+                      spar_format_count(spar_json_get_integer(row, "seeds_needed")).text);
     }
     spar_text_add(table, "\n");
 }

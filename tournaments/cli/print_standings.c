@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/results/json_rows.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_CYCLES_SHOWN = 3 };
 
@@ -121,7 +121,7 @@ bool spar_print_standings(const spar_results *results, const spar_variant *varia
         }
         for (int k = 0; k < SPAR_COUNT(counts); k++) {
             spar_text_add(&table, "\t%s",
-                          spar_phrase_count(spar_json_get_integer(row, counts[k])).text);
+                          spar_format_count(spar_json_get_integer(row, counts[k])).text);
         }
         spar_text_add(&table, "\n");
     }

@@ -3,11 +3,11 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 static void print_settings(const json_t *rows) {
     spar_text table = {0};
@@ -38,7 +38,7 @@ static void add_interval(spar_text *table, const json_t *row, const char *key) {
     const json_t *high = json_object_get(interval, "hi");
     spar_text_add(table, "\t  %-6s  ", key);
     spar_text_add(table, "%s",
-                  value ? spar_phrase_figure(json_number_value(value), 4).text : "no value");
+                  value ? spar_format_figure(json_number_value(value), 4).text : "no value");
     spar_add_bounds(table, low, high);
     spar_text_add(table, "\n");
 }
@@ -52,7 +52,7 @@ static void add_advice(spar_text *table, const json_t *row, int64_t seeds) {
     if (spar_json_says(row, "goal", "value") && room > 0 && needed > (double)seeds &&
         needed < SPAR_MAX_SEEDS) {
         spar_text_add(table, "\t  this tolerance needs about %s seeds\n",
-                      spar_phrase_count((int64_t)ceil(needed / 100) * 100).text);
+                      spar_format_count((int64_t)ceil(needed / 100) * 100).text);
     }
 }
 
@@ -133,8 +133,8 @@ void spar_print_tuning(const spar_tuning *tuning) {
     const json_t *confirmation = json_object_get(record, "confirmation");
     bool names_variants = tuning->problem->today.variant_count > 1;
     printf("%s: %s candidates on %s seeds in all, until %s.\n", tuning->problem->today.name,
-           spar_phrase_count(tuning->search.count).text,
-           spar_phrase_count(tuning->search.spent).text,
+           spar_format_count(tuning->search.count).text,
+           spar_format_count(tuning->search.spent).text,
            spar_json_says(search, "ended", "converged")  ? "nothing better turned up"
            : spar_json_says(search, "ended", "budget")   ? "the budget was spent"
            : spar_json_says(search, "ended", "deadline") ? "the time was up"
@@ -144,7 +144,7 @@ void spar_print_tuning(const spar_tuning *tuning) {
     print_settings(json_object_get(record, "settings"));
     if (confirmation) {
         int64_t seeds = spar_json_get_integer(confirmation, "seeds");
-        printf("\nOn %s fresh seeds, with 95%% intervals:\n", spar_phrase_count(seeds).text);
+        printf("\nOn %s fresh seeds, with 95%% intervals:\n", spar_format_count(seeds).text);
         print_targets(json_object_get(record, "targets"), seeds, names_variants);
         spar_print_claims(json_incref(json_object_get(json_object_get(record, "claims"), "after")),
                           names_variants);

@@ -2,7 +2,7 @@
 #ifndef SPAR_PRINT_TUNING_H
 #define SPAR_PRINT_TUNING_H
 
-#include "tournaments/tune/tuning.h"
+#include "tournaments/studies/tune/tuning.h"
 
 void spar_print_tuning(const spar_tuning *tuning);
 

@@ -2,35 +2,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
+#include "tournaments/cli/match_view.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/cli/showing.h"
 #include "tournaments/config/config.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"
 
 /* If the replay does not agree, the call's error says how. */
-static spar_exit conclude(spar_call *call, const spar_showing *showing, bool agrees) {
-    if (showing->is_json) {
-        json_t *result = spar_showing_json(showing);
+static spar_exit conclude(spar_call *call, const spar_match_view *view, bool agrees) {
+    if (view->is_json) {
+        json_t *result = spar_match_view_json(view);
         json_object_set_new(result, "reproduced", json_boolean(agrees));
         spar_print_json(result);
     } else {
-        spar_showing_print(showing);
+        spar_match_view_print(view);
         printf("%s", agrees ? "\nThe replay agrees with what was stored.\n" : "");
     }
     fflush(stdout);
     if (!agrees) {
         fprintf(stderr, "spar: %s\n", call->error.message);
     }
-    bool faulted = showing->lane->record.ending == SPAR_GAME_FAULT;
-    spar_exit status = spar_showing_write_page(showing, &call->error);
+    bool faulted = view->slot->record.ending == SPAR_GAME_FAULT;
+    spar_exit status = spar_match_view_write_page(view, &call->error);
     return status == SPAR_EXIT_DONE && (faulted || !agrees) ? SPAR_EXIT_FAILED : status;
 }
 
-static spar_exit replay_file(spar_call *call, spar_showing *showing) {
+static spar_exit replay_file(spar_call *call, spar_match_view *view) {
     const char *path = call->words[0];
     json_t *json = spar_json_load(path, &call->error);
     if (!json) {
@@ -44,16 +44,16 @@ static spar_exit replay_file(spar_call *call, spar_showing *showing) {
     spar_recording recording;
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (spar_recording_open(&recording, json, call->registry, &call->error)) {
-        showing->rules = recording.rules;
-        showing->seed = recording.seed;
-        showing->tick_limit = recording.tick_limit;
-        showing->recording = &recording;
-        memcpy(showing->agents, recording.agents, sizeof showing->agents);
-        spar_showing_play(showing);
-        status = conclude(call, showing,
-                          spar_recording_agrees(&recording, &showing->lane->record, &call->error));
-        spar_showing_free(showing);
-        showing->recording = NULL;
+        view->rules = recording.rules;
+        view->seed = recording.seed;
+        view->tick_limit = recording.tick_limit;
+        view->recording = &recording;
+        memcpy(view->agents, recording.agents, sizeof view->agents);
+        spar_match_view_play(view);
+        status = conclude(call, view,
+                          spar_recording_agrees(&recording, &view->slot->record, &call->error));
+        spar_match_view_free(view);
+        view->recording = NULL;
     } else {
         spar_error_locate(&call->error, "%s", path);
     }
@@ -141,11 +141,11 @@ static void list_differences(const rows *stored, const rows *played, int seats, 
     json_decref(named);
 }
 
-static spar_exit judge_rows(spar_call *call, spar_showing *showing, const rows *stored,
+static spar_exit judge_rows(spar_call *call, spar_match_view *view, const rows *stored,
                             const rows *played, const spar_text *changes) {
     spar_text differences = {0};
     bool is_changed = changes->length > 0;
-    list_differences(stored, played, showing->rules->seats, !is_changed, &differences);
+    list_differences(stored, played, view->rules->seats, !is_changed, &differences);
     bool agrees = differences.length == 0;
     if (is_changed) {
         spar_error_set(
@@ -158,12 +158,12 @@ static spar_exit judge_rows(spar_call *call, spar_showing *showing, const rows *
     spar_text_free(&differences);
     /* Nothing on the page would say that it shows another match than the row's. */
     if (is_changed && !agrees) {
-        showing->page = NULL;
+        view->page = NULL;
     }
-    return conclude(call, showing, agrees);
+    return conclude(call, view, agrees);
 }
 
-static spar_exit replay_fixture(spar_call *call, spar_showing *showing, const json_t *manifest,
+static spar_exit replay_fixture(spar_call *call, spar_match_view *view, const json_t *manifest,
                                 const spar_tournament *tournament, int64_t id) {
     const char *folder = call->words[0];
     spar_error *error = &call->error;
@@ -177,25 +177,25 @@ static spar_exit replay_fixture(spar_call *call, spar_showing *showing, const js
                  spar_layout_init(&played.layout, tournament, error);
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (ready) {
-        showing->rules = fixture.venue->rules;
-        showing->seed = fixture.seed;
-        for (int seat = 0; seat < showing->rules->seats; seat++) {
-            showing->agents[seat] = *spar_fixture_agent(&fixture, seat);
+        view->rules = fixture.scenario->rules;
+        view->seed = fixture.seed;
+        for (int seat = 0; seat < view->rules->seats; seat++) {
+            view->agents[seat] = *spar_fixture_agent(&fixture, seat);
         }
-        spar_showing_play(showing);
-        spar_rows_write(&played.layout, &fixture, &showing->lane->record, &played.text);
+        spar_match_view_play(view);
+        spar_rows_write(&played.layout, &fixture, &view->slot->record, &played.text);
         spar_text changes = {0};
         spar_manifest_list_changes(manifest, &fixture, &changes);
-        status = judge_rows(call, showing, &stored, &played, &changes);
+        status = judge_rows(call, view, &stored, &played, &changes);
         spar_text_free(&changes);
-        spar_showing_free(showing);
+        spar_match_view_free(view);
     }
     free_rows(&stored);
     free_rows(&played);
     return status;
 }
 
-static spar_exit replay_row(spar_call *call, spar_showing *showing) {
+static spar_exit replay_row(spar_call *call, spar_match_view *view) {
     int64_t id = 0;
     if (!spar_parse_integer(call->words[1], 0, SPAR_MAX_EXACT, &id, &call->error)) {
         spar_error_locate(&call->error, "MATCH_ID");
@@ -207,24 +207,24 @@ static spar_exit replay_row(spar_call *call, spar_showing *showing) {
         manifest && (spar_manifest_restore(manifest, call->registry, &tournament, &call->error) ||
                      SPAR_FAIL_AT(&call->error, "%s/" SPAR_MANIFEST_FILE, call->words[0]));
     if (!spar_call_value(call, "move-timeout")) {
-        showing->move_timeout = tournament.move_timeout;
+        view->move_timeout = tournament.move_timeout;
     }
     spar_exit status =
-        ready ? replay_fixture(call, showing, manifest, &tournament, id) : SPAR_EXIT_BAD_INPUT;
+        ready ? replay_fixture(call, view, manifest, &tournament, id) : SPAR_EXIT_BAD_INPUT;
     spar_tournament_free(&tournament);
     json_decref(manifest);
     return status;
 }
 
 static spar_exit run(spar_call *call) {
-    spar_showing showing = {.move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT,
+    spar_match_view view = {.move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT,
                             .is_traced = spar_call_value(call, "trace") != NULL,
                             .page = spar_call_value(call, "html"),
                             .is_json = spar_call_value(call, "json") != NULL};
-    if (!spar_call_move_timeout(call, &showing.move_timeout)) {
+    if (!spar_call_move_timeout(call, &view.move_timeout)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    return call->word_count == 1 ? replay_file(call, &showing) : replay_row(call, &showing);
+    return call->word_count == 1 ? replay_file(call, &view) : replay_row(call, &view);
 }
 
 static const spar_flag flags[] = {

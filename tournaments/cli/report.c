@@ -2,18 +2,19 @@
 
 #include <stdio.h>
 
-#include "core/json.h"
-#include "tournaments/audit/audit.h"
-#include "tournaments/claims/claim.h"
+#include "core/util/json.h"
+#include "tournaments/analysis/claim.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/cli/running.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
-#include "tournaments/results/json_rows.h"
+#include "tournaments/config/claims.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/stored.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/system/phrase.h"
-#include "tournaments/tune/record.h"
+#include "tournaments/studies/audit/audit.h"
+#include "tournaments/studies/tune/record.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 static bool replace_claims(spar_tournament *tournament, const char *path, spar_error *error) {
     json_t *list = spar_claims_load(path, error);
@@ -29,8 +30,8 @@ static void tell_of_lost_rows(const spar_results *results, const json_t *progres
         fprintf(stderr,
                 "spar: %s/matches.csv is cut short, so the tables now cover %s of its %s matches. "
                 "Put the original back and report again, or run its command again\n",
-                results->folder.path.text, spar_phrase_count(results->matches).text,
-                spar_phrase_count(played).text);
+                results->folder.path.text, spar_format_count(results->matches).text,
+                spar_format_count(played).text);
     }
 }
 

@@ -2,16 +2,16 @@
 #include <stdio.h>
 #include <sys/statvfs.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/cli/home.h"
 #include "tournaments/cli/print.h"
-#include "tournaments/cli/running.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
-#include "tournaments/results/json_rows.h"
 #include "tournaments/runner/preflight.h"
-#include "tournaments/system/cores.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/cores.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 static double free_bytes(spar_path path) {
     struct statvfs disk;
@@ -27,21 +27,21 @@ static void print_estimate(const spar_tournament *tournament, const json_t *esti
     int64_t faults = spar_json_get_integer(estimate, "sample_faults");
     printf("%s: the configuration is sound.\n", tournament->name);
     printf("  variants  %d\n  seeds     %s\n  matches   %s\n", tournament->variant_count,
-           spar_phrase_count(spar_json_get_integer(estimate, "seeds")).text,
-           spar_phrase_count(spar_json_get_integer(estimate, "matches")).text);
+           spar_format_count(spar_json_get_integer(estimate, "seeds")).text,
+           spar_format_count(spar_json_get_integer(estimate, "matches")).text);
     if (json_object_get(estimate, "seconds")) {
         double bytes = spar_json_get_number(estimate, "bytes");
         double room = spar_json_get_number(estimate, "free_bytes");
         printf("  time      about %s with --threads %d\n  disk      about %s, of %s free%s\n",
-               spar_phrase_time(spar_json_get_number(estimate, "seconds")).text,
-               (int)spar_json_get_integer(estimate, "threads"), spar_phrase_bytes(bytes).text,
-               spar_phrase_bytes(room).text, bytes > room ? ": it will not fit" : "");
+               spar_format_time(spar_json_get_number(estimate, "seconds")).text,
+               (int)spar_json_get_integer(estimate, "threads"), spar_format_bytes(bytes).text,
+               spar_format_bytes(room).text, bytes > room ? ": it will not fit" : "");
     }
     printf("Estimated from a sample of %s matches. Nothing was written.\n",
-           spar_phrase_count(spar_json_get_integer(estimate, "sample_matches")).text);
+           spar_format_count(spar_json_get_integer(estimate, "sample_matches")).text);
     if (faults) {
         printf("Faults in the sample: %s. A run with --seeds 3 will name them.\n",
-               spar_phrase_count(faults).text);
+               spar_format_count(faults).text);
     }
 }
 
@@ -109,46 +109,46 @@ static bool read_shard(spar_call *call, spar_tournament *tournament) {
                      call->words[0]);
 }
 
-static spar_exit lead(spar_running *running, spar_call *call) {
-    spar_run_options *options = &running->options;
-    spar_cluster *cluster = &running->cluster;
-    spar_running_settle(running, call);
+static spar_exit lead(spar_run_session *session, spar_call *call) {
+    spar_run_options *options = &session->options;
+    spar_cluster *cluster = &session->cluster;
+    spar_run_session_settle(session, call);
     spar_exit status =
-        spar_cluster_muster(cluster, &running->tournament, options->threads, &call->error);
+        spar_cluster_muster(cluster, &session->tournament, options->threads, &call->error);
     if (status != SPAR_EXIT_DONE) {
         return status;
     }
     if (spar_call_value(call, "dry-run")) {
-        return dry_run(call, &running->tournament, options, &running->out);
+        return dry_run(call, &session->tournament, options, &session->out);
     }
     options->machines = cluster->size;
     options->lend = cluster->link ? spar_cluster_lend : NULL;
     options->context = cluster;
-    return spar_running_play(running, call);
+    return spar_run_session_play(session, call);
 }
 
 static spar_exit run(spar_call *call) {
-    spar_running running = {0};
-    if (!spar_cluster_open(&running.cluster, spar_program_part("mpi.so").text, &call->error)) {
+    spar_run_session session = {0};
+    if (!spar_cluster_open(&session.cluster, spar_program_part("mpi.so").text, &call->error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    json_t *config = spar_running_read(&running, call) ? spar_call_load_config(call) : NULL;
+    json_t *config = spar_run_session_read(&session, call) ? spar_call_load_config(call) : NULL;
     bool ready = config && spar_call_add_params(call, config) &&
-                 spar_config_compile(&running.tournament, call->registry, config, call->words[0],
+                 spar_config_compile(&session.tournament, call->registry, config, call->words[0],
                                      spar_call_values(call, "set"), &call->error) &&
-                 read_shard(call, &running.tournament) &&
-                 spar_preflight(&running.tournament, &call->error);
+                 read_shard(call, &session.tournament) &&
+                 spar_preflight(&session.tournament, &call->error);
     json_decref(config);
     /* Rank 0 speaks for all, and mpirun then ends with its status. */
     spar_exit status = SPAR_EXIT_DONE;
-    if (running.cluster.rank > 0) {
-        spar_cluster_serve(&running.cluster, ready ? &running.tournament : NULL, &running.options,
+    if (session.cluster.rank > 0) {
+        spar_cluster_serve(&session.cluster, ready ? &session.tournament : NULL, &session.options,
                            &call->error);
     } else {
-        status = ready ? lead(&running, call) : SPAR_EXIT_BAD_INPUT;
+        status = ready ? lead(&session, call) : SPAR_EXIT_BAD_INPUT;
     }
-    spar_cluster_close(&running.cluster);
-    spar_tournament_free(&running.tournament);
+    spar_cluster_close(&session.cluster);
+    spar_tournament_free(&session.tournament);
     return status;
 }
 

@@ -1,80 +1,74 @@
-#include "tournaments/config/schema.h"
+#include "tournaments/cli/schema.h"
 
 #include <stdio.h>
 
-#include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/cli/schema_words.h"
 
-/* Leaves only the schema of this name. A game's name stands for that of its parameter files. */
-static bool keep_only(json_t *schemas, const char *wanted, spar_error *error) {
-    char params[SPAR_MAX_PARAM_PATH];
-    snprintf(params, sizeof params, "%s.params", wanted);
-    const char *kept = json_object_get(schemas, wanted) ? wanted : params;
-    spar_nearest nearest = {.wanted = wanted};
-    const char *name;
-    json_t *schema;
-    void *next;
-    json_object_foreach_safe(schemas, next, name, schema) {
-        char stem[SPAR_MAX_PARAM_PATH];
-        snprintf(stem, sizeof stem, "%.*s", (int)strcspn(name, "."), name);
-        spar_nearest_offer(&nearest, stem);
-        if (strcmp(name, kept) != 0) {
-            json_object_del(schemas, name);
-        }
+static bool define_game(json_t *definitions, const spar_game_entry *game, spar_error *error) {
+    char name[SPAR_MAX_PARAM_PATH];
+    snprintf(name, sizeof name, "params:%s", game->table.name);
+    spar_params defaults;
+    bool ok = spar_game_defaults(game, &defaults, error);
+    if (ok) {
+        spar_schema_define_table(definitions, name, &defaults);
+        json_object_set_new(json_object_get(json_object_get(definitions, name), "properties"),
+                            SPAR_PARAMS_FORMAT_KEY, ranged("integer", 1, SPAR_PARAMS_FORMAT));
     }
-    return json_object_size(schemas) || SPAR_FAIL_UNKNOWN(error, "schema", &nearest);
+    spar_params_free(&defaults);
+    return ok;
 }
 
-static bool write_files(json_t *schemas, const char *folder, spar_error *error) {
-    if (!spar_folder_make(folder, error)) {
-        return false;
+/* Copies the definitions that a schema refers to, and those that they do. */
+static void gather(json_t *schema, const json_t *definitions, json_t *used) {
+    const char *name = strrchr(spar_json_get_string(schema, "$ref"), '/');
+    if (name && !json_object_get(used, name + 1)) {
+        json_object_set(used, name + 1, json_object_get(definitions, name + 1));
+        gather(json_object_get(used, name + 1), definitions, used);
     }
-    const char *name;
-    json_t *schema;
-    json_object_foreach(schemas, name, schema) {
-        char file[SPAR_MAX_PARAM_PATH];
-        snprintf(file, sizeof file, "%s.schema.json", name);
-        spar_path path = spar_path_join(folder, file);
-        if (!spar_file_replace_json(path.text, schema, error)) {
-            return false;
-        }
-        puts(path.text);
+    for (size_t i = 0; i < json_array_size(schema); i++) {
+        gather(json_array_get(schema, i), definitions, used);
     }
-    return true;
+    const char *key;
+    json_t *member;
+    json_object_foreach(schema, key, member) {
+        gather(member, definitions, used);
+    }
 }
 
-static spar_exit run(spar_call *call) {
-    spar_error *error = &call->error;
-    const char *out = spar_call_value(call, "out");
-    const char *wanted = call->words[0] || out ? call->words[0] : "tournament";
-    json_t *schemas = spar_schemas_new(call->registry, error);
-    spar_exit status = SPAR_EXIT_DONE;
-    if (!schemas || (wanted && !keep_only(schemas, wanted, error)) || !spar_call_check_out(call)) {
-        status = SPAR_EXIT_BAD_INPUT;
-    } else if (!out) {
-        spar_print_json(json_incref(json_object_iter_value(json_object_iter(schemas))));
-    } else if (!write_files(schemas, out, error)) {
-        status = SPAR_EXIT_CANNOT_GO_ON;
-    }
-    json_decref(schemas);
-    return status;
+/* Each schema stands alone, so that it works wherever it is copied. */
+static void publish(json_t *all, const json_t *definitions, const char *name,
+                    const char *definition) {
+    json_t *body = spar_need(json_object_get(definitions, definition));
+    json_t *used = spar_need(json_object());
+    gather(body, definitions, used);
+    json_t *schema = spar_need(json_pack(
+        "{ss,ss+}", "$schema", "http://json-schema.org/draft-07/schema#", "title", "spar ", name));
+    json_object_update(schema, body);
+    json_object_set_new(all, name, with(schema, "definitions", used));
 }
 
-static const spar_flag flags[] = {
-    {"out", "DIR", .help = "write files there: every schema, unless one is named"},
-    {"json", .help = "changes nothing, since a schema is JSON"},
-    {0},
-};
-
-const spar_command spar_schema_command = {
-    "schema",
-    "[tournament | agent | script | GAME]",
-    0,
-    1,
-    "Print a JSON Schema, with which an editor completes and checks a file.\nA game's schema is "
-    "for its parameter files.",
-    "spar schema --plugin my_game.so --out schema",
-    flags,
-    run,
-};
+json_t *spar_schemas_new(const spar_registry *registry, spar_error *error) {
+    json_t *definitions = spar_need(json_object());
+    bool ok = spar_schema_define_agents(definitions, registry, error);
+    for (const spar_game_entry *game = registry->games; ok && game; game = game->next) {
+        ok = define_game(definitions, game, error);
+    }
+    json_t *all = ok ? spar_need(json_object()) : NULL;
+    if (ok) {
+        json_object_set_new(definitions, "tournament",
+                            spar_schema_tournament(definitions, registry));
+        publish(all, definitions, "tournament", "tournament");
+        publish(all, definitions, "agent", "agent");
+        publish(all, definitions, "script", "script");
+        publish(all, definitions, "personality", "personality");
+    }
+    for (const spar_game_entry *game = registry->games; ok && game; game = game->next) {
+        char name[SPAR_MAX_PARAM_PATH];
+        char definition[SPAR_MAX_PARAM_PATH];
+        snprintf(name, sizeof name, "%s.params", game->table.name);
+        snprintf(definition, sizeof definition, "params:%s", game->table.name);
+        publish(all, definitions, name, definition);
+    }
+    json_decref(definitions);
+    return all;
+}

@@ -1,11 +1,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/snapshot.h"
-#include "core/text.h"
+#include "core/engine/snapshot.h"
+#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/disk.h"
 
 static const spar_agent_entry *find_agent(spar_call *call, const char *name) {
     const spar_agent_entry *agent = spar_registry_agent(call->registry, name);

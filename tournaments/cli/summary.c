@@ -3,16 +3,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/print_standings.h"
 #include "tournaments/report/report.h"
-#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_VARIANTS_SHOWN = 12 };
 
@@ -22,22 +22,23 @@ static json_t *describe_faults(const spar_results *results) {
     json_t *faults = spar_need(json_object());
     for (int i = 0; i < SPAR_COUNT(fault_kinds); i++) {
         spar_status status = fault_kinds[i];
-        if (!results->conduct.counts[status]) {
+        if (!results->fault_policy.counts[status]) {
             continue;
         }
-        const char *culprit = results->conduct.first_agents[status];
+        const char *culprit = results->fault_policy.first_agents[status];
         spar_text command = {0};
         if (spar_manifest_import(results->manifest)) {
             spar_text_add(&command, "look in matches.csv for match_id %" PRId64,
-                          results->conduct.firsts[status]);
+                          results->fault_policy.firsts[status]);
         } else {
-            spar_shell_replay(&command, results->folder.path.text, results->conduct.firsts[status]);
+            spar_shell_replay(&command, results->folder.path.text,
+                              results->fault_policy.firsts[status]);
         }
         json_object_set_new(faults, spar_status_name(status),
                             json_pack("{sI,ss*,so*}", "matches",
-                                      (json_int_t)results->conduct.counts[status], "first_agent",
-                                      status == SPAR_FAULTY_GAME ? NULL : culprit, "reproduce",
-                                      json_string(command.data)));
+                                      (json_int_t)results->fault_policy.counts[status],
+                                      "first_agent", status == SPAR_FAULTY_GAME ? NULL : culprit,
+                                      "reproduce", json_string(command.data)));
         spar_text_free(&command);
     }
     return faults;
@@ -50,7 +51,7 @@ static json_t *describe_withdrawn(const spar_results *results) {
         const spar_variant *variant = &results->tournament->variants[v];
         for (int i = 0; i < variant->schedule.agents; i++) {
             const char *name = variant->entrants[i].name;
-            if (spar_conduct_is_withdrawn(&results->conduct, &variant->entrants[i])) {
+            if (spar_fault_policy_is_withdrawn(&results->fault_policy, &variant->entrants[i])) {
                 json_array_append_new(spar_json_list_at(withdrawn, name),
                                       json_string(variant->name));
             }
@@ -68,7 +69,7 @@ static void print_troubles(const spar_results *results) {
     json_object_foreach(faults, key, value) {
         const char *agent = spar_json_get_string(value, "first_agent");
         int64_t count = spar_json_get_integer(value, "matches");
-        printf("  %s in %s match%s%s%s. To see the first: %s\n", key, spar_phrase_count(count).text,
+        printf("  %s in %s match%s%s%s. To see the first: %s\n", key, spar_format_count(count).text,
                count == 1 ? "" : "es", *agent ? ", first by " : "", agent,
                spar_json_get_string(value, "reproduce"));
     }
@@ -76,18 +77,18 @@ static void print_troubles(const spar_results *results) {
         printf("  %s kept failing and was withdrawn.\n", key);
     }
     for (int v = 0; v < results->tournament->variant_count; v++) {
-        if (results->conduct.variants[v].is_withdrawn) {
+        if (results->fault_policy.variants[v].is_withdrawn) {
             printf("  The game kept failing in the variant %s, so that was withdrawn.\n",
                    results->tournament->variants[v].name);
         }
     }
-    if (results->conduct.counts[SPAR_SKIPPED]) {
+    if (results->fault_policy.counts[SPAR_SKIPPED]) {
         printf("%sMatches skipped: %s.\n", json_object_size(faults) ? "  " : "\n",
-               spar_phrase_count(results->conduct.counts[SPAR_SKIPPED]).text);
+               spar_format_count(results->fault_policy.counts[SPAR_SKIPPED]).text);
     }
     if (results->restarts + results->retries) {
         printf("\nFaults that did not recur in a fresh process, and so cost no match: %s.\n",
-               spar_phrase_count(results->restarts + results->retries).text);
+               spar_format_count(results->restarts + results->retries).text);
     }
     spar_path log = spar_path_join(results->folder.path.text, SPAR_FAULTS_FILE);
     if (spar_path_is_file(log.text)) {
@@ -122,7 +123,7 @@ static void print_test(const spar_results *results, const json_t *stop) {
                agents[1].name, test->elo1);
         break;
     default:
-        if (results->conduct.any_withdrawn) {
+        if (results->fault_policy.any_withdrawn) {
             printf("\nUndecided: mend the faults first.\n");
             return;
         }
@@ -137,7 +138,7 @@ static void print_test(const spar_results *results, const json_t *stop) {
     int64_t seeds = spar_json_get_integer(stop, "seeds");
     if (results->stop.verdict != SPAR_UNDECIDED && seeds < results->tally.seeds) {
         printf("  The test decided on the first %s seeds that both played.\n",
-               spar_phrase_count(seeds).text);
+               spar_format_count(seeds).text);
     }
     if (json_object_get(stop, "elo_note") && !results->stop.is_exact) {
         bool won = spar_json_says(stop, "elo_note", "won all");
@@ -172,7 +173,7 @@ static json_t *describe(const spar_results *results, bool finished) {
         (json_int_t)results->tally.seeds, "matches", (json_int_t)results->matches, "repeatable",
         json_object_get(results->manifest, "repeatable"), "faults", describe_faults(results),
         "withdrawn", describe_withdrawn(results), "skipped",
-        (json_int_t)results->conduct.counts[SPAR_SKIPPED], "restarts",
+        (json_int_t)results->fault_policy.counts[SPAR_SKIPPED], "restarts",
         (json_int_t)results->restarts, "retries", (json_int_t)results->retries, "checks",
         spar_purity_describe(&results->purity), "first_seed",
         (json_int_t)results->tournament->first_seed, "stop",
@@ -219,10 +220,10 @@ static void print_text(const spar_results *results) {
     int64_t seeds = results->tally.seeds;
     const json_t *imported = spar_manifest_import(results->manifest);
     int64_t matches = imported ? results->matches : seeds * tournament->per_seed;
-    printf("%s: %s match%s of %s", tournament->name, spar_phrase_count(matches).text,
+    printf("%s: %s match%s of %s", tournament->name, spar_format_count(matches).text,
            matches == 1 ? "" : "es", tournament->game->table.name);
     if (!json_is_false(json_object_get(imported, "has_seeds"))) {
-        printf(" on %s seed%s", spar_phrase_count(seeds).text, seeds == 1 ? "" : "s");
+        printf(" on %s seed%s", spar_format_count(seeds).text, seeds == 1 ? "" : "s");
     }
     printf("\n");
     bool any_exact = false;

@@ -2,9 +2,9 @@
 
 #include <stdio.h>
 
-#include "core/file.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/file.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cluster/launch.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"

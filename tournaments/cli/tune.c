@@ -3,16 +3,16 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/cli/print.h"
 #include "tournaments/cli/print_tuning.h"
-#include "tournaments/cli/running.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/cli/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
-#include "tournaments/system/phrase.h"
-#include "tournaments/tune/tuning.h"
+#include "tournaments/studies/tune/tuning.h"
+#include "tournaments/util/format.h"
 
 static void print_plan(const spar_call *call, const spar_problem *problem, int64_t seeds) {
     int64_t budget = spar_search_budget(problem, seeds);
@@ -27,7 +27,7 @@ static void print_plan(const spar_call *call, const spar_problem *problem, int64
     printf("%s: the configuration is sound.\n  settings  %d\n  targets   %d\n  budget    %s seeds\n"
            "  matches   at most about %s, with the confirmation\nNothing was written.\n",
            problem->today.name, problem->setting_count, problem->target_count,
-           spar_phrase_count(budget).text, spar_phrase_count((int64_t)matches).text);
+           spar_format_count(budget).text, spar_format_count((int64_t)matches).text);
 }
 
 static spar_exit tune(spar_call *call, const spar_problem *problem, spar_run_options options) {
@@ -62,13 +62,13 @@ static spar_exit tune(spar_call *call, const spar_problem *problem, spar_run_opt
 }
 
 static spar_exit run(spar_call *call) {
-    spar_running running = {0};
+    spar_run_session session = {0};
     spar_problem problem = {0};
-    json_t *config = spar_running_read(&running, call) ? spar_call_load_config(call) : NULL;
+    json_t *config = spar_run_session_read(&session, call) ? spar_call_load_config(call) : NULL;
     bool ok = config && spar_call_add_params(call, config) &&
               spar_problem_read(&problem, call->registry, config, call->words[0],
                                 spar_call_values(call, "set"), &call->error);
-    spar_exit status = ok ? tune(call, &problem, running.options) : SPAR_EXIT_BAD_INPUT;
+    spar_exit status = ok ? tune(call, &problem, session.options) : SPAR_EXIT_BAD_INPUT;
     spar_problem_free(&problem);
     json_decref(config);
     return status;

@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "core/json.h"
-#include "tournaments/cli/running.h"
+#include "core/util/json.h"
+#include "tournaments/cli/run_session.h"
 #include "tournaments/config/config.h"
 
 enum { MOST_SEEDS = 20000 };
@@ -53,8 +53,8 @@ static spar_exit run(spar_call *call) {
                                            [SPAR_STRONGER] = SPAR_EXIT_DONE,
                                            [SPAR_NOT_STRONGER] = SPAR_EXIT_FAILED};
     int64_t first_seed = fresh_seed();
-    spar_running running = {0};
-    if (!spar_running_read(&running, call) ||
+    spar_run_session session = {0};
+    if (!spar_run_session_read(&session, call) ||
         !spar_call_integer(call, "first-seed", 0, SPAR_MAX_EXACT - SPAR_MAX_SEEDS, &first_seed)) {
         return SPAR_EXIT_BAD_INPUT;
     }
@@ -66,16 +66,16 @@ static spar_exit run(spar_call *call) {
     json_t *config = make_config(call, first_seed, rules->is_cooperative);
     spar_rules_free(rules);
     spar_exit status = SPAR_EXIT_BAD_INPUT;
-    if (spar_config_compile(&running.tournament, call->registry, config, "versus",
+    if (spar_config_compile(&session.tournament, call->registry, config, "versus",
                             spar_call_values(call, "set"), &call->error)) {
-        spar_running_settle(&running, call);
+        spar_run_session_settle(&session, call);
         fprintf(stderr, "spar: to repeat or continue this test, add --first-seed %" PRId64 "\n",
                 first_seed);
-        status = spar_running_play(&running, call);
+        status = spar_run_session_play(&session, call);
     }
-    spar_tournament_free(&running.tournament);
+    spar_tournament_free(&session.tournament);
     json_decref(config);
-    return status == SPAR_EXIT_DONE ? by_verdict[running.verdict] : status;
+    return status == SPAR_EXIT_DONE ? by_verdict[session.verdict] : status;
 }
 
 static const spar_flag flags[] = {

@@ -1,14 +1,14 @@
 /* One run on several machines. Rank 0 is an ordinary run that also lends blocks of its matches to
- * the other ranks, and takes their records into its window. Each of those has a supervisor and a
- * crew of its own, so faults are handled where they happen. What a silent rank was lent, rank 0
- * takes back and plays itself. */
+ * the other ranks, and takes their records into its reorder buffer. Each of those has a supervisor
+ * and a worker pool of its own, so faults are handled where they happen. What a silent rank was
+ * lent, rank 0 takes back and plays itself. */
 #ifndef SPAR_CLUSTER_H
 #define SPAR_CLUSTER_H
 
 #include "tournaments/cluster/launch.h"
 #include "tournaments/cluster/link.h"
+#include "tournaments/runner/reorder_buffer.h"
 #include "tournaments/runner/runner.h"
-#include "tournaments/runner/window.h"
 
 /* A rank speaks at least this often, and is taken for frozen or lost after ten times as long. */
 #define SPAR_HEARTBEAT_SECONDS 0.5
@@ -54,9 +54,11 @@ typedef struct spar_cluster {
 
     /* Rank 0's. */
     spar_peer *peers;
-    int *borrowers;   /* For each slot of the window, the rank that its match was last lent to. */
+    int *borrowers;   /* For each entry of the reorder buffer, the rank that its match was last lent
+                         to. */
     int turn;         /* The rank that is served first next time. */
-    int64_t lent_end; /* No match before this is lent, even if this rank's crew goes back to it. */
+    int64_t lent_end; /* No match before this is lent, even if this rank's worker pool goes back to
+                         it. */
     int withdrawn;    /* Entrants, as last announced. */
     double last_round;
 } spar_cluster;
@@ -70,7 +72,7 @@ spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tour
                               spar_error *error);
 
 /* Rank 0's part in a supervisor's round. `context` is the cluster. */
-spar_exit spar_cluster_lend(void *context, spar_results *results, spar_window *window,
+spar_exit spar_cluster_lend(void *context, spar_results *results, spar_reorder_buffer *reorder,
                             spar_error *error);
 
 /* Any other rank: plays what it is lent until it is told to stop. With no tournament, it tells rank

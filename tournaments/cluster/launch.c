@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "tournaments/system/cores.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/cores.h"
+#include "tournaments/util/system.h"
 
 static int read_variable(const char *name, int otherwise) {
     const char *text = getenv(name);

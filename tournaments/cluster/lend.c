@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/cluster/cluster.h"
 #include "tournaments/results/manifest.h"
 
@@ -74,19 +74,19 @@ spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tour
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
 }
 
-static void take_records(spar_window *window, const spar_message *message) {
+static void take_records(spar_reorder_buffer *reorder, const spar_message *message) {
     const char *at = spar_message_rest(message);
     for (int64_t i = 0; i < message->count; i++) {
         int64_t id = *(const int64_t *)at;
-        if (spar_window_is_lent(window, id)) {
-            spar_window_put(window, id, (const spar_record *)(at + sizeof id));
+        if (spar_reorder_buffer_is_lent(reorder, id)) {
+            spar_reorder_buffer_put(reorder, id, (const spar_record *)(at + sizeof id));
         }
-        at += sizeof id + spar_window_record_size(window, id);
+        at += sizeof id + spar_reorder_buffer_record_size(reorder, id);
     }
 }
 
-static spar_exit read_messages(spar_cluster *cluster, spar_results *results, spar_window *window,
-                               spar_error *error) {
+static spar_exit read_messages(spar_cluster *cluster, spar_results *results,
+                               spar_reorder_buffer *reorder, spar_error *error) {
     spar_exit status = SPAR_EXIT_DONE;
     int from;
     size_t size;
@@ -95,7 +95,7 @@ static spar_exit read_messages(spar_cluster *cluster, spar_results *results, spa
         bool is_current = message->pass == cluster->pass;
         cluster->peers[from].silence = 0;
         if (message->kind == SPAR_RECORDS && is_current) {
-            take_records(window, message);
+            take_records(reorder, message);
         } else if (message->kind == SPAR_WANT && is_current) {
             cluster->peers[from].wanted = message->count;
         } else if (message->kind == SPAR_STATUS) {
@@ -116,12 +116,13 @@ static spar_exit read_messages(spar_cluster *cluster, spar_results *results, spa
 }
 
 static void announce_withdrawals(spar_cluster *cluster, const spar_results *results,
-                                 const spar_window *window) {
-    size_t count = results->conduct.any_withdrawn ? (size_t)results->tournament->entrant_count : 0;
+                                 const spar_reorder_buffer *reorder) {
+    size_t count =
+        results->fault_policy.any_withdrawn ? (size_t)results->tournament->entrant_count : 0;
     char *flags = count ? spar_new(count, 1) : NULL;
     int withdrawn = 0;
     for (size_t i = 0; i < count; i++) {
-        flags[i] = (char)window->withdrawn[i];
+        flags[i] = (char)reorder->withdrawn[i];
         withdrawn += flags[i];
     }
     for (int rank = 1; withdrawn > cluster->withdrawn && rank < cluster->size; rank++) {
@@ -136,34 +137,35 @@ static int64_t least(int64_t a, int64_t b) {
 }
 
 /* How many matches from `first` on are still to be played, up to `most`. */
-static int64_t count_open(const spar_window *window, int64_t first, int64_t most) {
+static int64_t count_open(const spar_reorder_buffer *reorder, int64_t first, int64_t most) {
     int64_t count = 0;
-    while (count < most && !spar_window_get(window, first + count)) {
+    while (count < most && !spar_reorder_buffer_get(reorder, first + count)) {
         count++;
     }
     return count;
 }
 
 /* Takes a block from the counter that this rank's own threads use. False if there is none now. */
-static bool lend_block(spar_cluster *cluster, spar_window *window, int rank) {
-    int64_t first = window->next;
+static bool lend_block(spar_cluster *cluster, spar_reorder_buffer *reorder, int rank) {
+    int64_t first = reorder->next;
     int64_t count;
     do {
-        if (first < cluster->lent_end || first < window->written || window->is_retiring) {
+        if (first < cluster->lent_end || first < reorder->written || reorder->is_retiring) {
             return false;
         }
         /* Blocks shrink towards the end, so that all ranks finish together. */
-        int64_t left = least(window->limit, window->skip_from) - first;
+        int64_t left = least(reorder->limit, reorder->skip_from) - first;
         int64_t share = (left + 2 * (int64_t)cluster->size - 1) / (2 * (int64_t)cluster->size);
-        count = least(least(cluster->peers[rank].wanted, share), spar_window_end(window) - first);
-        count = count_open(window, first, count);
+        count = least(least(cluster->peers[rank].wanted, share),
+                      spar_reorder_buffer_end(reorder) - first);
+        count = count_open(reorder, first, count);
         if (count == 0) {
             return false;
         }
-    } while (!atomic_compare_exchange_weak(&window->next, &first, first + count));
+    } while (!atomic_compare_exchange_weak(&reorder->next, &first, first + count));
     for (int64_t id = first; id < first + count; id++) {
-        spar_window_lend(window, id);
-        cluster->borrowers[id & (window->slots - 1)] = rank;
+        spar_reorder_buffer_lend(reorder, id);
+        cluster->borrowers[id & (reorder->capacity - 1)] = rank;
     }
     cluster->lent_end = first + count;
     cluster->peers[rank].wanted = 0;
@@ -172,19 +174,19 @@ static bool lend_block(spar_cluster *cluster, spar_window *window, int rank) {
 }
 
 /* If the rank comes back, its late records are dropped, and it is lent more as before. */
-static void reclaim(const spar_cluster *cluster, spar_window *window, int rank) {
+static void reclaim(const spar_cluster *cluster, spar_reorder_buffer *reorder, int rank) {
     fprintf(stderr, "spar: rank %d has been silent for %g s, so its matches go to the others\n",
             rank, SPAR_SILENCE_SECONDS);
-    for (int64_t id = window->written; id < cluster->lent_end; id++) {
-        if (cluster->borrowers[id & (window->slots - 1)] == rank) {
-            spar_window_reclaim(window, id);
+    for (int64_t id = reorder->written; id < cluster->lent_end; id++) {
+        if (cluster->borrowers[id & (reorder->capacity - 1)] == rank) {
+            spar_reorder_buffer_reclaim(reorder, id);
         }
     }
     /* This rank's threads are past them. */
-    window->is_retiring = true;
+    reorder->is_retiring = true;
 }
 
-static void watch_ranks(spar_cluster *cluster, spar_window *window) {
+static void watch_ranks(spar_cluster *cluster, spar_reorder_buffer *reorder) {
     double now = spar_now();
     /* A long gap is this rank's own, in which it could not have heard the others. */
     double elapsed = fmin(now - cluster->last_round, SPAR_HEARTBEAT_SECONDS);
@@ -194,17 +196,17 @@ static void watch_ranks(spar_cluster *cluster, spar_window *window) {
         bool was_heard = peer->silence < SPAR_SILENCE_SECONDS;
         peer->silence += elapsed;
         if (was_heard && peer->silence >= SPAR_SILENCE_SECONDS) {
-            reclaim(cluster, window, rank);
+            reclaim(cluster, reorder, rank);
         }
     }
 }
 
 static void begin_pass(spar_cluster *cluster, const spar_results *results,
-                       const spar_window *window) {
+                       const spar_reorder_buffer *reorder) {
     cluster->pass = results->rewinds + 1;
     cluster->lent_end = cluster->withdrawn = 0;
     free(cluster->borrowers);
-    cluster->borrowers = spar_new((size_t)window->slots, sizeof *cluster->borrowers);
+    cluster->borrowers = spar_new((size_t)reorder->capacity, sizeof *cluster->borrowers);
     size_t count = (size_t)results->purity.game + 1;
     char *isolated = spar_new(count, 1);
     for (size_t i = 0; i < count; i++) {
@@ -217,22 +219,22 @@ static void begin_pass(spar_cluster *cluster, const spar_results *results,
     free(isolated);
 }
 
-spar_exit spar_cluster_lend(void *context, spar_results *results, spar_window *window,
+spar_exit spar_cluster_lend(void *context, spar_results *results, spar_reorder_buffer *reorder,
                             spar_error *error) {
     spar_cluster *cluster = context;
     if (cluster->pass != results->rewinds + 1) {
-        begin_pass(cluster, results, window);
+        begin_pass(cluster, results, reorder);
     }
-    spar_exit status = read_messages(cluster, results, window, error);
+    spar_exit status = read_messages(cluster, results, reorder, error);
     if (status != SPAR_EXIT_DONE) {
         return status;
     }
-    watch_ranks(cluster, window);
-    announce_withdrawals(cluster, results, window);
+    watch_ranks(cluster, reorder);
+    announce_withdrawals(cluster, results, reorder);
     for (int i = 0; i < cluster->size; i++) {
         const spar_peer *peer = &cluster->peers[cluster->turn];
         if (peer->wanted && peer->silence < SPAR_SILENCE_SECONDS &&
-            !lend_block(cluster, window, cluster->turn)) {
+            !lend_block(cluster, reorder, cluster->turn)) {
             break;
         }
         cluster->turn = (cluster->turn + 1) % cluster->size;

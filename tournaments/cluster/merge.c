@@ -3,10 +3,10 @@
 
 #include <stdlib.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/results/seed_reader.h"
 #include "tournaments/runner/runner.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/disk.h"
 
 typedef struct source {
     spar_seed_reader reader;
@@ -39,22 +39,22 @@ static void close_source(source *self) {
 }
 
 /* False, with nothing copied, unless the shard has all the match's rows. */
-static bool copy_course(source *self, const spar_fixture *fixture, spar_timeline *timeline) {
+static bool copy_trajectory(source *self, const spar_fixture *fixture, spar_timeline *timeline) {
     const spar_rules *rules = fixture->variant->rules;
     int64_t id = fixture->id;
-    spar_text course = {0};
+    spar_text trajectory = {0};
     int rows = 0;
     for (; self->has_line && strtoll(self->line, NULL, 10) <= id; read_line(self)) {
         if (strtoll(self->line, NULL, 10) == id && strchr(self->line, '\n')) {
-            spar_timeline_copy_row(&course, rules, self->line);
+            spar_timeline_copy_row(&trajectory, rules, self->line);
             rows++;
         }
     }
     bool is_whole = rows == rules->seats * (SPAR_TENTHS + 1);
     if (is_whole) {
-        spar_text_append(&timeline->buffer, course.data, course.length);
+        spar_text_append(&timeline->buffer, trajectory.data, trajectory.length);
     }
-    spar_text_free(&course);
+    spar_text_free(&trajectory);
     return is_whole;
 }
 
@@ -65,12 +65,12 @@ static void add_seed(spar_merge *merge, source *self, spar_results *results) {
         spar_record *record = self->reader.matches[i].record;
         spar_fixture fixture;
         spar_tournament_fixture(results->tournament, results->matches, &fixture);
-        if (spar_conduct_skips(&results->conduct, &fixture) ||
+        if (spar_fault_policy_skips(&results->fault_policy, &fixture) ||
             spar_purity_is_stale(&self->purity, &fixture, record)) {
             spar_record_skip(record, fixture.variant->rules);
         }
         if (fixture.id < followed && record->ending >= 0) {
-            merge->courses_missing += !copy_course(self, &fixture, &results->timeline);
+            merge->trajectories_missing += !copy_trajectory(self, &fixture, &results->timeline);
         }
         spar_results_add(results, &fixture, record);
     }

@@ -13,8 +13,9 @@ typedef struct spar_merge {
     spar_stored whole; /* What `results` are of. */
 
     /* Afterwards. */
-    int64_t seeds_left_out;  /* Beyond the first that some shard did not get to. */
-    int64_t courses_missing; /* Followed matches that their shard's timeline does not have whole. */
+    int64_t seeds_left_out;       /* Beyond the first that some shard did not get to. */
+    int64_t trajectories_missing; /* Followed matches that their shard's timeline does not have
+                                     whole. */
 } spar_merge;
 
 /* Fails unless the folders, ended by NULL, are each shard of one run once, and finished. A

@@ -1,7 +1,7 @@
 /* Whether some folders are the shards of one run. */
 #include <stdlib.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/cluster/merge.h"
 #include "tournaments/results/manifest.h"
 

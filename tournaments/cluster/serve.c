@@ -1,12 +1,12 @@
-/* The side of every rank but 0. Its window is indexed by the order in which it was lent its
+/* The side of every rank but 0. Its reorder buffer is indexed by the order in which it was lent its
  * matches. */
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/cluster/cluster.h"
-#include "tournaments/runner/crew.h"
 #include "tournaments/runner/signals.h"
+#include "tournaments/runner/worker_pool.h"
 
 /* It asks for this much work ahead: enough to hide the delay of asking, and little enough that the
  * others never wait long for a slow machine. */
@@ -16,9 +16,9 @@ typedef struct server {
     spar_cluster *cluster;
     const spar_run_options *options;
     spar_results
-        results; /* Only for the crew, which finds its controls and logs its faults there. */
-    spar_window *window; /* NULL until rank 0 begins a pass. */
-    spar_crew crew;
+        results; /* Only for the worker pool, which finds its controls and logs its faults there. */
+    spar_reorder_buffer *reorder; /* NULL until rank 0 begins a pass. */
+    spar_worker_pool workers;
     spar_text records;
     bool is_asking;
     bool is_stopped;
@@ -28,11 +28,11 @@ typedef struct server {
 } server;
 
 static void end_pass(server *s, double grace) {
-    if (s->window) {
+    if (s->reorder) {
         /* The threads stop waiting for more, and release their agents. */
-        s->window->is_retiring = true;
-        spar_crew_dismiss(&s->crew, grace);
-        spar_window_free(s->window);
+        s->reorder->is_retiring = true;
+        spar_worker_pool_dismiss(&s->workers, grace);
+        spar_reorder_buffer_free(s->reorder);
     }
 }
 
@@ -42,9 +42,9 @@ static void begin_pass(server *s, const spar_message *message) {
     for (int i = 0; i <= s->results.purity.game; i++) {
         s->results.purity.parties[i].is_isolated = spar_message_rest(message)[i];
     }
-    s->window = spar_window_new_borrower(s->results.tournament);
-    spar_crew_init(&s->crew, &s->results, s->window, s->options->threads, s->options->isolate,
-                   s->options->deadline);
+    s->reorder = spar_reorder_buffer_new_borrower(s->results.tournament);
+    spar_worker_pool_init(&s->workers, &s->results, s->reorder, s->options->threads,
+                          s->options->isolate, s->options->deadline);
     s->is_asking = false;
     s->taken = 0;
 }
@@ -58,12 +58,12 @@ static void read_messages(server *s) {
         if (message->kind == SPAR_BEGIN) {
             begin_pass(s, message);
         }
-        spar_window *window = s->window;
-        for (size_t i = 0; window && message->kind == SPAR_WITHDRAWN && i < size; i++) {
-            window->withdrawn[i] = spar_message_rest(message)[i];
+        spar_reorder_buffer *reorder = s->reorder;
+        for (size_t i = 0; reorder && message->kind == SPAR_WITHDRAWN && i < size; i++) {
+            reorder->withdrawn[i] = spar_message_rest(message)[i];
         }
-        if (window && message->kind == SPAR_BLOCK) {
-            spar_window_borrow(window, message->first, message->count);
+        if (reorder && message->kind == SPAR_BLOCK) {
+            spar_reorder_buffer_borrow(reorder, message->first, message->count);
             s->is_asking = false;
         }
     }
@@ -83,36 +83,36 @@ static void send_status(server *s, double now) {
 }
 
 static void send_records(server *s) {
-    spar_window *window = s->window;
-    int64_t first = window->written;
+    spar_reorder_buffer *reorder = s->reorder;
+    int64_t first = reorder->written;
     int64_t place = first;
     spar_text_clear(&s->records);
     for (const spar_record *record;
-         place < window->limit && (record = spar_window_get(window, place)); place++) {
-        int64_t id = spar_window_match(window, place);
+         place < reorder->limit && (record = spar_reorder_buffer_get(reorder, place)); place++) {
+        int64_t id = spar_reorder_buffer_match(reorder, place);
         spar_text_append(&s->records, &id, sizeof id);
-        spar_text_append(&s->records, record, spar_window_record_size(window, id));
+        spar_text_append(&s->records, record, spar_reorder_buffer_record_size(reorder, id));
         spar_fixture fixture;
-        spar_window_fixture(window, s->results.tournament, place, &fixture);
+        spar_reorder_buffer_fixture(reorder, s->results.tournament, place, &fixture);
         spar_reservoirs_add(&s->results.reservoirs, &fixture, record);
     }
     if (place > first) {
         spar_cluster_send(s->cluster, 0, (spar_message){SPAR_RECORDS, .count = place - first},
                           spar_need(s->records.failed ? NULL : s->records.data), s->records.length);
     }
-    window->written = place;
+    reorder->written = place;
 }
 
 static void ask_for_more(server *s, double elapsed) {
-    const spar_window *window = s->window;
-    int64_t next = window->next;
-    int64_t limit = window->limit;
+    const spar_reorder_buffer *reorder = s->reorder;
+    int64_t next = reorder->next;
+    int64_t limit = reorder->limit;
     int64_t taken = next < limit ? next : limit;
     double weight = fmin(1, elapsed / AHEAD_SECONDS);
     s->rate += weight * (fmax(0, (double)(taken - s->taken)) / fmax(elapsed, 1e-6) - s->rate);
     s->taken = taken;
     int64_t ahead = 1 + (int64_t)(s->rate * AHEAD_SECONDS);
-    int64_t room = window->written + window->slots - limit;
+    int64_t room = reorder->written + reorder->capacity - limit;
     int64_t count = next + ahead - limit < room ? next + ahead - limit : room;
     if (!s->is_asking && count > 0 && 2 * (limit - next) < ahead) {
         spar_cluster_send(s->cluster, 0, (spar_message){SPAR_WANT, .count = count}, NULL, 0);
@@ -124,17 +124,17 @@ static spar_exit play(server *s, const spar_signals *signals, spar_error *error)
     for (double before = spar_now(); !s->is_stopped;) {
         double now = spar_now();
         read_messages(s);
-        if (s->window) {
-            spar_crew_watch(&s->crew, now - before);
+        if (s->reorder) {
+            spar_worker_pool_watch(&s->workers, now - before);
             send_status(s, now);
             send_records(s);
             ask_for_more(s, now - before);
-            if (!s->is_stopped && !spar_crew_fill(&s->crew, error)) {
+            if (!s->is_stopped && !spar_worker_pool_fill(&s->workers, error)) {
                 return SPAR_EXIT_CANNOT_GO_ON;
             }
         }
         before = now;
-        if (spar_signals_await(signals, &s->crew, s->is_stopped)) {
+        if (spar_signals_await(signals, &s->workers, s->is_stopped)) {
             spar_error_set(error, "it was interrupted");
             return SPAR_EXIT_INTERRUPTED;
         }

@@ -2,13 +2,13 @@
 
 #include <stdio.h>
 
-#include "core/encoding.h"
-#include "core/json.h"
+#include "core/util/encoding.h"
+#include "core/util/json.h"
 #include "tournaments/config/field.h"
 #include "tournaments/config/param_files.h"
+#include "tournaments/config/scenarios.h"
 #include "tournaments/config/stop_rule.h"
-#include "tournaments/config/venues.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 typedef struct reading {
     spar_tournament *tournament;
@@ -38,7 +38,7 @@ static bool read_settings(const reading *job) {
     if ((named && !spar_json_string(named, &name, error)) || !spar_label_check(name, error)) {
         return SPAR_FAIL_AT(error, "name");
     }
-    tournament->name = spar_need(spar_pool_copy(&tournament->pool, name));
+    tournament->name = spar_need(spar_arena_copy(&tournament->arena, name));
 
     const json_t *timeout = json_object_get(job->config, "move_timeout");
     tournament->move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT;
@@ -106,7 +106,8 @@ static bool apply_assignments(const reading *job, const char *const *assignments
     return true;
 }
 
-static bool compile_venues(const reading *job, spar_venue_source source, spar_variant *variant) {
+static bool compile_scenarios(const reading *job, spar_scenario_source source,
+                              spar_variant *variant) {
     json_t *pinned = spar_need(json_copy(job->pinned));
     const char *path;
     json_t *value;
@@ -117,44 +118,45 @@ static bool compile_venues(const reading *job, spar_venue_source source, spar_va
         }
     }
     source.pinned = pinned;
-    bool ok = spar_venues_read(variant, &source, &job->tournament->pool, job->error);
+    bool ok = spar_scenarios_read(variant, &source, &job->tournament->arena, job->error);
     json_decref(pinned);
     return ok;
 }
 
 static bool compile_variant(const reading *job, const spar_alternative *from, int first_identity,
                             spar_variant *variant) {
-    spar_pool *pool = &job->tournament->pool;
+    spar_arena *arena = &job->tournament->arena;
     const json_t *agents = json_object_get(from->source, "agents");
     bool schedules =
         json_object_get(from->source, "schedule") || json_object_get(from->source, "lineups");
-    variant->name = spar_need(spar_pool_copy(pool, from->name));
+    variant->name = spar_need(spar_arena_copy(arena, from->name));
     variant->rules =
         spar_params_compile(job->registry, job->tournament->game, &from->params, job->error);
     if (!variant->rules) {
         return SPAR_FAIL_AT(job->error, "params");
     }
-    spar_venue_source source = {job->config, from,
-                                agents ? agents : json_object_get(job->config, "agents"),
-                                agents ? first_identity : 0, .folder = job->folder.text};
+    spar_scenario_source source = {job->config, from,
+                                   agents ? agents : json_object_get(job->config, "agents"),
+                                   agents ? first_identity : 0, .folder = job->folder.text};
     /* To test an agent against itself is the usual check of a test. */
     bool is_test = json_object_get(json_object_get(job->config, "stop"), "sprt");
     return spar_field_read(variant, source.agents, source.folder, source.first_identity, is_test,
-                           pool, job->error) &&
-           spar_field_schedule(variant, schedules ? from->source : job->config, pool, job->error) &&
-           compile_venues(job, source, variant);
+                           arena, job->error) &&
+           spar_field_schedule(variant, schedules ? from->source : job->config, arena,
+                               job->error) &&
+           compile_scenarios(job, source, variant);
 }
 
 static bool compile_variants(const reading *job) {
     spar_tournament *tournament = job->tournament;
     const spar_alternatives *list = &job->alternatives;
-    tournament->variants = spar_take(&tournament->pool, (size_t)list->count, sizeof(spar_variant));
+    tournament->variants = spar_take(&tournament->arena, (size_t)list->count, sizeof(spar_variant));
     bool named = json_object_get(job->config, "variants") || json_object_get(job->config, "sweep");
     int64_t shared = (int64_t)json_array_size(json_object_get(job->config, "agents"));
     int identity = shared <= SPAR_MAX_AGENTS ? (int)shared : 0;
     int64_t pairings = 0;
     int64_t lineups = 0;
-    int venues = 0;
+    int scenarios = 0;
     json_t *taken = spar_need(json_object());
     bool ok = true;
     /* It stops early past a limit, which spar_tournament_finish then reports. */
@@ -172,10 +174,10 @@ static bool compile_variants(const reading *job) {
             spar_error_locate(job->error, "variant '%s'", from->name);
         }
         pairings += (int64_t)variant->schedule.agents * variant->schedule.agents;
-        lineups += spar_schedule_size(&variant->schedule) * variant->venue_count;
-        venues += variant->venue_count;
+        lineups += spar_schedule_size(&variant->schedule) * variant->scenario_count;
+        scenarios += variant->scenario_count;
         ok = ok &&
-             (venues <= SPAR_MAX_VARIANTS ||
+             (scenarios <= SPAR_MAX_VARIANTS ||
               SPAR_FAIL(
                   job->error,
                   "variants times the pool times the seatings of the sides is over the limit of %d",

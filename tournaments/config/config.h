@@ -2,7 +2,7 @@
 #ifndef SPAR_CONFIG_H
 #define SPAR_CONFIG_H
 
-#include "core/params.h"
+#include "core/params/params.h"
 #include "tournaments/schedule/tournament.h"
 
 enum { SPAR_CONFIG_FORMAT = 1, SPAR_DEFAULT_SEEDS = 1000, SPAR_DEFAULT_MOVE_TIMEOUT = 60 };

@@ -1,9 +1,9 @@
 #include "tournaments/config/field.h"
 
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/results/cells.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/util/cells.h"
+#include "tournaments/util/system.h"
 
 bool spar_name_claim(json_t *taken, const char *name, spar_error *error) {
     spar_text cell = {0};
@@ -23,12 +23,12 @@ static void name_twin(spar_agent *agent) {
     spar_text name = {0};
     bool fits = strlen(agent->name) + strlen(" (2)") <= SPAR_MAX_LABEL_BYTES;
     spar_text_add(&name, "%s (2)", fits ? agent->name : "the same");
-    agent->name = spar_need(spar_pool_copy(&agent->pool, spar_text_string(&name)));
+    agent->name = spar_need(spar_arena_copy(&agent->arena, spar_text_string(&name)));
     spar_text_free(&name);
 }
 
 bool spar_field_read(spar_variant *variant, const json_t *agents, const char *folder,
-                     int first_identity, bool allows_twin, spar_pool *pool, spar_error *error) {
+                     int first_identity, bool allows_twin, spar_arena *arena, spar_error *error) {
     size_t count = json_array_size(agents);
     if (count > SPAR_MAX_AGENTS) {
         return SPAR_FAIL(error, "agents: more than the limit of %d", SPAR_MAX_AGENTS);
@@ -37,7 +37,7 @@ bool spar_field_read(spar_variant *variant, const json_t *agents, const char *fo
         spar_json_mismatch(agents, "a list of at least one agent", error);
         return SPAR_FAIL_AT(error, "agents");
     }
-    variant->entrants = spar_take(pool, count, sizeof *variant->entrants);
+    variant->entrants = spar_take(arena, count, sizeof *variant->entrants);
     variant->schedule.agents = (int)count;
     json_t *taken = spar_need(json_object());
     bool ok = true;
@@ -113,7 +113,7 @@ static void drop_unused(spar_variant *variant, int *lineups, size_t count) {
     }
 }
 
-static bool read_lineups(spar_variant *variant, const json_t *lists, spar_pool *pool,
+static bool read_lineups(spar_variant *variant, const json_t *lists, spar_arena *arena,
                          spar_error *error) {
     size_t groups = json_array_size(lists);
     size_t seats = (size_t)variant->schedule.seats;
@@ -121,7 +121,7 @@ static bool read_lineups(spar_variant *variant, const json_t *lists, spar_pool *
         spar_json_mismatch(lists, "a list of line-ups, each a list of agents' names", error);
         return SPAR_FAIL_AT(error, "lineups");
     }
-    int *lineups = spar_take(pool, groups * seats, sizeof *lineups);
+    int *lineups = spar_take(arena, groups * seats, sizeof *lineups);
     json_t *places = spar_need(json_object());
     for (int i = 0; i < variant->schedule.agents; i++) {
         json_object_set_new(places, variant->entrants[i].name, json_integer(i));
@@ -137,7 +137,7 @@ static bool read_lineups(spar_variant *variant, const json_t *lists, spar_pool *
     return true;
 }
 
-bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_pool *pool,
+bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_arena *arena,
                          spar_error *error) {
     const json_t *named = json_object_get(source, "schedule");
     const json_t *lineups = json_object_get(source, "lineups");
@@ -160,8 +160,8 @@ bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_pool 
     }
     variant->schedule.kind = (spar_schedule_kind)kind;
     variant->schedule.seats = variant->rules->seats;
-    return (kind != SPAR_LINEUPS || read_lineups(variant, lineups, pool, error)) &&
-           (spar_schedule_prepare(&variant->schedule, pool, error) ||
+    return (kind != SPAR_LINEUPS || read_lineups(variant, lineups, arena, error)) &&
+           (spar_schedule_prepare(&variant->schedule, arena, error) ||
             SPAR_FAIL_AT(error, "schedule"));
 }
 

@@ -7,10 +7,10 @@
 /* Compiles the list for the variant's rules. Identities count up from `first_identity`. With
  * `allows_twin`, a second agent of the first one's name is told apart by a number. */
 bool spar_field_read(spar_variant *variant, const json_t *agents, const char *folder,
-                     int first_identity, bool allows_twin, spar_pool *pool, spar_error *error);
+                     int first_identity, bool allows_twin, spar_arena *arena, spar_error *error);
 
 /* Reads `schedule` and `lineups` from an object. An agent that no line-up names is dropped. */
-bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_pool *pool,
+bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_arena *arena,
                          spar_error *error);
 
 /* Adds the same two keys to an object. */

@@ -3,11 +3,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/file.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/file.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/config/param_sheet.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 static bool read_json(spar_params *params, const spar_text *bytes, spar_error *error) {
     json_t *object = spar_json_parse(bytes->data, bytes->length, error);

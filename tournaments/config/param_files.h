@@ -2,8 +2,8 @@
 #ifndef SPAR_PARAM_FILES_H
 #define SPAR_PARAM_FILES_H
 
-#include "core/params.h"
-#include "core/rules.h"
+#include "core/engine/rules.h"
+#include "core/params/params.h"
 
 /* `source` is an object, the path of a JSON or CSV file, or a list of those. */
 bool spar_params_read(spar_params *params, json_t *source, const char *folder, spar_error *error);

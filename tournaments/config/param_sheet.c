@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/config/spelling.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 enum { MOST_KEYS_COMPARED = 100000 };
 

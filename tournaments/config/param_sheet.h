@@ -2,8 +2,8 @@
 #ifndef SPAR_PARAM_SHEET_H
 #define SPAR_PARAM_SHEET_H
 
-#include "core/params.h"
-#include "tournaments/config/sheet.h"
+#include "core/params/params.h"
+#include "tournaments/util/sheet.h"
 
 /* CSV with the columns `parameter` and `value`, or a keyed table with a row for each key. In
  * `params->rows`, the key of each row that it adds gets the line as its value. */

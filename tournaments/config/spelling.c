@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 static char fold(char c) {
     return c == ' ' ? '_' : (char)tolower((unsigned char)c);

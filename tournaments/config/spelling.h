@@ -2,7 +2,7 @@
 #ifndef SPAR_SPELLING_H
 #define SPAR_SPELLING_H
 
-#include "core/params.h"
+#include "core/params/params.h"
 
 typedef struct spar_speller {
     const spar_params *params;

@@ -1,8 +1,9 @@
 #include "tournaments/config/stop_rule.h"
 
-#include "core/json.h"
-#include "tournaments/claims/claim.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "tournaments/analysis/claim.h"
+#include "tournaments/config/claims.h"
+#include "tournaments/util/system.h"
 
 static bool read_number(const json_t *object, const char *key, double min, double max, double *out,
                         spar_error *error) {

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/config/param_files.h"
 #include "tournaments/config/param_sheet.h"
 #include "tournaments/config/spelling.h"
 #include "tournaments/schedule/tournament.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 static bool check_count(size_t count, spar_error *error) {
     return count <= SPAR_MAX_VARIANTS ||

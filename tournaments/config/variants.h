@@ -2,7 +2,7 @@
 #ifndef SPAR_VARIANTS_H
 #define SPAR_VARIANTS_H
 
-#include "core/params.h"
+#include "core/params/params.h"
 #include "tournaments/schedule/tournament.h"
 
 enum { SPAR_MAX_VARIANT_VALUES = 2000000 };

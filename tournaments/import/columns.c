@@ -1,8 +1,8 @@
 /* Decides what each column of the file means. */
 #include <ctype.h>
 
-#include "core/text.h"
-#include "tournaments/import/intake.h"
+#include "core/util/text.h"
+#include "tournaments/import/import_state.h"
 
 /* The usual names are those of the header without its spaces and marks, the likeliest first. */
 static const struct {
@@ -70,8 +70,8 @@ static int find_role(const spar_import_options *options, const spar_sheet *sheet
     return found;
 }
 
-spar_header_fit spar_intake_judge_header(void *intake, const spar_sheet *sheet) {
-    const spar_import_options *options = ((const spar_intake *)intake)->options;
+spar_header_fit spar_import_judge_header(void *state, const spar_sheet *sheet) {
+    const spar_import_options *options = ((const spar_import_state *)state)->options;
     if (find_role(options, sheet, SPAR_ROLE_MATCH_ID) >= 0 &&
         find_role(options, sheet, SPAR_ROLE_AGENT) >= 0) {
         return SPAR_SURE_HEADER;
@@ -79,8 +79,8 @@ spar_header_fit spar_intake_judge_header(void *intake, const spar_sheet *sheet) 
     return sheet->columns >= 3 ? SPAR_POSSIBLE_HEADER : SPAR_NO_HEADER;
 }
 
-const char *spar_intake_plain_name(spar_intake *intake, const char *text) {
-    char *name = spar_take(&intake->pool, strlen(text) + 1, 1);
+const char *spar_import_plain_name(spar_import_state *state, const char *text) {
+    char *name = spar_take(&state->arena, strlen(text) + 1, 1);
     char *end = name;
     for (bool has_gap = false; *text; text++) {
         if (spar_is_name_char(*text)) {
@@ -103,61 +103,62 @@ static bool refuse_with_columns(const spar_sheet *sheet, spar_error *error) {
     return false;
 }
 
-static bool take_named(spar_intake *intake, const spar_sheet *sheet, int role, const char *name,
-                       int *place, spar_error *error) {
+static bool take_named(spar_import_state *state, const spar_sheet *sheet, int role,
+                       const char *name, int *place, spar_error *error) {
     *place = find_column(sheet, name);
     if (*place < 0) {
         spar_error_set(error, "--%s: there is no column '%s'", roles[role].flag, name);
         return refuse_with_columns(sheet, error);
     }
-    intake->columns[*place].use = SPAR_AS_ROLE;
+    state->columns[*place].use = SPAR_AS_ROLE;
     return true;
 }
 
 /* A column that a flag has taken no longer means what its own name says. */
-static bool bind_roles(spar_intake *intake, const spar_sheet *sheet, spar_error *error) {
-    const char *const *given = intake->options->columns;
+static bool bind_roles(spar_import_state *state, const spar_sheet *sheet, spar_error *error) {
+    const char *const *given = state->options->columns;
     for (int role = 0; role < SPAR_ROLE_COUNT; role++) {
-        intake->places[role] = SPAR_NO_COLUMN;
+        state->places[role] = SPAR_NO_COLUMN;
         if (given[role] && strcmp(given[role], "-") != 0 &&
-            !take_named(intake, sheet, role, given[role], &intake->places[role], error)) {
+            !take_named(state, sheet, role, given[role], &state->places[role], error)) {
             return false;
         }
     }
-    bool has_points = spar_intake_has(intake, SPAR_ROLE_POINTS);
-    if (has_points && spar_intake_has(intake, SPAR_ROLE_RANK)) {
+    bool has_points = spar_import_has(state, SPAR_ROLE_POINTS);
+    if (has_points && spar_import_has(state, SPAR_ROLE_RANK)) {
         return SPAR_FAIL(error, "give --points or --rank, not both");
     }
     for (int role = 0; role < SPAR_ROLE_COUNT; role++) {
-        int place = given[role] ? SPAR_NO_COLUMN : find_role(intake->options, sheet, role);
-        if (place >= 0 && intake->columns[place].use != SPAR_AS_ROLE &&
+        int place = given[role] ? SPAR_NO_COLUMN : find_role(state->options, sheet, role);
+        if (place >= 0 && state->columns[place].use != SPAR_AS_ROLE &&
             !(has_points && role == SPAR_ROLE_RANK)) {
-            intake->places[role] = place;
-            intake->columns[place].use = SPAR_AS_ROLE;
+            state->places[role] = place;
+            state->columns[place].use = SPAR_AS_ROLE;
         }
     }
-    intake->id_places[intake->id_count++] = intake->places[SPAR_ROLE_MATCH_ID];
-    for (const char *const *name = intake->options->more_ids; name && *name; name++) {
-        if (intake->id_count == SPAR_MOST_ID_COLUMNS) {
+    state->id_places[state->id_count++] = state->places[SPAR_ROLE_MATCH_ID];
+    for (const char *const *name = state->options->more_ids; name && *name; name++) {
+        if (state->id_count == SPAR_MOST_ID_COLUMNS) {
             return SPAR_FAIL(error, "--match-id: more than %d columns", SPAR_MOST_ID_COLUMNS);
         }
-        if (!take_named(intake, sheet, SPAR_ROLE_MATCH_ID, *name,
-                        &intake->id_places[intake->id_count++], error)) {
+        if (!take_named(state, sheet, SPAR_ROLE_MATCH_ID, *name,
+                        &state->id_places[state->id_count++], error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool check_needed(const spar_intake *intake, const spar_sheet *sheet, spar_error *error) {
+static bool check_needed(const spar_import_state *state, const spar_sheet *sheet,
+                         spar_error *error) {
     bool has_result = false;
     for (int role = SPAR_ROLE_SCORE; role <= SPAR_ROLE_RANK; role++) {
-        has_result |= spar_intake_has(intake, (spar_role)role);
+        has_result |= spar_import_has(state, (spar_role)role);
     }
-    if (!spar_intake_has(intake, SPAR_ROLE_MATCH_ID)) {
+    if (!spar_import_has(state, SPAR_ROLE_MATCH_ID)) {
         spar_error_set(error, "there is no column match_id. Name the one that a match's rows share "
                               "with --match-id");
-    } else if (!spar_intake_has(intake, SPAR_ROLE_AGENT)) {
+    } else if (!spar_import_has(state, SPAR_ROLE_AGENT)) {
         spar_error_set(error, "there is no column agent. Each seat needs a row of its own, and "
                               "--agent names the column that says who played it");
     } else if (!has_result) {
@@ -169,7 +170,7 @@ static bool check_needed(const spar_intake *intake, const spar_sheet *sheet, spa
     return refuse_with_columns(sheet, error);
 }
 
-static void keep_column(spar_intake *intake, spar_intake_column *column) {
+static void keep_column(spar_import_state *state, spar_import_column *column) {
     static const struct {
         const char *prefix;
         spar_column_use use;
@@ -182,33 +183,33 @@ static void keep_column(spar_intake *intake, spar_intake_column *column) {
         kind++;
     }
     column->use = kinds[kind].use;
-    column->kept_as = spar_intake_plain_name(intake, column->name + strlen(kinds[kind].prefix));
+    column->kept_as = spar_import_plain_name(state, column->name + strlen(kinds[kind].prefix));
     if (!*column->kept_as) {
         column->use = SPAR_UNUSED;
-        SPAR_NOTE(intake, "The column '%s' is left out, since its name has no letter or digit.",
+        SPAR_NOTE(state, "The column '%s' is left out, since its name has no letter or digit.",
                   column->name);
     }
 }
 
-bool spar_intake_bind(spar_intake *intake, const spar_sheet *sheet, spar_error *error) {
-    intake->separator = sheet->separator;
-    intake->column_count = sheet->columns;
-    intake->columns = spar_take(&intake->pool, (size_t)sheet->columns, sizeof *intake->columns);
-    if (!bind_roles(intake, sheet, error) || !check_needed(intake, sheet, error)) {
+bool spar_import_bind(spar_import_state *state, const spar_sheet *sheet, spar_error *error) {
+    state->separator = sheet->separator;
+    state->column_count = sheet->columns;
+    state->columns = spar_take(&state->arena, (size_t)sheet->columns, sizeof *state->columns);
+    if (!bind_roles(state, sheet, error) || !check_needed(state, sheet, error)) {
         return false;
     }
     for (int i = 0; i < sheet->columns; i++) {
-        spar_intake_column *column = &intake->columns[i];
-        column->name = spar_need(spar_pool_copy(&intake->pool, sheet->names[i]));
+        spar_import_column *column = &state->columns[i];
+        column->name = spar_need(spar_arena_copy(&state->arena, sheet->names[i]));
         /* These are pandas's row numbers, and what spar works out from the other rows. */
         bool is_known = spar_choice_find("|unnamed:_0|opponent|opponent_side", column->name) >= 0;
-        if (i == intake->places[SPAR_ROLE_POINTS] || (column->use != SPAR_AS_ROLE && !is_known)) {
-            keep_column(intake, column);
+        if (i == state->places[SPAR_ROLE_POINTS] || (column->use != SPAR_AS_ROLE && !is_known)) {
+            keep_column(state, column);
         }
         if (strcmp(column->name, "used_random") == 0 && column->use == SPAR_AS_METRIC) {
             column->use = SPAR_UNUSED;
-            SPAR_NOTE(intake, "The column 'used_random' is left out, since no imported figure "
-                              "counts as exact.");
+            SPAR_NOTE(state, "The column 'used_random' is left out, since no imported figure "
+                             "counts as exact.");
         }
     }
     return true;

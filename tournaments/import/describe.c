@@ -1,27 +1,28 @@
 /* The run.json of an import. It has the shape of a run's, so the same code reads both. */
-#include "core/hash.h"
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/hash.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/config/field.h"
-#include "tournaments/import/intake.h"
+#include "tournaments/import/import_state.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/results/real.h"
+#include "tournaments/util/real.h"
 
 #define UNNAMED "(none)"
 
-static int label_at(const spar_lexicon *names, int place) {
+static int label_at(const spar_string_interner *names, int place) {
     int label = 0;
-    memcpy(&label, spar_lexicon_word(names, place), sizeof label);
+    memcpy(&label, spar_string_interner_word(names, place), sizeof label);
     return label;
 }
 
 /* NULL if two of them would look the same in a cell. */
-static json_t *list_names(const spar_intake *intake, const spar_lexicon *names, spar_error *error) {
+static json_t *list_names(const spar_import_state *state, const spar_string_interner *names,
+                          spar_error *error) {
     json_t *list = spar_need(json_array());
     json_t *taken = spar_need(json_object());
     for (int i = 0; list && i < names->count; i++) {
         const char *name =
-            label_at(names, i) ? spar_intake_label(intake, label_at(names, i)) : UNNAMED;
+            label_at(names, i) ? spar_import_label(state, label_at(names, i)) : UNNAMED;
         json_array_append_new(list, json_string(name));
         if (!spar_name_claim(taken, name, error)) {
             json_decref(list);
@@ -32,19 +33,19 @@ static json_t *list_names(const spar_intake *intake, const spar_lexicon *names, 
     return list;
 }
 
-static bool set_names(const spar_intake *intake, json_t *variant, const char *key,
-                      const spar_lexicon *names, spar_error *error) {
+static bool set_names(const spar_import_state *state, json_t *variant, const char *key,
+                      const spar_string_interner *names, spar_error *error) {
     return (names->count == 1 && !label_at(names, 0)) ||
-           json_object_set_new(variant, key, list_names(intake, names, error)) == 0;
+           json_object_set_new(variant, key, list_names(state, names, error)) == 0;
 }
 
 /* An ending needs a name that a claim can use, and that is neither spar's own nor another's. */
-static json_t *list_endings(spar_intake *intake, const spar_lexicon *endings) {
+static json_t *list_endings(spar_import_state *state, const spar_string_interner *endings) {
     json_t *list = spar_need(json_array());
     json_t *taken = json_pack("{snsnsnsn}", "forfeit", "game_fault", "skipped", "stopped");
     for (int i = 0; i < endings->count; i++) {
         const char *plain =
-            spar_intake_plain_name(intake, spar_intake_label(intake, label_at(endings, i)));
+            spar_import_plain_name(state, spar_import_label(state, label_at(endings, i)));
         spar_text name = {0};
         spar_text_add(&name, "%s", *plain ? plain : "unknown");
         while (json_object_get(taken, spar_need(name.data))) {
@@ -58,25 +59,25 @@ static json_t *list_endings(spar_intake *intake, const spar_lexicon *endings) {
     return list;
 }
 
-static json_t *list_columns(const spar_intake *intake, spar_column_use use) {
+static json_t *list_columns(const spar_import_state *state, spar_column_use use) {
     json_t *names = spar_need(json_array());
-    for (int i = 0; i < intake->column_count; i++) {
-        if (intake->columns[i].use == use) {
-            json_array_append_new(names, json_string(intake->columns[i].kept_as));
+    for (int i = 0; i < state->column_count; i++) {
+        if (state->columns[i].use == use) {
+            json_array_append_new(names, json_string(state->columns[i].kept_as));
         }
     }
     return names;
 }
 
-static const char *param_cell(const spar_intake *intake, const spar_intake_column *column,
+static const char *param_cell(const spar_import_state *state, const spar_import_column *column,
                               int variant) {
     bool is_given = (size_t)variant < column->values.length / sizeof(int);
-    return spar_intake_label(intake, is_given ? ((const int *)column->values.data)[variant] : 0);
+    return spar_import_label(state, is_given ? ((const int *)column->values.data)[variant] : 0);
 }
 
-static bool is_numeric(const spar_intake *intake, const spar_intake_column *column) {
+static bool is_numeric(const spar_import_state *state, const spar_import_column *column) {
     for (size_t i = 0; i < column->values.length / sizeof(int); i++) {
-        const char *cell = param_cell(intake, column, (int)i);
+        const char *cell = param_cell(state, column, (int)i);
         double value = 0;
         const char *end = *cell ? spar_number_read(cell, &value) : cell;
         if (!end || *end) {
@@ -86,14 +87,14 @@ static bool is_numeric(const spar_intake *intake, const spar_intake_column *colu
     return true;
 }
 
-static json_t *describe_params(const spar_intake *intake, int variant) {
+static json_t *describe_params(const spar_import_state *state, int variant) {
     json_t *params = spar_need(json_object());
-    for (int i = 0; i < intake->column_count; i++) {
-        const spar_intake_column *column = &intake->columns[i];
-        const char *cell = column->use == SPAR_AS_PARAM ? param_cell(intake, column, variant) : "";
+    for (int i = 0; i < state->column_count; i++) {
+        const spar_import_column *column = &state->columns[i];
+        const char *cell = column->use == SPAR_AS_PARAM ? param_cell(state, column, variant) : "";
         double value = 0;
         if (*cell) {
-            bool is_number = spar_number_read(cell, &value) && is_numeric(intake, column);
+            bool is_number = spar_number_read(cell, &value) && is_numeric(state, column);
             json_object_set_new(params, column->kept_as,
                                 is_number ? spar_json_from_number(value) : json_string(cell));
         }
@@ -101,14 +102,14 @@ static json_t *describe_params(const spar_intake *intake, int variant) {
     return params;
 }
 
-static json_t *name_group(const spar_intake *intake, const spar_intake_group *group) {
+static json_t *name_group(const spar_import_state *state, const spar_import_group *group) {
     bool is_split = false;
     bool has_names = false;
-    for (int i = 0; i < intake->group_count; i++) {
-        is_split |= intake->groups[i].source == group->source && &intake->groups[i] != group;
-        has_names |= intake->groups[i].source != 0;
+    for (int i = 0; i < state->group_count; i++) {
+        is_split |= state->groups[i].source == group->source && &state->groups[i] != group;
+        has_names |= state->groups[i].source != 0;
     }
-    const char *name = group->source ? spar_intake_label(intake, group->source) : UNNAMED;
+    const char *name = group->source ? spar_import_label(state, group->source) : UNNAMED;
     if (!is_split) {
         return json_string(has_names ? name : "base");
     }
@@ -129,23 +130,23 @@ static json_t *place_agents(const json_t *names, json_t *places, json_t *agents)
     return own;
 }
 
-static bool describe_variants(spar_intake *intake, json_t *variants, json_t *agents,
+static bool describe_variants(spar_import_state *state, json_t *variants, json_t *agents,
                               spar_error *error) {
     json_t *places = spar_need(json_object());
     json_t *taken = spar_need(json_object());
     bool ok = true;
-    for (int i = 0; ok && i < intake->group_count; i++) {
-        const spar_intake_group *group = &intake->groups[i];
-        json_t *names = list_names(intake, &group->agents, error);
+    for (int i = 0; ok && i < state->group_count; i++) {
+        const spar_import_group *group = &state->groups[i];
+        json_t *names = list_names(state, &group->agents, error);
         json_t *variant = spar_need(json_pack(
-            "{so,so,so,s{si,sb,so,so,so}}", "name", name_group(intake, group), "params",
-            describe_params(intake, group->source), "agents", place_agents(names, places, agents),
-            "outline", "seats", group->seats, "cooperative", intake->options->is_cooperative,
-            "metrics", list_columns(intake, SPAR_AS_METRIC), "tags",
-            list_columns(intake, SPAR_AS_TAG), "endings", list_endings(intake, &group->endings)));
+            "{so,so,so,s{si,sb,so,so,so}}", "name", name_group(state, group), "params",
+            describe_params(state, group->source), "agents", place_agents(names, places, agents),
+            "outline", "seats", group->seats, "cooperative", state->options->is_cooperative,
+            "metrics", list_columns(state, SPAR_AS_METRIC), "tags",
+            list_columns(state, SPAR_AS_TAG), "endings", list_endings(state, &group->endings)));
         ok = names && spar_name_claim(taken, spar_json_get_string(variant, "name"), error) &&
-             set_names(intake, variant, "pool", &group->pool, error) &&
-             set_names(intake, variant, "sides", &group->sides, error);
+             set_names(state, variant, "pool", &group->arena, error) &&
+             set_names(state, variant, "sides", &group->sides, error);
         json_array_append_new(variants, variant);
         json_decref(names);
     }
@@ -160,22 +161,22 @@ static json_t *text_or(const char *text, const char *otherwise) {
     return value ? value : json_string(otherwise);
 }
 
-static json_t *describe_source(const spar_intake *intake, int64_t most_on_a_seed) {
+static json_t *describe_source(const spar_import_state *state, int64_t most_on_a_seed) {
     json_t *columns = spar_need(json_object());
     for (int role = 0; role < SPAR_ROLE_COUNT; role++) {
-        if (spar_intake_has(intake, (spar_role)role)) {
+        if (spar_import_has(state, (spar_role)role)) {
             json_object_set_new(columns, role ? spar_role_flag((spar_role)role) : "match_id",
-                                json_string(intake->columns[intake->places[role]].name));
+                                json_string(state->columns[state->places[role]].name));
         }
     }
-    return json_pack("{so,ss,sI,so,sb,sb,sI,sO}", "file", text_or(intake->options->file, "a file"),
-                     "hash", spar_hash_format(intake->hash).text, "rows",
-                     (json_int_t)(intake->rows.length / sizeof(spar_intake_row)), "columns",
-                     columns, "has_seeds", intake->seeds.count > 1, "has_seats", intake->has_seats,
-                     "most_on_a_seed", (json_int_t)most_on_a_seed, "notes", intake->notes);
+    return json_pack("{so,ss,sI,so,sb,sb,sI,sO}", "file", text_or(state->options->file, "a file"),
+                     "hash", spar_hash_format(state->hash).text, "rows",
+                     (json_int_t)(state->rows.length / sizeof(spar_import_row)), "columns", columns,
+                     "has_seeds", state->seeds.count > 1, "has_seats", state->has_seats,
+                     "most_on_a_seed", (json_int_t)most_on_a_seed, "notes", state->notes);
 }
 
-static bool has_fraction(const spar_intake_column *column) {
+static bool has_fraction(const spar_import_column *column) {
     const double *values = (const double *)column->values.data;
     for (size_t row = 0; row < column->values.length / sizeof *values; row++) {
         if (!isnan(values[row]) && !spar_real_looks_whole(values[row])) {
@@ -185,10 +186,10 @@ static bool has_fraction(const spar_intake_column *column) {
     return false;
 }
 
-static json_t *list_fractional(const spar_intake *intake) {
+static json_t *list_fractional(const spar_import_state *state) {
     json_t *names = spar_need(json_array());
-    for (int i = 0; i < intake->column_count; i++) {
-        const spar_intake_column *column = &intake->columns[i];
+    for (int i = 0; i < state->column_count; i++) {
+        const spar_import_column *column = &state->columns[i];
         if ((column->use == SPAR_AS_METRIC || column->use == SPAR_AS_TAG) && has_fraction(column)) {
             const char *family = column->use == SPAR_AS_METRIC ? "metric" : "uses";
             json_array_append_new(names, json_sprintf("%s_%s", family, column->kept_as));
@@ -197,16 +198,15 @@ static json_t *list_fractional(const spar_intake *intake) {
     return names;
 }
 
-json_t *spar_intake_describe(spar_intake *intake, int64_t most_on_a_seed, spar_error *error) {
-    const char *game = intake->options->game;
-    spar_path stem = spar_path_stem(intake->options->file);
-    json_t *manifest = spar_need(
-        json_pack("{si,ss,so,so,so,s[],s[],sb}", "format", SPAR_RESULTS_FORMAT, "spar",
-                  SPAR_VERSION, "name", text_or(stem.text, "import"), "game",
-                  text_or(game ? game : "", "an imported game"), "imported",
-                  describe_source(intake, most_on_a_seed), "agents", "variants", "repeatable", 0));
-    json_object_set_new(manifest, "fractional", list_fractional(intake));
-    if (describe_variants(intake, json_object_get(manifest, "variants"),
+json_t *spar_import_describe(spar_import_state *state, int64_t most_on_a_seed, spar_error *error) {
+    const char *game = state->options->game;
+    spar_path stem = spar_path_stem(state->options->file);
+    json_t *manifest = spar_need(json_pack(
+        "{si,ss,so,so,so,s[],s[],sb}", "format", SPAR_RESULTS_FORMAT, "spar", SPAR_VERSION, "name",
+        text_or(stem.text, "import"), "game", text_or(game ? game : "", "an imported game"),
+        "imported", describe_source(state, most_on_a_seed), "agents", "variants", "repeatable", 0));
+    json_object_set_new(manifest, "fractional", list_fractional(state));
+    if (describe_variants(state, json_object_get(manifest, "variants"),
                           json_object_get(manifest, "agents"), error)) {
         return manifest;
     }

@@ -1,7 +1,7 @@
 /* Sorts the matches into variants, each with one number of seats and its own lists of names. */
 #include <stdlib.h>
 
-#include "tournaments/import/intake.h"
+#include "tournaments/import/import_state.h"
 
 enum { MOST_ENDINGS = 200 };
 
@@ -13,30 +13,30 @@ typedef struct sizes {
 } sizes;
 
 typedef struct sorting {
-    spar_intake *intake;
+    spar_import_state *state;
     sizes **variants; /* For each label. */
     spar_error first_skip;
     int64_t skipped;
     int64_t uneven; /* Duels whose scores do not add up to 1. */
 } sorting;
 
-int spar_intake_place(const spar_lexicon *names, int label) {
-    return spar_lexicon_find(names, (const char *)&label, sizeof label);
+int spar_import_place(const spar_string_interner *names, int label) {
+    return spar_string_interner_find(names, (const char *)&label, sizeof label);
 }
 
-static bool add_name(spar_lexicon *names, int label, int most, const char *what,
+static bool add_name(spar_string_interner *names, int label, int most, const char *what,
                      spar_error *error) {
-    return spar_lexicon_add(names, (const char *)&label, sizeof label) < most ||
+    return spar_string_interner_add(names, (const char *)&label, sizeof label) < most ||
            SPAR_FAIL(error, "with it a variant has more than the limit of %d %s", most, what);
 }
 
 static void count_sizes(sorting *job) {
-    spar_intake *intake = job->intake;
-    job->variants = spar_take(&intake->pool, (size_t)intake->labels.count, sizeof(sizes *));
-    for (int i = 0; i < intake->ids.count; i++) {
-        const spar_intake_match *match = spar_intake_match_at(intake, i);
+    spar_import_state *state = job->state;
+    job->variants = spar_take(&state->arena, (size_t)state->labels.count, sizeof(sizes *));
+    for (int i = 0; i < state->ids.count; i++) {
+        const spar_import_match *match = spar_import_match_at(state, i);
         sizes **own = &job->variants[match->facts[SPAR_OF_VARIANT]];
-        *own = *own ? *own : spar_take(&intake->pool, 1, sizeof **own);
+        *own = *own ? *own : spar_take(&state->arena, 1, sizeof **own);
         int64_t *counts = (*own)->counts;
         int *usual = &(*own)->usual;
         if (match->rows <= SPAR_MAX_SEATS &&
@@ -47,11 +47,11 @@ static void count_sizes(sorting *job) {
 }
 
 /* Fails, unless the options allow for what the match lacks. Then `is_kept` says how. */
-static bool check_whole(sorting *job, const spar_intake_match *match, bool *is_kept,
+static bool check_whole(sorting *job, const spar_import_match *match, bool *is_kept,
                         spar_error *error) {
-    const spar_import_options *options = job->intake->options;
+    const spar_import_options *options = job->state->options;
     int usual = job->variants[match->facts[SPAR_OF_VARIANT]]->usual;
-    const char *lack = spar_intake_lack(job->intake, match);
+    const char *lack = spar_import_lack(job->state, match);
     bool is_odd = match->rows != usual && (!options->splits_seats || match->rows == 1);
     *is_kept = !lack && !is_odd && match->rows <= SPAR_MAX_SEATS;
     if (*is_kept) {
@@ -76,95 +76,96 @@ static bool check_whole(sorting *job, const spar_intake_match *match, bool *is_k
                                          : "");
 }
 
-static bool join_group(sorting *job, spar_intake_match *match, spar_error *error) {
-    spar_intake *intake = job->intake;
+static bool join_group(sorting *job, spar_import_match *match, spar_error *error) {
+    spar_import_state *state = job->state;
     int source = match->facts[SPAR_OF_VARIANT];
     int *number = &job->variants[source]->groups[match->rows];
     if (!*number) {
-        if (intake->group_count == SPAR_MAX_VARIANTS) {
+        if (state->group_count == SPAR_MAX_VARIANTS) {
             return SPAR_FAIL(error, "with it there are more than the limit of %d variants",
                              SPAR_MAX_VARIANTS);
         }
-        intake->groups[intake->group_count] = (spar_intake_group){source, match->rows};
-        *number = ++intake->group_count;
+        state->groups[state->group_count] = (spar_import_group){source, match->rows};
+        *number = ++state->group_count;
     }
     match->group = *number - 1;
     return true;
 }
 
-static bool add_match(sorting *job, spar_intake_match *match, spar_error *error) {
-    spar_intake *intake = job->intake;
+static bool add_match(sorting *job, spar_import_match *match, spar_error *error) {
+    spar_import_state *state = job->state;
     spar_seating seating;
-    if (!spar_intake_judge(intake, match, &seating, error) || !join_group(job, match, error)) {
+    if (!spar_import_judge(state, match, &seating, error) || !join_group(job, match, error)) {
         return false;
     }
-    spar_intake_group *group = &intake->groups[match->group];
+    spar_import_group *group = &state->groups[match->group];
     for (int seat = 0; seat < seating.seats; seat++) {
-        const spar_intake_row *row = spar_intake_row_at(intake, seating.rows[seat]);
+        const spar_import_row *row = spar_import_row_at(state, seating.rows[seat]);
         if (!add_name(&group->agents, row->agent, SPAR_MAX_AGENTS, "agents", error) ||
             !add_name(&group->sides, row->side, SPAR_MAX_AGENTS, "sides", error)) {
             return false;
         }
-        int8_t *first = &group->first_seats[spar_intake_place(&group->agents, row->agent)];
+        int8_t *first = &group->first_seats[spar_import_place(&group->agents, row->agent)];
         *first = (int8_t)(*first ? *first : seat + 1);
         group->has_rotation |= *first != seat + 1;
     }
-    job->uneven += seating.seats == 2 && !seating.ending && !intake->options->is_cooperative &&
+    job->uneven += seating.seats == 2 && !seating.ending && !state->options->is_cooperative &&
                    abs(seating.results[0].score + seating.results[1].score - SPAR_ONE) > 1;
-    intake->kept++;
-    return add_name(&group->pool, match->facts[SPAR_OF_POOL], SPAR_MAX_VARIANTS, "maps", error) &&
+    state->kept++;
+    return add_name(&group->arena, match->facts[SPAR_OF_POOL], SPAR_MAX_VARIANTS, "maps", error) &&
            (seating.ending ||
             add_name(&group->endings, match->facts[SPAR_OF_END], MOST_ENDINGS,
                      "endings. If the column means something else, add --end -", error));
 }
 
 static bool sort_match(sorting *job, int number, spar_error *error) {
-    spar_intake_match *match = spar_intake_match_at(job->intake, number);
+    spar_import_match *match = spar_import_match_at(job->state, number);
     bool is_kept = false;
     match->group = -1;
     bool ok =
         check_whole(job, match, &is_kept, error) && (!is_kept || add_match(job, match, error));
     if (!ok || (!is_kept && !job->skipped)) {
-        spar_error_locate(error, "the match '%s'", spar_lexicon_word(&job->intake->ids, number));
+        spar_error_locate(error, "the match '%s'",
+                          spar_string_interner_word(&job->state->ids, number));
         job->first_skip = *error;
     }
     job->skipped += !is_kept;
     return ok;
 }
 
-static void note_fixed_seats(spar_intake *intake) {
+static void note_fixed_seats(spar_import_state *state) {
     bool are_fixed = false;
-    for (int i = 0; i < intake->group_count; i++) {
-        are_fixed |= intake->groups[i].seats > 1 && !intake->groups[i].has_rotation;
+    for (int i = 0; i < state->group_count; i++) {
+        are_fixed |= state->groups[i].seats > 1 && !state->groups[i].has_rotation;
     }
-    if (are_fixed && intake->has_seats && !intake->options->is_cooperative) {
-        SPAR_NOTE(intake,
+    if (are_fixed && state->has_seats && !state->options->is_cooperative) {
+        SPAR_NOTE(state,
                   "%s agent ever changes seat, so the ratings cannot tell its strength from the "
                   "seat's edge. If the seats are fair, add --seat -.",
-                  intake->group_count > 1 ? "In some variant no" : "No");
+                  state->group_count > 1 ? "In some variant no" : "No");
     }
 }
 
-bool spar_intake_sort(spar_intake *intake, spar_error *error) {
-    sorting job = {intake};
-    spar_intake_order_seats(intake);
+bool spar_import_sort(spar_import_state *state, spar_error *error) {
+    sorting job = {state};
+    spar_import_order_seats(state);
     count_sizes(&job);
-    intake->groups = spar_take(&intake->pool, SPAR_MAX_VARIANTS, sizeof *intake->groups);
-    for (int i = 0; i < intake->ids.count; i++) {
+    state->groups = spar_take(&state->arena, SPAR_MAX_VARIANTS, sizeof *state->groups);
+    for (int i = 0; i < state->ids.count; i++) {
         if (!sort_match(&job, i, error)) {
             return false;
         }
     }
-    note_fixed_seats(intake);
+    note_fixed_seats(state);
     if (job.skipped) {
-        SPAR_NOTE(intake, "Incomplete matches left out: %lld of %d, and ids.csv lists them.",
-                  (long long)job.skipped, intake->ids.count);
+        SPAR_NOTE(state, "Incomplete matches left out: %lld of %d, and ids.csv lists them.",
+                  (long long)job.skipped, state->ids.count);
     }
     if (job.uneven) {
-        SPAR_NOTE(intake,
+        SPAR_NOTE(state,
                   "Matches whose two scores do not add up to 1: %lld. If these are raw points, add "
                   "--points; if the seats play together, --cooperative.",
                   (long long)job.uneven);
     }
-    return intake->kept || SPAR_FAIL(error, "no match is complete; %s", job.first_skip.message);
+    return state->kept || SPAR_FAIL(error, "no match is complete; %s", job.first_skip.message);
 }

@@ -5,15 +5,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/hash.h"
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/import/intake.h"
-#include "tournaments/results/cells.h"
+#include "core/util/hash.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/import/import_state.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/results/real.h"
 #include "tournaments/results/scan.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/cells.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/real.h"
 
 #define IDS_FILE "ids.csv"
 enum { BLOCK_BYTES = 1 << 20, FEW_SEEDS = 30 };
@@ -24,7 +24,7 @@ typedef struct entry {
 } entry;
 
 typedef struct writing {
-    spar_intake *intake;
+    spar_import_state *state;
     entry *entries; /* The matches that are kept. */
     int64_t seeds;
     int64_t most_on_a_seed;
@@ -40,15 +40,15 @@ static uint64_t number_for(const char *text, uint64_t salt) {
     return (uint64_t)SPAR_MAX_EXACT - (spar_hash(text, strlen(text), salt) >> 12);
 }
 
-static uint64_t seed_of(const spar_intake *intake, int match, bool *is_renamed) {
-    int seed = spar_intake_match_at(intake, match)->facts[SPAR_OF_SEED];
-    if (intake->seeds.count == 1) {
+static uint64_t seed_of(const spar_import_state *state, int match, bool *is_renamed) {
+    int seed = spar_import_match_at(state, match)->facts[SPAR_OF_SEED];
+    if (state->seeds.count == 1) {
         return (uint64_t)match;
     }
     if (!seed) {
-        return number_for(spar_lexicon_word(&intake->ids, match), intake->hash);
+        return number_for(spar_string_interner_word(&state->ids, match), state->hash);
     }
-    const char *text = spar_lexicon_word(&intake->seeds, seed);
+    const char *text = spar_string_interner_word(&state->seeds, seed);
     const char *rest = text + strspn(text, "0123456789");
     /* pandas writes 7.0 in a column that has a gap. */
     bool is_whole = rest > text && (!*rest || strcmp(rest, ".0") == 0);
@@ -64,42 +64,41 @@ static int by_seed(const void *left, const void *right) {
 }
 
 static void note_sampling(const writing *job, bool is_renamed, int64_t unseeded) {
-    spar_intake *intake = job->intake;
-    if (intake->seeds.count == 1) {
-        SPAR_NOTE(intake, "The file has no seeds, so each match counts as an independent sample. "
-                          "If some share a deal, the intervals may be too narrow.");
+    spar_import_state *state = job->state;
+    if (state->seeds.count == 1) {
+        SPAR_NOTE(state, "The file has no seeds, so each match counts as an independent sample. "
+                         "If some share a deal, the intervals may be too narrow.");
     } else if (unseeded) {
-        SPAR_NOTE(intake,
-                  "Matches with no seed, each of which counts as a sample of its own: %lld.",
+        SPAR_NOTE(state, "Matches with no seed, each of which counts as a sample of its own: %lld.",
                   (long long)unseeded);
     }
     if (job->seeds < FEW_SEEDS && job->most_on_a_seed > FEW_SEEDS) {
-        SPAR_NOTE(intake, "All the matches on a seed count as one sample, and there are few seeds. "
-                          "If the matches are independent, add --seed -.");
+        SPAR_NOTE(state, "All the matches on a seed count as one sample, and there are few seeds. "
+                         "If the matches are independent, add --seed -.");
     }
     if (is_renamed) {
-        SPAR_NOTE(intake, "Seeds that are not whole numbers from 0 to 2^53 were given numbers, "
-                          "which " IDS_FILE " lists.");
+        SPAR_NOTE(state, "Seeds that are not whole numbers from 0 to 2^53 were given numbers, "
+                         "which " IDS_FILE " lists.");
     }
-    if (!intake->has_seats &&
-        intake->rows.length / sizeof(spar_intake_row) > (size_t)intake->ids.count) {
-        SPAR_NOTE(intake, "The file has no seats, so the seat's edge is neither measured nor "
-                          "allowed for. --seat names their column.");
+    if (!state->has_seats &&
+        state->rows.length / sizeof(spar_import_row) > (size_t)state->ids.count) {
+        SPAR_NOTE(state, "The file has no seats, so the seat's edge is neither measured nor "
+                         "allowed for. --seat names their column.");
     }
 }
 
 static void order_matches(writing *job) {
-    const spar_intake *intake = job->intake;
-    entry *end = job->entries = spar_new((size_t)intake->kept, sizeof(entry));
+    const spar_import_state *state = job->state;
+    entry *end = job->entries = spar_new((size_t)state->kept, sizeof(entry));
     bool is_renamed = false;
     int64_t unseeded = 0;
-    for (int match = 0; match < intake->ids.count; match++) {
-        if (spar_intake_match_at(intake, match)->group >= 0) {
-            *end++ = (entry){seed_of(intake, match, &is_renamed), match};
-            unseeded += !spar_intake_match_at(intake, match)->facts[SPAR_OF_SEED];
+    for (int match = 0; match < state->ids.count; match++) {
+        if (spar_import_match_at(state, match)->group >= 0) {
+            *end++ = (entry){seed_of(state, match, &is_renamed), match};
+            unseeded += !spar_import_match_at(state, match)->facts[SPAR_OF_SEED];
         }
     }
-    qsort(job->entries, (size_t)intake->kept, sizeof(entry), by_seed);
+    qsort(job->entries, (size_t)state->kept, sizeof(entry), by_seed);
     int64_t streak = 0;
     for (const entry *at = job->entries; at < end; at++) {
         streak = at > job->entries && at->seed == at[-1].seed ? streak + 1 : 1;
@@ -109,42 +108,43 @@ static void order_matches(writing *job) {
     note_sampling(job, is_renamed, unseeded);
 }
 
-static void fill_values(const spar_intake *intake, int row, int64_t *values) {
+static void fill_values(const spar_import_state *state, int row, int64_t *values) {
     for (spar_column_use use = SPAR_AS_METRIC; use <= SPAR_AS_TAG; use++) {
-        for (int i = 0; i < intake->column_count; i++) {
-            if (intake->columns[i].use == use) {
-                *values++ = spar_real_pack(((const double *)intake->columns[i].values.data)[row]);
+        for (int i = 0; i < state->column_count; i++) {
+            if (state->columns[i].use == use) {
+                *values++ = spar_real_pack(((const double *)state->columns[i].values.data)[row]);
             }
         }
     }
 }
 
 static void add_rows(const writing *job, int64_t id, spar_text *out) {
-    const spar_intake *intake = job->intake;
-    const spar_intake_match *match = spar_intake_match_at(intake, job->entries[id].match);
-    const spar_intake_group *group = &intake->groups[match->group];
+    const spar_import_state *state = job->state;
+    const spar_import_match *match = spar_import_match_at(state, job->entries[id].match);
+    const spar_import_group *group = &state->groups[match->group];
     const spar_variant *variant = &job->tournament.variants[match->group];
     spar_fixture fixture = {
         id, .seed = job->entries[id].seed, .variant = variant,
-        .venue = &variant->venues[spar_intake_place(&group->pool, match->facts[SPAR_OF_POOL])]};
+        .scenario =
+            &variant->scenarios[spar_import_place(&group->arena, match->facts[SPAR_OF_POOL])]};
     spar_seating seating;
     spar_error cannot_be;
-    spar_intake_judge(intake, match, &seating, &cannot_be);
+    spar_import_judge(state, match, &seating, &cannot_be);
     spar_record *record = job->record;
     spar_record_clear(record, variant->rules);
     record->ticks = match->facts[SPAR_OF_TICKS] - 1;
     record->ending =
         (int16_t)(seating.ending ? seating.ending
-                                 : spar_intake_place(&group->endings, match->facts[SPAR_OF_END]));
+                                 : spar_import_place(&group->endings, match->facts[SPAR_OF_END]));
     for (int seat = 0; seat < seating.seats; seat++) {
-        const spar_intake_row *row = spar_intake_row_at(intake, seating.rows[seat]);
-        fixture.agents[seat] = spar_intake_place(&group->agents, row->agent);
-        fixture.sides[seat] = spar_intake_place(&group->sides, row->side);
+        const spar_import_row *row = spar_import_row_at(state, seating.rows[seat]);
+        fixture.agents[seat] = spar_import_place(&group->agents, row->agent);
+        fixture.sides[seat] = spar_import_place(&group->sides, row->side);
         spar_seat_record *own = spar_record_seat(record, seat);
         own->result = seating.results[seat];
         own->status = (int32_t)seating.statuses[seat];
         own->decisions = row->decisions;
-        fill_values(intake, seating.rows[seat], own->values);
+        fill_values(state, seating.rows[seat], own->values);
     }
     spar_rows_write(&job->layout, &fixture, record, out);
 }
@@ -165,18 +165,18 @@ static void add_word(spar_text *out, const char *word, const char *after) {
 
 /* First come the kept matches, and then a turn for each of the file's, in case it was left out. */
 static void add_ids(const writing *job, int64_t turn, spar_text *out) {
-    const spar_intake *intake = job->intake;
-    bool is_kept = turn < intake->kept;
-    int number = is_kept ? job->entries[turn].match : (int)(turn - intake->kept);
-    const spar_intake_match *match = spar_intake_match_at(intake, number);
+    const spar_import_state *state = job->state;
+    bool is_kept = turn < state->kept;
+    int number = is_kept ? job->entries[turn].match : (int)(turn - state->kept);
+    const spar_import_match *match = spar_import_match_at(state, number);
     if (is_kept || match->group < 0) {
         char id[SPAR_REAL_BYTES] = "";
         if (is_kept) {
             *spar_real_write(id, (double)turn) = '\0';
         }
         add_word(out, id, ",");
-        add_word(out, spar_lexicon_word(&intake->ids, number), ",");
-        add_word(out, spar_lexicon_word(&intake->seeds, match->facts[SPAR_OF_SEED]), "\n");
+        add_word(out, spar_string_interner_word(&state->ids, number), ",");
+        add_word(out, spar_string_interner_word(&state->seeds, match->facts[SPAR_OF_SEED]), "\n");
     }
 }
 
@@ -220,10 +220,10 @@ static bool write_file(const writing *job, const char *folder, output *self, spa
 
 /* run.json comes first, to mark the folder as an import's, and last, to say that it is whole. */
 static bool write_folder(const writing *job, const char *folder, spar_error *error) {
-    int64_t kept = job->intake->kept;
+    int64_t kept = job->state->kept;
     output rows = {SPAR_MATCHES_FILE, job->layout.header.bytes, add_rows, kept};
     output ids = {IDS_FILE, "match_id,source_match_id,source_seed\n", add_ids,
-                  kept + job->intake->ids.count};
+                  kept + job->state->ids.count};
     spar_path path = spar_path_join(folder, SPAR_MANIFEST_FILE);
     if (!spar_file_replace_json(path.text, job->manifest, error) ||
         !write_file(job, folder, &rows, error) || !write_file(job, folder, &ids, error)) {
@@ -238,55 +238,55 @@ static bool write_folder(const writing *job, const char *folder, spar_error *err
 }
 
 static bool prepare(writing *job, spar_error *error) {
-    spar_intake *intake = job->intake;
+    spar_import_state *state = job->state;
     spar_text bytes = {0};
-    if (!spar_file_read_bytes(intake->options->file, (size_t)32 << 30, &bytes, error)) {
+    if (!spar_file_read_bytes(state->options->file, (size_t)32 << 30, &bytes, error)) {
         spar_text_free(&bytes);
         return false;
     }
-    intake->hash = spar_hash(bytes.data, bytes.length, 0);
+    state->hash = spar_hash(bytes.data, bytes.length, 0);
     spar_text text = {0};
     bool ok = spar_text_decode(spar_text_string(&bytes), bytes.length, &text, error);
     spar_text_free(&bytes);
-    ok = ok && spar_intake_gather(intake, text.data, error);
+    ok = ok && spar_import_gather(state, text.data, error);
     spar_text_free(&text);
-    if (ok && spar_intake_sort(intake, error)) {
+    if (ok && spar_import_sort(state, error)) {
         order_matches(job);
-        job->manifest = spar_intake_describe(intake, job->most_on_a_seed, error);
+        job->manifest = spar_import_describe(state, job->most_on_a_seed, error);
     }
     if (!job->manifest || !spar_manifest_restore(job->manifest, NULL, &job->tournament, error) ||
         !spar_layout_init(&job->layout, &job->tournament, error)) {
-        return SPAR_FAIL_AT(error, "%s", intake->options->file);
+        return SPAR_FAIL_AT(error, "%s", state->options->file);
     }
-    job->record = spar_take(&intake->pool, 1, job->tournament.record_size);
+    job->record = spar_take(&state->arena, 1, job->tournament.record_size);
     return true;
 }
 
-static void free_intake(spar_intake *intake) {
-    for (int i = 0; i < intake->column_count; i++) {
-        spar_text_free(&intake->columns[i].values);
+static void free_state(spar_import_state *state) {
+    for (int i = 0; i < state->column_count; i++) {
+        spar_text_free(&state->columns[i].values);
     }
-    for (int i = 0; i < intake->group_count; i++) {
-        spar_lexicon_free(&intake->groups[i].agents);
-        spar_lexicon_free(&intake->groups[i].pool);
-        spar_lexicon_free(&intake->groups[i].sides);
-        spar_lexicon_free(&intake->groups[i].endings);
+    for (int i = 0; i < state->group_count; i++) {
+        spar_string_interner_free(&state->groups[i].agents);
+        spar_string_interner_free(&state->groups[i].arena);
+        spar_string_interner_free(&state->groups[i].sides);
+        spar_string_interner_free(&state->groups[i].endings);
     }
-    spar_lexicon_free(&intake->ids);
-    spar_lexicon_free(&intake->seeds);
-    spar_lexicon_free(&intake->labels);
-    spar_text_free(&intake->rows);
-    spar_text_free(&intake->matches);
-    spar_text_free(&intake->room);
-    json_decref(intake->notes);
-    spar_pool_free(&intake->pool);
+    spar_string_interner_free(&state->ids);
+    spar_string_interner_free(&state->seeds);
+    spar_string_interner_free(&state->labels);
+    spar_text_free(&state->rows);
+    spar_text_free(&state->matches);
+    spar_text_free(&state->room);
+    json_decref(state->notes);
+    spar_arena_free(&state->arena);
 }
 
 spar_exit spar_import(const spar_import_options *options, const char *out, spar_folder *folder,
                       spar_error *error) {
     *folder = (spar_folder){0};
-    spar_intake intake = {options, .notes = spar_need(json_array())};
-    writing job = {&intake};
+    spar_import_state state = {options, .notes = spar_need(json_array())};
+    writing job = {&state};
     spar_exit status = prepare(&job, error)
                            ? spar_folder_renew(folder, out, SPAR_MANIFEST_FILE, "imported", error)
                            : SPAR_EXIT_BAD_INPUT;
@@ -298,6 +298,6 @@ spar_exit spar_import(const spar_import_options *options, const char *out, spar_
     spar_tournament_free(&job.tournament);
     json_decref(job.manifest);
     free(job.entries);
-    free_intake(&intake);
+    free_state(&state);
     return status;
 }

@@ -1,8 +1,8 @@
 /* Seats a match's rows, and works out each one's score, outcome and rank from those it has. */
 #include <stdlib.h>
 
-#include "core/text.h"
-#include "tournaments/import/intake.h"
+#include "core/util/text.h"
+#include "tournaments/import/import_state.h"
 
 static int word_order(const char *label) {
     static const char *const words[] = {"first",    "white",  "home",  "x",
@@ -14,54 +14,54 @@ static int word_order(const char *label) {
     return order;
 }
 
-static int by_seat(const void *left, const void *right, void *intake) {
-    const char *a = spar_intake_label(intake, *(const int *)left);
-    const char *b = spar_intake_label(intake, *(const int *)right);
+static int by_seat(const void *left, const void *right, void *state) {
+    const char *a = spar_import_label(state, *(const int *)left);
+    const char *b = spar_import_label(state, *(const int *)right);
     return word_order(a) != word_order(b) ? word_order(a) - word_order(b) : strverscmp(a, b);
 }
 
-static int by_name(const void *left, const void *right, void *intake) {
-    return strcmp(spar_intake_label(intake, *(const int *)left),
-                  spar_intake_label(intake, *(const int *)right));
+static int by_name(const void *left, const void *right, void *state) {
+    return strcmp(spar_import_label(state, *(const int *)left),
+                  spar_import_label(state, *(const int *)right));
 }
 
 /* The order depends on the names alone, so two files agree on it. */
-void spar_intake_order_seats(spar_intake *intake) {
-    size_t rows = intake->rows.length / sizeof(spar_intake_row);
-    size_t labels = (size_t)intake->labels.count;
-    bool *is_seat = spar_take(&intake->pool, labels, sizeof(bool));
+void spar_import_order_seats(spar_import_state *state) {
+    size_t rows = state->rows.length / sizeof(spar_import_row);
+    size_t labels = (size_t)state->labels.count;
+    bool *is_seat = spar_take(&state->arena, labels, sizeof(bool));
     for (size_t row = 0; row < rows; row++) {
-        int seat = spar_intake_row_at(intake, (int)row)->seat;
+        int seat = spar_import_row_at(state, (int)row)->seat;
         is_seat[seat] = seat != 0;
-        intake->has_seats |= seat != 0;
+        state->has_seats |= seat != 0;
     }
-    int *sorted = spar_take(&intake->pool, labels, sizeof(int));
-    intake->seat_order = spar_take(&intake->pool, labels, sizeof(int));
+    int *sorted = spar_take(&state->arena, labels, sizeof(int));
+    state->seat_order = spar_take(&state->arena, labels, sizeof(int));
     for (size_t label = 0; label < labels; label++) {
         sorted[label] = (int)label;
     }
-    qsort_r(sorted, labels, sizeof(int), intake->has_seats ? by_seat : by_name, intake);
+    qsort_r(sorted, labels, sizeof(int), state->has_seats ? by_seat : by_name, state);
     spar_text names = {0};
     for (size_t i = 0; i < labels; i++) {
-        intake->seat_order[sorted[i]] = (int)i;
+        state->seat_order[sorted[i]] = (int)i;
         if (is_seat[sorted[i]] && names.length < 200) {
             spar_text_add(&names, "%s%s", names.length ? ", " : "",
-                          spar_intake_label(intake, sorted[i]));
+                          spar_import_label(state, sorted[i]));
         }
     }
     if (names.length && *names.data != '0') {
-        SPAR_NOTE(intake, "Seats are numbered from 0 in the order %s.", names.data);
+        SPAR_NOTE(state, "Seats are numbered from 0 in the order %s.", names.data);
     }
     spar_text_free(&names);
 }
 
-const char *spar_intake_lack(const spar_intake *intake, const spar_intake_match *match) {
+const char *spar_import_lack(const spar_import_state *state, const spar_import_match *match) {
     bool has_fault = false;
     bool has_results = true;
     bool has_merits = true;
-    for (int at = match->first; at != SPAR_NO_ROW; at = spar_intake_row_at(intake, at)->next) {
-        const spar_intake_row *row = spar_intake_row_at(intake, at);
-        if (!row->agent || (intake->has_seats && !row->seat)) {
+    for (int at = match->first; at != SPAR_NO_ROW; at = spar_import_row_at(state, at)->next) {
+        const spar_import_row *row = spar_import_row_at(state, at);
+        if (!row->agent || (state->has_seats && !row->seat)) {
             return row->agent ? "a row with no seat" : "a row with no agent";
         }
         has_fault |= row->status != SPAR_OK && row->status != SPAR_OPPONENT_FAULT;
@@ -72,36 +72,36 @@ const char *spar_intake_lack(const spar_intake *intake, const spar_intake_match 
 }
 
 /* Files often list the winner first, so without seats the order of the rows must not count. */
-static int64_t key_of(const spar_intake *intake, int number) {
-    const spar_intake_row *row = spar_intake_row_at(intake, number);
-    const int *order = intake->seat_order;
-    return intake->has_seats ? order[row->seat]
-                             : (int64_t)order[row->agent] << 32 | order[row->side];
+static int64_t key_of(const spar_import_state *state, int number) {
+    const spar_import_row *row = spar_import_row_at(state, number);
+    const int *order = state->seat_order;
+    return state->has_seats ? order[row->seat]
+                            : (int64_t)order[row->agent] << 32 | order[row->side];
 }
 
-static bool seat_rows(const spar_intake *intake, const spar_intake_match *match,
+static bool seat_rows(const spar_import_state *state, const spar_import_match *match,
                       spar_seating *seating, spar_error *error) {
     int *rows = seating->rows;
     seating->seats = 0;
-    for (int at = match->first; at != SPAR_NO_ROW; at = spar_intake_row_at(intake, at)->next) {
+    for (int at = match->first; at != SPAR_NO_ROW; at = spar_import_row_at(state, at)->next) {
         int seat = seating->seats++;
-        for (; seat && key_of(intake, rows[seat - 1]) > key_of(intake, at); seat--) {
+        for (; seat && key_of(state, rows[seat - 1]) > key_of(state, at); seat--) {
             rows[seat] = rows[seat - 1];
         }
         rows[seat] = at;
-        if (intake->has_seats && seat && key_of(intake, rows[seat - 1]) == key_of(intake, at)) {
+        if (state->has_seats && seat && key_of(state, rows[seat - 1]) == key_of(state, at)) {
             return SPAR_FAIL(error, "it has two rows for the seat '%s'. " SPAR_IF_IDS_RECUR,
-                             spar_intake_label(intake, spar_intake_row_at(intake, at)->seat));
+                             spar_import_label(state, spar_import_row_at(state, at)->seat));
         }
     }
     return true;
 }
 
 /* As in a run, a seat at fault loses to the others, whatever the file's scores say. */
-static void judge_faults(const spar_intake *intake, spar_seating *seating) {
+static void judge_faults(const spar_import_state *state, spar_seating *seating) {
     seating->ending = 0;
     for (int seat = 0; seat < seating->seats; seat++) {
-        spar_status status = (spar_status)spar_intake_row_at(intake, seating->rows[seat])->status;
+        spar_status status = (spar_status)spar_import_row_at(state, seating->rows[seat])->status;
         seating->statuses[seat] = status == SPAR_OPPONENT_FAULT ? SPAR_OK : status;
         if (status >= SPAR_FAULTY_GAME) {
             seating->ending = status == SPAR_SKIPPED ? SPAR_END_SKIPPED : SPAR_GAME_FAULT;
@@ -118,7 +118,7 @@ static void judge_faults(const spar_intake *intake, spar_seating *seating) {
             seating->results[seat] = (spar_result){0, SPAR_LOSS, seating->seats};
         } else {
             *status = SPAR_OPPONENT_FAULT;
-            seating->results[seat] = intake->options->is_cooperative
+            seating->results[seat] = state->options->is_cooperative
                                          ? (spar_result){0, SPAR_LOSS, 1}
                                          : (spar_result){SPAR_ONE, SPAR_WIN, 1};
         }
@@ -134,10 +134,10 @@ static int outcome_of(int score) {
 }
 
 /* `merits` are what ranks the seats: points or places where each has them, or else the scores. */
-static void take_given(const spar_intake *intake, spar_seating *seating, double *merits) {
+static void take_given(const spar_import_state *state, spar_seating *seating, double *merits) {
     bool has_merits = true;
     for (int seat = 0; seat < seating->seats; seat++) {
-        const spar_intake_row *row = spar_intake_row_at(intake, seating->rows[seat]);
+        const spar_import_row *row = spar_import_row_at(state, seating->rows[seat]);
         int score =
             row->score == SPAR_NO_SCORE && row->outcome ? score_of(row->outcome) : row->score;
         seating->results[seat] = (spar_result){score, row->outcome, 1};
@@ -188,18 +188,18 @@ static bool judge_alone(spar_seating *seating, spar_error *error) {
     return true;
 }
 
-bool spar_intake_judge(const spar_intake *intake, const spar_intake_match *match,
+bool spar_import_judge(const spar_import_state *state, const spar_import_match *match,
                        spar_seating *seating, spar_error *error) {
-    if (!seat_rows(intake, match, seating, error)) {
+    if (!seat_rows(state, match, seating, error)) {
         return false;
     }
-    judge_faults(intake, seating);
+    judge_faults(state, seating);
     if (seating->ending) {
         return true;
     }
     double merits[SPAR_MAX_SEATS];
-    take_given(intake, seating, merits);
-    if (seating->seats == 1 || intake->options->is_cooperative) {
+    take_given(state, seating, merits);
+    if (seating->seats == 1 || state->options->is_cooperative) {
         return judge_alone(seating, error);
     }
     for (const spar_result *own = seating->results; own < seating->results + seating->seats;

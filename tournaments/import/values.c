@@ -1,9 +1,9 @@
 /* The file's numbers, and the columns that become metrics, tags and parameters. */
-#include "core/encoding.h"
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/import/intake.h"
-#include "tournaments/results/real.h"
+#include "core/util/encoding.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/import/import_state.h"
+#include "tournaments/util/real.h"
 
 /* Sums of squares must stay finite. */
 #define LARGEST 1e100
@@ -30,44 +30,45 @@ static bool loses_digits(const char *number, double value) {
 }
 
 /* "1.250" is taken as it stands, and questioned once the whole file has shown its habits. */
-static void note_point(spar_intake *intake, spar_intake_column *column, const char *cell) {
+static void note_point(spar_import_state *state, spar_import_column *column, const char *cell) {
     const char *digits = cell + (*cell == '-');
     const char *point = strchr(digits, '.');
     if (point && (*digits == '0' || point - digits > 3 || strlen(point) != 4)) {
-        intake->has_decimal_point = true;
+        state->has_decimal_point = true;
     } else if (point && !column->ambiguous) {
-        column->ambiguous = spar_need(spar_pool_copy(&intake->pool, cell));
+        column->ambiguous = spar_need(spar_arena_copy(&state->arena, cell));
     }
 }
 
-static bool read_local(spar_intake *intake, const char *cell, double *value, spar_error *error) {
+static bool read_local(spar_import_state *state, const char *cell, double *value,
+                       spar_error *error) {
     static const spar_param any = {.type = SPAR_REAL, .min = -LARGEST, .max = LARGEST};
-    spar_text_clear(&intake->room);
-    if (!spar_sheet_number(cell, intake->separator, &any, &intake->room, error)) {
+    spar_text_clear(&state->room);
+    if (!spar_sheet_number(cell, state->separator, &any, &state->room, error)) {
         return false;
     }
-    const char *plain = spar_text_string(&intake->room);
+    const char *plain = spar_text_string(&state->room);
     const char *end = spar_real_read(plain, value);
     if (!end || *end) {
         return SPAR_FAIL(error, "'%s' is not a number", cell);
     }
     const char *comma = strrchr(cell, ',');
-    intake->has_decimal_comma |= comma && strchr(plain, '.') && !strchr(comma, '.');
+    state->has_decimal_comma |= comma && strchr(plain, '.') && !strchr(comma, '.');
     return true;
 }
 
-bool spar_intake_number(spar_intake *intake, spar_intake_column *column, const char *cell,
+bool spar_import_number(spar_import_state *state, spar_import_column *column, const char *cell,
                         double *value, spar_error *error) {
     const char *end = spar_real_read(cell, value);
     if (end && !*end) {
-        note_point(intake, column, cell);
+        note_point(state, column, cell);
     } else if (spar_cell_is_missing(cell)) {
         *value = NAN;
         return true;
     } else if (strcasecmp(cell, "true") == 0 || strcasecmp(cell, "false") == 0) {
         *value = strcasecmp(cell, "true") == 0;
-    } else if (read_local(intake, cell, value, error)) {
-        cell = spar_text_string(&intake->room);
+    } else if (read_local(state, cell, value, error)) {
+        cell = spar_text_string(&state->room);
     } else {
         return false;
     }
@@ -76,53 +77,53 @@ bool spar_intake_number(spar_intake *intake, spar_intake_column *column, const c
     return fabs(*value) <= LARGEST || SPAR_FAIL(error, "'%s' is too large", cell);
 }
 
-static void leave_out(spar_intake *intake, spar_intake_column *column, const char *why) {
+static void leave_out(spar_import_state *state, spar_import_column *column, const char *why) {
     /* A cell can be long, and is cut between two characters. */
     int size = (int)strnlen(why, 160);
     while (!spar_is_utf8(why, (size_t)size)) {
         size--;
     }
-    SPAR_NOTE(intake, "The column '%s' is left out: %.*s.", column->name, size, why);
+    SPAR_NOTE(state, "The column '%s' is left out: %.*s.", column->name, size, why);
     column->use = SPAR_UNUSED;
     spar_text_free(&column->values);
 }
 
-static void add_param(spar_intake *intake, spar_intake_column *column, const char *cell,
+static void add_param(spar_import_state *state, spar_import_column *column, const char *cell,
                       int variant) {
     while (column->values.length <= (size_t)variant * sizeof(int)) {
         spar_text_append(&column->values, &(int){0}, sizeof(int));
         spar_need(column->values.failed ? NULL : column);
     }
     int *kept = (int *)column->values.data + variant;
-    if (*kept && *cell && strcmp(spar_intake_label(intake, *kept), cell) != 0) {
-        leave_out(intake, column, "a parameter must be the same throughout a variant");
+    if (*kept && *cell && strcmp(spar_import_label(state, *kept), cell) != 0) {
+        leave_out(state, column, "a parameter must be the same throughout a variant");
     } else if (!*kept && *cell) {
-        *kept = spar_lexicon_add(&intake->labels, cell, strlen(cell));
+        *kept = spar_string_interner_add(&state->labels, cell, strlen(cell));
         column->has_value = true;
     }
 }
 
-void spar_intake_add_values(spar_intake *intake, const spar_sheet *sheet, int variant) {
-    for (int i = 0; i < intake->column_count; i++) {
-        spar_intake_column *column = &intake->columns[i];
+void spar_import_add_values(spar_import_state *state, const spar_sheet *sheet, int variant) {
+    for (int i = 0; i < state->column_count; i++) {
+        spar_import_column *column = &state->columns[i];
         double value = 0;
         spar_error why;
         if (column->use == SPAR_AS_PARAM) {
-            add_param(intake, column, sheet->cells[i], variant);
+            add_param(state, column, sheet->cells[i], variant);
         } else if (column->use < SPAR_AS_METRIC) {
             continue;
-        } else if (spar_intake_number(intake, column, sheet->cells[i], &value, &why)) {
+        } else if (spar_import_number(state, column, sheet->cells[i], &value, &why)) {
             spar_text_append(&column->values, &value, sizeof value);
             spar_need(column->values.failed ? NULL : column);
         } else {
-            leave_out(intake, column, why.message);
+            leave_out(state, column, why.message);
         }
     }
 }
 
-static bool check_name(const spar_intake *intake, const spar_intake_column *column,
+static bool check_name(const spar_import_state *state, const spar_import_column *column,
                        spar_error *error) {
-    for (const spar_intake_column *other = intake->columns; other < column; other++) {
+    for (const spar_import_column *other = state->columns; other < column; other++) {
         if (other->use == column->use && strcmp(other->kept_as, column->kept_as) == 0) {
             return SPAR_FAIL(error, "the columns '%s' and '%s' would both be called %s. Rename one",
                              other->name, column->name, column->kept_as);
@@ -131,34 +132,34 @@ static bool check_name(const spar_intake *intake, const spar_intake_column *colu
     return true;
 }
 
-bool spar_intake_check_values(spar_intake *intake, spar_error *error) {
+bool spar_import_check_values(spar_import_state *state, spar_error *error) {
     bool doubts_points =
-        !intake->has_decimal_point && (intake->has_decimal_comma || intake->separator == ';');
-    for (int i = 0; i < intake->column_count; i++) {
-        spar_intake_column *column = &intake->columns[i];
+        !state->has_decimal_point && (state->has_decimal_comma || state->separator == ';');
+    for (int i = 0; i < state->column_count; i++) {
+        spar_import_column *column = &state->columns[i];
         if (column->use != SPAR_UNUSED && doubts_points && column->ambiguous &&
-            i != intake->places[SPAR_ROLE_SCORE]) {
+            i != state->places[SPAR_ROLE_SCORE]) {
             spar_error_set(error, "in '%s' the point could mark thousands or decimals",
                            column->ambiguous);
-            if (column->use == SPAR_AS_ROLE || i == intake->places[SPAR_ROLE_POINTS]) {
+            if (column->use == SPAR_AS_ROLE || i == state->places[SPAR_ROLE_POINTS]) {
                 return SPAR_FAIL_AT(error, "the column '%s'", column->name);
             }
-            leave_out(intake, column, error->message);
+            leave_out(state, column, error->message);
         }
         if (column->use >= SPAR_AS_METRIC && !column->has_value) {
-            leave_out(intake, column, "it is empty");
+            leave_out(state, column, "it is empty");
         }
         if (column->use >= SPAR_AS_METRIC && column->is_rounded) {
-            SPAR_NOTE(intake, "The column '%s' has numbers that were rounded to about 16 digits.",
+            SPAR_NOTE(state, "The column '%s' has numbers that were rounded to about 16 digits.",
                       column->name);
         }
-        if (column->use >= SPAR_AS_METRIC && !check_name(intake, column, error)) {
+        if (column->use >= SPAR_AS_METRIC && !check_name(state, column, error)) {
             return false;
         }
     }
-    if (intake->rounded_scores) {
-        SPAR_NOTE(intake, "Scores rounded to four decimals: %lld.",
-                  (long long)intake->rounded_scores);
+    if (state->rounded_scores) {
+        SPAR_NOTE(state, "Scores rounded to four decimals: %lld.",
+                  (long long)state->rounded_scores);
     }
     return true;
 }

@@ -1,9 +1,9 @@
 /* Findings on which agents are ahead, and which never win. */
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/analysis/scoring.h"
 #include "tournaments/report/finder.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/stats/scoring.h"
 
 enum { FEWEST_SEEDS = 10 };
 

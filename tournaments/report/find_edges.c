@@ -1,7 +1,7 @@
 /* Findings on whether a seat or a side has an edge. */
 #include <math.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/report/finder.h"
 
 /* A seat or a side whose score is above the mean of them all. */

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/report/finder.h"
 
 typedef struct swing {

@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/text.h"
-#include "tournaments/stats/scoring.h"
-#include "tournaments/system/phrase.h"
+#include "core/util/text.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/util/format.h"
 
 enum { MOST_NAMED = 5 };
 
@@ -43,9 +43,9 @@ double spar_percent(double share) {
     return share > 0 && share < 1 ? fmin(99.9, fmax(0.1, percent)) : percent;
 }
 
-spar_phrase spar_finder_phrase(const spar_finder *self, const spar_line *line) {
+spar_formatted spar_finder_phrase(const spar_finder *self, const spar_line *line) {
     spar_estimate score = spar_line_estimate(line, spar_results_z(self->results));
-    spar_phrase phrase;
+    spar_formatted phrase;
     snprintf(phrase.text, sizeof phrase.text, line->varies ? "%g%% (%g%% to %g%%)" : "%g%%",
              spar_percent(score.value), spar_percent(score.low), spar_percent(score.high));
     return phrase;

@@ -4,7 +4,7 @@
 #define SPAR_FINDER_H
 
 #include "tournaments/results/results.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
 
 typedef struct spar_finder {
     const spar_results *results;
@@ -27,7 +27,7 @@ spar_estimate spar_finder_bounds(const spar_finder *self, const spar_line *line)
 double spar_percent(double share);
 
 /* With the interval that the charts show. */
-spar_phrase spar_finder_phrase(const spar_finder *self, const spar_line *line);
+spar_formatted spar_finder_phrase(const spar_finder *self, const spar_line *line);
 
 /* Adds a finding, and frees the text. */
 void spar_finder_say(spar_finder *self, spar_text *sentence);

@@ -1,9 +1,9 @@
 #include "tournaments/report/findings.h"
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/report/finder.h"
-#include "tournaments/system/phrase.h"
+#include "tournaments/util/format.h"
 
 enum { STALL_PERCENT = 10 };
 
@@ -13,11 +13,11 @@ static void find_in_sample(spar_finder *self, const json_t *sample) {
     spar_text text = {0};
     if (stalls && 100 * stalls >= STALL_PERCENT * matches) {
         spar_text_add(&text, "%s of %s matches ran into the time limit.",
-                      spar_phrase_count(stalls).text, spar_phrase_count(matches).text);
+                      spar_format_count(stalls).text, spar_format_count(matches).text);
         spar_finder_say(self, &text);
     }
     spar_error end;
-    spar_error_set(&end, " in %s matches.", spar_phrase_count(matches).text);
+    spar_error_set(&end, " in %s matches.", spar_format_count(matches).text);
     spar_finder_say_names(self, "No agent used ", json_object_get(sample, "unused"), "or",
                           end.message);
 }

@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/json.h"
-#include "tournaments/claims/verdicts.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "tournaments/analysis/verdicts.h"
+#include "tournaments/util/json_rows.h"
+#include "tournaments/util/system.h"
 
 enum { MOST_CLAIMS = 2000 };
 

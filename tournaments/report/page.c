@@ -3,10 +3,10 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "core/bundle.h"
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/system/disk.h"
+#include "core/engine/bundle.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/util/disk.h"
 
 /* core/cmake/assets.cmake writes the definition. */
 extern const spar_asset spar_page_assets[];

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/report/page.h"
 #include "tournaments/results/manifest.h"
 

@@ -3,16 +3,16 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/replay/replay_builder.h"
 #include "tournaments/report/findings.h"
 #include "tournaments/report/packed.h"
 #include "tournaments/report/report.h"
 #include "tournaments/report/sample.h"
-#include "tournaments/report/screening.h"
 #include "tournaments/report/trends.h"
-#include "tournaments/results/outline.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/stats/scoring.h"
+#include "tournaments/schedule/rules_schema.h"
 
 enum { MOST_VARIANT_BYTES = 300000, REPLAY_BYTES = 400000, MOST_TELLING = 3 };
 
@@ -82,7 +82,7 @@ static json_t *describe_tables(const spar_results *results, size_t variants) {
 static json_t *list_withdrawn_variants(const spar_results *results) {
     json_t *names = spar_need(json_array());
     for (int v = 0; v < results->tournament->variant_count; v++) {
-        if (results->conduct.variants[v].is_withdrawn) {
+        if (results->fault_policy.variants[v].is_withdrawn) {
             json_array_append_new(names, json_string(results->tournament->variants[v].name));
         }
     }
@@ -99,8 +99,8 @@ static double expect_seconds(const spar_results *results, const spar_fixture *fi
     return seconds;
 }
 
-static bool is_repeat(const spar_telling *telling, const spar_nominee *pick) {
-    const spar_nominee *other = telling->picks;
+static bool is_repeat(const spar_highlights *highlights, const spar_nominee *pick) {
+    const spar_nominee *other = highlights->picks;
     while (!other->title || other->match_id != pick->match_id) {
         other++;
     }
@@ -108,16 +108,16 @@ static bool is_repeat(const spar_telling *telling, const spar_nominee *pick) {
 }
 
 /* An object, by match number. */
-static json_t *show_telling(const spar_results *results, const spar_telling *telling,
+static json_t *show_telling(const spar_results *results, const spar_highlights *highlights,
                             double seconds) {
     const char *folder = results->folder.path.text;
-    spar_screening screening = {spar_screening_seconds(seconds), REPLAY_BYTES,
-                                results->tournament->move_timeout};
+    spar_replay_builder builder = {spar_replay_builder_seconds(seconds), REPLAY_BYTES,
+                                   results->tournament->move_timeout};
     json_t *kept = spar_replays_load(folder);
     json_t *matches = spar_need(json_object());
-    for (int k = 0; k < SPAR_TELLING_KINDS && json_object_size(matches) < MOST_TELLING; k++) {
-        const spar_nominee *pick = &telling->picks[k];
-        if (!pick->title || is_repeat(telling, pick) ||
+    for (int k = 0; k < SPAR_HIGHLIGHTS_KINDS && json_object_size(matches) < MOST_TELLING; k++) {
+        const spar_nominee *pick = &highlights->picks[k];
+        if (!pick->title || is_repeat(highlights, pick) ||
             spar_is_imported(results->tournament->variants)) {
             continue;
         }
@@ -126,8 +126,8 @@ static json_t *show_telling(const spar_results *results, const spar_telling *tel
         char key[24];
         snprintf(key, sizeof key, "%" PRId64, fixture.id);
         json_t *match =
-            spar_screening_show(&screening, folder, &results->layout, &fixture,
-                                json_object_get(kept, key), expect_seconds(results, &fixture));
+            spar_replay_builder_show(&builder, folder, &results->layout, &fixture,
+                                     json_object_get(kept, key), expect_seconds(results, &fixture));
         if (match) {
             json_object_set_new(match, "title", json_string(pick->title));
             json_object_set_new(match, "why", json_string(pick->why.message));
@@ -153,19 +153,19 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
     const spar_tournament *tournament = results->tournament;
     const char *folder = results->folder.path.text;
     const spar_entrant *first = tournament->variants[0].entrants;
-    spar_telling telling;
-    spar_telling_init(&telling, results);
-    json_t *sample = spar_report_sample(results, &telling);
-    json_t *trends = spar_report_trends(results, &telling);
-    json_t *matches = show_telling(results, &telling, replay_seconds);
-    spar_telling_free(&telling);
+    spar_highlights highlights;
+    spar_highlights_init(&highlights, results);
+    json_t *sample = spar_report_sample(results, &highlights);
+    json_t *trends = spar_report_trends(results, &highlights);
+    json_t *matches = show_telling(results, &highlights, replay_seconds);
+    spar_highlights_free(&highlights);
     json_t *variants = describe_variants(tournament);
     json_t *data = spar_need(json_pack(
         "{ss,sO,sO*,so,so*,so,si,so,so,so,so,so,so,so}", "game", tournament->game->table.name,
         "summary", summary, "doubts", json_object_get(results->manifest, "unrepeatable_because"),
         "withdrawn_variants", list_withdrawn_variants(results), "tested",
         tournament->has_sprt ? json_pack("[ss]", first[0].name, first[1].name) : NULL, "roles",
-        spar_outline_roles(tournament->variants[0].rules), "variant_count",
+        spar_rules_schema_roles(tournament->variants[0].rules), "variant_count",
         tournament->variant_count, "variants", variants, "claims",
         spar_packed_claims(spar_table_claims(results)), "findings",
         spar_report_findings(results, sample), "tables",

@@ -2,12 +2,12 @@
 
 #include <math.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "spar/random.h"
-#include "tournaments/report/gauges.h"
-#include "tournaments/results/outline.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/report/series_blocks.h"
 #include "tournaments/results/seed_reader.h"
-#include "tournaments/stats/scoring.h"
+#include "tournaments/schedule/rules_schema.h"
 
 enum {
     /* The sample is whole seeds, until it has enough of both or too many matches. */
@@ -23,9 +23,9 @@ enum {
 };
 
 typedef struct sample {
-    spar_gauges agents; /* By agent: the ticks, each metric, and each tag. */
-    spar_gauges stages; /* By pool entry and agent: the ticks and each metric. */
-    spar_gauges ends;
+    spar_series_blocks agents; /* By agent: the ticks, each metric, and each tag. */
+    spar_series_blocks stages; /* By pool entry and agent: the ticks and each metric. */
+    spar_series_blocks ends;
     int64_t seeds;
     int64_t ranked_seeds;
     int64_t values;
@@ -60,10 +60,11 @@ static void add_seat(sample *self, const spar_fixture *fixture, const spar_recor
                      bool varies) {
     const spar_variant *variant = fixture->variant;
     const spar_seat_record *row = spar_record_seat(record, seat);
-    spar_series *own = spar_gauges_of(&self->agents, variant);
-    spar_series *staged = variant->pool.count ? spar_gauges_of(&self->stages, variant) : NULL;
+    spar_series *own = spar_series_blocks_of(&self->agents, variant);
+    spar_series *staged =
+        variant->pool.count ? spar_series_blocks_of(&self->stages, variant) : NULL;
     int agent = fixture->agents[seat];
-    int stage = fixture->venue->pool * variant->schedule.agents + agent;
+    int stage = fixture->scenario->pool * variant->schedule.agents + agent;
     int metrics = count_metrics(variant);
     int columns = count_columns(variant);
     for (int i = 0; i < columns; i++) {
@@ -88,7 +89,7 @@ static void add_match(sample *self, const spar_fixture *fixture, const spar_reco
     for (int seat = 0; seat < record->seats; seat++) {
         add_seat(self, fixture, record, seat, varies);
     }
-    spar_series *ends = spar_gauges_of(&self->ends, fixture->variant);
+    spar_series *ends = spar_series_blocks_of(&self->ends, fixture->variant);
     for (int i = 0; ends && i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
         spar_series_add(&ends[i], i == record->ending, varies, false);
     }
@@ -117,7 +118,7 @@ static bool next_seed(spar_seed_reader *reader, const spar_results *results, spa
     return found;
 }
 
-static void read_seeds(sample *self, const spar_results *results, spar_telling *telling) {
+static void read_seeds(sample *self, const spar_results *results, spar_highlights *highlights) {
     const spar_tournament *tournament = results->tournament;
     spar_stored stored = {results->folder.path.text, results->manifest, *tournament};
     spar_seed_reader reader;
@@ -132,12 +133,12 @@ static void read_seeds(sample *self, const spar_results *results, spar_telling *
              match++) {
             if (match->is_sound) {
                 add_match(self, &match->fixture, match->record);
-                spar_telling_look(telling, &match->fixture, match->record);
+                spar_highlights_look(highlights, &match->fixture, match->record);
             }
         }
-        spar_gauges_close_seed(&self->agents);
-        spar_gauges_close_seed(&self->stages);
-        spar_gauges_close_seed(&self->ends);
+        spar_series_blocks_close_seed(&self->agents);
+        spar_series_blocks_close_seed(&self->stages);
+        spar_series_blocks_close_seed(&self->ends);
     }
     spar_seed_reader_close(&reader);
 }
@@ -216,7 +217,7 @@ static json_t *list_unused(const sample *self, const spar_tournament *tournament
     for (int pass = 0; self->agents.variants == tournament->variant_count && pass < 2; pass++) {
         for (int v = 0; v < tournament->variant_count; v++) {
             const spar_variant *variant = &tournament->variants[v];
-            const spar_series *block = spar_gauges_of(&self->agents, variant);
+            const spar_series *block = spar_series_blocks_of(&self->agents, variant);
             for (int i = 0; i < (int)agents_size(variant); i++) {
                 int tag = i % count_columns(variant) - count_metrics(variant);
                 const char *name = tag < 0 ? NULL : spar_rules_name(variant->rules, SPAR_TAGS, tag);
@@ -231,15 +232,15 @@ static json_t *list_unused(const sample *self, const spar_tournament *tournament
     return unused;
 }
 
-json_t *spar_report_sample(const spar_results *results, spar_telling *telling) {
+json_t *spar_report_sample(const spar_results *results, spar_highlights *highlights) {
     const spar_tournament *tournament = results->tournament;
     sample self = {0};
-    spar_gauges_init(&self.agents, tournament, agents_size, MOST_AGENT_GAUGES);
-    spar_gauges_init(&self.stages, tournament, stages_size, MOST_STAGE_GAUGES);
-    spar_gauges_init(&self.ends, tournament, ends_size, MOST_END_GAUGES);
+    spar_series_blocks_init(&self.agents, tournament, agents_size, MOST_AGENT_GAUGES);
+    spar_series_blocks_init(&self.stages, tournament, stages_size, MOST_STAGE_GAUGES);
+    spar_series_blocks_init(&self.ends, tournament, ends_size, MOST_END_GAUGES);
     if ((size_t)tournament->per_seed * (tournament->record_size + sizeof(spar_read_match)) <=
         MOST_SEED_BYTES) {
-        read_seeds(&self, results, telling);
+        read_seeds(&self, results, highlights);
     }
     double z = spar_results_z(results);
     json_t *described = spar_need(
@@ -247,12 +248,12 @@ json_t *spar_report_sample(const spar_results *results, spar_telling *telling) {
                   "ranked_seeds", (json_int_t)self.ranked_seeds, "matches",
                   (json_int_t)self.matches, "repeats", (json_int_t)self.repeats, "stalls",
                   (json_int_t)self.stalls, "unused", list_unused(&self, tournament), "tables",
-                  "metrics", spar_gauges_table(&self.agents, tournament, read_metrics, z), "uses",
-                  spar_gauges_table(&self.agents, tournament, read_uses, z), "stages",
-                  spar_gauges_table(&self.stages, tournament, read_stages, z), "ends",
-                  spar_gauges_table(&self.ends, tournament, read_ends, z)));
-    spar_gauges_free(&self.agents);
-    spar_gauges_free(&self.stages);
-    spar_gauges_free(&self.ends);
+                  "metrics", spar_series_blocks_table(&self.agents, tournament, read_metrics, z),
+                  "uses", spar_series_blocks_table(&self.agents, tournament, read_uses, z),
+                  "stages", spar_series_blocks_table(&self.stages, tournament, read_stages, z),
+                  "ends", spar_series_blocks_table(&self.ends, tournament, read_ends, z)));
+    spar_series_blocks_free(&self.agents);
+    spar_series_blocks_free(&self.stages);
+    spar_series_blocks_free(&self.ends);
     return described;
 }

@@ -3,11 +3,11 @@
 #ifndef SPAR_REPORT_SAMPLE_H
 #define SPAR_REPORT_SAMPLE_H
 
-#include "tournaments/report/telling.h"
+#include "tournaments/report/highlights.h"
 
 /* Returns `seeds`, `ranked_seeds` (those behind the quartiles), `matches`, `repeats` (matches that
  * drew no random number), `stalls` (those that reached the time limit), `unused` (tags), and the
  * packed `tables` of metrics, uses, stages and ends. It shows each match to `telling`. */
-json_t *spar_report_sample(const spar_results *results, spar_telling *telling);
+json_t *spar_report_sample(const spar_results *results, spar_highlights *highlights);
 
 #endif

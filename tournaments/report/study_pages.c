@@ -2,13 +2,13 @@
 #include <dirent.h>
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/replay/replay_builder.h"
 #include "tournaments/report/packed.h"
 #include "tournaments/report/report.h"
-#include "tournaments/report/screening.h"
-#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
+#include "tournaments/util/json_rows.h"
 
 enum {
     MOST_CHANGES = 20000,
@@ -82,7 +82,7 @@ bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_
     return spar_report_write(folder, "compare", "What changed", data, error);
 }
 
-static json_t *show_finding(spar_screening *screening, const char *run, int64_t id, json_t *kept,
+static json_t *show_finding(spar_replay_builder *builder, const char *run, int64_t id, json_t *kept,
                             spar_registry *registry) {
     spar_error ignored;
     json_t *manifest = spar_manifest_load(run, &ignored);
@@ -98,8 +98,8 @@ static json_t *show_finding(spar_screening *screening, const char *run, int64_t 
         if (registry) {
             spar_manifest_restore_agents(manifest, &fixture, &ignored);
         }
-        screening->move_timeout = tournament.move_timeout;
-        match = spar_screening_show(screening, run, &layout, &fixture, kept, 0);
+        builder->move_timeout = tournament.move_timeout;
+        match = spar_replay_builder_show(builder, run, &layout, &fixture, kept, 0);
     }
     spar_layout_free(&layout);
     spar_tournament_free(&tournament);
@@ -115,8 +115,8 @@ static json_t *show_findings(const char *folder, const json_t *findings, spar_re
     size_t count = json_array_size(findings);
     size_t shares = count < MOST_AUDIT_REPLAYS ? count : MOST_AUDIT_REPLAYS;
     size_t bytes = AUDIT_REPLAYS_BYTES / (shares ? shares : 1);
-    spar_screening screening = {spar_screening_seconds(seconds),
-                                bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
+    spar_replay_builder builder = {spar_replay_builder_seconds(seconds),
+                                   bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
     for (size_t i = 0; i < count; i++) {
         json_t *finding = json_array_get(findings, i);
         const char *run = spar_json_get_string(finding, "run");
@@ -128,9 +128,9 @@ static json_t *show_findings(const char *folder, const json_t *findings, spar_re
         spar_error_set(&key, "%lld in %s", (long long)id, run);
         if (!json_object_get(matches, key.message)) {
             spar_path path = spar_path_join(folder, run);
-            screening.seconds *= json_object_size(matches) < MOST_AUDIT_REPLAYS;
+            builder.seconds *= json_object_size(matches) < MOST_AUDIT_REPLAYS;
             json_object_set_new(matches, key.message,
-                                show_finding(&screening, path.text, id,
+                                show_finding(&builder, path.text, id,
                                              json_object_get(kept, key.message), registry));
         }
         json_object_set_new(finding, "match", json_string(key.message));

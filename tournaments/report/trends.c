@@ -1,16 +1,16 @@
 #include "tournaments/report/trends.h"
 
-#include "tournaments/report/gauges.h"
-#include "tournaments/results/outline.h"
-#include "tournaments/stats/scoring.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/report/series_blocks.h"
+#include "tournaments/schedule/rules_schema.h"
 
 enum { POINTS = SPAR_TENTHS + 1, MOST_GAUGES = 16000, MOST_LEADER_GAUGES = 3000 };
 
 typedef struct trends {
     const spar_results *results;
-    spar_telling *telling;
-    spar_gauges metrics; /* By agent, then metric and last the lead, then tenth. */
-    spar_gauges leaders; /* By tenth. */
+    spar_highlights *highlights;
+    spar_series_blocks metrics; /* By agent, then metric and last the lead, then tenth. */
+    spar_series_blocks leaders; /* By tenth. */
     int64_t seeds;
 } trends;
 
@@ -27,22 +27,23 @@ static size_t leaders_size(const spar_variant *variant) {
 }
 
 static void close_seed(trends *self) {
-    spar_gauges_close_seed(&self->metrics);
-    spar_gauges_close_seed(&self->leaders);
+    spar_series_blocks_close_seed(&self->metrics);
+    spar_series_blocks_close_seed(&self->leaders);
 }
 
-static void add_seat(const trends *self, const spar_course *course, int seat, spar_series *block) {
-    const spar_variant *variant = course->fixture.variant;
+static void add_seat(const trends *self, const spar_trajectory *trajectory, int seat,
+                     spar_series *block) {
+    const spar_variant *variant = trajectory->fixture.variant;
     const int *places = self->results->layout.variants[variant->number].values;
-    int agent = course->fixture.agents[seat];
+    int agent = trajectory->fixture.agents[seat];
     bool varies = self->results->tally.variants[variant->number].agents[agent].varies;
     spar_series *own = &block[(ptrdiff_t)agent * count_curves(variant) * POINTS];
     /* A lead that is a metric has its curve already. */
-    bool is_evaluated = course->has_lead && !spar_rules_role(variant->rules, "lead");
+    bool is_evaluated = trajectory->has_lead && !spar_rules_role(variant->rules, "lead");
     for (int tenth = 0; tenth < POINTS; tenth++) {
         const double *values =
-            &course->metrics[(ptrdiff_t)(seat * POINTS + tenth) * course->metric_count];
-        for (int column = 0; column < course->metric_count; column++) {
+            &trajectory->metrics[(ptrdiff_t)(seat * POINTS + tenth) * trajectory->metric_count];
+        for (int column = 0; column < trajectory->metric_count; column++) {
             if (places[column] >= 0) {
                 spar_series_add(&own[places[column] * POINTS + tenth], values[column], varies,
                                 false);
@@ -50,43 +51,43 @@ static void add_seat(const trends *self, const spar_course *course, int seat, sp
         }
         if (is_evaluated) {
             spar_series_add(&own[(count_curves(variant) - 1) * POINTS + tenth],
-                            course->leads[tenth][seat], varies, false);
+                            trajectory->leads[tenth][seat], varies, false);
         }
     }
 }
 
-static void add_leaders(const trends *self, const spar_course *course, spar_series *block) {
-    const spar_variant *variant = course->fixture.variant;
+static void add_leaders(const trends *self, const spar_trajectory *trajectory, spar_series *block) {
+    const spar_variant *variant = trajectory->fixture.variant;
     int seats = variant->schedule.seats;
     bool varies = self->results->tally.variants[variant->number].seats[0].varies;
     for (int tenth = 1; tenth < SPAR_TENTHS; tenth++) {
-        int leader = spar_sole_best(course->leads[tenth], seats);
+        int leader = spar_sole_best(trajectory->leads[tenth], seats);
         if (leader != SPAR_NOBODY) {
-            spar_series_add(&block[tenth], leader == spar_sole_best(course->scores, seats), varies,
-                            false);
+            spar_series_add(&block[tenth], leader == spar_sole_best(trajectory->scores, seats),
+                            varies, false);
         }
     }
 }
 
-static void on_course(void *context, const spar_course *course) {
+static void on_trajectory(void *context, const spar_trajectory *trajectory) {
     trends *self = context;
-    const spar_variant *variant = course->fixture.variant;
-    if (course->fixture.seed_index >= self->results->tally.seeds) {
+    const spar_variant *variant = trajectory->fixture.variant;
+    if (trajectory->fixture.seed_index >= self->results->tally.seeds) {
         return;
     }
-    if (course->fixture.seed_index >= self->seeds) {
+    if (trajectory->fixture.seed_index >= self->seeds) {
         close_seed(self);
-        self->seeds = course->fixture.seed_index + 1;
+        self->seeds = trajectory->fixture.seed_index + 1;
     }
-    spar_series *metrics = spar_gauges_of(&self->metrics, variant);
+    spar_series *metrics = spar_series_blocks_of(&self->metrics, variant);
     for (int seat = 0; metrics && seat < variant->schedule.seats; seat++) {
-        add_seat(self, course, seat, metrics);
+        add_seat(self, trajectory, seat, metrics);
     }
-    spar_series *leaders = spar_gauges_of(&self->leaders, variant);
-    if (course->has_lead && spar_variant_is_contest(variant)) {
-        spar_telling_follow(self->telling, course);
+    spar_series *leaders = spar_series_blocks_of(&self->leaders, variant);
+    if (trajectory->has_lead && spar_variant_is_contest(variant)) {
+        spar_highlights_follow(self->highlights, trajectory);
         if (leaders) {
-            add_leaders(self, course, leaders);
+            add_leaders(self, trajectory, leaders);
         }
     }
 }
@@ -119,19 +120,20 @@ static void read_leaders(json_t *rows, const spar_variant *variant, spar_series 
     }
 }
 
-json_t *spar_report_trends(const spar_results *results, spar_telling *telling) {
+json_t *spar_report_trends(const spar_results *results, spar_highlights *highlights) {
     const spar_tournament *tournament = results->tournament;
-    trends self = {results, telling};
-    spar_gauges_init(&self.metrics, tournament, metrics_size, MOST_GAUGES);
-    spar_gauges_init(&self.leaders, tournament, leaders_size, MOST_LEADER_GAUGES);
-    spar_timeline_read(tournament, &results->layout, results->folder.path.text, on_course, &self);
+    trends self = {results, highlights};
+    spar_series_blocks_init(&self.metrics, tournament, metrics_size, MOST_GAUGES);
+    spar_series_blocks_init(&self.leaders, tournament, leaders_size, MOST_LEADER_GAUGES);
+    spar_timeline_read(tournament, &results->layout, results->folder.path.text, on_trajectory,
+                       &self);
     close_seed(&self);
     double z = spar_results_z(results);
     json_t *described = spar_need(
         json_pack("{sI,s{so,so}}", "seeds", (json_int_t)self.seeds, "tables", "course",
-                  spar_gauges_table(&self.metrics, tournament, read_metrics, z), "snowball",
-                  spar_gauges_table(&self.leaders, tournament, read_leaders, z)));
-    spar_gauges_free(&self.metrics);
-    spar_gauges_free(&self.leaders);
+                  spar_series_blocks_table(&self.metrics, tournament, read_metrics, z), "snowball",
+                  spar_series_blocks_table(&self.leaders, tournament, read_leaders, z)));
+    spar_series_blocks_free(&self.metrics);
+    spar_series_blocks_free(&self.leaders);
     return described;
 }

@@ -2,10 +2,10 @@
 #ifndef SPAR_TRENDS_H
 #define SPAR_TRENDS_H
 
-#include "tournaments/report/telling.h"
+#include "tournaments/report/highlights.h"
 
-/* Returns `seeds`, and the packed `tables` course (each agent's metrics at each tenth) and
+/* Returns `seeds`, and the packed `tables` trajectory (each agent's metrics at each tenth) and
  * snowball (how often the leader then wins). It shows each match to `telling`. */
-json_t *spar_report_trends(const spar_results *results, spar_telling *telling);
+json_t *spar_report_trends(const spar_results *results, spar_highlights *highlights);
 
 #endif

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/encoding.h"
-#include "core/text.h"
-#include "tournaments/results/cells.h"
-#include "tournaments/system/disk.h"
+#include "core/util/encoding.h"
+#include "core/util/text.h"
+#include "tournaments/util/cells.h"
+#include "tournaments/util/disk.h"
 
 #define HEADER "match_id,seat,agent,status,recurred,reason,stderr\n"
 

@@ -5,9 +5,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/disk.h"
 
 void spar_folder_release(spar_folder *folder) {
     spar_lock_release(folder->lock);

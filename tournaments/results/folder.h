@@ -4,9 +4,9 @@
 
 #include <jansson.h>
 
-#include "core/file.h"
-#include "tournaments/system/lock.h"
-#include "tournaments/system/system.h"
+#include "core/util/file.h"
+#include "tournaments/util/lock.h"
+#include "tournaments/util/system.h"
 
 typedef struct spar_folder {
     spar_path path;

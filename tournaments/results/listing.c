@@ -2,23 +2,23 @@
 
 #include <stdlib.h>
 
-#include "tournaments/system/lexicon.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/string_interner.h"
+#include "tournaments/util/system.h"
 
 /* Names as their cells hold them. */
 struct spar_listing {
     const spar_tournament *tournament;
-    spar_lexicon variants;
+    spar_string_interner variants;
     struct names {
-        spar_lexicon agents;
-        spar_lexicon pool;
-        spar_lexicon sides;
+        spar_string_interner agents;
+        spar_string_interner arena;
+        spar_string_interner sides;
     } * names;
 };
 
-static void add_all(spar_lexicon *lexicon, const spar_piece *cells, int count) {
+static void add_all(spar_string_interner *interner, const spar_piece *cells, int count) {
     for (int i = 0; i < (count ? count : 1); i++) {
-        spar_lexicon_add(lexicon, cells[i].bytes, cells[i].size);
+        spar_string_interner_add(interner, cells[i].bytes, cells[i].size);
     }
 }
 
@@ -31,7 +31,7 @@ spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_lay
         const spar_variant_cells *cells = &layout->variants[v];
         add_all(&listing->variants, &cells->name, 1);
         add_all(&listing->names[v].agents, cells->agents, variant->schedule.agents);
-        add_all(&listing->names[v].pool, cells->pool, variant->pool.count);
+        add_all(&listing->names[v].arena, cells->pool, variant->pool.count);
         add_all(&listing->names[v].sides, cells->sides, variant->sides.count);
     }
     return listing;
@@ -39,27 +39,27 @@ spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_lay
 
 void spar_listing_free(spar_listing *listing) {
     for (int v = 0; v < listing->tournament->variant_count; v++) {
-        spar_lexicon_free(&listing->names[v].agents);
-        spar_lexicon_free(&listing->names[v].pool);
-        spar_lexicon_free(&listing->names[v].sides);
+        spar_string_interner_free(&listing->names[v].agents);
+        spar_string_interner_free(&listing->names[v].arena);
+        spar_string_interner_free(&listing->names[v].sides);
     }
-    spar_lexicon_free(&listing->variants);
+    spar_string_interner_free(&listing->variants);
     free(listing->names);
     free(listing);
 }
 
 /* A lone name needs no search: writing the row again shows whether it is the right one. */
-static int find(const spar_lexicon *lexicon, spar_piece cell) {
-    return lexicon->count == 1 ? 0 : spar_lexicon_find(lexicon, cell.bytes, cell.size);
+static int find(const spar_string_interner *interner, spar_piece cell) {
+    return interner->count == 1 ? 0 : spar_string_interner_find(interner, cell.bytes, cell.size);
 }
 
 static bool read_place(const spar_listing *listing, const spar_piece *cells,
                        spar_fixture *fixture) {
     int variant = find(&listing->variants, cells[SPAR_COLUMN_VARIANT]);
-    int entry = variant < 0 ? -1 : find(&listing->names[variant].pool, cells[SPAR_COLUMN_POOL]);
+    int entry = variant < 0 ? -1 : find(&listing->names[variant].arena, cells[SPAR_COLUMN_POOL]);
     if (entry >= 0) {
         fixture->variant = &listing->tournament->variants[variant];
-        fixture->venue = &fixture->variant->venues[entry];
+        fixture->scenario = &fixture->variant->scenarios[entry];
         fixture->seed = (uint64_t)spar_piece_integer(cells[SPAR_COLUMN_SEED]);
     }
     return entry >= 0;

@@ -2,14 +2,14 @@
 #ifndef SPAR_LISTING_H
 #define SPAR_LISTING_H
 
-#include "tournaments/results/rows.h"
+#include "tournaments/schedule/rows.h"
 
 typedef struct spar_listing spar_listing;
 spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_layout *layout);
 void spar_listing_free(spar_listing *listing);
 
-/* Takes a seat's agent and side from its row, and from the first seat's the variant, venue and seed
- * too. False if the row has a name that the tournament lacks. */
+/* Takes a seat's agent and side from its row, and from the first seat's the variant, scenario and
+ * seed too. False if the row has a name that the tournament lacks. */
 bool spar_listing_read(const spar_listing *listing, const char *row, int seat,
                        spar_fixture *fixture);
 

@@ -2,13 +2,13 @@
 
 #include <stdlib.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/config/field.h"
-#include "tournaments/results/outline.h"
-#include "tournaments/results/rows.h"
-#include "tournaments/results/stored_venues.h"
-#include "tournaments/system/system.h"
+#include "tournaments/results/stored_scenarios.h"
+#include "tournaments/schedule/rows.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/util/system.h"
 
 static json_t *path_value(const char *path) {
     spar_path absolute = spar_path_absolute(path);
@@ -47,8 +47,8 @@ static json_t *describe_variant(const spar_variant *variant, json_t *agents, jso
         spar_need(json_pack("{ss,sO,so}", "name", variant->name, "params",
                             spar_rules_inner(variant->rules)->params.values, "agents", own));
     spar_field_describe(variant, object);
-    spar_venues_describe(variant, object);
-    json_object_set_new(object, "outline", spar_outline_describe(variant->rules));
+    spar_scenarios_describe(variant, object);
+    json_object_set_new(object, "outline", spar_rules_schema_describe(variant->rules));
     return object;
 }
 
@@ -117,11 +117,11 @@ void spar_manifest_restore_format(const json_t *manifest, spar_tournament *tourn
     const json_t *columns = json_object_get(manifest, "fractional");
     spar_labels *kept = &tournament->fractional;
     tournament->stored_format = spar_manifest_format(manifest);
-    kept->names = spar_take(&tournament->pool, json_array_size(columns) + 1, sizeof *kept->names);
+    kept->names = spar_take(&tournament->arena, json_array_size(columns) + 1, sizeof *kept->names);
     for (size_t i = 0; i < json_array_size(columns); i++) {
         const char *name = json_string_value(json_array_get(columns, i));
         if (name) {
-            kept->names[kept->count++] = spar_need(spar_pool_copy(&tournament->pool, name));
+            kept->names[kept->count++] = spar_need(spar_arena_copy(&tournament->arena, name));
         }
     }
 }

@@ -1,10 +1,10 @@
 /* Names the first difference between two manifests. */
 #include <stdio.h>
 
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/results/json_rows.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/results/manifest.h"
+#include "tournaments/util/json_rows.h"
 
 static void add_short(spar_text *text, const json_t *value) {
     spar_text whole = {0};

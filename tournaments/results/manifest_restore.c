@@ -1,34 +1,34 @@
 /* From a manifest back to a tournament. */
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/config/field.h"
-#include "tournaments/results/json_rows.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/results/outline.h"
-#include "tournaments/results/stored_venues.h"
-#include "tournaments/system/system.h"
+#include "tournaments/results/stored_scenarios.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/util/json_rows.h"
+#include "tournaments/util/system.h"
 
 static bool restore_variant(const json_t *manifest, const json_t *stored,
                             const spar_registry *registry, spar_tournament *tournament,
                             spar_error *error) {
-    spar_pool *pool = &tournament->pool;
+    spar_arena *arena = &tournament->arena;
     spar_variant *variant = &tournament->variants[tournament->variant_count++];
     const json_t *agents = json_object_get(manifest, "agents");
     const json_t *places = json_object_get(stored, "agents");
     size_t count = json_array_size(places);
-    variant->name = spar_need(spar_pool_copy(pool, spar_json_get_string(stored, "name")));
+    variant->name = spar_need(spar_arena_copy(arena, spar_json_get_string(stored, "name")));
     variant->rules =
         registry ? spar_rules_restore(registry, tournament->game, json_object_get(stored, "params"),
                                       error)
-                 : spar_outline_restore(tournament->game, json_object_get(stored, "outline"),
-                                        json_object_get(stored, "params"), error);
+                 : spar_rules_schema_restore(tournament->game, json_object_get(stored, "outline"),
+                                             json_object_get(stored, "params"), error);
     if (!variant->rules) {
         return false;
     }
     if (count < 1 || count > SPAR_MAX_AGENTS) {
         return SPAR_FAIL_EXPECTED(error, places, "a list of agents");
     }
-    variant->entrants = spar_take(pool, count, sizeof *variant->entrants);
+    variant->entrants = spar_take(arena, count, sizeof *variant->entrants);
     variant->schedule.agents = (int)count;
     for (size_t i = 0; i < count; i++) {
         int64_t place = 0;
@@ -37,7 +37,7 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
             return false;
         }
         const char *name = spar_json_get_string(json_array_get(agents, (size_t)place), "name");
-        variant->entrants[i].name = spar_need(spar_pool_copy(pool, name));
+        variant->entrants[i].name = spar_need(spar_arena_copy(arena, name));
         variant->entrants[i].identity = (int)place;
     }
     const json_t *imported = spar_manifest_import(manifest);
@@ -45,8 +45,8 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
         variant->schedule = (spar_schedule){SPAR_LISTED, (int)count, variant->rules->seats, 1, 1};
         variant->has_no_seats = !json_is_true(json_object_get(imported, "has_seats"));
     }
-    return (imported || spar_field_schedule(variant, stored, pool, error)) &&
-           spar_venues_restore(variant, stored, pool, error);
+    return (imported || spar_field_schedule(variant, stored, arena, error)) &&
+           spar_scenarios_restore(variant, stored, arena, error);
 }
 
 static const spar_game_entry *restore_game(const json_t *manifest, spar_registry *registry,
@@ -97,15 +97,15 @@ bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
     if (!restore_extent(manifest, tournament, error)) {
         return false;
     }
-    tournament->game =
-        registry ? restore_game(manifest, registry, error)
-                 : spar_outline_game(spar_json_get_string(manifest, "game"), &tournament->pool);
+    tournament->game = registry ? restore_game(manifest, registry, error)
+                                : spar_rules_schema_game(spar_json_get_string(manifest, "game"),
+                                                         &tournament->arena);
     const json_t *variants = json_object_get(manifest, "variants");
     size_t count = json_array_size(variants);
     if (!tournament->game || !(count || SPAR_FAIL_EXPECTED(error, variants, "variants"))) {
         return false;
     }
-    tournament->variants = spar_take(&tournament->pool, count, sizeof(spar_variant));
+    tournament->variants = spar_take(&tournament->arena, count, sizeof(spar_variant));
     for (size_t i = 0; i < count; i++) {
         if (!restore_variant(manifest, json_array_get(variants, i), registry, tournament, error)) {
             return SPAR_FAIL_AT(error, "variants[%zu]", i);
@@ -139,7 +139,7 @@ bool spar_manifest_restore_agents(const json_t *manifest, const spar_fixture *fi
     const spar_variant *variant = fixture->variant;
     for (int seat = 0; seat < variant->schedule.seats; seat++) {
         spar_agent **agent = spar_fixture_agent(fixture, seat);
-        if (!*agent && !restore_agent(manifest, fixture->venue->rules,
+        if (!*agent && !restore_agent(manifest, fixture->scenario->rules,
                                       spar_fixture_entrant(fixture, seat), agent, error)) {
             return false;
         }
@@ -167,7 +167,7 @@ void spar_manifest_list_changes(const json_t *manifest, const spar_fixture *fixt
     }
     /* Each is asked about alone, since only the first difference is named. */
     const json_t *was = json_object_get(manifest, "fingerprints");
-    const char *game = spar_rules_inner(fixture->venue->rules)->entry->fingerprint;
+    const char *game = spar_rules_inner(fixture->scenario->rules)->entry->fingerprint;
     if (spar_manifest_code_differs(manifest, spar_json_get_string(was, "core"), game, &change)) {
         add_change(changes, &change);
     }

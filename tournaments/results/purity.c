@@ -1,12 +1,12 @@
 #include "tournaments/results/purity.h"
 
-#include "core/json.h"
-#include "tournaments/results/json_rows.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "tournaments/util/json_rows.h"
+#include "tournaments/util/system.h"
 
 void spar_purity_init(spar_purity *purity, const spar_tournament *tournament) {
     *purity = (spar_purity){.game = tournament->identity_count};
-    purity->parties = spar_take(&purity->pool, (size_t)purity->game + 1, sizeof(spar_party));
+    purity->parties = spar_take(&purity->arena, (size_t)purity->game + 1, sizeof(spar_party));
     for (int v = tournament->variant_count - 1; v >= 0; v--) {
         const spar_variant *variant = &tournament->variants[v];
         for (int i = 0; i < variant->schedule.agents; i++) {
@@ -16,20 +16,20 @@ void spar_purity_init(spar_purity *purity, const spar_tournament *tournament) {
 }
 
 void spar_purity_free(spar_purity *purity) {
-    spar_pool_free(&purity->pool);
+    spar_arena_free(&purity->arena);
 }
 
 void spar_purity_isolate(spar_purity *purity, int party, const char *reason) {
     spar_party *own = &purity->parties[party];
     own->is_isolated = true;
     if (!own->is_unrepeatable) {
-        own->reason = spar_need(spar_pool_copy(&purity->pool, reason));
+        own->reason = spar_need(spar_arena_copy(&purity->arena, reason));
     }
 }
 
 void spar_purity_doubt(spar_purity *purity, int party, const char *reason) {
     purity->parties[party].is_unrepeatable = purity->any_unrepeatable = true;
-    purity->parties[party].reason = spar_need(spar_pool_copy(&purity->pool, reason));
+    purity->parties[party].reason = spar_need(spar_arena_copy(&purity->arena, reason));
 }
 
 static const spar_party *party_in(const spar_purity *purity, const spar_fixture *fixture,

@@ -22,7 +22,7 @@ typedef struct spar_purity {
     bool any_unrepeatable;
     int64_t rows_checked;
     double thread_seconds; /* That the checks took, or kept the threads waiting. */
-    spar_pool pool;
+    spar_arena arena;
 } spar_purity;
 
 void spar_purity_init(spar_purity *purity, const spar_tournament *tournament);

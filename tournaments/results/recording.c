@@ -1,7 +1,7 @@
 #include "tournaments/results/recording.h"
 
-#include "core/json.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "tournaments/util/system.h"
 
 #define STAND_IN "spar_recording"
 
@@ -142,7 +142,7 @@ void spar_recording_cue(spar_recording *recording, spar_match *match) {
     }
 }
 
-static bool has_same_course(const json_t *json, const spar_record *record) {
+static bool has_same_trajectory(const json_t *json, const spar_record *record) {
     int64_t decisions = 0;
     for (int seat = 0; seat < record->seats; seat++) {
         decisions += spar_record_seat(record, seat)->decisions;
@@ -165,7 +165,7 @@ bool spar_recording_agrees(const spar_recording *recording, const spar_record *r
     /* Other code may lay the same position out in other bytes, which changes the hash. */
     if (strcmp(end, spar_json_get_string(json, "end")) == 0 &&
         (strcmp(hash.text, spar_json_get_string(json, "state_hash")) == 0 ||
-         (changed && has_same_course(json, record)))) {
+         (changed && has_same_trajectory(json, record)))) {
         return true;
     }
     return SPAR_FAIL(error, "the recording ends in %s at %s, but the replay in %s at %s%s",

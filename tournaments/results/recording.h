@@ -2,7 +2,7 @@
 #ifndef SPAR_RECORDING_H
 #define SPAR_RECORDING_H
 
-#include "core/match.h"
+#include "core/player/match.h"
 
 enum { SPAR_RECORDING_FORMAT = 1 };
 

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/text.h"
-#include "tournaments/results/outline.h"
+#include "core/util/text.h"
 #include "tournaments/results/timeline.h"
-#include "tournaments/system/disk.h"
-#include "tournaments/system/system.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/system.h"
 
 typedef struct rewriting {
     spar_redo *redo;
@@ -19,30 +19,30 @@ typedef struct rewriting {
     int64_t written;
 } rewriting;
 
-static size_t course_length(const spar_rules *rules) {
+static size_t trajectory_length(const spar_rules *rules) {
     return (SPAR_TENTHS + 1) * spar_point_offset(rules, rules->seats);
 }
 
 /* Turns the timeline's rows of a match back into the points that they were written from. */
-static void keep_course(void *context, const spar_course *course) {
+static void keep_trajectory(void *context, const spar_trajectory *trajectory) {
     const rewriting *job = context;
-    const spar_fixture *fixture = &course->fixture;
+    const spar_fixture *fixture = &trajectory->fixture;
     if (fixture->id >= spar_timeline_matches(job->tournament)) {
         return;
     }
-    const spar_rules *rules = fixture->venue->rules;
+    const spar_rules *rules = fixture->scenario->rules;
     const int *places = job->layout->variants[fixture->variant->number].values;
     double lead_unit = spar_rules_find_role(rules, "lead", SPAR_METRICS) >= 0 ? 1 : SPAR_ONE;
-    int64_t *point = spar_take(&job->redo->pool, course_length(rules), sizeof *point);
-    job->redo->courses[fixture->id] = point;
+    int64_t *point = spar_take(&job->redo->arena, trajectory_length(rules), sizeof *point);
+    job->redo->trajectories[fixture->id] = point;
     for (int tenth = 0; tenth <= SPAR_TENTHS; tenth++) {
-        point[0] = course->ticks[tenth];
+        point[0] = trajectory->ticks[tenth];
         for (int seat = 0; seat < rules->seats; seat++) {
             int64_t *own = point + spar_point_offset(rules, seat);
             const double *metrics =
-                course->metrics + (seat * (SPAR_TENTHS + 1) + tenth) * course->metric_count;
-            own[0] = course->has_lead ? llround(course->leads[tenth][seat] * lead_unit) : 0;
-            for (int column = 0; column < course->metric_count; column++) {
+                trajectory->metrics + (seat * (SPAR_TENTHS + 1) + tenth) * trajectory->metric_count;
+            own[0] = trajectory->has_lead ? llround(trajectory->leads[tenth][seat] * lead_unit) : 0;
+            for (int column = 0; column < trajectory->metric_count; column++) {
                 if (places[column] >= 0) {
                     own[1 + places[column]] = llround(metrics[column]);
                 }
@@ -104,11 +104,11 @@ bool spar_redo_write(spar_redo *redo, const spar_tournament *tournament, const s
     if (job.out) {
         fclose(job.out);
     }
-    if (!redo->courses) {
+    if (!redo->trajectories) {
         size_t followed = (size_t)spar_timeline_matches(tournament);
-        redo->courses = spar_take(&redo->pool, followed, sizeof *redo->courses);
+        redo->trajectories = spar_take(&redo->arena, followed, sizeof *redo->trajectories);
     }
-    spar_timeline_read(tournament, layout, folder, keep_course, &job);
+    spar_timeline_read(tournament, layout, folder, keep_trajectory, &job);
     return ok;
 }
 
@@ -143,7 +143,7 @@ static int64_t pass_matches(spar_redo *redo, const spar_tournament *tournament,
 void spar_redo_open(spar_redo *redo, const spar_tournament *tournament, const spar_layout *layout,
                     const char *folder, int64_t played) {
     spar_path path = spar_path_join(folder, SPAR_REDO_FILE);
-    redo->record = spar_take(&redo->pool, 1, spar_timeline_record_size(tournament));
+    redo->record = spar_take(&redo->arena, 1, spar_timeline_record_size(tournament));
     redo->kept_end = 0;
     int64_t matches = pass_matches(redo, tournament, layout, path.text, INT64_MAX);
     pass_matches(redo, tournament, layout, path.text, played);
@@ -159,18 +159,19 @@ const spar_record *spar_redo_next(spar_redo *redo) {
     if (record->ending < 0 || fixture.id >= spar_timeline_matches(redo->cursor.tournament)) {
         return record;
     }
-    /* Courses are kept in memory only. After a kill, playing the match gives its course again. */
-    const int64_t *course = redo->courses ? redo->courses[fixture.id] : NULL;
-    if (!course) {
+    /* Trajectories are kept in memory only. After a kill, playing the match gives its trajectory
+     * again. */
+    const int64_t *trajectory = redo->trajectories ? redo->trajectories[fixture.id] : NULL;
+    if (!trajectory) {
         return NULL;
     }
-    memcpy(spar_record_course(record), course,
-           course_length(fixture.variant->rules) * sizeof *course);
+    memcpy(spar_record_trajectory(record), trajectory,
+           trajectory_length(fixture.variant->rules) * sizeof *trajectory);
     return record;
 }
 
 void spar_redo_close(spar_redo *redo) {
     close_file(redo);
-    spar_pool_free(&redo->pool);
+    spar_arena_free(&redo->arena);
     *redo = (spar_redo){0};
 }

@@ -15,8 +15,8 @@ typedef struct spar_redo {
     int64_t kept_end; /* All from here on are to be played. */
     spar_cursor cursor;
     spar_record *record;
-    int64_t **courses; /* For each followed match: what the timeline had of it, or NULL. */
-    spar_pool pool;
+    int64_t **trajectories; /* For each followed match: what the timeline had of it, or NULL. */
+    spar_arena arena;
 } spar_redo;
 
 /* Writes the file from matches.csv, and from any later matches that `redo` holds. */
@@ -32,7 +32,8 @@ static inline int64_t spar_redo_place(const spar_redo *redo) {
     return redo->cursor.next;
 }
 
-/* The next match's record, with its course if it is followed, or NULL if it has to be played. */
+/* The next match's record, with its trajectory if it is followed, or NULL if it has to be played.
+ */
 const spar_record *spar_redo_next(spar_redo *redo);
 
 void spar_redo_close(spar_redo *redo);

@@ -33,7 +33,7 @@ typedef struct spar_reservoirs {
     spar_reservoir *agents; /* By identity. */
     int capacity;
     size_t record_size;
-    spar_pool pool;
+    spar_arena arena;
 } spar_reservoirs;
 
 void spar_reservoirs_init(spar_reservoirs *all, const spar_tournament *tournament);

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/disk.h"
 
 static bool fail_on_matches(const spar_results *results, const char *verb, spar_error *error) {
     return SPAR_FAIL(error, "%s/" SPAR_MATCHES_FILE ": cannot %s: %s", results->folder.path.text,
@@ -21,7 +21,7 @@ static bool fail_on_matches(const spar_results *results, const char *verb, spar_
 static void free_totals(spar_results *results) {
     spar_tally_free(&results->tally);
     spar_evidence_free(&results->evidence);
-    spar_conduct_free(&results->conduct);
+    spar_fault_policy_free(&results->fault_policy);
     spar_reservoirs_free(&results->reservoirs);
     spar_hasher_free(results->hasher);
 }
@@ -35,7 +35,7 @@ static bool count_match(spar_results *results, const spar_fixture *fixture,
     if (fixture->ends_seed) {
         spar_stop_look(&results->stop, results->tournament, &results->tally, &results->evidence);
     }
-    return spar_conduct_add(&results->conduct, fixture, record);
+    return spar_fault_policy_add(&results->fault_policy, fixture, record);
 }
 
 /* The last checkpoint vouches for the file's first `bytes`. */
@@ -66,7 +66,7 @@ static void clear_totals(spar_results *results) {
     spar_tally_init(&results->tally, results->tournament);
     results->stop = spar_stop_begin(results->tournament);
     spar_evidence_init(&results->evidence, results->tournament);
-    spar_conduct_init(&results->conduct, results->tournament);
+    spar_fault_policy_init(&results->fault_policy, results->tournament);
     spar_reservoirs_init(&results->reservoirs, results->tournament);
     results->hasher = spar_need(spar_hasher_new());
     results->matches = results->bytes = 0;
@@ -147,10 +147,10 @@ void spar_results_add_progress(spar_results *results, const json_t *progress) {
 
 static json_t *list_doubts(const spar_results *results) {
     json_t *doubts = json_array();
-    if (results->conduct.counts[SPAR_TIMEOUT]) {
+    if (results->fault_policy.counts[SPAR_TIMEOUT]) {
         json_array_append_new(doubts, json_string("a time limit decided some matches"));
     }
-    if (results->conduct.has_stray_skips) {
+    if (results->fault_policy.has_stray_skips) {
         json_array_append_new(doubts,
                               json_string("it skipped matches that could be played, and fills "
                                           "them in when it is run again"));
@@ -194,8 +194,9 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
                                   (json_int_t)results->tally.seeds, "matches",
                                   (json_int_t)results->matches, "bytes", (json_int_t)results->bytes,
                                   "hash", hash.text, "restarts", (json_int_t)results->restarts,
-                                  "timeouts", (json_int_t)results->conduct.counts[SPAR_TIMEOUT],
-                                  "retries", (json_int_t)results->retries, "checks",
+                                  "timeouts",
+                                  (json_int_t)results->fault_policy.counts[SPAR_TIMEOUT], "retries",
+                                  (json_int_t)results->retries, "checks",
                                   spar_purity_describe(&results->purity), "timings", timings));
     spar_path path = spar_path_join(results->folder.path.text, SPAR_MANIFEST_FILE);
     return spar_file_replace_json(path.text, results->manifest, error);

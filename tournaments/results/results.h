@@ -2,14 +2,14 @@
 #ifndef SPAR_RESULTS_H
 #define SPAR_RESULTS_H
 
-#include "tournaments/results/conduct.h"
+#include "tournaments/analysis/fault_policy.h"
+#include "tournaments/analysis/stop.h"
 #include "tournaments/results/fault_log.h"
 #include "tournaments/results/folder.h"
 #include "tournaments/results/redo.h"
 #include "tournaments/results/reservoir.h"
-#include "tournaments/results/rows.h"
-#include "tournaments/results/stop.h"
 #include "tournaments/results/timeline.h"
+#include "tournaments/schedule/rows.h"
 
 typedef struct spar_timing {
     int64_t matches;
@@ -28,7 +28,7 @@ typedef struct spar_results {
     spar_tally tally;
     spar_evidence evidence;
     spar_stop stop;
-    spar_conduct conduct;
+    spar_fault_policy fault_policy;
     spar_timing *timings; /* For each entrant. */
     int64_t restarts;     /* Times that the worker died or hung and no match did so again alone. */
     int64_t retries;      /* Faults of external agents that did not recur. */

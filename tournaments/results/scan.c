@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "core/text.h"
-#include "tournaments/system/disk.h"
-#include "tournaments/system/system.h"
+#include "core/util/text.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/system.h"
 
 /* Adds up to `count` lines to the text, and returns how many were whole. */
 static int read_lines(spar_cursor *in, int count) {

@@ -2,8 +2,8 @@
 
 #include <errno.h>
 
-#include "core/json.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "tournaments/util/system.h"
 
 static const json_t *progress_of(const spar_seed_reader *reader) {
     return json_object_get(reader->stored->manifest, "progress");
@@ -34,8 +34,8 @@ bool spar_seed_reader_open(spar_seed_reader *reader, const spar_stored *stored, 
         return SPAR_FAIL(error, "%s: cannot open: %s", path.text, strerror(errno));
     }
     size_t count = (size_t)tournament->per_seed;
-    char *records = spar_take(&reader->pool, count, tournament->record_size);
-    reader->matches = spar_take(&reader->pool, count, sizeof *reader->matches);
+    char *records = spar_take(&reader->arena, count, tournament->record_size);
+    reader->matches = spar_take(&reader->arena, count, sizeof *reader->matches);
     for (size_t i = 0; i < count; i++) {
         reader->matches[i].record = (spar_record *)(records + i * tournament->record_size);
     }
@@ -93,5 +93,5 @@ void spar_seed_reader_close(spar_seed_reader *reader) {
     spar_cursor_close(&reader->cursor);
     spar_hasher_free(reader->hasher);
     spar_layout_free(&reader->layout);
-    spar_pool_free(&reader->pool);
+    spar_arena_free(&reader->arena);
 }

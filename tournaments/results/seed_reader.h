@@ -2,9 +2,9 @@
 #ifndef SPAR_SEED_READER_H
 #define SPAR_SEED_READER_H
 
+#include "tournaments/analysis/scoring.h"
 #include "tournaments/results/scan.h"
 #include "tournaments/results/stored.h"
-#include "tournaments/stats/scoring.h"
 
 typedef struct spar_read_match {
     spar_fixture fixture;
@@ -27,7 +27,7 @@ typedef struct spar_seed_reader {
     spar_hasher *hasher;
     int64_t bytes;
     bool is_vouched; /* The rows reached the last checkpoint, with its hash. */
-    spar_pool pool;
+    spar_arena arena;
 } spar_seed_reader;
 
 /* Close the reader even if this fails. */

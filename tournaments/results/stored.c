@@ -1,6 +1,6 @@
 #include "tournaments/results/stored.h"
 
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tournaments/config/stop_rule.h"
 #include "tournaments/results/manifest.h"
 

@@ -4,13 +4,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/json.h"
-#include "tournaments/claims/verdicts.h"
-#include "tournaments/results/cells.h"
-#include "tournaments/results/json_rows.h"
+#include "core/util/json.h"
+#include "tournaments/analysis/estimate_json.h"
+#include "tournaments/analysis/payoffs.h"
+#include "tournaments/analysis/verdicts.h"
 #include "tournaments/stats/nash.h"
-#include "tournaments/stats/payoffs.h"
-#include "tournaments/system/disk.h"
+#include "tournaments/util/cells.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/json_rows.h"
 
 static void set_count(json_t *row, const char *key, int64_t count) {
     json_object_set_new(row, key, json_integer(count));
@@ -132,9 +133,9 @@ static int by_nash_score(const void *left, const void *right) {
 }
 
 json_t *spar_table_nash(const spar_results *results, const spar_variant *variant) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     double z = spar_results_z(results);
-    spar_payoffs payoffs = spar_payoffs_new(&results->tally, variant, z, &pool);
+    spar_payoffs payoffs = spar_payoffs_new(&results->tally, variant, z, &arena);
     json_t *rows = spar_need(json_array());
     /* Unmet pairs are guessed from Elo, which is worth doing only where Elo is known to mislead. */
     if (payoffs.count && (payoffs.is_complete || payoffs.cycles.count)) {
@@ -154,14 +155,14 @@ json_t *spar_table_nash(const spar_results *results, const spar_variant *variant
             json_array_append_new(rows, row);
         }
     }
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
     return rows;
 }
 
 json_t *spar_table_cycles(const spar_results *results, const spar_variant *variant) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     spar_payoffs payoffs =
-        spar_payoffs_new(&results->tally, variant, spar_results_z(results), &pool);
+        spar_payoffs_new(&results->tally, variant, spar_results_z(results), &arena);
     json_t *rows = spar_need(json_array());
     for (int number = 0; number < payoffs.cycles.count; number++) {
         const spar_cycle *cycle = &payoffs.cycles.items[number];
@@ -178,7 +179,7 @@ json_t *spar_table_cycles(const spar_results *results, const spar_variant *varia
             json_array_append_new(rows, row);
         }
     }
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
     return rows;
 }
 

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/text.h"
-#include "tournaments/results/cells.h"
-#include "tournaments/results/outline.h"
-#include "tournaments/stats/scoring.h"
-#include "tournaments/system/disk.h"
-#include "tournaments/system/system.h"
+#include "core/util/text.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/util/cells.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/system.h"
 
 int64_t spar_timeline_matches(const spar_tournament *tournament) {
     int64_t seeds = tournament->timeline_seeds;
@@ -78,7 +78,7 @@ bool spar_timeline_open(spar_timeline *timeline, const spar_tournament *tourname
 
 static void add_point(spar_text *out, const spar_layout *layout, const spar_fixture *fixture,
                       const int64_t *own) {
-    const spar_rules *rules = fixture->venue->rules;
+    const spar_rules *rules = fixture->scenario->rules;
     if (spar_rules_find_role(rules, "lead", SPAR_METRICS) >= 0) {
         spar_text_add(out, "%" PRId64, own[0]);
     } else if (rules->game->evaluate) {
@@ -104,11 +104,11 @@ void spar_timeline_add(spar_timeline *timeline, const spar_layout *layout,
     for (int seat = 0; seat < record->seats; seat++) {
         spar_text start = {0};
         spar_text_add(&start, "%" PRId64 ",%s,%s,%" PRIu64 ",%d,%s,%s,", fixture->id,
-                      cells->name.bytes, cells->pool[fixture->venue->pool].bytes, fixture->seed,
+                      cells->name.bytes, cells->pool[fixture->scenario->pool].bytes, fixture->seed,
                       seat, cells->agents[fixture->agents[seat]].bytes,
-                      cells->sides[fixture->venue->sides[seat]].bytes);
+                      cells->sides[fixture->scenario->sides[seat]].bytes);
         spar_cell_real(&start, spar_record_score(record, seat), 4);
-        const int64_t *point = spar_record_course(record);
+        const int64_t *point = spar_record_trajectory(record);
         for (int tenth = 0; tenth <= SPAR_TENTHS; tenth++) {
             spar_text_add(&timeline->buffer, "%s,%d,%" PRId64 ",", spar_text_string(&start), tenth,
                           point[0]);

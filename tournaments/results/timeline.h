@@ -2,7 +2,7 @@
 #ifndef SPAR_TIMELINE_H
 #define SPAR_TIMELINE_H
 
-#include "tournaments/results/rows.h"
+#include "tournaments/schedule/rows.h"
 
 #define SPAR_TIMELINE_FILE "timeline.csv"
 
@@ -24,22 +24,22 @@ enum {
     SPAR_TIMELINE_METRICS
 };
 
-/* A followed match's course lies right behind its record: a point for the start and for each tenth.
- * A point is the tick, and then for each seat its lead and its metrics. */
+/* A followed match's trajectory lies right behind its record: a point for the start and for each
+ * tenth. A point is the tick, and then for each seat its lead and its metrics. */
 
 /* Where a seat's lead lies in a point. One past the last seat gives the point's length. */
 static inline size_t spar_point_offset(const spar_rules *rules, int seat) {
     return 1 + (size_t)seat * (1 + (size_t)spar_rules_count(rules, SPAR_METRICS));
 }
 
-static inline int64_t *spar_record_course(const spar_record *record) {
+static inline int64_t *spar_record_trajectory(const spar_record *record) {
     return (int64_t *)spar_record_seat(record, record->seats);
 }
 
 /* How many matches, from the first, are followed. */
 int64_t spar_timeline_matches(const spar_tournament *tournament);
 
-/* The room that a record needs with its course. */
+/* The room that a record needs with its trajectory. */
 size_t spar_timeline_record_size(const spar_tournament *tournament);
 
 typedef struct spar_timeline {
@@ -63,7 +63,7 @@ bool spar_timeline_flush(spar_timeline *timeline);
 void spar_timeline_close(spar_timeline *timeline);
 
 /* One match as it is read back. */
-typedef struct spar_course {
+typedef struct spar_trajectory {
     spar_fixture fixture;
     bool has_lead; /* The game has a metric with that role, or an evaluation. */
     double scores[SPAR_MAX_SEATS];
@@ -71,11 +71,11 @@ typedef struct spar_course {
     double leads[SPAR_TENTHS + 1][SPAR_MAX_SEATS];
     int metric_count;      /* The layout's columns. */
     const double *metrics; /* By seat, then tenth, then column. NAN where the variant lacks one. */
-} spar_course;
+} spar_trajectory;
 
 /* Calls back for each whole match in the folder's file. A missing file has none. */
 void spar_timeline_read(const spar_tournament *tournament, const spar_layout *layout,
-                        const char *folder, void (*on_course)(void *, const spar_course *),
+                        const char *folder, void (*on_trajectory)(void *, const spar_trajectory *),
                         void *context);
 
 #endif

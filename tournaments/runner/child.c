@@ -11,10 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/file.h"
-#include "core/text.h"
-#include "tournaments/system/lock.h"
-#include "tournaments/system/system.h"
+#include "core/util/file.h"
+#include "core/util/text.h"
+#include "tournaments/util/lock.h"
+#include "tournaments/util/system.h"
 
 enum { STACK_BYTES = 8 << 20, OPEN_FILES = 16384 };
 
@@ -131,8 +131,8 @@ int spar_child_kill(pid_t child) {
     return status;
 }
 
-bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context) {
-    spar_lane_reset(lane, 0);
+bool spar_guard(spar_worker_slot *slot, double move_timeout, void (*job)(void *), void *context) {
+    spar_worker_slot_reset(slot, 0);
     pid_t child = spar_child_start(move_timeout > 0);
     if (child < 0) {
         perror("spar: cannot start a process");
@@ -141,7 +141,7 @@ bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void 
     if (child == 0) {
         spar_child_run(job, context);
         fflush(NULL);
-        lane->is_done = true;
+        slot->is_done = true;
         _exit(0);
     }
     spar_watch watch = {0};
@@ -151,7 +151,7 @@ bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void 
         spar_sleep(pause);
         pause = fmin(2 * pause, 0.01);
         double now = spar_now();
-        hung = move_timeout > 0 && spar_watch_look(&watch, lane, child, now - before, move_timeout);
+        hung = move_timeout > 0 && spar_watch_look(&watch, slot, child, now - before, move_timeout);
         before = now;
     }
     int death = spar_child_kill(child);
@@ -159,8 +159,8 @@ bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void 
     if (WIFSIGNALED(death) && WTERMSIG(death) == SIGPIPE) {
         raise(SIGPIPE);
     }
-    if (!lane->is_done) {
-        spar_lane_blame(lane, &watch, hung, death);
+    if (!slot->is_done) {
+        spar_worker_slot_blame(slot, &watch, hung, death);
     }
-    return lane->is_done;
+    return slot->is_done;
 }

@@ -4,7 +4,7 @@
 
 #include <sys/types.h>
 
-#include "tournaments/runner/lane.h"
+#include "tournaments/runner/worker_slot.h"
 
 /* Forks a child that dies with its parent, dumps no core and has a bounded stack. A detached one
  * has a process group of its own, and so cannot read the terminal. As fork(). */
@@ -25,8 +25,8 @@ int64_t spar_child_memory(pid_t child);
 /* Kills a child, and if it is detached all that it started, and returns its wait status. */
 int spar_child_kill(pid_t child);
 
-/* Runs `job` in a child, and returns false, with the lane's record blamed, if that died or hung.
+/* Runs `job` in a child, and returns false, with the slot's record blamed, if that died or hung.
  * A `move_timeout` of 0 is for a person: it is no limit, and the child keeps the terminal. */
-bool spar_guard(spar_lane *lane, double move_timeout, void (*job)(void *), void *context);
+bool spar_guard(spar_worker_slot *slot, double move_timeout, void (*job)(void *), void *context);
 
 #endif

@@ -1,8 +1,8 @@
 #include "tournaments/runner/history.h"
 
-#include "core/json.h"
-#include "core/text.h"
-#include "tournaments/system/system.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/util/system.h"
 
 /* Both map a key, as below, to a count or to what was found. */
 static json_t *counts;

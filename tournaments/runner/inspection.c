@@ -5,7 +5,7 @@
 
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/worker.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* Something that is set up on first use is written once, or once for each seat or thread. */
 enum { WRITES_OF_A_HABIT = 6 };
@@ -52,7 +52,7 @@ void spar_inspection_promote(spar_inspection *inspection, int row) {
 
 typedef struct inspector {
     spar_inspection *job;
-    spar_desk desk;
+    spar_worker_context worker;
     bool has_external;
     int writes; /* Rows in which a watch saw any. */
 
@@ -112,7 +112,7 @@ static void on_action(spar_match *match, spar_action action) {
 /* Returns who wrote to shared memory, if it watches. */
 static spar_culprits play(inspector *self, int row, bool watches) {
     spar_fixture fixture;
-    spar_tournament_fixture(self->desk.tournament, self->job->plan.ids[row], &fixture);
+    spar_tournament_fixture(self->worker.tournament, self->job->plan.ids[row], &fixture);
     int seats = fixture.variant->schedule.seats;
     for (int seat = 0; seat < seats; seat++) {
         if (!self->has_external && spar_agent_is_external(*spar_fixture_agent(&fixture, seat))) {
@@ -121,12 +121,12 @@ static spar_culprits play(inspector *self, int row, bool watches) {
         }
     }
     self->steps = self->movers = self->strays = 0;
-    self->desk.match.tick_limit = 0;
+    self->worker.match.tick_limit = 0;
     if (watches) {
-        spar_desk_seat(&self->desk, &fixture);
-        spar_statics_watch(&self->desk.match, &self->desk.lane->pulse);
+        spar_worker_context_seat(&self->worker, &fixture);
+        spar_statics_watch(&self->worker.match, &self->worker.slot->heartbeat);
     }
-    spar_desk_play(&self->desk, &fixture);
+    spar_worker_context_play(&self->worker, &fixture);
     return watches ? spar_statics_stop() : 0;
 }
 
@@ -146,7 +146,7 @@ static bool is_same_match(const spar_record *one, const spar_record *other) {
 /* Returns whether the row was played to its end without a fault. */
 static bool compare(inspector *self, int row) {
     spar_inspection_result *result = &self->job->result;
-    const spar_record *played = &self->desk.lane->record;
+    const spar_record *played = &self->worker.slot->record;
     const spar_record *stored = spar_inspection_record(self->job, row);
     if (played->ending == SPAR_END_STOPPED) {
         return false;
@@ -172,10 +172,10 @@ static void play_others(inspector *self) {
     }
 }
 
-static void set_desk(inspector *self, const spar_tournament *tournament, spar_lane *lane) {
-    spar_desk_init(&self->desk, tournament, lane);
-    self->desk.match.on_action = on_action;
-    self->desk.match.context = self;
+static void set_desk(inspector *self, const spar_tournament *tournament, spar_worker_slot *slot) {
+    spar_worker_context_init(&self->worker, tournament, slot);
+    self->worker.match.on_action = on_action;
+    self->worker.match.context = self;
 }
 
 /* What is set up on first use is not written again in the same match, nor in match after match. */
@@ -210,20 +210,20 @@ static void play_watched(inspector *self, int rows) {
 
 static void play_as_second_thread(void *first) {
     inspector self = *(const inspector *)first;
-    set_desk(&self, self.desk.tournament, self.desk.lane);
+    set_desk(&self, self.worker.tournament, self.worker.slot);
     /* Only rows that it has played once, so that what their agents set up is there. */
     play_watched(&self, self.job->result.compared);
-    spar_desk_free(&self.desk);
+    spar_worker_context_free(&self.worker);
 }
 
 void spar_inspection_play(spar_inspection *inspection, const spar_tournament *tournament,
-                          spar_lane *lane) {
+                          spar_worker_slot *slot) {
     const spar_inspection_plan *plan = &inspection->plan;
     spar_inspection_result *result = &inspection->result;
     inspector self = {inspection, .writes_trace = !plan->retraces, .follows_trace = plan->retraces,
                       .seconds = plan->first_seconds};
     spar_statics_prepare();
-    set_desk(&self, tournament, lane);
+    set_desk(&self, tournament, slot);
 
     play(&self, 0, false);
     result->unrepeatable = self.strays;
@@ -245,6 +245,6 @@ void spar_inspection_play(spar_inspection *inspection, const spar_tournament *to
             spar_run_on_new_thread(play_as_second_thread, &self);
         }
     }
-    lane->is_done = true;
-    spar_desk_free(&self.desk);
+    slot->is_done = true;
+    spar_worker_context_free(&self.worker);
 }

@@ -8,8 +8,8 @@
 #define SPAR_INSPECTION_H
 
 #include "tournaments/results/reservoir.h"
-#include "tournaments/runner/lane.h"
 #include "tournaments/runner/statics.h"
+#include "tournaments/runner/worker_slot.h"
 
 enum { SPAR_MOST_TRACED = 1 << 16, SPAR_NO_ROW = -1 };
 
@@ -26,7 +26,7 @@ typedef struct spar_inspection_plan {
 typedef struct spar_inspection_result {
     int compared;     /* Rows, from the first. */
     int mismatch;     /* The first of them that went otherwise, or SPAR_NO_ROW. */
-    bool has_faulted; /* It did so by a fault, which the lane describes. */
+    bool has_faulted; /* It did so by a fault, which the slot describes. */
     bool
         was_watched; /* It did so under a watch, which makes system calls on watched memory fail. */
 
@@ -64,6 +64,6 @@ spar_record *spar_inspection_record(const spar_inspection *inspection, int row);
 
 /* In the child. */
 void spar_inspection_play(spar_inspection *inspection, const spar_tournament *tournament,
-                          spar_lane *lane);
+                          spar_worker_slot *slot);
 
 #endif

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/hash.h"
+#include "core/util/hash.h"
 
 void spar_libc_random_seed(uint64_t seed) {
     /* Seeds that are close would give drand48 first numbers that are. */

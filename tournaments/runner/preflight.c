@@ -5,36 +5,36 @@
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/history.h"
 #include "tournaments/runner/retry.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 #define PAUSE_SECONDS 0.5
 
 typedef struct launch {
     const spar_agent *agent;
     double move_timeout;
-    spar_lane *lane;
+    spar_worker_slot *slot;
 } launch;
 
 static void start_player(void *context) {
     const launch *job = context;
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    spar_player *player = spar_need(spar_player_new(job->agent, &job->lane->why));
-    spar_player_inner(player)->pulse = &job->lane->pulse;
+    spar_player *player = spar_need(spar_player_new(job->agent, &job->slot->why));
+    spar_player_inner(player)->heartbeat = &job->slot->heartbeat;
     player->move_timeout = job->move_timeout;
-    job->lane->patient_seats = 1;
+    job->slot->patient_seats = 1;
     spar_player_start(player, 0, 0);
     const char *why;
     spar_player_status(player, &why);
-    spar_error_set(&job->lane->why, "%s", why);
-    job->lane->is_done = true;
+    spar_error_set(&job->slot->why, "%s", why);
+    job->slot->is_done = true;
     spar_player_free(player);
 }
 
 static bool starts(launch *job) {
     double end = spar_now() + SPAR_GRACE_SECONDS;
     for (int tries = 1;; tries++) {
-        spar_guard(job->lane, job->move_timeout, start_player, job);
-        if (!job->lane->why.message[0]) {
+        spar_guard(job->slot, job->move_timeout, start_player, job);
+        if (!job->slot->why.message[0]) {
             return true;
         }
         if (tries > 1 && spar_now() > end) {
@@ -47,7 +47,7 @@ static bool starts(launch *job) {
 bool spar_preflight(const spar_tournament *tournament, spar_error *error) {
     spar_purity known;
     spar_purity_init(&known, tournament);
-    spar_lanes lanes = spar_lanes_new(1, tournament->record_size);
+    spar_worker_slots slots = spar_worker_slots_new(1, tournament->record_size);
     bool ok = true;
     for (const spar_party *party = known.parties; ok && party < known.parties + known.game;
          party++) {
@@ -55,14 +55,15 @@ bool spar_preflight(const spar_tournament *tournament, spar_error *error) {
             spar_history_count(party, SPAR_STARTED)) {
             continue;
         }
-        launch job = {party->entrant->agent, tournament->move_timeout, spar_lanes_at(&lanes, 0)};
+        launch job = {party->entrant->agent, tournament->move_timeout,
+                      spar_worker_slots_at(&slots, 0)};
         ok = starts(&job) || SPAR_FAIL(error, "the agent '%s' does not start: %s",
-                                       party->entrant->name, job.lane->why.message);
+                                       party->entrant->name, job.slot->why.message);
         if (ok) {
             spar_history_note(party, SPAR_STARTED);
         }
     }
-    spar_lanes_free(&lanes);
+    spar_worker_slots_free(&slots);
     spar_purity_free(&known);
     return ok;
 }

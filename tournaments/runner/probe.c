@@ -2,14 +2,14 @@
 
 #include <signal.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* A game's functions take no context of ours, so this has to be global. Only a child process with
  * one thread ever sets it. */
 static struct {
     spar_game original;
     const spar_rules *rules;
-    spar_lane *lane;
+    spar_worker_slot *slot;
     spar_action *actions;
     struct sigaction on_segfault;
 } probe;
@@ -23,8 +23,8 @@ __attribute__((noinline)) static void reach_down(void) {
 }
 
 static void beat(void) {
-    uint32_t count = atomic_load_explicit(&probe.lane->game_beat, memory_order_relaxed);
-    atomic_store_explicit(&probe.lane->game_beat, count + 1, memory_order_relaxed);
+    uint32_t count = atomic_load_explicit(&probe.slot->game_beat, memory_order_relaxed);
+    atomic_store_explicit(&probe.slot->game_beat, count + 1, memory_order_relaxed);
 }
 
 /* The game answers only for calls that it was rightly given. */
@@ -62,7 +62,7 @@ static bool is_legal(const void *data, const spar_state *state, spar_action acti
 }
 
 static void apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
-    probe.lane->steps++;
+    probe.slot->steps++;
     CALL_GAME(is_legal(data, state, action), probe.original.apply(data, state, action, events));
 }
 
@@ -150,20 +150,20 @@ static void observe(const void *data, const spar_state *view, int seat, spar_obs
 /* Notes a write to the rules, and lets the process die as it would have. */
 static void on_segfault(int number, siginfo_t *info, void *context) {
     bool was_sent = info->si_code <= 0;
-    probe.lane->wrote_to_rules =
-        !was_sent && spar_pool_holds(&spar_rules_inner(probe.rules)->pool, info->si_addr);
+    probe.slot->wrote_to_rules =
+        !was_sent && spar_arena_holds(&spar_rules_inner(probe.rules)->arena, info->si_addr);
     sigaction(SIGSEGV, &probe.on_segfault, NULL);
     if (was_sent) {
         raise(SIGSEGV);
     }
 }
 
-void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
+void spar_probe_install(const spar_rules *rules, spar_worker_slot *slot) {
     spar_game *table = (spar_game *)rules->game;
-    spar_pool_protect(&spar_rules_inner(rules)->pool, false);
+    spar_arena_protect(&spar_rules_inner(rules)->arena, false);
     probe.original = *table;
     probe.rules = rules;
-    probe.lane = lane;
+    probe.slot = slot;
     probe.actions = spar_new((size_t)rules->max_actions, sizeof(spar_action));
     table->legal = legal;
     table->apply = apply;
@@ -183,7 +183,7 @@ void spar_probe_install(const spar_rules *rules, spar_lane *lane) {
     table->playout = table->playout ? playout : NULL;
     table->write = table->write ? write_view : NULL;
     table->observe = table->observe ? observe : NULL;
-    spar_pool_protect(&spar_rules_inner(rules)->pool, true);
+    spar_arena_protect(&spar_rules_inner(rules)->arena, true);
     sigaction(SIGSEGV, &(struct sigaction){.sa_sigaction = on_segfault, .sa_flags = SA_SIGINFO},
               &probe.on_segfault);
 }

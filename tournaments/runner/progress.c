@@ -7,9 +7,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "core/text.h"
-#include "tournaments/system/phrase.h"
-#include "tournaments/system/system.h"
+#include "core/util/text.h"
+#include "tournaments/util/format.h"
+#include "tournaments/util/system.h"
 
 enum { BAR_WIDTH = 20 };
 
@@ -49,13 +49,13 @@ void spar_progress_show(spar_progress *progress, int64_t done, int64_t total, do
     double share = fmax(total ? (double)done / (double)total : 0,
                         fmin(1, elapsed / (deadline - progress->began)));
     spar_text line = {0};
-    spar_text_add(&line, "%3d%% %s", (int)(100 * share), spar_phrase_count(done).text);
+    spar_text_add(&line, "%3d%% %s", (int)(100 * share), spar_format_count(done).text);
     if (total) {
-        spar_text_add(&line, "/%s", spar_phrase_count(total).text);
+        spar_text_add(&line, "/%s", spar_format_count(total).text);
     }
-    spar_text_add(&line, " matches, %s/s", spar_phrase_rate(rate).text);
+    spar_text_add(&line, " matches, %s/s", spar_format_rate(rate).text);
     if (isfinite(left)) {
-        spar_text_add(&line, ", %s left", spar_phrase_time(left).text);
+        spar_text_add(&line, ", %s left", spar_format_time(left).text);
     }
     if (progress->on_terminal) {
         draw(progress, share, spar_text_string(&line));

@@ -3,7 +3,7 @@
 #define SPAR_RUNNER_H
 
 #include "tournaments/results/results.h"
-#include "tournaments/runner/window.h"
+#include "tournaments/runner/reorder_buffer.h"
 
 /* Rows are written out once this many bytes of them wait. */
 enum { SPAR_FLUSH_BYTES = 256 << 10 };
@@ -17,7 +17,8 @@ typedef struct spar_run_options {
     /* For a run that other machines help with. `lend` is called in every round of the supervisor,
      * and anything but SPAR_EXIT_DONE ends the run. */
     int machines;
-    spar_exit (*lend)(void *context, spar_results *results, spar_window *window, spar_error *error);
+    spar_exit (*lend)(void *context, spar_results *results, spar_reorder_buffer *reorder,
+                      spar_error *error);
     void *context;
 } spar_run_options;
 

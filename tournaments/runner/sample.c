@@ -1,7 +1,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "core/text.h"
+#include "core/util/text.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/runner/worker.h"
@@ -15,7 +15,7 @@ typedef struct sampling {
     int64_t total;
     int64_t stride;
     double end;
-    spar_lane *lane;
+    spar_worker_slot *slot;
     spar_sample *sample; /* Shared with the child. */
     int64_t deaths;
 } sampling;
@@ -45,8 +45,8 @@ static void play_sample(void *context) {
     spar_sample *sample = job->sample;
     int64_t per_seed = job->tournament->per_seed;
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    spar_desk desk;
-    spar_desk_init(&desk, job->tournament, job->lane);
+    spar_worker_context worker;
+    spar_worker_context_init(&worker, job->tournament, job->slot);
     spar_text rows = {0};
     while (wants_more(job)) {
         int64_t count = sample->matches + job->deaths;
@@ -55,19 +55,19 @@ static void play_sample(void *context) {
             job->tournament, count - count % per_seed + count % per_seed * job->stride % per_seed,
             &fixture);
         double before = spar_now();
-        spar_desk_play(&desk, &fixture);
+        spar_worker_context_play(&worker, &fixture);
         /* Numbers grow longer as a run goes on, so the rows are sized as if from its middle. */
         fixture.id = job->total / 2;
         fixture.seed = job->tournament->first_seed + (uint64_t)(fixture.id / per_seed);
         spar_text_clear(&rows);
-        spar_rows_write(job->layout, &fixture, &job->lane->record, &rows);
+        spar_rows_write(job->layout, &fixture, &job->slot->record, &rows);
         sample->seconds += spar_now() - before;
         sample->bytes += (double)rows.length;
-        sample->faults += job->lane->record.ending < 0;
+        sample->faults += job->slot->record.ending < 0;
         sample->matches++;
     }
     spar_text_free(&rows);
-    spar_desk_free(&desk);
+    spar_worker_context_free(&worker);
 }
 
 static double process_seconds(void) {
@@ -85,22 +85,22 @@ static double process_seconds(void) {
 
 spar_sample spar_run_sample(const spar_tournament *tournament, const spar_layout *layout,
                             int64_t seeds, bool isolate) {
-    spar_lanes lanes = spar_lanes_new(1, tournament->record_size);
+    spar_worker_slots slots = spar_worker_slots_new(1, tournament->record_size);
     sampling job = {tournament,
                     layout,
                     tournament->per_seed * seeds,
                     spreading_stride(tournament->per_seed),
                     spar_now() + SAMPLE_SECONDS,
-                    spar_lanes_at(&lanes, 0),
+                    spar_worker_slots_at(&slots, 0),
                     .sample = spar_shared_new(sizeof(spar_sample))};
     while (job.deaths < MOST_FAULTS && wants_more(&job) &&
-           !spar_guard(job.lane, tournament->move_timeout, play_sample, &job)) {
+           !spar_guard(job.slot, tournament->move_timeout, play_sample, &job)) {
         job.deaths++;
     }
     spar_sample sample = *job.sample;
     sample.faults += job.deaths;
     sample.seconds += isolate ? process_seconds() * (double)sample.matches : 0;
     spar_shared_free(job.sample, sizeof sample);
-    spar_lanes_free(&lanes);
+    spar_worker_slots_free(&slots);
     return sample;
 }

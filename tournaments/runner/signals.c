@@ -19,13 +19,13 @@ spar_signals spar_signals_block(void) {
     return signals;
 }
 
-bool spar_signals_await(const spar_signals *signals, const spar_crew *crew, bool hurry) {
+bool spar_signals_await(const spar_signals *signals, const spar_worker_pool *workers, bool hurry) {
     int number = sigtimedwait(&signals->awaited, NULL, &(struct timespec){0, hurry ? 0 : 5000000});
     if (number == SIGTSTP) {
         /* The children are in groups of their own, which Ctrl-Z does not reach. */
-        spar_crew_signal(crew, SIGSTOP);
+        spar_worker_pool_signal(workers, SIGSTOP);
         raise(SIGSTOP);
-        spar_crew_signal(crew, SIGCONT);
+        spar_worker_pool_signal(workers, SIGCONT);
     }
     return number == SIGINT || number == SIGTERM || number == SIGUSR1 || number == SIGHUP;
 }

@@ -4,7 +4,7 @@
 
 #include <signal.h>
 
-#include "tournaments/runner/crew.h"
+#include "tournaments/runner/worker_pool.h"
 
 typedef struct spar_signals {
     sigset_t awaited;
@@ -14,7 +14,7 @@ typedef struct spar_signals {
 spar_signals spar_signals_block(void);
 
 /* Sleeps until a child ends or a moment has passed. True if the user asked to stop. */
-bool spar_signals_await(const spar_signals *signals, const spar_crew *crew, bool hurry);
+bool spar_signals_await(const spar_signals *signals, const spar_worker_pool *workers, bool hurry);
 
 void spar_signals_restore(const spar_signals *signals);
 

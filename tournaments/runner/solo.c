@@ -25,7 +25,7 @@ pid_t spar_solo_start(spar_solo *solo, const spar_results *results, int64_t matc
         spar_error_set(error, "cannot start a process: %s", strerror(errno));
         return -1;
     }
-    spar_lane_reset(solo->lane, match);
+    spar_worker_slot_reset(solo->slot, match);
     solo->watch = (spar_watch){0};
     solo->output[0] = '\0';
     pid_t child = spar_run_fork(results, error);
@@ -69,22 +69,22 @@ int spar_solo_stop(spar_solo *solo) {
 
 bool spar_solo_is_over(spar_solo *solo, double elapsed, double move_timeout) {
     read_output(solo);
-    bool hung = spar_watch_look(&solo->watch, solo->lane, solo->child, elapsed, move_timeout);
+    bool hung = spar_watch_look(&solo->watch, solo->slot, solo->child, elapsed, move_timeout);
     if (!hung && !spar_child_has_ended(solo->child)) {
         return false;
     }
     int death = spar_solo_stop(solo);
-    if (!solo->lane->is_done) {
-        spar_lane_blame(solo->lane, &solo->watch, hung, death);
+    if (!solo->slot->is_done) {
+        spar_worker_slot_blame(solo->slot, &solo->watch, hung, death);
     }
     return true;
 }
 
 bool spar_solo_fault(const spar_solo *solo, spar_fault *fault) {
-    if (!spar_lane_fault(solo->lane, fault)) {
+    if (!spar_worker_slot_fault(solo->slot, fault)) {
         return false;
     }
-    fault->ended_process = !solo->lane->is_done;
+    fault->ended_process = !solo->slot->is_done;
     if (!fault->output[0]) {
         memcpy(fault->output, solo->output, sizeof fault->output);
     }

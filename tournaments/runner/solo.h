@@ -1,4 +1,4 @@
-/* A child process that plays alone in a lane of its own, and that its parent looks at now and then.
+/* A child process that plays alone in a slot of its own, and that its parent looks at now and then.
  */
 #ifndef SPAR_SOLO_H
 #define SPAR_SOLO_H
@@ -7,7 +7,7 @@
 #include "tournaments/runner/child.h"
 
 typedef struct spar_solo {
-    spar_lane *lane;
+    spar_worker_slot *slot;
     pid_t child; /* Or 0. */
     spar_watch watch;
     int pipe; /* From its standard output and error, or -1. */
@@ -23,7 +23,7 @@ pid_t spar_solo_start(spar_solo *solo, const spar_results *results, int64_t matc
                       spar_error *error);
 
 /* Adds the time since the last look, and returns whether the child is over. If it died or hung, the
- * lane's record is blamed. */
+ * slot's record is blamed. */
 bool spar_solo_is_over(spar_solo *solo, double elapsed, double move_timeout);
 
 /* Describes the fault of a child that is over. False if its match had none. */

@@ -7,13 +7,13 @@ enum { LAST_ROUND = 3 };
 
 void spar_spot_check_init(spar_spot_check *check, spar_results *results) {
     *check = (spar_spot_check){results, spar_inspection_new(results->tournament),
-                               spar_lanes_new(1, results->tournament->record_size)};
-    check->solo.lane = spar_lanes_at(&check->lanes, 0);
+                               spar_worker_slots_new(1, results->tournament->record_size)};
+    check->solo.slot = spar_worker_slots_at(&check->slots, 0);
 }
 
 void spar_spot_check_free(spar_spot_check *check) {
     spar_solo_stop(&check->solo);
-    spar_lanes_free(&check->lanes);
+    spar_worker_slots_free(&check->slots);
     spar_inspection_free(check->inspection);
 }
 
@@ -24,13 +24,13 @@ static void look_at_row(spar_spot_check *check, int row) {
 
 static void inspect(void *context) {
     const spar_spot_check *check = context;
-    spar_inspection_play(check->inspection, check->results->tournament, check->solo.lane);
+    spar_inspection_play(check->inspection, check->results->tournament, check->solo.slot);
 }
 
 static void start_round(spar_spot_check *check) {
     check->inspection->result = (spar_inspection_result){.mismatch = SPAR_NO_ROW};
     look_at_row(check, 0);
-    spar_record_skip(&check->solo.lane->record, check->fixture.variant->rules);
+    spar_record_skip(&check->solo.slot->record, check->fixture.variant->rules);
     spar_error ignored;
     if (spar_solo_start(&check->solo, check->results, 0, true, &ignored) == 0) {
         spar_child_run(inspect, check);
@@ -93,7 +93,7 @@ static bool judge_offender(spar_spot_check *check) {
         check->culprits = result->unrepeatable;
         return false;
     }
-    /* Faults that come and go are the crew's business. */
+    /* Faults that come and go are the worker pool's business. */
     if (faults_alone || check->began_with_fault) {
         check->diagnosis = faults_alone ? SPAR_ROW_FAULTS : SPAR_SOUND;
         return false;
@@ -117,7 +117,7 @@ bool spar_spot_check_is_over(spar_spot_check *check, double elapsed) {
         return false;
     }
     spar_inspection_result *result = &check->inspection->result;
-    if (!check->solo.lane->is_done && result->mismatch == SPAR_NO_ROW &&
+    if (!check->solo.slot->is_done && result->mismatch == SPAR_NO_ROW &&
         result->compared < check->inspection->plan.count) {
         result->has_faulted = true;
         result->mismatch = result->compared;

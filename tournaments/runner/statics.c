@@ -9,8 +9,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "core/text.h"
-#include "tournaments/system/system.h"
+#include "core/util/text.h"
+#include "tournaments/util/system.h"
 
 /* A sanitizer keeps its own books among the variables, and has a malloc of its own. */
 #ifdef SPAR_SANITIZED
@@ -34,7 +34,7 @@ typedef struct region {
 typedef struct trap {
     region regions[SPAR_MAX_SEATS + 2];
     int region_count;
-    const spar_pulse *pulse;
+    const spar_heartbeat *heartbeat;
     volatile spar_culprits culprits;
     struct sigaction before;
 
@@ -150,7 +150,7 @@ static void on_segfault(int number, siginfo_t *info, void *context) {
     for (region *own = watched->regions; own < watched->regions + watched->region_count; own++) {
         if (!own->is_open && (uintptr_t)info->si_addr - own->start < own->end - own->start) {
             set_open(own, true);
-            int seat = watched->pulse->seat;
+            int seat = watched->heartbeat->seat;
             spar_culprits mover = seat == SPAR_NOBODY ? 0 : own->owners & UINT32_C(1) << seat;
             /* A search calls the game, whose variables are then written in the agent's time. */
             spar_culprits writer = mover ? mover : own->owners & SPAR_GAME_CULPRIT;
@@ -167,17 +167,17 @@ static void on_segfault(int number, siginfo_t *info, void *context) {
     raise(SIGSEGV);
 }
 
-void spar_statics_watch(const spar_match *match, const spar_pulse *pulse) {
+void spar_statics_watch(const spar_match *match, const spar_heartbeat *heartbeat) {
     const spar_rules *rules = match->rules;
     watched = spar_new(1, sizeof *watched);
-    watched->pulse = pulse;
+    watched->heartbeat = heartbeat;
     watched->seats = rules->seats;
     add_owner((uintptr_t)spar_rules_inner(rules)->entry->table.apply, SPAR_GAME_CULPRIT);
     add_heap();
     for (int seat = 0; seat < rules->seats; seat++) {
         const spar_agent *agent = spar_player_inner(match->players[seat])->agent;
         watched->agents[seat] = agent;
-        watched->settings[seat] = spar_pool_hash(&agent->pool);
+        watched->settings[seat] = spar_arena_hash(&agent->arena);
         add_owner((uintptr_t)agent->type.table.act, UINT32_C(1) << seat);
     }
     if (!CAN_TRAP) {
@@ -214,7 +214,7 @@ spar_culprits spar_statics_stop(void) {
         watched->culprits & SPAR_GAME_CULPRIT ? SPAR_GAME_CULPRIT : watched->culprits;
     for (int seat = 0; seat < watched->seats; seat++) {
         spar_culprits own = UINT32_C(1) << seat;
-        if (spar_pool_hash(&watched->agents[seat]->pool) != watched->settings[seat]) {
+        if (spar_arena_hash(&watched->agents[seat]->arena) != watched->settings[seat]) {
             culprits |= own;
         }
         /* What stands for another program in this one is spar's own code. */

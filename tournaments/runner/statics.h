@@ -5,15 +5,15 @@
 #ifndef SPAR_STATICS_H
 #define SPAR_STATICS_H
 
-#include "core/match.h"
+#include "core/player/match.h"
 
 /* A bit for each seat, and this one. */
 typedef uint32_t spar_culprits;
 #define SPAR_GAME_CULPRIT (UINT32_C(1) << SPAR_MAX_SEATS)
 
-/* For a match that has its players. `pulse` tells whose code is running. The heap is watched only
- * from a new thread, which has to have made the match and its players itself. */
-void spar_statics_watch(const spar_match *match, const spar_pulse *pulse);
+/* For a match that has its players. `heartbeat` tells whose code is running. The heap is watched
+ * only from a new thread, which has to have made the match and its players itself. */
+void spar_statics_watch(const spar_match *match, const spar_heartbeat *heartbeat);
 
 /* A write is let through, and so are others until this is called. Call it between decisions. */
 void spar_statics_rearm(void);

@@ -1,13 +1,13 @@
 #include <math.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/runner/pending_cache.h"
 #include "tournaments/runner/preflight.h"
 #include "tournaments/runner/progress.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/runner/signals.h"
 #include "tournaments/runner/verifier.h"
-#include "tournaments/runner/waiting.h"
 
 #define FLUSH_SECONDS 0.2
 #define SAVE_SECONDS 1.0
@@ -16,8 +16,8 @@
 typedef struct supervisor {
     spar_results *results;
     const spar_run_options *options;
-    spar_window *window;
-    spar_crew crew;
+    spar_reorder_buffer *reorder;
+    spar_worker_pool workers;
     spar_verifier verifier;
     spar_progress progress;
     spar_signals signals;
@@ -38,9 +38,9 @@ static void announce_withdrawals(supervisor *s) {
     for (int v = 0; v < tournament->variant_count; v++) {
         for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
             const spar_entrant *entrant = &tournament->variants[v].entrants[i];
-            s->window->withdrawn[entrant->number] =
-                s->results->conduct.variants[v].is_withdrawn ||
-                spar_conduct_is_withdrawn(&s->results->conduct, entrant);
+            s->reorder->withdrawn[entrant->number] =
+                s->results->fault_policy.variants[v].is_withdrawn ||
+                spar_fault_policy_is_withdrawn(&s->results->fault_policy, entrant);
         }
     }
 }
@@ -53,32 +53,32 @@ static bool is_over_early(const supervisor *s) {
             s->skipped_in_a_row >= 100 * s->results->tournament->per_seed);
 }
 
-/* Puts the rows that stand from redo.csv into the window, ahead of the threads. */
+/* Puts the rows that stand from redo.csv into the reorder buffer, ahead of the threads. */
 static void feed(supervisor *s) {
     spar_redo *redo = &s->results->redo;
-    spar_window *window = s->window;
-    int64_t end = window->written + window->slots;
+    spar_reorder_buffer *reorder = s->reorder;
+    int64_t end = reorder->written + reorder->capacity;
     for (int64_t id; (id = spar_redo_place(redo)) < redo->matches && id < end;) {
         const spar_record *record = spar_redo_next(redo);
         if (record) {
-            spar_window_put(window, id, record);
+            spar_reorder_buffer_put(reorder, id, record);
         }
     }
-    window->fed = spar_redo_place(redo) < redo->matches ? spar_redo_place(redo) : INT64_MAX;
+    reorder->fed = spar_redo_place(redo) < redo->matches ? spar_redo_place(redo) : INT64_MAX;
 }
 
-/* Moves finished matches to the results, in order, and at most a window's worth. */
+/* Moves finished matches to the results, in order, and at most a reorder buffer's worth. */
 static bool drain(supervisor *s, spar_error *error) {
     spar_results *results = s->results;
-    int64_t end = results->matches + s->window->slots;
-    end = end < s->window->limit ? end : s->window->limit;
+    int64_t end = results->matches + s->reorder->capacity;
+    end = end < s->reorder->limit ? end : s->reorder->limit;
     bool ok = true;
-    for (spar_record *record;
-         ok && results->matches < end && (record = spar_window_get(s->window, results->matches));) {
+    for (spar_record *record; ok && results->matches < end &&
+                              (record = spar_reorder_buffer_get(s->reorder, results->matches));) {
         spar_fixture fixture;
-        spar_window_fixture(s->window, results->tournament, results->matches, &fixture);
+        spar_reorder_buffer_fixture(s->reorder, results->tournament, results->matches, &fixture);
         /* A thread may have played it before the agent's withdrawal was known. */
-        if (spar_conduct_skips(&results->conduct, &fixture)) {
+        if (spar_fault_policy_skips(&results->fault_policy, &fixture)) {
             spar_record_skip(record, fixture.variant->rules);
         }
         if (results->purity.any_unrepeatable && record->ending != SPAR_END_SKIPPED) {
@@ -90,14 +90,14 @@ static bool drain(supervisor *s, spar_error *error) {
         }
         if (fixture.ends_seed && is_over_early(s)) {
             end = results->matches;
-            s->window->limit = end;
+            s->reorder->limit = end;
         }
         if (results->buffer.length >= SPAR_FLUSH_BYTES) {
-            s->window->written = results->matches;
+            s->reorder->written = results->matches;
             ok = spar_results_flush(results, error);
         }
     }
-    s->window->written = results->matches;
+    s->reorder->written = results->matches;
     return ok;
 }
 
@@ -114,7 +114,7 @@ static bool keep_safe(supervisor *s, double now, spar_error *error) {
         return false;
     }
     if (now >= s->next_save) {
-        spar_waiting_save(s->window, s->results->folder.path.text);
+        spar_pending_cache_save(s->reorder, s->results->folder.path.text);
         s->next_save = spar_now() + SAVE_SECONDS;
     }
     if (now < s->next_checkpoint) {
@@ -128,15 +128,15 @@ static bool keep_safe(supervisor *s, double now, spar_error *error) {
 }
 
 static void stop_at_next_seed(supervisor *s) {
-    int64_t begun = s->window->next > s->results->matches ? s->window->next : s->results->matches;
+    int64_t begun = s->reorder->next > s->results->matches ? s->reorder->next : s->results->matches;
     int64_t end =
         whole_seeds(s->results->tournament, begun > s->progress.first ? begun : begun + 1);
     /* The rows of redo.csv still have to come back, with gaps where time ran out. */
-    s->window->skip_from = end;
+    s->reorder->skip_from = end;
     int64_t held = whole_seeds(s->results->tournament, s->results->redo.kept_end);
     end = end > held ? end : held;
-    if (end < s->window->limit) {
-        s->window->limit = end;
+    if (end < s->reorder->limit) {
+        s->reorder->limit = end;
     }
     s->is_past_deadline = true;
 }
@@ -149,9 +149,9 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
         int64_t had = results->matches;
         double elapsed = now - before;
         before = now;
-        spar_crew_watch(&s->crew, elapsed);
+        spar_worker_pool_watch(&s->workers, elapsed);
         const spar_run_options *options = s->options;
-        spar_exit lent = options->lend ? options->lend(options->context, results, s->window, error)
+        spar_exit lent = options->lend ? options->lend(options->context, results, s->reorder, error)
                                        : SPAR_EXIT_DONE;
         if (!drain(s, error) || !keep_safe(s, now, error)) {
             return SPAR_EXIT_CANNOT_GO_ON;
@@ -162,20 +162,20 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
         if (now >= s->options->deadline && !s->is_past_deadline) {
             stop_at_next_seed(s);
         }
-        bool has_all = results->matches >= s->window->limit;
+        bool has_all = results->matches >= s->reorder->limit;
         bool is_checking =
             spar_verifier_step(&s->verifier, has_all ? SPAR_AFTER_RUN : SPAR_DURING_RUN, elapsed);
         if (results->wants_redo || (has_all && !is_checking)) {
             return SPAR_EXIT_DONE;
         }
         feed(s);
-        if (!spar_crew_fill(&s->crew, error)) {
+        if (!spar_worker_pool_fill(&s->workers, error)) {
             return SPAR_EXIT_CANNOT_GO_ON;
         }
-        spar_progress_show(&s->progress, results->matches, s->options->seeds ? s->window->limit : 0,
-                           s->options->deadline);
-        if (spar_signals_await(&s->signals, &s->crew,
-                               results->matches - had > s->window->slots / 4)) {
+        spar_progress_show(&s->progress, results->matches,
+                           s->options->seeds ? s->reorder->limit : 0, s->options->deadline);
+        if (spar_signals_await(&s->signals, &s->workers,
+                               results->matches - had > s->reorder->capacity / 4)) {
             return drain(s, error) ? SPAR_EXIT_INTERRUPTED : SPAR_EXIT_CANNOT_GO_ON;
         }
     }
@@ -195,49 +195,49 @@ static int64_t first_limit(const spar_results *results, int64_t seeds) {
     return wanted > held ? wanted : held;
 }
 
-static void open_window(supervisor *s) {
+static void open_buffer(supervisor *s) {
     spar_results *results = s->results;
     const spar_run_options *options = s->options;
-    s->window = spar_window_new(results->tournament, results->matches,
-                                first_limit(results, options->seeds), options->machines);
+    s->reorder = spar_reorder_buffer_new(results->tournament, results->matches,
+                                         first_limit(results, options->seeds), options->machines);
     s->progress = spar_progress_begin(results->matches);
     s->is_past_deadline = false;
     s->skipped_in_a_row = 0;
     if (results->is_folderless) {
         s->progress.next_show = INFINITY;
     } else {
-        spar_waiting_load(s->window, results->folder.path.text);
+        spar_pending_cache_load(s->reorder, results->folder.path.text);
     }
     feed(s);
     announce_withdrawals(s);
-    spar_crew_init(&s->crew, results, s->window, options->threads, options->isolate,
-                   options->deadline);
+    spar_worker_pool_init(&s->workers, results, s->reorder, options->threads, options->isolate,
+                          options->deadline);
 }
 
 /* Plays until the run ends, or some of its rows have to be played again. */
 static spar_exit play_pass(supervisor *s, spar_error *error) {
     spar_results *results = s->results;
-    open_window(s);
+    open_buffer(s);
     bool ready =
-        results->matches == s->window->limit || spar_results_checkpoint(results, false, error);
+        results->matches == s->reorder->limit || spar_results_checkpoint(results, false, error);
     spar_exit status = ready ? supervise(s, error) : SPAR_EXIT_CANNOT_GO_ON;
-    spar_crew_dismiss(&s->crew, status == SPAR_EXIT_DONE && !results->wants_redo ? 2 : 0);
+    spar_worker_pool_dismiss(&s->workers, status == SPAR_EXIT_DONE && !results->wants_redo ? 2 : 0);
     spar_progress_end(&s->progress);
     if (!results->is_folderless && status != SPAR_EXIT_CANNOT_GO_ON && !results->wants_redo) {
-        spar_waiting_save(s->window, results->folder.path.text);
+        spar_pending_cache_save(s->reorder, results->folder.path.text);
     }
-    spar_window_free(s->window);
+    spar_reorder_buffer_free(s->reorder);
     return status;
 }
 
 static spar_exit play_passes(supervisor *s, spar_error *error) {
     spar_results *results = s->results;
-    results->wants_redo |= results->conduct.has_stray_skips;
+    results->wants_redo |= results->fault_policy.has_stray_skips;
     spar_exit status = SPAR_EXIT_DONE;
     do {
         if (results->wants_redo) {
             if (!results->is_folderless) {
-                spar_waiting_drop(results->folder.path.text);
+                spar_pending_cache_drop(results->folder.path.text);
             }
             if (!spar_results_rewind(results, error)) {
                 return SPAR_EXIT_CANNOT_GO_ON;

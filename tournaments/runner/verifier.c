@@ -141,7 +141,8 @@ static void start_spot_check(spar_verifier *self, double now) {
 }
 
 static bool is_withdrawn(const spar_verifier *self, int identity) {
-    return spar_conduct_has_withdrawn(&self->results->conduct, self->results->tournament, identity);
+    return spar_fault_policy_has_withdrawn(&self->results->fault_policy, self->results->tournament,
+                                           identity);
 }
 
 /* A hang takes long, so it is tried again only before a run, and where it cost a withdrawal. */
@@ -164,8 +165,8 @@ static bool start_outage_check(spar_verifier *self) {
         int identity = self->next_in_outage =
             (self->next_in_outage + 1) % (results->purity.game + 1);
         if (identity == results->purity.game) {
-            if (results->conduct.has_stray_skips) {
-                start_match(self, SPAR_CHECK_OUTAGE, 0, results->conduct.last_stray_skip);
+            if (results->fault_policy.has_stray_skips) {
+                start_match(self, SPAR_CHECK_OUTAGE, 0, results->fault_policy.last_stray_skip);
                 return true;
             }
         } else if (may_retry(self, identity, results->reservoirs.agents[identity].last_fault) &&
@@ -180,7 +181,7 @@ static bool start_outage_check(spar_verifier *self) {
 
 static void start_during_run(spar_verifier *self) {
     double now = spar_now();
-    if (!self->results->conduct.counts[SPAR_SKIPPED] || !may_redo(self)) {
+    if (!self->results->fault_policy.counts[SPAR_SKIPPED] || !may_redo(self)) {
         self->next_outage_try = INFINITY;
     } else if (isinf(self->next_outage_try)) {
         self->next_outage_try = now + OUTAGE_SECONDS;
@@ -259,10 +260,10 @@ static void start_owed_check(spar_verifier *self) {
             return;
         }
     }
-    if (self->phase == SPAR_AFTER_RUN && results->conduct.has_stray_skips && may_redo(self) &&
+    if (self->phase == SPAR_AFTER_RUN && results->fault_policy.has_stray_skips && may_redo(self) &&
         !self->has_tried_outage_at_end) {
         self->has_tried_outage_at_end = true;
-        start_match(self, SPAR_CHECK_OUTAGE, 0, results->conduct.last_stray_skip);
+        start_match(self, SPAR_CHECK_OUTAGE, 0, results->fault_policy.last_stray_skip);
     }
 }
 

@@ -1,13 +1,13 @@
 #include "tournaments/schedule/schedule.h"
 
-#include "core/error.h"
+#include "core/util/error.h"
 #include "spar/random.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* Pascal's triangle, with every entry held at just over the limit. */
-static const int64_t *binomials(int agents, int seats, spar_pool *pool) {
+static const int64_t *binomials(int agents, int seats, spar_arena *arena) {
     int width = seats + 1;
-    int64_t *table = spar_take(pool, (size_t)(agents + 1) * (size_t)width, sizeof *table);
+    int64_t *table = spar_take(arena, (size_t)(agents + 1) * (size_t)width, sizeof *table);
     for (int n = 0; n <= agents; n++) {
         table[n * width] = 1;
         for (int k = 1; n > 0 && k <= seats; k++) {
@@ -22,7 +22,7 @@ static int64_t choose(const spar_schedule *schedule, int n, int k) {
     return schedule->binomials[n * (schedule->seats + 1) + k];
 }
 
-bool spar_schedule_prepare(spar_schedule *schedule, spar_pool *pool, spar_error *error) {
+bool spar_schedule_prepare(spar_schedule *schedule, spar_arena *arena, spar_error *error) {
     int agents = schedule->agents;
     int seats = schedule->seats;
     if (seats == 1 && schedule->kind != SPAR_LINEUPS) {
@@ -33,7 +33,7 @@ bool spar_schedule_prepare(spar_schedule *schedule, spar_pool *pool, spar_error 
     schedule->rotations = seats;
     switch (schedule->kind) {
     case SPAR_ROUND_ROBIN:
-        schedule->binomials = binomials(agents, seats, pool);
+        schedule->binomials = binomials(agents, seats, arena);
         schedule->groups = agents < seats ? 1 : choose(schedule, agents, seats);
         schedule->rotations = agents < seats ? agents : seats;
         break;

@@ -2,7 +2,7 @@
 #ifndef SPAR_SCHEDULE_H
 #define SPAR_SCHEDULE_H
 
-#include "core/pool.h"
+#include "core/util/arena.h"
 
 enum { SPAR_MAX_AGENTS = 500, SPAR_MAX_LINEUPS = 10000000 };
 
@@ -29,7 +29,7 @@ typedef struct spar_schedule {
 } spar_schedule;
 
 /* Completes a schedule whose kind, agents and seats are set, and for SPAR_LINEUPS its lists. */
-bool spar_schedule_prepare(spar_schedule *schedule, spar_pool *pool, spar_error *error);
+bool spar_schedule_prepare(spar_schedule *schedule, spar_arena *arena, spar_error *error);
 
 /* Line-ups on each seed. */
 static inline int64_t spar_schedule_size(const spar_schedule *schedule) {

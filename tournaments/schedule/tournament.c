@@ -1,32 +1,33 @@
 #include "tournaments/schedule/tournament.h"
 
-#include "core/match.h"
-#include "core/text.h"
-#include "tournaments/system/system.h"
+#include "core/player/match.h"
+#include "core/util/text.h"
+#include "tournaments/util/system.h"
 
-bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *error) {
+bool spar_variant_lay_out(spar_variant *variant, spar_arena *arena, spar_error *error) {
     bool is_played = !spar_is_imported(variant);
     spar_schedule sides = {SPAR_ROUND_ROBIN,
                            is_played && variant->sides.count ? variant->sides.count : 1,
                            variant->schedule.seats};
     int64_t entries = variant->pool.count ? variant->pool.count : 1;
-    if (!spar_schedule_prepare(&sides, pool, error) ||
+    if (!spar_schedule_prepare(&sides, arena, error) ||
         entries * spar_schedule_size(&sides) > SPAR_MAX_VARIANTS) {
         return SPAR_FAIL(error, "the pool times the seatings of the sides is over the limit of %d",
                          SPAR_MAX_VARIANTS);
     }
     int seatings = (int)spar_schedule_size(&sides);
     variant->side_rotations = sides.rotations;
-    variant->venue_count = (int)entries * seatings;
-    variant->venues = spar_take(pool, (size_t)variant->venue_count, sizeof(spar_venue));
-    for (int i = 0; i < variant->venue_count; i++) {
-        spar_venue *venue = &variant->venues[i];
-        venue->pool = i / seatings;
-        spar_schedule_lineup(&sides, 0, i % seatings, venue->sides);
+    variant->scenario_count = (int)entries * seatings;
+    variant->scenarios = spar_take(arena, (size_t)variant->scenario_count, sizeof(spar_scenario));
+    for (int i = 0; i < variant->scenario_count; i++) {
+        spar_scenario *scenario = &variant->scenarios[i];
+        scenario->pool = i / seatings;
+        spar_schedule_lineup(&sides, 0, i % seatings, scenario->sides);
         if (is_played && (variant->pool.count || variant->sides.count)) {
-            venue->agents = spar_take(pool, (size_t)variant->schedule.agents, sizeof(spar_agent *));
+            scenario->agents =
+                spar_take(arena, (size_t)variant->schedule.agents, sizeof(spar_agent *));
         } else {
-            venue->rules = variant->rules;
+            scenario->rules = variant->rules;
         }
     }
     return true;
@@ -38,9 +39,9 @@ bool spar_tournament_finish(spar_tournament *tournament, spar_error *error) {
         spar_variant *variant = &tournament->variants[v];
         variant->number = v;
         variant->first_lineup = tournament->per_seed;
-        tournament->per_seed += spar_schedule_size(&variant->schedule) * variant->venue_count;
-        for (int i = 0; i < variant->venue_count; i++) {
-            variant->venues[i].number = tournament->venue_count++;
+        tournament->per_seed += spar_schedule_size(&variant->schedule) * variant->scenario_count;
+        for (int i = 0; i < variant->scenario_count; i++) {
+            variant->scenarios[i].number = tournament->scenario_count++;
         }
         int group = variant->schedule.rotations * variant->side_rotations;
         tournament->largest_group =
@@ -65,18 +66,18 @@ bool spar_tournament_finish(spar_tournament *tournament, spar_error *error) {
            SPAR_FAIL(error, "more than the limit of %d matches a seed", SPAR_MAX_LINEUPS);
 }
 
-static void free_venue(const spar_venue *venue, int agents) {
-    for (int i = 0; venue->agents && i < agents; i++) {
-        spar_agent_free(venue->agents[i]);
+static void free_scenario(const spar_scenario *scenario, int agents) {
+    for (int i = 0; scenario->agents && i < agents; i++) {
+        spar_agent_free(scenario->agents[i]);
     }
-    spar_rules_free(venue->agents ? venue->rules : NULL);
+    spar_rules_free(scenario->agents ? scenario->rules : NULL);
 }
 
 void spar_tournament_free(spar_tournament *tournament) {
     for (int v = 0; v < tournament->variant_count; v++) {
         spar_variant *variant = &tournament->variants[v];
-        for (int i = 0; i < variant->venue_count; i++) {
-            free_venue(&variant->venues[i], variant->schedule.agents);
+        for (int i = 0; i < variant->scenario_count; i++) {
+            free_scenario(&variant->scenarios[i], variant->schedule.agents);
         }
         for (int i = 0; i < variant->schedule.agents; i++) {
             spar_agent_free(variant->entrants[i].agent);
@@ -84,18 +85,18 @@ void spar_tournament_free(spar_tournament *tournament) {
         spar_rules_free(variant->rules);
     }
     json_decref(tournament->judging);
-    spar_pool_free(&tournament->pool);
+    spar_arena_free(&tournament->arena);
     *tournament = (spar_tournament){0};
 }
 
-/* Within a variant, matches go by venues that differ only in the rotation of their sides, then by
- * group of agents, then by the sides' rotation, and last by the agents'. Returns the line-up. */
-static int pick_venue(int place, spar_fixture *fixture) {
+/* Within a variant, matches go by scenarios that differ only in the rotation of their sides, then
+ * by group of agents, then by the sides' rotation, and last by the agents'. Returns the line-up. */
+static int pick_scenario(int place, spar_fixture *fixture) {
     const spar_variant *variant = fixture->variant;
     int rotations = variant->schedule.rotations;
     int group = place / (rotations * variant->side_rotations);
     int groups = (int)variant->schedule.groups;
-    fixture->venue +=
+    fixture->scenario +=
         group / groups * variant->side_rotations + place / rotations % variant->side_rotations;
     return group % groups * rotations + place % rotations;
 }
@@ -119,9 +120,9 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
     fixture->is_drawn = variant->schedule.kind == SPAR_SAMPLED;
     fixture->ends_group =
         (lineup + 1) % (variant->schedule.rotations * variant->side_rotations) == 0;
-    fixture->venue = variant->venues;
-    lineup = variant->venue_count > 1 ? pick_venue(lineup, fixture) : lineup;
-    memcpy(fixture->sides, fixture->venue->sides, sizeof fixture->sides);
+    fixture->scenario = variant->scenarios;
+    lineup = variant->scenario_count > 1 ? pick_scenario(lineup, fixture) : lineup;
+    memcpy(fixture->sides, fixture->scenario->sides, sizeof fixture->sides);
     fixture->ends_seed = place + 1 == tournament->per_seed;
     spar_schedule_lineup(&variant->schedule, fixture->seed, lineup, fixture->agents);
 }

@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-#include "core/agent.h"
-#include "core/match.h"
+#include "core/player/agent.h"
+#include "core/player/match.h"
 #include "tournaments/schedule/schedule.h"
 #include "tournaments/stats/sprt.h"
 
@@ -20,15 +20,16 @@ typedef struct spar_entrant {
     int identity;      /* Shared by the entrants that come from one entry of the file. */
 } spar_entrant;
 
-/* A variant's rules on one entry of its pool, with one of its sides in each seat. All venues of a
- * variant have its seats, metrics, tags and endings, so its own rules serve to read any record. */
-typedef struct spar_venue {
+/* A variant's rules on one entry of its pool, with one of its sides in each seat. All scenarios of
+ * a variant have its seats, metrics, tags and endings, so its own rules serve to read any record.
+ */
+typedef struct spar_scenario {
     spar_rules *rules;
     spar_agent **agents; /* For each entrant. NULL where the rules are the variant's own. */
-    int number;          /* Among all venues of the tournament. */
+    int number;          /* Among all scenarios of the tournament. */
     int pool;            /* Positions among the variant's lists, or 0 where a list is empty. */
     int sides[SPAR_MAX_SEATS];
-} spar_venue;
+} spar_scenario;
 
 typedef struct spar_labels {
     const char **names;
@@ -49,8 +50,8 @@ typedef struct spar_variant {
 
     spar_labels pool;
     spar_labels sides;
-    spar_venue *venues; /* By pool entry, then group of sides, then their rotation. */
-    int venue_count;
+    spar_scenario *scenarios; /* By pool entry, then group of sides, then their rotation. */
+    int scenario_count;
     int side_rotations;
     bool has_no_seats; /* It is imported, and the file did not say who sat where. */
 } spar_variant;
@@ -96,7 +97,7 @@ typedef struct spar_tournament {
     int variant_count;
     int entrant_count;
     int identity_count;
-    int venue_count;
+    int scenario_count;
     int largest_group;  /* Matches in a group of rotations. */
     int64_t per_seed;   /* Matches. In an import, the most that any seed has. */
     size_t record_size; /* The largest among the variants. */
@@ -115,7 +116,7 @@ typedef struct spar_tournament {
 
     int stored_format;      /* Of the folder that it was restored from, or else 0. */
     spar_labels fractional; /* The columns that that folder's run.json lists as such. */
-    spar_pool pool;
+    spar_arena arena;
 } spar_tournament;
 
 typedef struct spar_fixture {
@@ -123,17 +124,18 @@ typedef struct spar_fixture {
     int64_t seed_index; /* Among the seeds that this run, or shard, plays. */
     uint64_t seed;
     const spar_variant *variant;
-    const spar_venue *venue;
+    const spar_scenario *scenario;
     int agents[SPAR_MAX_SEATS]; /* Positions among the variant's entrants. */
-    int sides[SPAR_MAX_SEATS];  /* The venue's, except in an import, which has no venue for each. */
+    int sides[SPAR_MAX_SEATS];  /* The scenario's, except in an import, which has no scenario for
+                                   each. */
     bool is_drawn;              /* Chance chose this line-up. */
     bool ends_group;            /* Of rotations: the agents' round the seats, times the sides'. */
     bool ends_seed;
 } spar_fixture;
 
-/* Lays out the venues of a variant whose pool, sides and schedule are set. With neither list, the
- * one venue has the variant's rules. Otherwise their rules are still to be compiled. */
-bool spar_variant_lay_out(spar_variant *variant, spar_pool *pool, spar_error *error);
+/* Lays out the scenarios of a variant whose pool, sides and schedule are set. With neither list,
+ * the one scenario has the variant's rules. Otherwise their rules are still to be compiled. */
+bool spar_variant_lay_out(spar_variant *variant, spar_arena *arena, spar_error *error);
 
 /* Numbers the variants, entrants and matches once all variants are filled in. */
 bool spar_tournament_finish(spar_tournament *tournament, spar_error *error);
@@ -163,8 +165,8 @@ static inline const spar_entrant *spar_fixture_entrant(const spar_fixture *fixtu
 /* Where a seat's agent is kept, compiled for the match's own rules. */
 static inline spar_agent **spar_fixture_agent(const spar_fixture *fixture, int seat) {
     int entrant = fixture->agents[seat];
-    return fixture->venue->agents ? &fixture->venue->agents[entrant]
-                                  : &fixture->variant->entrants[entrant].agent;
+    return fixture->scenario->agents ? &fixture->scenario->agents[entrant]
+                                     : &fixture->variant->entrants[entrant].agent;
 }
 
 /* The other seats' names joined by "|", or "-" if there are none. `room` may be used to hold it. */

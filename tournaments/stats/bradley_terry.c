@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "tournaments/stats/matrix.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 enum { MOST_STEPS = 200 };
 
@@ -40,11 +40,11 @@ static void linearise(spar_fit *fit, const spar_meetings *meetings, double *slop
     spar_matrix_factor(fit->factor, n);
 }
 
-spar_fit spar_fit_new(const spar_meetings *meetings, int agents, spar_pool *pool) {
+spar_fit spar_fit_new(const spar_meetings *meetings, int agents, spar_arena *arena) {
     size_t n = (size_t)agents + 1;
-    spar_fit fit = {agents + 1, spar_take(pool, n, sizeof(double)),
-                    spar_take(pool, n, sizeof(double)), spar_take(pool, n * n, sizeof(double))};
-    double *step = spar_take(pool, n, sizeof *step);
+    spar_fit fit = {agents + 1, spar_take(arena, n, sizeof(double)),
+                    spar_take(arena, n, sizeof(double)), spar_take(arena, n * n, sizeof(double))};
+    double *step = spar_take(arena, n, sizeof *step);
     double longest = 1;
     for (int round = 0; round < MOST_STEPS && longest > 1e-7; round++) {
         linearise(&fit, meetings, step);

@@ -17,7 +17,7 @@ typedef struct spar_fit {
     double *factor;      /* Of the curvature of the log posterior. */
 } spar_fit;
 
-spar_fit spar_fit_new(const spar_meetings *meetings, int agents, spar_pool *pool);
+spar_fit spar_fit_new(const spar_meetings *meetings, int agents, spar_arena *arena);
 
 double spar_fit_expects(const spar_fit *fit, int earlier, int later);
 

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 enum { MOST_ROUNDS = 50000, MOST_WORK = 100000000, ROUNDS_PER_LOOK = 8 };
 

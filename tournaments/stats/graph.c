@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 void spar_graph_close(bool *edges, int count) {
     for (int via = 0; via < count; via++) {
@@ -19,13 +19,13 @@ void spar_graph_close(bool *edges, int count) {
     }
 }
 
-static int *add_cycle(spar_cycles *cycles, int length, spar_pool *pool) {
-    int *members = spar_take(pool, (size_t)length, sizeof *members);
+static int *add_cycle(spar_cycles *cycles, int length, spar_arena *arena) {
+    int *members = spar_take(arena, (size_t)length, sizeof *members);
     cycles->items[cycles->count++] = (spar_cycle){members, length};
     return members;
 }
 
-static void add_triangles(spar_cycles *cycles, const bool *edges, int count, spar_pool *pool) {
+static void add_triangles(spar_cycles *cycles, const bool *edges, int count, spar_arena *arena) {
     for (int pair = 0; pair < count * count; pair++) {
         int a = pair / count;
         int b = pair % count;
@@ -34,7 +34,7 @@ static void add_triangles(spar_cycles *cycles, const bool *edges, int count, spa
         }
         for (int c = a + 1; c < count && cycles->count < SPAR_MOST_CYCLES; c++) {
             if (edges[b * count + c] && edges[c * count + a]) {
-                memcpy(add_cycle(cycles, 3, pool), (int[]){a, b, c}, 3 * sizeof(int));
+                memcpy(add_cycle(cycles, 3, arena), (int[]){a, b, c}, 3 * sizeof(int));
             }
         }
     }
@@ -42,10 +42,10 @@ static void add_triangles(spar_cycles *cycles, const bool *edges, int count, spa
 
 /* By breadth-first search. `start` must lie on a cycle. */
 static void add_shortest(spar_cycles *cycles, const bool *edges, int count, int start,
-                         spar_pool *pool) {
-    int *queue = spar_take(pool, (size_t)count, sizeof *queue);
-    int *parents = spar_take(pool, (size_t)count, sizeof *parents);
-    int *lengths = spar_take(pool, (size_t)count, sizeof *lengths);
+                         spar_arena *arena) {
+    int *queue = spar_take(arena, (size_t)count, sizeof *queue);
+    int *parents = spar_take(arena, (size_t)count, sizeof *parents);
+    int *lengths = spar_take(arena, (size_t)count, sizeof *lengths);
     int queued = 0;
     int node = start;
     lengths[start] = 1;
@@ -58,24 +58,24 @@ static void add_shortest(spar_cycles *cycles, const bool *edges, int count, int 
             }
         }
     }
-    int *members = add_cycle(cycles, lengths[node], pool);
+    int *members = add_cycle(cycles, lengths[node], arena);
     for (int place = lengths[node] - 1; place >= 0; place--, node = parents[node]) {
         members[place] = node;
     }
 }
 
-spar_cycles spar_graph_cycles(const bool *edges, int count, spar_pool *pool) {
+spar_cycles spar_graph_cycles(const bool *edges, int count, spar_arena *arena) {
     spar_cycles cycles = {0};
-    add_triangles(&cycles, edges, count, pool);
+    add_triangles(&cycles, edges, count, arena);
     if (cycles.count) {
         return cycles;
     }
     size_t size = (size_t)count * (size_t)count;
-    bool *paths = memcpy(spar_take(pool, size, sizeof *paths), edges, size * sizeof *paths);
+    bool *paths = memcpy(spar_take(arena, size, sizeof *paths), edges, size * sizeof *paths);
     spar_graph_close(paths, count);
     for (int node = 0; node < count && !cycles.count; node++) {
         if (paths[node * count + node]) {
-            add_shortest(&cycles, edges, count, node, pool);
+            add_shortest(&cycles, edges, count, node, arena);
         }
     }
     return cycles;

@@ -2,7 +2,7 @@
 #ifndef SPAR_GRAPH_H
 #define SPAR_GRAPH_H
 
-#include "core/pool.h"
+#include "core/util/arena.h"
 
 /* Adds an edge wherever there is a path (Warshall's transitive closure). */
 void spar_graph_close(bool *edges, int count);
@@ -22,6 +22,6 @@ typedef struct spar_cycles {
 
 /* The first cycles of three, or one longer cycle if there are none of those. No two nodes may have
  * edges both ways. */
-spar_cycles spar_graph_cycles(const bool *edges, int count, spar_pool *pool);
+spar_cycles spar_graph_cycles(const bool *edges, int count, spar_arena *arena);
 
 #endif

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 enum { MOST_BARS = 1 << 16, DOUBLE_BITS = 53, FIRST_ROUNDING = 33 };
 

@@ -5,7 +5,7 @@
 
 #include "spar/random.h"
 #include "tournaments/stats/equilibrium.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 /* The least and the most of 39 draws leave out a 40th on each side. */
 enum { DRAWS = 39, MOST_CONTENDERS = 40 };
@@ -30,7 +30,7 @@ typedef struct field {
     kind *kinds;
     kind **ranked; /* Best first. */
     int kind_count;
-    spar_pool pool;
+    spar_arena arena;
 } field;
 
 static spar_estimate payoff(const field *self, int agent, int other) {
@@ -79,8 +79,8 @@ static int by_score(const void *left, const void *right) {
 
 static void rate_kinds(field *self) {
     int n = self->kind_count;
-    double *scores = spar_take(&self->pool, (size_t)n * (size_t)n, sizeof *scores);
-    double *weights = spar_take(&self->pool, (size_t)n, sizeof *weights);
+    double *scores = spar_take(&self->arena, (size_t)n * (size_t)n, sizeof *scores);
+    double *weights = spar_take(&self->arena, (size_t)n, sizeof *weights);
     for (int pair = 0; pair < self->count * self->count; pair++) {
         int a = self->kind_of[pair / self->count];
         int b = self->kind_of[pair % self->count];
@@ -189,7 +189,7 @@ static bool contends(const field *self, int agent) {
 
 /* Other results that the noise allows would give other mixes. */
 static void allow_for_mix(field *self) {
-    int *order = spar_take(&self->pool, (size_t)self->count, sizeof *order);
+    int *order = spar_take(&self->arena, (size_t)self->count, sizeof *order);
     int kinds = 0;
     for (int i = 0; i < self->kind_count; i++) {
         kinds += contends(self, self->kinds[i].first);
@@ -199,7 +199,7 @@ static void allow_for_mix(field *self) {
     if (kinds > 0 && kinds <= MOST_CONTENDERS) {
         most_of_a_kind = MOST_CONTENDERS / kinds;
     }
-    int *taken = spar_take(&self->pool, (size_t)self->kind_count, sizeof *taken);
+    int *taken = spar_take(&self->arena, (size_t)self->kind_count, sizeof *taken);
     int contenders = 0;
     int others = self->count;
     for (int agent = 0; agent < self->count; agent++) {
@@ -234,9 +234,9 @@ static void rank_kinds(const field *self) {
 
 void spar_nash_rate(const spar_estimate *payoffs, int count, double z, spar_nash_rating *out) {
     field self = {payoffs, count, .z = z};
-    self.kind_of = spar_take(&self.pool, (size_t)count, sizeof(int));
-    self.kinds = spar_take(&self.pool, (size_t)count, sizeof(kind));
-    self.ranked = spar_take(&self.pool, (size_t)count, sizeof(kind *));
+    self.kind_of = spar_take(&self.arena, (size_t)count, sizeof(int));
+    self.kinds = spar_take(&self.arena, (size_t)count, sizeof(kind));
+    self.ranked = spar_take(&self.arena, (size_t)count, sizeof(kind *));
     find_kinds(&self);
     rate_kinds(&self);
     allow_for_scores(&self);
@@ -246,5 +246,5 @@ void spar_nash_rate(const spar_estimate *payoffs, int count, double z, spar_nash
         out[agent] = kind_of(&self, agent)->rating;
         out[agent].weight /= kind_of(&self, agent)->size;
     }
-    spar_pool_free(&self.pool);
+    spar_arena_free(&self.arena);
 }

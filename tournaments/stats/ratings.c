@@ -6,21 +6,21 @@
 #include "tournaments/stats/bradley_terry.h"
 #include "tournaments/stats/graph.h"
 #include "tournaments/stats/matrix.h"
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 enum { FIRST_REFIT = 8 };
 
-void spar_ratings_init(spar_ratings *ratings, int agents, spar_pool *pool) {
+void spar_ratings_init(spar_ratings *ratings, int agents, spar_arena *arena) {
     size_t pairs = (size_t)agents * (size_t)agents;
     size_t n = (size_t)agents + 1;
     *ratings = (spar_ratings){.agents = agents,
-                              .meetings = spar_take(pool, pairs, sizeof(spar_meetings)),
-                              .attendance = spar_take(pool, n, sizeof *ratings->attendance),
-                              .surprise = spar_take(pool, n, sizeof(double)),
-                              .drift = spar_take(pool, n, sizeof(double)),
-                              .scatter = spar_take(pool, n * n, sizeof(double)),
-                              .open = spar_take(pool, pairs, sizeof *ratings->open),
-                              .opened = spar_take(pool, pairs, sizeof(int))};
+                              .meetings = spar_take(arena, pairs, sizeof(spar_meetings)),
+                              .attendance = spar_take(arena, n, sizeof *ratings->attendance),
+                              .surprise = spar_take(arena, n, sizeof(double)),
+                              .drift = spar_take(arena, n, sizeof(double)),
+                              .scatter = spar_take(arena, n * n, sizeof(double)),
+                              .open = spar_take(arena, pairs, sizeof *ratings->open),
+                              .opened = spar_take(arena, pairs, sizeof(int))};
     for (size_t pair = 0; pair < pairs; pair++) {
         ratings->meetings[pair].expected = 0.5;
     }
@@ -63,12 +63,12 @@ static void refit(spar_ratings *ratings) {
     memset(ratings->drift, 0, ((size_t)agents + 1) * sizeof(double));
     ratings->stretch = 0;
     ratings->stretches++;
-    spar_pool pool = {0};
-    spar_fit fit = spar_fit_new(ratings->meetings, agents, &pool);
+    spar_arena arena = {0};
+    spar_fit fit = spar_fit_new(ratings->meetings, agents, &arena);
     for (int pair = 0; pair < agents * agents; pair++) {
         ratings->meetings[pair].expected = spar_fit_expects(&fit, pair / agents, pair % agents);
     }
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }
 
 static void attend(spar_ratings *ratings, int agent) {
@@ -326,10 +326,10 @@ static void bound(const fitting *job, int agent, int sign) {
 
 /* A bound rests on those of the rivals nearer the core, so it is worked out after them. They are
  * reached by fewer agents, or for winners reach fewer. */
-static void bound_outsiders(const fitting *job, spar_pool *pool) {
+static void bound_outsiders(const fitting *job, spar_arena *arena) {
     int agents = job->ratings->agents;
-    int *signs = spar_take(pool, (size_t)agents, sizeof *signs);
-    int *depths = spar_take(pool, (size_t)agents, sizeof *depths);
+    int *signs = spar_take(arena, (size_t)agents, sizeof *signs);
+    int *depths = spar_take(arena, (size_t)agents, sizeof *depths);
     for (int agent = 0; agent < agents; agent++) {
         spar_rating *own = &job->out[agent];
         if (own->kind == SPAR_LOST_ALL || own->kind == SPAR_LOST_TO_CORE) {
@@ -356,16 +356,16 @@ static void bound_outsiders(const fitting *job, spar_pool *pool) {
     }
 }
 
-static void fit_both(fitting *job, spar_pool *pool) {
+static void fit_both(fitting *job, spar_arena *arena) {
     const spar_ratings *ratings = job->ratings;
     int agents = ratings->agents;
     size_t pairs = (size_t)agents * (size_t)agents;
-    job->reaches = spar_take(pool, pairs, sizeof(bool));
+    job->reaches = spar_take(arena, pairs, sizeof(bool));
     for (int pair = 0; pair < agents * agents; pair++) {
         job->reaches[pair] = points_against(ratings, pair / agents, pair % agents) > 0;
     }
     spar_graph_close(job->reaches, agents);
-    spar_meetings *kept = spar_take(pool, pairs, sizeof *kept);
+    spar_meetings *kept = spar_take(arena, pairs, sizeof *kept);
     bool keeps_all = true;
     for (int pair = 0; pair < agents * agents; pair++) {
         if (are_peers(job, pair / agents, pair % agents)) {
@@ -374,8 +374,8 @@ static void fit_both(fitting *job, spar_pool *pool) {
             keeps_all = false;
         }
     }
-    job->whole = spar_fit_new(ratings->meetings, agents, pool);
-    job->peers = keeps_all ? job->whole : spar_fit_new(kept, agents, pool);
+    job->whole = spar_fit_new(ratings->meetings, agents, arena);
+    job->peers = keeps_all ? job->whole : spar_fit_new(kept, agents, arena);
 }
 
 void spar_ratings_fit(const spar_ratings *ratings, double z, spar_rating *out) {
@@ -385,19 +385,19 @@ void spar_ratings_fit(const spar_ratings *ratings, double z, spar_rating *out) {
     if (!ratings->seeds) {
         return;
     }
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     fitting job = {ratings,
-                   .scatter = spar_take(&pool, n * n, sizeof(double)),
-                   .anchor = spar_take(&pool, n, sizeof(double)),
-                   .contrast = spar_take(&pool, n, sizeof(double)),
-                   .solved = spar_take(&pool, n, sizeof(double)),
+                   .scatter = spar_take(&arena, n * n, sizeof(double)),
+                   .anchor = spar_take(&arena, n, sizeof(double)),
+                   .contrast = spar_take(&arena, n, sizeof(double)),
+                   .solved = spar_take(&arena, n, sizeof(double)),
                    .z = z,
                    .out = out};
     memcpy(job.scatter, ratings->scatter, n * n * sizeof(double));
     if (ratings->stretch) {
         add_products(job.scatter, ratings->drift, agents + 1, -1 / (double)ratings->stretch);
     }
-    fit_both(&job, &pool);
+    fit_both(&job, &arena);
     for (int agent = 0, groups = 0; agent < agents; agent++) {
         if (!out[agent].group) {
             spread_group(ratings, agent, groups + 1, out);
@@ -406,9 +406,9 @@ void spar_ratings_fit(const spar_ratings *ratings, double z, spar_rating *out) {
             }
         }
     }
-    bound_outsiders(&job, &pool);
+    bound_outsiders(&job, &arena);
     memset(job.contrast, 0, n * sizeof(double));
     job.contrast[agents] = 1;
     out[agents] = (spar_rating){1, estimate(&job, &job.peers, agents), SPAR_IN_CORE};
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }

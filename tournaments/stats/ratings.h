@@ -3,7 +3,7 @@
 #ifndef SPAR_RATINGS_H
 #define SPAR_RATINGS_H
 
-#include "core/pool.h"
+#include "core/util/arena.h"
 #include "tournaments/stats/interval.h"
 
 /* The meetings of one agent in an earlier seat with another, or itself, in a later one. */
@@ -39,7 +39,7 @@ typedef struct spar_ratings {
     int open_count;
 } spar_ratings;
 
-void spar_ratings_init(spar_ratings *ratings, int agents, spar_pool *pool);
+void spar_ratings_init(spar_ratings *ratings, int agents, spar_arena *arena);
 
 /* `score`, from 0 to 1, is that of the agent in the earlier seat. */
 void spar_ratings_add(spar_ratings *ratings, int earlier, int later, double score);

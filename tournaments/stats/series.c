@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "tournaments/system/system.h"
+#include "tournaments/util/system.h"
 
 void spar_series_add(spar_series *series, double value, bool varies, bool ranked) {
     series->min = series->count == 0 || value < series->min ? value : series->min;

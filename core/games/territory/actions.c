@@ -4,7 +4,7 @@
 #include "territory.h"
 
 /* The row from the north as a letter, and the diagonal from the west as a number. */
-const char *land_tile_name(const land_rules *r, int tile, char name[8]) {
+const char *territory_tile_name(const territory_rules *r, int tile, char name[8]) {
     spar_hex hex = r->board->hexes[tile];
     snprintf(name, 8, "%c%d", 'a' + hex.r + r->radius, hex.q + r->radius + 1);
     return name;
@@ -28,8 +28,8 @@ static void declare_tags(spar_setup *setup) {
 }
 
 static const char *duty_tag(int duty) {
-    if (land_spawned_by(duty) >= 0) {
-        return land_unit_names[land_spawned_by(duty)];
+    if (territory_spawned_by(duty) >= 0) {
+        return territory_unit_names[territory_spawned_by(duty)];
     }
     if (duty == DUTY_PASS || duty == DUTY_TOWER) {
         return duty == DUTY_PASS ? NULL : "tower";
@@ -37,17 +37,18 @@ static const char *duty_tag(int duty) {
     return duty < DUTY_UPGRADE ? "producer" : "upgrade";
 }
 
-static spar_action declare_tiles(const land_rules *r, spar_setup *setup, const char *prefix) {
+static spar_action declare_tiles(const territory_rules *r, spar_setup *setup, const char *prefix) {
     spar_action last = 0;
     for (int tile = 0; tile < r->tiles; tile++) {
         char name[8];
-        const char *text = spar_setup_format(setup, "%s:%s", prefix, land_tile_name(r, tile, name));
+        const char *text =
+            spar_setup_format(setup, "%s:%s", prefix, territory_tile_name(r, tile, name));
         last = spar_setup_action(setup, text, NULL);
     }
     return last - r->tiles + 1;
 }
 
-void land_declare_orders(land_rules *r, spar_setup *setup) {
+void territory_declare_orders(territory_rules *r, spar_setup *setup) {
     declare_tags(setup);
     spar_setup_action(setup, "done", NULL);
     spar_setup_action(setup, "end", NULL);
@@ -56,12 +57,12 @@ void land_declare_orders(land_rules *r, spar_setup *setup) {
     spar_setup_action(setup, "cancel", NULL);
     spar_setup_action(setup, "scout", "scout");
     for (int i = 0; i < 2 * PATH_TYPES; i++) {
-        const char *unit = land_unit_names[i % PATH_TYPES];
+        const char *unit = territory_unit_names[i % PATH_TYPES];
         const char *verb = i < PATH_TYPES ? "path" : "branch";
         spar_setup_action(setup, spar_setup_format(setup, "%s:%s", verb, unit), unit);
     }
     for (int duty = 0; duty < DUTIES; duty++) {
-        spar_setup_action(setup, land_duty_names[duty], duty_tag(duty));
+        spar_setup_action(setup, territory_duty_names[duty], duty_tag(duty));
     }
     for (int type = GENERIC + 1; type < r->type_count; type++) {
         const char *text = spar_setup_format(setup, "convert:%s", r->types[type].name);

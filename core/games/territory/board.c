@@ -3,7 +3,7 @@
 
 /* What takes seat 0's part of the map to another seat's. Two and three seats are turns of each
  * other. A hexagon has no quarter turn, so four are mirror images. */
-static spar_hex image(const land_rules *r, int seat, spar_hex hex) {
+static spar_hex image(const territory_rules *r, int seat, spar_hex hex) {
     if (r->seats < 4) {
         return spar_hex_rotate(hex, seat * 6 / r->seats);
     }
@@ -11,7 +11,7 @@ static spar_hex image(const land_rules *r, int seat, spar_hex hex) {
 }
 
 /* One ring in from the edge, and as far from the other homes as can be. */
-static spar_hex place_home(const land_rules *r) {
+static spar_hex place_home(const territory_rules *r) {
     spar_hex best = {0};
     int widest = -1;
     int ring = r->radius - 1;
@@ -19,20 +19,21 @@ static spar_hex place_home(const land_rules *r) {
         spar_hex hex = spar_hex_ring((spar_hex){0}, ring, (i + 3 * ring) % (6 * ring));
         int gap = MAX_TILES;
         for (int seat = 1; seat < r->seats; seat++) {
-            gap = land_min(gap, spar_hex_distance(hex, image(r, seat, hex)));
+            gap = territory_min(gap, spar_hex_distance(hex, image(r, seat, hex)));
         }
         best = gap > widest ? hex : best;
-        widest = land_max(widest, gap);
+        widest = territory_max(widest, gap);
     }
     return best;
 }
 
 /* Nearest the home first, and then the most sheltered. */
-static int remoteness(const land_rules *r, int home, int tile) {
-    return land_distance(r, home, tile) * MAX_TILES - land_distance(r, r->tiles / 2, tile);
+static int remoteness(const territory_rules *r, int home, int tile) {
+    return territory_distance(r, home, tile) * MAX_TILES -
+           territory_distance(r, r->tiles / 2, tile);
 }
 
-static void order_tiles(land_rules *r, int home) {
+static void order_tiles(territory_rules *r, int home) {
     int16_t *order = r->frames[0].order;
     for (int i = 0; i < r->tiles; i++) {
         int tile = spar_board_nearest(r->board, home)[i];
@@ -44,8 +45,8 @@ static void order_tiles(land_rules *r, int home) {
     }
 }
 
-static void make_frame(land_rules *r, int seat) {
-    land_frame *frame = &r->frames[seat];
+static void make_frame(territory_rules *r, int seat) {
+    territory_frame *frame = &r->frames[seat];
     for (int rank = 0; rank < r->tiles; rank++) {
         spar_hex hex = image(r, seat, r->board->hexes[r->frames[0].order[rank]]);
         frame->order[rank] = (int16_t)spar_board_tile(r->board, hex);
@@ -58,24 +59,24 @@ static void make_frame(land_rules *r, int seat) {
     frame->home = frame->order[0];
 }
 
-static bool is_free_plot(const land_rules *r, int rank) {
+static bool is_free_plot(const territory_rules *r, int rank) {
     int tile = r->frames[0].order[rank];
-    int distance = land_distance(r, r->frames[0].home, tile);
+    int distance = territory_distance(r, r->frames[0].home, tile);
     bool is_free = distance <= 2 && tile != r->tiles / 2;
     for (int seat = 1; seat < r->seats; seat++) {
-        is_free &= distance < land_distance(r, r->frames[seat].home, tile);
+        is_free &= distance < territory_distance(r, r->frames[seat].home, tile);
     }
     for (int plot = 0; plot < r->plot_count; plot++) {
-        is_free &= land_plot(r, 0, plot) != tile;
+        is_free &= territory_plot(r, 0, plot) != tile;
     }
     return is_free;
 }
 
-static void add_plot(land_rules *r, int rank) {
+static void add_plot(territory_rules *r, int rank) {
     for (int seat = 0; seat < r->seats; seat++) {
         r->frames[seat].plots[r->plot_count] = r->frames[seat].order[rank];
     }
-    if (rank <= SPAR_HEX_SIDES && rank > r->frames[0].rank[land_plot(r, 0, r->gate)]) {
+    if (rank <= SPAR_HEX_SIDES && rank > r->frames[0].rank[territory_plot(r, 0, r->gate)]) {
         r->gate = r->plot_count;
     }
     r->plot_count++;
@@ -85,13 +86,13 @@ static void add_plot(land_rules *r, int rank) {
 typedef uint8_t circuits[MAX_PLOTS + 1][MAX_PLOTS];
 
 /* A tile joins the circuit between two plots that follow each other, if it touches both. */
-static bool join_circuit(land_rules *r, circuits onward, int rank) {
+static bool join_circuit(territory_rules *r, circuits onward, int rank) {
     int count = r->plot_count;
     int tile = r->frames[0].order[rank];
     for (int plot = count - 1; plot >= 0; plot--) {
         int next = onward[count][plot];
-        if (land_distance(r, tile, land_plot(r, 0, plot)) == 1 &&
-            land_distance(r, tile, land_plot(r, 0, next)) == 1) {
+        if (territory_distance(r, tile, territory_plot(r, 0, plot)) == 1 &&
+            territory_distance(r, tile, territory_plot(r, 0, next)) == 1) {
             memcpy(onward[count + 1], onward[count], sizeof onward[0]);
             onward[count + 1][plot] = (uint8_t)count;
             onward[count + 1][count] = (uint8_t)next;
@@ -102,7 +103,7 @@ static bool join_circuit(land_rules *r, circuits onward, int rank) {
     return false;
 }
 
-static void point_circuits(const land_rules *r, circuits onward, land_frame *frame) {
+static void point_circuits(const territory_rules *r, circuits onward, territory_frame *frame) {
     const spar_hex *hexes = r->board->hexes;
     for (int size = 2; size <= r->plot_count; size++) {
         for (int plot = 0; plot < size; plot++) {
@@ -112,9 +113,9 @@ static void point_circuits(const land_rules *r, circuits onward, land_frame *fra
     }
 }
 
-static void choose_plots(land_rules *r) {
+static void choose_plots(territory_rules *r) {
     circuits onward = {0};
-    int near = land_within(r, r->frames[0].home, 2);
+    int near = territory_within(r, r->frames[0].home, 2);
     add_plot(r, 0);
     for (int rank = 1; rank < near; rank++) {
         if (is_free_plot(r, rank) && join_circuit(r, onward, rank)) {
@@ -126,7 +127,7 @@ static void choose_plots(land_rules *r) {
     }
 }
 
-void land_lay_out_board(land_rules *r, spar_setup *setup) {
+void territory_lay_out_board(territory_rules *r, spar_setup *setup) {
     r->board = spar_setup_hexagon(setup, r->radius);
     if (!r->board) {
         return;

@@ -4,15 +4,15 @@
 
 enum { WILD_IN_MIND = 6, LOOKOUT_RANGE = 3, SPAWNER_WEIGHT = 4, MAIN_GROUPS = 4 };
 
-static int home_of(const land_planner *p, int seat) {
+static int home_of(const territory_planner *p, int seat) {
     return p->r->frames[seat].home;
 }
 
-static int rank_of(const land_planner *p, int tile) {
+static int rank_of(const territory_planner *p, int tile) {
     return p->r->frames[p->seat].rank[tile];
 }
 
-int land_nearest_rival(const land_planner *p) {
+int territory_nearest_rival(const territory_planner *p) {
     int best = p->seat;
     for (int seat = 0; seat < p->r->seats; seat++) {
         if (seat != p->seat && !p->s->out_at[seat] &&
@@ -23,45 +23,46 @@ int land_nearest_rival(const land_planner *p) {
     return best;
 }
 
-int land_goal_of_attack(const land_planner *p) {
-    return land_aim(p, home_of(p, land_nearest_rival(p)));
+int territory_goal_of_attack(const territory_planner *p) {
+    return territory_aim(p, home_of(p, territory_nearest_rival(p)));
 }
 
 /* The nearest workplace of another seat that it knows of, or else where the first would stand. */
-int land_goal_of_raid(const land_planner *p) {
+int territory_goal_of_raid(const territory_planner *p) {
     for (int rank = 0; p->target == SPAR_ANY_TARGET && rank < p->r->tiles; rank++) {
         int at = p->r->frames[p->seat].order[rank];
-        const land_sight *sight = &land_sights(p->side)[at];
+        const territory_sight *sight = &territory_sights(p->side)[at];
         if (sight->owner && sight->owner != p->seat + 1 && !p->s->out_at[sight->owner - 1] &&
-            sight->duty != DUTY_PASS && !land_is_home(sight->duty)) {
+            sight->duty != DUTY_PASS && !territory_is_home(sight->duty)) {
             return at;
         }
     }
-    return land_aim(p, land_plot(p->r, land_nearest_rival(p), p->r->gate / 2));
+    return territory_aim(p, territory_plot(p->r, territory_nearest_rival(p), p->r->gate / 2));
 }
 
 /* A lost plot cuts the circuit, so taking it back comes before standing guard. */
-int land_goal_of_muster(const land_planner *p) {
+int territory_goal_of_muster(const territory_planner *p) {
     for (int plot = 1; p->target == SPAR_ANY_TARGET && plot < p->r->plot_count; plot++) {
-        int at = land_plot(p->r, p->seat, plot);
-        if (!land_own_tile(p, at) && (plot < p->r->gate || land_sights(p->side)[at].owner)) {
+        int at = territory_plot(p->r, p->seat, plot);
+        if (!territory_own_tile(p, at) &&
+            (plot < p->r->gate || territory_sights(p->side)[at].owner)) {
             return at;
         }
     }
-    return land_aim(p, land_gate(p));
+    return territory_aim(p, territory_gate(p));
 }
 
-int land_goal_of_defence(const land_planner *p) {
-    return p->side->threatened == NOWHERE ? land_goal_of_muster(p)
-                                          : land_aim(p, p->side->threatened);
+int territory_goal_of_defence(const territory_planner *p) {
+    return p->side->threatened == NOWHERE ? territory_goal_of_muster(p)
+                                          : territory_aim(p, p->side->threatened);
 }
 
-int land_goal_of_expansion(const land_planner *p) {
+int territory_goal_of_expansion(const territory_planner *p) {
     return NOWHERE;
 }
 
 /* A bit for each value of a sight's `owner` that leaves its tile wild. */
-static unsigned wild_owners(const land_planner *p) {
+static unsigned wild_owners(const territory_planner *p) {
     unsigned owners = 1;
     for (int seat = 0; seat < p->r->seats; seat++) {
         owners |= p->s->out_at[seat] ? 2U << seat : 0;
@@ -69,8 +70,8 @@ static unsigned wild_owners(const land_planner *p) {
     return owners;
 }
 
-static bool is_wild(const land_planner *p, unsigned owners, int at) {
-    return owners >> land_sights(p->side)[at].owner & 1;
+static bool is_wild(const territory_planner *p, unsigned owners, int at) {
+    return owners >> territory_sights(p->side)[at].owner & 1;
 }
 
 static bool is_among(const int *nodes, int size, int tile) {
@@ -86,7 +87,7 @@ typedef struct wilds {
 } wilds;
 
 /* The few wild tiles nearest the home that are not among the nodes after the first. */
-static wilds list_wilds(const land_planner *p, const int *nodes, int size) {
+static wilds list_wilds(const territory_planner *p, const int *nodes, int size) {
     wilds found = {0};
     unsigned owners = wild_owners(p);
     const int16_t *order = p->r->frames[p->seat].order;
@@ -101,33 +102,34 @@ static wilds list_wilds(const land_planner *p, const int *nodes, int size) {
     return found;
 }
 
-static int nearest_wild(const land_planner *p, const wilds *near, int from) {
+static int nearest_wild(const territory_planner *p, const wilds *near, int from) {
     int best = from;
     for (int i = 0, least = INT32_MAX; i < near->count; i++) {
-        int distance = land_distance(p->r, from, near->tiles[i]);
+        int distance = territory_distance(p->r, from, near->tiles[i]);
         best = distance < least ? near->tiles[i] : best;
-        least = land_min(least, distance);
+        least = territory_min(least, distance);
     }
     return best;
 }
 
 /* New army goes by way of a gate that merges, if the flag lies beyond it. */
-static int goal_from(const land_planner *p, int at) {
-    const land_rules *r = p->r;
+static int goal_from(const territory_planner *p, int at) {
+    const territory_rules *r = p->r;
     int flag = p->side->flag;
-    int gate = land_gate(p);
-    const land_tile *tile = land_own_tile(p, gate);
+    int gate = territory_gate(p);
+    const territory_tile *tile = territory_own_tile(p, gate);
     if (!tile || tile->duty != DUTY_UPGRADE + ARMY) {
         return flag;
     }
-    int way = land_distance(r, gate, flag);
-    return way < land_distance(r, home_of(p, p->seat), flag) && way < land_distance(r, at, flag) &&
-                   land_distance(r, at, home_of(p, p->seat)) <= 2
+    int way = territory_distance(r, gate, flag);
+    return way < territory_distance(r, home_of(p, p->seat), flag) &&
+                   way < territory_distance(r, at, flag) &&
+                   territory_distance(r, at, home_of(p, p->seat)) <= 2
                ? gate
                : flag;
 }
 
-int land_army_waypoint(const land_planner *p, const int *nodes, int size) {
+int territory_army_waypoint(const territory_planner *p, const int *nodes, int size) {
     if (p->side->flag != NOWHERE) {
         return goal_from(p, nodes[0]);
     }
@@ -136,19 +138,20 @@ int land_army_waypoint(const land_planner *p, const int *nodes, int size) {
 }
 
 /* Whether a tile's path goes straight at the goal, as far as it can. */
-bool land_leads_toward(const land_planner *p, int at, int type, int goal, int *end) {
-    const land_tile *tile = land_planned_tile(p, at);
+bool territory_leads_toward(const territory_planner *p, int at, int type, int goal, int *end) {
+    const territory_tile *tile = territory_planned_tile(p, at);
     int nodes[MAX_LEVEL + 1];
-    int size = land_tree_tiles(p->r, land_tree(p->r, tile, type), at, nodes);
-    int distance = land_distance(p->r, at, goal);
+    int size = territory_tree_tiles(p->r, territory_tree(p->r, tile, type), at, nodes);
+    int distance = territory_distance(p->r, at, goal);
     *end = nodes[size];
-    return size == land_min(distance, tile->level) &&
-           land_distance(p->r, *end, goal) == distance - size;
+    return size == territory_min(distance, tile->level) &&
+           territory_distance(p->r, *end, goal) == distance - size;
 }
 
-static bool crosses_wild(const land_planner *p, int at) {
+static bool crosses_wild(const territory_planner *p, int at) {
     int nodes[MAX_LEVEL + 1];
-    int size = land_tree_tiles(p->r, land_tree(p->r, land_planned_tile(p, at), ARMY), at, nodes);
+    int size = territory_tree_tiles(p->r, territory_tree(p->r, territory_planned_tile(p, at), ARMY),
+                                    at, nodes);
     unsigned owners = wild_owners(p);
     while (size > 0 && !is_wild(p, owners, nodes[size])) {
         size--;
@@ -157,9 +160,9 @@ static bool crosses_wild(const land_planner *p, int at) {
 }
 
 typedef struct review {
-    const land_planner *p;
+    const territory_planner *p;
     int64_t weight;
-    land_order order;
+    territory_order order;
     wilds near; /* Listed when first needed. Until then its count is -1. */
     uint8_t is_right[MAX_TILES];
 } review;
@@ -176,64 +179,64 @@ static int goal_in_review(review *v, int at) {
 
 /* Follows the paths from a tile, to the first that would send army wrong. */
 static inline void follow(review *v, int at, int64_t weight) {
-    const land_planner *p = v->p;
-    for (int end = at; !v->is_right[at] && land_own_tile(p, at); at = end) {
+    const territory_planner *p = v->p;
+    for (int end = at; !v->is_right[at] && territory_own_tile(p, at); at = end) {
         if (p->side->flag == NOWHERE && crosses_wild(p, at)) {
             return;
         }
-        if (!land_leads_toward(p, at, ARMY, goal_in_review(v, at), &end)) {
+        if (!territory_leads_toward(p, at, ARMY, goal_in_review(v, at), &end)) {
             v->weight = weight;
-            v->order = (land_order){at, ACTION_PATH + ARMY};
+            v->order = (territory_order){at, ACTION_PATH + ARMY};
             return;
         }
         v->is_right[at] = true;
     }
 }
 
-land_order land_direct_army(const land_planner *p, bool is_thorough) {
+territory_order territory_direct_army(const territory_planner *p, bool is_thorough) {
     int least = is_thorough ? 0 : p->side->might / MAIN_GROUPS;
-    const land_rules *r = p->r;
+    const territory_rules *r = p->r;
     review v;
     v.p = p;
     v.weight = 0;
     v.near.count = -1;
-    v.order = (land_order){0};
+    v.order = (territory_order){0};
     memset(v.is_right, 0, (size_t)r->tiles);
     for (int plot = 0; plot < (is_thorough ? r->plot_count : 1); plot++) {
-        int at = land_plot(r, p->seat, plot);
-        const land_tile *tile = land_own_tile(p, at);
-        if (tile && land_spawned_by(tile->duty) == ARMY &&
+        int at = territory_plot(r, p->seat, plot);
+        const territory_tile *tile = territory_own_tile(p, at);
+        if (tile && territory_spawned_by(tile->duty) == ARMY &&
             SPAWNER_WEIGHT * tile->level > v.weight) {
             follow(&v, at, SPAWNER_WEIGHT * tile->level);
         }
     }
-    const land_stack *stack = land_stacks(r, p->side);
-    for (const land_stack *end = stack + p->side->stack_count; stack < end; stack++) {
+    const territory_stack *stack = territory_stacks(r, p->side);
+    for (const territory_stack *end = stack + p->side->stack_count; stack < end; stack++) {
         if (stack->type != ARMY) {
             continue;
         }
-        int64_t might = land_might(r, stack);
+        int64_t might = territory_might(r, stack);
         if (might >= least && might > v.weight) {
-            follow(&v, land_route_end(r, stack), might);
+            follow(&v, territory_route_end(r, stack), might);
         }
     }
     return v.order;
 }
 
 /* Short of the nearest rival's home, and beside the lane that its army would take. */
-int land_goal_of_scout(const land_planner *p) {
-    int rival = land_nearest_rival(p);
-    int rank = land_within(p->r, home_of(p, rival), LOOKOUT_RANGE) - 2;
-    return land_aim(p, p->r->frames[rival].order[rank]);
+int territory_goal_of_scout(const territory_planner *p) {
+    int rival = territory_nearest_rival(p);
+    int rank = territory_within(p->r, home_of(p, rival), LOOKOUT_RANGE) - 2;
+    return territory_aim(p, p->r->frames[rival].order[rank]);
 }
 
-land_order land_plan_scout(const land_planner *p) {
-    const land_stack *stack = land_stacks(p->r, p->side);
-    for (const land_stack *end = stack + p->side->stack_count; stack < end; stack++) {
+territory_order territory_plan_scout(const territory_planner *p) {
+    const territory_stack *stack = territory_stacks(p->r, p->side);
+    for (const territory_stack *end = stack + p->side->stack_count; stack < end; stack++) {
         if (stack->type == SCOUT && !stack->route && !stack->is_held &&
-            stack->tower == stack->tile + 1 && stack->tile != land_goal_of_scout(p)) {
-            return (land_order){stack->tile, ACTION_SCOUT};
+            stack->tower == stack->tile + 1 && stack->tile != territory_goal_of_scout(p)) {
+            return (territory_order){stack->tile, ACTION_SCOUT};
         }
     }
-    return (land_order){0};
+    return (territory_order){0};
 }

@@ -5,7 +5,7 @@ typedef struct party {
     int64_t power;
     int64_t taken;
     int fighters;
-    const land_link *front; /* Its first stack. */
+    const territory_link *front; /* Its first stack. */
 } party;
 
 typedef struct fight {
@@ -14,7 +14,7 @@ typedef struct fight {
     unsigned armies;          /* And for each with army. */
 } fight;
 
-static inline party *party_of(fight *f, int seat, const land_link *front) {
+static inline party *party_of(fight *f, int seat, const territory_link *front) {
     if (!(f->present >> seat & 1)) {
         f->present |= 1U << seat;
         f->parties[seat] = (party){.front = front};
@@ -23,20 +23,20 @@ static inline party *party_of(fight *f, int seat, const land_link *front) {
 }
 
 /* It takes the dead out of the tile's list as it goes, since a long fight leaves many. */
-static inline void muster(land_run *run, int at, fight *f) {
-    const land_rules *r = run->r;
+static inline void muster(territory_run *run, int at, fight *f) {
+    const territory_rules *r = run->r;
     f->present = f->armies = 0;
-    for (land_link **next = &run->here[at], *link; (link = *next);) {
-        const land_stack *stack = link->stack;
+    for (territory_link **next = &run->here[at], *link; (link = *next);) {
+        const territory_stack *stack = link->stack;
         if (!stack->count) {
             *next = link->next;
             continue;
         }
         next = &link->next;
         party *own = party_of(f, link->seat, link);
-        if (land_is_fighter(stack->type)) {
+        if (territory_is_fighter(stack->type)) {
             if (own->fighters < r->front) {
-                own->power += (int64_t)land_min(r->front - own->fighters, stack->count) *
+                own->power += (int64_t)territory_min(r->front - own->fighters, stack->count) *
                               r->units[stack->type].damage[stack->level];
             }
             own->fighters += stack->count;
@@ -45,33 +45,34 @@ static inline void muster(land_run *run, int at, fight *f) {
     }
 }
 
-static inline void slay(land_run *run, const fight *f, int seat, land_stack *stack, int dead) {
+static inline void slay(territory_run *run, const fight *f, int seat, territory_stack *stack,
+                        int dead) {
     if (stack->type != ARMY) {
-        land_remove_units(run, seat, stack, dead, EVENT_KILLED);
+        territory_remove_units(run, seat, stack, dead, EVENT_KILLED);
         return;
     }
     int64_t might = (int64_t)dead * run->r->units[ARMY].might[stack->level];
     for (unsigned rest = f->present & ~(1U << seat); rest; rest &= rest - 1) {
-        land_side *side = land_side_of(run->r, run->s, __builtin_ctz(rest));
-        side->army_slain = land_at_most(side->army_slain + might, MOST);
+        territory_side *side = territory_side_of(run->r, run->s, __builtin_ctz(rest));
+        side->army_slain = territory_at_most(side->army_slain + might, MOST);
     }
     stack->count -= dead;
-    land_tell(run, EVENT_KILLED, seat, stack->tile, ARMY, dead);
+    territory_tell(run, EVENT_KILLED, seat, stack->tile, ARMY, dead);
 }
 
 /* Those that hit hardest stand in front, and are hit first. */
-static inline void take_losses(land_run *run, const fight *f, int seat) {
+static inline void take_losses(territory_run *run, const fight *f, int seat) {
     int64_t damage = f->parties[seat].taken;
-    for (const land_link *link = f->parties[seat].front; link && damage; link = link->next) {
+    for (const territory_link *link = f->parties[seat].front; link && damage; link = link->next) {
         if (link->seat != seat) {
             continue;
         }
-        land_stack *stack = link->stack;
+        territory_stack *stack = link->stack;
         int hp = run->r->units[stack->type].hp[stack->level];
         damage += stack->wound;
         stack->wound = 0;
         if (damage >= hp) {
-            int dead = land_at_most(damage / hp, stack->count);
+            int dead = territory_at_most(damage / hp, stack->count);
             damage -= (int64_t)dead * hp;
             slay(run, f, seat, stack, dead);
         }
@@ -96,23 +97,24 @@ static int captor_of(const fight *f, int owner) {
     return captor;
 }
 
-static void empty_pool(land_run *run, int at, land_tile *tile, const fight *f) {
+static void empty_pool(territory_run *run, int at, territory_tile *tile, const fight *f) {
     int owner = tile->owner - 1;
     if (tile->level > 1) {
-        land_tell(run, EVENT_LEVEL_LOST, owner, at, 0, tile->level);
+        territory_tell(run, EVENT_LEVEL_LOST, owner, at, 0, tile->level);
         if (tile->project) {
-            land_cancel_project(run, at);
+            territory_cancel_project(run, at);
         }
-        land_set_level(run, at, tile->level - 1);
+        territory_set_level(run, at, tile->level - 1);
         return;
     }
     int captor = captor_of(f, owner);
-    run->fallen |= land_is_home(tile->duty) ? 1U << owner : 0;
+    run->fallen |= territory_is_home(tile->duty) ? 1U << owner : 0;
     tile->hp = 0;
-    land_set_owner(run, at, captor);
+    territory_set_owner(run, at, captor);
     if (captor != SPAR_NOBODY) {
-        land_side_of(run->r, run->s, captor)->captures += owner != SPAR_NOBODY;
-        land_tell(run, owner == SPAR_NOBODY ? EVENT_CLAIMED : EVENT_CAPTURED, captor, at, owner, 1);
+        territory_side_of(run->r, run->s, captor)->captures += owner != SPAR_NOBODY;
+        territory_tell(run, owner == SPAR_NOBODY ? EVENT_CLAIMED : EVENT_CAPTURED, captor, at,
+                       owner, 1);
     }
 }
 
@@ -133,18 +135,18 @@ static inline void trade_blows(fight *f) {
     }
     for (unsigned rest = sides; rest; rest &= rest - 1) {
         party *own = &f->parties[__builtin_ctz(rest)];
-        own->taken = (total - own->power) / land_max(rivals, 1);
+        own->taken = (total - own->power) / territory_max(rivals, 1);
     }
 }
 
 /* Returns what the tile itself takes. */
-static inline int64_t defend(land_run *run, const land_tile *tile, fight *f) {
-    const land_rules *r = run->r;
+static inline int64_t defend(territory_run *run, const territory_tile *tile, fight *f) {
+    const territory_rules *r = run->r;
     party *own = party_of(f, tile->owner - 1, NULL);
-    own->power += tile->level * (r->tile_damage + land_power(r, tile->type, EFFECT_TRAP));
+    own->power += tile->level * (r->tile_damage + territory_power(r, tile->type, EFFECT_TRAP));
     trade_blows(f);
-    if (land_is_home(tile->duty) && own->taken) {
-        land_side_of(r, run->s, tile->owner - 1)->siege_rounds++;
+    if (territory_is_home(tile->duty) && own->taken) {
+        territory_side_of(r, run->s, tile->owner - 1)->siege_rounds++;
     }
     int64_t whole = r->cover + own->fighters;
     int64_t share = own->taken / whole * r->cover + own->taken % whole * r->cover / whole;
@@ -154,8 +156,8 @@ static inline int64_t defend(land_run *run, const land_tile *tile, fight *f) {
 
 /* False once there is nothing more to fight about. A tile without an owner is attacked only by an
  * army that has it to itself. */
-static bool fight_on(land_run *run, int at) {
-    land_tile *tile = land_tile_at(run->r, run->s, at);
+static bool fight_on(territory_run *run, int at) {
+    territory_tile *tile = territory_tile_at(run->r, run->s, at);
     fight f;
     muster(run, at, &f);
     unsigned foes = tile->owner ? f.present & ~(1U << (tile->owner - 1)) : f.present;
@@ -166,7 +168,7 @@ static bool fight_on(land_run *run, int at) {
     }
     if (tile->owner) {
         damage = defend(run, tile, &f);
-        land_note_hurt(run, at);
+        territory_note_hurt(run, at);
     } else if (is_alone) {
         damage = f.parties[__builtin_ctz(foes)].power;
     } else {
@@ -183,24 +185,24 @@ static bool fight_on(land_run *run, int at) {
     return true;
 }
 
-static void knock_out(land_run *run, int seat) {
-    const land_side *side = land_side_of(run->r, run->s, seat);
-    land_stack *stack = land_stacks(run->r, side);
+static void knock_out(territory_run *run, int seat) {
+    const territory_side *side = territory_side_of(run->r, run->s, seat);
+    territory_stack *stack = territory_stacks(run->r, side);
     run->s->out_at[seat] = run->s->head.ticks + 1;
-    land_tell(run, EVENT_OUT, seat, run->r->frames[seat].home, 0, 1);
+    territory_tell(run, EVENT_OUT, seat, run->r->frames[seat].home, 0, 1);
     for (int i = 0; i < side->stack_count; i++, stack++) {
         if (stack->count) {
-            land_remove_units(run, seat, stack, stack->count, EVENT_DISBANDED);
+            territory_remove_units(run, seat, stack, stack->count, EVENT_DISBANDED);
         }
     }
     for (int at = 0; at < run->r->tiles; at++) {
-        if (land_owns(land_tile_at(run->r, run->s, at), seat)) {
-            land_set_owner(run, at, SPAR_NOBODY);
+        if (territory_owns(territory_tile_at(run->r, run->s, at), seat)) {
+            territory_set_owner(run, at, SPAR_NOBODY);
         }
     }
 }
 
-void land_fight_round(land_run *run) {
+void territory_fight_round(territory_run *run) {
     int kept = 0;
     run->fallen = 0;
     for (int i = 0; i < run->fight_count; i++) {

@@ -4,20 +4,21 @@
 /* All worth is in level-0 army units. */
 enum { FLOOR = 20, CYCLES_AHEAD = 20, LEVEL_WORTH = 2, HOME_SHARE = 50, LAST_SECONDS = 120 };
 
-static int64_t worth_of(const land_rules *r, const land_state *s, int seat) {
+static int64_t worth_of(const territory_rules *r, const territory_state *s, int seat) {
     if (s->out_at[seat]) {
         return 0;
     }
-    const land_side *side = land_side_of(r, s, seat);
-    land_base base = land_survey_base(&(land_planner){r, s, side, seat, SPAR_ANY_TARGET});
+    const territory_side *side = territory_side_of(r, s, seat);
+    territory_base base =
+        territory_survey_base(&(territory_planner){r, s, side, seat, SPAR_ANY_TARGET});
     int64_t worth = FLOOR + (int64_t)side->might + LEVEL_WORTH * side->levels;
     worth += (int64_t)side->units[DEFENDER] * r->units[DEFENDER].might[r->spawn_level] / 2;
     worth += (int64_t)CYCLES_AHEAD * (base.army_rate + base.producers);
-    int64_t home = land_home_hp(r, s, seat) * HOME_SHARE / land_whole_hp(r, DUTY_HOME);
-    return land_at_most(worth * (100 - HOME_SHARE + home) / 100, MOST);
+    int64_t home = territory_home_hp(r, s, seat) * HOME_SHARE / territory_whole_hp(r, DUTY_HOME);
+    return territory_at_most(worth * (100 - HOME_SHARE + home) / 100, MOST);
 }
 
-static int share_of(const land_rules *r, const int64_t *amounts, int seat) {
+static int share_of(const territory_rules *r, const int64_t *amounts, int seat) {
     int64_t most = 0;
     for (int other = 0; other < r->seats; other++) {
         most = other != seat && amounts[other] > most ? amounts[other] : most;
@@ -27,16 +28,16 @@ static int share_of(const land_rules *r, const int64_t *amounts, int seat) {
 }
 
 /* As the time limit nears, the sum of levels takes over. */
-void land_evaluate(const void *data, const spar_state *state, int32_t *values) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)state;
+void territory_evaluate(const void *data, const spar_state *state, int32_t *values) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)state;
     int64_t worths[MAX_SEATS];
     int64_t levels[MAX_SEATS];
     for (int seat = 0; seat < r->seats; seat++) {
         worths[seat] = worth_of(r, s, seat);
-        levels[seat] = land_side_of(r, s, seat)->levels;
+        levels[seat] = territory_side_of(r, s, seat)->levels;
     }
-    int left = land_min(r->limit_seconds - land_now(s), LAST_SECONDS);
+    int left = territory_min(r->limit_seconds - territory_now(s), LAST_SECONDS);
     for (int seat = 0; seat < r->seats; seat++) {
         values[seat] =
             (share_of(r, worths, seat) * left + share_of(r, levels, seat) * (LAST_SECONDS - left)) /

@@ -4,15 +4,16 @@
 
 enum { THREAT_RANGE = 3 };
 
-static inline int hp_percent(const land_rules *r, const land_tile *tile) {
+static inline int hp_percent(const territory_rules *r, const territory_tile *tile) {
     if (!tile->hp) {
         return 0;
     }
-    int full = land_full_hp(r, tile);
+    int full = territory_full_hp(r, tile);
     return tile->hp == full ? 100 : (int)((100LL * tile->hp + full - 1) / full);
 }
 
-static inline void note_tile(const land_rules *r, const land_tile *tile, land_sight *sight) {
+static inline void note_tile(const territory_rules *r, const territory_tile *tile,
+                             territory_sight *sight) {
     int percent = hp_percent(r, tile);
     int owner = tile->owner;
     int level = tile->level;
@@ -23,35 +24,36 @@ static inline void note_tile(const land_rules *r, const land_tile *tile, land_si
     sight->hp_percent = (uint8_t)percent;
 }
 
-land_sight land_sight_of(const land_rules *r, const land_tile *tile) {
-    land_sight sight = {0};
+territory_sight territory_sight_of(const territory_rules *r, const territory_tile *tile) {
+    territory_sight sight = {0};
     note_tile(r, tile, &sight);
     return sight;
 }
 
-static inline void light(const land_rules *r, uint8_t *lit, int tile, int radius) {
+static inline void light(const territory_rules *r, uint8_t *lit, int tile, int radius) {
     const int16_t *near = spar_board_nearest(r->board, tile);
-    for (const int16_t *end = near + land_within(r, tile, radius); near < end; near++) {
+    for (const int16_t *end = near + territory_within(r, tile, radius); near < end; near++) {
         lit[*near] = true;
     }
 }
 
 /* The entry before the first takes the writes for neighbours beyond the edge. */
-static inline void light_beside(const land_rules *r, uint8_t *lit, int tile) {
+static inline void light_beside(const territory_rules *r, uint8_t *lit, int tile) {
     const int16_t *beside = r->board->neighbours[tile];
     lit[tile] = lit[beside[0]] = lit[beside[1]] = lit[beside[2]] = true;
     lit[beside[3]] = lit[beside[4]] = lit[beside[5]] = true;
 }
 
-static void survey_tiles(const land_rules *r, const land_state *s, int seat, uint8_t *lit) {
-    land_side *side = land_side_of(r, s, seat);
-    const char *next = (const char *)land_tile_at(r, s, 0);
+static void survey_tiles(const territory_rules *r, const territory_state *s, int seat,
+                         uint8_t *lit) {
+    territory_side *side = territory_side_of(r, s, seat);
+    const char *next = (const char *)territory_tile_at(r, s, 0);
     size_t size = r->tile_size;
     int tiles = 0;
     int levels = 0;
     for (int at = 0, count = r->tiles; at < count; at++, next += size) {
-        const land_tile *tile = (const land_tile *)next;
-        if (land_owns(tile, seat)) {
+        const territory_tile *tile = (const territory_tile *)next;
+        if (territory_owns(tile, seat)) {
             tiles++;
             levels += tile->level;
             light_beside(r, lit, at);
@@ -64,40 +66,41 @@ static void survey_tiles(const land_rules *r, const land_state *s, int seat, uin
     side->levels = (int16_t)levels;
 }
 
-static void survey_units(const land_rules *r, const land_state *s, int seat, uint8_t *lit) {
-    land_side *side = land_side_of(r, s, seat);
-    const land_stack *stack = land_stacks(r, side);
+static void survey_units(const territory_rules *r, const territory_state *s, int seat,
+                         uint8_t *lit) {
+    territory_side *side = territory_side_of(r, s, seat);
+    const territory_stack *stack = territory_stacks(r, side);
     int64_t might = 0;
     memset(side->units, 0, sizeof side->units);
-    for (const land_stack *end = stack + side->stack_count; stack < end; stack++) {
+    for (const territory_stack *end = stack + side->stack_count; stack < end; stack++) {
         side->units[stack->type] += stack->count;
-        might += stack->type == ARMY ? land_might(r, stack) : 0;
+        might += stack->type == ARMY ? territory_might(r, stack) : 0;
         if (stack->type == SCOUT) {
             light(r, lit, stack->tile, r->scout_vision + stack->level);
-        } else if (!land_owns(land_tile_at(r, s, stack->tile), seat)) {
+        } else if (!territory_owns(territory_tile_at(r, s, stack->tile), seat)) {
             light_beside(r, lit, stack->tile);
         }
     }
-    side->might = land_at_most(might, MOST);
+    side->might = territory_at_most(might, MOST);
 }
 
-static void count_foes(const land_rules *r, const land_state *s, int seat, const uint8_t *lit,
-                       const land_side *other) {
-    land_side *side = land_side_of(r, s, seat);
-    land_sight *sights = land_sights(side);
-    const land_stack *stack = land_stacks(r, other);
-    for (const land_stack *end = stack + other->stack_count; stack < end; stack++) {
-        if (!lit[stack->tile] || !land_is_fighter(stack->type)) {
+static void count_foes(const territory_rules *r, const territory_state *s, int seat,
+                       const uint8_t *lit, const territory_side *other) {
+    territory_side *side = territory_side_of(r, s, seat);
+    territory_sight *sights = territory_sights(side);
+    const territory_stack *stack = territory_stacks(r, other);
+    for (const territory_stack *end = stack + other->stack_count; stack < end; stack++) {
+        if (!lit[stack->tile] || !territory_is_fighter(stack->type)) {
             continue;
         }
-        int64_t might = land_might(r, stack);
-        land_sight *sight = &sights[stack->tile];
-        int added = land_at_most(might, UINT16_MAX - sight->foes);
+        int64_t might = territory_might(r, stack);
+        territory_sight *sight = &sights[stack->tile];
+        int added = territory_at_most(might, UINT16_MAX - sight->foes);
         sight->foes += added;
         side->known_foes += added;
-        side->foes = land_at_most(side->foes + might, MOST);
-        if (land_distance(r, r->frames[seat].home, stack->tile) <= THREAT_RANGE) {
-            side->threat = land_at_most(side->threat + might, MOST);
+        side->foes = territory_at_most(side->foes + might, MOST);
+        if (territory_distance(r, r->frames[seat].home, stack->tile) <= THREAT_RANGE) {
+            side->threat = territory_at_most(side->threat + might, MOST);
             if (side->threatened == NOWHERE || sight->foes > sights[side->threatened].foes) {
                 side->threatened = stack->tile;
             }
@@ -105,22 +108,22 @@ static void count_foes(const land_rules *r, const land_state *s, int seat, const
     }
 }
 
-void land_look(const land_rules *restrict r, land_state *s, int seat) {
-    land_side *side = land_side_of(r, s, seat);
+void territory_look(const territory_rules *restrict r, territory_state *s, int seat) {
+    territory_side *side = territory_side_of(r, s, seat);
     uint8_t room[1 + MAX_TILES];
     uint8_t *lit = room + 1;
     memset(lit, 0, (size_t)r->tiles);
     survey_tiles(r, s, seat, lit);
     survey_units(r, s, seat, lit);
-    land_sight *sights = land_sights(side);
+    territory_sight *sights = territory_sights(side);
     uint16_t stamp = (uint16_t)(s->head.ticks + 1);
     int known = side->known_foes;
     side->looked = stamp;
-    const char *next = (const char *)land_tile_at(r, s, 0);
+    const char *next = (const char *)territory_tile_at(r, s, 0);
     size_t size = r->tile_size;
     for (int at = 0, count = r->tiles; at < count; at++, next += size) {
         if (lit[at]) {
-            note_tile(r, (const land_tile *)next, &sights[at]);
+            note_tile(r, (const territory_tile *)next, &sights[at]);
             known -= sights[at].foes;
             sights[at].foes = 0;
             sights[at].seen = stamp;
@@ -131,17 +134,17 @@ void land_look(const land_rules *restrict r, land_state *s, int seat) {
     side->threatened = NOWHERE;
     for (int other = 0; other < r->seats; other++) {
         if (other != seat) {
-            count_foes(r, s, seat, lit, land_side_of(r, s, other));
+            count_foes(r, s, seat, lit, territory_side_of(r, s, other));
         }
     }
 }
 
-static void hide_tiles(const land_rules *r, land_state *s, int seat) {
+static void hide_tiles(const territory_rules *r, territory_state *s, int seat) {
     size_t size = r->tile_size;
-    char *from = (char *)land_tile_at(r, s, 0);
+    char *from = (char *)territory_tile_at(r, s, 0);
     char *end = from + (size_t)r->tiles * size;
     for (char *next = from; next < end; next += size) {
-        if (land_owns((const land_tile *)next, seat)) {
+        if (territory_owns((const territory_tile *)next, seat)) {
             if (next > from) {
                 memset(from, 0, (size_t)(next - from));
             }
@@ -152,14 +155,14 @@ static void hide_tiles(const land_rules *r, land_state *s, int seat) {
 }
 
 /* Of another seat's stacks in sight it knows the place, heading, type, level and count. */
-static void hide_side(const land_rules *r, const land_side *own, land_side *other) {
-    land_stack *first = land_stacks(r, other);
-    land_stack *end = first + other->stack_count;
-    land_stack *kept = first;
-    for (const land_stack *stack = first; stack < end; stack++) {
-        if (land_sees(own, stack->tile) && stack->count) {
-            *kept++ = (land_stack){stack->count, .tile = stack->tile, .type = stack->type,
-                                   .came = stack->came, .level = stack->level};
+static void hide_side(const territory_rules *r, const territory_side *own, territory_side *other) {
+    territory_stack *first = territory_stacks(r, other);
+    territory_stack *end = first + other->stack_count;
+    territory_stack *kept = first;
+    for (const territory_stack *stack = first; stack < end; stack++) {
+        if (territory_sees(own, stack->tile) && stack->count) {
+            *kept++ = (territory_stack){stack->count, .tile = stack->tile, .type = stack->type,
+                                        .came = stack->came, .level = stack->level};
         }
     }
     memset(kept, 0, (size_t)(end - kept) * sizeof *kept);
@@ -167,13 +170,13 @@ static void hide_side(const land_rules *r, const land_side *own, land_side *othe
     other->stack_count = (int16_t)(kept - first);
 }
 
-static void hide_piles(const land_rules *r, land_state *s, const land_side *own) {
-    land_pile *piles = land_piles(r, s);
+static void hide_piles(const territory_rules *r, territory_state *s, const territory_side *own) {
+    territory_pile *piles = territory_piles(r, s);
     int kept = 0;
     for (int i = 0; i < s->pile_count; i++) {
-        land_pile pile = piles[i];
-        piles[i] = (land_pile){0};
-        if (land_sees(own, pile.tile)) {
+        territory_pile pile = piles[i];
+        piles[i] = (territory_pile){0};
+        if (territory_sees(own, pile.tile)) {
             pile.due = 0;
             piles[kept++] = pile;
         }
@@ -181,16 +184,16 @@ static void hide_piles(const land_rules *r, land_state *s, const land_side *own)
     s->pile_count = kept;
 }
 
-void land_hide(const void *data, spar_state *state, int seat) {
-    const land_rules *r = data;
-    land_state *s = (land_state *)state;
-    const land_side *own = land_side_of(r, s, seat);
+void territory_hide(const void *data, spar_state *state, int seat) {
+    const territory_rules *r = data;
+    territory_state *s = (territory_state *)state;
+    const territory_side *own = territory_side_of(r, s, seat);
     state->chain = state->mover == seat ? state->chain : 0;
     hide_tiles(r, s, seat);
     hide_piles(r, s, own);
     for (int other = 0; other < r->seats; other++) {
         if (other != seat) {
-            hide_side(r, own, land_side_of(r, s, other));
+            hide_side(r, own, territory_side_of(r, s, other));
         }
     }
 }

@@ -2,21 +2,21 @@
 #include "territory.h"
 
 /* A tile belongs to the biome with the nearest heart, and each heart has a twin for every seat. */
-static int biome_of(const land_rules *r, const int *hearts, int tile) {
+static int biome_of(const territory_rules *r, const int *hearts, int tile) {
     int best = 0;
     int least = MAX_TILES;
     for (int biome = 0; biome < r->biome_count; biome++) {
         for (int seat = 0; seat < r->seats; seat++) {
-            int distance = land_distance(r, tile, r->frames[seat].order[hearts[biome]]);
+            int distance = territory_distance(r, tile, r->frames[seat].order[hearts[biome]]);
             best = distance < least ? biome : best;
-            least = land_min(least, distance);
+            least = territory_min(least, distance);
         }
     }
     return best;
 }
 
 /* It always draws twice, so that one changed share does not reshuffle the rest of the map. */
-static int roll_type(const land_rules *r, spar_rng *rng, int biome) {
+static int roll_type(const territory_rules *r, spar_rng *rng, int biome) {
     int total = 0;
     for (int type = 0; type < r->type_count; type++) {
         total += r->types[type].weight[biome];
@@ -32,30 +32,31 @@ static int roll_type(const land_rules *r, spar_rng *rng, int biome) {
     return GENERIC;
 }
 
-static void lay_tile(const land_rules *r, land_state *s, int at, int biome, int type) {
-    land_tile *tile = land_tile_at(r, s, at);
-    land_biomes(r, s)[at] = (uint8_t)biome;
+static void lay_tile(const territory_rules *r, territory_state *s, int at, int biome, int type) {
+    territory_tile *tile = territory_tile_at(r, s, at);
+    territory_biomes(r, s)[at] = (uint8_t)biome;
     tile->level = 1;
     tile->type = (uint8_t)type;
-    tile->hp = r->types[type].effect == EFFECT_NEXUS ? land_full_hp(r, tile) : 0;
+    tile->hp = r->types[type].effect == EFFECT_NEXUS ? territory_full_hp(r, tile) : 0;
     for (int i = 0; i < RESOURCES; i++) {
         tile->stock[i] = r->wild_stock;
     }
 }
 
 /* Seat 0's order reaches each set of twins first at the one nearest its own home. */
-static void roll_map(const land_rules *r, land_state *s) {
+static void roll_map(const territory_rules *r, territory_state *s) {
     int hearts[MAX_BIOMES];
     for (int biome = 0; biome < r->biome_count; biome++) {
         hearts[biome] = spar_rng_below(&s->map, r->tiles);
     }
     for (int rank = 0; rank < r->tiles; rank++) {
         int at = r->frames[0].order[rank];
-        if (land_tile_at(r, s, at)->level) {
+        if (territory_tile_at(r, s, at)->level) {
             continue;
         }
         int biome = biome_of(r, hearts, at);
-        int type = land_distance(r, at, r->frames[0].home) > 1 ? roll_type(r, &s->map, biome) : 0;
+        int type =
+            territory_distance(r, at, r->frames[0].home) > 1 ? roll_type(r, &s->map, biome) : 0;
         for (int seat = 0; seat < r->seats; seat++) {
             lay_tile(r, s, r->frames[seat].order[rank], biome,
                      at == r->tiles / 2 ? r->centre_type : type);
@@ -63,37 +64,37 @@ static void roll_map(const land_rules *r, land_state *s) {
     }
 }
 
-static void settle(const land_rules *r, land_state *s, int seat) {
-    const land_frame *frame = &r->frames[seat];
-    land_side *side = land_side_of(r, s, seat);
-    land_tile *home = land_tile_at(r, s, frame->home);
+static void settle(const territory_rules *r, territory_state *s, int seat) {
+    const territory_frame *frame = &r->frames[seat];
+    territory_side *side = territory_side_of(r, s, seat);
+    territory_tile *home = territory_tile_at(r, s, frame->home);
     home->owner = (uint8_t)(seat + 1);
     home->level = (uint8_t)r->max_level;
     home->duty = (uint8_t)(DUTY_HOME + frame->home_unit);
-    home->hp = land_full_hp(r, home);
+    home->hp = territory_full_hp(r, home);
     home->due = (uint16_t)r->spawn_seconds;
     side->flag = NOWHERE;
     side->top_level = (uint8_t)r->spawn_level;
     for (int type = 0; type < PATH_TYPES; type++) {
         if (frame->start[type]) {
-            land_stacks(r, side)[side->stack_count++] = (land_stack){
+            territory_stacks(r, side)[side->stack_count++] = (territory_stack){
                 frame->start[type], .tile = frame->home, .type = type, .level = r->spawn_level};
         }
     }
 }
 
-void land_start(const void *data, spar_state *state, spar_events *events) {
-    const land_rules *r = data;
-    land_state *s = (land_state *)state;
+void territory_start(const void *data, spar_state *state, spar_events *events) {
+    const territory_rules *r = data;
+    territory_state *s = (territory_state *)state;
     roll_map(r, s);
     for (int seat = 0; seat < r->seats; seat++) {
         settle(r, s, seat);
     }
     for (int at = 0; at < r->tiles; at++) {
-        land_sight sight = land_sight_of(r, land_tile_at(r, s, at));
+        territory_sight sight = territory_sight_of(r, territory_tile_at(r, s, at));
         for (int seat = 0; seat < r->seats; seat++) {
-            land_sights(land_side_of(r, s, seat))[at] = sight;
+            territory_sights(territory_side_of(r, s, seat))[at] = sight;
         }
     }
-    land_begin_turn(r, s);
+    territory_begin_turn(r, s);
 }

@@ -6,7 +6,7 @@ typedef struct measure {
     const char *help;
 } measure;
 
-/* land_features and land_metrics write their values in the order of these two lists. */
+/* territory_features and territory_metrics write their values in the order of these two lists. */
 static const measure features[] = {
     {"seconds", "Time played."},
     {"tiles", "Tiles that it owns."},
@@ -62,15 +62,16 @@ static const measure metrics[] = {
     {0},
 };
 
-int64_t land_home_hp(const land_rules *r, const land_state *s, int seat) {
-    return s->out_at[seat] ? 0 : land_total_hp(r, land_tile_at(r, s, r->frames[seat].home));
+int64_t territory_home_hp(const territory_rules *r, const territory_state *s, int seat) {
+    return s->out_at[seat] ? 0
+                           : territory_total_hp(r, territory_tile_at(r, s, r->frames[seat].home));
 }
 
-int64_t land_whole_hp(const land_rules *r, int duty) {
-    return (int64_t)land_pool(r, 1, GENERIC, duty) * (r->max_level * (r->max_level + 1) / 2);
+int64_t territory_whole_hp(const territory_rules *r, int duty) {
+    return (int64_t)territory_pool(r, 1, GENERIC, duty) * (r->max_level * (r->max_level + 1) / 2);
 }
 
-static int64_t units_in_one(const land_rules *r, int level) {
+static int64_t units_in_one(const territory_rules *r, int level) {
     int64_t units = 1;
     for (int below = r->spawn_level; below < level; below++) {
         units *= r->ratio[level];
@@ -78,23 +79,24 @@ static int64_t units_in_one(const land_rules *r, int level) {
     return units;
 }
 
-static bool is_attacking(const land_planner *p) {
-    const land_rules *r = p->r;
+static bool is_attacking(const territory_planner *p) {
+    const territory_rules *r = p->r;
     int flag = p->side->flag;
-    return flag != NOWHERE && land_distance(r, flag, r->frames[land_nearest_rival(p)].home) <
-                                  land_distance(r, flag, r->frames[p->seat].home);
+    return flag != NOWHERE &&
+           territory_distance(r, flag, r->frames[territory_nearest_rival(p)].home) <
+               territory_distance(r, flag, r->frames[p->seat].home);
 }
 
-void land_features(const void *data, const spar_state *view, int seat, int64_t *values) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
-    const land_side *side = land_side_of(r, s, seat);
-    land_planner p = {r, s, side, seat, SPAR_ANY_TARGET};
-    land_base base = land_survey_base(&p);
-    const land_tile *gate = land_own_tile(&p, land_gate(&p));
-    *values++ = land_now(s);
+void territory_features(const void *data, const spar_state *view, int seat, int64_t *values) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
+    const territory_side *side = territory_side_of(r, s, seat);
+    territory_planner p = {r, s, side, seat, SPAR_ANY_TARGET};
+    territory_base base = territory_survey_base(&p);
+    const territory_tile *gate = territory_own_tile(&p, territory_gate(&p));
+    *values++ = territory_now(s);
     *values++ = side->tiles;
-    *values++ = land_home_hp(r, s, seat) * 100 / land_whole_hp(r, DUTY_HOME);
+    *values++ = territory_home_hp(r, s, seat) * 100 / territory_whole_hp(r, DUTY_HOME);
     *values++ = side->might;
     *values++ = side->foes;
     *values++ = side->known_foes;
@@ -114,21 +116,21 @@ void land_features(const void *data, const spar_state *view, int seat, int64_t *
     *values++ = base.army_rate;
     *values++ = base.shortfall;
     *values++ = gate ? gate->level : 0;
-    *values = units_in_one(r, land_min(r->max_level, gate ? gate->level + 1 : UPGRADE_LEVEL));
+    *values = units_in_one(r, territory_min(r->max_level, gate ? gate->level + 1 : UPGRADE_LEVEL));
 }
 
-void land_metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)state;
-    const land_side *side = land_side_of(r, s, seat);
+void territory_metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)state;
+    const territory_side *side = territory_side_of(r, s, seat);
     int most = 0;
     for (int other = 0; other < r->seats; other++) {
-        most = land_max(most, other == seat ? 0 : land_side_of(r, s, other)->levels);
+        most = territory_max(most, other == seat ? 0 : territory_side_of(r, s, other)->levels);
     }
     *values++ = side->tiles;
     *values++ = side->levels;
     *values++ = side->levels - most;
-    *values++ = land_home_hp(r, s, seat);
+    *values++ = territory_home_hp(r, s, seat);
     *values++ = side->siege_rounds / r->rounds_per_second;
     *values++ = side->might;
     *values++ = side->spawned;
@@ -142,7 +144,7 @@ void land_metrics(const void *data, const spar_state *state, int seat, int64_t *
     memcpy(values, side->worked, sizeof side->worked);
 }
 
-void land_declare_measures(const land_rules *r, spar_setup *setup) {
+void territory_declare_measures(const territory_rules *r, spar_setup *setup) {
     for (const measure *feature = features; feature->name; feature++) {
         spar_setup_feature(setup, feature->name, feature->help);
     }
@@ -152,9 +154,9 @@ void land_declare_measures(const land_rules *r, spar_setup *setup) {
     spar_setup_role(setup, "lead", "level_lead");
     spar_setup_role(setup, "margin", "level_lead");
     spar_setup_role(setup, "time_limit", "time_limit");
-    spar_setup_derived(setup, "tile_total_hp", land_whole_hp(r, DUTY_PASS), 1,
+    spar_setup_derived(setup, "tile_total_hp", territory_whole_hp(r, DUTY_PASS), 1,
                        "The damage that takes a generic tile from the top level to its capture.");
-    spar_setup_derived(setup, "home_total_hp", land_whole_hp(r, DUTY_HOME), 1,
+    spar_setup_derived(setup, "home_total_hp", territory_whole_hp(r, DUTY_HOME), 1,
                        "The same for a home base.");
     spar_setup_derived(setup, "stockpile_cap_top", (int64_t)r->cap_per_level * r->max_level, 1,
                        "How much of each resource a top-level tile stores.");

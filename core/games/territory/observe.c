@@ -6,20 +6,20 @@
 enum { RICH = 10000, CROWD = 200 };
 
 typedef struct observer {
-    const land_rules *r;
-    const land_state *s;
-    const land_side *side;
+    const territory_rules *r;
+    const territory_state *s;
+    const territory_side *side;
     int seat;
     spar_observation *out;
 } observer;
 
 static void observe_order(const observer *o) {
-    const land_side *side = o->side;
+    const territory_side *side = o->side;
     bool is_drawing = side->asked == ASK_FORK || side->asked == ASK_WAYPOINT;
     int nodes[MAX_LEVEL + 1];
     if (is_drawing) {
-        const land_tile *tile = land_tile_at(o->r, o->s, side->picked);
-        land_tree_tiles(o->r, land_tree(o->r, tile, side->drawn), side->picked, nodes);
+        const territory_tile *tile = territory_tile_at(o->r, o->s, side->picked);
+        territory_tree_tiles(o->r, territory_tree(o->r, tile, side->drawn), side->picked, nodes);
     }
     bool has_picked = side->asked != ASK_TILE && side->asked != ASK_FLAG;
     spar_observation_part(o->out, "order");
@@ -35,11 +35,11 @@ static void observe_order(const observer *o) {
 }
 
 static void observe_tile(const observer *o, int at) {
-    const land_rules *r = o->r;
-    const land_sight *sight = &land_sights(o->side)[at];
+    const territory_rules *r = o->r;
+    const territory_sight *sight = &territory_sights(o->side)[at];
     int owner = sight->owner ? (sight->owner - 1 - o->seat + r->seats) % r->seats : -1;
-    int duty = land_known_duty(r, o->s, o->seat, at);
-    spar_observation_add(o->out, land_sees(o->side, at), 1);
+    int duty = territory_known_duty(r, o->s, o->seat, at);
+    spar_observation_add(o->out, territory_sees(o->side, at), 1);
     spar_observation_one_hot(o->out, owner, r->seats);
     spar_observation_add(o->out, sight->level, r->max_level);
     spar_observation_add(o->out, sight->hp_percent, 100);
@@ -50,7 +50,7 @@ static void observe_tile(const observer *o, int at) {
 
 /* All of this is zero in a view, except on the seat's own tiles. */
 static void observe_works(const observer *o, int at) {
-    const land_tile *tile = land_tile_at(o->r, o->s, at);
+    const territory_tile *tile = territory_tile_at(o->r, o->s, at);
     for (int i = 0; i < RESOURCES; i++) {
         spar_observation_add(o->out, tile->stock[i], RICH);
     }
@@ -58,15 +58,16 @@ static void observe_works(const observer *o, int at) {
     spar_observation_add(o->out, (tile->flags & TILE_FUNDED) != 0, 1);
     spar_observation_one_hot(o->out, tile->project - 1, PROJECT_KINDS - 1);
     spar_observation_add(o->out, tile->work,
-                         tile->project ? land_project_price(o->r, tile).work : 1);
+                         tile->project ? territory_project_price(o->r, tile).work : 1);
 }
 
 /* For each type, where the newest step of its tree ends, as seen from the tile. */
 static void observe_paths(const observer *o, int at) {
-    const land_rules *r = o->r;
+    const territory_rules *r = o->r;
     for (int type = 0; type < PATH_TYPES; type++) {
         int nodes[MAX_LEVEL + 1];
-        int size = land_tree_tiles(r, land_tree(r, land_tile_at(r, o->s, at), type), at, nodes);
+        int size = territory_tree_tiles(r, territory_tree(r, territory_tile_at(r, o->s, at), type),
+                                        at, nodes);
         spar_hex from = r->board->hexes[at];
         spar_hex to = r->board->hexes[nodes[size]];
         spar_observation_add(o->out, size, r->max_level);
@@ -77,15 +78,16 @@ static void observe_paths(const observer *o, int at) {
 
 /* Fighters count by their might, so that merged ones weigh what they should. */
 static void observe_units(const observer *o, bool are_own) {
-    const land_rules *r = o->r;
+    const territory_rules *r = o->r;
     int32_t amounts[MAX_TILES][UNIT_TYPES] = {0};
     for (int seat = 0; seat < r->seats; seat++) {
-        const land_side *side = land_side_of(r, o->s, seat);
+        const territory_side *side = territory_side_of(r, o->s, seat);
         for (int i = 0; (seat == o->seat) == are_own && i < side->stack_count; i++) {
-            const land_stack *stack = &land_stacks(r, side)[i];
-            int64_t more = land_is_fighter(stack->type) ? land_might(r, stack) : stack->count;
+            const territory_stack *stack = &territory_stacks(r, side)[i];
+            int64_t more =
+                territory_is_fighter(stack->type) ? territory_might(r, stack) : stack->count;
             int32_t *amount = &amounts[stack->tile][stack->type];
-            *amount = land_at_most(*amount + more, MOST);
+            *amount = territory_at_most(*amount + more, MOST);
         }
     }
     spar_observation_part(o->out, are_own ? "own_units" : "other_units");
@@ -102,12 +104,12 @@ static void observe_each_tile(const observer *o, const char *name,
     }
 }
 
-void land_observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
-    observer o = {r, s, land_side_of(r, s, seat), seat, out};
+void territory_observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
+    observer o = {r, s, territory_side_of(r, s, seat), seat, out};
     spar_observation_part(out, "clock");
-    spar_observation_add(out, land_now(s), r->limit_seconds);
+    spar_observation_add(out, territory_now(s), r->limit_seconds);
     spar_observation_part(out, "out");
     for (int i = 0; i < r->seats; i++) {
         spar_observation_add(out, s->out_at[(seat + i) % r->seats] != 0, 1);

@@ -22,7 +22,7 @@ enum { MILLION = 1000000, MAX_WAIT = 600, MAX_COST = 100000 };
                                                 .flags = SPAR_PER_SEAT                             \
     }
 
-const spar_param land_params[] = {
+const spar_param territory_params[] = {
     {"seats", SPAR_INT, NULL, 2, MAX_SEATS, .help = "How many play, each for itself."},
     {"time_limit_seconds", SPAR_INT, NULL, 1, 7200, .help = "At 3 ticks a second."},
     {"orders.turn_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time from one turn to the next."},
@@ -128,10 +128,10 @@ const spar_param land_params[] = {
     {0},
 };
 
-const char *const land_unit_names[UNIT_TYPES] = {"army", "gatherer", "engineer", "defender",
-                                                 "scout"};
+const char *const territory_unit_names[UNIT_TYPES] = {"army", "gatherer", "engineer", "defender",
+                                                      "scout"};
 
-const char *const land_duty_names[DUTIES] = {
+const char *const territory_duty_names[DUTIES] = {
     "pass_through",     "spawn_army",       "spawn_gatherers",
     "spawn_engineers",  "spawn_defenders",  "producer:r1",
     "producer:r2",      "producer:r3",      "producer:r4",
@@ -147,8 +147,8 @@ static void read_cost(int32_t cost[RESOURCES], spar_setup *setup, const char *gr
     }
 }
 
-static land_price read_project(spar_setup *setup, const char *name) {
-    land_price price = {.work = 100 * spar_setup_int(setup, "project.%s.work", name)};
+static territory_price read_project(spar_setup *setup, const char *name) {
+    territory_price price = {.work = 100 * spar_setup_int(setup, "project.%s.work", name)};
     read_cost(price.cost, setup, "project", name);
     return price;
 }
@@ -157,33 +157,34 @@ static land_price read_project(spar_setup *setup, const char *name) {
 static void grow(int32_t by_level[MAX_LEVEL + 1], int first, int percent) {
     int64_t hundredths = (int64_t)first * 100;
     for (int level = 0; level <= MAX_LEVEL; level++) {
-        by_level[level] = land_at_most(hundredths / 100, MOST);
+        by_level[level] = territory_at_most(hundredths / 100, MOST);
         hundredths = by_level[level] < MOST ? hundredths * percent / 100 : hundredths;
     }
 }
 
-static void read_unit(land_rules *r, spar_setup *setup, int type) {
-    land_unit *unit = &r->units[type];
-    const char *name = land_unit_names[type];
+static void read_unit(territory_rules *r, spar_setup *setup, int type) {
+    territory_unit *unit = &r->units[type];
+    const char *name = territory_unit_names[type];
     grow(unit->hp, spar_setup_int(setup, "units.%s.hp", name),
          spar_setup_int(setup, "units.hp_growth_percent"));
     if (type != SCOUT) {
         read_cost(unit->cost, setup, "units", name);
     }
-    if (land_is_fighter(type)) {
+    if (territory_is_fighter(type)) {
         grow(unit->damage, spar_setup_int(setup, "units.%s.damage", name),
              spar_setup_int(setup, "units.damage_growth_percent"));
         for (int level = 0; level <= MAX_LEVEL; level++) {
-            unit->might[level] = land_max(1, unit->hp[level] / land_max(1, r->units[ARMY].hp[0]));
+            unit->might[level] =
+                territory_max(1, unit->hp[level] / territory_max(1, r->units[ARMY].hp[0]));
         }
     }
 }
 
 /* Those that hit hardest stand in front. */
-static void rank_units(land_rules *r) {
+static void rank_units(territory_rules *r) {
     enum { LEVELS = MAX_LEVEL + 1 };
     for (int one = 0; one < UNIT_TYPES * LEVELS; one++) {
-        const land_unit *unit = &r->units[one / LEVELS];
+        const territory_unit *unit = &r->units[one / LEVELS];
         for (int other = 0; other < UNIT_TYPES * LEVELS; other++) {
             int lead = unit->damage[one % LEVELS] - r->units[other / LEVELS].damage[other % LEVELS];
             r->precedence[one / LEVELS][one % LEVELS] += lead > 0 || (lead == 0 && one < other);
@@ -191,7 +192,7 @@ static void rank_units(land_rules *r) {
     }
 }
 
-static void read_units(land_rules *r, spar_setup *setup) {
+static void read_units(territory_rules *r, spar_setup *setup) {
     r->spawn_level = spar_setup_int(setup, "units.spawn_level");
     r->step_seconds = spar_setup_int(setup, "units.step_seconds");
     r->defender_speed = spar_setup_int(setup, "units.defender_speed_percent");
@@ -210,7 +211,7 @@ static void read_units(land_rules *r, spar_setup *setup) {
     }
 }
 
-static void read_projects(land_rules *r, spar_setup *setup) {
+static void read_projects(territory_rules *r, spar_setup *setup) {
     r->stop_seconds = spar_setup_int(setup, "project.stop_seconds");
     r->work[0] = r->stop_seconds * spar_setup_int(setup, "project.level0_percent");
     for (int level = 1; level <= MAX_LEVEL; level++) {
@@ -222,7 +223,7 @@ static void read_projects(land_rules *r, spar_setup *setup) {
     r->convert = read_project(setup, "convert");
 }
 
-static void read_tiles(land_rules *r, spar_setup *setup) {
+static void read_tiles(territory_rules *r, spar_setup *setup) {
     r->max_level = spar_setup_int(setup, "tile.max_level");
     r->hp_per_level = spar_setup_int(setup, "tile.hp_per_level");
     r->home_hp_factor = spar_setup_int(setup, "tile.home_hp_factor");
@@ -238,11 +239,12 @@ static void read_tiles(land_rules *r, spar_setup *setup) {
     int ratio = spar_setup_int(setup, "upgrade.ratio");
     int discount = spar_setup_int(setup, "upgrade.discount_per_level");
     for (int level = 0; level <= MAX_LEVEL; level++) {
-        r->ratio[level] = land_max(2, ratio - discount * land_max(0, level - UPGRADE_LEVEL));
+        r->ratio[level] =
+            territory_max(2, ratio - discount * territory_max(0, level - UPGRADE_LEVEL));
     }
 }
 
-static void read_combat(land_rules *r, spar_setup *setup) {
+static void read_combat(territory_rules *r, spar_setup *setup) {
     r->tile_damage = spar_setup_int(setup, "tile.damage_per_level");
     r->rounds_per_second = spar_setup_int(setup, "combat.rounds_per_second");
     r->front = spar_setup_int(setup, "combat.front_units");
@@ -253,27 +255,27 @@ static void read_combat(land_rules *r, spar_setup *setup) {
     r->regen_cap = spar_setup_int(setup, "regen.cap_units");
 }
 
-static void read_seats(land_rules *r, spar_setup *setup) {
+static void read_seats(territory_rules *r, spar_setup *setup) {
     r->seats = spar_setup_int(setup, "seats");
     r->limit_seconds = spar_setup_int(setup, "time_limit_seconds");
     r->turn_seconds = spar_setup_int(setup, "orders.turn_seconds");
     r->orders = spar_setup_int(setup, "orders.per_turn");
     r->flag_seconds = spar_setup_int(setup, "orders.flag_seconds");
     for (int seat = 0; seat < r->seats; seat++) {
-        land_frame *frame = &r->frames[seat];
+        territory_frame *frame = &r->frames[seat];
         frame->home_unit = spar_setup_choice(setup, "seat%d.faction.home_unit", seat);
         for (int type = 0; type < PATH_TYPES; type++) {
             frame->start[type] =
-                spar_setup_int(setup, "seat%d.start.%s", seat, land_unit_names[type]);
+                spar_setup_int(setup, "seat%d.start.%s", seat, territory_unit_names[type]);
         }
     }
 }
 
-void land_read_params(land_rules *r, spar_setup *setup) {
+void territory_read_params(territory_rules *r, spar_setup *setup) {
     read_seats(r, setup);
     read_tiles(r, setup);
     read_units(r, setup);
     read_projects(r, setup);
     read_combat(r, setup);
-    land_read_terrain(r, setup);
+    territory_read_terrain(r, setup);
 }

@@ -7,14 +7,14 @@ typedef struct plan_type {
     const char *name;
     const char *tags;
     int aimed;
-    land_order (*order)(const land_planner *p); /* A plan has one of these three. */
-    int (*flag)(const land_planner *p);
+    territory_order (*order)(const territory_planner *p); /* A plan has one of these three. */
+    int (*flag)(const territory_planner *p);
     int duty;
     const char *help;
 } plan_type;
 
-static land_order march(const land_planner *p) {
-    return land_direct_army(p, true);
+static territory_order march(const territory_planner *p) {
+    return territory_direct_army(p, true);
 }
 
 enum {
@@ -33,28 +33,28 @@ enum {
 
 static const plan_type types[] = {
     {"done", .help = "Ends the turn."},
-    {"expand", .flag = land_goal_of_expansion,
+    {"expand", .flag = territory_goal_of_expansion,
      .help = "Lowers the flag, so that the army claims wild tiles, from the home outward."},
-    {"muster", NULL, ON_TILE, .flag = land_goal_of_muster,
+    {"muster", NULL, ON_TILE, .flag = territory_goal_of_muster,
      .help = "Gathers the army on a tile: by default a lost plot, or else the gate."},
-    {"defend", NULL, ON_TILE, .flag = land_goal_of_defence,
+    {"defend", NULL, ON_TILE, .flag = territory_goal_of_defence,
      .help = "Sends the army at the largest force near the home, or else musters."},
-    {"raid", NULL, ON_TILE, .flag = land_goal_of_raid,
+    {"raid", NULL, ON_TILE, .flag = territory_goal_of_raid,
      .help = "Sends the army at the nearest workplace of another seat."},
-    {"attack", NULL, ON_TILE, .flag = land_goal_of_attack,
+    {"attack", NULL, ON_TILE, .flag = territory_goal_of_attack,
      .help = "Sends the army at a tile: by default the nearest rival's home."},
     {"march", NULL, ON_NOTHING, march, .help = "Leads every group of army on toward the flag."},
-    {"supply", "gatherer", ON_TILE, land_plan_supply,
+    {"supply", "gatherer", ON_TILE, territory_plan_supply,
      .help = "Lays the gatherers' circuit through the plots in use, and through a target plot."},
-    {"fortify", "defender", ON_TILE, land_plan_fortify,
+    {"fortify", "defender", ON_TILE, territory_plan_fortify,
      .help = "Spawns defenders and leads them to a tile: by default the gate."},
-    {"merge", "upgrade", ON_TILE, land_plan_merge,
+    {"merge", "upgrade", ON_TILE, territory_plan_merge,
      .help = "Makes a tile merge army, raising it first if need be: by default the gate."},
-    {"raise", "raise", ON_TILE, land_plan_raise,
+    {"raise", "raise", ON_TILE, territory_plan_raise,
      .help = "Raises a tile: by default a producer of what is short, or else an army spawner."},
-    {"raise_gate", "raise", ON_NOTHING, land_plan_raise_gate, .help = "Raises the gate."},
-    {"staff", "engineer", ON_TILE, land_plan_staff, .help = "As supply, for engineers."},
-    {"produce", "producer", ON_NUMBER, land_plan_produce,
+    {"raise_gate", "raise", ON_NOTHING, territory_plan_raise_gate, .help = "Raises the gate."},
+    {"staff", "engineer", ON_TILE, territory_plan_staff, .help = "As supply, for engineers."},
+    {"produce", "producer", ON_NUMBER, territory_plan_produce,
      .help = "Makes a free plot produce resource 1 to 4: by default the scarcest."},
     {"spawn_army", "army", ON_TILE, .duty = DUTY_SPAWN + ARMY,
      .help = "Makes a tile spawn army: by default a free plot."},
@@ -65,50 +65,51 @@ static const plan_type types[] = {
     {"spawn_defenders", "defender", ON_TILE, .duty = DUTY_SPAWN + DEFENDER,
      .help = "The same for defenders."},
     {"watch", "tower", ON_TILE, .duty = DUTY_TOWER, .help = "The same for a tower."},
-    {"retire", "army", ON_NUMBER, land_plan_retire,
+    {"retire", "army", ON_NUMBER, territory_plan_retire,
      .help = "Turns a spawner of gatherers (1, the default), engineers (2) or defenders (3) to "
              "army."},
-    {"convert", "convert", ON_TILE, land_plan_convert,
+    {"convert", "convert", ON_TILE, territory_plan_convert,
      .help = "Makes a top-level tile special: by default the gate."},
-    {"scout", "scout", ON_TILE, land_plan_scout,
+    {"scout", "scout", ON_TILE, territory_plan_scout,
      .help = "Sends a scout from its tower to a tile: by default one near the nearest rival."},
 };
 
-void land_declare_plans(spar_setup *setup) {
+void territory_declare_plans(spar_setup *setup) {
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         spar_setup_plan(setup, types[i].name, types[i].tags, types[i].help);
     }
 }
 
 /* A stance leaves stragglers to `march`, so that it does not use up every order of a turn. */
-static land_order order_of(const plan_type *type, const land_planner *p) {
+static territory_order order_of(const plan_type *type, const territory_planner *p) {
     if (!type->flag) {
-        return type->order ? type->order(p) : land_plan_build(p, type->duty);
+        return type->order ? type->order(p) : territory_plan_build(p, type->duty);
     }
-    return type->flag(p) == p->side->flag ? land_direct_army(p, false) : (land_order){0};
+    return type->flag(p) == p->side->flag ? territory_direct_army(p, false) : (territory_order){0};
 }
 
-static int goal_of_path(const land_planner *p, const int *nodes, int size) {
+static int goal_of_path(const territory_planner *p, const int *nodes, int size) {
     if (p->side->drawn == ARMY) {
-        return land_army_waypoint(p, nodes, size);
+        return territory_army_waypoint(p, nodes, size);
     }
-    return p->side->drawn == DEFENDER ? land_aim(p, land_gate(p))
-                                      : land_circuit_onward(p, p->side->picked);
+    return p->side->drawn == DEFENDER ? territory_aim(p, territory_gate(p))
+                                      : territory_circuit_onward(p, p->side->picked);
 }
 
-static spar_action next_waypoint(const land_planner *p) {
-    const land_rules *r = p->r;
-    const land_tile *tile = land_planned_tile(p, p->side->picked);
+static spar_action next_waypoint(const territory_planner *p) {
+    const territory_rules *r = p->r;
+    const territory_tile *tile = territory_planned_tile(p, p->side->picked);
     int nodes[MAX_LEVEL + 1];
-    int size = land_tree_tiles(r, land_tree(r, tile, p->side->drawn), p->side->picked, nodes);
+    int size =
+        territory_tree_tiles(r, territory_tree(r, tile, p->side->drawn), p->side->picked, nodes);
     int at = nodes[p->side->pen];
     int goal = goal_of_path(p, nodes, size);
     int left = tile->level - size;
-    if (land_distance(r, at, goal) <= left) {
+    if (territory_distance(r, at, goal) <= left) {
         return at == goal ? ACTION_END : r->first_goal_action + goal;
     }
     while (left--) {
-        at = land_beside(r, at, land_way_toward(r, p->seat, at, goal));
+        at = territory_beside(r, at, territory_way_toward(r, p->seat, at, goal));
     }
     return r->first_goal_action + at;
 }
@@ -118,22 +119,23 @@ static int only_path_of(const plan_type *type) {
     if (type->flag || type->order == march) {
         return ARMY;
     }
-    if (type->order == land_plan_supply) {
+    if (type->order == territory_plan_supply) {
         return GATHERER;
     }
-    return type->order == land_plan_staff ? ENGINEER : -1;
+    return type->order == territory_plan_staff ? ENGINEER : -1;
 }
 
-static spar_action next_step(const plan_type *type, const land_planner *p) {
-    const land_side *side = p->side;
-    if (side->asked == ASK_TILE && type->flag && land_now(p->s) >= side->flag_due) {
+static spar_action next_step(const plan_type *type, const territory_planner *p) {
+    const territory_side *side = p->side;
+    if (side->asked == ASK_TILE && type->flag && territory_now(p->s) >= side->flag_due) {
         return ACTION_FLAG;
     }
     if (side->asked == ASK_VERB && only_path_of(type) >= 0) {
-        return land_own_tile(p, side->picked) ? ACTION_PATH + only_path_of(type) : SPAR_NO_ACTION;
+        return territory_own_tile(p, side->picked) ? ACTION_PATH + only_path_of(type)
+                                                   : SPAR_NO_ACTION;
     }
     if (side->asked == ASK_TILE || side->asked == ASK_VERB) {
-        land_order order = order_of(type, p);
+        territory_order order = order_of(type, p);
         if (order.verb == ACTION_DONE || (side->asked == ASK_VERB && order.tile != side->picked)) {
             return SPAR_NO_ACTION;
         }
@@ -143,30 +145,31 @@ static spar_action next_step(const plan_type *type, const land_planner *p) {
         int goal = type->flag(p);
         return goal == NOWHERE ? ACTION_END : p->r->first_goal_action + goal;
     }
-    if (side->asked == ASK_SCOUT_GOAL && type->order == land_plan_scout) {
-        return p->r->first_goal_action + land_goal_of_scout(p);
+    if (side->asked == ASK_SCOUT_GOAL && type->order == territory_plan_scout) {
+        return p->r->first_goal_action + territory_goal_of_scout(p);
     }
     return side->asked == ASK_WAYPOINT && type->aimed != ON_NUMBER ? next_waypoint(p)
                                                                    : SPAR_NO_ACTION;
 }
 
-spar_action land_plan_action(const void *data, const spar_state *view, spar_plan plan) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
+spar_action territory_plan_action(const void *data, const spar_state *view, spar_plan plan) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
     if (plan.kind == PLAN_DONE || plan.target >= r->tiles) {
         return plan.kind == PLAN_DONE ? ACTION_DONE : SPAR_NO_ACTION;
     }
-    land_planner p = {r, s, land_side_of(r, s, view->mover), view->mover, plan.target};
+    territory_planner p = {r, s, territory_side_of(r, s, view->mover), view->mover, plan.target};
     return next_step(&types[plan.kind], &p);
 }
 
 /* The stances, an attack on each rival, and the few ways to build that change a match's course.
  * While the flag may be moved, the turn is not offered up before a stance is taken. */
-int land_plans(const void *data, const spar_state *view, spar_plan *plans) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
+int territory_plans(const void *data, const spar_state *view, spar_plan *plans) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
     int count = 0;
-    bool is_due = !view->chain && land_now(s) >= land_side_of(r, s, view->mover)->flag_due;
+    bool is_due =
+        !view->chain && territory_now(s) >= territory_side_of(r, s, view->mover)->flag_due;
     for (int kind = is_due ? PLAN_EXPAND : PLAN_DONE; kind <= PLAN_RAISE; kind++) {
         for (int seat = 0; kind == PLAN_ATTACK && seat < r->seats; seat++) {
             if (seat != view->mover && !s->out_at[seat]) {
@@ -180,11 +183,12 @@ int land_plans(const void *data, const spar_state *view, spar_plan *plans) {
     return count;
 }
 
-void land_name_target(const void *data, const spar_state *view, spar_plan plan, spar_text *text) {
-    const land_rules *r = data;
+void territory_name_target(const void *data, const spar_state *view, spar_plan plan,
+                           spar_text *text) {
+    const territory_rules *r = data;
     char name[8];
     if (types[plan.kind].aimed == ON_TILE && plan.target >= 0 && plan.target < r->tiles) {
-        spar_text_add(text, "%s", land_tile_name(r, plan.target, name));
+        spar_text_add(text, "%s", territory_tile_name(r, plan.target, name));
     } else if (plan.target >= 0) {
         spar_text_add(text, "%d", plan.target);
     }

@@ -55,34 +55,35 @@ enum { NO_PROJECT, PROJECT_RULE, PROJECT_RAISE, PROJECT_CONVERT, PROJECT_KINDS }
 
 /* An amount of each resource, which one vector instruction adds or compares. The compiler writes
  * plain code for a processor that has none. */
-typedef int32_t land_goods __attribute__((vector_size(RESOURCES * sizeof(int32_t)), aligned(4)));
+typedef int32_t territory_goods
+    __attribute__((vector_size(RESOURCES * sizeof(int32_t)), aligned(4)));
 
-typedef struct land_unit {
+typedef struct territory_unit {
     int32_t cost[RESOURCES];
     unsigned needs; /* A bit for each resource in its cost. */
     int32_t hp[MAX_LEVEL + 1];
     int32_t damage[MAX_LEVEL + 1];
     int32_t might[MAX_LEVEL + 1]; /* A fighter's health, in level-0 army units. 0 for others. */
-} land_unit;
+} territory_unit;
 
-typedef struct land_type {
+typedef struct territory_type {
     const char *name;
     int effect;
     int power;
     int duty;
-    int yield;                                   /* In percent of a generic tile's. */
-    int32_t pools[DUTIES];                       /* Its health for each level. */
-    land_goods costs[PATH_TYPES][MAX_LEVEL + 1]; /* Of that many units spawned on it. */
-    int weight[MAX_BIOMES];                      /* In each biome's pool. */
-} land_type;
+    int yield;                                        /* In percent of a generic tile's. */
+    int32_t pools[DUTIES];                            /* Its health for each level. */
+    territory_goods costs[PATH_TYPES][MAX_LEVEL + 1]; /* Of that many units spawned on it. */
+    int weight[MAX_BIOMES];                           /* In each biome's pool. */
+} territory_type;
 
-typedef struct land_price {
+typedef struct territory_price {
     int32_t cost[RESOURCES];
     int32_t work; /* Hundredths of a work-second. */
-} land_price;
+} territory_price;
 
 /* The map as one seat sees it. Ties are broken in this frame, so that no seat is favoured. */
-typedef struct land_frame {
+typedef struct territory_frame {
     int home;
     int home_unit;
     int start[PATH_TYPES];
@@ -92,9 +93,9 @@ typedef struct land_frame {
     uint8_t circuit[MAX_PLOTS + 1][MAX_PLOTS];
     int16_t order[MAX_TILES]; /* The tiles, from its home outward. */
     int16_t rank[MAX_TILES];  /* Where each tile stands in `order`. */
-} land_frame;
+} territory_frame;
 
-typedef struct land_rules {
+typedef struct territory_rules {
     int seats;
     int limit_seconds;
     int turn_seconds;
@@ -131,15 +132,15 @@ typedef struct land_rules {
     int regen_defender;
     int regen_engineer;
     int regen_cap;
-    land_unit units[UNIT_TYPES];
+    territory_unit units[UNIT_TYPES];
     uint8_t precedence[UNIT_TYPES][16]; /* By level: how many kinds stand behind it in a fight. */
-    land_price standard, special, raise, convert;
+    territory_price standard, special, raise, convert;
 
     int wild_stock;
     int centre_type;
     int type_count;
     int biome_count;
-    land_type types[MAX_TYPES];
+    territory_type types[MAX_TYPES];
     const char *biome_names[MAX_BIOMES];
     int special_percent[MAX_BIOMES];
 
@@ -147,7 +148,7 @@ typedef struct land_rules {
     int radius;
     int tiles;
     int16_t within[MAX_TILES][2 * MAX_RADIUS + 1];
-    land_frame frames[MAX_SEATS];
+    territory_frame frames[MAX_SEATS];
 
     /* A seat's plots are the tiles on which plans build, in the order in which they join the
      * supply circuit. */
@@ -161,83 +162,83 @@ typedef struct land_rules {
 
     spar_action first_tile_action;
     spar_action first_goal_action;
-} land_rules;
+} territory_rules;
 
-extern const spar_param land_params[];
-extern const char *const land_unit_names[UNIT_TYPES];
-extern const char *const land_duty_names[DUTIES];
+extern const spar_param territory_params[];
+extern const char *const territory_unit_names[UNIT_TYPES];
+extern const char *const territory_duty_names[DUTIES];
 
-void land_read_params(land_rules *r, spar_setup *setup);
-void land_read_terrain(land_rules *r, spar_setup *setup);
-void land_lay_out_board(land_rules *r, spar_setup *setup);
+void territory_read_params(territory_rules *r, spar_setup *setup);
+void territory_read_terrain(territory_rules *r, spar_setup *setup);
+void territory_lay_out_board(territory_rules *r, spar_setup *setup);
 
-static inline int land_min(int a, int b) {
+static inline int territory_min(int a, int b) {
     return a < b ? a : b;
 }
 
-static inline int land_max(int a, int b) {
+static inline int territory_max(int a, int b) {
     return a > b ? a : b;
 }
 
-static inline int land_at_most(int64_t value, int64_t most) {
+static inline int territory_at_most(int64_t value, int64_t most) {
     return (int)(value < most ? value : most);
 }
 
-static inline bool land_is_empty(const int32_t amount[RESOURCES]) {
+static inline bool territory_is_empty(const int32_t amount[RESOURCES]) {
     return !(amount[0] | amount[1] | amount[2] | amount[3]);
 }
 
-static inline int land_distance(const land_rules *r, int from, int to) {
+static inline int territory_distance(const territory_rules *r, int from, int to) {
     return spar_board_steps(r->board, from, to);
 }
 
-static inline int land_beside(const land_rules *r, int tile, int way) {
+static inline int territory_beside(const territory_rules *r, int tile, int way) {
     return r->board->neighbours[tile][way];
 }
 
-static inline int land_within(const land_rules *r, int tile, int radius) {
-    return r->within[tile][land_min(radius, 2 * r->radius)];
+static inline int territory_within(const territory_rules *r, int tile, int radius) {
+    return r->within[tile][territory_min(radius, 2 * r->radius)];
 }
 
-static inline int land_plot(const land_rules *r, int seat, int plot) {
+static inline int territory_plot(const territory_rules *r, int seat, int plot) {
     return r->frames[seat].plots[plot];
 }
 
 /* The tile that is to seat `to` what `tile` is to seat `from`. */
-static inline int land_twin(const land_rules *r, int tile, int from, int to) {
+static inline int territory_twin(const territory_rules *r, int tile, int from, int to) {
     return r->frames[to].order[r->frames[from].rank[tile]];
 }
 
-static inline bool land_is_duty(int duty, int first, int settings) {
+static inline bool territory_is_duty(int duty, int first, int settings) {
     return duty >= first && duty < first + settings;
 }
 
-static inline bool land_is_home(int duty) {
+static inline bool territory_is_home(int duty) {
     return duty >= DUTY_HOME;
 }
 
 /* The type that a duty spawns, or -1. */
-static inline int land_spawned_by(int duty) {
-    if (land_is_home(duty)) {
+static inline int territory_spawned_by(int duty) {
+    if (territory_is_home(duty)) {
         return duty - DUTY_HOME;
     }
-    return land_is_duty(duty, DUTY_SPAWN, PATH_TYPES) ? duty - DUTY_SPAWN : -1;
+    return territory_is_duty(duty, DUTY_SPAWN, PATH_TYPES) ? duty - DUTY_SPAWN : -1;
 }
 
-static inline char land_duty_letter(int duty) {
+static inline char territory_duty_letter(int duty) {
     return "-AGEDPPPPUUUUUTHHHH"[duty];
 }
 
-static inline int land_level_needed(int duty) {
-    return land_is_duty(duty, DUTY_UPGRADE, UNIT_TYPES) ? UPGRADE_LEVEL : 1;
+static inline int territory_level_needed(int duty) {
+    return territory_is_duty(duty, DUTY_UPGRADE, UNIT_TYPES) ? UPGRADE_LEVEL : 1;
 }
 
-static inline bool land_is_fighter(int type) {
+static inline bool territory_is_fighter(int type) {
     return type == ARMY || type == DEFENDER;
 }
 
 /* The power of a type's effect, if it is that effect. */
-static inline int land_power(const land_rules *r, int type, int effect) {
+static inline int territory_power(const territory_rules *r, int type, int effect) {
     return r->types[type].effect == effect ? r->types[type].power : 0;
 }
 

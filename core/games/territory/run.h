@@ -26,20 +26,20 @@ enum {
 };
 
 /* A stack's place in a tile's list. */
-typedef struct land_link {
-    struct land_link *next;
-    land_stack *stack;
+typedef struct territory_link {
+    struct territory_link *next;
+    territory_stack *stack;
     int32_t kind; /* Tells its type, level and seat apart, and rises with its precedence. */
     int32_t seat;
-} land_link;
+} territory_link;
 
 enum { LISTED_BUSY = 1, LISTED_HURT = 2, LISTED_FIGHT = 4 };
 
 /* What running from one turn to the next keeps at hand, so that the cost of a tick follows what
  * happens in it and not the map's size. None of it outlasts the turn. */
-typedef struct land_run {
-    const land_rules *r;
-    land_state *s;
+typedef struct territory_run {
+    const territory_rules *r;
+    territory_state *s;
     spar_events *events;
     int now;          /* The second under way. */
     int next_stop;    /* No engineer's stop ends before this second. */
@@ -49,61 +49,62 @@ typedef struct land_run {
     int busy_count;
     int hurt_count;
     int fight_count;
-    uint32_t fallen;            /* A bit for each seat whose home fell in this round. */
-    land_link *here[MAX_TILES]; /* The stacks on each tile, the hardest hitters first. */
-    uint8_t owners[MAX_TILES];  /* As in the tiles, but quicker to reach. */
+    uint32_t fallen;                 /* A bit for each seat whose home fell in this round. */
+    territory_link *here[MAX_TILES]; /* The stacks on each tile, the hardest hitters first. */
+    uint8_t owners[MAX_TILES];       /* As in the tiles, but quicker to reach. */
     uint8_t listed[MAX_TILES];
     int16_t busy[MAX_TILES];   /* Tiles that may have a rule to run. */
     int16_t wakes[MAX_TILES];  /* For each of those, the next second at which it does. */
     int16_t hurt[MAX_TILES];   /* Tiles that may have damage to heal. */
     int16_t fights[MAX_TILES]; /* Tiles that may be fought over or claimed. */
-    land_link links[MAX_STACKS];
-} land_run;
+    territory_link links[MAX_STACKS];
+} territory_run;
 
 /* That is enough for an order. Passing time also needs the lists. */
-static inline void land_run_begin(land_run *run, const land_rules *r, land_state *s,
-                                  spar_events *events) {
+static inline void territory_run_begin(territory_run *run, const territory_rules *r,
+                                       territory_state *s, spar_events *events) {
     run->r = r;
     run->s = s;
     run->events = events;
-    run->now = land_now(s);
+    run->now = territory_now(s);
     run->next_stop = run->next_work = run->busy_count = run->hurt_count = run->fight_count =
         run->link_count = 0;
     run->fallen = 0;
     run->knows_wakes = false;
 }
 
-static inline void land_tell(const land_run *run, int kind, int seat, int tile, int object,
-                             int value) {
+static inline void territory_tell(const territory_run *run, int kind, int seat, int tile,
+                                  int object, int value) {
     if (run->events && value) {
         spar_event_emit(run->events,
                         (spar_event){kind, run->s->head.ticks, seat, tile, object, value});
     }
 }
 
-static inline void land_store(land_run *run, int at, land_tile *tile, int resource, int amount) {
+static inline void territory_store(territory_run *run, int at, territory_tile *tile, int resource,
+                                   int amount) {
     int stock = tile->stock[resource] + amount;
-    int cap = land_cap(run->r, tile);
-    tile->stock[resource] = land_min(stock, cap);
+    int cap = territory_cap(run->r, tile);
+    tile->stock[resource] = territory_min(stock, cap);
     if (stock > cap) {
-        land_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
+        territory_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
     }
 }
 
-static inline void land_wake_tiles(land_run *run) {
+static inline void territory_wake_tiles(territory_run *run) {
     run->next_work = 0;
     run->knows_wakes = false;
 }
 
-static inline void land_note_busy(land_run *run, int tile) {
-    land_wake_tiles(run);
+static inline void territory_note_busy(territory_run *run, int tile) {
+    territory_wake_tiles(run);
     if (!(run->listed[tile] & LISTED_BUSY)) {
         run->listed[tile] |= LISTED_BUSY;
         run->busy[run->busy_count++] = (int16_t)tile;
     }
 }
 
-static inline void land_note_hurt(land_run *run, int tile) {
+static inline void territory_note_hurt(territory_run *run, int tile) {
     if (!(run->listed[tile] & LISTED_HURT)) {
         run->listed[tile] |= LISTED_HURT;
         run->hurt[run->hurt_count++] = (int16_t)tile;

@@ -7,9 +7,9 @@ enum { SIZE = 60, WIDTH = 100, MARK = 30, ORDER_MILLISECONDS = 40 };
 enum { GROUP_TILE, GROUP_PILE, GROUP_FLAG, GROUP_STACK };
 
 typedef struct artist {
-    const land_rules *r;
-    const land_state *s;
-    const land_side *eyes; /* NULL if all is shown. */
+    const territory_rules *r;
+    const territory_state *s;
+    const territory_side *eyes; /* NULL if all is shown. */
     int seat;
     bool is_marching;
     spar_scene *scene;
@@ -34,13 +34,13 @@ static spar_point place(const artist *a, int tile, int x, int y) {
     return (spar_point){left + x, top + y};
 }
 
-static bool knows_all_of(const artist *a, const land_tile *tile) {
-    return !a->eyes || land_owns(tile, a->seat);
+static bool knows_all_of(const artist *a, const territory_tile *tile) {
+    return !a->eyes || territory_owns(tile, a->seat);
 }
 
-static land_sight best_sight(const artist *a, int at) {
-    const land_tile *tile = land_tile_at(a->r, a->s, at);
-    return knows_all_of(a, tile) ? land_sight_of(a->r, tile) : land_sights(a->eyes)[at];
+static territory_sight best_sight(const artist *a, int at) {
+    const territory_tile *tile = territory_tile_at(a->r, a->s, at);
+    return knows_all_of(a, tile) ? territory_sight_of(a->r, tile) : territory_sights(a->eyes)[at];
 }
 
 static void tell_of_goods(const artist *a, const char *label, const int32_t amounts[RESOURCES]) {
@@ -48,37 +48,39 @@ static void tell_of_goods(const artist *a, const char *label, const int32_t amou
                     amounts[2], amounts[3]);
 }
 
-static void tell_of_tile(const artist *a, const land_tile *tile) {
+static void tell_of_tile(const artist *a, const territory_tile *tile) {
     spar_scene *scene = a->scene;
     spar_scene_fact(scene, "health", "%d of %d, and %lld to capture", tile->hp,
-                    land_full_hp(a->r, tile), (long long)land_total_hp(a->r, tile));
+                    territory_full_hp(a->r, tile), (long long)territory_total_hp(a->r, tile));
     tell_of_goods(a, "stock", tile->stock);
     if (tile->project && tile->flags & TILE_FUNDED) {
-        spar_scene_fact(scene, "project", "%s: %d of %d work-seconds", land_aim_name(a->r, tile),
-                        tile->work / 100, land_project_price(a->r, tile).work / 100);
+        spar_scene_fact(scene, "project", "%s: %d of %d work-seconds",
+                        territory_aim_name(a->r, tile), tile->work / 100,
+                        territory_project_price(a->r, tile).work / 100);
     } else if (tile->project) {
-        spar_scene_fact(scene, "project", "%s: waits for materials", land_aim_name(a->r, tile));
+        spar_scene_fact(scene, "project", "%s: waits for materials",
+                        territory_aim_name(a->r, tile));
     }
 }
 
 /* The rule's letter, a producer's resource, and the level. */
-static const char *rule_text(const artist *a, land_sight sight) {
+static const char *rule_text(const artist *a, territory_sight sight) {
     if (sight.duty == DUTY_PASS) {
         return spar_scene_format(a->scene, "%d", sight.level);
     }
-    if (land_is_duty(sight.duty, DUTY_PRODUCE, RESOURCES)) {
+    if (territory_is_duty(sight.duty, DUTY_PRODUCE, RESOURCES)) {
         return spar_scene_format(a->scene, "R%d:%d", sight.duty - DUTY_PRODUCE + 1, sight.level);
     }
-    return spar_scene_format(a->scene, "%c:%d", land_duty_letter(sight.duty), sight.level);
+    return spar_scene_format(a->scene, "%c:%d", territory_duty_letter(sight.duty), sight.level);
 }
 
 /* Higher levels are darker, as well as numbered. */
 static void draw_tile(const artist *a, int at) {
-    const land_rules *r = a->r;
-    const land_tile *tile = land_tile_at(r, a->s, at);
+    const territory_rules *r = a->r;
+    const territory_tile *tile = territory_tile_at(r, a->s, at);
     bool is_known = knows_all_of(a, tile);
-    bool is_fogged = !is_known && !land_sees(a->eyes, at);
-    land_sight sight = best_sight(a, at);
+    bool is_fogged = !is_known && !territory_sees(a->eyes, at);
+    territory_sight sight = best_sight(a, at);
     char name[8];
     spar_shape hex = {SPAR_FORM_HEX,
                       spar_shape_id(GROUP_TILE, at),
@@ -90,13 +92,13 @@ static void draw_tile(const artist *a, int at) {
                       .kind = is_fogged     ? "fog, as last seen"
                               : sight.owner ? "owned tile"
                                             : "wild",
-                      .name = land_tile_name(r, at, name)};
+                      .name = territory_tile_name(r, at, name)};
     spar_scene_add(a->scene, &hex);
     spar_scene_fact(a->scene, "type", "%s, in the %s", r->types[sight.type].name,
-                    r->biome_names[land_biomes(r, a->s)[at]]);
+                    r->biome_names[territory_biomes(r, a->s)[at]]);
     if (sight.owner) {
         spar_scene_fact(a->scene, "owner", "seat %d", sight.owner - 1);
-        spar_scene_fact(a->scene, "rule", "%s at level %d", land_duty_names[sight.duty],
+        spar_scene_fact(a->scene, "rule", "%s at level %d", territory_duty_names[sight.duty],
                         sight.level);
     }
     if (is_known && sight.hp_percent) {
@@ -120,9 +122,9 @@ static const char *rule_kind(int duty) {
 
 /* The plate in a tile's middle, drawn over the paths. */
 static void draw_rule(const artist *a, int at) {
-    const land_tile *tile = land_tile_at(a->r, a->s, at);
+    const territory_tile *tile = territory_tile_at(a->r, a->s, at);
     bool is_known = knows_all_of(a, tile);
-    land_sight sight = best_sight(a, at);
+    territory_sight sight = best_sight(a, at);
     if (sight.type != GENERIC) {
         spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_STAR, .at = place(a, at, 36, 22), 20,
                                                .fill = SPAR_YELLOW, .kind = "special tile"});
@@ -159,52 +161,55 @@ static void draw_step(const artist *a, int from, int to, int type) {
 }
 
 static void draw_paths(const artist *a, int at) {
-    const land_tile *tile = land_tile_at(a->r, a->s, at);
+    const territory_tile *tile = territory_tile_at(a->r, a->s, at);
     for (int type = 0; knows_all_of(a, tile) && type < PATH_TYPES; type++) {
-        const uint8_t *tree = land_tree(a->r, tile, type);
+        const uint8_t *tree = territory_tree(a->r, tile, type);
         int nodes[MAX_LEVEL + 1];
-        int size = land_tree_tiles(a->r, tree, at, nodes);
+        int size = territory_tree_tiles(a->r, tree, at, nodes);
         for (int i = 0; i < size; i++) {
-            draw_step(a, nodes[land_step_parent(tree[i])], nodes[i + 1], type);
+            draw_step(a, nodes[territory_step_parent(tree[i])], nodes[i + 1], type);
         }
     }
 }
 
-static bool share_a_mark(const land_stack *a, const land_stack *b) {
+static bool share_a_mark(const territory_stack *a, const territory_stack *b) {
     return a->count && b->count && a->tile == b->tile && a->type == b->type;
 }
 
-static void tell_of_stack(const artist *a, const land_stack *stack) {
+static void tell_of_stack(const artist *a, const territory_stack *stack) {
     char name[8];
     const char *doing = stack->is_held ? ", to be merged" : "";
     if (stack->route) {
-        int goal = land_destination(a->r, stack);
-        doing = spar_scene_format(a->scene, ", bound for %s", land_tile_name(a->r, goal, name));
+        int goal = territory_destination(a->r, stack);
+        doing =
+            spar_scene_format(a->scene, ", bound for %s", territory_tile_name(a->r, goal, name));
         spar_scene_light(a->scene, spar_shape_id(GROUP_TILE, goal), looks[stack->type].colour);
     }
     spar_scene_fact(a->scene, spar_scene_format(a->scene, "level %d", stack->level), "%d%s",
                     stack->count, doing);
-    if (stack->type == GATHERER && !land_is_empty(stack->cargo)) {
+    if (stack->type == GATHERER && !territory_is_empty(stack->cargo)) {
         tell_of_goods(a, "cargo", stack->cargo);
     }
 }
 
 /* One mark stands for all of a seat's stacks of a type on a tile. Armies stand side by side. */
-static void draw_mark(const artist *a, int seat, const land_stack *first, const land_stack *end) {
-    const land_stack *largest = first;
+static void draw_mark(const artist *a, int seat, const territory_stack *first,
+                      const territory_stack *end) {
+    const territory_stack *largest = first;
     int count = 0;
     int top = 0;
-    for (const land_stack *stack = first; stack < end; stack++) {
+    for (const territory_stack *stack = first; stack < end; stack++) {
         if (share_a_mark(stack, first)) {
             count += stack->count;
-            top = land_max(top, stack->level);
+            top = territory_max(top, stack->level);
             largest = stack->count > largest->count ? stack : largest;
         }
     }
     int type = first->type;
     int shift = type == ARMY ? 28 * seat / (a->r->seats - 1) - 14 : 0;
     bool glides = a->is_marching && largest->came;
-    int from = glides ? land_beside(a->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
+    int from =
+        glides ? territory_beside(a->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
     spar_scene_add(
         a->scene,
         &(spar_shape){
@@ -214,8 +219,9 @@ static void draw_mark(const artist *a, int seat, const land_stack *first, const 
             .line = SPAR_PAPER,
             .text = type == SCOUT && count == 1 ? NULL : spar_scene_format(a->scene, "%d", count),
             .badge = top ? spar_scene_format(a->scene, "%d", top) : NULL,
-            .kind = land_unit_names[type], .from = glides ? spar_shape_id(GROUP_TILE, from) : 0});
-    for (const land_stack *stack = first; stack < end; stack++) {
+            .kind = territory_unit_names[type],
+            .from = glides ? spar_shape_id(GROUP_TILE, from) : 0});
+    for (const territory_stack *stack = first; stack < end; stack++) {
         if (share_a_mark(stack, first)) {
             tell_of_stack(a, stack);
         }
@@ -223,9 +229,9 @@ static void draw_mark(const artist *a, int seat, const land_stack *first, const 
 }
 
 static void draw_side(const artist *a, int seat) {
-    const land_side *side = land_side_of(a->r, a->s, seat);
-    const land_stack *first = land_stacks(a->r, side);
-    const land_stack *end = first + side->stack_count;
+    const territory_side *side = territory_side_of(a->r, a->s, seat);
+    const territory_stack *first = territory_stacks(a->r, side);
+    const territory_stack *end = first + side->stack_count;
     bool is_known = !a->eyes || seat == a->seat;
     if (is_known && side->flag != NOWHERE && !a->s->out_at[seat]) {
         spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_HEX, spar_shape_id(GROUP_FLAG, seat),
@@ -233,8 +239,8 @@ static void draw_side(const artist *a, int seat) {
                                                .line = spar_seat_colour(seat), .line_width = 4,
                                                .flags = SPAR_DASHED, .kind = "flag"});
     }
-    for (const land_stack *stack = first; stack < end; stack++) {
-        const land_stack *earliest = first;
+    for (const territory_stack *stack = first; stack < end; stack++) {
+        const territory_stack *earliest = first;
         while (earliest < stack && !share_a_mark(earliest, stack)) {
             earliest++;
         }
@@ -246,25 +252,27 @@ static void draw_side(const artist *a, int seat) {
         spar_scene_readout(a->scene, "seat %d is out", seat);
     } else if (is_known) {
         spar_scene_readout(a->scene, "seat %d: %d levels, might %d, home %lld", seat, side->levels,
-                           side->might, (long long)land_home_hp(a->r, a->s, seat));
+                           side->might, (long long)territory_home_hp(a->r, a->s, seat));
     }
 }
 
-static void draw_pile(const artist *a, const land_pile *pile) {
+static void draw_pile(const artist *a, const territory_pile *pile) {
     spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
                                            place(a, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
                                            .kind = "loose pile"});
     tell_of_goods(a, "holds", pile->amount);
 }
 
-void land_scene(const void *data, const spar_state *view, int seat, const void *moment,
-                spar_scene *scene) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
-    artist a = {r, s, seat == SPAR_NOBODY ? NULL : land_side_of(r, s, seat), seat, moment, scene};
+void territory_scene(const void *data, const spar_state *view, int seat, const void *moment,
+                     spar_scene *scene) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
+    artist a = {r,    s,      seat == SPAR_NOBODY ? NULL : territory_side_of(r, s, seat),
+                seat, moment, scene};
     spar_scene_pace(scene, ORDER_MILLISECONDS);
-    spar_scene_readout(scene, "%d:%02d of %d:%02d", land_now(s) / MINUTE, land_now(s) % MINUTE,
-                       r->limit_seconds / MINUTE, r->limit_seconds % MINUTE);
+    spar_scene_readout(scene, "%d:%02d of %d:%02d", territory_now(s) / MINUTE,
+                       territory_now(s) % MINUTE, r->limit_seconds / MINUTE,
+                       r->limit_seconds % MINUTE);
     void (*const layers[])(const artist *, int) = {draw_tile, draw_paths, draw_rule};
     for (size_t layer = 0; layer < sizeof layers / sizeof *layers; layer++) {
         for (int at = 0; at < r->tiles; at++) {
@@ -272,7 +280,7 @@ void land_scene(const void *data, const spar_state *view, int seat, const void *
         }
     }
     for (int i = 0; i < s->pile_count; i++) {
-        draw_pile(&a, &land_piles(r, s)[i]);
+        draw_pile(&a, &territory_piles(r, s)[i]);
     }
     for (int other = 0; other < r->seats; other++) {
         draw_side(&a, other);

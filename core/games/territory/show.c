@@ -3,16 +3,17 @@
 
 static const char *const project_names[PROJECT_KINDS] = {"", "rule", "raise", "convert"};
 
-const char *land_aim_name(const land_rules *r, const land_tile *tile) {
+const char *territory_aim_name(const territory_rules *r, const territory_tile *tile) {
     if (tile->project == PROJECT_RAISE) {
         return "the next level";
     }
-    return tile->project == PROJECT_RULE ? land_duty_names[tile->aim] : r->types[tile->aim].name;
+    return tile->project == PROJECT_RULE ? territory_duty_names[tile->aim]
+                                         : r->types[tile->aim].name;
 }
 
-static void write_place(const land_rules *r, spar_writer *writer, const char *key, int tile) {
+static void write_place(const territory_rules *r, spar_writer *writer, const char *key, int tile) {
     char name[8];
-    spar_writer_text(writer, key, land_tile_name(r, tile, name));
+    spar_writer_text(writer, key, territory_tile_name(r, tile, name));
 }
 
 static void write_amounts(spar_writer *writer, const char *key, const int32_t *amounts) {
@@ -24,30 +25,30 @@ static void write_amounts(spar_writer *writer, const char *key, const int32_t *a
 }
 
 /* Each step is a pair of tiles. */
-static void write_tree(const land_rules *r, const land_tile *tile, int at, int type,
+static void write_tree(const territory_rules *r, const territory_tile *tile, int at, int type,
                        spar_writer *writer) {
-    const uint8_t *tree = land_tree(r, tile, type);
+    const uint8_t *tree = territory_tree(r, tile, type);
     int nodes[MAX_LEVEL + 1];
-    int size = land_tree_tiles(r, tree, at, nodes);
-    spar_writer_list(writer, land_unit_names[type]);
+    int size = territory_tree_tiles(r, tree, at, nodes);
+    spar_writer_list(writer, territory_unit_names[type]);
     for (int i = 0; i < size; i++) {
         spar_writer_list(writer, NULL);
-        write_place(r, writer, NULL, nodes[land_step_parent(tree[i])]);
+        write_place(r, writer, NULL, nodes[territory_step_parent(tree[i])]);
         write_place(r, writer, NULL, nodes[i + 1]);
         spar_writer_close(writer);
     }
     spar_writer_close(writer);
 }
 
-static void write_own_tile(const land_rules *r, const land_tile *tile, int at,
+static void write_own_tile(const territory_rules *r, const territory_tile *tile, int at,
                            spar_writer *writer) {
-    spar_writer_text(writer, "rule", land_duty_names[tile->duty]);
+    spar_writer_text(writer, "rule", territory_duty_names[tile->duty]);
     spar_writer_bool(writer, "next_rule_is_free", tile->flags & TILE_FRESH);
     spar_writer_int(writer, "hp", tile->hp);
     write_amounts(writer, "stock", tile->stock);
     spar_writer_object(writer, "paths");
     for (int type = 0; type < PATH_TYPES; type++) {
-        if (land_tree(r, tile, type)[0]) {
+        if (territory_tree(r, tile, type)[0]) {
             write_tree(r, tile, at, type, writer);
         }
     }
@@ -55,20 +56,21 @@ static void write_own_tile(const land_rules *r, const land_tile *tile, int at,
     if (tile->project) {
         spar_writer_object(writer, "project");
         spar_writer_text(writer, "kind", project_names[tile->project]);
-        spar_writer_text(writer, "for", land_aim_name(r, tile));
+        spar_writer_text(writer, "for", territory_aim_name(r, tile));
         spar_writer_bool(writer, "funded", tile->flags & TILE_FUNDED);
         spar_writer_int(writer, "work_percent",
-                        100LL * tile->work / land_project_price(r, tile).work);
+                        100LL * tile->work / territory_project_price(r, tile).work);
         spar_writer_close(writer);
     }
 }
 
 /* A generic wild tile that was never seen is left out, as all that is known of it is its place. */
-static void write_tiles(const land_rules *r, const land_state *s, int seat, spar_writer *writer) {
-    const land_side *side = land_side_of(r, s, seat);
+static void write_tiles(const territory_rules *r, const territory_state *s, int seat,
+                        spar_writer *writer) {
+    const territory_side *side = territory_side_of(r, s, seat);
     spar_writer_list(writer, "tiles");
     for (int at = 0; at < r->tiles; at++) {
-        const land_sight *sight = &land_sights(side)[at];
+        const territory_sight *sight = &territory_sights(side)[at];
         if (!sight->seen && !sight->owner && sight->type == GENERIC) {
             continue;
         }
@@ -81,11 +83,11 @@ static void write_tiles(const land_rules *r, const land_state *s, int seat, spar
             spar_writer_int(writer, "level", sight->level);
             spar_writer_int(writer, "hp_percent", sight->hp_percent);
         }
-        if (land_owns(land_tile_at(r, s, at), seat)) {
-            spar_writer_text(writer, "biome", r->biome_names[land_biomes(r, s)[at]]);
-            write_own_tile(r, land_tile_at(r, s, at), at, writer);
+        if (territory_owns(territory_tile_at(r, s, at), seat)) {
+            spar_writer_text(writer, "biome", r->biome_names[territory_biomes(r, s)[at]]);
+            write_own_tile(r, territory_tile_at(r, s, at), at, writer);
         } else if (sight->owner) {
-            spar_writer_text(writer, "rule", land_duty_names[sight->duty]);
+            spar_writer_text(writer, "rule", territory_duty_names[sight->duty]);
         }
         if (sight->foes) {
             spar_writer_int(writer, "foes", sight->foes);
@@ -95,14 +97,14 @@ static void write_tiles(const land_rules *r, const land_state *s, int seat, spar
     spar_writer_close(writer);
 }
 
-static void write_stack(const land_rules *r, const land_stack *stack, bool is_own,
+static void write_stack(const territory_rules *r, const territory_stack *stack, bool is_own,
                         spar_writer *writer) {
     write_place(r, writer, "tile", stack->tile);
-    spar_writer_text(writer, "type", land_unit_names[stack->type]);
+    spar_writer_text(writer, "type", territory_unit_names[stack->type]);
     spar_writer_int(writer, "level", stack->level);
     spar_writer_int(writer, "count", stack->count);
     if (is_own && stack->route) {
-        write_place(r, writer, "going_to", land_destination(r, stack));
+        write_place(r, writer, "going_to", territory_destination(r, stack));
     }
     if (is_own && stack->type == GATHERER) {
         write_amounts(writer, "cargo", stack->cargo);
@@ -112,14 +114,15 @@ static void write_stack(const land_rules *r, const land_stack *stack, bool is_ow
     }
 }
 
-static void write_loose(const land_rules *r, const land_state *s, int seat, spar_writer *writer) {
+static void write_loose(const territory_rules *r, const territory_state *s, int seat,
+                        spar_writer *writer) {
     spar_writer_list(writer, "stacks");
     for (int owner = 0; owner < r->seats; owner++) {
-        const land_side *side = land_side_of(r, s, owner);
+        const territory_side *side = territory_side_of(r, s, owner);
         for (int i = 0; i < side->stack_count; i++) {
             spar_writer_object(writer, NULL);
             spar_writer_int(writer, "seat", owner);
-            write_stack(r, &land_stacks(r, side)[i], owner == seat, writer);
+            write_stack(r, &territory_stacks(r, side)[i], owner == seat, writer);
             spar_writer_close(writer);
         }
     }
@@ -127,8 +130,8 @@ static void write_loose(const land_rules *r, const land_state *s, int seat, spar
     spar_writer_list(writer, "piles");
     for (int i = 0; i < s->pile_count; i++) {
         spar_writer_object(writer, NULL);
-        write_place(r, writer, "tile", land_piles(r, s)[i].tile);
-        write_amounts(writer, "amount", land_piles(r, s)[i].amount);
+        write_place(r, writer, "tile", territory_piles(r, s)[i].tile);
+        write_amounts(writer, "amount", territory_piles(r, s)[i].amount);
         spar_writer_close(writer);
     }
     spar_writer_close(writer);
@@ -136,11 +139,11 @@ static void write_loose(const land_rules *r, const land_state *s, int seat, spar
 
 static const char *const questions[] = {"tile", "verb", "fork", "waypoint", "scout_goal", "flag"};
 
-void land_write(const void *data, const spar_state *view, int seat, spar_writer *writer) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
-    const land_side *side = land_side_of(r, s, seat);
-    spar_writer_int(writer, "seconds", land_now(s));
+void territory_write(const void *data, const spar_state *view, int seat, spar_writer *writer) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
+    const territory_side *side = territory_side_of(r, s, seat);
+    spar_writer_int(writer, "seconds", territory_now(s));
     spar_writer_int(writer, "orders_left", r->orders - side->orders_given);
     spar_writer_text(writer, "asked", questions[side->asked]);
     if (side->asked != ASK_TILE && side->asked != ASK_FLAG) {
@@ -158,21 +161,27 @@ void land_write(const void *data, const spar_state *view, int seat, spar_writer 
     write_loose(r, s, seat, writer);
 }
 
-static void draw_map(const land_rules *r, const land_state *s, int seat, spar_text *text) {
-    const land_side *side = land_side_of(r, s, seat);
+static void draw_map(const territory_rules *r, const territory_state *s, int seat,
+                     spar_text *text) {
+    const territory_side *side = territory_side_of(r, s, seat);
     for (int at = 0; at < r->tiles; at++) {
         spar_hex hex = r->board->hexes[at];
-        const land_sight *sight = &land_sights(side)[at];
+        const territory_sight *sight = &territory_sights(side)[at];
         char name[8];
         if (at == 0 || r->board->hexes[at - 1].r != hex.r) {
-            spar_text_add(text, "\n%*s%-4s", 2 * land_max(hex.r, -hex.r), "",
-                          land_tile_name(r, at, name));
+            spar_text_add(text, "\n%*s%-4s", 2 * territory_max(hex.r, -hex.r), "",
+                          territory_tile_name(r, at, name));
         }
         if (sight->owner) {
-            int duty = land_known_duty(r, s, seat, at);
-            spar_text_add(text, "%d%c%-2d", sight->owner - 1, land_duty_letter(duty), sight->level);
+            int duty = territory_known_duty(r, s, seat, at);
+            spar_text_add(text, "%d%c%-2d", sight->owner - 1, territory_duty_letter(duty),
+                          sight->level);
         } else {
-            spar_text_append(text, sight->type ? " *  " : land_sees(side, at) ? " .  " : " ~  ", 4);
+            spar_text_append(text,
+                             sight->type                ? " *  "
+                             : territory_sees(side, at) ? " .  "
+                                                        : " ~  ",
+                             4);
         }
     }
     spar_text_add(text,
@@ -180,42 +189,45 @@ static void draw_map(const land_rules *r, const land_state *s, int seat, spar_te
                   "level; * is special, ~ is fog.\n");
 }
 
-static void list_own_tiles(const land_rules *r, const land_state *s, int seat, spar_text *text) {
+static void list_own_tiles(const territory_rules *r, const territory_state *s, int seat,
+                           spar_text *text) {
     for (int at = 0; at < r->tiles; at++) {
-        const land_tile *tile = land_tile_at(r, s, at);
+        const territory_tile *tile = territory_tile_at(r, s, at);
         char name[8];
-        if (!land_owns(tile, seat) || (tile->duty == DUTY_PASS && !tile->project)) {
+        if (!territory_owns(tile, seat) || (tile->duty == DUTY_PASS && !tile->project)) {
             continue;
         }
-        spar_text_add(text, "%-4s%s, %s, level %d, stock %d %d %d %d", land_tile_name(r, at, name),
-                      r->types[tile->type].name, land_duty_names[tile->duty], tile->level,
-                      tile->stock[0], tile->stock[1], tile->stock[2], tile->stock[3]);
+        spar_text_add(text, "%-4s%s, %s, level %d, stock %d %d %d %d",
+                      territory_tile_name(r, at, name), r->types[tile->type].name,
+                      territory_duty_names[tile->duty], tile->level, tile->stock[0], tile->stock[1],
+                      tile->stock[2], tile->stock[3]);
         if (tile->project) {
             spar_text_add(text, ", %s %s", tile->flags & TILE_FUNDED ? "working on" : "saving for",
-                          land_aim_name(r, tile));
+                          territory_aim_name(r, tile));
         }
         spar_text_append(text, "\n", 1);
     }
 }
 
-void land_picture(const void *data, const spar_state *view, int seat, spar_text *text) {
-    const land_rules *r = data;
-    const land_state *s = (const land_state *)view;
-    const land_side *side = land_side_of(r, s, seat);
-    spar_text_add(text, "second %d of %d, %d orders left, asked for: %s", land_now(s),
+void territory_picture(const void *data, const spar_state *view, int seat, spar_text *text) {
+    const territory_rules *r = data;
+    const territory_state *s = (const territory_state *)view;
+    const territory_side *side = territory_side_of(r, s, seat);
+    spar_text_add(text, "second %d of %d, %d orders left, asked for: %s", territory_now(s),
                   r->limit_seconds, r->orders - side->orders_given, questions[side->asked]);
     draw_map(r, s, seat, text);
     list_own_tiles(r, s, seat, text);
     for (int owner = 0; owner < r->seats; owner++) {
-        const land_side *other = land_side_of(r, s, owner);
+        const territory_side *other = territory_side_of(r, s, owner);
         for (int i = 0; i < other->stack_count; i++) {
-            const land_stack *stack = &land_stacks(r, other)[i];
+            const territory_stack *stack = &territory_stacks(r, other)[i];
             char name[8];
             if (i == 0) {
                 spar_text_add(text, "seat %d:", owner);
             }
-            spar_text_add(text, " %d %s L%d on %s%s", stack->count, land_unit_names[stack->type],
-                          stack->level, land_tile_name(r, stack->tile, name),
+            spar_text_add(text, " %d %s L%d on %s%s", stack->count,
+                          territory_unit_names[stack->type], stack->level,
+                          territory_tile_name(r, stack->tile, name),
                           i + 1 < other->stack_count ? "," : "\n");
         }
     }

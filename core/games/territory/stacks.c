@@ -2,7 +2,7 @@
 #include "territory.h"
 
 /* Of two stacks on one tile with the same kind. Scouts stay apart, as each takes its own orders. */
-static inline bool can_join(const land_stack *a, const land_stack *b) {
+static inline bool can_join(const territory_stack *a, const territory_stack *b) {
     if (a->route != b->route || a->is_held != b->is_held || !a->count) {
         return false;
     }
@@ -15,16 +15,16 @@ static inline bool can_join(const land_stack *a, const land_stack *b) {
 }
 
 /* Only one unit of a stack is ever hurt, so the lighter wound heals. */
-static inline void absorb(land_stack *into, const land_stack *units) {
+static inline void absorb(territory_stack *into, const territory_stack *units) {
     into->count += units->count;
-    into->wound = land_max(into->wound, units->wound);
+    into->wound = territory_max(into->wound, units->wound);
     for (int i = 0; units->type == GATHERER && i < RESOURCES; i++) {
         into->cargo[i] += units->cargo[i];
     }
 }
 
 /* Joins units to a stack like them and returns NULL, or else returns their place in the list. */
-static inline land_link **join(land_link **at, int kind, const land_stack *units) {
+static inline territory_link **join(territory_link **at, int kind, const territory_stack *units) {
     for (; *at && (*at)->kind >= kind; at = &(*at)->next) {
         if ((*at)->kind == kind && can_join((*at)->stack, units)) {
             absorb((*at)->stack, units);
@@ -34,14 +34,15 @@ static inline land_link **join(land_link **at, int kind, const land_stack *units
     return at;
 }
 
-static inline int kind_of(const land_rules *r, int seat, const land_stack *stack) {
+static inline int kind_of(const territory_rules *r, int seat, const territory_stack *stack) {
     return r->precedence[stack->type][stack->level] * MAX_SEATS + seat;
 }
 
 /* Units that stand on a tile that is not theirs may have to fight for it. */
-static void note_stranger(land_run *run, int seat, const land_stack *stack, int owner) {
+static void note_stranger(territory_run *run, int seat, const territory_stack *stack, int owner) {
     bool is_fight = owner || stack->type == ARMY;
-    for (const land_link *link = run->here[stack->tile]; link && !is_fight; link = link->next) {
+    for (const territory_link *link = run->here[stack->tile]; link && !is_fight;
+         link = link->next) {
         is_fight = link->seat != seat;
     }
     if (is_fight && !(run->listed[stack->tile] & LISTED_FIGHT)) {
@@ -50,24 +51,24 @@ static void note_stranger(land_run *run, int seat, const land_stack *stack, int 
     }
 }
 
-static void list_side(land_run *run, int seat) {
-    const land_rules *r = run->r;
-    land_side *side = land_side_of(r, run->s, seat);
-    land_stack *first = land_stacks(r, side);
-    land_stack *end = first + side->stack_count;
-    land_stack *kept = first;
-    land_link *link = run->links + run->link_count;
-    for (land_stack *stack = first; stack < end; stack++) {
+static void list_side(territory_run *run, int seat) {
+    const territory_rules *r = run->r;
+    territory_side *side = territory_side_of(r, run->s, seat);
+    territory_stack *first = territory_stacks(r, side);
+    territory_stack *end = first + side->stack_count;
+    territory_stack *kept = first;
+    territory_link *link = run->links + run->link_count;
+    for (territory_stack *stack = first; stack < end; stack++) {
         if (!stack->count) {
             continue;
         }
         int kind = kind_of(r, seat, stack);
         int tile = stack->tile;
-        land_link **at = join(&run->here[tile], kind, stack);
+        territory_link **at = join(&run->here[tile], kind, stack);
         if (!at) {
             continue;
         }
-        *link = (land_link){*at, kept, kind, seat};
+        *link = (territory_link){*at, kept, kind, seat};
         *at = link++;
         if (run->owners[tile] != seat + 1) {
             note_stranger(run, seat, stack, run->owners[tile]);
@@ -83,8 +84,8 @@ static void list_side(land_run *run, int seat) {
 }
 
 /* It also drops the dead and joins stacks that have become alike. */
-void land_list_stacks(land_run *run) {
-    memset(run->here, 0, (size_t)run->r->tiles * sizeof(land_link *));
+void territory_list_stacks(territory_run *run) {
+    memset(run->here, 0, (size_t)run->r->tiles * sizeof(territory_link *));
     while (run->fight_count) {
         run->listed[run->fights[--run->fight_count]] &= ~LISTED_FIGHT;
     }
@@ -94,53 +95,54 @@ void land_list_stacks(land_run *run) {
     }
 }
 
-void land_pack_stacks(const land_rules *r, land_side *side) {
-    land_stack *kept = land_stacks(r, side);
-    land_stack *end = kept + side->stack_count;
+void territory_pack_stacks(const territory_rules *r, territory_side *side) {
+    territory_stack *kept = territory_stacks(r, side);
+    territory_stack *end = kept + side->stack_count;
     while (kept < end && kept->count) {
         kept++;
     }
-    for (const land_stack *stack = kept; stack < end; stack++) {
+    for (const territory_stack *stack = kept; stack < end; stack++) {
         if (stack->count) {
             *kept++ = *stack;
         }
     }
     memset(kept, 0, (size_t)(end - kept) * sizeof *kept);
-    side->stack_count = (int16_t)(kept - land_stacks(r, side));
+    side->stack_count = (int16_t)(kept - territory_stacks(r, side));
 }
 
-bool land_add_units(land_run *run, int seat, const land_stack *units) {
-    land_side *side = land_side_of(run->r, run->s, seat);
+bool territory_add_units(territory_run *run, int seat, const territory_stack *units) {
+    territory_side *side = territory_side_of(run->r, run->s, seat);
     int kind = kind_of(run->r, seat, units);
-    land_link **at = join(&run->here[units->tile], kind, units);
+    territory_link **at = join(&run->here[units->tile], kind, units);
     if (!at) {
         return true;
     }
     if (side->stack_count == run->r->max_stacks) {
-        land_tell(run, EVENT_STACKS_FULL, seat, units->tile, units->type, units->count);
+        territory_tell(run, EVENT_STACKS_FULL, seat, units->tile, units->type, units->count);
         return false;
     }
-    land_stack *stack = &land_stacks(run->r, side)[side->stack_count++];
+    territory_stack *stack = &territory_stacks(run->r, side)[side->stack_count++];
     *stack = *units;
-    run->links[run->link_count] = (land_link){*at, stack, kind, seat};
+    run->links[run->link_count] = (territory_link){*at, stack, kind, seat};
     *at = &run->links[run->link_count++];
     return true;
 }
 
-static void mourn_scout(land_run *run, const land_stack *scout) {
+static void mourn_scout(territory_run *run, const territory_stack *scout) {
     if (scout->tower) {
-        land_tile *tower = land_tile_at(run->r, run->s, scout->tower - 1);
+        territory_tile *tower = territory_tile_at(run->r, run->s, scout->tower - 1);
         tower->scouts--;
-        land_wake_tiles(run);
+        territory_wake_tiles(run);
         tower->respawn = tower->respawn ? tower->respawn : run->now + run->r->respawn_seconds;
     }
 }
 
-void land_remove_units(land_run *run, int seat, land_stack *stack, int count, int event) {
-    land_tell(run, event, seat, stack->tile, stack->type, count);
+void territory_remove_units(territory_run *run, int seat, territory_stack *stack, int count,
+                            int event) {
+    territory_tell(run, event, seat, stack->tile, stack->type, count);
     if (stack->type == GATHERER) {
-        land_stack lost = land_split(stack, count);
-        land_drop_pile(run, stack->tile, lost.cargo);
+        territory_stack lost = territory_split(stack, count);
+        territory_drop_pile(run, stack->tile, lost.cargo);
         return;
     }
     if (stack->type == SCOUT) {
@@ -149,22 +151,22 @@ void land_remove_units(land_run *run, int seat, land_stack *stack, int count, in
     stack->count -= count;
 }
 
-static void announce(land_run *run, int seat, const land_stack *made, int used) {
-    land_side *side = land_side_of(run->r, run->s, seat);
-    side->top_level = (uint8_t)land_max(side->top_level, made->level);
+static void announce(territory_run *run, int seat, const territory_stack *made, int used) {
+    territory_side *side = territory_side_of(run->r, run->s, seat);
+    side->top_level = (uint8_t)territory_max(side->top_level, made->level);
     side->worked[RULE_UPGRADE] += used;
-    land_tell(run, EVENT_MERGED, seat, made->tile, made->type, used);
-    land_tell(run, EVENT_PROMOTED, seat, made->tile, made->type, made->count);
+    territory_tell(run, EVENT_MERGED, seat, made->tile, made->type, used);
+    territory_tell(run, EVENT_PROMOTED, seat, made->tile, made->type, made->count);
 }
 
 /* The first scout of a full set becomes the merged one, and stays with its tower. */
-static void merge_scouts(land_run *run, int seat, land_stack *first, int ratio, int top) {
+static void merge_scouts(territory_run *run, int seat, territory_stack *first, int ratio, int top) {
     while (first->is_held) {
-        land_stack *others[MAX_RATIO];
+        territory_stack *others[MAX_RATIO];
         int count = 0;
-        for (land_link *link = run->here[first->tile]; link && count < ratio - 1;
+        for (territory_link *link = run->here[first->tile]; link && count < ratio - 1;
              link = link->next) {
-            land_stack *other = link->stack;
+            territory_stack *other = link->stack;
             if (other != first && other->count && other->is_held && other->level == first->level) {
                 others[count++] = other;
             }
@@ -183,32 +185,32 @@ static void merge_scouts(land_run *run, int seat, land_stack *first, int ratio, 
     }
 }
 
-static void merge_stack(land_run *run, int seat, land_stack *stack, int ratio, int top) {
-    land_stack rest = *stack;
+static void merge_stack(territory_run *run, int seat, territory_stack *stack, int ratio, int top) {
+    territory_stack rest = *stack;
     int used = stack->count / ratio * ratio;
-    land_stack made = land_split(&rest, used);
+    territory_stack made = territory_split(&rest, used);
     made.count = used / ratio;
     made.level++;
     made.is_held = made.level < top;
     int32_t excess[RESOURCES] = {0};
     for (int i = 0; made.type == GATHERER && i < RESOURCES; i++) {
-        excess[i] = made.cargo[i] - land_at_most(land_hold(run->r, &made), made.cargo[i]);
+        excess[i] = made.cargo[i] - territory_at_most(territory_hold(run->r, &made), made.cargo[i]);
         made.cargo[i] -= excess[i];
     }
-    if (land_add_units(run, seat, &made)) {
+    if (territory_add_units(run, seat, &made)) {
         *stack = rest;
-        land_drop_pile(run, made.tile, excess);
+        territory_drop_pile(run, made.tile, excess);
         announce(run, seat, &made, used);
     }
 }
 
 /* The lowest level goes first, so that what it makes can merge again at once. */
-void land_merge(land_run *run, int at) {
-    const land_tile *tile = land_tile_at(run->r, run->s, at);
+void territory_merge(territory_run *run, int at) {
+    const territory_tile *tile = territory_tile_at(run->r, run->s, at);
     int ratio = run->r->ratio[tile->level];
     for (int level = 0; level < tile->level; level++) {
-        for (land_link *link = run->here[at]; link; link = link->next) {
-            land_stack *stack = link->stack;
+        for (territory_link *link = run->here[at]; link; link = link->next) {
+            territory_stack *stack = link->stack;
             if (!stack->is_held || stack->level != level || !stack->count) {
                 continue;
             }

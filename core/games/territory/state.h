@@ -11,7 +11,7 @@ enum { TILE_FRESH = 1, TILE_FUNDED = 2, TILE_HAS_PILE = 4 };
  * and step i makes node i + 1), then whether its branch gets the next odd unit. 0 ends a tree. */
 enum { WAY_BITS = 3, WAY_MASK = 7, NODE_MASK = 15, STEP_IS_NEXT = 128 };
 
-typedef struct land_tile {
+typedef struct territory_tile {
     int32_t stock[RESOURCES];
     int32_t hp;       /* Of the current pool. 0 on a wild tile, which is claimed without a fight. */
     int32_t work;     /* Done on the project, in hundredths. */
@@ -26,9 +26,9 @@ typedef struct land_tile {
     uint8_t aim;     /* The duty or type that the project leads to. */
     uint8_t scouts;  /* Those alive that count against this tower. */
     uint8_t trees[]; /* `max_level` steps for each type with paths. */
-} land_tile;
+} territory_tile;
 
-typedef struct land_stack {
+typedef struct territory_stack {
     int32_t count;
     /* The steps to go, WAY_BITS each and the next lowest. For a scout, its goal plus one. */
     uint32_t route;
@@ -47,16 +47,16 @@ typedef struct land_stack {
             int32_t unused[2];
         };
     };
-} land_stack;
+} territory_stack;
 
-typedef struct land_pile {
+typedef struct territory_pile {
     int32_t amount[RESOURCES];
     int16_t tile;
     uint16_t due; /* The second at which it next decays. */
-} land_pile;
+} territory_pile;
 
 /* What a seat last saw of a tile. */
-typedef struct land_sight {
+typedef struct territory_sight {
     uint8_t owner : 4;
     uint8_t level : 4;
     uint8_t type;
@@ -64,12 +64,12 @@ typedef struct land_sight {
     uint8_t hp_percent;
     uint16_t foes; /* The might of other seats' units there. */
     uint16_t seen; /* The tick plus one, or 0 if it knows only the map at the start. */
-} land_sight;
+} territory_sight;
 
 /* Where the mover is in an order. */
 enum { ASK_TILE, ASK_VERB, ASK_FORK, ASK_WAYPOINT, ASK_SCOUT_GOAL, ASK_FLAG };
 
-typedef struct land_side {
+typedef struct territory_side {
     /* Totals so far. */
     int64_t delivered;
     int64_t worked[RULES];
@@ -103,115 +103,122 @@ typedef struct land_side {
     uint8_t orders_given;
     uint8_t top_level;
     uint8_t unused[3];
-} land_side;
+} territory_side;
 
-typedef struct land_state {
+typedef struct territory_state {
     spar_state head;
     spar_rng map;
     int32_t out_at[MAX_SEATS]; /* The tick plus one at which a seat's home fell, or 0. */
     int32_t pile_count;
     int32_t unused;
-} land_state;
+} territory_state;
 
-_Static_assert(sizeof(land_side) == offsetof(land_side, unused) + 3 && sizeof(land_stack) == 32,
+_Static_assert(sizeof(territory_side) == offsetof(territory_side, unused) + 3 &&
+                   sizeof(territory_stack) == 32,
                "a state has no padding");
 
 /* One set of accessors serves both those who read a state and those who change it. */
-static inline land_tile *land_tile_at(const land_rules *r, const land_state *s, int tile) {
-    return (land_tile *)((const char *)(s + 1) + (size_t)tile * r->tile_size);
+static inline territory_tile *territory_tile_at(const territory_rules *r, const territory_state *s,
+                                                int tile) {
+    return (territory_tile *)((const char *)(s + 1) + (size_t)tile * r->tile_size);
 }
 
-static inline uint8_t *land_biomes(const land_rules *r, const land_state *s) {
-    return (uint8_t *)land_tile_at(r, s, r->tiles);
+static inline uint8_t *territory_biomes(const territory_rules *r, const territory_state *s) {
+    return (uint8_t *)territory_tile_at(r, s, r->tiles);
 }
 
-static inline land_pile *land_piles(const land_rules *r, const land_state *s) {
-    return (land_pile *)((const char *)s + r->piles_at);
+static inline territory_pile *territory_piles(const territory_rules *r, const territory_state *s) {
+    return (territory_pile *)((const char *)s + r->piles_at);
 }
 
-static inline land_side *land_side_of(const land_rules *r, const land_state *s, int seat) {
-    return (land_side *)((const char *)s + r->sides_at + (size_t)seat * r->side_size);
+static inline territory_side *territory_side_of(const territory_rules *r, const territory_state *s,
+                                                int seat) {
+    return (territory_side *)((const char *)s + r->sides_at + (size_t)seat * r->side_size);
 }
 
-static inline land_sight *land_sights(const land_side *side) {
-    return (land_sight *)(side + 1);
+static inline territory_sight *territory_sights(const territory_side *side) {
+    return (territory_sight *)(side + 1);
 }
 
-static inline land_stack *land_stacks(const land_rules *r, const land_side *side) {
-    return (land_stack *)((const char *)side + r->stacks_at);
+static inline territory_stack *territory_stacks(const territory_rules *r,
+                                                const territory_side *side) {
+    return (territory_stack *)((const char *)side + r->stacks_at);
 }
 
-static inline uint8_t *land_tree(const land_rules *r, const land_tile *tile, int type) {
+static inline uint8_t *territory_tree(const territory_rules *r, const territory_tile *tile,
+                                      int type) {
     return (uint8_t *)tile->trees + type * r->max_level;
 }
 
-static inline bool land_owns(const land_tile *tile, int seat) {
+static inline bool territory_owns(const territory_tile *tile, int seat) {
     return tile->owner == seat + 1;
 }
 
-static inline int land_now(const land_state *s) {
+static inline int territory_now(const territory_state *s) {
     return s->head.ticks / TICKS_PER_SECOND;
 }
 
 /* Whether the seat's last look took in this tile. */
-static inline bool land_sees(const land_side *side, int tile) {
-    return land_sights(side)[tile].seen == side->looked;
+static inline bool territory_sees(const territory_side *side, int tile) {
+    return territory_sights(side)[tile].seen == side->looked;
 }
 
 /* A rule that the seat has set on its own tile is newer than its last look. */
-static inline int land_known_duty(const land_rules *r, const land_state *s, int seat, int at) {
-    const land_tile *tile = land_tile_at(r, s, at);
-    return land_owns(tile, seat) ? tile->duty : land_sights(land_side_of(r, s, seat))[at].duty;
+static inline int territory_known_duty(const territory_rules *r, const territory_state *s, int seat,
+                                       int at) {
+    const territory_tile *tile = territory_tile_at(r, s, at);
+    return territory_owns(tile, seat) ? tile->duty
+                                      : territory_sights(territory_side_of(r, s, seat))[at].duty;
 }
 
 /* A bit for each duty that its owner may order now. */
-static inline unsigned land_duties_open(const land_tile *tile) {
+static inline unsigned territory_duties_open(const territory_tile *tile) {
     unsigned ordinary = (1U << DUTY_HOME) - 1;
     unsigned upgrades = (1U << DUTY_TOWER) - (1U << DUTY_UPGRADE);
-    unsigned open = land_is_home(tile->duty) ? (1U << DUTIES) - 1 - ordinary : ordinary;
+    unsigned open = territory_is_home(tile->duty) ? (1U << DUTIES) - 1 - ordinary : ordinary;
     open &= tile->level < UPGRADE_LEVEL ? ~upgrades : ~0U;
     return tile->project ? 0 : open & ~(1U << tile->duty);
 }
 
-static inline bool land_can_convert(const land_rules *r, const land_tile *tile) {
+static inline bool territory_can_convert(const territory_rules *r, const territory_tile *tile) {
     return tile->level == r->max_level && !tile->project && tile->type == GENERIC &&
-           !land_is_home(tile->duty);
+           !territory_is_home(tile->duty);
 }
 
-static inline bool land_awaits_materials(const land_tile *tile) {
+static inline bool territory_awaits_materials(const territory_tile *tile) {
     return tile->project && !(tile->flags & TILE_FUNDED);
 }
 
-static inline int land_cap(const land_rules *r, const land_tile *tile) {
+static inline int territory_cap(const territory_rules *r, const territory_tile *tile) {
     return r->cap_per_level * tile->level;
 }
 
-static inline int land_pool(const land_rules *r, int level, int type, int duty) {
+static inline int territory_pool(const territory_rules *r, int level, int type, int duty) {
     return level * r->types[type].pools[duty];
 }
 
-static inline int land_full_hp(const land_rules *r, const land_tile *tile) {
-    return land_pool(r, tile->level, tile->type, tile->duty);
+static inline int territory_full_hp(const territory_rules *r, const territory_tile *tile) {
+    return territory_pool(r, tile->level, tile->type, tile->duty);
 }
 
 /* The damage that takes a tile from here to its capture. */
-static inline int64_t land_total_hp(const land_rules *r, const land_tile *tile) {
+static inline int64_t territory_total_hp(const territory_rules *r, const territory_tile *tile) {
     int below = tile->level * (tile->level - 1) / 2;
-    return tile->hp + (int64_t)below * land_pool(r, 1, tile->type, tile->duty);
+    return tile->hp + (int64_t)below * territory_pool(r, 1, tile->type, tile->duty);
 }
 
-static inline int64_t land_might(const land_rules *r, const land_stack *stack) {
+static inline int64_t territory_might(const territory_rules *r, const territory_stack *stack) {
     return (int64_t)stack->count * r->units[stack->type].might[stack->level];
 }
 
 /* How much of each resource a stack of gatherers can carry. */
-static inline int land_hold(const land_rules *r, const land_stack *stack) {
-    return land_at_most((int64_t)stack->count * r->capacity[stack->level], MOST);
+static inline int territory_hold(const territory_rules *r, const territory_stack *stack) {
+    return territory_at_most((int64_t)stack->count * r->capacity[stack->level], MOST);
 }
 
 /* Takes some of a stack's units out of it, with their share of its cargo. */
-static inline land_stack land_split(land_stack *stack, int count) {
-    land_stack part = *stack;
+static inline territory_stack territory_split(territory_stack *stack, int count) {
+    territory_stack part = *stack;
     part.count = count;
     part.wound = 0;
     for (int i = 0; stack->type == GATHERER && i < RESOURCES; i++) {
@@ -222,28 +229,28 @@ static inline land_stack land_split(land_stack *stack, int count) {
     return part;
 }
 
-static inline int land_step_way(int step) {
+static inline int territory_step_way(int step) {
     return (step & WAY_MASK) - 1;
 }
 
-static inline int land_step_parent(int step) {
+static inline int territory_step_parent(int step) {
     return step >> WAY_BITS & NODE_MASK;
 }
 
 /* Writes the tile of each node, the root first, and returns the number of steps. */
-static inline int land_tree_tiles(const land_rules *r, const uint8_t *tree, int root,
-                                  int nodes[MAX_LEVEL + 1]) {
+static inline int territory_tree_tiles(const territory_rules *r, const uint8_t *tree, int root,
+                                       int nodes[MAX_LEVEL + 1]) {
     int size = 0;
     nodes[0] = root;
     for (; size < r->max_level && tree[size]; size++) {
-        int from = nodes[land_step_parent(tree[size])];
-        nodes[size + 1] = land_beside(r, from, land_step_way(tree[size]));
+        int from = nodes[territory_step_parent(tree[size])];
+        nodes[size + 1] = territory_beside(r, from, territory_step_way(tree[size]));
     }
     return size;
 }
 
 /* The first node on that tile, or -1. */
-static inline int land_node_on(const int *nodes, int size, int tile) {
+static inline int territory_node_on(const int *nodes, int size, int tile) {
     for (int node = 0; node <= size; node++) {
         if (nodes[node] == tile) {
             return node;
@@ -252,16 +259,17 @@ static inline int land_node_on(const int *nodes, int size, int tile) {
     return -1;
 }
 
-static inline int land_route_end(const land_rules *r, const land_stack *stack) {
+static inline int territory_route_end(const territory_rules *r, const territory_stack *stack) {
     int tile = stack->tile;
     for (uint32_t route = stack->route; route; route >>= WAY_BITS) {
-        tile = land_beside(r, tile, land_step_way((int)(route & WAY_MASK)));
+        tile = territory_beside(r, tile, territory_step_way((int)(route & WAY_MASK)));
     }
     return tile;
 }
 
-static inline int land_destination(const land_rules *r, const land_stack *stack) {
-    return stack->type == SCOUT && stack->route ? (int)stack->route - 1 : land_route_end(r, stack);
+static inline int territory_destination(const territory_rules *r, const territory_stack *stack) {
+    return stack->type == SCOUT && stack->route ? (int)stack->route - 1
+                                                : territory_route_end(r, stack);
 }
 
 #endif

@@ -10,7 +10,7 @@ static int count_rows(spar_setup *setup, const char *table, int least, int most)
     return rows;
 }
 
-static void read_biomes(land_rules *r, spar_setup *setup) {
+static void read_biomes(territory_rules *r, spar_setup *setup) {
     r->biome_count = count_rows(setup, "biomes", 1, MAX_BIOMES);
     for (int biome = 0; biome < r->biome_count; biome++) {
         const char *name = spar_setup_key(setup, biome, "biomes");
@@ -22,7 +22,7 @@ static void read_biomes(land_rules *r, spar_setup *setup) {
     }
 }
 
-static void join_pools(const land_rules *r, spar_setup *setup, land_type *type) {
+static void join_pools(const territory_rules *r, spar_setup *setup, territory_type *type) {
     const char *biome = spar_setup_text(setup, "types.%s.biome", type->name);
     bool is_known = false;
     for (int i = 0; i < r->biome_count; i++) {
@@ -37,8 +37,8 @@ static void join_pools(const land_rules *r, spar_setup *setup, land_type *type) 
     }
 }
 
-static land_type read_type(const land_rules *r, spar_setup *setup, const char *name) {
-    land_type type = {.name = name};
+static territory_type read_type(const territory_rules *r, spar_setup *setup, const char *name) {
+    territory_type type = {.name = name};
     if (strcmp(name, "generic") == 0) {
         spar_setup_fail(setup, "types.generic: the game itself uses the name 'generic'");
     }
@@ -52,8 +52,8 @@ static land_type read_type(const land_rules *r, spar_setup *setup, const char *n
     return type;
 }
 
-static void price_units(land_rules *r, int type) {
-    int percent = land_max(0, 100 - land_power(r, type, EFFECT_TRAINING));
+static void price_units(territory_rules *r, int type) {
+    int percent = territory_max(0, 100 - territory_power(r, type, EFFECT_TRAINING));
     for (int unit = 0; unit < PATH_TYPES; unit++) {
         for (int i = 0; i < RESOURCES; i++) {
             for (int count = 1; count <= MAX_LEVEL; count++) {
@@ -65,16 +65,16 @@ static void price_units(land_rules *r, int type) {
     }
 }
 
-static void size_pools(const land_rules *r, land_type *type) {
+static void size_pools(const territory_rules *r, territory_type *type) {
     int pool = r->hp_per_level * (type->effect == EFFECT_NEXUS ? r->nexus_hp_factor : 1);
     for (int duty = 0; duty < DUTIES; duty++) {
-        type->pools[duty] = pool * (land_is_home(duty) ? r->home_hp_factor : 1);
+        type->pools[duty] = pool * (territory_is_home(duty) ? r->home_hp_factor : 1);
     }
 }
 
-void land_read_terrain(land_rules *r, spar_setup *setup) {
+void territory_read_terrain(territory_rules *r, spar_setup *setup) {
     r->radius = spar_setup_int(setup, "map.radius");
-    r->wild_stock = land_min(spar_setup_int(setup, "map.wild_stock"), r->cap_per_level);
+    r->wild_stock = territory_min(spar_setup_int(setup, "map.wild_stock"), r->cap_per_level);
     read_biomes(r, setup);
     r->types[GENERIC].name = "generic";
     r->type_count = 1 + count_rows(setup, "types", 0, MAX_TYPES - 1);
@@ -84,7 +84,7 @@ void land_read_terrain(land_rules *r, spar_setup *setup) {
     for (int type = 0; type < r->type_count; type++) {
         price_units(r, type);
         size_pools(r, &r->types[type]);
-        r->types[type].yield = 100 + land_power(r, type, EFFECT_YIELD);
+        r->types[type].yield = 100 + territory_power(r, type, EFFECT_YIELD);
     }
     const char *centre = spar_setup_text(setup, "map.centre");
     while (r->centre_type < r->type_count && strcmp(r->types[r->centre_type].name, centre) != 0) {

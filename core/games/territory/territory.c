@@ -34,17 +34,17 @@ static void declare_events(spar_setup *setup) {
                         "Cargo that fell on tile `subject` joined the nearest pile instead.");
 }
 
-static void declare_state(land_rules *r, spar_setup *setup) {
+static void declare_state(territory_rules *r, spar_setup *setup) {
     size_t tiles = (size_t)r->tiles;
     r->max_stacks = 9 * r->tiles / 4 / r->seats;
     r->max_piles = r->tiles / 4;
-    r->tile_size = sizeof(land_tile) + PATH_TYPES * (size_t)r->max_level;
-    r->piles_at = (sizeof(land_state) + tiles * (r->tile_size + 1) + 3) / 4 * 4;
-    r->sides_at = (r->piles_at + (size_t)r->max_piles * sizeof(land_pile) + 7) / 8 * 8;
-    r->stacks_at = sizeof(land_side) + tiles * sizeof(land_sight);
-    r->side_size = r->stacks_at + (size_t)r->max_stacks * sizeof(land_stack);
+    r->tile_size = sizeof(territory_tile) + PATH_TYPES * (size_t)r->max_level;
+    r->piles_at = (sizeof(territory_state) + tiles * (r->tile_size + 1) + 3) / 4 * 4;
+    r->sides_at = (r->piles_at + (size_t)r->max_piles * sizeof(territory_pile) + 7) / 8 * 8;
+    r->stacks_at = sizeof(territory_side) + tiles * sizeof(territory_sight);
+    r->side_size = r->stacks_at + (size_t)r->max_stacks * sizeof(territory_stack);
     spar_setup_shape(setup, r->seats, r->sides_at + (size_t)r->seats * r->side_size);
-    spar_setup_start_stream(setup, "map", offsetof(land_state, map));
+    spar_setup_start_stream(setup, "map", offsetof(territory_state, map));
     spar_setup_private_turns(setup);
     int turns = r->limit_seconds / r->turn_seconds + 1;
     spar_setup_max_decisions(setup, turns * r->seats * (r->orders * (r->max_level + 4) + 3));
@@ -53,19 +53,19 @@ static void declare_state(land_rules *r, spar_setup *setup) {
 }
 
 static void compile(void *data, spar_setup *setup) {
-    land_rules *r = data;
-    land_read_params(r, setup);
+    territory_rules *r = data;
+    territory_read_params(r, setup);
     if (!spar_setup_failed(setup)) {
-        land_lay_out_board(r, setup);
+        territory_lay_out_board(r, setup);
     }
     if (spar_setup_failed(setup)) {
         return;
     }
     declare_state(r, setup);
     declare_events(setup);
-    land_declare_orders(r, setup);
-    land_declare_plans(setup);
-    land_declare_measures(r, setup);
+    territory_declare_orders(r, setup);
+    territory_declare_plans(setup);
+    territory_declare_measures(r, setup);
 }
 
 static bool is_secret(const void *data, const spar_state *state, spar_action action, int observer) {
@@ -78,26 +78,26 @@ static const spar_game game = {
     SPAR_TABLE(spar_game),
     .name = "territory",
     .help = "Give hex tiles rules and lay paths, so that supplies and armies flow under fog.",
-    .params = land_params,
-    .data_size = sizeof(land_rules),
+    .params = territory_params,
+    .data_size = sizeof(territory_rules),
     .compile = compile,
-    .start = land_start,
-    .legal = land_legal,
-    .apply = land_apply,
-    .result = land_result,
-    .hide = land_hide,
-    .sample = land_sample,
+    .start = territory_start,
+    .legal = territory_legal,
+    .apply = territory_apply,
+    .result = territory_result,
+    .hide = territory_hide,
+    .sample = territory_sample,
     .is_secret = is_secret,
-    .plan_action = land_plan_action,
-    .plans = land_plans,
-    .target_name = land_name_target,
-    .features = land_features,
-    .metrics = land_metrics,
-    .evaluate = land_evaluate,
-    .write = land_write,
-    .picture = land_picture,
-    .scene = land_scene,
-    .observe = land_observe,
+    .plan_action = territory_plan_action,
+    .plans = territory_plans,
+    .target_name = territory_name_target,
+    .features = territory_features,
+    .metrics = territory_metrics,
+    .evaluate = territory_evaluate,
+    .write = territory_write,
+    .picture = territory_picture,
+    .scene = territory_scene,
+    .observe = territory_observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 30, " OUTLOOK ", \"exploration\": 0.3, \"reuse\": false},"
         " \"flat_mc\": {\"iterations\": 30, " OUTLOOK "},"

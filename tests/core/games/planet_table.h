@@ -3,7 +3,7 @@
 #define SPAR_TESTS_PLANET_TABLE_H
 
 #include "core/games/planet/planet.h"
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/support/test.h"
 
 /* One village that never changes by itself, and giants with time to spare. */

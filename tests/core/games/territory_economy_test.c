@@ -12,14 +12,14 @@ TEST(a_tile_stores_up_to_its_level_times_the_cap) {
 
 TEST(a_lost_level_loses_the_excess_and_a_captor_gets_the_rest) {
     table *t = sit("");
-    land_tile *it = own(t, 0, "f4", 3);
+    territory_tile *it = own(t, 0, "f4", 3);
     it->stock[0] = 150000;
     it->stock[1] = 7;
     put(t, 1, "f4", ARMY, 0, 100);
     pass(t, 1);
     CHECK_INT(it->stock[0], 100000);
     pass(t, 1);
-    CHECK(land_owns(it, 1));
+    CHECK(territory_owns(it, 1));
     CHECK_INT(it->stock[0], 50000);
     CHECK_INT(it->stock[1], 7);
 }
@@ -46,7 +46,7 @@ TEST(gatherers_load_at_producers_and_drop_a_tenth_of_their_capacity_at_each_own_
 TEST(a_spawner_that_holds_its_reserve_is_no_consumer) {
     table *t = sit("`gather.reserve`: 500");
     own(t, 0, "f3", 1)->stock[0] = 500;
-    land_stack *stack = put(t, 0, "f2", GATHERER, 0, 1);
+    territory_stack *stack = put(t, 0, "f2", GATHERER, 0, 1);
     stack->cargo[0] = stack->cargo[1] = stack->cargo[2] = 1000;
     order(t, "tile:f3 spawn_army tile:f2 path:gatherer to:f4 end");
     pass(t, 2);
@@ -66,7 +66,7 @@ static table *with_pile(void) {
 
 TEST(dead_gatherers_leave_a_pile_above_the_cap_that_any_seat_picks_up) {
     table *t = with_pile();
-    CHECK_INT(land_piles(t->r, t->s)->amount[2], 10000);
+    CHECK_INT(territory_piles(t->r, t->s)->amount[2], 10000);
     put(t, 1, "f6", GATHERER, 0, 5);
     pass(t, 1);
     CHECK_INT(carried(t, 1, 2), 10000);
@@ -75,7 +75,7 @@ TEST(dead_gatherers_leave_a_pile_above_the_cap_that_any_seat_picks_up) {
 
 TEST(a_pile_loses_one_percent_in_each_untouched_minute) {
     table *t = with_pile();
-    const land_pile *pile = land_piles(t->r, t->s);
+    const territory_pile *pile = territory_piles(t->r, t->s);
     pass(t, 59);
     CHECK_INT(pile->amount[2], 10000);
     pass(t, 31);
@@ -91,13 +91,13 @@ TEST(cargo_joins_the_nearest_pile_once_the_map_holds_its_most) {
     table *t = sit("");
     for (int i = 0; i <= t->r->max_piles; i++) {
         char name[8];
-        put(t, 0, land_tile_name(t->r, i, name), GATHERER, 0, 1)->cargo[0] = 10;
+        put(t, 0, territory_tile_name(t->r, i, name), GATHERER, 0, 1)->cargo[0] = 10;
         put(t, 1, name, DEFENDER, 0, 5);
     }
     pass(t, 1);
     int total = 0;
     for (int i = 0; i < t->s->pile_count; i++) {
-        total += land_piles(t->r, t->s)[i].amount[0];
+        total += territory_piles(t->r, t->s)[i].amount[0];
     }
     CHECK_INT(total, 10 * (t->r->max_piles + 1));
     CHECK_INT(t->totals[EVENT_PILES_FULL], 1);
@@ -144,7 +144,7 @@ TEST(even_the_first_change_on_a_special_tile_is_a_dearer_project) {
     order(t, "tile:f4 tower");
     CHECK_INT(tile(t, "f4")->duty, DUTY_PASS);
     CHECK_INT(tile(t, "f4")->stock[2], 400);
-    CHECK_INT(land_project_price(t->r, tile(t, "f4")).work, 24000);
+    CHECK_INT(territory_project_price(t->r, tile(t, "f4")).work, 24000);
 }
 
 TEST(a_project_short_of_stock_waits_for_deliveries_and_engineers_add_nothing) {
@@ -242,7 +242,7 @@ TEST(only_a_top_level_generic_tile_converts_and_it_starts_again_from_level_one) 
     table *t = sit("");
     own(t, 0, "f3", 5);
     fill(own(t, 0, "f4", 6), 5000);
-    land_biomes(t->r, t->s)[at(t, "f4")] = 1;
+    territory_biomes(t->r, t->s)[at(t, "f4")] = 1;
     order(t, "tile:f3");
     CHECK(!is_legal(t, "convert:trap"));
     order(t, "end tile:f4");

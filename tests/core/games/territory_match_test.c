@@ -1,10 +1,10 @@
 /* What holds over whole matches of territory: the books, the symmetry, the size and one hash. */
-#include "core/hash.h"
+#include "core/util/hash.h"
 #include "tests/core/games/territory_table.h"
 
 /* What the events say should exist, and how often each kind of entry was made. */
 typedef struct books {
-    const land_rules *r;
+    const territory_rules *r;
     int64_t resources[RESOURCES];
     int64_t units[MAX_SEATS][UNIT_TYPES];
     int64_t entries[EVENT_PILES_FULL + 1];
@@ -38,48 +38,50 @@ static void enter(void *context, const spar_event *event) {
 }
 
 /* These two add what the state holds, and say whether all of it is within its limits. */
-static bool take_stock(const land_rules *r, const land_state *s, books *held) {
+static bool take_stock(const territory_rules *r, const territory_state *s, books *held) {
     bool is_sound = true;
     for (int index = 0; index < r->tiles; index++) {
-        const land_tile *it = land_tile_at(r, s, index);
-        land_price price = it->flags & TILE_FUNDED ? land_project_price(r, it) : (land_price){0};
+        const territory_tile *it = territory_tile_at(r, s, index);
+        territory_price price =
+            it->flags & TILE_FUNDED ? territory_project_price(r, it) : (territory_price){0};
         for (int i = 0; i < RESOURCES; i++) {
             held->resources[i] += it->stock[i] + price.cost[i];
-            is_sound &= it->stock[i] >= 0 && it->stock[i] <= land_cap(r, it);
+            is_sound &= it->stock[i] >= 0 && it->stock[i] <= territory_cap(r, it);
         }
         for (int type = 0; it->owner && type < PATH_TYPES; type++) {
-            is_sound &= it->level == r->max_level || !land_tree(r, it, type)[it->level];
+            is_sound &= it->level == r->max_level || !territory_tree(r, it, type)[it->level];
         }
-        is_sound &= it->hp <= land_full_hp(r, it) && it->level >= land_level_needed(it->duty);
+        is_sound &=
+            it->hp <= territory_full_hp(r, it) && it->level >= territory_level_needed(it->duty);
     }
     for (int index = 0; index < s->pile_count; index++) {
         for (int i = 0; i < RESOURCES; i++) {
-            held->resources[i] += land_piles(r, s)[index].amount[i];
+            held->resources[i] += territory_piles(r, s)[index].amount[i];
         }
     }
     return is_sound;
 }
 
-static bool count_heads(const land_rules *r, const land_state *s, int seat, books *held) {
-    const land_side *own_side = land_side_of(r, s, seat);
+static bool count_heads(const territory_rules *r, const territory_state *s, int seat, books *held) {
+    const territory_side *own_side = territory_side_of(r, s, seat);
     bool is_sound = own_side->stack_count <= r->max_stacks;
     for (int index = 0; index < own_side->stack_count; index++) {
-        const land_stack *stack = &land_stacks(r, own_side)[index];
+        const territory_stack *stack = &territory_stacks(r, own_side)[index];
         held->units[seat][stack->type] += stack->count;
         is_sound &= stack->count > 0 && stack->wound < r->units[stack->type].hp[stack->level];
         for (int i = 0; stack->type == GATHERER && i < RESOURCES; i++) {
             held->resources[i] += stack->cargo[i];
-            is_sound &= stack->cargo[i] >= 0 && stack->cargo[i] <= land_hold(r, stack);
+            is_sound &= stack->cargo[i] >= 0 && stack->cargo[i] <= territory_hold(r, stack);
         }
     }
     return is_sound;
 }
 
-static books holdings(const land_rules *r, const spar_state *state) {
+static books holdings(const territory_rules *r, const spar_state *state) {
     books held = {r};
-    bool is_sound = take_stock(r, (const land_state *)state, &held);
+    bool is_sound = take_stock(r, (const territory_state *)state, &held);
     for (int seat = 0; seat < r->seats; seat++) {
-        is_sound &= count_heads(r, (const land_state *)state, seat, &held);
+        is_sound &= count_heads(r, (const territory_state *)state, seat, &held);
     }
     REQUIRE(is_sound);
     return held;
@@ -137,13 +139,14 @@ static const spar_rules *for_seats(int seats, int radius) {
     return test_rules("territory", params);
 }
 
-static bool is_alike_from_each_seat(const land_rules *r, const land_state *s) {
+static bool is_alike_from_each_seat(const territory_rules *r, const territory_state *s) {
     bool is_alike = true;
     for (int seat = 1; seat < r->seats; seat++) {
         for (int index = 0; index < r->tiles; index++) {
-            int twin = land_twin(r, index, 0, seat);
-            is_alike &= land_tile_at(r, s, index)->type == land_tile_at(r, s, twin)->type &&
-                        land_biomes(r, s)[index] == land_biomes(r, s)[twin];
+            int twin = territory_twin(r, index, 0, seat);
+            is_alike &=
+                territory_tile_at(r, s, index)->type == territory_tile_at(r, s, twin)->type &&
+                territory_biomes(r, s)[index] == territory_biomes(r, s)[twin];
         }
     }
     return is_alike;
@@ -153,9 +156,9 @@ TEST(the_map_changes_with_the_seed_and_looks_the_same_from_every_seat) {
     for (int seats = 2; seats <= MAX_SEATS; seats++) {
         for (int radius = 3; radius <= 7; radius++) {
             const spar_rules *rules = for_seats(seats, radius);
-            const land_rules *r = rules->data;
-            const land_state *one = (const land_state *)test_start(rules, 1);
-            const land_state *two = (const land_state *)test_start(rules, 2);
+            const territory_rules *r = rules->data;
+            const territory_state *one = (const territory_state *)test_start(rules, 1);
+            const territory_state *two = (const territory_state *)test_start(rules, 2);
             CHECK(is_alike_from_each_seat(r, one) && is_alike_from_each_seat(r, two));
             CHECK(memcmp(one + 1, two + 1, (size_t)r->tiles * r->tile_size) != 0);
         }

@@ -6,7 +6,7 @@
 #define SPAR_TESTS_TERRITORY_TABLE_H
 
 #include "core/games/territory/territory.h"
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/support/test.h"
 
 #define BARE                                                                                       \
@@ -17,8 +17,8 @@
 
 typedef struct table {
     const spar_rules *rules;
-    const land_rules *r;
-    land_state *s;
+    const territory_rules *r;
+    territory_state *s;
     spar_events events;
     int64_t totals[EVENT_PILES_FULL + 1]; /* Of each event's values. */
 } table;
@@ -39,7 +39,7 @@ static inline table *sit(const char *members) {
     table *t = test_alloc(sizeof *t);
     t->rules = test_rules("territory", merged);
     t->r = t->rules->data;
-    t->s = (land_state *)test_start(t->rules, 1);
+    t->s = (territory_state *)test_start(t->rules, 1);
     t->events = (spar_events){add_up, t};
     return t;
 }
@@ -52,26 +52,26 @@ static inline int at(const table *t, const char *name) {
     return action - t->r->first_tile_action;
 }
 
-static inline land_tile *tile(const table *t, const char *name) {
-    return land_tile_at(t->r, t->s, at(t, name));
+static inline territory_tile *tile(const table *t, const char *name) {
+    return territory_tile_at(t->r, t->s, at(t, name));
 }
 
-static inline land_side *side(const table *t, int seat) {
-    return land_side_of(t->r, t->s, seat);
+static inline territory_side *side(const table *t, int seat) {
+    return territory_side_of(t->r, t->s, seat);
 }
 
 static inline void look(table *t) {
     for (int seat = 0; seat < t->r->seats; seat++) {
-        land_look(t->r, t->s, seat);
+        territory_look(t->r, t->s, seat);
     }
 }
 
 /* Makes a tile a seat's, as if just claimed and raised. */
-static inline land_tile *own(table *t, int seat, const char *name, int level) {
-    land_tile *it = tile(t, name);
+static inline territory_tile *own(table *t, int seat, const char *name, int level) {
+    territory_tile *it = tile(t, name);
     it->owner = (uint8_t)(seat + 1);
     it->level = (uint8_t)level;
-    it->hp = land_full_hp(t->r, it);
+    it->hp = territory_full_hp(t->r, it);
     it->flags = TILE_FRESH;
     look(t);
     return it;
@@ -83,16 +83,16 @@ static inline void set_type(table *t, const char *name, const char *type) {
     }
 }
 
-static inline void fill(land_tile *it, int amount) {
+static inline void fill(territory_tile *it, int amount) {
     for (int i = 0; i < RESOURCES; i++) {
         it->stock[i] = amount;
     }
 }
 
-static inline land_stack *put(table *t, int seat, const char *name, int type, int level,
-                              int count) {
-    land_stack *stack = &land_stacks(t->r, side(t, seat))[side(t, seat)->stack_count++];
-    *stack = (land_stack){count, .tile = (int16_t)at(t, name), .type = type, .level = level};
+static inline territory_stack *put(table *t, int seat, const char *name, int type, int level,
+                                   int count) {
+    territory_stack *stack = &territory_stacks(t->r, side(t, seat))[side(t, seat)->stack_count++];
+    *stack = (territory_stack){count, .tile = (int16_t)at(t, name), .type = type, .level = level};
     look(t);
     return stack;
 }
@@ -103,7 +103,7 @@ enum { ANY_LEVEL = -1 };
 static inline int count_at_level(const table *t, int seat, const char *name, int type, int level) {
     int count = 0;
     for (int i = 0; i < side(t, seat)->stack_count; i++) {
-        const land_stack *stack = &land_stacks(t->r, side(t, seat))[i];
+        const territory_stack *stack = &territory_stacks(t->r, side(t, seat))[i];
         if (stack->type == type && (!name || stack->tile == at(t, name)) &&
             (level == ANY_LEVEL || stack->level == level)) {
             count += stack->count;
@@ -119,7 +119,7 @@ static inline int count(const table *t, int seat, const char *name, int type) {
 static inline int carried(const table *t, int seat, int resource) {
     int amount = 0;
     for (int i = 0; i < side(t, seat)->stack_count; i++) {
-        const land_stack *stack = &land_stacks(t->r, side(t, seat))[i];
+        const territory_stack *stack = &territory_stacks(t->r, side(t, seat))[i];
         amount += stack->type == GATHERER ? stack->cargo[resource] : 0;
     }
     return amount;

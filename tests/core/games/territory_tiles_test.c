@@ -20,7 +20,7 @@ TEST(army_claims_the_wild_tiles_that_it_crosses_at_level_one) {
     put(t, 0, "f2", GATHERER, 0, 1);
     order(t, "tile:f2 path:army to:f4 end tile:f2 path:gatherer to:e3 end");
     pass(t, 3);
-    CHECK(land_owns(tile(t, "f3"), 0) && land_owns(tile(t, "f4"), 0));
+    CHECK(territory_owns(tile(t, "f3"), 0) && territory_owns(tile(t, "f4"), 0));
     CHECK_INT(tile(t, "f4")->level, 1);
     CHECK_INT(tile(t, "f4")->hp, 100);
     CHECK_INT(tile(t, "f4")->duty, DUTY_PASS);
@@ -66,13 +66,13 @@ TEST(a_fork_shares_evenly_and_its_branches_take_turns_at_the_odd_unit) {
 
 TEST(a_lost_level_cuts_the_newest_step_from_each_tree) {
     table *t = sit("");
-    land_tile *it = own(t, 0, "f4", 3);
+    territory_tile *it = own(t, 0, "f4", 3);
     order(t, "tile:f4 path:army to:f6 end tile:f4 branch:army tile:f4 to:e5");
     put(t, 1, "f4", ARMY, 0, 100);
     pass(t, 1);
     int nodes[MAX_LEVEL + 1];
     CHECK_INT(it->level, 2);
-    REQUIRE(land_tree_tiles(t->r, land_tree(t->r, it, ARMY), at(t, "f4"), nodes) == 2);
+    REQUIRE(territory_tree_tiles(t->r, territory_tree(t->r, it, ARMY), at(t, "f4"), nodes) == 2);
     CHECK_INT(nodes[2], at(t, "f6"));
 }
 
@@ -92,10 +92,10 @@ TEST(a_pass_through_tile_relays_each_type_along_its_own_tree) {
 TEST(a_spawner_makes_its_level_in_units_every_three_seconds_from_its_own_stock) {
     for (int type = 0; type < PATH_TYPES; type++) {
         table *t = sit("");
-        land_tile *it = own(t, 0, "f4", 4);
+        territory_tile *it = own(t, 0, "f4", 4);
         fill(it, 1000);
         order(t, "tile:f4");
-        order(t, land_duty_names[DUTY_SPAWN + type]);
+        order(t, territory_duty_names[DUTY_SPAWN + type]);
         pass(t, 2);
         CHECK_INT(count(t, 0, "f4", type), 0);
         pass(t, 4);
@@ -220,7 +220,7 @@ TEST(an_upgrade_tile_beaten_below_level_two_reverts_until_a_project_sets_it_agai
 
 TEST(merged_gatherers_pool_their_cargo_and_the_rest_falls) {
     table *t = with_forge("", 2, "gatherer");
-    land_stack *stack = put(t, 0, "f2", GATHERER, 0, 7);
+    territory_stack *stack = put(t, 0, "f2", GATHERER, 0, 7);
     stack->cargo[0] = 7 * 2000;
     stack->cargo[1] = 70;
     pass(t, 1);
@@ -228,12 +228,12 @@ TEST(merged_gatherers_pool_their_cargo_and_the_rest_falls) {
     CHECK_INT(carried(t, 0, 0), 10000);
     CHECK_INT(carried(t, 0, 1), 70);
     REQUIRE(t->s->pile_count == 1);
-    CHECK_INT(land_piles(t->r, t->s)->amount[0], 4000);
+    CHECK_INT(territory_piles(t->r, t->s)->amount[0], 4000);
 }
 
 TEST(engineers_and_defenders_routed_through_are_merged) {
     for (int type = ENGINEER; type <= DEFENDER; type++) {
-        table *t = with_forge("", 2, land_unit_names[type]);
+        table *t = with_forge("", 2, territory_unit_names[type]);
         put(t, 0, "f2", type, 0, 7);
         pass(t, 10);
         CHECK_INT(count_at_level(t, 0, "f3", type, 1), 1);
@@ -293,7 +293,7 @@ TEST(a_captured_towers_scouts_live_on_and_the_captor_starts_a_fresh_pool) {
     pass(t, 2);
     put(t, 1, "f6", ARMY, 0, 100);
     pass(t, 1);
-    CHECK(land_owns(tile(t, "f6"), 1));
+    CHECK(territory_owns(tile(t, "f6"), 1));
     CHECK_INT(count(t, 1, "f6", SCOUT), 1);
     order(t, "tile:d8 scout to:c8");
     pass(t, 1);

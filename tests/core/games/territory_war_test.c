@@ -13,9 +13,9 @@ TEST(a_top_tile_takes_2100_damage_and_a_home_base_10500_at_three_rounds_a_second
     own(t, 0, "f4", 6);
     put(t, 1, "f4", ARMY, 0, 100);
     pass(t, 6);
-    CHECK_INT(land_total_hp(t->r, tile(t, "f4")), 300);
+    CHECK_INT(territory_total_hp(t->r, tile(t, "f4")), 300);
     pass(t, 1);
-    CHECK(land_owns(tile(t, "f4"), 1));
+    CHECK(territory_owns(tile(t, "f4"), 1));
     CHECK_INT(metric(t, 1, "captures"), 1);
     put(t, 1, "f2", ARMY, 0, 100);
     pass(t, 100);
@@ -117,17 +117,17 @@ TEST(a_seat_whose_home_falls_is_out_and_its_tiles_go_dormant) {
     own(t, 0, "f4", 3)->hp = 10;
     order(t, "tile:f4 producer:r1");
     put(t, 0, "f5", GATHERER, 0, 3);
-    put(t, 1, land_tile_name(t->r, t->r->frames[0].home, home), ARMY, 5, 10);
+    put(t, 1, territory_tile_name(t->r, t->r->frames[0].home, home), ARMY, 5, 10);
     pass(t, 2);
     REQUIRE(t->s->out_at[0] && t->s->head.mover == 1);
-    land_tile before = *tile(t, "f4");
+    territory_tile before = *tile(t, "f4");
     pass(t, 30);
     CHECK_INT(before.owner, 0);
     CHECK_INT(before.level, 3);
     CHECK_INT(tile(t, "f4")->hp, before.hp);
     CHECK_INT(tile(t, "f4")->stock[0], 0);
     CHECK_INT(side(t, 0)->stack_count, 0);
-    put(t, 2, land_tile_name(t->r, t->r->frames[1].home, home), ARMY, 5, 10);
+    put(t, 2, territory_tile_name(t->r, t->r->frames[1].home, home), ARMY, 5, 10);
     pass(t, 3);
     spar_result results[MAX_SEATS];
     spar_state_results(t->rules, &t->s->head, results);
@@ -154,7 +154,7 @@ TEST(at_the_time_limit_the_larger_sum_of_levels_wins) {
 }
 
 static bool sees(const table *t, const char *name) {
-    return land_sees(side(t, 0), at(t, name));
+    return territory_sees(side(t, 0), at(t, name));
 }
 
 TEST(a_seat_sees_beside_its_tiles_and_units_and_within_its_auras) {
@@ -177,12 +177,12 @@ TEST(a_seat_remembers_what_it_last_saw) {
     table *t = sit("");
     own(t, 1, "f8", 2);
     put(t, 1, "f8", ARMY, 0, 9);
-    land_stack *eyes = put(t, 0, "f7", GATHERER, 0, 1);
+    territory_stack *eyes = put(t, 0, "f7", GATHERER, 0, 1);
     eyes->tile = (int16_t)at(t, "f2");
     pass(t, 1);
     own(t, 1, "f8", 5);
-    const land_state *view = (const land_state *)test_view(t->rules, &t->s->head, 0);
-    const land_sight *sight = &land_sights(land_side_of(t->r, view, 0))[at(t, "f8")];
+    const territory_state *view = (const territory_state *)test_view(t->rules, &t->s->head, 0);
+    const territory_sight *sight = &territory_sights(territory_side_of(t->r, view, 0))[at(t, "f8")];
     CHECK(sight->owner == 2 && sight->level == 2 && sight->foes == 9);
     CHECK_INT(test_feature(t->rules, &view->head, 0, "foes"), 0);
     CHECK_INT(test_feature(t->rules, &view->head, 0, "known_foes"), 9);
@@ -195,7 +195,7 @@ static uint64_t view_after(const char *orders, int stock, int hidden_army, int p
     own(t, 0, "f3", 1 + hidden_army % 2);
     put(t, 0, "f3", ARMY, 0, hidden_army);
     put(t, 0, "f7", GATHERER, 0, 4)->cargo[0] = stock;
-    land_piles(t->r, t->s)[0] = (land_pile){{pile}, (int16_t)at(t, "f4")};
+    territory_piles(t->r, t->s)[0] = (territory_pile){{pile}, (int16_t)at(t, "f4")};
     t->s->pile_count = 1;
     order(t, orders);
     return spar_state_hash(t->rules, test_view(t->rules, &t->s->head, 1));

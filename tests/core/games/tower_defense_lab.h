@@ -3,7 +3,7 @@
 #define SPAR_TESTS_TOWER_DEFENSE_LAB_H
 
 #include "core/games/tower_defense/tower_defense.h"
-#include "core/json.h"
+#include "core/util/json.h"
 #include "tests/support/test.h"
 
 /* The path runs along row 1 from column 0 to 19. Sites 0 to 4 stand beside tiles 5, 6, 9, 0 and 19.

@@ -1,5 +1,5 @@
 /* tower_defense's stages, storm, tiers, campaign and co-op, its scene, and what it refuses. */
-#include "core/scene.h"
+#include "core/engine/scene.h"
 #include "tests/core/games/tower_defense_lab.h"
 
 #define STORMY "{`stages.lab.hazards`: [`storm`], `towers.executioner.level1.range`: 3}"

@@ -1,9 +1,9 @@
-#include "tournaments/config/sheet.h"
+#include "tournaments/util/sheet.h"
 
 #include <iconv.h>
 
-#include "core/json.h"
-#include "core/text.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
 #include "tests/support/test.h"
 #include "tournaments/config/param_sheet.h"
 #include "tournaments/config/variants.h"

@@ -39,16 +39,16 @@ static double coverage(int seeds, bond how, bool sampled) {
     spar_rng rng = spar_rng_derive(1, "ratings");
     int covered = 0;
     for (int run = 0; run < RUNS; run++) {
-        spar_pool pool = {0};
+        spar_arena arena = {0};
         spar_ratings ratings;
         spar_rating fitted[AGENTS + 1];
-        spar_ratings_init(&ratings, AGENTS, &pool);
+        spar_ratings_init(&ratings, AGENTS, &arena);
         simulate(&ratings, seeds, how, sampled, &rng);
         spar_ratings_fit(&ratings, SPAR_Z95, fitted);
         for (int i = 0; i <= AGENTS; i++) {
             covered += fitted[i].elo.low <= truths[i] && truths[i] <= fitted[i].elo.high;
         }
-        spar_pool_free(&pool);
+        spar_arena_free(&arena);
     }
     return (double)covered / RUNS / (AGENTS + 1);
 }
@@ -63,9 +63,9 @@ TEST(rating_intervals_cover_the_truth_however_a_seed_binds_its_matches) {
 }
 
 TEST(agents_that_never_change_seat_leave_strength_and_seat_in_doubt) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     spar_ratings ratings;
-    spar_ratings_init(&ratings, 2, &pool);
+    spar_ratings_init(&ratings, 2, &arena);
     for (int seed = 0; seed < 4000; seed++) {
         spar_ratings_add(&ratings, 0, 1, seed % 4 != 0);
         spar_ratings_close_seed(&ratings);
@@ -75,13 +75,13 @@ TEST(agents_that_never_change_seat_leave_strength_and_seat_in_doubt) {
     /* The gap of 191 Elo may be all the agents', or all the seat's. */
     CHECK(fitted[0].elo.low < 0 && fitted[0].elo.high > 191 / 2.0);
     CHECK(fitted[2].elo.low < 0 && fitted[2].elo.high > 191);
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }
 
 TEST(groups_that_never_met_are_rated_apart_and_a_perfect_score_has_one_bound) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     spar_ratings ratings;
-    spar_ratings_init(&ratings, 6, &pool);
+    spar_ratings_init(&ratings, 6, &arena);
     for (int seed = 0; seed < 400; seed++) {
         spar_ratings_add(&ratings, 0, 1, seed % 4 != 0);
         spar_ratings_add(&ratings, 1, 0, seed % 4 == 1);
@@ -102,7 +102,7 @@ TEST(groups_that_never_met_are_rated_apart_and_a_perfect_score_has_one_bound) {
     CHECK_INT(fitted[2].kind, SPAR_LOST_ALL);
     CHECK(isinf(fitted[2].elo.low) && isfinite(fitted[2].elo.value));
     CHECK_NEAR(fitted[3].elo.value, 0, 0.1);
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }
 
 static void sweep(spar_ratings *ratings, int winner, int loser) {
@@ -112,9 +112,9 @@ static void sweep(spar_ratings *ratings, int winner, int loser) {
 
 /* Agents 0 and 1 are close. Any others rank 2, then those two, then 3, then 4, and never slip. */
 static void rate_ladder(int agents, spar_rating *fitted) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     spar_ratings ratings;
-    spar_ratings_init(&ratings, agents, &pool);
+    spar_ratings_init(&ratings, agents, &arena);
     spar_rng rng = spar_rng_derive(1, "ladder");
     for (int seed = 0; seed < 100; seed++) {
         spar_ratings_add(&ratings, 0, 1, spar_rng_below(&rng, 10) < 7);
@@ -127,7 +127,7 @@ static void rate_ladder(int agents, spar_rating *fitted) {
         spar_ratings_close_seed(&ratings);
     }
     spar_ratings_fit(&ratings, SPAR_Z95, fitted);
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }
 
 TEST(agents_beyond_the_core_get_one_bound_and_move_nobody_else) {
@@ -150,9 +150,9 @@ TEST(agents_beyond_the_core_get_one_bound_and_move_nobody_else) {
 }
 
 TEST(an_agent_between_a_winner_and_a_loser_has_a_wide_interval) {
-    spar_pool pool = {0};
+    spar_arena arena = {0};
     spar_ratings ratings;
-    spar_ratings_init(&ratings, 3, &pool);
+    spar_ratings_init(&ratings, 3, &arena);
     for (int winner = 0; winner < 2; winner++) {
         spar_ratings_add_unseated(&ratings, winner, winner + 1, 1);
         spar_ratings_close_seed(&ratings);
@@ -162,5 +162,5 @@ TEST(an_agent_between_a_winner_and_a_loser_has_a_wide_interval) {
     CHECK_INT(fitted[1].kind, SPAR_UNPLACED);
     CHECK(fitted[1].elo.low < -400 && fitted[1].elo.high > 400);
     CHECK(fitted[0].elo.value > fitted[1].elo.value && fitted[1].elo.value > fitted[2].elo.value);
-    spar_pool_free(&pool);
+    spar_arena_free(&arena);
 }

@@ -1,0 +1,211 @@
+/* Parses an expression into a tree, by the precedence of its operators. */
+#include "core/expr/expr_parser.h"
+#include "core/util/error.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+
+static const struct infix {
+    const char *text;
+    operation operation;
+    level level;
+} infixes[] = {
+    {"or", OR, ANY},
+    {"and", AND, CONJUNCTION},
+    {"==", EQUAL, COMPARISON},
+    {"!=", UNEQUAL, COMPARISON},
+    {"<=", AT_MOST, COMPARISON},
+    {">=", AT_LEAST, COMPARISON},
+    {"<", LESS, COMPARISON},
+    {">", MORE, COMPARISON},
+    {"+", ADD, SUM},
+    {"-", SUBTRACT, SUM},
+    {"*", MULTIPLY, PRODUCT},
+    {"/", DIVIDE, PRODUCT},
+};
+
+static const spar_expr *text_constant(parser *p, const char *text, const char *choices) {
+    return text ? node(p, (spar_expr){CONSTANT, true, .value.text = text, .choices = choices})
+                : refuse(p, "out of memory");
+}
+
+static const spar_expr *parse_text(parser *p) {
+    const char *close = strchr(p->at + 1, '\'');
+    if (!close) {
+        return refuse(p, "this quote is never closed");
+    }
+    p->at++;
+    const char *text = take_bytes(p, (size_t)(close - p->at));
+    p->at = close + 1;
+    return text_constant(p, text, NULL);
+}
+
+static const spar_expr *refuse_name(parser *p, const char *name) {
+    spar_nearest nearest = {.wanted = name};
+    const char *valid;
+    json_t *unused;
+    json_object_foreach(p->scope->names, valid, unused) {
+        spar_nearest_offer(&nearest, valid);
+    }
+    spar_error_unknown(p->error, "name", &nearest);
+    /* Word processors put these in, and they pass for letters. */
+    if (strstr(name, "\xe2\x80\x98") || strstr(name, "\xe2\x80\x99")) {
+        refuse(p, "text goes in straight 'single quotes'");
+    } else if (strstr(name, "\xc2\xa0")) {
+        refuse(p, "there is a non-breaking space here, so type a plain one");
+    }
+    p->at -= strlen(name);
+    return NULL;
+}
+
+const spar_expr *spar_parse_name(parser *p) {
+    size_t length = 0;
+    while (spar_is_name_char(p->at[length]) || p->at[length] == '.') {
+        length++;
+    }
+    const char *name = take_bytes(p, length);
+    if (!name) {
+        return refuse(p, "out of memory");
+    }
+    const json_t *binding = json_object_get(p->scope->names, name);
+    if (!binding) {
+        return refuse_name(p, name);
+    }
+    const char *choices = json_string_value(json_object_get(binding, "choices"));
+    const json_t *value = json_object_get(binding, "value");
+    if (!value) {
+        return node(p,
+                    (spar_expr){SLOT, json_object_get(binding, "is_text") != NULL,
+                                (int)spar_json_get_integer(binding, "slot"), .choices = choices});
+    }
+    if (json_is_string(value)) {
+        return text_constant(p, spar_arena_copy(p->arena, json_string_value(value)), choices);
+    }
+    double number = json_is_true(value) ? 1 : json_number_value(value);
+    return node(p, (spar_expr){CONSTANT, .value.number = number});
+}
+
+static const spar_expr *parse_operand(parser *p) {
+    if (take(p, "not")) {
+        return unary(p, NOT, spar_parse_expr(p, NEGATION));
+    }
+    if (take(p, "-")) {
+        return unary(p, NEGATE, spar_parse_expr(p, SIGN));
+    }
+    if (take(p, "abs")) {
+        return unary(p, ABS, parse_group(p));
+    }
+    const spar_expr *call = NULL;
+    if (spar_parse_call(p, &call)) {
+        return call;
+    }
+    if (*p->at == '(') {
+        return parse_group(p);
+    }
+    if (*p->at == '\'') {
+        return parse_text(p);
+    }
+    if ((*p->at >= '0' && *p->at <= '9') || *p->at == '.') {
+        double number = 0;
+        const char *end = spar_number_read(p->at, &number);
+        if (!end || spar_is_name_char(*end) || *end == '.') {
+            return refuse(p, "this is not a valid number");
+        }
+        p->at = end;
+        return node(p, (spar_expr){CONSTANT, .value.number = number});
+    }
+    if (spar_is_name_char(*p->at)) {
+        return spar_parse_name(p);
+    }
+    return refuse(p, *p->at == '"' ? "text goes in 'single quotes'"
+                                   : "expected a number, a name, 'text' or '('");
+}
+
+static bool can_equal(parser *p, const spar_expr *named, const spar_expr *other) {
+    return !named->choices || other->operation != CONSTANT || other->choices ||
+           spar_choice_expect(named->choices, other->value.text, "value", p->error) >= 0;
+}
+
+static const spar_expr *binary(parser *p, operation op, const spar_expr *left,
+                               const spar_expr *right) {
+    if (left->is_text || right->is_text) {
+        if ((op != EQUAL && op != UNEQUAL) || left->is_text != right->is_text) {
+            return refuse(p, "text can only be compared with text, by == or !=");
+        }
+        if (!can_equal(p, left, right) || !can_equal(p, right, left)) {
+            return NULL;
+        }
+    }
+    return node(p, (spar_expr){op, .left = left, .right = right});
+}
+
+static const struct infix *peek_infix(parser *p) {
+    for (int i = 0; i < SPAR_COUNT(infixes); i++) {
+        if (peek(p, infixes[i].text)) {
+            return &infixes[i];
+        }
+    }
+    return NULL;
+}
+
+const spar_expr *spar_parse_expr(parser *p, level lowest) {
+    if (++p->depth > SPAR_MAX_EXPR_DEPTH) {
+        return refuse(p, "nested deeper than the limit of 64 levels");
+    }
+    const char *start = p->at + strspn(p->at, " \t\r\n");
+    const spar_expr *left = parse_operand(p);
+    level previous = SIGN;
+    for (const struct infix *op; left && (op = peek_infix(p)) && op->level >= lowest;) {
+        if (op->level == COMPARISON && previous == COMPARISON) {
+            return refuse(p, "comparisons do not chain; join them with 'and'");
+        }
+        previous = op->level;
+        p->at += strlen(op->text);
+        const spar_expr *right = spar_parse_expr(p, op->level + 1);
+        left = right ? binary(p, op->operation, left, right) : NULL;
+        left = op->level == COMPARISON ? spar_parse_keep_source(p, left, start) : left;
+    }
+    p->depth--;
+    return left;
+}
+
+static const char *advice(char stray) {
+    switch (stray) {
+    case '=':
+        return "expected an operator; compare with ==";
+    case '&':
+    case '|':
+        return "expected an operator; write 'and' or 'or'";
+    default:
+        return "expected an operator or the end";
+    }
+}
+
+/* In characters, as an editor counts. */
+static int column_of(const char *source, const char *at) {
+    int column = 1;
+    for (; source < at; source++) {
+        column += (*source & 0xc0) != 0x80;
+    }
+    return column;
+}
+
+const spar_expr *spar_expr_compile(const char *source, const spar_scope *scope, spar_arena *arena,
+                                   spar_error *error) {
+    parser p = {source, scope, arena, .error = error};
+    if (scope->failed) {
+        return refuse(&p, "out of memory");
+    }
+    if (strlen(source) > SPAR_MAX_EXPR_BYTES) {
+        return refuse(&p, "the expression is longer than the limit of 4096 bytes");
+    }
+    const spar_expr *expr = spar_parse_expr(&p, ANY);
+    if (expr && *p.at) {
+        expr = refuse(&p, advice(*p.at));
+    } else if (expr && expr->is_text) {
+        expr = refuse(&p, "expected a condition or a number, found text");
+    }
+    if (!expr) {
+        spar_error_locate(error, "column %d of \"%.200s\"", column_of(source, p.at), source);
+    }
+    return expr;
+}

@@ -1,0 +1,80 @@
+#include <math.h>
+
+#include "core/expr/expr_tree.h"
+
+/* Text comes only from constants and slots. */
+static spar_value leaf(const spar_expr *expr, const spar_value *slots) {
+    return expr->operation == CONSTANT ? expr->value : slots[expr->slot];
+}
+
+/* Most operands are leaves, and these cost no call. */
+static inline double operand(const spar_expr *expr, const spar_value *slots) {
+    return expr->operation <= AGGREGATE ? leaf(expr, slots).number : spar_expr_value(expr, slots);
+}
+
+static inline bool compare(operation op, double a, double b) {
+    switch (op) {
+    case EQUAL:
+        return a == b;
+    case UNEQUAL:
+        return a != b;
+    case AT_MOST:
+        return a <= b;
+    case AT_LEAST:
+        return a >= b;
+    case LESS:
+        return a < b;
+    default:
+        return a > b;
+    }
+}
+
+static inline double calculate(operation op, double a, double b) {
+    return op == ADD ? a + b : op == SUBTRACT ? a - b : op == MULTIPLY ? a * b : a / b;
+}
+
+double spar_expr_combine(operation op, double a, double b) {
+    return op >= ADD ? calculate(op, a, b) : compare(op, a, b);
+}
+
+double spar_expr_value(const spar_expr *expr, const spar_value *slots) {
+    if (expr->operation >= ADD) {
+        return calculate(expr->operation, operand(expr->left, slots), operand(expr->right, slots));
+    }
+    switch (expr->operation) {
+    case CONSTANT:
+    case SLOT:
+    case AGGREGATE:
+        return leaf(expr, slots).number;
+    case NEGATE:
+        return -operand(expr->left, slots);
+    case ABS:
+        return fabs(operand(expr->left, slots));
+    case DELTA:
+        return NAN;
+    default:
+        return spar_expr_holds(expr, slots);
+    }
+}
+
+bool spar_expr_holds(const spar_expr *expr, const spar_value *slots) {
+    const spar_expr *left = expr->left;
+    const spar_expr *right = expr->right;
+    if (spar_expr_compares(expr)) {
+        if (left->is_text) {
+            int order = strcmp(leaf(left, slots).text, leaf(right, slots).text);
+            return compare(expr->operation, order, 0);
+        }
+        return compare(expr->operation, operand(left, slots), operand(right, slots));
+    }
+    switch (expr->operation) {
+    case AND:
+        return spar_expr_holds(left, slots) && spar_expr_holds(right, slots);
+    case OR:
+        return spar_expr_holds(left, slots) || spar_expr_holds(right, slots);
+    case NOT:
+        return !spar_expr_holds(left, slots);
+    default:
+        return fabs(operand(expr, slots)) > 0;
+    }
+}

@@ -1,0 +1,44 @@
+/* What scripts share with personalities. */
+#ifndef SPAR_CORE_SCRIPT_H
+#define SPAR_CORE_SCRIPT_H
+
+#include "core/engine/setup.h"
+#include "core/player/player.h"
+
+enum { SPAR_MAX_RULES = 10000 };
+
+typedef struct spar_script_compiler {
+    const spar_rules *rules;
+    spar_setup *setup;
+    spar_scope scope;
+    spar_error error;
+} spar_script_compiler;
+
+/* Its scope starts with the game's names, `seat` and `ticks`. */
+spar_script_compiler spar_script_begin(spar_setup *setup);
+/* Frees the scope. Unless `ok`, it fails the setup, naming the file behind the option at `path`. */
+void spar_script_end(spar_script_compiler *job, const char *path, bool ok);
+
+/* Each of these reads members of the object `source`, and puts their keys before its errors. */
+
+/* "format", "help" and "options". No option may have a name that is `reserved`. */
+bool spar_script_read_head(spar_script_compiler *job, const json_t *source, const char *keys,
+                           const char *reserved);
+/* A list of at least `fewest` rules. With 0 it may be missing. */
+bool spar_script_read_list(spar_script_compiler *job, const json_t *source, const char *key,
+                           size_t fewest, const json_t **list);
+const spar_script *spar_script_read_rules(spar_script_compiler *job, const json_t *source,
+                                          const char *key, size_t fewest);
+/* "plan" and "target". */
+bool spar_script_read_plan(spar_script_compiler *job, const json_t *source, spar_plan *plan);
+/* It leaves `expr` alone if the member is missing. */
+bool spar_script_read_expr(spar_script_compiler *job, const json_t *source, const char *key,
+                           const spar_expr **expr);
+/* `words`, then the rule's "if" and "help". NULL if the help is not text. */
+const char *spar_script_describe(spar_script_compiler *job, const json_t *source,
+                                 const char *words);
+
+/* Fills the player's slots with the features, `seat` and `ticks`. */
+void spar_script_fill_slots(spar_seated *self, const spar_state *state);
+
+#endif

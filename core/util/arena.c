@@ -1,0 +1,131 @@
+#include "core/util/arena.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "core/util/hash.h"
+#include "core/util/text.h"
+
+/* The address sanitizer guards what malloc gives, but has to be told of gaps in our own pages. */
+#ifdef SPAR_SANITIZED
+#include <sanitizer/asan_interface.h>
+enum { GAP_BYTES = 32 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size)
+enum { GAP_BYTES = 0 };
+#endif
+
+enum { SMALLEST_MAPPING = 16 << 10 };
+
+typedef struct spar_arena_block {
+    struct spar_arena_block *next;
+    size_t size; /* Both include this head. */
+    size_t used;
+    max_align_t payload[];
+} block;
+
+static size_t round_up(size_t size, size_t unit) {
+    return (size + unit - 1) / unit * unit;
+}
+
+static void *take_from_heap(spar_arena *arena, size_t size) {
+    block *fresh = calloc(1, sizeof *fresh + size);
+    if (!fresh) {
+        return NULL;
+    }
+    *fresh = (block){arena->blocks, sizeof *fresh + size};
+    arena->blocks = fresh;
+    return fresh->payload;
+}
+
+static void *take_from_pages(spar_arena *arena, size_t size) {
+    size_t room = round_up(size, _Alignof(max_align_t)) + GAP_BYTES;
+    if (!arena->blocks || arena->blocks->used + room >= arena->blocks->size) {
+        size_t mapped = round_up(sizeof(block) + room, SMALLEST_MAPPING);
+        block *fresh =
+            mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        if ((intptr_t)fresh == -1) {
+            return NULL;
+        }
+        *fresh = (block){arena->blocks, mapped, sizeof *fresh};
+        ASAN_POISON_MEMORY_REGION(fresh->payload, mapped - sizeof *fresh);
+        arena->blocks = fresh;
+    }
+    char *start = (char *)arena->blocks + arena->blocks->used;
+    arena->blocks->used += room;
+    ASAN_UNPOISON_MEMORY_REGION(start, size);
+    return start;
+}
+
+void *spar_arena_alloc(spar_arena *arena, size_t count, size_t size) {
+    if (size && count > (SIZE_MAX / 2) / size) {
+        return NULL;
+    }
+    if (arena->has_own_pages) {
+        return take_from_pages(arena, count * size);
+    }
+    return take_from_heap(arena, count * size);
+}
+
+char *spar_arena_copy(spar_arena *arena, const char *string) {
+    size_t size = strlen(string) + 1;
+    char *copy = spar_arena_alloc(arena, size, 1);
+    return copy ? memcpy(copy, string, size) : NULL;
+}
+
+char *spar_arena_format(spar_arena *arena, const char *format, va_list arguments) {
+    spar_text text = {0};
+    spar_text_add_list(&text, format, arguments);
+    char *copy = text.failed ? NULL : spar_arena_copy(arena, spar_text_string(&text));
+    spar_text_free(&text);
+    return copy;
+}
+
+void spar_arena_free(spar_arena *arena) {
+    while (arena->blocks) {
+        block *first = arena->blocks;
+        arena->blocks = first->next;
+        if (arena->has_own_pages) {
+            ASAN_UNPOISON_MEMORY_REGION(first, first->size);
+            munmap(first, first->size);
+        } else {
+            free(first);
+        }
+    }
+}
+
+void spar_arena_protect(const spar_arena *arena, bool is_read_only) {
+    assert(arena->has_own_pages);
+    for (block *at = arena->blocks; at; at = at->next) {
+        mprotect(at, at->size, is_read_only ? PROT_READ : PROT_READ | PROT_WRITE);
+    }
+}
+
+bool spar_arena_holds(const spar_arena *arena, const void *address) {
+    for (const block *at = arena->blocks; at; at = at->next) {
+        if ((uintptr_t)address - (uintptr_t)at < at->size) {
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t spar_arena_hash(const spar_arena *arena) {
+    assert(!arena->has_own_pages);
+    uint64_t hash = 0;
+    for (const block *at = arena->blocks; at; at = at->next) {
+        hash = spar_hash(at->payload, at->size - sizeof *at, hash);
+    }
+    return hash;
+}
+
+void *spar_alloc_apart(size_t size) {
+    /* Processors fetch cache lines in pairs. */
+    enum { LINE_PAIR = 128 };
+    size_t rounded = (size / LINE_PAIR + 1) * LINE_PAIR;
+    void *memory = aligned_alloc(LINE_PAIR, rounded);
+    return memory ? memset(memory, 0, rounded) : NULL;
+}

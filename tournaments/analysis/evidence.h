@@ -1,0 +1,74 @@
+/* What the rows say about each claim. Matches are added in order. */
+#ifndef SPAR_EVIDENCE_H
+#define SPAR_EVIDENCE_H
+
+#include "tournaments/analysis/claim.h"
+#include "tournaments/stats/series.h"
+
+enum { SPAR_MAX_GROUPS = 1000 };
+
+/* The groups of one aggregate with a `by`. Each has a series for each of the claim's aggregates. */
+typedef struct spar_groups {
+    json_t *places; /* A group's key to its position. */
+    spar_series **series;
+    int count;
+} spar_groups;
+
+/* One claim in one variant, or across all. */
+typedef struct spar_case {
+    const spar_claim *claim;
+    const spar_names *names;
+    const spar_variant *variant; /* The first, for a claim across variants. */
+    spar_series *series;         /* For each aggregate. With `by seed`, inner ones hold one seed. */
+    spar_groups *groups;         /* For each aggregate. */
+    bool has_too_many_groups;
+
+    int64_t seeds;
+    int64_t faulted_seeds; /* On which a fault that it does not ask about touched its rows. */
+    bool is_seed_faulted;
+} spar_case;
+
+typedef struct spar_evidence {
+    const spar_tournament *tournament;
+    spar_case *cases; /* By claim, then variant. */
+    int count;
+    int **by_variant; /* The cases that each variant's rows feed, ended by -1. */
+
+    /* The group of rotations at hand, which is sound only if none of it has a fault. */
+    spar_fixture *fixtures;
+    char *records;
+    int waiting;
+    spar_text joined[2];
+    spar_arena arena;
+} spar_evidence;
+
+void spar_evidence_init(spar_evidence *evidence, const spar_tournament *tournament);
+void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
+                       const spar_record *record);
+void spar_evidence_free(spar_evidence *evidence);
+
+/* In place of spar_evidence_add, for a caller that picks the matches and knows which of them are
+ * sound. There must be claims. */
+void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
+                             const spar_record *record, bool is_sound);
+void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index);
+
+/* What an aggregate came to on the rows played. The series needs a value. */
+double spar_aggregate_value(const spar_expr *aggregate, spar_series *series);
+
+/* Puts the value of each aggregate in `expr` into its slot. False if one of them has no rows. */
+bool spar_case_fill(const spar_case *self, const spar_expr *expr, spar_series *series,
+                    spar_value *slots);
+
+/* Whether faults hid a row from any aggregate in `expr`. */
+bool spar_case_misses_rows(const spar_case *self, const spar_expr *expr, const spar_series *series);
+
+static inline int spar_case_number(const spar_case *self, const spar_expr *aggregate) {
+    return aggregate->slot - self->names->first_aggregate;
+}
+
+static inline bool spar_is_by_seed(const spar_expr *aggregate) {
+    return aggregate->by && aggregate->by->slot == SPAR_SLOT_SEED;
+}
+
+#endif

@@ -1,0 +1,117 @@
+#include "tournaments/analysis/stop.h"
+
+#include <math.h>
+
+#include "core/util/json.h"
+#include "tournaments/analysis/estimate_json.h"
+#include "tournaments/analysis/verdicts.h"
+#include "tournaments/util/json_rows.h"
+
+spar_stop spar_stop_begin(const spar_tournament *tournament) {
+    return (spar_stop){.is_armed = tournament->has_sprt || tournament->precision > 0 ||
+                                   tournament->stops_on_claims};
+}
+
+static void count_seed(spar_stop *stop, const spar_line *agents) {
+    double means[2];
+    bool both_played = true;
+    for (int i = 0; i < 2; i++) {
+        double matches = agents[i].sums.n - stop->before[i].n;
+        means[i] = (agents[i].sums.y - stop->before[i].y) / fmax(matches, 1);
+        both_played = both_played && matches > 0;
+        stop->before[i] = agents[i].sums;
+    }
+    if (!both_played) {
+        return;
+    }
+    double score = fmin(1, fmax(0, (1 + means[0] - means[1]) / 2));
+    spar_sums_add(&stop->scores, score, 1);
+    /* A score between two hundredths is shared between them, which keeps the mean. */
+    double place = score * (SPAR_SCORE_KINDS - 1);
+    int below = (int)fmin(place, SPAR_SCORE_KINDS - 2);
+    stop->counts[below] += below + 1 - place;
+    stop->counts[below + 1] += place - below;
+    stop->is_exact = !agents[0].varies && !agents[1].varies;
+}
+
+static spar_verdict judge_test(spar_stop *stop, const spar_sprt *test) {
+    if (stop->is_exact) {
+        double elo = spar_score_elo(stop->scores.y / stop->scores.n);
+        return elo > test->elo0 ? SPAR_STRONGER : SPAR_NOT_STRONGER;
+    }
+    stop->llr = spar_sprt_llr(test, stop->counts, SPAR_SCORE_KINDS);
+    if (stop->llr >= spar_sprt_upper(test)) {
+        return SPAR_STRONGER;
+    }
+    return stop->llr <= spar_sprt_lower(test) ? SPAR_NOT_STRONGER : SPAR_UNDECIDED;
+}
+
+static spar_verdict judge_precision(const spar_tournament *tournament, const spar_tally *tally) {
+    double z = spar_sequence_z((double)tally->seeds);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
+            const spar_line *line = &tally->variants[v].agents[i];
+            if (line->sums.n == 0) {
+                return SPAR_UNDECIDED;
+            }
+            spar_estimate score = spar_line_estimate(line, z);
+            if (fmax(score.high - score.value, score.value - score.low) > tournament->precision) {
+                return SPAR_UNDECIDED;
+            }
+        }
+    }
+    return SPAR_PRECISE;
+}
+
+static spar_verdict judge_claims(const spar_evidence *evidence, int64_t seeds) {
+    json_t *verdicts = spar_verdicts_new(evidence, spar_sequence_z((double)seeds));
+    bool settled = spar_verdicts_are_settled(verdicts);
+    json_decref(verdicts);
+    return settled ? SPAR_SETTLED : SPAR_UNDECIDED;
+}
+
+void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally,
+                    const spar_evidence *evidence) {
+    if (!stop->is_armed || stop->verdict != SPAR_UNDECIDED) {
+        return;
+    }
+    if (tournament->has_sprt) {
+        count_seed(stop, tally->variants[0].agents);
+    }
+    if (tally->seeds < stop->next_look) {
+        return;
+    }
+    stop->next_look = tally->seeds + 1 + tally->seeds / 100;
+    if (tournament->has_sprt) {
+        stop->verdict = judge_test(stop, &tournament->sprt);
+    } else if (tournament->stops_on_claims) {
+        stop->verdict = judge_claims(evidence, tally->seeds);
+    } else {
+        stop->verdict = judge_precision(tournament, tally);
+    }
+}
+
+json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament) {
+    static const char *const verdicts[] = {"undecided", "stronger", "not_stronger", "precise",
+                                           "settled"};
+    if (!tournament->has_sprt) {
+        return stop->is_armed ? json_pack("{ss}", "verdict", verdicts[stop->verdict]) : NULL;
+    }
+    const spar_sprt *test = &tournament->sprt;
+    json_t *result = json_pack(
+        "{ss,sI,sb,so,so,so,s{sfsfsfsf}}", "verdict", verdicts[stop->verdict], "seeds",
+        (json_int_t)stop->scores.n, "exact", stop->is_exact, "llr",
+        spar_json_rounded(stop->llr, 1e3), "lower", spar_json_rounded(spar_sprt_lower(test), 1e3),
+        "upper", spar_json_rounded(spar_sprt_upper(test), 1e3), "sprt", "elo0", test->elo0, "elo1",
+        test->elo1, "alpha", test->alpha, "beta", test->beta);
+    if (stop->scores.n > 0) {
+        spar_estimate score = spar_score_estimate(&stop->scores, spar_sequence_z(stop->scores.n));
+        score = stop->is_exact ? (spar_estimate){score.value, score.value, score.value} : score;
+        spar_json_set_estimate(result, "elo", spar_estimate_elo(score), 10);
+        if (score.value == 0 || score.value == 1) {
+            json_object_set_new(result, "elo_note",
+                                json_string(score.value == 0 ? "lost all" : "won all"));
+        }
+    }
+    return result;
+}

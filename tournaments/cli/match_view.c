@@ -1,0 +1,174 @@
+#include "tournaments/cli/match_view.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/util/text.h"
+#include "tournaments/runner/child.h"
+#include "tournaments/runner/libc_random.h"
+#include "tournaments/runner/probe.h"
+#include "tournaments/util/system.h"
+
+/* A page has no room for more reasons than these. */
+enum { MAX_NOTE_BYTES = 16 << 20 };
+
+static size_t shown_size(const spar_rules *rules) {
+    return sizeof(struct spar_shown) +
+           (size_t)spar_rules_count(rules, SPAR_EVENTS) * sizeof(int64_t) +
+           (size_t)rules->max_decisions * sizeof(spar_action) + MAX_NOTE_BYTES;
+}
+
+static spar_action *actions_of(const spar_match_view *view) {
+    return (spar_action *)&view->shown->events[spar_rules_count(view->rules, SPAR_EVENTS)];
+}
+
+static char *notes_of(const spar_match_view *view) {
+    return (char *)(actions_of(view) + view->rules->max_decisions);
+}
+
+typedef struct playing {
+    spar_match_view *view;
+    bool is_probed;
+} playing;
+
+static void on_event(void *context, const spar_event *event) {
+    const spar_match_view *view = ((playing *)context)->view;
+    if (event->kind < 0 || event->kind >= spar_rules_count(view->rules, SPAR_EVENTS)) {
+        return;
+    }
+    view->shown->events[event->kind]++;
+    if (view->is_traced) {
+        printf("tick %d    event %s: seat %d, subject %d, object %d, value %d\n", event->tick,
+               spar_rules_name(view->rules, SPAR_EVENTS, event->kind), event->seat, event->subject,
+               event->object, event->value);
+    }
+}
+
+static void print_notes(spar_seated *mover) {
+    for (const char *line = spar_text_string(&mover->notes); *line;
+         line += strcspn(line, "\n") + 1) {
+        printf("    %.*s\n", (int)strcspn(line, "\n"), line);
+    }
+    spar_text_clear(&mover->notes);
+}
+
+/* What an agent noted before it forfeited has no action to follow. */
+static void print_last_notes(const spar_match *match) {
+    for (int seat = 0; seat < match->rules->seats; seat++) {
+        spar_seated *seated = spar_player_inner(match->players[seat]);
+        if (seated->status != SPAR_OK && seated->notes.length) {
+            printf("tick %d  seat %d (%s) forfeits\n", match->state->ticks, seat,
+                   seated->agent->name);
+            print_notes(seated);
+        }
+    }
+}
+
+static void keep_notes(const spar_match_view *view, const spar_text *notes) {
+    size_t *size = &view->shown->notes_size;
+    size_t count = notes->length < MAX_NOTE_BYTES - *size ? notes->length + 1 : 0;
+    memcpy(notes_of(view) + *size, spar_text_string(notes), count);
+    /* Once one is left out, later ones would be taken for those of earlier actions. */
+    *size = count ? *size + count : MAX_NOTE_BYTES;
+}
+
+static void on_action(spar_match *match, spar_action action) {
+    playing *job = match->context;
+    const char *text = spar_rules_name(match->rules, SPAR_ACTIONS, action);
+    actions_of(job->view)[job->view->shown->action_count++] = action;
+    spar_seated *mover = spar_player_inner(match->players[match->state->mover]);
+    if (job->view->page) {
+        keep_notes(job->view, &mover->notes);
+    }
+    if (!job->view->is_traced) {
+        spar_text_clear(&mover->notes);
+        return;
+    }
+    printf("tick %d  seat %d (%s): %s\n", match->state->ticks, match->state->mover,
+           mover->agent->name, text);
+    print_notes(mover);
+    /* The next decision may be the one that crashes. */
+    fflush(stdout);
+}
+
+static void play_in_child(void *context) {
+    playing *job = context;
+    spar_match_view *view = job->view;
+    const spar_rules *rules = view->rules;
+    if (view->is_json) {
+        dup2(STDERR_FILENO, STDOUT_FILENO);
+    }
+    if (job->is_probed) {
+        view->is_traced = false;
+        spar_probe_install(rules, view->slot);
+    }
+    spar_events events = {.listen = on_event, job};
+    spar_match match = {.rules = rules,
+                        .seed = view->seed,
+                        .state = spar_need(spar_state_new(rules)),
+                        .events = &events,
+                        .tick_limit = view->tick_limit,
+                        .is_careful = true,
+                        .on_action = on_action,
+                        .context = job};
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_error ignored;
+        spar_heartbeat_set(&view->slot->heartbeat, seat);
+        match.players[seat] = spar_need(spar_player_new(view->agents[seat], &ignored));
+        match.players[seat]->tracing = view->is_traced || view->page;
+    }
+    spar_heartbeat_set(&view->slot->heartbeat, SPAR_NOBODY);
+    if (view->recording) {
+        spar_recording_cue(view->recording, &match);
+    }
+    spar_worker_slot_seat(view->slot, &match, view->move_timeout);
+    spar_match_play(&match);
+    match.record->used_random |= spar_libc_random_was_used(match.seed);
+    if (view->is_traced) {
+        print_last_notes(&match);
+    }
+    spar_error_set(&view->slot->why, "%s", match.why);
+    fflush(stdout);
+    view->slot->is_done = true;
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_player_free(match.players[seat]);
+    }
+    free(match.state);
+}
+
+void spar_match_view_play(spar_match_view *view) {
+    view->slots = spar_worker_slots_new(1, spar_record_size(view->rules));
+    view->slot = spar_worker_slots_at(&view->slots, 0);
+    view->shown = spar_shared_new(shown_size(view->rules));
+    spar_record_clear(&view->slot->record, view->rules);
+    double limit = view->move_timeout;
+    for (int seat = 0; seat < view->rules->seats; seat++) {
+        limit = view->agents[seat]->type.table.flags & SPAR_AGENT_INTERACTIVE ? 0 : limit;
+    }
+    bool survived = spar_guard(view->slot, limit, play_in_child, &(playing){view, false});
+    /* Only a second look can tell whether it was the game that failed inside an agent's search. A
+     * person cannot be asked to play it again. */
+    if (!survived && limit > 0 && view->slot->record.ending == SPAR_END_FORFEIT) {
+        memset(view->shown, 0, (size_t)((char *)actions_of(view) - (char *)view->shown));
+        spar_guard(view->slot, limit, play_in_child, &(playing){view, true});
+    }
+}
+
+spar_footage spar_match_view_footage(const spar_match_view *view) {
+    spar_recorded match = {view->rules,
+                           view->agents,
+                           view->seed,
+                           view->tick_limit,
+                           &view->slot->record,
+                           actions_of(view),
+                           view->shown->action_count};
+    return (spar_footage){match, view->slot->why.message, notes_of(view), view->shown->notes_size};
+}
+
+void spar_match_view_free(spar_match_view *view) {
+    if (view->slot) {
+        spar_worker_slots_free(&view->slots);
+        spar_shared_free(view->shown, shown_size(view->rules));
+    }
+}

@@ -1,0 +1,59 @@
+/* A match that has been played, as a recording and as a page. */
+#include <math.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "tournaments/cli/match_view.h"
+#include "tournaments/report/page.h"
+#include "tournaments/runner/child.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/system.h"
+
+enum { MAX_PAGE_BYTES = 2 << 20, LEAST_FILMING_SECONDS = 30 };
+
+bool spar_match_view_record(const spar_match_view *view, const char *path, spar_error *error) {
+    spar_recorded match = spar_match_view_footage(view).match;
+    json_t *recording = spar_recording_new(&match);
+    bool ok = spar_file_replace_json(path, recording, error);
+    json_decref(recording);
+    return ok;
+}
+
+typedef struct filming {
+    const spar_match_view *view;
+    spar_worker_slot *slot;
+    spar_exit status;
+} filming;
+
+static void film_in_child(void *context) {
+    filming *job = context;
+    const spar_match_view *view = job->view;
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    spar_footage footage = spar_match_view_footage(view);
+    json_t *replay = spar_replay_make(&footage, MAX_PAGE_BYTES, job->slot, &job->slot->why);
+    if (replay) {
+        bool ok = spar_page_write_replay(view->page, replay, &job->slot->why);
+        job->status = ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
+    }
+    json_decref(replay);
+}
+
+spar_exit spar_match_view_write_page(const spar_match_view *view, spar_error *error) {
+    if (!view->page) {
+        return SPAR_EXIT_DONE;
+    }
+    spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(view->rules));
+    filming *job = spar_shared_new(sizeof *job);
+    *job = (filming){view, spar_worker_slots_at(&slots, 0), SPAR_EXIT_FAILED};
+    spar_record_clear(&job->slot->record, view->rules);
+    /* Packing and writing a large page take longer than a tight limit for one move. */
+    spar_guard(job->slot, fmax(view->move_timeout, LEAST_FILMING_SECONDS), film_in_child, job);
+    spar_exit status = job->status;
+    *error = job->slot->why;
+    if (status == SPAR_EXIT_FAILED) {
+        fprintf(stderr, "spar: --html: the match cannot be drawn: %s\n", error->message);
+    }
+    spar_shared_free(job, sizeof *job);
+    spar_worker_slots_free(&slots);
+    return status;
+}

@@ -1,0 +1,136 @@
+#include "tournaments/cli/run_session.h"
+
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+
+#include "core/util/text.h"
+#include "tournaments/analysis/verdicts.h"
+#include "tournaments/cli/clock.h"
+#include "tournaments/cli/print.h"
+#include "tournaments/cli/summary.h"
+#include "tournaments/config/config.h"
+#include "tournaments/report/report.h"
+#include "tournaments/results/tables.h"
+#include "tournaments/runner/preflight.h"
+#include "tournaments/util/cores.h"
+#include "tournaments/util/format.h"
+
+static bool read_deadline(spar_call *call, double *deadline) {
+    const char *duration = spar_call_value(call, "for");
+    const char *until = spar_call_value(call, "until");
+    double lengths[] = {INFINITY, INFINITY};
+    if (duration && !spar_parse_duration(duration, &lengths[0], &call->error)) {
+        return SPAR_FAIL_AT(&call->error, "--for");
+    }
+    if (until && !spar_parse_until(until, time(NULL), &lengths[1], &call->error)) {
+        return SPAR_FAIL_AT(&call->error, "--until");
+    }
+    *deadline = spar_now() + fmin(lengths[0], lengths[1]);
+    return true;
+}
+
+bool spar_run_session_read(spar_run_session *session, spar_call *call) {
+    spar_run_options *options = &session->options;
+    int64_t threads = spar_launch_threads();
+    bool ok = (call->command == &spar_run_command || spar_launch_read().size < 2 ||
+               SPAR_FAIL(&call->error, "only `spar run` can use several MPI ranks")) &&
+              spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
+              spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
+              read_deadline(call, &options->deadline) && spar_call_check_out(call);
+    options->threads = (int)threads;
+    options->isolate = spar_call_value(call, "isolate") != NULL;
+    return ok;
+}
+
+void spar_run_session_settle(spar_run_session *session, const spar_call *call) {
+    spar_run_options *options = &session->options;
+    options->seeds = options->seeds ? options->seeds : session->tournament.seeds;
+    if (!options->seeds && isinf(options->deadline)) {
+        options->seeds = SPAR_DEFAULT_SEEDS;
+    }
+    spar_shard *shard = &session->tournament.shard;
+    shard->of_seeds = isinf(options->deadline) ? options->seeds : 0;
+    char name[SPAR_MAX_LABEL_BYTES + 24];
+    snprintf(name, sizeof name, shard->count ? "%s-shard-%d" : "%s", session->tournament.name,
+             shard->index);
+    session->out = spar_out_folder(call, name);
+}
+
+static void tell_of_folder(const spar_results *results, const spar_run_options *options) {
+    const spar_folder *folder = &results->folder;
+    if (folder->moved_to.text[0]) {
+        fprintf(stderr, "spar: moved the earlier run to %s, because %s\n", folder->moved_to.text,
+                folder->why_moved.message);
+        spar_text command = {0};
+        spar_shell_compare(&command, folder->moved_to.text, folder->path.text);
+        fprintf(stderr, "spar: to see what that changes: %s\n", spar_text_string(&command));
+        spar_text_free(&command);
+    } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
+        bool enough =
+            options->seeds &&
+            results->matches >= spar_tournament_share(results->tournament, options->seeds) *
+                                    results->tournament->per_seed;
+        const char *next = "continuing";
+        if (results->fault_policy.has_stray_skips) {
+            next = "filling in those that it skipped";
+        } else if (enough && !results->wants_redo) {
+            next = "give more --seeds to extend it, or --fresh to start again";
+        }
+        fprintf(stderr, "spar: %s holds %s matches already; %s\n", folder->path.text,
+                spar_format_count(results->matches).text, next);
+    }
+}
+
+static spar_exit open_results(spar_results *results, const spar_run_session *session,
+                              spar_call *call) {
+    spar_exit status = spar_results_open(results, &session->tournament, session->out.text,
+                                         spar_call_value(call, "fresh") != NULL, &call->error);
+    spar_error difference;
+    if (status == SPAR_EXIT_DONE && !spar_verify_stored(results, &session->options, &difference)) {
+        status = spar_results_disown(results, &difference, &call->error);
+    }
+    return status;
+}
+
+spar_exit spar_results_status(const spar_results *results) {
+    /* A shard has only part of the evidence, so its claims wait for the merge. */
+    json_t *verdicts = results->tournament->shard.count ? NULL : spar_table_claims(results);
+    spar_exit status =
+        spar_verdicts_count(verdicts, "undecided") ? SPAR_EXIT_UNDECIDED : SPAR_EXIT_DONE;
+    bool failed =
+        spar_verdicts_count(verdicts, "fails") || results->fault_policy.counts[SPAR_FAULTY_GAME];
+    json_decref(verdicts);
+    return failed ? SPAR_EXIT_FAILED : status;
+}
+
+spar_exit spar_run_session_play(spar_run_session *session, spar_call *call) {
+    const spar_run_options *options = &session->options;
+    /* A log reader that goes away must not take the night with it. */
+    signal(SIGPIPE, SIG_IGN);
+    double began = spar_now();
+    if (!spar_preflight(&session->tournament, &call->error)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    spar_results results;
+    spar_exit status = open_results(&results, session, call);
+    if (status != SPAR_EXIT_BAD_INPUT) {
+        tell_of_folder(&results, options);
+    }
+    status = status == SPAR_EXIT_DONE ? spar_run(&results, options, &call->error) : status;
+    /* An interrupted mpirun kills its ranks within a second, and no longer helps them part. */
+    if (status != SPAR_EXIT_INTERRUPTED) {
+        spar_cluster_close(&session->cluster);
+    }
+    if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
+        spar_summary_give(&results, status == SPAR_EXIT_DONE, spar_call_value(call, "json") != NULL,
+                          spar_report_allowance(status, spar_now() - began));
+    } else if (status == SPAR_EXIT_CANNOT_GO_ON) {
+        spar_error_set(&call->error, "%s. Once that is mended, the same command continues the run",
+                       call->error.message);
+    }
+    status = status == SPAR_EXIT_DONE ? spar_results_status(&results) : status;
+    session->verdict = results.stop.verdict;
+    spar_results_close(&results);
+    return status;
+}

@@ -1,0 +1,197 @@
+#include "tournaments/cli/schema_table.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "core/params/param_value.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/util/json_rows.h"
+#include "tournaments/util/system.h"
+
+/* In a path, this stands for any seat, as "*" does for any row. */
+#define ANY_SEAT "seat@"
+#define SEAT_PATTERN "seat([0-9]|1[0-5])"
+_Static_assert(SPAR_MAX_SEATS == 16, "SEAT_PATTERN lists the seats");
+
+typedef struct table_job {
+    json_t *definitions;
+    const char *name;
+    const spar_params *defaults;
+} table_job;
+
+json_t *spar_schema_ref(const char *format, ...) {
+    spar_text name = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    spar_text_add_list(&name, format, arguments);
+    va_end(arguments);
+    json_t *ref = json_pack("{ss+}", "$ref", "#/definitions/", spar_text_string(&name));
+    spar_text_free(&name);
+    return spar_need(ref);
+}
+
+static json_t *describe_type(const spar_param *param, spar_type type) {
+    switch (type) {
+    case SPAR_INT:
+    case SPAR_REAL:
+        return json_pack("{ss,so,so}", "type", type == SPAR_INT ? "integer" : "number", "minimum",
+                         spar_json_from_number(param->min), "maximum",
+                         spar_json_from_number(param->max));
+    case SPAR_BOOL:
+        return json_pack("{ss}", "type", "boolean");
+    case SPAR_CHOICE:
+        return json_pack("{so}", "enum", spar_json_choices(param->choices));
+    case SPAR_INT_LIST:
+    case SPAR_TEXT_LIST:
+        return json_pack("{ss,si,so}", "type", "array", "maxItems", SPAR_MAX_LIST_ITEMS, "items",
+                         describe_type(param, type == SPAR_INT_LIST ? SPAR_INT : SPAR_TEXT));
+    case SPAR_SCRIPT:
+    case SPAR_PERSONALITY:
+        return json_pack("{s{ss},so}", "if", "type", "string", "else",
+                         spar_schema_ref("%s", spar_type_name(type)));
+    default:
+        return json_pack("{ss}", "type", "string");
+    }
+}
+
+static json_t *describe_value(const table_job *job, const spar_param *param) {
+    json_t *schema = spar_need(describe_type(param, param->type));
+    if (spar_param_is_command(param)) {
+        json_object_set_new(schema, "type", spar_json_choices("array|string"));
+    }
+    json_t *usual = json_incref(json_object_get(job->defaults->values, param->path));
+    spar_error ignored;
+    usual = usual || !param->value ? usual : spar_param_parse(param, param->value, &ignored);
+    /* jansson sets nothing where the value is NULL. */
+    json_object_set_new(schema, "description", json_string(param->help));
+    json_object_set_new(schema, "default", usual);
+    return schema;
+}
+
+static json_t *child(json_t *object, const char *key) {
+    if (!json_object_get(object, key)) {
+        json_object_set_new(object, key, json_object());
+    }
+    return spar_need(json_object_get(object, key));
+}
+
+/* The definition's name for the first `length` bytes of a path. */
+static void add_name(spar_text *name, const table_job *job, const char *path, size_t length) {
+    spar_text_add(name, "%s%s%.*s", job->name, length ? ":" : "", (int)length, path);
+}
+
+/* The object at the first `length` bytes of a path. Only a row itself may be null. */
+static json_t *group(const table_job *job, const char *path, size_t length) {
+    spar_text name = {0};
+    add_name(&name, job, path, length);
+    json_t *schema = child(job->definitions, spar_text_string(&name));
+    spar_text_free(&name);
+    if (!json_object_size(schema)) {
+        bool is_row = length && path[length - 1] == '*' && !spar_string_starts(path, ANY_SEAT);
+        json_object_set_new(schema, "type",
+                            is_row ? spar_json_choices("object|null") : json_string("object"));
+        json_object_set_new(schema, "additionalProperties", json_false());
+    }
+    return schema;
+}
+
+static void add_pattern(spar_text *pattern, const char *key) {
+    spar_text_add(pattern, "^");
+    for (; *key; key++) {
+        if (spar_string_starts(key, ANY_SEAT)) {
+            spar_text_add(pattern, SEAT_PATTERN);
+            key += strlen(ANY_SEAT) - 1;
+        } else if (*key == '*') {
+            spar_text_add(pattern, "%s", SPAR_NAME_PATTERN);
+        } else {
+            spar_text_add(pattern, "%s%c", strchr("\\^$.|?+()[]{}", *key) ? "\\" : "", *key);
+        }
+    }
+    spar_text_add(pattern, "$");
+}
+
+/* Takes `schema`. */
+static void add_member(json_t *parent, const char *key, json_t *schema) {
+    if (!strchr(key, '*') && !strstr(key, ANY_SEAT)) {
+        json_object_set_new(child(parent, "properties"), key, schema);
+        return;
+    }
+    spar_text pattern = {0};
+    add_pattern(&pattern, key);
+    json_object_set_new(child(parent, "patternProperties"), spar_text_string(&pattern), schema);
+    spar_text_free(&pattern);
+}
+
+/* Every run of a path's segments is a key, in the object that the segments before it lead to. */
+static void add_path(const table_job *job, const char *path, const spar_param *param) {
+    size_t length = strlen(path);
+    for (size_t start = 0; start < length; start += strcspn(path + start, ".") + 1) {
+        json_t *parent = group(job, path, start ? start - 1 : 0);
+        for (size_t end = start; end < length; end++) {
+            end += strcspn(path + end, ".");
+            char key[2 * SPAR_MAX_PARAM_PATH];
+            snprintf(key, sizeof key, "%.*s", (int)(end - start), path + start);
+            add_member(parent, key,
+                       end == length ? spar_schema_ref("%s:%s", job->name, param->path)
+                                     : spar_schema_ref("%s:%.*s", job->name, (int)end, path));
+        }
+    }
+}
+
+static void add_param(const table_job *job, const spar_param *param) {
+    spar_text text = {0};
+    add_name(&text, job, param->path, strlen(param->path));
+    json_object_set_new(job->definitions, spar_text_string(&text), describe_value(job, param));
+    add_path(job, param->path, param);
+    if (param->flags & SPAR_PER_SEAT) {
+        spar_text_clear(&text);
+        spar_text_add(&text, ANY_SEAT ".%s", param->path);
+        add_path(job, spar_text_string(&text), param);
+    }
+    spar_text_free(&text);
+}
+
+/* An editor cannot complete a pattern, so the rows that the game comes with are named as well. */
+static void suggest_rows(const table_job *job) {
+    const char *path;
+    json_t *value;
+    json_object_foreach(job->defaults->values, path, value) {
+        const spar_param *param = spar_params_entry(job->defaults, path);
+        add_member(group(job, "", 0), path, spar_schema_ref("%s:%s", job->name, param->path));
+        const char *star = strstr(param->path, ".*.");
+        int table = star ? (int)(star - param->path) : 0;
+        if (star && strncmp(path, param->path, (size_t)table + 1) == 0) {
+            char key[SPAR_MAX_PARAM_PATH];
+            snprintf(key, sizeof key, "%.*s", (int)strcspn(path + table + 1, "."),
+                     path + table + 1);
+            add_member(group(job, path, (size_t)table), key,
+                       spar_schema_ref("%s:%.*s.*", job->name, table, path));
+        }
+    }
+}
+
+void spar_schema_define_table(json_t *definitions, const char *name, const spar_params *defaults) {
+    table_job job = {definitions, name, defaults};
+    add_member(group(&job, "", 0), "$schema", json_true());
+    for (const spar_param *param = defaults->table; param->path; param++) {
+        add_param(&job, param);
+    }
+    suggest_rows(&job);
+}
+
+json_t *spar_schema_sweep(const json_t *definitions, const char *name) {
+    json_t *sweep = spar_need(json_deep_copy(json_object_get(definitions, name)));
+    json_object_del(json_object_get(sweep, "properties"), "$schema");
+    json_object_del(json_object_get(sweep, "properties"), SPAR_PARAMS_FORMAT_KEY);
+    static const char *const kinds[] = {"properties", "patternProperties"};
+    for (int i = 0; i < SPAR_COUNT(kinds); i++) {
+        const char *key;
+        json_t *member;
+        json_object_foreach(json_object_get(sweep, kinds[i]), key, member) {
+            json_object_set_new(member, "items", json_copy(member));
+            json_object_del(member, "$ref");
+        }
+    }
+    return sweep;
+}

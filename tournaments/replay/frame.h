@@ -1,0 +1,23 @@
+/* One frame of one view, as the rows of a track. viewer/film.js names the numbers in each. */
+#ifndef SPAR_FRAME_H
+#define SPAR_FRAME_H
+
+#include "core/engine/scene.h"
+#include "tournaments/replay/delta_encoder.h"
+#include "tournaments/replay/string_table.h"
+
+typedef struct spar_camera {
+    const spar_rules *rules;
+    spar_state *view; /* Room for one. */
+    spar_scene scene; /* The last that was drawn. */
+    spar_string_interner words;
+    spar_text scratch;
+} spar_camera;
+
+/* Adds what `seat` sees of a full state, or all of it for SPAR_NOBODY: a row about the whole frame,
+ * and then one for each shape. A game that has no scene gives its picture. */
+void spar_frame_encode(spar_camera *camera, const spar_state *state, int seat, const void *moment,
+                       spar_delta_encoder *track);
+void spar_camera_free(spar_camera *camera);
+
+#endif

@@ -1,0 +1,170 @@
+#include "tournaments/replay/replay.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+#include "core/util/error.h"
+#include "core/util/hash.h"
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/replay/event_names.h"
+#include "tournaments/replay/replay_writer.h"
+#include "tournaments/util/system.h"
+
+/* The first try keeps no more frames than would fit at this size each, which bounds its work. */
+enum { LEAST_FRAME_BYTES = 160 };
+
+static json_t *to_base64(const unsigned char *bytes, size_t count) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t length = (count * 4 + 2) / 3;
+    char *text = spar_new(length + 1, 1);
+    for (size_t i = 0; i < length; i++) {
+        size_t at = i * 6 / 8;
+        unsigned pair = (unsigned)bytes[at] << 8 | (at + 1 < count ? bytes[at + 1] : 0U);
+        text[i] = digits[pair >> (10 - i * 6 % 8) & 63];
+    }
+    json_t *string = json_stringn_nocheck(text, length);
+    free(text);
+    return spar_need(string);
+}
+
+/* Browsers inflate this themselves. */
+static json_t *pack(const spar_text *text) {
+    uLongf size = compressBound(text->length);
+    unsigned char *bytes = spar_new(size, 1);
+    if (compress(bytes, &size, (const Bytef *)text->data, text->length) != Z_OK) {
+        spar_out_of_memory();
+    }
+    json_t *packed = to_base64(bytes, size);
+    free(bytes);
+    return packed;
+}
+
+static json_t *describe_list(const spar_rules *rules, spar_list list) {
+    json_t *items = json_array();
+    for (int i = 0; i < spar_rules_count(rules, list); i++) {
+        json_array_append_new(items,
+                              json_pack("{ss,so*}", "name", spar_rules_name(rules, list, i), "help",
+                                        json_string(spar_rules_help(rules, list, i))));
+    }
+    return items;
+}
+
+static json_t *describe_events(const spar_rules *rules) {
+    json_t *events = describe_list(rules, SPAR_EVENTS);
+    for (int i = 0; i < spar_rules_count(rules, SPAR_EVENTS); i++) {
+        json_object_set_new(json_array_get(events, (size_t)i), "names", spar_event_names(rules, i));
+    }
+    return events;
+}
+
+static json_t *describe_seats(const spar_recorded *match) {
+    json_t *seats = json_array();
+    for (int seat = 0; seat < match->rules->seats; seat++) {
+        const spar_seat_record *own = spar_record_seat(match->record, seat);
+        bool scored = own->status == SPAR_OK && own->result.outcome;
+        json_array_append_new(
+            seats,
+            json_pack("{ss,ss,ss,so*}", "agent", match->agents[seat]->name, "outcome",
+                      spar_outcome_name(own->result.outcome), "status",
+                      spar_status_name((spar_status)own->status), "score",
+                      scored ? spar_json_from_number((double)own->result.score / SPAR_ONE) : NULL));
+    }
+    return seats;
+}
+
+static json_t *describe(const spar_footage *footage, const spar_replay_writer *writer) {
+    const spar_recorded *match = &footage->match;
+    const spar_rules *rules = match->rules;
+    int ending = match->record->ending;
+    const char *help = ending >= 0 ? spar_rules_help(rules, SPAR_ENDINGS, ending) : footage->why;
+    return spar_need(json_pack(
+        "{si,ss,sI,ss,ss,so*,so,so,so,sb,sb,sI,sb,ss,so}", "format", SPAR_REPLAY_FORMAT, "game",
+        rules->game->name, "seed", (json_int_t)match->seed, "state_hash",
+        spar_hash_format(match->record->state_hash).text, "end", spar_ending_name(rules, ending),
+        "end_help", json_string(help), "seats", describe_seats(match), "events",
+        describe_events(rules), "metrics", describe_list(rules, SPAR_METRICS), "has_scene",
+        rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
+        (json_int_t)writer->stride, "is_log_cut", writer->is_log_cut, "scene_fault",
+        writer->scene_fault.message, "film", pack(&writer->text)));
+}
+
+json_t *spar_replay_make(const spar_footage *footage, size_t max_bytes, spar_worker_slot *slot,
+                         spar_error *error) {
+    spar_replay_writer count = {0};
+    bool is_faithful = spar_replay_writer_run(&count, footage, &slot->heartbeat);
+    spar_text_free(&count.text);
+    int64_t stride = 1 + count.offered / (int64_t)(max_bytes / LEAST_FRAME_BYTES + 1);
+    while (is_faithful) {
+        spar_replay_writer writer = {stride, .log_room = max_bytes / 2};
+        is_faithful = spar_replay_writer_run(&writer, footage, &slot->heartbeat);
+        json_t *replay = describe(footage, &writer);
+        spar_text_free(&writer.text);
+        size_t size = json_dumpb(replay, NULL, 0, JSON_COMPACT);
+        if (is_faithful && size <= max_bytes) {
+            return replay;
+        }
+        json_decref(replay);
+        if (is_faithful && stride >= count.offered) {
+            spar_error_set(error, "even the first and last frames take over %zu bytes", max_bytes);
+            return NULL;
+        }
+        /* Frames that lie further apart differ more, so the size falls slower than their number. */
+        stride = 1 + (int64_t)(1.3 * (double)stride * (double)size / (double)(max_bytes + 1));
+    }
+    spar_error_set(error, "the same actions led to another state; try spar check game %s",
+                   footage->match.rules->game->name);
+    return NULL;
+}
+
+typedef struct script {
+    spar_text actions;
+    spar_text notes;
+} script;
+
+static void on_action(spar_match *match, spar_action action) {
+    script *kept = match->context;
+    spar_text *notes = &spar_player_inner(match->players[match->state->mover])->notes;
+    spar_text_append(&kept->actions, &action, sizeof action);
+    spar_text_append(&kept->notes, spar_text_string(notes), notes->length + 1);
+    spar_text_clear(notes);
+}
+
+static void ignore_event(void *context, const spar_event *event) {
+}
+
+json_t *spar_replay_match(const spar_rules *rules, const spar_agent *const *agents, uint64_t seed,
+                          size_t max_bytes, spar_worker_slot *slot, double move_timeout,
+                          spar_error *error) {
+    script kept = {0};
+    spar_match match = {.rules = rules,
+                        .seed = seed,
+                        .state = spar_need(spar_state_new(rules)),
+                        .events = &(spar_events){.listen = ignore_event},
+                        .on_action = on_action,
+                        .context = &kept};
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_heartbeat_set(&slot->heartbeat, seat);
+        match.players[seat] = spar_need(spar_player_new(agents[seat], error));
+        match.players[seat]->tracing = true;
+    }
+    spar_heartbeat_set(&slot->heartbeat, SPAR_NOBODY);
+    spar_worker_slot_seat(slot, &match, move_timeout);
+    spar_match_play(&match);
+    if (kept.actions.failed || kept.notes.failed) {
+        spar_out_of_memory();
+    }
+    spar_footage footage = {{rules, agents, seed, 0, &slot->record, (void *)kept.actions.data,
+                             kept.actions.length / sizeof(spar_action)},
+                            match.why,
+                            kept.notes.data,
+                            kept.notes.length};
+    json_t *replay = spar_replay_make(&footage, max_bytes, slot, error);
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_player_free(match.players[seat]);
+    }
+    spar_text_free(&kept.actions);
+    spar_text_free(&kept.notes);
+    free(match.state);
+    return replay;
+}

@@ -1,0 +1,225 @@
+#include "tournaments/replay/replay_builder.h"
+
+#include <fcntl.h>
+#include <math.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include "core/util/json.h"
+#include "core/util/text.h"
+#include "tournaments/replay/replay.h"
+#include "tournaments/results/manifest.h"
+#include "tournaments/results/scan.h"
+#include "tournaments/runner/child.h"
+#include "tournaments/util/disk.h"
+#include "tournaments/util/json_rows.h"
+#include "tournaments/util/system.h"
+
+#define REPLAYS_FILE "replays.json"
+enum { REPLAYS_FORMAT = 1 };
+
+/* The budget is CPU time, so that a busy machine makes the same page. This many times as much on
+ * the clock stops an agent that only waits. */
+enum { PATIENCE = 4 };
+
+enum { SECONDS_WITHOUT_A_RUN = 4 };
+
+typedef struct filming {
+    const spar_replay_builder *builder;
+    const spar_fixture *fixture;
+    spar_worker_slot *slot;
+    char *json; /* Shared, with room for a replay and a NUL. */
+} filming;
+
+double spar_replay_builder_seconds(double usual) {
+    const char *text = getenv("SPAR_REPLAY_SECONDS");
+    double seconds = -1;
+    usual = usual > 0 ? usual : SECONDS_WITHOUT_A_RUN;
+    const char *end = text ? spar_number_read(text, &seconds) : NULL;
+    if (text && (!end || *end || seconds < 0)) {
+        fprintf(stderr, "spar: SPAR_REPLAY_SECONDS is not a number of seconds, so it is ignored\n");
+        return usual;
+    }
+    return text ? fmin(seconds, 1e6) : usual;
+}
+
+static void die_after(int timer, int signal_number, double seconds) {
+    struct timeval span = {(time_t)seconds, 1 + (suseconds_t)(fmod(seconds, 1) * 999999)};
+    signal(signal_number, SIG_DFL);
+    setitimer(timer, &(struct itimerval){.it_value = span}, NULL);
+}
+
+static void film_in_child(void *context) {
+    const filming *job = context;
+    const spar_replay_builder *builder = job->builder;
+    const spar_rules *rules = job->fixture->scenario->rules;
+    die_after(ITIMER_PROF, SIGPROF, builder->seconds);
+    die_after(ITIMER_REAL, SIGALRM, PATIENCE * builder->seconds);
+    /* Whatever a game or an agent prints, it has printed once already. */
+    dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
+    const spar_agent *agents[SPAR_MAX_SEATS];
+    for (int seat = 0; seat < rules->seats; seat++) {
+        agents[seat] = *spar_fixture_agent(job->fixture, seat);
+    }
+    spar_error ignored;
+    json_t *replay = spar_replay_match(rules, agents, job->fixture->seed, builder->bytes, job->slot,
+                                       builder->move_timeout, &ignored);
+    if (replay) {
+        json_dumpb(replay, job->json, builder->bytes, JSON_COMPACT);
+    }
+    json_decref(replay);
+}
+
+static double children_seconds(void) {
+    struct rusage usage = {0};
+    getrusage(RUSAGE_CHILDREN, &usage);
+    return (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+}
+
+static json_t *film(spar_replay_builder *builder, const spar_fixture *fixture) {
+    const spar_rules *rules = fixture->scenario->rules;
+    spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(rules));
+    filming job = {builder, fixture, spar_worker_slots_at(&slots, 0),
+                   spar_shared_new(builder->bytes + 1)};
+    spar_record_clear(&job.slot->record, rules);
+    double began = spar_now();
+    double used = children_seconds();
+    bool survived = spar_guard(job.slot, builder->move_timeout, film_in_child, &job);
+    builder->seconds -= fmax(children_seconds() - used, (spar_now() - began) / PATIENCE);
+    json_t *replay = survived ? json_loads(job.json, 0, NULL) : NULL;
+    spar_shared_free(job.json, builder->bytes + 1);
+    spar_worker_slots_free(&slots);
+    return replay;
+}
+
+static bool shows(const json_t *replay, const spar_record *record) {
+    return spar_json_says(replay, "state_hash", spar_hash_format(record->state_hash).text);
+}
+
+/* Why the match is not to be played again, or NULL. */
+static const char *find_objection(const spar_replay_builder *builder, const spar_fixture *fixture,
+                                  double expected_seconds) {
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        const spar_agent *agent = *spar_fixture_agent(fixture, seat);
+        if (!agent || builder->seconds == 0) {
+            return "No replay was kept.";
+        }
+        /* Starting a user's program once more may have effects that they did not ask for. */
+        if (agent->type.table.flags & SPAR_AGENT_EXTERNAL) {
+            return "It has an external agent, so it was not played again.";
+        }
+        if (agent->is_unrepeatable) {
+            return "It has an agent that is not repeatable.";
+        }
+    }
+    return expected_seconds < builder->seconds ? NULL : "It would take too long to play again.";
+}
+
+static json_t *describe(const char *folder, const spar_fixture *fixture,
+                        const spar_record *record) {
+    const spar_variant *variant = fixture->variant;
+    json_t *agents = json_array();
+    for (int seat = 0; seat < record->seats; seat++) {
+        json_array_append_new(agents, json_string(spar_fixture_entrant(fixture, seat)->name));
+    }
+    return spar_need(json_pack(
+        "{so*,sI,sI,ss,ss*,so}", "folder", json_string(folder), "match_id", (json_int_t)fixture->id,
+        "seed", (json_int_t)fixture->seed, "variant", variant->name, "pool",
+        variant->pool.count ? variant->pool.names[fixture->scenario->pool] : NULL, "agents",
+        agents));
+}
+
+static json_t *show(spar_replay_builder *builder, const char *folder, const spar_fixture *fixture,
+                    const spar_record *record, json_t *kept, double expected_seconds) {
+    json_t *replay = json_incref(kept);
+    const char *note = find_objection(builder, fixture, expected_seconds);
+    if (!note && !shows(replay, record)) {
+        json_decref(replay);
+        replay = film(builder, fixture);
+        note = replay                 ? "It ended otherwise when it was played again."
+               : builder->seconds > 0 ? "It could not be played again."
+                                      : "It took too long to play again.";
+    }
+    json_t *match = describe(folder, fixture, record);
+    if (shows(replay, record)) {
+        json_object_set(match, "replay", replay);
+    } else {
+        json_object_set_new(match, "note", json_string(note));
+    }
+    json_decref(replay);
+    return match;
+}
+
+/* A report has only outlines of the game and the agents, so this makes them from the folder. It
+ * loads no plug-in, since reading somebody's results must not run their code. NULL if it cannot. */
+static json_t *show_restored(spar_replay_builder *builder, const char *folder,
+                             const spar_fixture *outline, const spar_record *record,
+                             double expected_seconds) {
+    spar_error ignored;
+    json_t *manifest = spar_manifest_load(folder, &ignored);
+    spar_registry *registry = spar_need(spar_registry_new(&ignored));
+    spar_tournament tournament = {0};
+    json_t *match = NULL;
+    if (manifest && !spar_manifest_names_libraries(manifest, outline) &&
+        spar_manifest_restore(manifest, registry, &tournament, &ignored)) {
+        spar_fixture fixture;
+        spar_tournament_fixture(&tournament, outline->id, &fixture);
+        if (spar_manifest_restore_agents(manifest, &fixture, &ignored)) {
+            match = show(builder, folder, &fixture, record, NULL, expected_seconds);
+        }
+    }
+    spar_tournament_free(&tournament);
+    spar_registry_free(registry);
+    json_decref(manifest);
+    return match;
+}
+
+json_t *spar_replay_builder_show(spar_replay_builder *builder, const char *folder,
+                                 const spar_layout *layout, const spar_fixture *fixture,
+                                 json_t *kept, double expected_seconds) {
+    spar_record *record = spar_new(1, spar_record_size(fixture->variant->rules));
+    spar_error ignored;
+    json_t *match = NULL;
+    if (spar_scan_find(folder, layout, fixture, record, &ignored)) {
+        if (!*spar_fixture_agent(fixture, 0) && !shows(kept, record) && builder->seconds > 0) {
+            match = show_restored(builder, folder, fixture, record, expected_seconds);
+        }
+        if (!match) {
+            match = show(builder, folder, fixture, record, kept, expected_seconds);
+        }
+    }
+    free(record);
+    return match;
+}
+
+json_t *spar_replays_load(const char *folder) {
+    spar_path path = spar_path_join(folder, REPLAYS_FILE);
+    spar_error ignored;
+    json_t *file = spar_json_load(path.text, &ignored);
+    json_t *replays = spar_json_get_integer(file, "format") == REPLAYS_FORMAT
+                          ? json_incref(json_object_get(file, "replays"))
+                          : NULL;
+    json_decref(file);
+    return replays;
+}
+
+bool spar_replays_save(const char *folder, json_t *matches, spar_error *error) {
+    json_t *replays = spar_need(json_object());
+    const char *key;
+    json_t *match;
+    json_object_foreach(matches, key, match) {
+        if (json_object_get(match, "replay")) {
+            json_object_set(replays, key, json_object_get(match, "replay"));
+        }
+    }
+    json_t *file = spar_need(json_pack("{si,so}", "format", REPLAYS_FORMAT, "replays", replays));
+    spar_path path = spar_path_join(folder, REPLAYS_FILE);
+    bool ok = !json_object_size(replays) || spar_file_replace_json(path.text, file, error);
+    json_decref(file);
+    return ok;
+}

@@ -1,0 +1,228 @@
+/* The JSON is {"frames": [...], "log": [...]}.
+ *
+ * A frame is [milliseconds, tick, mover, metrics, truth, seat 0, ...]. From the metrics on, each is
+ * the steps of a track. A seat has 0 where its steps are those of the truth.
+ *
+ * The log is a flat list with seven numbers an entry: frames and ticks since the last entry, the
+ * seat, and then an event's kind, subject, object and value, or -1, an action's text, the agent's
+ * reasons and a bit for each seat that saw it. */
+#include "tournaments/replay/replay_writer.h"
+
+#include <stdlib.h>
+
+#include "core/util/error.h"
+#include "core/util/text.h"
+#include "tournaments/replay/frame.h"
+#include "tournaments/util/system.h"
+
+enum { AFTER_ACTION = -1, LOG_ACTION = -1 };
+
+typedef struct shoot {
+    spar_replay_writer *writer;
+    const spar_rules *rules;
+    spar_heartbeat *heartbeat;
+    spar_camera camera;
+    spar_delta_encoder views[SPAR_MAX_SEATS + 1]; /* The truth comes first. */
+    spar_delta_encoder metrics;
+    int64_t *values; /* The metrics of each seat, as of the last decision. */
+    spar_text steps;
+    int64_t kept;
+    int64_t skipped_milliseconds;
+    int pace;
+
+    spar_text log;
+    int64_t logged_frame;
+    int64_t logged_tick;
+    size_t action_bytes;
+    size_t event_bytes;
+    size_t note_bytes;
+} shoot;
+
+static bool has_room(shoot *job, size_t used) {
+    bool fits = used < job->writer->log_room;
+    job->writer->is_log_cut |= !fits;
+    return fits;
+}
+
+/* Returns the bytes that it took. */
+static size_t add_entry(shoot *job, int64_t tick, const int64_t rest[5]) {
+    size_t before = job->log.length;
+    spar_list_add(&job->log, job->kept - job->logged_frame);
+    spar_list_add(&job->log, tick - job->logged_tick);
+    for (int i = 0; i < 5; i++) {
+        spar_list_add(&job->log, rest[i]);
+    }
+    job->logged_frame = job->kept;
+    job->logged_tick = tick;
+    return job->log.length - before;
+}
+
+static void on_event(void *context, const spar_event *event) {
+    shoot *job = context;
+    if (event->kind >= 0 && event->kind < spar_rules_count(job->rules, SPAR_EVENTS) &&
+        has_room(job, job->event_bytes)) {
+        job->event_bytes += add_entry(
+            job, event->tick,
+            (int64_t[]){event->seat, event->kind, event->subject, event->object, event->value});
+    }
+}
+
+static void log_action(shoot *job, const spar_state *state, spar_action action, const char *notes) {
+    if (!has_room(job, job->action_bytes)) {
+        return;
+    }
+    spar_string_interner *words = &job->camera.words;
+    int64_t seen_by = 0;
+    for (int seat = 0; seat < job->rules->seats; seat++) {
+        seen_by |= (int64_t)spar_state_shows(job->rules, state, action, seat) << seat;
+    }
+    const char *text = spar_rules_name(job->rules, SPAR_ACTIONS, action);
+    int64_t entry[] = {state->mover, LOG_ACTION, spar_string_table_code(words, text, strlen(text)),
+                       0, seen_by};
+    size_t before = words->words.length;
+    if (has_room(job, job->note_bytes)) {
+        entry[3] = spar_string_table_code(words, notes, strlen(notes));
+    }
+    job->note_bytes += words->words.length - before;
+    job->action_bytes += add_entry(job, state->ticks, entry);
+}
+
+/* A game answers for its metrics only at a decision. */
+static bool add_metrics(shoot *job, const spar_state *state, bool is_decision) {
+    int count = spar_rules_count(job->rules, SPAR_METRICS);
+    for (int seat = 0; seat < job->rules->seats; seat++) {
+        int64_t *values = job->values + (size_t)seat * (size_t)count;
+        if (is_decision && state->ending != SPAR_GAME_FAULT) {
+            memset(values, 0, (size_t)count * sizeof *values);
+            spar_state_metrics(job->rules, state, seat, values);
+        }
+        for (int i = 0; i < count; i++) {
+            spar_delta_encoder_add(&job->metrics, values[i]);
+        }
+        spar_delta_encoder_end_row(&job->metrics, seat + 1);
+    }
+    return spar_delta_encoder_end_frame(&job->metrics, &job->steps);
+}
+
+static bool add_views(shoot *job, const spar_state *state, const void *moment) {
+    spar_text *steps = &job->steps;
+    bool changed = false;
+    size_t truth = steps->length + 1;
+    size_t truth_size = 0;
+    for (int seat = SPAR_NOBODY; seat < job->rules->seats; seat++) {
+        spar_frame_encode(&job->camera, state, seat, moment, &job->views[seat + 1]);
+        if (!job->writer->scene_fault.message[0]) {
+            job->writer->scene_fault = job->camera.scene.fault;
+        }
+        spar_text_append(steps, ",", 1);
+        size_t start = steps->length;
+        changed |= spar_delta_encoder_end_frame(&job->views[seat + 1], steps);
+        if (seat == SPAR_NOBODY) {
+            truth_size = steps->length - start;
+            job->pace = job->camera.scene.pace;
+        } else if (steps->length - start == truth_size &&
+                   memcmp(steps->data + truth, steps->data + start, truth_size) == 0) {
+            steps->length = start;
+            spar_text_append(steps, "0", 1);
+        }
+    }
+    return changed;
+}
+
+static void offer(shoot *job, const spar_state *state, int milliseconds, const void *moment,
+                  bool is_last) {
+    spar_replay_writer *writer = job->writer;
+    bool is_decision = milliseconds == AFTER_ACTION;
+    int64_t number = writer->offered++;
+    spar_heartbeat_set(job->heartbeat, SPAR_NOBODY);
+    if (!writer->stride || (number % writer->stride && !is_last)) {
+        job->skipped_milliseconds += is_decision ? job->pace : milliseconds;
+        return;
+    }
+    spar_text_clear(&job->steps);
+    bool changed = add_metrics(job, state, is_decision);
+    changed |= add_views(job, state, moment);
+    /* A choice that shows nowhere is not worth the wait, and its log joins the next frame's. */
+    if (!changed && is_decision && !is_last) {
+        return;
+    }
+    spar_text_append(&writer->text, "[", 1);
+    spar_list_add(&writer->text,
+                  job->skipped_milliseconds + (is_decision ? job->pace : milliseconds));
+    spar_list_add(&writer->text, state->ticks);
+    spar_list_add(&writer->text, is_decision ? state->mover : SPAR_NOBODY);
+    spar_text_append(&writer->text, job->steps.data, job->steps.length);
+    spar_text_append(&writer->text, "],", 2);
+    writer->text.failed |= job->steps.failed;
+    job->skipped_milliseconds = 0;
+    job->kept++;
+}
+
+/* Only a scene can be asked about a state that is part-way through an action. */
+static void on_frame(void *context, const spar_state *state, int milliseconds, const void *moment) {
+    offer(context, state, milliseconds < 0 ? 0 : milliseconds, moment, false);
+}
+
+/* The last action of a match that a fault cut short may be the one that never returned. */
+static bool is_at_end(const spar_recorded *match, const spar_state *state, size_t next) {
+    return next == match->action_count ||
+           (next + 1 == match->action_count && match->record->ending < 0 &&
+            spar_state_hash(match->rules, state) == match->record->state_hash);
+}
+
+static bool play_actions(shoot *job, const spar_footage *footage, spar_state *state) {
+    const spar_recorded *match = &footage->match;
+    spar_events events = {
+        .listen = on_event, job, .frame = job->rules->game->scene ? on_frame : NULL};
+    spar_state_start(job->rules, state, match->seed, &events);
+    size_t noted = 0;
+    for (size_t next = 0; !is_at_end(match, state, next); next++) {
+        if (spar_state_is_over(state)) {
+            return false;
+        }
+        if (!state->chain) {
+            offer(job, state, AFTER_ACTION, NULL, false);
+        }
+        const char *notes = noted < footage->notes_size ? footage->notes + noted : "";
+        noted += strlen(notes) + 1;
+        log_action(job, state, match->actions[next], notes);
+        spar_state_apply(job->rules, state, match->actions[next], &events);
+    }
+    offer(job, state, AFTER_ACTION, NULL, true);
+    return spar_state_hash(job->rules, state) == match->record->state_hash;
+}
+
+static void free_shoot(shoot *job) {
+    for (int i = 0; i < SPAR_COUNT(job->views); i++) {
+        spar_delta_encoder_free(&job->views[i]);
+    }
+    spar_delta_encoder_free(&job->metrics);
+    spar_camera_free(&job->camera);
+    spar_text_free(&job->steps);
+    spar_text_free(&job->log);
+    free(job->values);
+}
+
+bool spar_replay_writer_run(spar_replay_writer *writer, const spar_footage *footage,
+                            spar_heartbeat *heartbeat) {
+    const spar_rules *rules = footage->match.rules;
+    shoot job = {writer, rules, heartbeat, .camera = {rules, spar_need(spar_state_new(rules))}};
+    job.values = spar_new((size_t)rules->seats * (size_t)spar_rules_count(rules, SPAR_METRICS) + 1,
+                          sizeof *job.values);
+    spar_state *state = spar_need(spar_state_new(rules));
+    spar_text *text = &writer->text;
+    spar_text_add(text, "{\"frames\":[");
+    bool is_faithful = play_actions(&job, footage, state);
+    spar_list_end(text);
+    spar_text_add(text, ",\"log\":[");
+    spar_text_append(text, job.log.data, job.log.length);
+    spar_list_end(text);
+    spar_text_add(text, "}");
+    spar_string_table_write(&job.camera.words, text);
+    if (text->failed || job.log.failed) {
+        spar_out_of_memory();
+    }
+    free(state);
+    free_shoot(&job);
+    return is_faithful;
+}

@@ -1,0 +1,23 @@
+/* One pass over a match's actions, which writes its frames and its log. */
+#ifndef SPAR_REPLAY_WRITER_H
+#define SPAR_REPLAY_WRITER_H
+
+#include "tournaments/replay/replay.h"
+
+typedef struct spar_replay_writer {
+    int64_t stride;  /* One frame in this many is kept. With 0 they are only counted. */
+    size_t log_room; /* The bytes for actions, and again for their reasons and for events. */
+
+    /* Afterwards. */
+    int64_t offered; /* The frames that there were to keep. */
+    bool is_log_cut;
+    spar_error scene_fault;
+    /* JSON, and then the words that its numbers stand for, each after a NUL. */
+    spar_text text;
+} spar_replay_writer;
+
+/* False if the actions did not lead to the recorded state. */
+bool spar_replay_writer_run(spar_replay_writer *writer, const spar_footage *footage,
+                            spar_heartbeat *heartbeat);
+
+#endif

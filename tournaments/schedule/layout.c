@@ -1,0 +1,289 @@
+/* Decides the columns of matches.csv, and prepares the cells that never change. */
+#include "core/util/text.h"
+#include "tournaments/schedule/rows.h"
+#include "tournaments/util/cells.h"
+#include "tournaments/util/real.h"
+#include "tournaments/util/system.h"
+
+static const spar_params *params_of(const spar_tournament *tournament, int variant) {
+    return &spar_rules_inner(tournament->variants[variant].rules)->params;
+}
+
+static bool differs(const spar_tournament *tournament, const char *path) {
+    json_t *first = spar_params_get(params_of(tournament, 0), path);
+    for (int v = 1; v < tournament->variant_count; v++) {
+        json_t *other = spar_params_get(params_of(tournament, v), path);
+        if (first != other && !json_equal(first, other)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_listed_fractional(const spar_tournament *tournament, const char *column) {
+    for (int i = 0; i < tournament->fractional.count; i++) {
+        if (strcmp(tournament->fractional.names[i], column) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The declared type counts even where this run has only whole values, since runs are read together.
+ * A stored run goes by what it recorded: its game may be gone, or may have changed. */
+static bool is_fractional(const spar_tournament *tournament, const char *path) {
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_params *params = params_of(tournament, v);
+        const json_t *value = spar_params_get(params, path);
+        if (json_is_real(value)) {
+            return true;
+        }
+        if (json_is_integer(value) && !tournament->stored_format) {
+            const spar_param *param = spar_params_entry(params, path);
+            if (param && param->type == SPAR_REAL) {
+                return true;
+            }
+        }
+    }
+    spar_text column = {0};
+    spar_param_column(&column, path);
+    bool is_listed = is_listed_fractional(tournament, (char *)spar_need(column.data) + 1);
+    spar_text_free(&column);
+    return is_listed;
+}
+
+json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing) {
+    json_t *paths = spar_need(json_object());
+    for (int v = 0; v < tournament->variant_count; v++) {
+        json_object_update_missing(paths, params_of(tournament, v)->values);
+    }
+    const char *path;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(paths, next, path, value) {
+        if (only_differing && !differs(tournament, path)) {
+            json_object_del(paths, path);
+        }
+    }
+    return paths;
+}
+
+void spar_param_column(spar_text *out, const char *path) {
+    spar_text_add(out, ",param_");
+    for (; *path; path++) {
+        spar_text_append(out, *path == '.' ? "_" : path, 1);
+    }
+}
+
+json_t *spar_param_kinds(const spar_tournament *tournament, bool only_differing) {
+    json_t *paths = spar_param_paths(tournament, only_differing);
+    const char *path;
+    json_t *unused;
+    json_object_foreach(paths, path, unused) {
+        json_object_set_new(paths, path, json_boolean(is_fractional(tournament, path)));
+    }
+    return paths;
+}
+
+void spar_param_cells(spar_text *out, const spar_variant *variant, json_t *paths) {
+    const char *path;
+    json_t *fractional;
+    json_object_foreach(paths, path, fractional) {
+        const json_t *value = spar_params_get(&spar_rules_inner(variant->rules)->params, path);
+        spar_text_append(out, ",", 1);
+        spar_cell_json(out, value);
+        if (json_is_true(fractional) && json_is_integer(value)) {
+            spar_text_add(out, ".0");
+        }
+    }
+}
+
+json_t *spar_fractional_params(const spar_tournament *tournament) {
+    json_t *paths = spar_param_kinds(tournament, false);
+    json_t *columns = spar_need(json_array());
+    const char *path;
+    json_t *fractional;
+    json_object_foreach(paths, path, fractional) {
+        if (json_is_true(fractional)) {
+            spar_text column = {0};
+            spar_param_column(&column, path);
+            json_array_append_new(columns, json_string((char *)spar_need(column.data) + 1));
+            spar_text_free(&column);
+        }
+    }
+    json_decref(paths);
+    return columns;
+}
+
+static bool check_param_columns(const spar_tournament *tournament, spar_error *error) {
+    json_t *paths = spar_param_paths(tournament, false);
+    json_t *owners = spar_need(json_object());
+    spar_text column = {0};
+    bool ok = true;
+    const char *path;
+    json_t *value;
+    json_object_foreach(paths, path, value) {
+        spar_text_clear(&column);
+        spar_param_column(&column, path);
+        const char *owner = json_string_value(json_object_get(owners, column.data));
+        ok = ok && (!owner || SPAR_FAIL(error, "the parameters %s and %s would share the column %s",
+                                        owner, path, column.data + 1));
+        json_object_set_new(owners, column.data, json_string(path));
+    }
+    spar_text_free(&column);
+    json_decref(owners);
+    json_decref(paths);
+    return ok;
+}
+
+/* Variants may differ in their metrics and tags, so the file has all of them. */
+static json_t *add_columns(const spar_tournament *tournament, spar_list list, const char *prefix,
+                           spar_text *header) {
+    json_t *places = spar_need(json_object());
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_rules *rules = tournament->variants[v].rules;
+        for (int i = 0; i < spar_rules_count(rules, list); i++) {
+            const char *name = spar_rules_name(rules, list, i);
+            if (!json_object_get(places, name)) {
+                json_object_set_new(places, name,
+                                    json_integer((json_int_t)json_object_size(places)));
+                spar_text_add(header, ",%s%s", prefix, name);
+            }
+        }
+    }
+    return places;
+}
+
+static spar_piece keep(spar_layout *layout, spar_text *text) {
+    char *bytes = spar_take(&layout->arena, text->length + SPAR_SHORT_PIECE, 1);
+    memcpy(spar_need(text->failed ? NULL : bytes), spar_text_string(text), text->length);
+    spar_piece piece = {bytes, text->length};
+    spar_text_free(text);
+    return piece;
+}
+
+static spar_piece keep_word(spar_layout *layout, const char *word) {
+    spar_text cell = {0};
+    spar_text_add(&cell, "%s", word);
+    return keep(layout, &cell);
+}
+
+static spar_piece keep_name(spar_layout *layout, const char *name) {
+    spar_text cell = {0};
+    spar_cell_text(&cell, name);
+    return keep(layout, &cell);
+}
+
+static spar_piece *keep_labels(spar_layout *layout, const spar_labels *labels, size_t *longest) {
+    int count = labels->count ? labels->count : 1;
+    spar_piece *pieces = spar_take(&layout->arena, (size_t)count, sizeof *pieces);
+    for (int i = 0; i < count; i++) {
+        pieces[i] = labels->count ? keep_name(layout, labels->names[i]) : keep_word(layout, "-");
+        *longest = pieces[i].size > *longest ? pieces[i].size : *longest;
+    }
+    return pieces;
+}
+
+static void place_values(const spar_rules *rules, spar_list list, const json_t *places, int first,
+                         int *values) {
+    for (size_t column = 0; column < json_object_size(places); column++) {
+        values[column] = -1;
+    }
+    for (int i = 0; i < spar_rules_count(rules, list); i++) {
+        values[json_integer_value(json_object_get(places, spar_rules_name(rules, list, i)))] =
+            first + i;
+    }
+}
+
+static void prepare_cells(spar_layout *layout, const spar_variant *variant, json_t *paths,
+                          spar_variant_cells *cells) {
+    const spar_rules *rules = variant->rules;
+    cells->name = keep_name(layout, variant->name);
+    spar_text params = {0};
+    spar_param_cells(&params, variant, paths);
+    cells->params = keep(layout, &params);
+    cells->agents = spar_take(&layout->arena, (size_t)variant->schedule.agents, sizeof(spar_piece));
+    size_t longest = 0;
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        cells->agents[i] = keep_name(layout, variant->entrants[i].name);
+        longest = cells->agents[i].size > longest ? cells->agents[i].size : longest;
+    }
+    cells->pool = keep_labels(layout, &variant->pool, &longest);
+    cells->sides = keep_labels(layout, &variant->sides, &longest);
+    size_t numbers = SPAR_FIXED_COLUMNS + (size_t)(layout->metric_columns + layout->tag_columns);
+    cells->longest_row = SPAR_REAL_BYTES * numbers +
+                         (2 * (size_t)rules->seats + 1) * (longest + 4) + cells->name.size +
+                         cells->params.size + SPAR_SHORT_PIECE;
+    for (int i = 0; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
+        cells->longest_row += strlen(spar_rules_name(rules, SPAR_ENDINGS, i));
+    }
+}
+
+static void mark_fractional(const spar_tournament *tournament, json_t *places, const char *prefix,
+                            bool *marks) {
+    const char *name;
+    json_t *place;
+    json_object_foreach(places, name, place) {
+        spar_text column = {0};
+        spar_text_add(&column, "%s%s", prefix, name);
+        marks[json_integer_value(place)] = is_listed_fractional(tournament, spar_need(column.data));
+        spar_text_free(&column);
+    }
+}
+
+bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error) {
+    *layout = (spar_layout){.shows_point = tournament->stored_format != 1};
+    if (!check_param_columns(tournament, error)) {
+        return false;
+    }
+    spar_text header = {0};
+    spar_text_add(&header, "match_id,variant,pool,seed,seat,agent,opponent,side,opponent_side,"
+                           "outcome,score,rank,status,end,ticks,decisions,state_hash,used_random");
+    json_t *paths = spar_param_kinds(tournament, true);
+    const char *path;
+    json_t *unused;
+    json_object_foreach(paths, path, unused) {
+        spar_param_column(&header, path);
+        if (!layout->shows_point) {
+            json_object_set(paths, path, json_false());
+        }
+    }
+    spar_text metric_header = {0};
+    json_t *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &metric_header);
+    layout->metric_header = keep(layout, &metric_header);
+    spar_text_add(&header, "%s", layout->metric_header.bytes);
+    json_t *tags = add_columns(tournament, SPAR_TAGS, "uses_", &header);
+    spar_text_add(&header, "\n");
+    layout->header = keep(layout, &header);
+    for (int outcome = 0; outcome <= SPAR_WIN; outcome++) {
+        layout->outcomes[outcome] = keep_word(layout, spar_outcome_name(outcome));
+    }
+    layout->param_columns = (int)json_object_size(paths);
+    layout->metric_columns = (int)json_object_size(metrics);
+    layout->tag_columns = (int)json_object_size(tags);
+    layout->is_fractional = spar_take(
+        &layout->arena, json_object_size(metrics) + json_object_size(tags) + 1, sizeof(bool));
+    mark_fractional(tournament, metrics, "metric_", layout->is_fractional);
+    mark_fractional(tournament, tags, "uses_", layout->is_fractional + layout->metric_columns);
+    layout->variants =
+        spar_take(&layout->arena, (size_t)tournament->variant_count, sizeof *layout->variants);
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_rules *rules = tournament->variants[v].rules;
+        spar_variant_cells *cells = &layout->variants[v];
+        prepare_cells(layout, &tournament->variants[v], paths, cells);
+        cells->values =
+            spar_take(&layout->arena, (size_t)layout->metric_columns + (size_t)layout->tag_columns,
+                      sizeof(int));
+        place_values(rules, SPAR_METRICS, metrics, 0, cells->values);
+        place_values(rules, SPAR_TAGS, tags, spar_rules_count(rules, SPAR_METRICS),
+                     cells->values + layout->metric_columns);
+    }
+    json_decref(paths);
+    json_decref(metrics);
+    json_decref(tags);
+    return true;
+}
+
+void spar_layout_free(spar_layout *layout) {
+    spar_arena_free(&layout->arena);
+}

@@ -1,0 +1,121 @@
+/* The rows of matches.csv: from a match's record, and back. */
+#ifndef SPAR_ROWS_H
+#define SPAR_ROWS_H
+
+#include "core/player/match.h"
+#include "tournaments/schedule/tournament.h"
+
+/* The columns that every run has, in order. */
+typedef enum spar_column {
+    SPAR_COLUMN_MATCH_ID,
+    SPAR_COLUMN_VARIANT,
+    SPAR_COLUMN_POOL,
+    SPAR_COLUMN_SEED,
+    SPAR_COLUMN_SEAT,
+    SPAR_COLUMN_AGENT,
+    SPAR_COLUMN_OPPONENT,
+    SPAR_COLUMN_SIDE,
+    SPAR_COLUMN_OPPONENT_SIDE,
+    SPAR_COLUMN_OUTCOME,
+    SPAR_COLUMN_SCORE,
+    SPAR_COLUMN_RANK,
+    SPAR_COLUMN_STATUS,
+    SPAR_COLUMN_END,
+    SPAR_COLUMN_TICKS,
+    SPAR_COLUMN_DECISIONS,
+    SPAR_COLUMN_STATE_HASH,
+    SPAR_COLUMN_USED_RANDOM,
+    SPAR_FIXED_COLUMNS
+} spar_column;
+
+/* Text that is ready to copy into a row. */
+typedef struct spar_piece {
+    const char *bytes;
+    size_t size;
+} spar_piece;
+
+/* Cuts the next cell, quotes and all, from rows that spar wrote. At their NUL it gives empty ones.
+ */
+static inline spar_piece spar_piece_cut(const char **rows) {
+    const char *start = *rows;
+    const char *end = start;
+    while (*end == '"') {
+        end = strchrnul(end + 1, '"');
+        end += *end != '\0';
+    }
+    while ((unsigned char)*end > ',' || (*end && *end != ',' && *end != '\n')) {
+        end++;
+    }
+    *rows = end + (*end != '\0');
+    return (spar_piece){start, (size_t)(end - start)};
+}
+
+/* Any other cell gives some number that would not be written so. */
+static inline int64_t spar_piece_integer(spar_piece cell) {
+    bool is_negative = *cell.bytes == '-';
+    uint64_t value = 0;
+    for (size_t i = is_negative; i < cell.size; i++) {
+        value = value * 10 + (uint64_t)(cell.bytes[i] - '0');
+    }
+    return (int64_t)(is_negative ? 0 - value : value);
+}
+
+/* This many bytes can be read at each of a layout's pieces, however short it is. */
+enum { SPAR_SHORT_PIECE = 16 };
+
+typedef struct spar_variant_cells {
+    spar_piece name;
+    spar_piece params;  /* Each cell with the comma before it. */
+    spar_piece *agents; /* For each entrant. */
+    spar_piece *pool;   /* For each entry, or else just "-". */
+    spar_piece *sides;  /* The same. */
+    int *values;        /* For each metric and tag column: its place in a seat's values, or -1. */
+    size_t longest_row;
+} spar_variant_cells;
+
+typedef struct spar_layout {
+    spar_piece header;        /* With its line end. */
+    spar_piece metric_header; /* The metrics' part of it, each with the comma before it. */
+    spar_piece outcomes[SPAR_WIN + 1];
+    int param_columns;
+    int metric_columns;
+    int tag_columns;
+    bool shows_point;    /* A whole number in a fractional column ends in ".0", as from format 2. */
+    bool *is_fractional; /* For each metric and tag column. Only an import's can be. */
+    spar_variant_cells *variants;
+    spar_arena arena;
+} spar_layout;
+
+/* Free the layout even if this fails. */
+bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error);
+void spar_layout_free(spar_layout *layout);
+
+/* An object whose keys are the parameters' paths: all of them, or those that variants differ in. */
+json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing);
+
+/* The same, where each value says whether the parameter's column is fractional. */
+json_t *spar_param_kinds(const spar_tournament *tournament, bool only_differing);
+
+/* Adds ",param_<path>", with "_" for the dots. */
+void spar_param_column(spar_text *out, const char *path);
+
+/* Adds a variant's cell for each of spar_param_kinds, with the comma before it. */
+void spar_param_cells(spar_text *out, const spar_variant *variant, json_t *paths);
+
+/* The names of the parameters' fractional columns, for run.json. */
+json_t *spar_fractional_params(const spar_tournament *tournament);
+
+/* Adds one row for each seat. */
+void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
+                     const spar_record *record, spar_text *out);
+
+/* Reads rows back, with memory that it keeps from match to match. */
+typedef struct spar_row_reader spar_row_reader;
+spar_row_reader *spar_row_reader_new(const spar_layout *layout);
+void spar_row_reader_free(spar_row_reader *reader);
+
+/* False unless `rows` is, to the byte, what spar writes for some record of this fixture. */
+bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const spar_text *rows,
+                    spar_record *record);
+
+#endif

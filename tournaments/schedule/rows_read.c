@@ -1,0 +1,155 @@
+/* Reads a match's rows leniently, then proves them by writing them again. Only what spar writes can
+ * pass, so the cells are cut by hand: a general parser would take most of a report's time. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/text.h"
+#include "tournaments/schedule/rows.h"
+#include "tournaments/util/real.h"
+#include "tournaments/util/system.h"
+
+struct spar_row_reader {
+    const spar_layout *layout;
+    spar_text again;
+};
+
+spar_row_reader *spar_row_reader_new(const spar_layout *layout) {
+    spar_row_reader *reader = spar_new(1, sizeof *reader);
+    reader->layout = layout;
+    return reader;
+}
+
+void spar_row_reader_free(spar_row_reader *reader) {
+    spar_text_free(&reader->again);
+    free(reader);
+}
+
+static bool is_word(spar_piece cell, const char *word) {
+    return *cell.bytes == *word && strncmp(cell.bytes, word, cell.size) == 0 && !word[cell.size];
+}
+
+static int read_score(const char *cell) {
+    int score = 0;
+    if (cell[0] == '0' && cell[1] == '.') {
+        cell += 2;
+        for (int unit = SPAR_ONE / 10; unit && *cell >= '0' && *cell <= '9'; unit /= 10) {
+            score += (*cell++ - '0') * unit;
+        }
+        return score;
+    }
+    return *cell == '1' ? SPAR_ONE : 0;
+}
+
+static int read_outcome(spar_piece cell) {
+    return *cell.bytes == 'w'   ? SPAR_WIN
+           : *cell.bytes == 'l' ? SPAR_LOSS
+           : *cell.bytes == 'd' ? SPAR_DRAW
+                                : 0;
+}
+
+static int read_status(spar_piece cell) {
+    int status = SPAR_OK;
+    while (cell.size != strlen("ok") && status < SPAR_SKIPPED &&
+           !is_word(cell, spar_status_name((spar_status)status))) {
+        status++;
+    }
+    return status;
+}
+
+static int read_ending(const spar_rules *rules, spar_piece cell) {
+    int ending = spar_rules_count(rules, SPAR_ENDINGS) - 1;
+    while (ending > SPAR_END_SKIPPED && !is_word(cell, spar_ending_name(rules, ending))) {
+        ending--;
+    }
+    return ending;
+}
+
+static uint64_t read_hash(spar_piece cell) {
+    uint64_t hash = 0;
+    for (size_t i = 1; i < cell.size; i++) {
+        unsigned digit = (unsigned char)cell.bytes[i];
+        hash = hash << 4 | (((digit & 15) + 9 * (digit >> 6)) & 15);
+    }
+    return hash;
+}
+
+static int64_t read_count(spar_piece cell) {
+    return cell.size ? spar_piece_integer(cell) : SPAR_NO_COUNT;
+}
+
+static int64_t read_real(spar_piece cell) {
+    double value = NAN;
+    return spar_real_pack(cell.size && spar_real_read(cell.bytes, &value) ? value : NAN);
+}
+
+#define EVERY_BYTE UINT64_C(0x0101010101010101)
+
+static int count_in_word(uint64_t word, uint8_t wanted) {
+    const uint64_t low_bits = 0x7f * EVERY_BYTE;
+    uint64_t unlike = word ^ wanted * EVERY_BYTE;
+    uint64_t alike = ~(((unlike & low_bits) + low_bits) | unlike) >> 7 & EVERY_BYTE;
+    return (int)(alike * EVERY_BYTE >> 56);
+}
+
+/* Until a quote or the last of the commas comes near, it counts them eight bytes at a time. */
+static const char *skip_cells(const char *at, const char *end, int count) {
+    for (uint64_t word; count > 0 && end - at >= (ptrdiff_t)sizeof word; at += sizeof word) {
+        memcpy(&word, at, sizeof word);
+        int commas = count_in_word(word, ',');
+        if (commas >= count || count_in_word(word, '"')) {
+            break;
+        }
+        count -= commas;
+    }
+    while (count-- > 0) {
+        spar_piece_cut(&at);
+    }
+    return at;
+}
+
+/* What the fixture says already is skipped, as is what a later seat repeats of the first. */
+static const char *read_row(const spar_layout *layout, const spar_variant *variant, const char *at,
+                            const char *end, spar_record *record, int seat) {
+    spar_seat_record *own = spar_record_seat(record, seat);
+    at = skip_cells(at, end, SPAR_COLUMN_OUTCOME);
+    own->result.outcome = read_outcome(spar_piece_cut(&at));
+    spar_piece score = spar_piece_cut(&at);
+    /* A forfeit's score is not written. It follows from the outcome. */
+    own->result.score =
+        score.size ? read_score(score.bytes) : SPAR_ONE * (own->result.outcome == SPAR_WIN);
+    own->result.rank = (int32_t)spar_piece_integer(spar_piece_cut(&at));
+    own->status = read_status(spar_piece_cut(&at));
+    spar_piece ending = spar_piece_cut(&at);
+    record->ticks = (int32_t)read_count(spar_piece_cut(&at));
+    own->decisions = read_count(spar_piece_cut(&at));
+    spar_piece hash = spar_piece_cut(&at);
+    record->used_random = *spar_piece_cut(&at).bytes != 'F';
+    if (seat == 0) {
+        record->ending = (int16_t)read_ending(variant->rules, ending);
+        record->state_hash = read_hash(hash);
+    }
+    at = skip_cells(at, end, layout->param_columns);
+    const int *places = layout->variants[variant->number].values;
+    for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {
+        spar_piece cell = spar_piece_cut(&at);
+        if (places[column] >= 0) {
+            own->values[places[column]] =
+                spar_is_imported(variant) ? read_real(cell) : spar_piece_integer(cell);
+        }
+    }
+    return at;
+}
+
+bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const spar_text *rows,
+                    spar_record *record) {
+    spar_record_clear(record, fixture->variant->rules);
+    const char *at = spar_text_string(rows);
+    const char *end = at + rows->length;
+    for (int seat = 0; seat < record->seats; seat++) {
+        at = read_row(reader->layout, fixture->variant, at, end, record, seat);
+    }
+    spar_text_clear(&reader->again);
+    spar_rows_write(reader->layout, fixture, record, &reader->again);
+    return reader->again.length == rows->length &&
+           memcmp(reader->again.data, rows->data, rows->length) == 0;
+}

@@ -1,0 +1,135 @@
+#include "tournaments/studies/audit/ablation.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/json.h"
+#include "tournaments/schedule/rules_schema.h"
+
+static const char *tag_name(const spar_audit *audit, int tag) {
+    return spar_rules_name(spar_audit_rules(audit), SPAR_TAGS, tag);
+}
+
+static json_t *barred_variant(const spar_audit *audit, json_t *agent, int tag) {
+    const char *banned = spar_json_get_string(json_object_get(agent, "options"), "ban");
+    json_t *name = spar_need(json_sprintf("without %s", tag_name(audit, tag)));
+    json_t *barred =
+        spar_roster_with(agent, json_string_value(name), "ban",
+                         json_sprintf("%s%s%s", banned, *banned ? "+" : "", tag_name(audit, tag)));
+    bool is_contest = spar_audit_is_contest(audit);
+    return json_pack("{so,s[oO*],ss}", "name", name, "agents", barred, is_contest ? agent : NULL,
+                     "schedule", is_contest ? "gauntlet" : "self_play");
+}
+
+/* Where seats do not compete, the twin plays the same seeds in a last variant of its own. */
+static const spar_trial *play_barred(spar_audit *audit, const char *run, json_t *agent,
+                                     json_t *variants, double share) {
+    if (!spar_audit_is_contest(audit)) {
+        json_array_append_new(variants, json_pack("{ss,s[O],ss}", "name", "with all", "agents",
+                                                  agent, "schedule", "self_play"));
+    }
+    return spar_audit_play(audit, run, json_pack("{so}", "variants", variants), share);
+}
+
+static spar_figure drop_in(const spar_trial *trial, int variant, spar_read_kind reading,
+                           int index) {
+    int twin = trial ? trial->tournament.variant_count - 1 : 0;
+    return spar_query_difference((spar_query){trial, reading, index, twin},
+                                 (spar_query){trial, reading, index, variant});
+}
+
+static spar_figure value_in(const spar_audit *audit, const spar_trial *trial, int variant) {
+    if (!trial || spar_audit_is_contest(audit)) {
+        return spar_query_mean(
+            (spar_query){trial, SPAR_READ_SHORTFALL, .variant = variant, .only_agent = 1});
+    }
+    return drop_in(trial, variant, SPAR_READ_SCORE, 0);
+}
+
+/* An agent that clears the game either way loses no score, but still does worse. */
+static spar_figure contest_in(const spar_audit *audit, const spar_trial *trial, int variant) {
+    if (!trial || spar_audit_is_contest(audit)) {
+        return (spar_figure){0};
+    }
+    return spar_query_contest((spar_query){trial, .variant = trial->tournament.variant_count - 1},
+                              (spar_query){trial, .variant = variant},
+                              spar_rules_find_role(spar_audit_rules(audit), "lead", SPAR_METRICS));
+}
+
+/* Where there is little chance, anything useful makes every seed go better. */
+bool spar_option_stands_out(const spar_option *all, int count, const spar_option *self) {
+    bool by_score = spar_figure_mean(&self->value) > 0;
+    bool by_lead = self->lead_lost > 0;
+    for (const spar_option *other = all; other < all + count; other++) {
+        if (other != self && other->offer.family == self->offer.family) {
+            by_score &= !(2 * spar_figure_mean(&other->value) >= spar_figure_mean(&self->value));
+            by_lead &= !(2 * other->lead_lost >= self->lead_lost);
+        }
+    }
+    return self->offer.family_size > 1 && (by_score || by_lead);
+}
+
+void spar_options_bar(spar_audit *audit, json_t *agent, const char *run, spar_option *const *list,
+                      int count, double share) {
+    json_t *variants = spar_need(json_array());
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(variants, barred_variant(audit, agent, list[i]->used.index));
+    }
+    const spar_trial *trial = play_barred(audit, run, agent, variants, share);
+    int lead = spar_rules_find_role(spar_audit_rules(audit), "lead", SPAR_METRICS);
+    for (int i = 0; trial && i < count; i++) {
+        spar_option *self = list[i];
+        self->barred = (spar_query){trial, .variant = i, .only_agent = 1};
+        self->value = value_in(audit, trial, i);
+        self->contest = contest_in(audit, trial, i);
+        if (!spar_audit_is_contest(audit)) {
+            spar_figure lost =
+                lead < 0 ? (spar_figure){0} : drop_in(trial, i, SPAR_READ_METRIC, lead);
+            self->lead_lost = spar_figure_mean(&lost);
+            self->clears = drop_in(trial, i, SPAR_READ_WON, 0);
+        }
+    }
+}
+
+static int by_value(const void *left, const void *right) {
+    const spar_option *both[] = {*(spar_option *const *)left, *(spar_option *const *)right};
+    double keys[2];
+    for (int i = 0; i < 2; i++) {
+        keys[i] = fmax(0, fabs(spar_figure_mean(&both[i]->value))) +
+                  fmax(0, spar_figure_mean(&both[i]->contest));
+        keys[i] = both[i]->offer.is_umbrella ? -1 : keys[i];
+    }
+    return keys[0] != keys[1] ? (keys[0] < keys[1]) - (keys[0] > keys[1])
+                              : both[0]->used.index - both[1]->used.index;
+}
+
+/* Many options leave few seeds for each, so the time is saved for those that seem to matter.
+ * Barring one that is never used would show nothing. */
+void spar_options_bar_all(spar_audit *audit, spar_option *all, int count) {
+    enum { FINALISTS = 4 };
+    spar_option **list = spar_take(&audit->arena, (size_t)count, sizeof(spar_option *));
+    int used = 0;
+    for (spar_option *self = all; self < all + count; self++) {
+        if (spar_figure_mean(&self->picked) > 0) {
+            list[used++] = self;
+        }
+    }
+    bool has_final = used > 2 * FINALISTS;
+    if (used) {
+        spar_options_bar(audit, audit->examiner, "options", list, used, has_final ? 0.6 : 1);
+    }
+    if (has_final) {
+        qsort(list, (size_t)used, sizeof(spar_option *), by_value);
+        spar_options_bar(audit, audit->examiner, "top-options", list, FINALISTS, 1);
+    }
+}
+
+spar_option *spar_options_new(spar_audit *audit, const spar_offers *offers, spar_query rows) {
+    spar_option *all = spar_take(&audit->arena, (size_t)offers->count, sizeof *all);
+    rows.reading = SPAR_READ_USED;
+    for (rows.index = 0; rows.index < offers->count; rows.index++) {
+        all[rows.index] = (spar_option){tag_name(audit, rows.index), offers->tags[rows.index], rows,
+                                        spar_query_mean(rows)};
+    }
+    return all;
+}

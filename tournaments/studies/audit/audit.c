@@ -1,0 +1,221 @@
+/* The order of the studies, their shares of the time, and the tournaments that they play. */
+#include "tournaments/studies/audit/audit.h"
+
+#include <math.h>
+#include <stdio.h>
+
+#include "core/util/json.h"
+#include "tournaments/config/config.h"
+#include "tournaments/config/param_files.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/studies/audit/findings.h"
+#include "tournaments/util/json_rows.h"
+
+static bool has_tags(const spar_audit *audit) {
+    return spar_rules_count(spar_audit_rules(audit), SPAR_TAGS) > 0;
+}
+
+static bool has_levels(const spar_audit *audit) {
+    const spar_rules *rules = spar_audit_rules(audit);
+    return spar_rules_role(rules, "stage") || spar_rules_role(rules, "tier");
+}
+
+/* Time that a study leaves unused goes to those after it. */
+static const struct {
+    const char *title;
+    void (*study)(spar_audit *);
+    double share;
+    bool (*applies)(const spar_audit *);
+} studies[] = {
+    {NULL, spar_roster_fit, 2},
+    {"the strategies against each other", spar_study_field, 6},
+    {"seats, and the course of a match", spar_study_self_play, 12},
+    {"each parameter halved and doubled", spar_study_sensitivity, 12},
+    {"stages and tiers", spar_study_difficulty, 10, has_levels},
+    {"each option barred", spar_study_options, 38, has_tags},
+    {"what more thought gains", spar_study_skill, 8},
+    {"the findings, with a stronger agent", spar_findings_recheck, 22},
+};
+
+static json_t *resolved_params(const spar_audit *audit) {
+    const spar_rules *rules = spar_audit_rules(audit);
+    return spar_need(
+        json_pack("[oO]", spar_params_removals(rules), spar_rules_inner(rules)->params.values));
+}
+
+bool spar_audit_prepare(spar_audit *audit, const json_t *config, const char *examiner,
+                        const char *stronger) {
+    static const char *const inherited[] = {"agents", "pool", "sides"};
+    const json_t *entries = json_object_get(config, "variants");
+    size_t swept = json_array_size(entries)
+                       ? (size_t)audit->subject->variant_count / json_array_size(entries)
+                       : 1;
+    const json_t *entry = json_array_get(entries, (size_t)audit->variant->number / swept);
+    audit->base = spar_need(json_pack("{ss,so,sf,si}", "game", audit->subject->game->table.name,
+                                      "params", resolved_params(audit), "move_timeout",
+                                      audit->subject->move_timeout, "timeline", 0));
+    for (int i = 0; i < SPAR_COUNT(inherited); i++) {
+        const json_t *owner = json_object_get(entry, inherited[i]) ? entry : config;
+        json_object_set(audit->base, inherited[i], json_object_get(owner, inherited[i]));
+    }
+    /* A line-up may have dropped some, so the entrants are found among the file's by name. */
+    const json_t *listed = json_object_get(audit->base, "agents");
+    audit->agents = spar_need(json_array());
+    for (size_t i = 0; i < json_array_size(listed); i++) {
+        size_t next = json_array_size(audit->agents);
+        spar_spec spec;
+        spar_error ignored;
+        if (spar_spec_read(json_array_get(listed, i), spar_path_folder(audit->path).text, &spec,
+                           &ignored) &&
+            next < (size_t)audit->variant->schedule.agents &&
+            strcmp(json_string_value(spec.name), audit->variant->entrants[next].name) == 0) {
+            json_array_append(audit->agents, json_array_get(listed, i));
+        }
+        spar_spec_free(&spec);
+    }
+    audit->next_seed = audit->subject->first_seed;
+    audit->measures = spar_need(json_object());
+    audit->gaps = spar_need(json_array());
+    if (!audit->options.seeds || audit->options.seeds > SPAR_TRIAL_MATCHES) {
+        audit->options.seeds = SPAR_TRIAL_MATCHES;
+    }
+    return spar_roster_pick(audit, examiner, stronger);
+}
+
+double spar_audit_moment(const spar_audit *audit, double share) {
+    double now = spar_now();
+    return now + share * fmax(0, audit->slice_end - now);
+}
+
+spar_trial *spar_audit_compile(spar_audit *audit, json_t *keys, spar_error *why) {
+    json_t *config = spar_need(json_copy(audit->base));
+    json_object_set_new(config, "first_seed", json_integer((json_int_t)audit->next_seed));
+    json_object_update(config, spar_need(keys));
+    json_decref(keys);
+    const char *key;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(config, next, key, value) {
+        if (json_is_null(value)) {
+            json_object_del(config, key);
+        }
+    }
+    spar_trial *trial = spar_new(1, sizeof *trial);
+    bool ok = spar_config_compile(&trial->tournament, audit->registry, config, audit->path,
+                                  (const char *const[]){NULL}, why);
+    json_decref(config);
+    if (!ok) {
+        spar_trial_free(trial);
+        return NULL;
+    }
+    if (trial->tournament.first_seed == audit->next_seed) {
+        audit->next_seed += (uint64_t)audit->options.seeds;
+    }
+    return trial;
+}
+
+void spar_audit_hold(spar_audit *audit, spar_trial *trial, const char *name, double until,
+                     int64_t seeds) {
+    snprintf(trial->name, sizeof trial->name, "%s", name ? name : "");
+    trial->tournament.name = name ? trial->name : trial->tournament.name;
+    spar_run_options options = audit->options;
+    options.deadline = until;
+    options.seeds = seeds < options.seeds ? seeds : options.seeds;
+    spar_path folder = spar_path_join(audit->folder, trial->name);
+    if (audit->status == SPAR_EXIT_DONE) {
+        audit->status = spar_trial_play(trial, name ? folder.text : NULL, options, audit->error);
+    }
+}
+
+const spar_trial *spar_audit_play(spar_audit *audit, const char *name, json_t *keys, double share) {
+    if (!spar_audit_goes_on(audit)) {
+        json_decref(keys);
+        json_array_append_new(audit->gaps, json_sprintf("no time was left for the run '%s'", name));
+        return NULL;
+    }
+    spar_error why;
+    spar_trial *trial = spar_audit_compile(audit, keys, &why);
+    if (!trial) {
+        json_array_append_new(audit->gaps,
+                              json_sprintf("the run '%s' was refused: %s", name, why.message));
+        return NULL;
+    }
+    spar_audit_hold(audit, trial, name, spar_audit_moment(audit, share), audit->options.seeds);
+    trial->next = audit->trials;
+    audit->trials = trial;
+    return trial->seeds ? trial : NULL;
+}
+
+void spar_audit_measure(spar_audit *audit, const char *measure, json_t *row) {
+    json_array_append_new(spar_json_list_at(audit->measures, measure), spar_need(row));
+}
+
+static double share_of(const spar_audit *audit, int study) {
+    return !studies[study].applies || studies[study].applies(audit) ? studies[study].share : 0;
+}
+
+static void run_studies(spar_audit *audit) {
+    double left = 0;
+    for (int i = 0; i < SPAR_COUNT(studies); i++) {
+        left += share_of(audit, i);
+    }
+    for (int i = 0; i < SPAR_COUNT(studies); left -= share_of(audit, i++)) {
+        const char *title = studies[i].title;
+        if (share_of(audit, i) == 0) {
+            continue;
+        }
+        if (title && !spar_audit_goes_on(audit)) {
+            json_array_append_new(audit->gaps, json_sprintf("it did not get to %s", title));
+            continue;
+        }
+        if (title) {
+            fprintf(stderr, "spar: auditing %s\n", title);
+        }
+        audit->slice_end = audit->options.deadline;
+        audit->slice_end = spar_audit_moment(audit, studies[i].share / left);
+        studies[i].study(audit);
+    }
+}
+
+static json_t *describe_runs(const spar_audit *audit) {
+    json_t *runs = spar_need(json_array());
+    for (const spar_trial *trial = audit->trials; trial; trial = trial->next) {
+        json_array_insert_new(runs, 0,
+                              json_pack("{ss,sI,sI}", "run", trial->name, "seeds",
+                                        (json_int_t)trial->seeds, "matches",
+                                        (json_int_t)trial->seeds * trial->tournament.per_seed));
+    }
+    return runs;
+}
+
+json_t *spar_audit_run(spar_audit *audit) {
+    run_studies(audit);
+    if (audit->status != SPAR_EXIT_DONE && audit->status != SPAR_EXIT_INTERRUPTED) {
+        return NULL;
+    }
+    return spar_need(
+        json_pack("{si,ss,ss,ss,ss,so,sb,sO,ss,ss,si,so,sO,so}", "format", SPAR_AUDIT_FORMAT,
+                  "spar", SPAR_VERSION, "name", audit->subject->name, "game",
+                  audit->subject->game->table.name, "variant", audit->variant->name, "seconds",
+                  spar_json_rounded(spar_now() - audit->began, 10), "complete",
+                  !json_array_size(audit->gaps) && audit->status == SPAR_EXIT_DONE, "gaps",
+                  audit->gaps, "examiner", spar_json_get_string(audit->examiner, "name"),
+                  "strong_agent", spar_json_get_string(audit->stronger, "name"), "comparisons",
+                  spar_findings_comparisons(audit), "findings", spar_findings_list(audit),
+                  "measures", audit->measures, "runs", describe_runs(audit)));
+}
+
+void spar_audit_free(spar_audit *audit) {
+    while (audit->trials) {
+        spar_trial *next = audit->trials->next;
+        spar_trial_free(audit->trials);
+        audit->trials = next;
+    }
+    spar_findings_free(audit);
+    json_t *owned[] = {audit->base,     audit->agents,   audit->strategies, audit->examiner,
+                       audit->stronger, audit->measures, audit->gaps};
+    for (int i = 0; i < SPAR_COUNT(owned); i++) {
+        json_decref(owned[i]);
+    }
+    spar_arena_free(&audit->arena);
+}

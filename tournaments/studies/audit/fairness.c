@@ -1,0 +1,136 @@
+/* Self-play, in which neither agent is the better, and what seats and sides are worth in it. */
+#include "core/util/json.h"
+#include "tournaments/studies/audit/findings.h"
+
+/* Its first matches are followed, as in any run, for the study of their trajectory. */
+static json_t *self_play_of(json_t *agent) {
+    return json_pack("{s[O],ss,sn}", "agents", agent, "schedule", "self_play", "timeline");
+}
+
+const spar_trial *spar_audit_stronger_self_play(spar_audit *audit) {
+    if (!audit->stronger_self_play) {
+        audit->stronger_self_play =
+            spar_audit_play(audit, "stronger-self-play", self_play_of(audit->stronger), 1);
+    }
+    return audit->stronger_self_play;
+}
+
+spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *suspect,
+                                      const char *run) {
+    spar_query query = suspect->query;
+    query.trial = spar_audit_stronger_self_play(audit);
+    query.only_agent = 0;
+    return spar_query_mean(query);
+}
+
+static const spar_kind unfair_seat = {"unfair_seat",
+                                      "the seat's score in self-play beyond its fair share",
+                                      1,
+                                      0,
+                                      0.03,
+                                      0.5,
+                                      1,
+                                      spar_recheck_in_self_play};
+static const spar_kind unfair_side = {"unfair_side",
+                                      "the side's score beyond its fair share",
+                                      1,
+                                      0,
+                                      0.03,
+                                      0.5,
+                                      1,
+                                      spar_recheck_in_self_play};
+
+static void suspect_edge(spar_audit *audit, const spar_kind *kind, json_t *subject,
+                         spar_query query, const char *players) {
+    spar_figure edge = spar_query_mean(query);
+    query.reading = SPAR_READ_SCORE;
+    spar_figure score = spar_query_mean(query);
+    query.reading = SPAR_READ_EDGE;
+    /* One match, however often it is repeated, says nothing of what is fair. */
+    edge = edge.series.varies ? edge : (spar_figure){0};
+    /* Of two seats, one's loss is the other's gain and is told as that. */
+    int directions = kind == &unfair_seat && spar_audit_rules(audit)->seats == 2 ? 1 : 2;
+    directions = kind == &unfair_side && audit->variant->sides.count == 2 ? 1 : directions;
+    for (int i = 0; i < directions; i++) {
+        json_t *sentence = json_sprintf(
+            "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when %s.",
+            kind == &unfair_seat ? "Playing in " : "Playing the side ", json_string_value(subject),
+            i ? "a disadvantage" : "an advantage", 100 * spar_figure_mean(&score),
+            100 * (spar_figure_mean(&score) - spar_figure_mean(&edge)), players);
+        spar_findings_propose(audit, (spar_hypothesis){kind, json_incref(subject), sentence, edge,
+                                                       query, .is_reversed = i});
+    }
+    json_decref(subject);
+}
+
+static void measure_seats(spar_audit *audit, const spar_trial *trial) {
+    const spar_variant *variant = &trial->tournament.variants[0];
+    for (int agent = 0; agent < variant->schedule.agents; agent++) {
+        const char *name = variant->entrants[agent].name;
+        json_t *players = spar_need(json_sprintf("%s plays every seat", name));
+        for (int seat = 0; seat < variant->schedule.seats; seat++) {
+            spar_query query = {trial, SPAR_READ_EDGE, .only_agent = agent + 1,
+                                .only_seat = seat + 1};
+            spar_figure edge = spar_query_mean(query);
+            json_t *row = json_pack("{ss,si,sb}", "agent", name, "seat", seat, "exact",
+                                    spar_figure_exists(&edge) && !edge.series.varies);
+            spar_audit_measure(audit, "seats", spar_figure_set(row, "edge", &edge));
+            suspect_edge(audit, &unfair_seat, json_sprintf("seat %d", seat), query,
+                         json_string_value(players));
+        }
+        json_decref(players);
+    }
+}
+
+static void measure_sides(spar_audit *audit, const spar_trial *trial, bool is_tabled) {
+    const spar_labels *sides = &audit->variant->sides;
+    for (int side = 0; sides->count > 1 && side < sides->count; side++) {
+        for (int other = 0; is_tabled && other < sides->count; other++) {
+            spar_figure score = spar_query_mean(
+                (spar_query){trial, SPAR_READ_AGAINST_SIDE, other, .only_side = side + 1});
+            if (other != side) {
+                json_t *row = json_pack("{ss,ss}", "side", sides->names[side], "opponent_side",
+                                        sides->names[other]);
+                spar_audit_measure(audit, "sides", spar_figure_set(row, "score", &score));
+            }
+        }
+        suspect_edge(audit, &unfair_side, json_string(sides->names[side]),
+                     (spar_query){trial, SPAR_READ_EDGE, .only_side = side + 1},
+                     trial == audit->self_play ? "the examiner plays every seat"
+                                               : "each strategy plays itself");
+    }
+}
+
+/* Where seats do not compete, a side has no rival, only a score. */
+static void measure_lone_sides(spar_audit *audit, const spar_trial *trial) {
+    const spar_labels *sides = &audit->variant->sides;
+    for (int side = 0; side < sides->count; side++) {
+        spar_figure score = spar_query_mean((spar_query){trial, .only_side = side + 1});
+        json_t *row = json_pack("{ss,sn}", "side", sides->names[side], "opponent_side");
+        spar_audit_measure(audit, "sides", spar_figure_set(row, "score", &score));
+    }
+}
+
+void spar_study_self_play(spar_audit *audit) {
+    bool is_contest = spar_audit_is_contest(audit);
+    const spar_trial *mirror = NULL;
+    if (is_contest && audit->has_fixed_strategies) {
+        mirror = spar_audit_play(
+            audit, "mirror",
+            json_pack("{sO,ss}", "agents", audit->strategies, "schedule", "self_play"), 0.25);
+    }
+    audit->self_play = spar_audit_play(audit, "self-play", self_play_of(audit->examiner), 1);
+    const spar_trial *trials[] = {audit->self_play, mirror};
+    for (int i = 0; is_contest && i < SPAR_COUNT(trials); i++) {
+        if (trials[i]) {
+            measure_seats(audit, trials[i]);
+            measure_sides(audit, trials[i], !json_object_get(audit->measures, "sides"));
+        }
+    }
+    if (audit->self_play) {
+        if (!is_contest) {
+            measure_lone_sides(audit, audit->self_play);
+        }
+        spar_study_dynamics(audit);
+    }
+}

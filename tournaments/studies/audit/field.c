@@ -1,0 +1,195 @@
+/* The strategies against each other: payoffs, the equilibrium, cycles, and one that beats all. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/json.h"
+#include "tournaments/stats/equilibrium.h"
+#include "tournaments/stats/graph.h"
+#include "tournaments/studies/audit/findings.h"
+
+static const char *name_of(const spar_trial *field, int agent) {
+    return field->tournament.variants[0].entrants[agent].name;
+}
+
+/* Where seats do not compete, agents are compared on the same seeds. */
+static spar_figure payoff(const spar_audit *audit, const spar_trial *trial, int agent, int other) {
+    if (spar_audit_is_contest(audit)) {
+        return spar_query_mean(
+            (spar_query){trial, SPAR_READ_AGAINST, other, .only_agent = agent + 1});
+    }
+    return spar_query_difference((spar_query){trial, .only_agent = agent + 1},
+                                 (spar_query){trial, .only_agent = other + 1});
+}
+
+static spar_figure meet_stronger(spar_audit *audit, const spar_hypothesis *suspect,
+                                 const char *run) {
+    json_t *rival = spar_roster_stronger_rival(audit);
+    json_t *keys = json_pack("{s[Oo],ss}", "agents", suspect->detail, rival, "schedule",
+                             spar_audit_is_contest(audit) ? "gauntlet" : "self_play");
+    return payoff(audit, spar_audit_play(audit, run, keys, 1), 0, 1);
+}
+
+static const spar_kind dominant = {"dominant_strategy",
+                                   "its score against the strategy that it beats least clearly",
+                                   1,
+                                   0.5,
+                                   0.6,
+                                   1,
+                                   0.9,
+                                   meet_stronger};
+static const spar_kind dominant_alone = {
+    "dominant_strategy", "its least clear lead in score over another strategy", 1, 0, 0.1, 1, 0.8,
+    meet_stronger};
+
+/* It must clearly beat each other one, so the least clear of its payoffs is the test. One that
+ * always faults has no payoffs, and must not hide the finding. */
+static void suspect_dominance(spar_audit *audit, const spar_figure *payoffs, int count, int agent) {
+    const spar_figure *own = &payoffs[agent * count];
+    int nearest = -1;
+    double lowest = INFINITY;
+    for (int other = 0; other < count; other++) {
+        double low = spar_figure_estimate(&own[other], spar_joint_z(count * count)).low;
+        if (spar_figure_exists(&own[other]) && low < lowest) {
+            nearest = other;
+            lowest = low;
+        }
+    }
+    if (nearest < 0) {
+        return;
+    }
+    const spar_trial *field = audit->field;
+    bool is_contest = spar_audit_is_contest(audit);
+    json_t *sentence = json_sprintf(
+        is_contest
+            ? "%s beats every other strategy. In its least clear win it scores %.0f%%, against %s."
+            : "%s does better than every other strategy. Its least clear lead is %.0f points "
+              "of score, over %s.",
+        name_of(field, agent), 100 * spar_figure_mean(&own[nearest]), name_of(field, nearest));
+    spar_findings_propose(
+        audit,
+        (spar_hypothesis){is_contest ? &dominant : &dominant_alone,
+                          json_string(name_of(field, agent)),
+                          sentence,
+                          own[nearest],
+                          {field, is_contest ? SPAR_READ_AGAINST : SPAR_READ_SCORE, nearest,
+                           .only_agent = agent + 1},
+                          .detail = json_incref(json_array_get(audit->strategies, (size_t)agent))});
+}
+
+/* Each seed's payoffs are mixed before they are averaged, since they share that seed's luck. */
+static spar_figure score_against_mix(const spar_trial *field, int agent, const double *weights,
+                                     int count) {
+    spar_figure figure = spar_figure_within(0, 1);
+    spar_trial one = *field;
+    one.seeds = 1;
+    for (int64_t seed = 0; seed < field->seeds; seed++) {
+        one.matches = field->matches + seed * field->tournament.per_seed;
+        double score = 0;
+        bool varies = false;
+        for (int other = 0; other < count; other++) {
+            if (other != agent && weights[other] > 0) {
+                spar_figure met = spar_query_mean(
+                    (spar_query){&one, SPAR_READ_AGAINST, other, .only_agent = agent + 1});
+                score += weights[other] * (spar_figure_mean(&met) - 0.5);
+                varies |= met.series.varies;
+            }
+        }
+        if (!isnan(score)) {
+            spar_figure_add(&figure, 0.5 + score, varies);
+            spar_figure_close_seed(&figure);
+        }
+    }
+    return figure;
+}
+
+static bool has_payoffs(const spar_figure *own, int count) {
+    while (count > 0 && !spar_figure_exists(&own[count - 1])) {
+        count--;
+    }
+    return count > 0;
+}
+
+/* A strategy that always faults loses to the others, or it could make up the whole mix. */
+static void measure_equilibrium(spar_audit *audit, const spar_figure *payoffs, int count) {
+    double *scores = spar_new((size_t)count * ((size_t)count + 1), sizeof *scores);
+    double *weights = scores + count * count;
+    for (int i = 0; i < count * count; i++) {
+        scores[i] = spar_figure_exists(&payoffs[i])
+                        ? spar_figure_mean(&payoffs[i])
+                        : 0.5 + (has_payoffs(&payoffs[i / count * count], count) -
+                                 has_payoffs(&payoffs[i % count * count], count)) /
+                                    2.0;
+    }
+    spar_equilibrium_find(scores, count, 1e-9, weights);
+    for (int agent = 0; agent < count; agent++) {
+        weights[agent] = round(weights[agent] * 1000) / 1000;
+    }
+    for (int agent = 0; agent < count; agent++) {
+        spar_figure score = score_against_mix(audit->field, agent, weights, count);
+        json_t *row = json_pack("{ss,so}", "agent", name_of(audit->field, agent), "weight",
+                                spar_json_from_number(weights[agent]));
+        spar_audit_measure(audit, "equilibrium", spar_figure_set(row, "score", &score));
+    }
+    free(scores);
+}
+
+static void measure_cycles(spar_audit *audit, const spar_figure *payoffs, int count) {
+    bool *beats = spar_new((size_t)count * (size_t)count, sizeof *beats);
+    double z = spar_joint_z(count * (count - 1) / 2);
+    for (int i = 0; i < count * count; i++) {
+        beats[i] = spar_figure_estimate(&payoffs[i], z).low > 0.5 &&
+                   spar_figure_mean(&payoffs[i % count * count + i / count]) < 0.5;
+    }
+    spar_arena arena = {0};
+    spar_cycles cycles = spar_graph_cycles(beats, count, &arena);
+    for (const spar_cycle *cycle = cycles.items; cycle < cycles.items + cycles.count; cycle++) {
+        json_t *names = json_array();
+        for (int i = 0; i < cycle->length; i++) {
+            json_array_append_new(names, json_string(name_of(audit->field, cycle->members[i])));
+        }
+        spar_audit_measure(audit, "cycles", names);
+    }
+    spar_arena_free(&arena);
+    free(beats);
+}
+
+static void measure_payoffs(spar_audit *audit, int count) {
+    const spar_trial *field = audit->field;
+    spar_figure *payoffs = spar_new((size_t)count * (size_t)count, sizeof *payoffs);
+    bool is_contest = spar_audit_is_contest(audit);
+    for (int agent = 0; agent < count; agent++) {
+        for (int other = 0; other < count; other++) {
+            spar_figure *own = &payoffs[agent * count + other];
+            *own = agent == other ? (spar_figure){0} : payoff(audit, field, agent, other);
+            if (is_contest && spar_figure_exists(own)) {
+                json_t *row = json_pack("{ss,ss}", "agent", name_of(field, agent), "opponent",
+                                        name_of(field, other));
+                spar_audit_measure(audit, "payoffs", spar_figure_set(row, "score", own));
+            }
+        }
+        if (!is_contest) {
+            spar_figure score = spar_query_mean((spar_query){field, .only_agent = agent + 1});
+            json_t *row = json_pack("{ss,sn}", "agent", name_of(field, agent), "opponent");
+            spar_audit_measure(audit, "payoffs", spar_figure_set(row, "score", &score));
+        }
+        /* That one search beats another is skill, and no flaw of the game. */
+        if (count > 1 && audit->has_fixed_strategies) {
+            suspect_dominance(audit, payoffs, count, agent);
+        }
+    }
+    if (is_contest && count > 1) {
+        measure_equilibrium(audit, payoffs, count);
+        measure_cycles(audit, payoffs, count);
+    }
+    free(payoffs);
+}
+
+void spar_study_field(spar_audit *audit) {
+    json_t *keys = json_pack("{sO,ss}", "agents", audit->strategies, "schedule",
+                             spar_audit_is_contest(audit) ? "round_robin" : "self_play");
+    audit->field = spar_audit_play(audit, "field", keys, 1);
+    if (audit->field) {
+        measure_payoffs(audit, (int)json_array_size(audit->strategies));
+        spar_study_luck(audit);
+    }
+}

@@ -1,0 +1,31 @@
+#include "tournaments/studies/audit/figure.h"
+
+#include <math.h>
+
+#include "core/util/json.h"
+#include "tournaments/analysis/estimate_json.h"
+#include "tournaments/util/json_rows.h"
+
+double spar_figure_mean(const spar_figure *figure) {
+    return spar_figure_exists(figure) ? figure->series.sums.y / figure->series.sums.n : NAN;
+}
+
+spar_estimate spar_figure_estimate(const spar_figure *figure, double z) {
+    if (!spar_figure_exists(figure)) {
+        return (spar_estimate){NAN, -INFINITY, INFINITY};
+    }
+    return figure->low < figure->high
+               ? spar_series_mean_within(&figure->series, figure->low, figure->high, z)
+               : spar_series_mean(&figure->series, z);
+}
+
+json_t *spar_estimate_set(json_t *row, const char *key, spar_estimate estimate) {
+    if (isfinite(estimate.value)) {
+        spar_json_set_estimate(row, key, estimate, 1e4);
+    }
+    return row;
+}
+
+json_t *spar_figure_set(json_t *row, const char *key, const spar_figure *figure) {
+    return spar_estimate_set(row, key, spar_figure_estimate(figure, SPAR_Z95));
+}

@@ -1,0 +1,204 @@
+/* How matches between equals unfold: snowballing, comebacks, near misses and stalls. */
+#include <math.h>
+
+#include "core/util/json.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/schedule/rules_schema.h"
+#include "tournaments/studies/audit/findings.h"
+
+enum { EARLY_TENTH = 3, HALFWAY = 5 };
+
+typedef struct courses {
+    const spar_trial *trial;
+    bool is_contest;
+    spar_histogram leads[SPAR_TENTHS]; /* Without rivals, to lead is to be above the median. */
+    uint64_t seed;
+    spar_figure leader_wins[SPAR_TENTHS];
+    spar_figure changes;
+    spar_figure comebacks;
+} courses;
+
+static void note_leads(void *context, const spar_trajectory *trajectory) {
+    courses *job = context;
+    for (int tenth = 0; trajectory->has_lead && tenth < SPAR_TENTHS; tenth++) {
+        spar_histogram_add(&job->leads[tenth], trajectory->leads[tenth][0]);
+    }
+}
+
+enum { LEVEL = SPAR_NOBODY, THE_GAME = SPAR_MAX_SEATS };
+
+static int leader_at(courses *job, const spar_trajectory *trajectory, int tenth) {
+    const double *leads = trajectory->leads[tenth];
+    if (!job->is_contest) {
+        double median = spar_histogram_quantile(&job->leads[tenth], 0.5);
+        return leads[0] > median ? 0 : leads[0] < median ? THE_GAME : LEVEL;
+    }
+    return spar_sole_best(leads, trajectory->fixture.variant->schedule.seats);
+}
+
+static bool has_won(const spar_record *record, int seat) {
+    int outcome = spar_record_seat(record, seat == THE_GAME ? 0 : seat)->result.outcome;
+    return outcome == (seat == THE_GAME ? SPAR_LOSS : SPAR_WIN);
+}
+
+static void close_seed(courses *job) {
+    for (int tenth = 0; tenth < SPAR_TENTHS; tenth++) {
+        spar_figure_close_seed(&job->leader_wins[tenth]);
+    }
+    spar_figure_close_seed(&job->changes);
+    spar_figure_close_seed(&job->comebacks);
+}
+
+static void add_trajectory(void *context, const spar_trajectory *trajectory) {
+    courses *job = context;
+    const spar_trial *trial = job->trial;
+    if (!trajectory->has_lead || trajectory->fixture.seed_index >= trial->seeds ||
+        !trial->matches[trajectory->fixture.id].is_sound) {
+        return;
+    }
+    if (trajectory->fixture.seed != job->seed) {
+        close_seed(job);
+        job->seed = trajectory->fixture.seed;
+    }
+    const spar_read_match *match = &trial->matches[trajectory->fixture.id];
+    bool varies = spar_match_varies(match);
+    int changes = 0;
+    for (int tenth = 1, last = LEVEL; tenth < SPAR_TENTHS; tenth++) {
+        int leader = leader_at(job, trajectory, tenth);
+        if (leader == LEVEL) {
+            continue;
+        }
+        bool won = has_won(match->record, leader);
+        if (leader != THE_GAME) {
+            spar_figure_add(&job->leader_wins[tenth], won, varies);
+        }
+        if (tenth == HALFWAY && (job->is_contest || leader == THE_GAME)) {
+            bool is_drawn =
+                spar_record_seat(match->record, leader % THE_GAME)->result.outcome == SPAR_DRAW;
+            spar_figure_add(&job->comebacks, !won && !is_drawn, varies);
+        }
+        changes += last != LEVEL && leader != last;
+        last = leader;
+    }
+    spar_figure_add(&job->changes, changes, varies);
+}
+
+static courses follow(const spar_audit *audit, const spar_trial *trial) {
+    courses job = {trial, spar_audit_is_contest(audit),
+                   .changes = spar_figure_within(0, SPAR_TENTHS - 2),
+                   .comebacks = spar_figure_within(0, 1)};
+    for (int tenth = 0; tenth < SPAR_TENTHS; tenth++) {
+        job.leader_wins[tenth] = spar_figure_within(0, 1);
+    }
+    spar_layout layout = {0};
+    spar_error ignored;
+    if (trial && spar_layout_init(&layout, &trial->tournament, &ignored)) {
+        spar_path folder = spar_path_join(audit->folder, trial->name);
+        spar_timeline_read(&trial->tournament, &layout, folder.text, note_leads, &job);
+        spar_timeline_read(&trial->tournament, &layout, folder.text, add_trajectory, &job);
+        close_seed(&job);
+    }
+    spar_layout_free(&layout);
+    for (int tenth = 0; tenth < SPAR_TENTHS; tenth++) {
+        spar_histogram_free(&job.leads[tenth]);
+    }
+    return job;
+}
+
+static spar_figure recheck_snowball(spar_audit *audit, const spar_hypothesis *suspect,
+                                    const char *run) {
+    return follow(audit, spar_audit_stronger_self_play(audit)).leader_wins[EARLY_TENTH];
+}
+
+static const spar_kind snowballing = {
+    "snowballing",   "how often the leader after three tenths wins", 1, 0.8, 0.9, 1, 0.6,
+    recheck_snowball};
+static const spar_kind stalls = {"stalls", "the share of matches that end at the time limit",
+                                 1,        0.1,
+                                 0.25,     1,
+                                 0.8,      spar_recheck_in_self_play};
+
+static void measure(spar_audit *audit, const char *name, const spar_figure *figure) {
+    if (spar_figure_exists(figure)) {
+        spar_audit_measure(audit, "course",
+                           spar_figure_set(json_pack("{ss}", "measure", name), "value", figure));
+    }
+}
+
+static void measure_snowballing(spar_audit *audit) {
+    courses found = follow(audit, audit->self_play);
+    for (int tenth = 1; tenth < SPAR_TENTHS; tenth++) {
+        if (spar_figure_exists(&found.leader_wins[tenth])) {
+            spar_audit_measure(audit, "snowball",
+                               spar_figure_set(json_pack("{si}", "tenth", tenth), "leader_wins",
+                                               &found.leader_wins[tenth]));
+        }
+    }
+    measure(audit, "lead_changes", &found.changes);
+    measure(audit, "comebacks", &found.comebacks);
+    const spar_figure *early = &found.leader_wins[EARLY_TENTH];
+    if (found.is_contest && early->series.varies) {
+        json_t *sentence =
+            json_sprintf("Matches between equals are decided early. Whoever leads after "
+                         "three tenths of one wins %.0f%% of the time.",
+                         100 * spar_figure_mean(early));
+        spar_findings_propose(audit, (spar_hypothesis){&snowballing,
+                                                       json_string("the lead"),
+                                                       sentence,
+                                                       *early,
+                                                       {audit->self_play, SPAR_READ_WON}});
+    }
+}
+
+/* A margin is small if it is within a tenth of one that only a twentieth of matches exceed. */
+static void measure_near_misses(spar_audit *audit, const spar_trial *trial, int margin) {
+    spar_histogram sizes = {0};
+    spar_figure near = spar_figure_within(0, 1);
+    for (int pass = 0; pass < 2; pass++) {
+        double small = sizes.total > 0 ? spar_histogram_quantile(&sizes, 0.95) / 10 : 0;
+        for (const spar_read_match *match = trial->matches;
+             match < spar_trial_seed(trial, trial->seeds); match++) {
+            for (int seat = 0; match->is_sound && seat < match->record->seats; seat++) {
+                const spar_seat_record *own = spar_record_seat(match->record, seat);
+                double size = fabs((double)own->values[margin]);
+                if (pass == 0) {
+                    spar_histogram_add(&sizes, size);
+                } else if (own->result.outcome == SPAR_LOSS) {
+                    spar_figure_add(&near, size <= small, spar_match_varies(match));
+                }
+            }
+            if (match->fixture.ends_seed) {
+                spar_figure_close_seed(&near);
+            }
+        }
+    }
+    spar_histogram_free(&sizes);
+    measure(audit, "near_misses", &near);
+}
+
+static void suspect_stalls(spar_audit *audit, const spar_trial *trial, int ending) {
+    spar_query query = {trial, SPAR_READ_ENDED, ending};
+    spar_figure share = spar_query_mean(query);
+    if (trial == audit->self_play) {
+        measure(audit, "stalls", &share);
+    }
+    json_t *sentence = json_sprintf(
+        "Matches stall. %.0f%% of %s run into the time limit.", 100 * spar_figure_mean(&share),
+        trial == audit->self_play ? "the examiner's" : "the strategies'");
+    spar_findings_propose(
+        audit, (spar_hypothesis){&stalls, json_string("the time limit"), sentence, share, query});
+}
+
+void spar_study_dynamics(spar_audit *audit) {
+    const spar_rules *rules = spar_audit_rules(audit);
+    measure_snowballing(audit);
+    int margin = spar_rules_find_role(rules, "margin", SPAR_METRICS);
+    if (margin >= 0) {
+        measure_near_misses(audit, audit->self_play, margin);
+    }
+    int limit = spar_rules_find_role(rules, "time_limit", SPAR_ENDINGS);
+    if (limit >= 0) {
+        suspect_stalls(audit, audit->self_play, limit);
+        suspect_stalls(audit, audit->field, limit);
+    }
+}

@@ -1,0 +1,249 @@
+/* Each number halved and doubled. All are screened on a few seeds, and those that seem to matter
+ * most are measured again on fresh ones, so that picking them does not inflate their effects. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/json.h"
+#include "tournaments/studies/audit/findings.h"
+
+enum { MOST_AGENTS = 3, FEWEST_SEEDS = 4, MOST_SEEDS = 100, CONFIRMED = 10, MOST_TOLD = 3 };
+#define SCREENING_SHARE 0.7
+
+typedef struct change {
+    const char *path;
+    const char *verb;
+    json_t *from;
+    json_t *to;
+    json_t *rows; /* Of the measure. */
+    double size;  /* Of its effects on all scores together. */
+    int order;
+} change;
+
+typedef struct builder {
+    spar_audit *audit;
+    json_t *agents;
+    change *changes;
+    int count;
+} builder;
+
+/* The best strategies of the field. A weak one loses whatever the numbers are. */
+static json_t *pick_agents(const spar_audit *audit) {
+    json_t *agents = spar_need(json_array());
+    bool taken[SPAR_MAX_AGENTS] = {0};
+    while (audit->field && audit->has_fixed_strategies && json_array_size(agents) < MOST_AGENTS) {
+        int best = -1;
+        double highest = -1;
+        for (int i = 0; i < (int)json_array_size(audit->strategies); i++) {
+            spar_figure score = spar_query_mean((spar_query){audit->field, .only_agent = i + 1});
+            if (!taken[i] && spar_figure_mean(&score) > highest) {
+                best = i;
+                highest = spar_figure_mean(&score);
+            }
+        }
+        if (best < 0) {
+            break;
+        }
+        taken[best] = true;
+        json_array_append(agents, json_array_get(audit->strategies, (size_t)best));
+    }
+    if (!json_array_size(agents)) {
+        json_array_append(agents, audit->examiner);
+    }
+    return agents;
+}
+
+static void list_changes(builder *job) {
+    const spar_params *params = &spar_rules_inner(spar_audit_rules(job->audit))->params;
+    job->changes = spar_new(2 * json_object_size(params->values) + 1, sizeof(change));
+    const char *path;
+    json_t *value;
+    json_object_foreach(params->values, path, value) {
+        const spar_param *param = spar_params_entry(params, path);
+        for (int doubles = 0; json_is_number(value) && doubles < 2; doubles++) {
+            double to = json_number_value(value) * (doubles ? 2 : 0.5);
+            to = fmax(param->min, fmin(param->max, param->type == SPAR_INT ? trunc(to) : to));
+            if (to != json_number_value(value)) {
+                job->changes[job->count] = (change){path, doubles ? "doubled" : "halved", value,
+                                                    spar_json_from_number(to), .order = job->count};
+                job->count++;
+            }
+        }
+    }
+}
+
+static json_t *variant_of(const change *self) {
+    return json_pack("{so,s{sO}}", "name", json_sprintf("%.180s %s", self->path, self->verb),
+                     "params", self->path, self->to);
+}
+
+static json_t *keys_for(const spar_audit *audit, json_t *agents, json_t *variants) {
+    return json_pack("{sO,ss,so}", "agents", agents, "schedule",
+                     spar_audit_is_contest(audit) ? "round_robin" : "self_play", "variants",
+                     variants);
+}
+
+/* The outcomes are each agent's score, the first seat's, and the length of a match. */
+static int count_outcomes(const spar_audit *audit, const spar_trial *trial) {
+    return trial->tournament.variants[0].schedule.agents + 1 + spar_audit_is_contest(audit);
+}
+
+static spar_query outcome_query(const spar_audit *audit, const spar_trial *trial, int variant,
+                                int outcome) {
+    int agents = trial->tournament.variants[0].schedule.agents;
+    if (outcome < agents) {
+        return (spar_query){trial, .variant = variant, .only_agent = outcome + 1};
+    }
+    bool is_length = outcome + 1 == count_outcomes(audit, trial);
+    return (spar_query){trial, is_length ? SPAR_READ_TICKS : SPAR_READ_SCORE, .variant = variant,
+                        .only_seat = 1};
+}
+
+static json_t *outcome_name(spar_query query) {
+    if (query.only_agent) {
+        return json_sprintf(
+            "score of %s", query.trial->tournament.variants[0].entrants[query.only_agent - 1].name);
+    }
+    return json_string(query.reading == SPAR_READ_TICKS ? "ticks" : "score of seat 0");
+}
+
+static spar_figure recheck(spar_audit *audit, const spar_hypothesis *suspect, const char *run) {
+    json_t *rival = spar_roster_stronger_rival(audit);
+    json_t *strategy =
+        spar_audit_is_contest(audit) ? json_object_get(suspect->detail, "agent") : NULL;
+    json_t *agents = spar_need(json_pack("[O*o]", strategy, rival));
+    json_t *variants =
+        json_pack("[{ss}O]", "name", "base", json_object_get(suspect->detail, "variant"));
+    spar_query changed = {spar_audit_play(audit, run, keys_for(audit, agents, variants), 1),
+                          .variant = 1, .only_agent = 1, .only_seat = suspect->query.only_seat};
+    json_decref(agents);
+    spar_query base = changed;
+    base.variant = 0;
+    return spar_query_difference(changed, base);
+}
+
+static const spar_kind sensitive = {
+    "sensitive_parameter", "the change in score", 1, 0, 0.1, 1, 0.45, recheck, MOST_TOLD};
+
+static void suspect(const builder *job, const change *self, spar_query query, spar_figure effect) {
+    json_t *outcome = outcome_name(query);
+    double points = 100 * spar_figure_mean(&effect);
+    json_t *sentence =
+        json_sprintf("%s is a key number. From %.15g to %.15g, it %s the %s by %.0f points.",
+                     self->path, json_number_value(self->from), json_number_value(self->to),
+                     points < 0 ? "lowers" : "raises", json_string_value(outcome), fabs(points));
+    json_decref(outcome);
+    json_t *detail = json_pack(
+        "{so,sO*}", "variant", variant_of(self), "agent",
+        query.only_agent ? json_array_get(job->agents, (size_t)query.only_agent - 1) : NULL);
+    spar_findings_propose(job->audit,
+                          (spar_hypothesis){&sensitive, json_string(self->path), sentence, effect,
+                                            query, .is_reversed = points < 0, .detail = detail});
+}
+
+static void measure(const builder *job, change *self, const spar_trial *base,
+                    const spar_trial *changed, int variant) {
+    json_decref(self->rows);
+    self->rows = spar_need(json_array());
+    for (int outcome = 0; outcome < count_outcomes(job->audit, base); outcome++) {
+        spar_query query = outcome_query(job->audit, changed, variant, outcome);
+        spar_figure effect =
+            spar_query_difference(query, outcome_query(job->audit, base, 0, outcome));
+        if (!spar_figure_exists(&effect)) {
+            continue;
+        }
+        json_t *row = json_pack("{ss,ss,sO,sO,so,sb}", "parameter", self->path, "change",
+                                self->verb, "from", self->from, "to", self->to, "outcome",
+                                outcome_name(query), "confirmed", base == changed);
+        json_array_append_new(self->rows, spar_figure_set(row, "effect", &effect));
+        if (query.reading == SPAR_READ_SCORE && base == changed) {
+            suspect(job, self, query, effect);
+        } else if (query.reading == SPAR_READ_SCORE) {
+            self->size = hypot(self->size, spar_figure_mean(&effect));
+        }
+    }
+}
+
+/* NULL if the game refuses the change, or if that gives it other seats. */
+static spar_trial *try_variant(const builder *job, json_t *variant, uint64_t first_seed,
+                               int64_t seeds, double until) {
+    json_t *keys = keys_for(job->audit, job->agents, json_pack("[o]", variant));
+    json_object_set_new(keys, "first_seed", json_integer((json_int_t)first_seed));
+    spar_error why;
+    spar_trial *trial = spar_audit_compile(job->audit, keys, &why);
+    if (trial &&
+        trial->tournament.variants[0].rules->seats == spar_audit_rules(job->audit)->seats) {
+        spar_audit_hold(job->audit, trial, NULL, until, seeds);
+        return trial;
+    }
+    spar_trial_free(trial);
+    return NULL;
+}
+
+static void screen(builder *job) {
+    spar_audit *audit = job->audit;
+    double end = spar_audit_moment(audit, SCREENING_SHARE);
+    uint64_t first_seed = audit->next_seed;
+    spar_trial *base = try_variant(job, json_pack("{ss}", "name", "base"), first_seed, MOST_SEEDS,
+                                   spar_audit_moment(audit, 0.05));
+    int done = 0;
+    for (;
+         base && base->seeds && done < job->count && spar_audit_goes_on(audit) && spar_now() < end;
+         done++) {
+        double fitting =
+            (end - spar_now()) / (job->count - done) / base->seconds * (double)base->seeds;
+        int64_t seeds = (int64_t)fmin((double)base->seeds, fmax(FEWEST_SEEDS, fitting / 2));
+        spar_trial *trial =
+            try_variant(job, variant_of(&job->changes[done]), first_seed, seeds, end);
+        if (trial) {
+            measure(job, &job->changes[done], base, trial, 0);
+        }
+        spar_trial_free(trial);
+    }
+    if (done < job->count) {
+        json_array_append_new(
+            audit->gaps,
+            json_sprintf("it tried %d of the %d halvings and doublings", done, job->count));
+    }
+    spar_trial_free(base);
+}
+
+static int by_size(const void *left, const void *right) {
+    const change *a = left;
+    const change *b = right;
+    return a->size != b->size ? (a->size < b->size) - (a->size > b->size) : a->order - b->order;
+}
+
+static void confirm(builder *job) {
+    json_t *variants = spar_need(json_pack("[{ss}]", "name", "base"));
+    int count = 0;
+    while (count < CONFIRMED && count < job->count && job->changes[count].size > 0) {
+        json_array_append_new(variants, variant_of(&job->changes[count++]));
+    }
+    const spar_trial *trial =
+        count ? spar_audit_play(job->audit, "sensitivity",
+                                keys_for(job->audit, job->agents, json_incref(variants)), 1)
+              : NULL;
+    json_decref(variants);
+    for (int i = 0; trial && i < count; i++) {
+        measure(job, &job->changes[i], trial, trial, i + 1);
+    }
+}
+
+void spar_study_sensitivity(spar_audit *audit) {
+    builder job = {audit, pick_agents(audit)};
+    list_changes(&job);
+    if (job.count) {
+        screen(&job);
+        qsort(job.changes, (size_t)job.count, sizeof(change), by_size);
+        confirm(&job);
+    }
+    for (change *self = job.changes; self < job.changes + job.count; self++) {
+        for (size_t i = 0; i < json_array_size(self->rows); i++) {
+            spar_audit_measure(audit, "sensitivity", json_incref(json_array_get(self->rows, i)));
+        }
+        json_decref(self->rows);
+        json_decref(self->to);
+    }
+    free(job.changes);
+    json_decref(job.agents);
+}

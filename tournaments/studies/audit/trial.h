@@ -1,0 +1,70 @@
+/* One tournament of an audit, with its matches kept in memory, and the questions put to them. */
+#ifndef SPAR_TRIAL_H
+#define SPAR_TRIAL_H
+
+#include "tournaments/results/seed_reader.h"
+#include "tournaments/runner/runner.h"
+#include "tournaments/studies/audit/figure.h"
+
+/* More matches would only fill memory and disk: the intervals are tight already. */
+enum { SPAR_TRIAL_MATCHES = 20000 };
+
+typedef struct spar_trial {
+    char name[32]; /* Of its folder, or "" if it has none. */
+    spar_tournament tournament;
+    spar_read_match *matches; /* In order. Their records lie in the tournament's pool. */
+    int64_t seeds;            /* Whole ones. */
+    double seconds;
+    spar_fault_policy fault_policy; /* Only its counts and firsts. */
+    struct spar_trial *next;
+} spar_trial;
+
+/* Plays the compiled tournament into `folder`, or into none if that is NULL. */
+spar_exit spar_trial_play(spar_trial *trial, const char *folder, spar_run_options options,
+                          spar_error *error);
+void spar_trial_free(spar_trial *trial);
+
+static inline const spar_read_match *spar_trial_seed(const spar_trial *trial, int64_t seed) {
+    return trial->matches + seed * trial->tournament.per_seed;
+}
+
+typedef enum spar_read_kind {
+    SPAR_READ_SCORE,
+    SPAR_READ_EDGE,         /* The score, less the mean of all seats in the match. */
+    SPAR_READ_SHORTFALL,    /* The same, negated. */
+    SPAR_READ_AGAINST,      /* By rank, against each seat of the agent `index`, */
+    SPAR_READ_AGAINST_SIDE, /* or of that side. */
+    SPAR_READ_WON,
+    SPAR_READ_TICKS,
+    SPAR_READ_METRIC, /* The one at `index`. */
+    SPAR_READ_USED,   /* Whether it used the tag `index` at all. */
+    SPAR_READ_ENDED   /* Whether the match had the ending `index`. */
+} spar_read_kind;
+
+/* Picks rows of one variant, and a number from each. Faults take their whole group away. */
+typedef struct spar_query {
+    const spar_trial *trial;
+    spar_read_kind reading;
+    int index;
+    int variant;
+    /* Each is a position plus one, or 0 for any. */
+    int only_agent;
+    int only_seat;
+    int only_side;
+} spar_query;
+
+spar_figure spar_query_mean(spar_query query);
+
+/* The first mean less the second, seed by seed. Both trials begin at the same seed. */
+spar_figure spar_query_difference(spar_query first, spar_query second);
+
+/* As if the two had met: on each seed a half if the first has the higher score or, with equal
+ * scores, more of the metric `lead`, less a half if the second has, and otherwise 0. `lead` may be
+ * -1. */
+spar_figure spar_query_contest(spar_query first, spar_query second, int lead);
+
+/* The earliest match with the highest value, or with a negative `direction` the lowest. -1 if there
+ * is none. */
+int64_t spar_query_example(spar_query query, int direction);
+
+#endif

@@ -1,0 +1,348 @@
+#include "tournaments/studies/compare/pairing.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/util/json.h"
+#include "tournaments/results/manifest.h"
+#include "tournaments/util/system.h"
+
+static void add_quantities(spar_variant_pair *pair, spar_list list, const char *prefix,
+                           spar_arena *arena) {
+    const spar_rules *rules[] = {pair->variants[0]->rules, pair->variants[1]->rules};
+    for (int i = 0; i < spar_rules_count(rules[0], list); i++) {
+        const char *name = spar_rules_name(rules[0], list, i);
+        spar_quantity quantity = {.places = {i, spar_rules_find(rules[1], list, name)}};
+        if (quantity.places[1] < 0) {
+            continue;
+        }
+        for (int run = 0; list == SPAR_TAGS && run < 2; run++) {
+            quantity.places[run] += spar_rules_count(rules[run], SPAR_METRICS);
+        }
+        char *column = spar_take(arena, strlen(prefix) + strlen(name) + 1, 1);
+        stpcpy(stpcpy(column, prefix), name);
+        quantity.name = column;
+        pair->quantities[pair->quantity_count++] = quantity;
+    }
+}
+
+static bool same_scenario(const spar_variant_pair *pair, const spar_scenario *a,
+                          const spar_scenario *b) {
+    const spar_variant *first = pair->variants[0];
+    const spar_variant *second = pair->variants[1];
+    bool same =
+        strcmp(spar_label_at(&first->pool, a->pool), spar_label_at(&second->pool, b->pool)) == 0;
+    for (int seat = 0; same && seat < first->schedule.seats; seat++) {
+        same = strcmp(spar_label_at(&first->sides, a->sides[seat]),
+                      spar_label_at(&second->sides, b->sides[seat])) == 0;
+    }
+    return same;
+}
+
+static void pair_scenarios(spar_variant_pair *pair, spar_arena *arena) {
+    const spar_variant *first = pair->variants[0];
+    const spar_variant *second = pair->variants[1];
+    pair->scenarios = spar_take(arena, (size_t)second->scenario_count, sizeof(spar_scenario *));
+    for (int i = 0; i < second->scenario_count; i++) {
+        for (int k = 0; k < first->scenario_count && !pair->scenarios[i]; k++) {
+            const spar_scenario *scenario = &first->scenarios[(i + k) % first->scenario_count];
+            pair->scenarios[i] =
+                same_scenario(pair, scenario, &second->scenarios[i]) ? scenario : NULL;
+        }
+    }
+}
+
+static int *pair_labels(const spar_labels *first, const spar_labels *second, spar_arena *arena) {
+    int counts[] = {first->count ? first->count : 1, second->count ? second->count : 1};
+    int *places = spar_take(arena, (size_t)counts[1], sizeof *places);
+    for (int i = 0; i < counts[1]; i++) {
+        places[i] = -1;
+        for (int k = 0; k < counts[0] && places[i] < 0; k++) {
+            int place = (i + k) % counts[0];
+            places[i] = strcmp(spar_label_at(first, place), spar_label_at(second, i)) ? -1 : place;
+        }
+    }
+    return places;
+}
+
+static void prepare_pair(spar_variant_pair *pair, spar_arena *arena) {
+    const spar_variant *first = pair->variants[0];
+    const spar_variant *second = pair->variants[1];
+    pair->agents = spar_take(arena, (size_t)second->schedule.agents, sizeof(int));
+    for (int i = 0; i < second->schedule.agents; i++) {
+        int place = first->schedule.agents - 1;
+        while (place >= 0 && strcmp(first->entrants[place].name, second->entrants[i].name) != 0) {
+            place--;
+        }
+        pair->agents[i] = place;
+    }
+    pair_scenarios(pair, arena);
+    pair->pool = pair_labels(&first->pool, &second->pool, arena);
+    pair->sides = pair_labels(&first->sides, &second->sides, arena);
+    static const spar_quantity fixed[] = {
+        {"score", {SPAR_PLACE_SCORE, SPAR_PLACE_SCORE}},
+        {"ticks", {SPAR_PLACE_TICKS, SPAR_PLACE_TICKS}},
+        {"fault_rate", {SPAR_PLACE_FAULT, SPAR_PLACE_FAULT}},
+        {"game_fault_rate", {SPAR_PLACE_GAME_FAULT, SPAR_PLACE_GAME_FAULT}},
+        {"skip_rate", {SPAR_PLACE_SKIPPED, SPAR_PLACE_SKIPPED}}};
+    int most = SPAR_COUNT(fixed) + spar_rules_count(first->rules, SPAR_METRICS) +
+               spar_rules_count(first->rules, SPAR_TAGS);
+    pair->quantities = spar_take(arena, (size_t)most, sizeof(spar_quantity));
+    memcpy(pair->quantities, fixed, sizeof fixed);
+    pair->quantity_count = SPAR_COUNT(fixed);
+    add_quantities(pair, SPAR_METRICS, "metric_", arena);
+    add_quantities(pair, SPAR_TAGS, "uses_", arena);
+    pair->changes = spar_take(arena, (size_t)first->schedule.agents * (size_t)pair->quantity_count,
+                              sizeof(spar_change));
+}
+
+static void prepare(spar_pairing *pairing, const spar_tournament *first,
+                    const spar_tournament *second) {
+    pairing->count = second->variant_count;
+    pairing->pairs = spar_take(&pairing->arena, (size_t)pairing->count, sizeof(spar_variant_pair));
+    bool are_single = first->variant_count == 1 && second->variant_count == 1;
+    for (int v = 0; v < pairing->count; v++) {
+        spar_variant_pair *pair = &pairing->pairs[v];
+        pair->variants[1] = &second->variants[v];
+        for (int other = 0; other < first->variant_count && !pair->variants[0]; other++) {
+            const spar_variant *candidate = &first->variants[other];
+            if ((are_single || strcmp(candidate->name, pair->variants[1]->name) == 0) &&
+                candidate->schedule.seats == pair->variants[1]->schedule.seats) {
+                pair->variants[0] = candidate;
+                prepare_pair(pair, &pairing->arena);
+            }
+        }
+    }
+}
+
+static int change_count(const spar_variant_pair *pair) {
+    return pair->variants[0] ? pair->variants[0]->schedule.agents * pair->quantity_count : 0;
+}
+
+double spar_quantity_value(const spar_read_match *match, int seat, int place) {
+    const spar_record *record = match->record;
+    switch (place) {
+    case SPAR_PLACE_SCORE:
+        return spar_seat_has_result(record, seat) ? spar_record_score(record, seat) : NAN;
+    case SPAR_PLACE_FAULT:
+        return record->ending == SPAR_END_SKIPPED ? NAN : (double)spar_seat_faulted(record, seat);
+    case SPAR_PLACE_GAME_FAULT:
+        return record->ending == SPAR_END_SKIPPED ? NAN
+                                                  : (double)(record->ending == SPAR_GAME_FAULT);
+    case SPAR_PLACE_SKIPPED:
+        return record->ending == SPAR_END_SKIPPED;
+    default:
+        break;
+    }
+    if (!match->is_sound) {
+        return NAN;
+    }
+    return place == SPAR_PLACE_TICKS
+               ? spar_count_value(record->ticks)
+               : spar_seat_value(match->fixture.variant, spar_record_seat(record, seat), place);
+}
+
+static void add_match(spar_variant_pair *pair, const spar_read_match *first,
+                      const spar_read_match *second) {
+    bool varies = spar_match_varies(first) || spar_match_varies(second);
+    for (int seat = 0; seat < first->record->seats; seat++) {
+        spar_change *change = &pair->changes[first->fixture.agents[seat] * pair->quantity_count];
+        for (int i = 0; i < pair->quantity_count; i++, change++) {
+            double before = spar_quantity_value(first, seat, pair->quantities[i].places[0]);
+            double after = spar_quantity_value(second, seat, pair->quantities[i].places[1]);
+            if (isnan(after - before)) {
+                continue;
+            }
+            spar_series_add(&change->differences, after - before, varies, false);
+            change->sum_before += before;
+            change->magnitude += fabs(before) + fabs(after);
+        }
+    }
+}
+
+static int compare_lineups(const spar_fixture *a, const spar_fixture *b) {
+    if (a->variant != b->variant) {
+        return a->variant->number - b->variant->number;
+    }
+    size_t size = (size_t)a->variant->schedule.seats * sizeof(int);
+    int order = a->scenario->pool - b->scenario->pool;
+    order = order ? order : memcmp(a->sides, b->sides, size);
+    return order ? order : memcmp(a->agents, b->agents, size);
+}
+
+static int by_lineup(const void *left, const void *right) {
+    const spar_fixture *a = &((const spar_read_match *)left)->fixture;
+    const spar_fixture *b = &((const spar_read_match *)right)->fixture;
+    int order = compare_lineups(a, b);
+    return order ? order : (a->id > b->id) - (a->id < b->id);
+}
+
+/* A seed may have one line-up many times. Each such match is a partner once, in order. */
+static const spar_read_match *take_partner(const spar_variant_pair *pair,
+                                           const spar_fixture *second, spar_seed_reader *first) {
+    spar_scenario scenario = {.pool = pair->pool[second->scenario->pool]};
+    spar_fixture wanted = {.variant = pair->variants[0], .scenario = &scenario};
+    for (int seat = 0; seat < second->variant->schedule.seats; seat++) {
+        wanted.agents[seat] = pair->agents[second->agents[seat]];
+        wanted.sides[seat] = pair->sides[second->sides[seat]];
+    }
+    spar_read_match *end = first->matches + first->count;
+    spar_read_match *low = first->matches;
+    for (spar_read_match *high = end; low < high;) {
+        spar_read_match *middle = low + (high - low) / 2;
+        if (compare_lineups(&middle->fixture, &wanted) < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    const spar_read_match *partner = low < end ? low + low->twins_taken : end;
+    if (partner == end || compare_lineups(&partner->fixture, &wanted) != 0) {
+        return NULL;
+    }
+    low->twins_taken++;
+    return partner;
+}
+
+static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
+    qsort(readers[0].matches, (size_t)readers[0].count, sizeof(spar_read_match), by_lineup);
+    int64_t before = pairing->matches + pairing->dropped;
+    for (int64_t i = 0; i < readers[1].count; i++) {
+        const spar_read_match *second = &readers[1].matches[i];
+        spar_variant_pair *pair = &pairing->pairs[second->fixture.variant->number];
+        const spar_read_match *first =
+            pair->variants[0] ? take_partner(pair, &second->fixture, &readers[0]) : NULL;
+        if (!first) {
+            continue;
+        }
+        bool is_sound = first->is_sound && second->is_sound;
+        if (pairing->evidence) {
+            spar_evidence_add_match(&pairing->evidence[0], &first->fixture, first->record,
+                                    is_sound);
+            spar_evidence_add_match(&pairing->evidence[1], &second->fixture, second->record,
+                                    is_sound);
+        }
+        add_match(pair, first, second);
+        pairing->matches += is_sound;
+        pairing->dropped += !is_sound;
+    }
+    for (int v = 0; v < pairing->count; v++) {
+        for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
+            spar_series_close_seed(&pairing->pairs[v].changes[i].differences, pairing->seeds);
+        }
+    }
+    for (int run = 0; pairing->evidence && run < 2; run++) {
+        spar_evidence_close_seed(&pairing->evidence[run], pairing->seeds);
+    }
+    pairing->seeds += pairing->matches + pairing->dropped > before;
+}
+
+static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_error *error) {
+    bool is_behind[] = {true, true};
+    for (;;) {
+        for (int run = 0; run < 2; run++) {
+            if (is_behind[run] && !spar_seed_reader_next(&readers[run])) {
+                return spar_seed_reader_check(&readers[0], error) &&
+                       spar_seed_reader_check(&readers[1], error);
+            }
+        }
+        is_behind[0] = readers[0].seed <= readers[1].seed;
+        is_behind[1] = readers[1].seed <= readers[0].seed;
+        if (is_behind[0] && is_behind[1]) {
+            add_seed(pairing, readers);
+        }
+    }
+}
+
+static bool read_runs(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+                      const char *why_apart, spar_error *error) {
+    *pairing = (spar_pairing){.why_apart = why_apart};
+    pairing->evidence = judges ? spar_take(&pairing->arena, 2, sizeof(spar_evidence)) : NULL;
+    for (int run = 0; judges && run < 2; run++) {
+        spar_evidence_init(&pairing->evidence[run], &runs[run].tournament);
+    }
+    prepare(pairing, &runs[0].tournament, &runs[1].tournament);
+    spar_seed_reader readers[2] = {{0}};
+    bool ok = spar_seed_reader_open(&readers[0], &runs[0], error) &&
+              spar_seed_reader_open(&readers[1], &runs[1], error) &&
+              (why_apart ? spar_pairing_read_apart(pairing, 0, &readers[0], error) &&
+                               spar_pairing_read_apart(pairing, 1, &readers[1], error)
+                         : read_both(pairing, readers, error));
+    spar_seed_reader_close(&readers[0]);
+    spar_seed_reader_close(&readers[1]);
+    return ok;
+}
+
+static const char *why_not_pair(const spar_stored runs[2]) {
+    for (int run = 0; run < 2; run++) {
+        const json_t *imported = spar_manifest_import(runs[run].manifest);
+        if (imported && !json_is_true(json_object_get(imported, "has_seeds"))) {
+            return "an imported file has no seeds";
+        }
+    }
+    return runs[0].tournament.variants->has_no_seats != runs[1].tournament.variants->has_no_seats
+               ? "only one of the two has seats"
+               : NULL;
+}
+
+/* A few seeds can be shared by luck, and pairing would then throw most of the evidence away. */
+static bool pairs_enough(const spar_pairing *pairing, const spar_stored runs[2]) {
+    bool is_enough = false;
+    for (int run = 0; run < 2; run++) {
+        int64_t all =
+            spar_json_get_integer(json_object_get(runs[run].manifest, "progress"), "matches");
+        is_enough |= 2 * (pairing->matches + pairing->dropped) >= all;
+    }
+    return is_enough && pairing->seeds;
+}
+
+static bool shares_an_agent(const spar_pairing *pairing) {
+    for (const spar_variant_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
+         pair++) {
+        for (int i = 0; i < change_count(pair); i++) {
+            if (pair->changes[i].apart[0].count > 0 && pair->changes[i].apart[1].count > 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+                       spar_error *error) {
+    bool ok = read_runs(pairing, runs, judges, why_not_pair(runs), error);
+    bool has_import =
+        spar_manifest_import(runs[0].manifest) || spar_manifest_import(runs[1].manifest);
+    if (ok && has_import && !pairing->why_apart && !pairs_enough(pairing, runs)) {
+        spar_pairing_free(pairing);
+        ok = read_runs(pairing, runs, judges,
+                       "fewer than half of the matches share a seed and a line-up", error);
+    }
+    if (ok && pairing->why_apart) {
+        return shares_an_agent(pairing) ||
+               SPAR_FAIL(
+                   error,
+                   "%s and %s have nothing in common: one needs an agent of the same name, in "
+                   "a variant of the same name and number of seats",
+                   runs[0].folder, runs[1].folder);
+    }
+    return ok &&
+           (pairing->seeds ||
+            SPAR_FAIL(
+                error,
+                "%s and %s have no match in common: one needs the same seed, "
+                "variant and pool entry, with agents and sides of the same names in the same seats",
+                runs[0].folder, runs[1].folder));
+}
+
+void spar_pairing_free(spar_pairing *pairing) {
+    for (int v = 0; v < pairing->count; v++) {
+        for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
+            spar_series_free(&pairing->pairs[v].changes[i].differences);
+        }
+    }
+    for (int run = 0; pairing->evidence && run < 2; run++) {
+        spar_evidence_free(&pairing->evidence[run]);
+    }
+    spar_arena_free(&pairing->arena);
+}

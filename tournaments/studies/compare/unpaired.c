@@ -1,0 +1,85 @@
+/* Compares two runs that cannot be paired, as independent samples. */
+#include "tournaments/studies/compare/pairing.h"
+#include "tournaments/util/system.h"
+
+static void add_match(spar_variant_pair *pair, int run, const spar_read_match *match) {
+    for (int seat = 0; seat < match->record->seats; seat++) {
+        int agent = match->fixture.agents[seat];
+        agent = run ? pair->agents[agent] : agent;
+        for (int i = 0; agent >= 0 && i < pair->quantity_count; i++) {
+            double value = spar_quantity_value(match, seat, pair->quantities[i].places[run]);
+            if (!isnan(value)) {
+                spar_series_add(&pair->changes[agent * pair->quantity_count + i].apart[run], value,
+                                spar_match_varies(match), false);
+            }
+        }
+    }
+}
+
+/* A seed may hold one match of a large field, so only the agents that played are looked at. */
+static void close_match(spar_variant_pair *pair, int run, const spar_fixture *fixture) {
+    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
+        int agent = run ? pair->agents[fixture->agents[seat]] : fixture->agents[seat];
+        for (int i = 0; agent >= 0 && i < pair->quantity_count; i++) {
+            spar_series_close_seed(&pair->changes[agent * pair->quantity_count + i].apart[run],
+                                   SPAR_NO_BATCH);
+        }
+    }
+}
+
+/* `pairs` has the pair of each of the run's variants, or NULL. */
+static void add_seed(spar_pairing *pairing, int run, spar_variant_pair **pairs,
+                     const spar_seed_reader *reader) {
+    const spar_read_match *end = reader->matches + reader->count;
+    for (const spar_read_match *match = reader->matches; match < end; match++) {
+        spar_variant_pair *pair = pairs[match->fixture.variant->number];
+        if (pair && pairing->evidence) {
+            spar_evidence_add_match(&pairing->evidence[run], &match->fixture, match->record,
+                                    match->is_sound);
+        }
+        if (pair) {
+            add_match(pair, run, match);
+        }
+        pairing->apart[run] += pair && match->is_sound;
+        pairing->dropped += pair && !match->is_sound;
+    }
+    for (const spar_read_match *match = reader->matches; match < end; match++) {
+        if (pairs[match->fixture.variant->number]) {
+            close_match(pairs[match->fixture.variant->number], run, &match->fixture);
+        }
+    }
+}
+
+bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *reader,
+                             spar_error *error) {
+    spar_variant_pair **pairs = spar_take(
+        &pairing->arena, (size_t)reader->stored->tournament.variant_count, sizeof(void *));
+    for (spar_variant_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count; pair++) {
+        if (pair->variants[0]) {
+            pairs[pair->variants[run]->number] = pair;
+        }
+    }
+    int64_t seeds = 0;
+    for (; spar_seed_reader_next(reader); seeds++) {
+        add_seed(pairing, run, pairs, reader);
+        if (pairing->evidence) {
+            spar_evidence_close_seed(&pairing->evidence[run], seeds);
+        }
+    }
+    pairing->seeds = run == 0 || seeds < pairing->seeds ? seeds : pairing->seeds;
+    pairing->matches += pairing->apart[run];
+    return spar_seed_reader_check(reader, error);
+}
+
+/* Newcombe's rule, which joins two lopsided intervals without losing their coverage. */
+spar_estimate spar_change_apart(const spar_change *change, bool is_share, double z) {
+    spar_estimate means[2];
+    for (int run = 0; run < 2; run++) {
+        means[run] = is_share ? spar_series_mean_within(&change->apart[run], 0, 1, z)
+                              : spar_series_mean(&change->apart[run], z);
+    }
+    double value = means[1].value - means[0].value;
+    return (spar_estimate){
+        value, value - hypot(means[1].value - means[1].low, means[0].high - means[0].value),
+        value + hypot(means[1].high - means[1].value, means[0].value - means[0].low)};
+}

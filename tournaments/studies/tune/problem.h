@@ -1,0 +1,55 @@
+/* The key `tune` of a tournament file: what may change, and what to aim for. */
+#ifndef SPAR_TUNE_PROBLEM_H
+#define SPAR_TUNE_PROBLEM_H
+
+#include "tournaments/schedule/tournament.h"
+#include "tournaments/studies/tune/setting.h"
+
+enum { SPAR_MAX_TARGETS = 32 };
+
+#define SPAR_MAX_TUNE_BUDGET INT64_C(1000000000000)
+
+typedef enum spar_goal { SPAR_HIT_VALUE, SPAR_MAXIMIZE, SPAR_MINIMIZE } spar_goal;
+
+/* One entry of `targets` in one variant, or across them. */
+typedef struct spar_target {
+    const char *name;
+    const char *expression;
+    const char *variant; /* NULL if it spans them. */
+    spar_goal goal;
+    double value;
+    double tolerance;
+} spar_target;
+
+typedef struct spar_problem {
+    spar_registry *registry;
+    const char *path;
+    const char *const *assignments;
+    json_t *config;
+    spar_tournament today; /* The file as it stands. */
+
+    spar_setting settings[SPAR_MAX_SETTINGS];
+    int setting_count;
+    json_t *agents; /* Each tuned agent's name, to that agent as an object. */
+    spar_target targets[SPAR_MAX_TARGETS]; /* In the order of their cases in the evidence. */
+    int target_count;
+    int64_t budget; /* Seeds, or 0 if the file gives none. */
+} spar_problem;
+
+/* `assignments` are those of --set. Free the problem even if this fails. */
+bool spar_problem_read(spar_problem *problem, spar_registry *registry, json_t *config,
+                       const char *path, const char *const *assignments, spar_error *error);
+void spar_problem_free(spar_problem *problem);
+
+/* The file's tournament with a pick's values, or as it stands for NULL. The targets follow its
+ * claims as figures. It fails if the game or an agent refuses the values. Free it even then. */
+bool spar_problem_compile(const spar_problem *problem, const spar_pick *pick,
+                          spar_tournament *tournament, spar_error *error);
+
+/* The parameters that a pick changes, as a parameter file holds them. */
+json_t *spar_problem_params(const spar_problem *problem, const spar_pick *pick);
+
+/* A tuned agent at a pick, as an "@FILE" holds it. */
+json_t *spar_problem_agent(const spar_problem *problem, const spar_pick *pick, const char *name);
+
+#endif

@@ -1,0 +1,19 @@
+/* Tables and records as JSON objects: what their writers and their readers all need. */
+#ifndef SPAR_JSON_ROWS_H
+#define SPAR_JSON_ROWS_H
+
+#include "core/util/json.h"
+
+/* A member's number, or 0. */
+double spar_json_get_number(const json_t *object, const char *key);
+/* Whether a member is this string. */
+bool spar_json_says(const json_t *object, const char *key, const char *text);
+/* The list under a key, which is made if it is not there. */
+json_t *spar_json_list_at(json_t *object, const char *key);
+/* The list of the words in "a|b|c". */
+json_t *spar_json_choices(const char *choices);
+
+/* The value to the nearest 1 / `scale`. NULL, which jansson leaves out, if it is not finite. */
+json_t *spar_json_rounded(double value, double scale);
+
+#endif
