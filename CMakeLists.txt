@@ -108,7 +108,10 @@ if(SPAR_PROGRAM)
   list(FILTER tournament_files EXCLUDE REGEX "/cli/main\\.c$")
   add_library(spar_tournaments OBJECT ${tournament_files} ${PROJECT_BINARY_DIR}/page_assets.c)
   target_include_directories(spar_tournaments PRIVATE .)
-  target_include_directories(spar_tournaments SYSTEM PUBLIC ${CSV_INCLUDE})
+  target_include_directories(spar_tournaments SYSTEM PUBLIC ${CSV_INCLUDE} ${STB_INCLUDE})
+  # Its hash of a key shifts a byte into an int's sign.
+  set_source_files_properties(tournaments/util/containers.c PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=shift)
   target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ${CSV_LIBRARY} ZLIB::ZLIB)
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)

@@ -19,6 +19,8 @@ if(SPAR_PROGRAM)
   find_path(CSV_INCLUDE csv.h)
   find_library(CSV_LIBRARY csv)
   spar_need(libcsv-dev libcsv-devel CSV_INCLUDE AND CSV_LIBRARY)
+  find_path(STB_INCLUDE stb/stb_ds.h)
+  spar_need(libstb-dev stb_ds-devel STB_INCLUDE)
   find_package(ZLIB QUIET)
   spar_need(zlib1g-dev zlib-devel ZLIB_FOUND)
   # gcc brings its own.

@@ -87,4 +87,4 @@ def test_missing_libraries_are_named_by_their_packages(source, monkeypatch):
     hide = f"-DCMAKE_FIND_ROOT_PATH={source} -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"
     monkeypatch.setenv("CMAKE_ARGS", hide)
     said = pip("wheel", "--no-deps", "--wheel-dir", source, source, status=1)
-    assert "sudo apt-get install libjansson-dev libxxhash-dev libcsv-dev zlib1g-dev" in said
+    assert "sudo apt-get install libjansson-dev libxxhash-dev libcsv-dev libstb-dev zlib1g-dev" in said

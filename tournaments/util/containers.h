@@ -1,0 +1,18 @@
+/* Vectors and hash maps are stb_ds's: arrput, arrlen and arrfree, hmput and hmgeti, shput and
+ * shgeti. They cannot report that memory ran out, so they are for the program and not for libspar,
+ * which hands that to its host. */
+#ifndef SPAR_CONTAINERS_H
+#define SPAR_CONTAINERS_H
+
+#include <stdlib.h>
+
+#include "tournaments/util/system.h"
+
+#define STBDS_REALLOC(context, memory, size) spar_need(realloc(memory, size))
+#define STBDS_FREE(context, memory) free(memory)
+/* Its macros use this word, which C17 lacks. */
+#define typeof __typeof__
+
+#include <stb/stb_ds.h>
+
+#endif
