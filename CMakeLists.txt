@@ -24,7 +24,7 @@ include(core/cmake/needs.cmake)
 
 add_library(spar_flags INTERFACE)
 target_include_directories(spar_flags INTERFACE core/include)
-target_include_directories(spar_flags SYSTEM INTERFACE ${JANSSON_INCLUDE} ${XXHASH_INCLUDE})
+target_include_directories(spar_flags SYSTEM INTERFACE ${JANSSON_INCLUDE} ${MAGIC_INCLUDE} ${XXHASH_INCLUDE})
 target_compile_definitions(spar_flags INTERFACE _GNU_SOURCE)
 # A fused multiply-add rounds differently, and results must not depend on the machine.
 # Table functions share signatures, so unused parameters are normal.
@@ -78,7 +78,7 @@ add_custom_command(
 add_library(spar_core OBJECT ${core_files} ${PROJECT_BINARY_DIR}/bundle.c)
 target_include_directories(spar_core PRIVATE .)
 target_link_libraries(spar_core PRIVATE spar_flags)
-set(library_needs ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m)
+set(library_needs ${JANSSON_LIBRARY} ${MAGIC_LIBRARY} ${CMAKE_DL_LIBS} m)
 
 include(core/cmake/package.cmake)
 

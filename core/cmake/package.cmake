@@ -37,7 +37,7 @@ add_custom_command(
   COMMAND_EXPAND_LISTS VERBATIM)
 add_library(spar_static STATIC ${PROJECT_BINARY_DIR}/libspar.o)
 set_target_properties(spar_static PROPERTIES LINKER_LANGUAGE C)
-target_link_libraries(spar_static PUBLIC spar_plugin jansson ${CMAKE_DL_LIBS} m)
+target_link_libraries(spar_static PUBLIC spar_plugin jansson magic ${CMAKE_DL_LIBS} m)
 
 set_target_properties(spar_plugin PROPERTIES EXPORT_NAME plugin)
 set_target_properties(spar_shared PROPERTIES SOVERSION 1)

@@ -56,7 +56,7 @@ spar_install() {
 spar_install_for_build() {
   spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
     'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>' \
-    'libstb-dev=<stb/stb_ds.h>' 'zlib1g-dev=<zlib.h>'
+    'libmagic-dev=<magic.h>' 'libstb-dev=<stb/stb_ds.h>' 'zlib1g-dev=<zlib.h>'
 }
 
 # spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails. It builds everything, or the

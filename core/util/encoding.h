@@ -4,14 +4,12 @@
 
 #include "spar/base.h"
 
-/* Adds UTF-8 without a byte order mark, made from UTF-8, UTF-16, UTF-32 or Windows-1252.
- * Text that is partly UTF-8 is refused, since either reading would garble some of it. */
+/* Fills an empty text with UTF-8 without a byte order mark, made from UTF-8, UTF-16, UTF-32 or
+ * Windows-1252. Text that is partly UTF-8 is refused, since either reading would garble some of it.
+ */
 bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_error *error);
 
 bool spar_is_utf8(const char *bytes, size_t count);
-
-/* The length of the well-formed character that starts these `left` bytes, or 0. */
-size_t spar_utf8_length(const char *bytes, size_t left);
 
 /* Whether a string starts with a control character, those beyond ASCII included. */
 bool spar_is_control(const char *string);

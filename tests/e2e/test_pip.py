@@ -87,4 +87,5 @@ def test_missing_libraries_are_named_by_their_packages(source, monkeypatch):
     hide = f"-DCMAKE_FIND_ROOT_PATH={source} -DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"
     monkeypatch.setenv("CMAKE_ARGS", hide)
     said = pip("wheel", "--no-deps", "--wheel-dir", source, source, status=1)
-    assert "sudo apt-get install libjansson-dev libxxhash-dev libcsv-dev libstb-dev zlib1g-dev" in said
+    packages = "libjansson-dev libmagic-dev libxxhash-dev libcsv-dev libstb-dev zlib1g-dev"
+    assert f"sudo apt-get install {packages}" in said

@@ -35,7 +35,7 @@ TEST(bytes_that_are_not_text_are_refused_with_the_cause) {
     CHECK_HAS(DECODE("ab\0c"), "a zero byte");
     CHECK_HAS(DECODE("\xff\xfen\0\xe9"), "not valid UTF-16");
     CHECK_HAS(DECODE("ab\x81"), "byte 3 is not valid WINDOWS-1252");
-    CHECK_HAS(DECODE("né\nok\nn\xe9"), "line 3: not UTF-8, though other text in the file is");
+    CHECK_HAS(DECODE("né\nok\nn\xe9\n"), "line 3: not UTF-8, though other text in the file is");
 }
 
 TEST(only_well_formed_characters_are_utf8) {
