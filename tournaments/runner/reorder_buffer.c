@@ -46,7 +46,8 @@ spar_reorder_buffer *spar_reorder_buffer_new(const spar_tournament *tournament, 
     spar_reorder_buffer *reorder = spar_shared_new(size);
     reorder->next = first;
     reorder->written = first;
-    reorder->fed = reorder->skip_from = INT64_MAX;
+    reorder->fed = INT64_MAX;
+    reorder->skip_from = INT64_MAX;
     reorder->limit = limit;
     reorder->capacity = (int64_t)capacity;
     reorder->record_size = tournament->record_size;

@@ -61,7 +61,8 @@ static void skip_task(spar_worker_pool *workers, spar_solo_task *task) {
 static void note_unexplained(spar_worker_pool *workers) {
     workers->results->restarts++;
     if (++workers->unexplained == MOST_UNEXPLAINED && !workers->isolate) {
-        workers->isolate = workers->reorder->is_retiring = true;
+        workers->isolate = true;
+        workers->reorder->is_retiring = true;
     }
 }
 
