@@ -1,0 +1,68 @@
+#include "tournaments/analysis/fields.h"
+
+#include "core/util/json.h"
+#include "tests/support/test.h"
+#include "tournaments/analysis/finding.h"
+
+typedef enum colour { RED, BLUE } colour;
+static const char *const colours[] = {"red", "blue"};
+
+#define SAMPLE_FIELDS(X)                                                                           \
+    X(text, name)                                                                                  \
+    X(scope, variant)                                                                              \
+    X(note, remark)                                                                                \
+    X(count, seeds)                                                                                \
+    X(flag, exact)                                                                                 \
+    X(number, weight)                                                                              \
+    X(estimate, elo)                                                                               \
+    X##_CHOICE(colour, side, colours)
+SPAR_STRUCT(sample, SAMPLE_FIELDS);
+
+static sample *full_and_absent(void) {
+    sample *rows = NULL;
+    arrput(rows, ((sample){"=a,b", "v", "hm", 0, true, 2, {0.5, -1, INFINITY}, BLUE}));
+    arrput(rows, ((sample){.seeds = SPAR_NO_COUNT, .weight = NAN, .elo = SPAR_NO_ESTIMATE}));
+    return rows;
+}
+
+TEST(fields_give_a_header_and_its_cells) {
+    sample *rows = full_and_absent();
+    spar_text csv = {0};
+    spar_fields_csv_header(sample_fields(), &csv);
+    spar_fields_csv_rows(sample_fields(), rows, &csv);
+    CHECK_TEXT(csv.data, "name,variant,remark,seeds,exact,weight,elo,elo_lo,elo_hi,side\n"
+                         "\"'=a,b\",v,hm,0,TRUE,2.0,0.5,-1.0,,blue\n"
+                         ",-,,,FALSE,,,,,red\n");
+    spar_text_free(&csv);
+    arrfree(rows);
+}
+
+TEST(fields_give_json_without_what_is_absent) {
+    sample *rows = full_and_absent();
+    json_t *list = spar_fields_array(sample_fields(), rows);
+    spar_text text = {0};
+    spar_json_write(list, JSON_COMPACT, &text);
+    CHECK_TEXT(text.data,
+               "[{\"name\":\"=a,b\",\"variant\":\"v\",\"remark\":\"hm\",\"seeds\":0,\"exact\":true,"
+               "\"weight\":2,\"elo\":0.5,\"elo_lo\":-1,\"side\":\"blue\"},"
+               "{\"variant\":null,\"exact\":false,\"side\":\"red\"}]");
+    spar_text_free(&text);
+    json_decref(list);
+    arrfree(rows);
+}
+
+TEST(findings_are_ranked_and_have_the_columns_of_their_file) {
+    spar_finding_list list = {0};
+    spar_finding_add(&list, "chore", "rest", "It is taken %d times", 3)->seeds = 8;
+    spar_finding_add(&list, "stalls", NULL, "Slow");
+    spar_text csv = {0};
+    spar_fields_csv_header(spar_finding_fields(), &csv);
+    spar_fields_csv_rows(spar_finding_fields(), list.items, &csv);
+    CHECK_TEXT(csv.data,
+               "rank,kind,subject,severity,finding,measure,value,value_lo,value_hi,seeds,"
+               "stronger_agent,stronger_value,stronger_value_lo,stronger_value_hi,run,match_id\n"
+               "1,chore,rest,,It is taken 3 times,,,,,8,,,,,,\n"
+               "2,stalls,,,Slow,,,,,,,,,,,\n");
+    spar_text_free(&csv);
+    spar_finding_list_free(&list);
+}

@@ -1,0 +1,114 @@
+#include "tournaments/analysis/fields.h"
+
+#include <assert.h>
+#include <stdio.h>
+
+#include "core/util/json.h"
+#include "tournaments/util/cells.h"
+
+double spar_round(double value, double scale) {
+    /* Adding 0 turns -0 into 0. */
+    return round(value * scale) / scale + 0.0;
+}
+
+spar_estimate spar_estimate_round(spar_estimate estimate, double scale) {
+    return (spar_estimate){spar_round(estimate.value, scale), spar_round(estimate.low, scale),
+                           spar_round(estimate.high, scale)};
+}
+
+static const char *const endings[] = {"", "_lo", "_hi"};
+
+static int width_of(const spar_field *field) {
+    return field->kind == SPAR_FIELD_estimate ? SPAR_COUNT(endings) : 1;
+}
+
+static json_t *number_or_absent(double number) {
+    return isfinite(number) ? spar_json_from_number(number) : NULL;
+}
+
+/* The value in one of the field's columns, or NULL if it is absent. */
+static json_t *value_of(const spar_field *field, const void *row, int column) {
+    assert(column < width_of(field));
+    const void *member = (const char *)row + field->offset;
+    switch (field->kind) {
+    case SPAR_FIELD_text:
+        return json_string(*(const char *const *)member);
+    case SPAR_FIELD_scope:
+        return json_pack("s?", *(const char *const *)member);
+    case SPAR_FIELD_note:
+        return *(const char *)member ? json_string(member) : NULL;
+    case SPAR_FIELD_count:
+        return *(const int64_t *)member >= 0 ? json_integer(*(const int64_t *)member) : NULL;
+    case SPAR_FIELD_flag:
+        return json_boolean(*(const bool *)member);
+    case SPAR_FIELD_number:
+        return number_or_absent(*(const double *)member);
+    case SPAR_FIELD_choice:
+        return json_string(field->words[*(const unsigned *)member]);
+    default: {
+        const spar_estimate *estimate = member;
+        const double parts[] = {estimate->value, estimate->low, estimate->high};
+        return number_or_absent(parts[column]);
+    }
+    }
+}
+
+json_t *spar_fields_object(spar_fields fields, const void *row) {
+    json_t *object = spar_need(json_object());
+    for (const spar_field *field = fields.items; field < fields.items + fields.count; field++) {
+        for (int column = 0; column < width_of(field); column++) {
+            char key[64];
+            snprintf(key, sizeof key, "%s%s", field->name, endings[column]);
+            json_object_set_new(object, key, value_of(field, row, column));
+        }
+    }
+    return object;
+}
+
+json_t *spar_fields_array(spar_fields fields, const void *rows) {
+    json_t *list = spar_need(json_array());
+    for (size_t i = 0; i < arrlenu(rows); i++) {
+        const char *row = (const char *)rows + i * fields.row_size;
+        json_array_append_new(list, spar_fields_object(fields, row));
+    }
+    return list;
+}
+
+static void add_cell(const spar_field *field, const void *row, int column, spar_text *out) {
+    json_t *value = value_of(field, row, column);
+    if (json_is_number(value) && field->kind != SPAR_FIELD_count) {
+        spar_cell_real(out, json_number_value(value), 6);
+    } else if (json_is_null(value)) {
+        spar_text_add(out, "-");
+    } else {
+        spar_cell_json(out, value);
+    }
+    json_decref(value);
+}
+
+/* With no row, it is the header. */
+static void add_line(spar_fields fields, const void *row, spar_text *out) {
+    const char *comma = "";
+    for (const spar_field *field = fields.items; field < fields.items + fields.count; field++) {
+        for (int column = 0; column < width_of(field); column++) {
+            spar_text_add(out, "%s", comma);
+            comma = ",";
+            if (row) {
+                add_cell(field, row, column, out);
+            } else {
+                spar_text_add(out, "%s%s", field->name, endings[column]);
+            }
+        }
+    }
+    spar_text_add(out, "\n");
+}
+
+void spar_fields_csv_header(spar_fields fields, spar_text *out) {
+    add_line(fields, NULL, out);
+}
+
+void spar_fields_csv_rows(spar_fields fields, const void *rows, spar_text *out) {
+    for (size_t i = 0; i < arrlenu(rows); i++) {
+        add_line(fields, (const char *)rows + i * fields.row_size, out);
+    }
+}
