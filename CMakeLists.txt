@@ -92,7 +92,7 @@ endfunction()
 
 if(SPAR_PROGRAM)
   # The pages' HTML, styles and scripts go into the program alone: libspar has no use for them.
-  set(page_folder ${PROJECT_SOURCE_DIR}/tournaments/report)
+  set(page_folder ${PROJECT_SOURCE_DIR}/tournaments)
   file(GLOB_RECURSE page_files CONFIGURE_DEPENDS RELATIVE ${page_folder}
        ${page_folder}/*.html ${page_folder}/*.css ${page_folder}/*.js)
   list(FILTER page_files EXCLUDE REGEX "(^|/)\\.")

@@ -6,11 +6,11 @@
 
 #include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/cli/print.h"
 #include "tournaments/cli/print_audit.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
-#include "tournaments/cli/tournament_file.h"
+#include "tournaments/command/print.h"
+#include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/variants.h"
 #include "tournaments/report/report.h"
@@ -82,7 +82,7 @@ static spar_exit conclude(spar_call *call, const spar_audit *audit, json_t *reco
     if (!as_json) {
         spar_print_audit(record, audit->folder);
     }
-    spar_summary_name_report(audit->folder, is_drawn, &call->error, as_json ? record : NULL);
+    spar_print_report_path(audit->folder, is_drawn, &call->error, as_json ? record : NULL);
     if (as_json) {
         spar_print_json(json_incref(record));
     }
@@ -114,7 +114,7 @@ static spar_exit run(spar_call *call) {
     spar_run_session session = {0};
     spar_audit audit = {call->registry, call->words[0], .subject = &session.tournament,
                         .began = spar_now(), .error = &call->error};
-    json_t *config = spar_run_session_read(&session, call) ? read_config(call) : NULL;
+    json_t *config = spar_call_run_options(call, &session.options) ? read_config(call) : NULL;
     if (config && spar_call_add_params(call, config) &&
         spar_config_compile(&session.tournament, call->registry, config, call->words[0],
                             spar_call_values(call, "set"), &call->error)) {

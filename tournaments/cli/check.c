@@ -3,7 +3,7 @@
 
 #include "tournaments/check/check.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/field.h"
 #include "tournaments/runner/child.h"

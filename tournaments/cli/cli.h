@@ -1,41 +1,8 @@
-/* The commands, and what they share: arguments, the registry and ways of printing. */
+/* The commands. */
 #ifndef SPAR_CLI_H
 #define SPAR_CLI_H
 
-#include "core/player/agent.h"
-#include "tournaments/util/system.h"
-
-typedef struct spar_flag {
-    const char *name;
-    const char *value; /* What it takes, as "N", or NULL for a switch. */
-    const char *help;
-    bool repeats;
-} spar_flag;
-
-enum { SPAR_MAX_FLAGS = 24 };
-
-typedef struct spar_call {
-    const struct spar_command *command;
-    const char **words; /* The arguments that are not flags, ended by NULL. */
-    int word_count;
-    spar_flag flags[SPAR_MAX_FLAGS];
-    const char **values[SPAR_MAX_FLAGS]; /* For each flag, ended by NULL. */
-    int flag_count;
-    spar_registry *registry;
-    spar_arena arena;
-    spar_error error; /* Printed if the command ends in bad input, or could not go on. */
-} spar_call;
-
-typedef struct spar_command {
-    const char *name;
-    const char *usage; /* Its words. */
-    int fewest_words;
-    int most_words;
-    const char *summary;
-    const char *example;
-    const spar_flag *flags; /* Ended by {0}. Every command also takes --plugin and --help. */
-    spar_exit (*run)(spar_call *call);
-} spar_command;
+#include "tournaments/command/call.h"
 
 extern const spar_command spar_run_command, spar_play_command, spar_replay_command,
     spar_list_command, spar_describe_command, spar_check_command, spar_perft_command,
@@ -43,44 +10,6 @@ extern const spar_command spar_run_command, spar_play_command, spar_replay_comma
     spar_versus_command, spar_report_command, spar_compare_command;
 extern const spar_command spar_tune_command, spar_audit_command, spar_merge_command,
     spar_import_command;
-
-#define SPAR_JSON_FLAG                                                                             \
-    { "json", .help = "print the result as JSON" }
-#define SPAR_SET_FLAG                                                                              \
-    { "set", "PATH=VALUE", "set a game parameter", .repeats = true }
-#define SPAR_PARAMS_FLAG                                                                           \
-    { "params", "FILE", "read game parameters from JSON or CSV", .repeats = true }
-#define SPAR_TRACE_FLAG                                                                            \
-    { "trace", .help = "show each action, the agent's reasons and the events" }
-#define SPAR_HTML_FLAG                                                                             \
-    { "html", "FILE", .help = "write a page on which to watch the match" }
-#define SPAR_TIMEOUT_FLAG                                                                          \
-    { "move-timeout", "SECONDS", "the limit for one decision (60)", false }
-
-/* Reads the arguments that follow the command's name. */
-bool spar_call_parse(spar_call *call, int argc, char **argv);
-void spar_call_print_help(const spar_call *call);
-
-const char *const *spar_call_values(const spar_call *call, const char *flag);
-/* The value, "" for a switch that was given, or NULL. */
-const char *spar_call_value(const spar_call *call, const char *flag);
-
-/* These leave `out` alone if the flag was not given. */
-bool spar_call_integer(spar_call *call, const char *flag, int64_t min, int64_t max, int64_t *out);
-bool spar_call_move_timeout(spar_call *call, double *out);
-
-/* A number, or else the text itself, for a checker to refuse. */
-json_t *spar_parse_number(const char *text);
-bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out,
-                        spar_error *error);
-
-/* Fails if --out is given and empty. */
-bool spar_call_check_out(spar_call *call);
-/* What --out gives, or else results/<name>. */
-spar_path spar_out_folder(const spar_call *call, const char *name);
-
-/* Compiles a game with the call's --params and --set. */
-spar_rules *spar_call_rules(spar_call *call, const char *game);
 
 /* All that `spar report` does. `claims` is a file that replaces the run's own, or NULL. */
 spar_exit spar_report_folder(spar_call *call, const char *folder, const char *claims);

@@ -4,9 +4,9 @@
 #include "core/util/text.h"
 #include "tournaments/analysis/verdicts.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
-#include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/summary.h"
+#include "tournaments/command/print.h"
+#include "tournaments/command/print_claims.h"
 #include "tournaments/report/report.h"
 #include "tournaments/studies/compare/comparison.h"
 #include "tournaments/util/disk.h"
@@ -194,7 +194,7 @@ static void give(spar_call *call, const spar_stored runs[2], json_t *comparison)
         print_comparison(runs, comparison);
         printf("\n");
     }
-    spar_summary_name_report(folder.text, is_written, &call->error, json);
+    spar_print_report_path(folder.text, is_written, &call->error, json);
     if (json) {
         spar_print_json(json_incref(json));
     }

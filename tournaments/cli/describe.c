@@ -6,7 +6,7 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/config/param_files.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/cells.h"

@@ -2,8 +2,8 @@
 
 #include "core/util/text.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
 #include "tournaments/cli/run_session.h"
+#include "tournaments/command/print.h"
 #include "tournaments/import/import.h"
 
 static void say_moved(const spar_folder *folder) {

@@ -3,7 +3,7 @@
 #include "core/player/agent.h"
 #include "core/util/json.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 
 /* A script that cannot be read is still listed, with the reason as its help. */
 static void list_scripts(const spar_game_entry *game, json_t *scripts, json_t *personalities) {

@@ -5,7 +5,7 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/cli/match_view.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/util/system.h"
 
 static json_t *named_values(const spar_rules *rules, spar_list list, const int64_t *values) {

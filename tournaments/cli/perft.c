@@ -3,7 +3,7 @@
 
 #include "core/util/json.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 
 enum { MAX_DEPTH = 64 };
 

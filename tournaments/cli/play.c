@@ -3,7 +3,7 @@
 #include "core/util/json.h"
 #include "tournaments/cli/assertions.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/config/config.h"
 
 static int count_values(const spar_call *call, const char *flag) {

@@ -6,7 +6,7 @@
 #include "core/util/file.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/json_rows.h"
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "core/util/text.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/json_rows.h"

@@ -4,8 +4,8 @@
 #include <stdio.h>
 
 #include "core/util/text.h"
-#include "tournaments/cli/print.h"
-#include "tournaments/cli/print_claims.h"
+#include "tournaments/command/print.h"
+#include "tournaments/command/print_claims.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/json_rows.h"
 

@@ -6,7 +6,7 @@
 #include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/match_view.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/config/config.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"

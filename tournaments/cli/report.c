@@ -4,9 +4,9 @@
 
 #include "core/util/json.h"
 #include "tournaments/analysis/claim.h"
-#include "tournaments/cli/print.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
+#include "tournaments/command/print.h"
 #include "tournaments/config/claims.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/stored.h"
@@ -89,7 +89,7 @@ static spar_exit redraw_study(spar_call *call, const char *path, bool is_audit) 
                                           : spar_report_tuning(folder, error));
     json_t *json = spar_call_value(call, "json") ? record : NULL;
     if (is_drawn) {
-        spar_summary_name_report(folder, true, error, json);
+        spar_print_report_path(folder, true, error, json);
     }
     if (is_drawn && json) {
         spar_print_json(json_incref(json));

@@ -4,9 +4,9 @@
 
 #include "core/util/json.h"
 #include "tournaments/cli/home.h"
-#include "tournaments/cli/print.h"
 #include "tournaments/cli/run_session.h"
-#include "tournaments/cli/tournament_file.h"
+#include "tournaments/command/print.h"
+#include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/runner/preflight.h"
 #include "tournaments/util/cores.h"
@@ -132,7 +132,8 @@ static spar_exit run(spar_call *call) {
     if (!spar_cluster_open(&session.cluster, spar_program_part("mpi.so").text, &call->error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    json_t *config = spar_run_session_read(&session, call) ? spar_call_load_config(call) : NULL;
+    json_t *config =
+        spar_call_run_options(call, &session.options) ? spar_call_load_config(call) : NULL;
     bool ready = config && spar_call_add_params(call, config) &&
                  spar_config_compile(&session.tournament, call->registry, config, call->words[0],
                                      spar_call_values(call, "set"), &call->error) &&

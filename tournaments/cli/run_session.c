@@ -6,42 +6,13 @@
 
 #include "core/util/text.h"
 #include "tournaments/analysis/verdicts.h"
-#include "tournaments/cli/clock.h"
-#include "tournaments/cli/print.h"
 #include "tournaments/cli/summary.h"
+#include "tournaments/command/print.h"
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/runner/preflight.h"
-#include "tournaments/util/cores.h"
 #include "tournaments/util/format.h"
-
-static bool read_deadline(spar_call *call, double *deadline) {
-    const char *duration = spar_call_value(call, "for");
-    const char *until = spar_call_value(call, "until");
-    double lengths[] = {INFINITY, INFINITY};
-    if (duration && !spar_parse_duration(duration, &lengths[0], &call->error)) {
-        return SPAR_FAIL_AT(&call->error, "--for");
-    }
-    if (until && !spar_parse_until(until, time(NULL), &lengths[1], &call->error)) {
-        return SPAR_FAIL_AT(&call->error, "--until");
-    }
-    *deadline = spar_now() + fmin(lengths[0], lengths[1]);
-    return true;
-}
-
-bool spar_run_session_read(spar_run_session *session, spar_call *call) {
-    spar_run_options *options = &session->options;
-    int64_t threads = spar_launch_threads();
-    bool ok = (call->command == &spar_run_command || spar_launch_read().size < 2 ||
-               SPAR_FAIL(&call->error, "only `spar run` can use several MPI ranks")) &&
-              spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
-              spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
-              read_deadline(call, &options->deadline) && spar_call_check_out(call);
-    options->threads = (int)threads;
-    options->isolate = spar_call_value(call, "isolate") != NULL;
-    return ok;
-}
 
 void spar_run_session_settle(spar_run_session *session, const spar_call *call) {
     spar_run_options *options = &session->options;

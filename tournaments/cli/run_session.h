@@ -5,9 +5,6 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cluster/cluster.h"
 
-#define SPAR_THREADS_FLAG                                                                          \
-    { "threads", "N", .help = "how many matches to play at once (all cores)" }
-
 typedef struct spar_run_session {
     spar_run_options options;
     spar_tournament tournament;
@@ -15,9 +12,6 @@ typedef struct spar_run_session {
     spar_cluster cluster;
     spar_verdict verdict; /* Afterwards. */
 } spar_run_session;
-
-/* Reads the flags that need no tournament. */
-bool spar_run_session_read(spar_run_session *session, spar_call *call);
 
 /* Once the tournament is compiled, fills in the seeds and the folder where no flag gave them. */
 void spar_run_session_settle(spar_run_session *session, const spar_call *call);

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/util/disk.h"
 
 /* Leaves only the schema of this name. A game's name stands for that of its parameter files. */

@@ -5,9 +5,9 @@
 
 #include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/cli/print.h"
-#include "tournaments/cli/print_claims.h"
 #include "tournaments/cli/print_standings.h"
+#include "tournaments/command/print.h"
+#include "tournaments/command/print_claims.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/tables.h"
@@ -247,19 +247,6 @@ static void print_text(const spar_results *results) {
     printf("\nResults: %s/matches.csv\n", results->folder.path.text);
 }
 
-void spar_summary_name_report(const char *folder, bool is_written, const spar_error *error,
-                              json_t *json) {
-    spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);
-    if (!is_written) {
-        fflush(stdout);
-        fprintf(stderr, "spar: there is no new report: %s\n", error->message);
-    } else if (json) {
-        json_object_set_new(json, "report", json_string(path.text));
-    } else {
-        printf("Report: %s\n", path.text);
-    }
-}
-
 bool spar_summary_give(const spar_results *results, bool finished, bool as_json,
                        double replay_seconds) {
     if (!as_json) {
@@ -270,8 +257,7 @@ bool spar_summary_give(const spar_results *results, bool finished, bool as_json,
     json_t *summary = describe(results, finished);
     spar_error error;
     bool is_written = spar_report_run(results, summary, replay_seconds, &error);
-    spar_summary_name_report(results->folder.path.text, is_written, &error,
-                             as_json ? summary : NULL);
+    spar_print_report_path(results->folder.path.text, is_written, &error, as_json ? summary : NULL);
     if (as_json) {
         add_tables(summary, results);
         spar_print_json(json_incref(summary));

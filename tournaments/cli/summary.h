@@ -9,8 +9,4 @@
 bool spar_summary_give(const spar_results *results, bool finished, bool as_json,
                        double replay_seconds);
 
-/* Says where a folder's report is, in `json` if that is given, or else warns that it has none. */
-void spar_summary_name_report(const char *folder, bool is_written, const spar_error *error,
-                              json_t *json);
-
 #endif

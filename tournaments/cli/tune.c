@@ -4,11 +4,11 @@
 #include <stdlib.h>
 
 #include "core/util/json.h"
-#include "tournaments/cli/print.h"
 #include "tournaments/cli/print_tuning.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
-#include "tournaments/cli/tournament_file.h"
+#include "tournaments/command/print.h"
+#include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/report/report.h"
 #include "tournaments/studies/tune/tuning.h"
@@ -50,8 +50,8 @@ static spar_exit tune(spar_call *call, const spar_problem *problem, spar_run_opt
         if (!json) {
             spar_print_tuning(tuning);
         }
-        spar_summary_name_report(folder, spar_report_tuning(folder, &call->error), &call->error,
-                                 json);
+        spar_print_report_path(folder, spar_report_tuning(folder, &call->error), &call->error,
+                               json);
         if (json) {
             spar_print_json(json_incref(json));
         }
@@ -64,7 +64,8 @@ static spar_exit tune(spar_call *call, const spar_problem *problem, spar_run_opt
 static spar_exit run(spar_call *call) {
     spar_run_session session = {0};
     spar_problem problem = {0};
-    json_t *config = spar_run_session_read(&session, call) ? spar_call_load_config(call) : NULL;
+    json_t *config =
+        spar_call_run_options(call, &session.options) ? spar_call_load_config(call) : NULL;
     bool ok = config && spar_call_add_params(call, config) &&
               spar_problem_read(&problem, call->registry, config, call->words[0],
                                 spar_call_values(call, "set"), &call->error);

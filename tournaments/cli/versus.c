@@ -54,7 +54,7 @@ static spar_exit run(spar_call *call) {
                                            [SPAR_NOT_STRONGER] = SPAR_EXIT_FAILED};
     int64_t first_seed = fresh_seed();
     spar_run_session session = {0};
-    if (!spar_run_session_read(&session, call) ||
+    if (!spar_call_run_options(call, &session.options) ||
         !spar_call_integer(call, "first-seed", 0, SPAR_MAX_EXACT - SPAR_MAX_SEEDS, &first_seed)) {
         return SPAR_EXIT_BAD_INPUT;
     }

@@ -11,13 +11,13 @@
 /* core/cmake/assets.cmake writes the definition. */
 extern const spar_asset spar_page_assets[];
 
-static const char *const shared[] = {"page/theme.css",   "viewer/viewer.css",
-                                     "page/page.js",     "viewer/film.js",
-                                     "viewer/glide.js",  "viewer/forms.js",
-                                     "viewer/globe.js",  "viewer/legend.js",
-                                     "viewer/stage.js",  "viewer/panel.js",
-                                     "viewer/log.js",    "viewer/controls.js",
-                                     "viewer/viewer.js", NULL};
+static const char *const shared[] = {"report/page/theme.css",   "report/viewer/viewer.css",
+                                     "report/page/page.js",     "report/viewer/film.js",
+                                     "report/viewer/glide.js",  "report/viewer/forms.js",
+                                     "report/viewer/globe.js",  "report/viewer/legend.js",
+                                     "report/viewer/stage.js",  "report/viewer/panel.js",
+                                     "report/viewer/log.js",    "report/viewer/controls.js",
+                                     "report/viewer/viewer.js", NULL};
 
 static const char *asset_text(const char *name) {
     const spar_asset *asset = spar_page_assets;
@@ -31,8 +31,11 @@ static const char *asset_text(const char *name) {
 static void add_assets(spar_text *html, const char *const *names, const char *extension,
                        const char *tag) {
     for (; *names; names++) {
-        if (spar_string_ends(*names, extension)) {
-            spar_text_add(html, "<%s>\n%s</%s>\n", tag, asset_text(*names), tag);
+        for (const spar_asset *asset = spar_page_assets; asset->path; asset++) {
+            if (spar_string_starts(asset->path, *names) &&
+                spar_string_ends(asset->path, extension)) {
+                spar_text_add(html, "<%s>\n%s</%s>\n", tag, asset->bytes, tag);
+            }
         }
     }
 }
@@ -75,7 +78,7 @@ static const char *add_until(spar_text *html, const char *skeleton, const char *
 
 void spar_page_add(spar_text *html, const char *title, const char *const *assets,
                    const json_t *data) {
-    const char *rest = add_until(html, asset_text("page/page.html"), "{{title}}");
+    const char *rest = add_until(html, asset_text("report/page/page.html"), "{{title}}");
     add_title(html, title);
     rest = add_until(html, rest, "<!-- styles -->\n");
     add_assets(html, shared, ".css", "style");
@@ -98,7 +101,7 @@ bool spar_page_write(const char *path, const char *title, const char *const *ass
 }
 
 bool spar_page_write_replay(const char *path, const json_t *replay, spar_error *error) {
-    static const char *const assets[] = {"viewer/alone.js", NULL};
+    static const char *const assets[] = {"report/viewer/alone.js", NULL};
     spar_text title = {0};
     spar_text_add(&title, "%s, seed %" PRId64, spar_json_get_string(replay, "game"),
                   spar_json_get_integer(replay, "seed"));

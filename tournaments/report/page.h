@@ -6,8 +6,9 @@
 
 #include "spar/base.h"
 
-/* `assets` names styles and scripts by their paths under tournaments/report/, and ends with NULL.
- * They follow the theme and the viewer, which every page has. Scripts find `data` in spar.data. */
+/* `assets` names styles and scripts by their paths under tournaments/, and ends with NULL. A folder
+ * stands for those in it, in the order of their names. They follow the theme and the viewer, which
+ * every page has. Scripts find `data` in spar.data. */
 void spar_page_add(spar_text *html, const char *title, const char *const *assets,
                    const json_t *data);
 bool spar_page_write(const char *path, const char *title, const char *const *assets,

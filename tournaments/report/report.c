@@ -1,6 +1,7 @@
 #include "tournaments/report/report.h"
 
 #include <math.h>
+#include <stdio.h>
 
 #include "core/util/text.h"
 #include "tournaments/report/page.h"
@@ -16,29 +17,18 @@ double spar_report_allowance(spar_exit status, double played) {
 
 bool spar_report_write(const char *folder, const char *kind, const char *title, json_t *data,
                        spar_error *error) {
-    static const char *const assets[] = {"charts/report.css",
-                                         "charts/charts.css",
-                                         "charts/data.js",
-                                         "charts/axes.js",
-                                         "charts/rows.js",
-                                         "charts/curves.js",
-                                         "charts/heat.js",
-                                         "charts/parts.js",
-                                         "charts/watch.js",
-                                         "charts/claims.js",
-                                         "charts/strength.js",
-                                         "charts/play.js",
-                                         "charts/stages.js",
-                                         "charts/measures.js",
-                                         "charts/sweeps.js",
-                                         "charts/trust.js",
-                                         "charts/run.js",
-                                         "charts/compare.js",
-                                         "charts/checks.js",
-                                         "charts/audit.js",
-                                         "charts/tune.js",
-                                         "charts/start.js",
-                                         NULL};
+    spar_path own; /* A study's scripts and styles lie in its folder. */
+    snprintf(own.text, sizeof own.text, "studies/%s/", kind);
+    const char *const assets[] = {"report/charts/report.css",  "report/charts/charts.css",
+                                  "report/charts/data.js",     "report/charts/axes.js",
+                                  "report/charts/rows.js",     "report/charts/curves.js",
+                                  "report/charts/heat.js",     "report/charts/parts.js",
+                                  "report/charts/watch.js",    "report/charts/claims.js",
+                                  "report/charts/strength.js", "report/charts/play.js",
+                                  "report/charts/stages.js",   "report/charts/measures.js",
+                                  "report/charts/sweeps.js",   "report/charts/trust.js",
+                                  "report/charts/run.js",      own.text,
+                                  "report/charts/start.js",    NULL};
     json_t *page = spar_need(json_pack("{ss,ss}", "report", kind, "spar", SPAR_VERSION));
     json_object_update(page, data);
     spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);

@@ -1,8 +1,3 @@
-/* Draws whichever page the data is for. */
+/* Draws whichever page the data is for: `runPage` for "run", and so on. */
 "use strict";
-{
-  const { runPage, comparePage, auditPage, tunePage } = spar.charts;
-
-  const pages = { run: runPage, compare: comparePage, audit: auditPage, tune: tunePage };
-  document.body.append(pages[spar.data.report](spar.data));
-}
+document.body.append(spar.charts[`${spar.data.report}Page`](spar.data));

@@ -1,4 +1,4 @@
-#include "tournaments/cli/tournament_file.h"
+#include "tournaments/command/tournament_file.h"
 
 #include <stdio.h>
 

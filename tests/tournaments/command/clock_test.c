@@ -1,5 +1,5 @@
 #include "tests/support/test.h"
-#include "tournaments/cli/clock.h"
+#include "tournaments/command/clock.h"
 
 TEST(durations_add_their_parts_and_need_units) {
     static const char *const bad[] = {"", "8", "h", "0s", "-1h", "8hours", "1e9d", "1h 30"};

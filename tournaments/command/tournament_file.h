@@ -2,7 +2,7 @@
 #ifndef SPAR_TOURNAMENT_FILE_H
 #define SPAR_TOURNAMENT_FILE_H
 
-#include "tournaments/cli/cli.h"
+#include "tournaments/command/call.h"
 
 /* Loads the file that the call's first word names, or gives NULL. */
 json_t *spar_call_load_config(spar_call *call);

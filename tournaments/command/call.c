@@ -1,11 +1,15 @@
 #include <getopt.h>
+#include <math.h>
 #include <stdio.h>
 
 #include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/cli/cli.h"
+#include "tournaments/cluster/launch.h"
+#include "tournaments/command/call.h"
+#include "tournaments/command/clock.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"
+#include "tournaments/util/cores.h"
 
 /* getopt_long reports a flag as this plus its position. */
 enum { FIRST_FLAG = 256 };
@@ -139,6 +143,33 @@ bool spar_call_move_timeout(spar_call *call, double *out) {
                                         &call->error);
     json_decref(value);
     return ok || SPAR_FAIL_AT(&call->error, "--move-timeout");
+}
+
+static bool read_deadline(spar_call *call, double *deadline) {
+    const char *duration = spar_call_value(call, "for");
+    const char *until = spar_call_value(call, "until");
+    double lengths[] = {INFINITY, INFINITY};
+    if (duration && !spar_parse_duration(duration, &lengths[0], &call->error)) {
+        return SPAR_FAIL_AT(&call->error, "--for");
+    }
+    if (until && !spar_parse_until(until, time(NULL), &lengths[1], &call->error)) {
+        return SPAR_FAIL_AT(&call->error, "--until");
+    }
+    *deadline = spar_now() + fmin(lengths[0], lengths[1]);
+    return true;
+}
+
+bool spar_call_run_options(spar_call *call, spar_run_options *options) {
+    if (strcmp(call->command->name, "run") != 0 && spar_launch_read().size > 1) {
+        return SPAR_FAIL(&call->error, "only `spar run` can use several MPI ranks");
+    }
+    int64_t threads = spar_launch_threads();
+    bool ok = spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
+              spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
+              read_deadline(call, &options->deadline) && spar_call_check_out(call);
+    options->threads = (int)threads;
+    options->isolate = spar_call_value(call, "isolate") != NULL;
+    return ok;
 }
 
 bool spar_call_check_out(spar_call *call) {

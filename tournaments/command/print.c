@@ -1,4 +1,4 @@
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -6,6 +6,7 @@
 
 #include "core/util/json.h"
 #include "core/util/text.h"
+#include "tournaments/report/report.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/system.h"
 
@@ -97,5 +98,18 @@ void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high) {
     if (low && high && !json_equal(low, high)) {
         spar_text_add(out, " (%s to %s)", spar_format_figure(json_number_value(low), 4).text,
                       spar_format_figure(json_number_value(high), 4).text);
+    }
+}
+
+void spar_print_report_path(const char *folder, bool is_written, const spar_error *error,
+                            json_t *json) {
+    spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);
+    if (!is_written) {
+        fflush(stdout);
+        fprintf(stderr, "spar: there is no new report: %s\n", error->message);
+    } else if (json) {
+        json_object_set_new(json, "report", json_string(path.text));
+    } else {
+        printf("Report: %s\n", path.text);
     }
 }

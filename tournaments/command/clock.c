@@ -1,4 +1,4 @@
-#include "tournaments/cli/clock.h"
+#include "tournaments/command/clock.h"
 
 #include <string.h>
 

@@ -1,11 +1,11 @@
-#include "tournaments/cli/print_claims.h"
+#include "tournaments/command/print_claims.h"
 
 #include <stdio.h>
 
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/analysis/verdicts.h"
-#include "tournaments/cli/print.h"
+#include "tournaments/command/print.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/json_rows.h"
 
