@@ -1,3 +1,8 @@
+/* Seeds PCG32 streams. A seed and a purpose are mixed by SplitMix64 into a stream's state and its
+ * increment, so that streams with close seeds or like names are unrelated.
+ *
+ * O'Neill, "PCG: A Family of Simple Fast Space-Efficient Statistically Good Algorithms", 2014.
+ * Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators", 2014. */
 #include "spar/random.h"
 
 #include <string.h>

@@ -215,7 +215,8 @@ static double reach(const propagator *job, const spar_expr *expr, const means *f
         }
         double pattern[SPAR_BATCHES];
         double seeds = series->sums.seeds;
-        double trust = spar_series_pattern(series, pattern) ? seeds / (seeds + SPAR_DOUBT) : 0;
+        double trust =
+            spar_series_pattern(series, pattern) ? seeds / (seeds + SPAR_PRIOR_SEEDS) : 0;
         variance += (1 - trust) * push * push;
         for (int batch = 0; trust > 0 && batch < SPAR_BATCHES; batch++) {
             together[batch] += sqrt(trust) * push * pattern[batch];

@@ -4,7 +4,7 @@
 
 #include "tournaments/check/game_walk.h"
 #include "tournaments/runner/child.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
 
 /* Random and planned play, each watched and not, take four seeds. */
 enum { KINDS_OF_MATCH = 4, NOTE_SECONDS = 5 };
@@ -76,14 +76,13 @@ static bool check_legal(spar_walk *walk) {
 }
 
 static void check_action_text(spar_walk *walk) {
-    json_t *actions = spar_need(json_object());
+    spar_string_set *texts = NULL;
     for (spar_action action = 0; action < walk->rules->max_actions; action++) {
         const char *text = spar_rules_name(walk->rules, SPAR_ACTIONS, action);
-        spar_checks_try(walk->checks, SPAR_CHECK_ACTION_TEXT, !json_object_get(actions, text),
+        spar_checks_try(walk->checks, SPAR_CHECK_ACTION_TEXT, spar_string_set_add(&texts, text),
                         "two actions have the text '%s'", text);
-        json_object_set_new(actions, text, json_true());
     }
-    json_decref(actions);
+    shfree(texts);
 }
 
 static spar_action check_step(spar_walk *walk, spar_plan plan, spar_action action,

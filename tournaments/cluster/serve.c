@@ -100,7 +100,7 @@ static void send_records(server *s) {
         spar_cluster_send(s->cluster, 0, (spar_message){SPAR_RECORDS, .count = place - first},
                           spar_need(s->records.failed ? NULL : s->records.data), s->records.length);
     }
-    reorder->written = place;
+    spar_reorder_buffer_advance(reorder, place);
 }
 
 static void ask_for_more(server *s, double elapsed) {

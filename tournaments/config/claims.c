@@ -37,7 +37,7 @@ static bool read_variants(spar_claim *claim, const json_t *list, spar_tournament
 }
 
 static bool read_claim(spar_claim *claim, const json_t *source, const spar_scope *scope,
-                       spar_tournament *tournament, json_t *taken, spar_error *error) {
+                       spar_tournament *tournament, spar_string_set **taken, spar_error *error) {
     if (!spar_json_object(source, "name|check|variants", error)) {
         return false;
     }
@@ -73,14 +73,14 @@ static bool read_list(spar_tournament *tournament, const json_t *list, bool has_
     claims->count = (int)count;
     spar_scope scope = spar_names_init(&claims->names, tournament, &tournament->arena);
     scope.has_two_runs = has_two_runs;
-    json_t *taken = spar_need(json_object());
+    spar_string_set *taken = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
-        ok = read_claim(&claims->items[i], json_array_get(list, i), &scope, tournament, taken,
+        ok = read_claim(&claims->items[i], json_array_get(list, i), &scope, tournament, &taken,
                         error) ||
              SPAR_FAIL_AT(error, "claims[%zu]", i);
     }
-    json_decref(taken);
+    shfree(taken);
     spar_scope_free(&scope);
     return ok;
 }

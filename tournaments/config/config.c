@@ -157,7 +157,7 @@ static bool compile_variants(const reading *job) {
     int64_t pairings = 0;
     int64_t lineups = 0;
     int scenarios = 0;
-    json_t *taken = spar_need(json_object());
+    spar_string_set *taken = NULL;
     bool ok = true;
     /* It stops early past a limit, which spar_tournament_finish then reports. */
     for (int i = 0;
@@ -168,7 +168,7 @@ static bool compile_variants(const reading *job) {
             identity += (int)json_array_size(json_object_get(from[-1].source, "agents"));
         }
         spar_variant *variant = &tournament->variants[tournament->variant_count++];
-        ok = spar_name_claim(taken, from->name, job->error) &&
+        ok = spar_name_claim(&taken, from->name, job->error) &&
              compile_variant(job, from, identity, variant);
         if (!ok && named) {
             spar_error_locate(job->error, "variant '%s'", from->name);
@@ -183,7 +183,7 @@ static bool compile_variants(const reading *job) {
                   "variants times the pool times the seatings of the sides is over the limit of %d",
                   SPAR_MAX_VARIANTS));
     }
-    json_decref(taken);
+    shfree(taken);
     return ok && spar_tournament_finish(tournament, job->error) &&
            spar_judging_read(tournament, job->config, job->error);
 }

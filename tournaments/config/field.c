@@ -5,11 +5,10 @@
 #include "tournaments/util/cells.h"
 #include "tournaments/util/system.h"
 
-bool spar_name_claim(json_t *taken, const char *name, spar_error *error) {
+bool spar_name_claim(spar_string_set **taken, const char *name, spar_error *error) {
     spar_text cell = {0};
     spar_cell_text(&cell, name);
-    bool is_new = !json_object_get(taken, spar_text_string(&cell));
-    json_object_set_new(taken, spar_text_string(&cell), json_true());
+    bool is_new = spar_string_set_add(taken, spar_text_string(&cell));
     spar_text_free(&cell);
     return is_new || SPAR_FAIL(error, "the name '%s' is used twice; give each its own", name);
 }
@@ -39,7 +38,7 @@ bool spar_field_read(spar_variant *variant, const json_t *agents, const char *fo
     }
     variant->entrants = spar_take(arena, count, sizeof *variant->entrants);
     variant->schedule.agents = (int)count;
-    json_t *taken = spar_need(json_object());
+    spar_string_set *taken = NULL;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++) {
         spar_agent *agent =
@@ -49,11 +48,11 @@ bool spar_field_read(spar_variant *variant, const json_t *agents, const char *fo
         }
         variant->entrants[i] =
             (spar_entrant){agent ? agent->name : "", agent, .identity = first_identity + (int)i};
-        ok = (agent && spar_name_claim(taken, agent->name, error) &&
+        ok = (agent && spar_name_claim(&taken, agent->name, error) &&
               spar_agent_plays_unattended(agent, error)) ||
              SPAR_FAIL_AT(error, "agents[%zu]", i);
     }
-    json_decref(taken);
+    shfree(taken);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #define SPAR_FIELD_H
 
 #include "tournaments/schedule/tournament.h"
+#include "tournaments/util/containers.h"
 
 /* Compiles the list for the variant's rules. Identities count up from `first_identity`. With
  * `allows_twin`, a second agent of the first one's name is told apart by a number. */
@@ -17,7 +18,7 @@ bool spar_field_schedule(spar_variant *variant, const json_t *source, spar_arena
 void spar_field_describe(const spar_variant *variant, json_t *object);
 
 /* Notes a name in `taken`, unless it would look like an earlier one in a CSV file. */
-bool spar_name_claim(json_t *taken, const char *name, spar_error *error);
+bool spar_name_claim(spar_string_set **taken, const char *name, spar_error *error);
 
 /* Fails for an agent that needs the terminal. */
 bool spar_agent_plays_unattended(const spar_agent *agent, spar_error *error);

@@ -24,13 +24,13 @@ static bool read_list(const reading *job, const char *key, spar_alternatives *li
     bool ok = spar_alternatives_read_list(list, owner, key, "name|params", &from->params,
                                           job->source->folder, job->error);
     *labels = (spar_labels){spar_take(arena, (size_t)list->count, sizeof(char *)), list->count};
-    json_t *taken = spar_need(json_object());
+    spar_string_set *taken = NULL;
     for (int i = 0; ok && i < list->count; i++) {
         labels->names[i] = spar_need(spar_arena_copy(arena, list->items[i].name));
-        ok = spar_name_claim(taken, labels->names[i], job->error) ||
+        ok = spar_name_claim(&taken, labels->names[i], job->error) ||
              SPAR_FAIL_AT(job->error, "%s", key);
     }
-    json_decref(taken);
+    shfree(taken);
     return ok;
 }
 

@@ -9,7 +9,7 @@
 #include "tournaments/config/param_sheet.h"
 #include "tournaments/config/spelling.h"
 #include "tournaments/schedule/tournament.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
 
 static bool check_count(size_t count, spar_error *error) {
     return count <= SPAR_MAX_VARIANTS ||
@@ -18,11 +18,8 @@ static bool check_count(size_t count, spar_error *error) {
 
 static spar_alternative *add(spar_alternatives *list, const char *name, const spar_params *from,
                              json_t *source) {
-    if (list->count == list->capacity) {
-        list->capacity = 2 * list->capacity + 4;
-        list->items = spar_need(realloc(list->items, (size_t)list->capacity * sizeof *list->items));
-    }
-    spar_alternative *item = &list->items[list->count++];
+    spar_alternative *item = arraddnptr(list->items, 1);
+    list->count++;
     *item = (spar_alternative){spar_need(strdup(name)), .source = source};
     spar_error ignored;
     if (!spar_params_copy(&item->params, from, &ignored)) {
@@ -248,7 +245,7 @@ void spar_alternatives_free(spar_alternatives *list) {
         free(list->items[i].name);
         spar_params_free(&list->items[i].params);
     }
-    free(list->items);
+    arrfree(list->items);
     *list = (spar_alternatives){0};
 }
 

@@ -16,9 +16,8 @@ typedef struct spar_alternative {
 } spar_alternative;
 
 typedef struct spar_alternatives {
-    spar_alternative *items;
+    spar_alternative *items; /* An stb_ds array. */
     int count;
-    int capacity;
     size_t values;  /* Of all their parameters. */
     bool is_sparse; /* Set before reading: each holds only the values that it sets itself. */
 } spar_alternatives;

@@ -19,17 +19,17 @@ static int label_at(const spar_string_interner *names, int place) {
 static json_t *list_names(const spar_import_state *state, const spar_string_interner *names,
                           spar_error *error) {
     json_t *list = spar_need(json_array());
-    json_t *taken = spar_need(json_object());
+    spar_string_set *taken = NULL;
     for (int i = 0; list && i < names->count; i++) {
         const char *name =
             label_at(names, i) ? spar_import_label(state, label_at(names, i)) : UNNAMED;
         json_array_append_new(list, json_string(name));
-        if (!spar_name_claim(taken, name, error)) {
+        if (!spar_name_claim(&taken, name, error)) {
             json_decref(list);
             list = NULL;
         }
     }
-    json_decref(taken);
+    shfree(taken);
     return list;
 }
 
@@ -55,7 +55,7 @@ static json_t *list_endings(spar_import_state *state, const spar_string_interner
         json_array_append_new(list, json_string(name.data));
         spar_text_free(&name);
     }
-    json_decref(taken);
+    shfree(taken);
     return list;
 }
 
@@ -133,7 +133,7 @@ static json_t *place_agents(const json_t *names, json_t *places, json_t *agents)
 static bool describe_variants(spar_import_state *state, json_t *variants, json_t *agents,
                               spar_error *error) {
     json_t *places = spar_need(json_object());
-    json_t *taken = spar_need(json_object());
+    spar_string_set *taken = NULL;
     bool ok = true;
     for (int i = 0; ok && i < state->group_count; i++) {
         const spar_import_group *group = &state->groups[i];
@@ -144,14 +144,14 @@ static bool describe_variants(spar_import_state *state, json_t *variants, json_t
             "outline", "seats", group->seats, "cooperative", state->options->is_cooperative,
             "metrics", list_columns(state, SPAR_AS_METRIC), "tags",
             list_columns(state, SPAR_AS_TAG), "endings", list_endings(state, &group->endings)));
-        ok = names && spar_name_claim(taken, spar_json_get_string(variant, "name"), error) &&
+        ok = names && spar_name_claim(&taken, spar_json_get_string(variant, "name"), error) &&
              set_names(state, variant, "pool", &group->arena, error) &&
              set_names(state, variant, "sides", &group->sides, error);
         json_array_append_new(variants, variant);
         json_decref(names);
     }
     json_decref(places);
-    json_decref(taken);
+    shfree(taken);
     return ok;
 }
 

@@ -27,7 +27,7 @@ void spar_purity_isolate(spar_purity *purity, int party, const char *reason) {
     }
 }
 
-void spar_purity_doubt(spar_purity *purity, int party, const char *reason) {
+void spar_purity_mark_unrepeatable(spar_purity *purity, int party, const char *reason) {
     purity->parties[party].is_unrepeatable = purity->any_unrepeatable = true;
     purity->parties[party].reason = spar_need(spar_arena_copy(&purity->arena, reason));
 }
@@ -37,12 +37,12 @@ static const spar_party *party_in(const spar_purity *purity, const spar_fixture 
     return &purity->parties[spar_fixture_entrant(fixture, seat)->identity];
 }
 
-bool spar_purity_doubts(const spar_purity *purity, const spar_fixture *fixture) {
-    bool doubts = purity->parties[purity->game].is_unrepeatable;
+bool spar_purity_is_unrepeatable(const spar_purity *purity, const spar_fixture *fixture) {
+    bool is_unrepeatable = purity->parties[purity->game].is_unrepeatable;
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-        doubts |= party_in(purity, fixture, seat)->is_unrepeatable;
+        is_unrepeatable |= party_in(purity, fixture, seat)->is_unrepeatable;
     }
-    return doubts;
+    return is_unrepeatable;
 }
 
 bool spar_purity_is_stale(const spar_purity *purity, const spar_fixture *fixture,
@@ -108,7 +108,7 @@ bool spar_purity_add(spar_purity *purity, const json_t *checks) {
                 spar_purity_isolate(purity, party, reason);
             }
             if (json_is_false(json_object_get(found, "repeatable"))) {
-                spar_purity_doubt(purity, party, reason);
+                spar_purity_mark_unrepeatable(purity, party, reason);
             }
             if (json_is_true(json_object_get(found, "stale"))) {
                 purity->parties[party].staleness = SPAR_ROWS_STALE;

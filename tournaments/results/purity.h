@@ -29,10 +29,10 @@ void spar_purity_init(spar_purity *purity, const spar_tournament *tournament);
 void spar_purity_free(spar_purity *purity);
 
 void spar_purity_isolate(spar_purity *purity, int party, const char *reason);
-void spar_purity_doubt(spar_purity *purity, int party, const char *reason);
+void spar_purity_mark_unrepeatable(spar_purity *purity, int party, const char *reason);
 
 /* Whether the game or an agent of the match was found to be unrepeatable. */
-bool spar_purity_doubts(const spar_purity *purity, const spar_fixture *fixture);
+bool spar_purity_is_unrepeatable(const spar_purity *purity, const spar_fixture *fixture);
 
 /* Whether the match has to be played again. */
 bool spar_purity_is_stale(const spar_purity *purity, const spar_fixture *fixture,

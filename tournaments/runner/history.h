@@ -6,19 +6,17 @@
 #include "tournaments/results/purity.h"
 
 /* Counts of what was done, to the party as it is configured or to any with its code. */
-typedef enum spar_deed {
+typedef enum spar_history_event {
     SPAR_STARTED,
     SPAR_CHECKED,
     SPAR_WAITED_FOR,
     SPAR_CODE_CHECKED,
+    SPAR_CODE_IMPURE,
     SPAR_CODE_WATCHED
-} spar_deed;
+} spar_history_event;
 
-int spar_history_count(const spar_party *party, spar_deed deed);
-void spar_history_note(const spar_party *party, spar_deed deed);
-
-/* Whether any party with its code has been found impure. */
-bool spar_history_suspects(const spar_party *party);
+int spar_history_count(const spar_party *party, spar_history_event event);
+void spar_history_note(const spar_party *party, spar_history_event event);
 
 /* Keeps what was found of a party, and gives a run all that was kept of its own. */
 void spar_history_keep(const spar_tournament *tournament, const spar_party *party);

@@ -61,7 +61,7 @@ static void isolate(spar_results *results, int index, const char *reason) {
             spar_party_describe(party).message);
 }
 
-void spar_remedy_doubt(spar_results *results, int index) {
+void spar_remedy_unrepeatable(spar_results *results, int index) {
     spar_party *party = &results->purity.parties[index];
     /* Isolation has not helped. It has even done harm if the agent seeds itself from the clock, and
      * so played the same in all matches of a second. */
@@ -70,7 +70,7 @@ void spar_remedy_doubt(spar_results *results, int index) {
         party->staleness = SPAR_ROWS_STALE;
         results->wants_redo = true;
     }
-    spar_purity_doubt(&results->purity, index, reasons[SPAR_UNREPEATABLE]);
+    spar_purity_mark_unrepeatable(&results->purity, index, reasons[SPAR_UNREPEATABLE]);
     /* Its rows may say that they used no chance, and so would count as exact. A program's never
      * do, since it is handed a seed. */
     results->wants_redo |= !party->entrant || !spar_agent_is_external(party->entrant->agent);
@@ -91,7 +91,7 @@ void spar_remedy_apply(const spar_spot_check *check, bool isolates_all) {
         bool is_isolated =
             isolates_all || party->is_isolated || purity->parties[purity->game].is_isolated;
         if (check->diagnosis == SPAR_UNREPEATABLE || is_isolated) {
-            spar_remedy_doubt(results, parties[i]);
+            spar_remedy_unrepeatable(results, parties[i]);
         } else {
             isolate(results, parties[i], reasons[check->diagnosis]);
         }

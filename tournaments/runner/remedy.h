@@ -15,7 +15,7 @@ bool spar_remedy_is_change(const spar_spot_check *check, spar_error *difference)
 bool spar_remedy_may_be_race(const spar_spot_check *check);
 
 /* Marks a party as unrepeatable. */
-void spar_remedy_doubt(spar_results *results, int index);
+void spar_remedy_unrepeatable(spar_results *results, int index);
 
 /* An agent's fault no longer recurs, so its faults and skipped matches are played again. */
 void spar_remedy_mended_fault(spar_results *results, int identity);

@@ -1,5 +1,7 @@
 #include "tournaments/runner/reorder_buffer.h"
 
+#include <assert.h>
+
 #include "tournaments/results/timeline.h"
 #include "tournaments/util/system.h"
 
@@ -32,7 +34,7 @@ spar_reorder_buffer *spar_reorder_buffer_new(const spar_tournament *tournament, 
                                              int64_t limit, int machines) {
     size_t each = entry_size(tournament->record_size);
     size_t capacity = FEWEST_ENTRIES;
-    size_t times = (size_t)(machines < 1 ? 1 : machines < MOST_MACHINES ? machines : MOST_MACHINES);
+    size_t times = (size_t)fmin(fmax(machines, 1), MOST_MACHINES);
     while (2 * capacity * each <= times * BUFFER_BYTES) {
         capacity *= 2;
     }
@@ -73,7 +75,19 @@ void spar_reorder_buffer_free(spar_reorder_buffer *reorder) {
     spar_shared_free(reorder, reorder->size);
 }
 
+static inline bool has_room_for(const spar_reorder_buffer *reorder, int64_t id) {
+    int64_t written = reorder->written;
+    return id >= written && id < written + reorder->capacity;
+}
+
+void spar_reorder_buffer_advance(spar_reorder_buffer *reorder, int64_t end) {
+    assert(end >= reorder->written && end <= reorder->written + reorder->capacity);
+    assert(end == reorder->written || spar_reorder_buffer_get(reorder, end - 1));
+    reorder->written = end;
+}
+
 void spar_reorder_buffer_put(spar_reorder_buffer *reorder, int64_t id, const spar_record *record) {
+    assert(has_room_for(reorder, id));
     entry *place = entry_of(reorder, id);
     memcpy((char *)place + offsetof(entry, record), record,
            spar_reorder_buffer_record_size(reorder, id));
@@ -105,9 +119,8 @@ bool spar_reorder_buffer_isolates(const spar_reorder_buffer *reorder, const spar
 }
 
 void spar_reorder_buffer_lend(spar_reorder_buffer *reorder, int64_t id) {
-    if (!spar_reorder_buffer_get(reorder, id)) {
-        atomic_store_explicit(&entry_of(reorder, id)->holds, -(id + 1), memory_order_relaxed);
-    }
+    assert(has_room_for(reorder, id) && !spar_reorder_buffer_get(reorder, id));
+    atomic_store_explicit(&entry_of(reorder, id)->holds, -(id + 1), memory_order_relaxed);
 }
 
 void spar_reorder_buffer_reclaim(spar_reorder_buffer *reorder, int64_t id) {
@@ -123,6 +136,8 @@ bool spar_reorder_buffer_is_lent(const spar_reorder_buffer *reorder, int64_t id)
 /* Since numbers only rise, a followed match comes early enough to get an entry with room. */
 void spar_reorder_buffer_borrow(spar_reorder_buffer *reorder, int64_t first, int64_t count) {
     int64_t limit = reorder->limit;
+    assert(count > 0 && has_room_for(reorder, limit + count - 1));
+    assert(limit == 0 || first > spar_reorder_buffer_match(reorder, limit - 1));
     for (int64_t i = 0; i < count; i++) {
         reorder->borrowed[(limit + i) & (reorder->capacity - 1)] = first + i;
     }

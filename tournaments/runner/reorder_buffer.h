@@ -1,5 +1,11 @@
-/* Finished matches on their way from the threads that play them, in any order, to the supervisor
- * that writes them in order. It is shared memory, so it survives the death of a worker. */
+/* A reorder buffer: finished matches on their way from the threads that play them, in any order, to
+ * the supervisor that writes them in order. Match n lies in entry n mod `capacity` of a ring. It is
+ * shared memory, so it survives the death of a worker.
+ *
+ * Invariants, which are asserted:
+ * - `written` only rises, and passes only finished matches.
+ * - A match is put or lent only while written <= n < written + capacity, so no entry is used again
+ *   before the supervisor is done with it. */
 #ifndef SPAR_REORDER_BUFFER_H
 #define SPAR_REORDER_BUFFER_H
 
@@ -8,7 +14,7 @@
 
 typedef struct spar_reorder_buffer {
     _Alignas(128) _Atomic int64_t next;    /* The first match that no thread has taken. */
-    _Alignas(128) _Atomic int64_t written; /* Only matches below this plus `entries` may start. */
+    _Alignas(128) _Atomic int64_t written; /* Only matches below this plus `capacity` may start. */
     _Atomic int64_t fed;       /* Nor may any from here on, since it may yet come from redo.csv. */
     _Atomic int64_t skip_from; /* Matches from here on are skipped, unless they come from there. */
     _Atomic bool is_retiring;  /* The threads are to stop, and others to go back over `written`. */
@@ -22,10 +28,10 @@ typedef struct spar_reorder_buffer {
     _Atomic bool *absent;    /* For each identity: its outage has lasted too long, */
     _Atomic bool *isolated;  /* or its matches need processes of their own. */
 
-    /* A reorder buffer that borrows its matches from another machine's counts them in the order
-     * that they came, here and in every `id` below but that of spar_reorder_buffer_record_size. */
-    int64_t
-        *borrowed; /* For each entry, the match's real number. NULL in any other reorder buffer. */
+    /* For each entry, the match's real number, if the matches are borrowed from another machine.
+     * They are then counted in the order that they came, here and in every `id` below but that of
+     * spar_reorder_buffer_record_size. */
+    int64_t *borrowed;
     _Alignas(128) char memory[];
 } spar_reorder_buffer;
 
@@ -39,6 +45,9 @@ void spar_reorder_buffer_put(spar_reorder_buffer *reorder, int64_t id, const spa
 
 /* The match's record if it is finished, and otherwise NULL. */
 spar_record *spar_reorder_buffer_get(const spar_reorder_buffer *reorder, int64_t id);
+
+/* Frees the entries of the matches before `end`. */
+void spar_reorder_buffer_advance(spar_reorder_buffer *reorder, int64_t end);
 
 size_t spar_reorder_buffer_record_size(const spar_reorder_buffer *reorder, int64_t id);
 
@@ -55,7 +64,7 @@ bool spar_reorder_buffer_skips(const spar_reorder_buffer *reorder, int64_t id,
 
 bool spar_reorder_buffer_isolates(const spar_reorder_buffer *reorder, const spar_fixture *fixture);
 
-/* Marks a match as another machine's to play, unless it is finished. */
+/* Marks a match as another machine's to play. It must not be finished. */
 void spar_reorder_buffer_lend(spar_reorder_buffer *reorder, int64_t id);
 void spar_reorder_buffer_reclaim(spar_reorder_buffer *reorder, int64_t id);
 bool spar_reorder_buffer_is_lent(const spar_reorder_buffer *reorder, int64_t id);

@@ -7,7 +7,7 @@ spar_row_grade spar_row_grade_of(const spar_results *results, int64_t id, bool i
     spar_fixture fixture;
     spar_tournament_fixture(results->tournament, id, &fixture);
     bool is_isolated = isolates_all || purity->parties[purity->game].is_isolated;
-    bool is_unrepeatable = spar_purity_doubts(purity, &fixture);
+    bool is_unrepeatable = spar_purity_is_unrepeatable(purity, &fixture);
     bool is_stale = purity->parties[purity->game].staleness == SPAR_ROWS_STALE;
     for (int seat = 0; seat < fixture.variant->schedule.seats; seat++) {
         const spar_party *party = &purity->parties[spar_fixture_entrant(&fixture, seat)->identity];

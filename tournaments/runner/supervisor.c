@@ -82,7 +82,7 @@ static bool drain(supervisor *s, spar_error *error) {
             spar_record_skip(record, fixture.variant->rules);
         }
         if (results->purity.any_unrepeatable && record->ending != SPAR_END_SKIPPED) {
-            record->used_random |= spar_purity_doubts(&results->purity, &fixture);
+            record->used_random |= spar_purity_is_unrepeatable(&results->purity, &fixture);
         }
         s->skipped_in_a_row = record->ending == SPAR_END_SKIPPED ? s->skipped_in_a_row + 1 : 0;
         if (spar_results_add(results, &fixture, record)) {
@@ -93,11 +93,11 @@ static bool drain(supervisor *s, spar_error *error) {
             s->reorder->limit = end;
         }
         if (results->buffer.length >= SPAR_FLUSH_BYTES) {
-            s->reorder->written = results->matches;
+            spar_reorder_buffer_advance(s->reorder, results->matches);
             ok = spar_results_flush(results, error);
         }
     }
-    s->reorder->written = results->matches;
+    spar_reorder_buffer_advance(s->reorder, results->matches);
     return ok;
 }
 

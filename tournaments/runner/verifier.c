@@ -235,7 +235,7 @@ static bool start_owed_rows(spar_verifier *self, int identity) {
     double share =
         TIME_SHARE * (spar_now() - self->began) / self->results->purity.game / PLAYS_IN_A_CHECK;
     bool is_owed = spar_history_count(party, SPAR_CODE_CHECKED) < MOST_OWED_BY_CODE ||
-                   (spar_history_suspects(party) && !own->count);
+                   (spar_history_count(party, SPAR_CODE_IMPURE) && !own->count);
     if (!is_owed || !start_rows(self, identity, is_before ? STORED_SECONDS : share, is_before)) {
         own->is_done = true;
         return false;
@@ -273,7 +273,7 @@ static void take_mended_fault(spar_verifier *self) {
     own->awaited_until = self->resumes_at = 0;
     /* Faults that come and go even after they were all played again are a matter of luck. */
     if (own->were_faults_redone) {
-        spar_remedy_doubt(self->results, self->subject);
+        spar_remedy_unrepeatable(self->results, self->subject);
     } else {
         spar_remedy_mended_fault(self->results, self->subject);
     }

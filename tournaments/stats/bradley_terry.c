@@ -1,3 +1,8 @@
+/* Fits the Bradley-Terry model by Newton's method. It maximises
+ *   sum over meetings of (y ln p + (n - y) ln(1 - p)) - precision / 2 * sum of strength^2,
+ * with p as in the header, for y points in n meetings.
+ *
+ * Bradley and Terry, "Rank Analysis of Incomplete Block Designs: I", 1952. */
 #include "tournaments/stats/bradley_terry.h"
 
 #include <math.h>

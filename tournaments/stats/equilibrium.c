@@ -1,5 +1,10 @@
-/* Predictive regret matching in self-play. Later rounds weigh more in the average, which is what
- * converges. */
+/* Predictive regret matching+ in self-play, with alternating updates and quadratic averaging.
+ *
+ * With r the regrets of the last round, R = max(0, R + r), and the next mix is in proportion to
+ * max(0, R + r). The average of the mixes, weighted by round^2, is what converges.
+ *
+ * Farina, Kroer and Sandholm, "Faster Game Solving via Predictive Blackwell Approachability", 2021.
+ */
 #include "tournaments/stats/equilibrium.h"
 
 #include <math.h>

@@ -1,3 +1,11 @@
+/* Wilson's score interval on an effective number of trials, and Clopper and Pearson's exact bound
+ * for small counts. docs/statistics.md gives each step.
+ *
+ * For a share p of N trials, the lower bound is (pN + z^2/2 - z sqrt(p(1 - p)N + z^2/4)) / (N +
+ * z^2).
+ *
+ * Wilson, "Probable Inference, the Law of Succession, and Statistical Inference", 1927.
+ * Clopper and Pearson, "The Use of Confidence or Fiducial Limits", 1934. */
 #include "tournaments/stats/interval.h"
 
 #include <math.h>
@@ -67,7 +75,7 @@ spar_estimate spar_score_estimate(const spar_sums *sums, double z) {
     double seeds = sums->n * sums->n / sums->nn;
     double squares = sums->yy - 2 * share * sums->yn + share * share * sums->nn;
     double seen = fmax(0, squares / sums->nn);
-    double variance = (seeds * seen + SPAR_DOUBT * widest) / (seeds + SPAR_DOUBT);
+    double variance = (seeds * seen + SPAR_PRIOR_SEEDS * widest) / (seeds + SPAR_PRIOR_SEEDS);
     double trials = variance > 0 ? seeds * widest / variance : seeds;
     return (spar_estimate){share, lower_bound(share, trials, z),
                            1 - lower_bound(1 - share, trials, z)};
@@ -85,7 +93,11 @@ double spar_joint_z(int count) {
     double high = 10;
     for (int i = 0; i < 50; i++) {
         double z = (low + high) / 2;
-        *(erfc(z / sqrt(2)) * fmax(1, count) > 0.05 ? &low : &high) = z;
+        if (erfc(z / sqrt(2)) * fmax(1, count) > 0.05) {
+            low = z;
+        } else {
+            high = z;
+        }
     }
     return high;
 }

@@ -8,7 +8,7 @@
 
 /* A run of seeds that all ended alike does not show that the next will. So the spread seen between
  * seeds is blended with this many seeds' worth of the widest that there could be. */
-#define SPAR_DOUBT (SPAR_Z95 * SPAR_Z95)
+#define SPAR_PRIOR_SEEDS (SPAR_Z95 * SPAR_Z95)
 
 /* What replaces SPAR_Z95 when a run may stop on what it sees: intervals this wide hold the truth
  * after every number of seeds at once, 95% of the time. */

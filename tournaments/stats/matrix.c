@@ -1,3 +1,5 @@
+/* The Cholesky factorisation A = L L^T, row by row, and solving by forward and back substitution.
+ *   L_ii = sqrt(A_ii - sum_k L_ik^2), and L_ij = (A_ij - sum_k L_ik L_jk) / L_jj for j < i. */
 #include "tournaments/stats/matrix.h"
 
 #include <math.h>

@@ -1,3 +1,7 @@
+/* Ratings from a Bradley-Terry fit, with cluster-robust ("sandwich") intervals: the covariance is
+ * H^-1 (sum over seeds of g g^T) H^-1, for the fit's information H and each seed's score vector g.
+ *
+ * Liang and Zeger, "Longitudinal Data Analysis Using Generalized Linear Models", 1986. */
 #include "tournaments/stats/ratings.h"
 
 #include <math.h>
@@ -197,8 +201,8 @@ static spar_estimate estimate(const fitting *job, const spar_fit *fit, int term)
     /* What only the prior settles, such as strength against seat where nobody changes seat, does
      * not vary from seed to seed, and is no better known for that. */
     seen += by_prior;
-    double variance =
-        (evidence * seen + SPAR_DOUBT * WORST_CORRELATION * by_model) / (evidence + SPAR_DOUBT);
+    double variance = (evidence * seen + SPAR_PRIOR_SEEDS * WORST_CORRELATION * by_model) /
+                      (evidence + SPAR_PRIOR_SEEDS);
     double reach = job->z * sqrt(variance);
     return (spar_estimate){value * SPAR_ELO_PER_UNIT, (value - reach) * SPAR_ELO_PER_UNIT,
                            (value + reach) * SPAR_ELO_PER_UNIT};

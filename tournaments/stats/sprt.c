@@ -1,3 +1,13 @@
+/* The generalised sequential probability ratio test (Wald's test, with the likeliest distribution
+ * under each hypothesis), as chess engines' testers use it.
+ *
+ * With n_i seeds that scored a_i, and the mean score s_j = 1 / (1 + 10^(-elo_j / 400)):
+ *   LLR = sum n_i ln((1 + t_0 (a_i - s_0)) / (1 + t_1 (a_i - s_1))),
+ * where t_j solves sum n_i (a_i - s_j) / (1 + t_j (a_i - s_j)) = 0. It stops below
+ * ln(beta / (1 - alpha)) or above ln((1 - beta) / alpha).
+ *
+ * Wald, "Sequential Tests of Statistical Hypotheses", 1945. The figures in the tests are
+ * fastchess's. */
 #include "tournaments/stats/sprt.h"
 
 #include <assert.h>
@@ -23,7 +33,11 @@ static double misfit(double elo, const double *counts, int kinds) {
             double gap = (double)kind / (kinds - 1) - mean;
             slope += count_of(counts, kind, kinds) * gap / (1 + tilt * gap);
         }
-        *(slope > 0 ? &low : &high) = tilt;
+        if (slope > 0) {
+            low = tilt;
+        } else {
+            high = tilt;
+        }
     }
     double total = 0;
     for (int kind = 0; kind < kinds; kind++) {

@@ -15,4 +15,13 @@
 
 #include <stb/stb_ds.h>
 
+/* Start from NULL, and release it with shfree. It keeps copies of its strings. */
+typedef struct spar_string_set {
+    char *key;
+    bool value;
+} spar_string_set;
+
+/* Returns whether the string is new to the set. */
+bool spar_string_set_add(spar_string_set **set, const char *string);
+
 #endif
