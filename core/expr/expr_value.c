@@ -30,7 +30,16 @@ static inline bool compare(operation op, double a, double b) {
 }
 
 static inline double calculate(operation op, double a, double b) {
-    return op == ADD ? a + b : op == SUBTRACT ? a - b : op == MULTIPLY ? a * b : a / b;
+    switch (op) {
+    case ADD:
+        return a + b;
+    case SUBTRACT:
+        return a - b;
+    case MULTIPLY:
+        return a * b;
+    default:
+        return a / b;
+    }
 }
 
 double spar_expr_combine(operation op, double a, double b) {

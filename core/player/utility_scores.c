@@ -37,7 +37,7 @@ static double tamed(double value) {
     if (isnan(value)) {
         return 0;
     }
-    return fabs(value) <= LARGEST_SCORE ? value : value < 0 ? -LARGEST_SCORE : LARGEST_SCORE;
+    return fabs(value) <= LARGEST_SCORE ? value : copysign(LARGEST_SCORE, value);
 }
 
 static double value_for(const question *asked, const spar_formula *formula, spar_plan plan) {

@@ -26,5 +26,5 @@ def build_plugin(interface, target, *flags):
 
 
 def build_host(interface, target):
-    sources = [interface / "host.c", interface / "plugin.c"]
-    compile_c(interface, *sources, f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lspar", "-o", target)
+    sources = [TOP / "tests/e2e/saving_host.c", interface / "plugin.c"]
+    compile_c(HEADERS, *sources, f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-lspar", "-o", target)

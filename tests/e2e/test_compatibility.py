@@ -176,7 +176,7 @@ def run_host(spar):
 
 @pytest.mark.plain
 @pytest.mark.parametrize("interface", INTERFACES, ids=lambda path: path.name)
-def test_a_frozen_host_plays_on_from_its_saves_and_refuses_newer_ones(old, interface):
+def test_a_host_plays_on_from_a_releases_saves_and_refuses_newer_ones(old, interface):
     build_host(interface, old.folder / "host")
     done = run_host(old)
     assert done.stdout == "tick 1, seats 0 and 1, own iterations 20\n5 more calls, own points 6\n"

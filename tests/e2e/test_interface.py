@@ -1,4 +1,4 @@
-"""Programs that were built against a release's headers still work."""
+"""A snapshot is code that was built against its release's headers, and it must still load."""
 
 import re
 import shutil
@@ -27,11 +27,11 @@ def prototypes(interface):
     """Each function that the library must supply, by name."""
     pattern = r"^((?!static|typedef)\w[\w *]*?\b(spar_\w+)\([^;{]*;)"
     found = re.findall(pattern, without_comments(source_of(interface)), re.MULTILINE)
-    return {name: whole for whole, name in found}
+    return {name for _, name in found}
 
 
 def layout_facts(interface):
-    """C expressions for all that a compiled program has built in."""
+    """C expressions for all that a snapshot has built in."""
     growing = {"game", "agent_type", "rules", "player", "personality", "board", "shape"}
     source = without_comments(source_of(interface))
     facts = re.findall(r"#define (SPAR_(?!ABI_VERSION)\w+) \(?-?\d", source)
@@ -58,15 +58,6 @@ def test_a_frozen_plugin_still_plays(spar, interface):
 
 
 @each_interface
-def test_frozen_sources_and_prototypes_fit_todays_headers(tmp_path, interface):
-    inline = re.findall(r"^static inline .*?(spar_\w+)\(", source_of(interface), re.MULTILINE)
-    uses = "".join(f"void *use_{name} = {name};\n" for name in inline)
-    again = tmp_path / "again.c"
-    again.write_text(includes(interface) + "\n".join(prototypes(interface).values()) + uses)
-    compile_c(HEADERS, "-fsyntax-only", "-Werror", again, *interface.glob("*.c"))
-
-
-@each_interface
 def test_frozen_layouts_and_constants_are_unchanged(tmp_path, interface):
     facts = layout_facts(interface)
     assert len(facts) > 300
@@ -82,10 +73,10 @@ def test_frozen_layouts_and_constants_are_unchanged(tmp_path, interface):
 
 @pytest.mark.plain
 def test_the_libraries_export_what_the_headers_declare_and_nothing_else():
-    declared = set(prototypes(HEADERS))
+    declared = prototypes(HEADERS)
     assert exported("-D", BUILD / "libspar.so.1") == declared
     assert exported("-g", BUILD / "libspar.a") == declared
-    assert exported("-D", PROGRAM) >= declared
+    assert exported("-D", PROGRAM) >= declared.union(*map(prototypes, INTERFACES))
 
 
 @pytest.mark.parametrize("flags", [[], ["-Dspar_setup_int=spar_not_invented_yet"]])

@@ -31,7 +31,10 @@ int spar_launch_threads(void) {
     int threads = spar_default_threads();
     int neighbours = spar_launch_read().neighbours;
     int share = neighbours > 1 && !getenv("OMP_NUM_THREADS") ? job_cores() / neighbours : threads;
-    return share < 1 ? 1 : share < threads ? share : threads;
+    if (share < 1) {
+        return 1;
+    }
+    return share < threads ? share : threads;
 }
 
 static bool is_launched(void) {
