@@ -1,4 +1,4 @@
-/* A host as a user wrote it for interface 1, linked with plugin.c. Never edit it once released.
+/* A host, linked with a frozen plugin.c.
  * `host save` plays part of a match and saves it in the current folder. `host load` plays it out.
  */
 #include <stdio.h>

@@ -42,16 +42,18 @@ static bool set_names(const spar_import_state *state, json_t *variant, const cha
 /* An ending needs a name that a claim can use, and that is neither spar's own nor another's. */
 static json_t *list_endings(spar_import_state *state, const spar_string_interner *endings) {
     json_t *list = spar_need(json_array());
-    json_t *taken = json_pack("{snsnsnsn}", "forfeit", "game_fault", "skipped", "stopped");
+    spar_string_set *taken = NULL;
+    for (int ending = SPAR_END_STOPPED; ending < 0; ending++) {
+        spar_string_set_add(&taken, spar_ending_name(NULL, ending));
+    }
     for (int i = 0; i < endings->count; i++) {
         const char *plain =
             spar_import_plain_name(state, spar_import_label(state, label_at(endings, i)));
         spar_text name = {0};
         spar_text_add(&name, "%s", *plain ? plain : "unknown");
-        while (json_object_get(taken, spar_need(name.data))) {
+        while (!spar_string_set_add(&taken, spar_need(name.data))) {
             spar_text_add(&name, "_");
         }
-        json_object_set_new(taken, name.data, json_null());
         json_array_append_new(list, json_string(name.data));
         spar_text_free(&name);
     }
