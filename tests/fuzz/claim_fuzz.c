@@ -13,6 +13,8 @@ enum { SEEDS = 4 };
 static void judge(const spar_tournament *tournament) {
     spar_evidence evidence;
     spar_evidence_init(&evidence, tournament);
+    spar_stream group;
+    spar_stream_init(&group, tournament, tournament->largest_group);
     spar_record *record = spar_new(1, tournament->record_size);
     for (int64_t id = 0; id < SEEDS * tournament->per_seed; id++) {
         spar_fixture fixture;
@@ -21,7 +23,10 @@ static void judge(const spar_tournament *tournament) {
         record->used_random = true;
         record->ticks = (int32_t)(id * id % 17);
         spar_record_seat(record, 0)->result = (spar_result){id % 3 ? SPAR_ONE : 0, SPAR_WIN, 1};
-        spar_evidence_add(&evidence, &fixture, record);
+        if (spar_stream_add(&group, &fixture, record)) {
+            spar_evidence_add(&evidence, &group);
+            spar_stream_clear(&group);
+        }
     }
     for (int i = 0; i < evidence.count; i++) {
         spar_propagated result = spar_case_propagate(&evidence.cases[i], SPAR_Z95);
@@ -32,6 +37,7 @@ static void judge(const spar_tournament *tournament) {
     }
     json_decref(spar_verdicts_new(&evidence, SPAR_Z95));
     free(record);
+    spar_stream_free(&group);
     spar_evidence_free(&evidence);
 }
 

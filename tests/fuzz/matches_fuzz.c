@@ -10,6 +10,7 @@ typedef struct keeping {
     const spar_text *input;
     size_t bytes;
     int64_t matches;
+    spar_stream group;
     spar_tally tally;
     spar_fault_policy fault_policy;
 } keeping;
@@ -24,7 +25,10 @@ static void on_match(void *context, const spar_fixture *fixture, const spar_reco
     if (fixture) {
         MUST(fixture->id == kept->matches);
         kept->matches++;
-        spar_tally_add(&kept->tally, fixture, record);
+        if (spar_stream_add(&kept->group, fixture, record)) {
+            spar_tally_add(&kept->tally, &kept->group);
+            spar_stream_clear(&kept->group);
+        }
         spar_fault_policy_add(&kept->fault_policy, fixture, record);
     }
 }
@@ -40,6 +44,7 @@ bool fuzz_one(const spar_text *input) {
         spar_text_append(&plain, input->data + i, !ends_line);
     }
     keeping kept = {&plain};
+    spar_stream_init(&kept.group, tournament, tournament->largest_group);
     spar_tally_init(&kept.tally, tournament);
     spar_fault_policy_init(&kept.fault_policy, tournament);
     spar_scan scan = {tournament, &layout, on_match, .context = &kept};
@@ -49,6 +54,7 @@ bool fuzz_one(const spar_text *input) {
     MUST(kept.bytes < plain.length || !scan.has_damage);
     fclose(file);
     spar_text_free(&plain);
+    spar_stream_free(&kept.group);
     spar_tally_free(&kept.tally);
     spar_fault_policy_free(&kept.fault_policy);
     return kept.matches > 0;

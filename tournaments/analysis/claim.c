@@ -18,7 +18,8 @@ bool spar_expr_has(const spar_expr *expr, unsigned aggregates) {
 }
 
 static bool is_fault_ending(const spar_expr *column, const spar_expr *text) {
-    if (column->operation != SLOT || column->slot != SPAR_SLOT_END || text->operation != CONSTANT) {
+    if (column->operation != SLOT || column->slot != SPAR_COLUMN_END ||
+        text->operation != CONSTANT) {
         return false;
     }
     for (int ending = SPAR_END_SKIPPED; ending < 0; ending++) {
@@ -31,7 +32,7 @@ static bool is_fault_ending(const spar_expr *column, const spar_expr *text) {
 
 bool spar_expr_names_faults(const spar_expr *expr) {
     if (!expr || expr->operation == SLOT) {
-        return expr && expr->slot == SPAR_SLOT_STATUS;
+        return expr && expr->slot == SPAR_COLUMN_STATUS;
     }
     if (spar_expr_compares(expr) &&
         (is_fault_ending(expr->left, expr->right) || is_fault_ending(expr->right, expr->left))) {
@@ -71,7 +72,7 @@ static bool check_aggregate(const checking *job, const spar_expr *expr, const sp
             "%s: 'by' goes with an aggregate of aggregates, as in min(mean(score) by agent)",
             expr->source);
     }
-    if (expr->by && expr->by->slot == SPAR_SLOT_MATCH_ID &&
+    if (expr->by && expr->by->slot == SPAR_COLUMN_MATCH_ID &&
         (SPAR_ESTIMATED >> expr->aggregate & 1)) {
         return SPAR_FAIL(job->error, "%s: an estimate's samples are seeds, so group by seed",
                          expr->source);
@@ -132,7 +133,8 @@ bool spar_claim_compile(spar_claim *claim, const char *source, const spar_scope 
     if (!claim->check) {
         return false;
     }
-    claim->spans_variants = spar_expr_reads(claim->check, SPAR_SLOT_VARIANT, SPAR_SLOT_VARIANT + 1);
+    claim->spans_variants =
+        spar_expr_reads(claim->check, SPAR_COLUMN_VARIANT, SPAR_COLUMN_VARIANT + 1);
     return check_level(&(checking){&tournament->claims->names, claim, error}, claim->check, NULL) &&
            (!(claim->is_figure || scope->has_two_runs) ||
             claim->aggregate_count <= SPAR_MAX_JOINED_AGGREGATES ||

@@ -41,7 +41,7 @@ bool spar_expr_names_faults(const spar_expr *expr);
  * of. What is inside it then describes a group, and estimates nothing. */
 static inline bool spar_is_by_sample(const spar_expr *aggregate) {
     return aggregate->by &&
-           (aggregate->by->slot == SPAR_SLOT_SEED || aggregate->by->slot == SPAR_SLOT_MATCH_ID);
+           (aggregate->by->slot == SPAR_COLUMN_SEED || aggregate->by->slot == SPAR_COLUMN_MATCH_ID);
 }
 
 /* Whether, outside any aggregate, it has one of these: a bit for each spar_aggregate. */

@@ -5,76 +5,78 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/schedule/rows.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
 
-/* Joins names as "a|b", or gives NULL if one of them would not survive that. */
-static const char *choices_of(json_t *set, spar_arena *arena) {
+typedef struct name_set {
+    const char *key;
+    bool value;
+} name_set;
+
+/* Joins names as "a|b", or gives NULL if one of them would not survive that. Frees the set. */
+static const char *join_choices(name_set *set, spar_arena *arena) {
     spar_text joined = {0};
     bool ok = true;
-    const char *name;
-    json_t *unused;
-    json_object_foreach(set, name, unused) {
-        ok = ok && !strchr(name, '|');
-        spar_text_add(&joined, "%s%s", joined.length ? "|" : "", name);
+    for (int i = 0; i < shlen(set); i++) {
+        ok = ok && !strchr(set[i].key, '|');
+        spar_text_add(&joined, "%s%s", joined.length ? "|" : "", set[i].key);
     }
     const char *choices = ok ? spar_need(spar_arena_copy(arena, spar_text_string(&joined))) : NULL;
     spar_text_free(&joined);
-    json_decref(set);
+    shfree(set);
     return choices;
 }
 
-static void add_labels(json_t *set, const spar_labels *labels) {
-    json_object_set(set, spar_label_at(labels, 0), json_true());
-    for (int i = 1; i < labels->count; i++) {
-        json_object_set(set, labels->names[i], json_true());
+/* One past a variant's last code of this type. */
+static int end_of_codes(const spar_variant *variant, spar_cell_type type) {
+    switch (type) {
+    case SPAR_CELL_POOL:
+        return variant->pool.count ? variant->pool.count : 1;
+    case SPAR_CELL_SIDE:
+        return variant->sides.count ? variant->sides.count : 1;
+    case SPAR_CELL_AGENT:
+        return variant->schedule.agents;
+    case SPAR_CELL_ENDING:
+        return spar_rules_count(variant->rules, SPAR_ENDINGS);
+    default:
+        return 1;
     }
 }
 
-static void name_columns(spar_scope *scope, const spar_tournament *tournament, spar_arena *arena) {
-    json_t *variants = json_object();
-    json_t *agents = json_object();
-    json_t *endings = json_object();
-    json_t *opponents = json_pack("{sb}", "-", true);
-    json_t *entries = json_object();
-    json_t *sides = json_object();
-    json_t *opponent_sides = json_pack("{sb}", "-", true);
-    bool are_single = true; /* No row has several opponents. */
+/* All that a column of text can hold in this tournament, or NULL if that cannot be listed. */
+static const char *list_choices(const spar_tournament *tournament, spar_cell_type type,
+                                spar_arena *arena) {
+    if (type == SPAR_CELL_OUTCOME || type == SPAR_CELL_STATUS) {
+        return type == SPAR_CELL_OUTCOME ? "win|draw|loss" : SPAR_ROW_STATUSES;
+    }
+    name_set *set = NULL;
+    bool names_others = type == SPAR_CELL_OPPONENTS || type == SPAR_CELL_OTHER_SIDES;
+    if (names_others) {
+        shput(set, "-", true);
+        type = type == SPAR_CELL_OPPONENTS ? SPAR_CELL_AGENT : SPAR_CELL_SIDE;
+    }
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_variant *variant = &tournament->variants[v];
-        are_single = are_single && variant->schedule.seats <= 2;
-        json_object_set(variants, variant->name, json_true());
-        add_labels(entries, &variant->pool);
-        add_labels(sides, &variant->sides);
-        for (int i = 0; i < variant->schedule.agents; i++) {
-            json_object_set(agents, variant->entrants[i].name, json_true());
+        if (names_others && variant->schedule.seats > 2) {
+            shfree(set);
+            return NULL;
         }
-        for (int i = SPAR_END_SKIPPED; i < spar_rules_count(variant->rules, SPAR_ENDINGS); i++) {
-            json_object_set(endings, spar_ending_name(variant->rules, i), json_true());
+        int first = type == SPAR_CELL_ENDING ? SPAR_END_SKIPPED : 0;
+        for (int code = first; code < end_of_codes(variant, type); code++) {
+            shput(set, spar_code_name(variant, type, code), true);
         }
     }
-    json_object_update(opponents, agents);
-    const char *opponent_names = choices_of(opponents, arena);
-    json_object_update(opponent_sides, sides);
-    const char *side_names = choices_of(opponent_sides, arena);
-    spar_scope_text(scope, "pool", SPAR_SLOT_POOL, choices_of(entries, arena));
-    spar_scope_text(scope, "side", SPAR_SLOT_SIDE, choices_of(sides, arena));
-    spar_scope_text(scope, "opponent_side", SPAR_SLOT_OPPONENT_SIDE,
-                    are_single ? side_names : NULL);
-    spar_scope_text(scope, "variant", SPAR_SLOT_VARIANT, choices_of(variants, arena));
-    spar_scope_text(scope, "agent", SPAR_SLOT_AGENT, choices_of(agents, arena));
-    spar_scope_text(scope, "opponent", SPAR_SLOT_OPPONENT, are_single ? opponent_names : NULL);
-    spar_scope_text(scope, "outcome", SPAR_SLOT_OUTCOME, "win|draw|loss");
-    spar_scope_text(scope, "status", SPAR_SLOT_STATUS,
-                    "ok|crash|timeout|illegal|opponent_fault|game_fault|skipped");
-    spar_scope_text(scope, "end", SPAR_SLOT_END, choices_of(endings, arena));
-    spar_scope_number(scope, "", "seed", SPAR_SLOT_SEED);
-    spar_scope_number(scope, "", "match_id", SPAR_SLOT_MATCH_ID);
-    spar_scope_number(scope, "", "seat", SPAR_SLOT_ROW_SEAT);
-    spar_scope_number(scope, "", "score", SPAR_SLOT_SCORE);
-    spar_scope_number(scope, "", "rank", SPAR_SLOT_RANK);
-    spar_scope_number(scope, "", "ticks", SPAR_SLOT_ROW_TICKS);
-    spar_scope_number(scope, "", "decisions", SPAR_SLOT_DECISIONS);
-    spar_scope_number(scope, "", "used_random", SPAR_SLOT_USED_RANDOM);
+    return join_choices(set, arena);
+}
+
+static void name_columns(spar_scope *scope, const spar_tournament *tournament, spar_arena *arena) {
+    for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
+        const struct spar_column_info *info = &spar_columns[column];
+        if (spar_column_is_text(column)) {
+            spar_scope_text(scope, info->name, column, list_choices(tournament, info->type, arena));
+        } else if (info->type != SPAR_CELL_HASH) {
+            spar_scope_number(scope, "", info->name, column);
+        }
+    }
 }
 
 /* The slot of a name that any variant may have, given at its first mention. */
@@ -142,11 +144,11 @@ static spar_value *new_slots(const naming *job, const spar_variant *variant,
     const spar_names *names = job->names;
     spar_value *slots =
         spar_take(job->arena, (size_t)names->first_aggregate + SPAR_MAX_AGGREGATES, sizeof *slots);
-    for (int slot = SPAR_FIXED_SLOTS; slot < names->first_aggregate; slot++) {
+    for (int slot = SPAR_FIXED_COLUMNS; slot < names->first_aggregate; slot++) {
         slots[slot].number = NAN;
     }
-    slots[SPAR_SLOT_VARIANT].text = variant->name;
-    slots[SPAR_SLOT_POOL].text = spar_label_at(&variant->pool, 0);
+    slots[SPAR_COLUMN_VARIANT].text = variant->name;
+    slots[SPAR_COLUMN_POOL].text = spar_label_at(&variant->pool, 0);
     int slot = names->first_setting;
     const char *path;
     json_t *kind;
@@ -197,7 +199,7 @@ spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament,
     const spar_variant *variants = tournament->variants;
     spar_scope scope = spar_scope_new(NULL);
     name_columns(&scope, tournament, arena);
-    int count = SPAR_FIXED_SLOTS;
+    int count = SPAR_FIXED_COLUMNS;
     names->places = spar_take(arena, (size_t)tournament->variant_count, sizeof(int *));
     names->slots = spar_take(arena, (size_t)tournament->variant_count, sizeof(spar_value *));
     for (int v = 0; v < tournament->variant_count; v++) {
@@ -232,31 +234,27 @@ spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament,
     return scope;
 }
 
-spar_value *spar_names_row(const spar_names *names, const spar_fixture *fixture,
-                           const spar_record *record, int seat, spar_text joined[2]) {
-    const spar_rules *rules = fixture->variant->rules;
-    const spar_seat_record *own = spar_record_seat(record, seat);
-    spar_value *slots = names->rows[fixture->scenario->number];
-    slots[SPAR_SLOT_SEED].number = (double)fixture->seed;
-    slots[SPAR_SLOT_MATCH_ID].number = (double)fixture->id;
-    slots[SPAR_SLOT_ROW_SEAT].number = fixture->variant->has_no_seats ? NAN : (double)seat;
-    slots[SPAR_SLOT_POOL].text = spar_label_at(&fixture->variant->pool, fixture->scenario->pool);
-    slots[SPAR_SLOT_AGENT].text = spar_fixture_entrant(fixture, seat)->name;
-    slots[SPAR_SLOT_OPPONENT].text = spar_fixture_opponents(fixture, seat, &joined[0]);
-    slots[SPAR_SLOT_SIDE].text = spar_label_at(&fixture->variant->sides, fixture->sides[seat]);
-    slots[SPAR_SLOT_OPPONENT_SIDE].text = spar_fixture_opponent_sides(fixture, seat, &joined[1]);
-    slots[SPAR_SLOT_OUTCOME].text = spar_outcome_name(own->result.outcome);
-    slots[SPAR_SLOT_STATUS].text = spar_status_name((spar_status)own->status);
-    slots[SPAR_SLOT_END].text = spar_ending_name(rules, record->ending);
-    slots[SPAR_SLOT_SCORE].number = (double)own->result.score / SPAR_ONE;
-    slots[SPAR_SLOT_RANK].number = own->result.rank;
-    slots[SPAR_SLOT_ROW_TICKS].number = spar_count_value(record->ticks);
-    slots[SPAR_SLOT_DECISIONS].number = spar_count_value(own->decisions);
-    slots[SPAR_SLOT_USED_RANDOM].number = record->used_random;
-    const int *places = names->places[fixture->variant->number];
-    int values = spar_rules_count(rules, SPAR_METRICS) + spar_rules_count(rules, SPAR_TAGS);
+SPAR_PER_COLUMN void fill_slot(spar_value *slots, const spar_row *row, spar_column column,
+                               spar_text *joined) {
+    if (spar_column_is_text(column)) {
+        slots[column].text = spar_row_text(row, column, &joined[column]);
+    } else if (spar_columns[column].type != SPAR_CELL_HASH) {
+        slots[column].number = spar_row_number(row, column);
+    }
+}
+
+spar_value *spar_names_row(const spar_names *names, const spar_read_match *match, int seat,
+                           spar_text joined[SPAR_FIXED_COLUMNS]) {
+    const spar_variant *variant = match->fixture.variant;
+    spar_row row = spar_row_of(&match->fixture, match->record, seat);
+    spar_value *slots = names->rows[match->fixture.scenario->number];
+#define FILL(id, ...) fill_slot(slots, &row, SPAR_COLUMN_##id, joined);
+    SPAR_COLUMNS(FILL, FILL)
+    const int *places = names->places[variant->number];
+    int values = spar_rules_count(variant->rules, SPAR_METRICS) +
+                 spar_rules_count(variant->rules, SPAR_TAGS);
     for (int i = 0; i < values; i++) {
-        slots[places[i]].number = spar_seat_value(fixture->variant, own, i);
+        slots[places[i]].number = spar_seat_value(variant, row.own, i);
     }
     return slots;
 }

@@ -2,51 +2,49 @@
 
 #include <math.h>
 
-bool spar_claim_row_hides(const spar_claim_row *row, const spar_claim *claim, int aggregate,
-                          int slot) {
-    if (row->is_sound || slot < SPAR_SLOT_OUTCOME || slot >= row->names->first_setting) {
-        return false;
-    }
+/* A claim that asks about faults sees more of them than a column's own validity allows. */
+static spar_validity validity_in(const spar_names *names, const spar_claim *claim, int aggregate,
+                                 int slot) {
     bool asks = claim->asks_about_faults[aggregate];
-    switch (slot) {
-    case SPAR_SLOT_STATUS:
-    case SPAR_SLOT_END:
-        return false;
-    case SPAR_SLOT_OUTCOME:
-        return !row->has_result && !asks;
-    case SPAR_SLOT_SCORE:
-    case SPAR_SLOT_RANK:
-        return !row->has_result;
-    default:
-        break;
+    if (slot >= names->first_setting || (asks && slot == SPAR_COLUMN_OUTCOME)) {
+        return SPAR_VALID_ALWAYS;
     }
-    if (row->is_finished) {
-        /* An estimate from only some of a line-up's rotations would favour a seat. */
-        return !asks && (SPAR_ESTIMATED >> claim->aggregates[aggregate]->aggregate & 1);
+    if (slot < SPAR_FIXED_COLUMNS && spar_columns[slot].validity != SPAR_VALID_SOUND) {
+        return spar_columns[slot].validity;
     }
-    /* How far a match got before its fault says nothing of how it would have ended. */
-    return !asks || row->names->is_metric[slot];
+    if (asks) {
+        /* How far a match got before its fault says nothing of how it would have ended. */
+        return names->is_metric[slot] ? SPAR_VALID_FINISHED : SPAR_VALID_ALWAYS;
+    }
+    /* Only an estimate would favour a seat if it had just some of a line-up's rotations. */
+    bool is_estimate = SPAR_ESTIMATED >> claim->aggregates[aggregate]->aggregate & 1;
+    return is_estimate ? SPAR_VALID_SOUND : SPAR_VALID_FINISHED;
 }
 
-typedef struct reading {
+bool spar_claim_row_hides(const spar_claim_row *row, const spar_claim *claim, int aggregate,
+                          int slot) {
+    return !spar_claim_row_shows(row, validity_in(row->names, claim, aggregate, slot));
+}
+
+typedef struct evaluation {
     const spar_claim_row *row;
     const spar_claim *claim;
     int aggregate;
     bool is_hidden;
-} reading;
+} evaluation;
 
-static bool meets_hidden(reading *job, const spar_expr *expr) {
-    bool is_hidden = !job->row->is_sound && expr->operation == SLOT &&
+static bool meets_hidden(evaluation *job, const spar_expr *expr) {
+    bool is_hidden = !spar_claim_row_shows(job->row, SPAR_VALID_SOUND) && expr->operation == SLOT &&
                      spar_claim_row_hides(job->row, job->claim, job->aggregate, expr->slot);
     job->is_hidden |= is_hidden;
     return is_hidden;
 }
 
-static double value_of(reading *job, const spar_expr *expr);
+static double value_of(evaluation *job, const spar_expr *expr);
 
 /* A left side that settles it spares the right. One that a fault hides may be settled by the right,
  * as in Kleene's logic. */
-static double value_of_logic(reading *job, const spar_expr *expr) {
+static double value_of_logic(evaluation *job, const spar_expr *expr) {
     bool settling = expr->operation == OR;
     double left = value_of(job, expr->left);
     if (isfinite(left) && (left != 0) == settling) {
@@ -63,7 +61,7 @@ static double value_of_logic(reading *job, const spar_expr *expr) {
 }
 
 /* A metric that this variant lacks, or a division by zero, leaves the whole without a value. */
-static double value_of(reading *job, const spar_expr *expr) {
+static double value_of(evaluation *job, const spar_expr *expr) {
     if (expr->operation <= AGGREGATE) {
         return meets_hidden(job, expr) ? NAN : spar_expr_value(expr, job->row->slots);
     }
@@ -90,7 +88,7 @@ static double value_of(reading *job, const spar_expr *expr) {
 
 double spar_claim_row_value(const spar_claim_row *row, const spar_claim *claim, int aggregate,
                             const spar_expr *expr, bool *is_hidden) {
-    reading job = {row, claim, aggregate, false};
+    evaluation job = {row, claim, aggregate, false};
     double value = value_of(&job, expr);
     *is_hidden |= job.is_hidden && !isfinite(value);
     return value;

@@ -7,11 +7,14 @@
 typedef struct spar_claim_row {
     const spar_names *names;
     const spar_value *slots;
+    const spar_read_match *match; /* NULL where the slots hold a seed's aggregates. */
+    int seat;
     bool varies;
-    bool is_finished; /* Its match came to one of the game's own endings. */
-    bool is_sound;    /* So did the match's other rotations. */
-    bool has_result;  /* The standings count its outcome. */
 } spar_claim_row;
+
+static inline bool spar_claim_row_shows(const spar_claim_row *row, spar_validity validity) {
+    return !row->match || spar_match_shows(row->match, row->seat, validity);
+}
 
 /* Whether a fault keeps this column from the claim's aggregate of this number. */
 bool spar_claim_row_hides(const spar_claim_row *row, const spar_claim *claim, int aggregate,

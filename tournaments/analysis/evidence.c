@@ -2,11 +2,9 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "tournaments/analysis/claim_row.h"
-#include "tournaments/analysis/scoring.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
 
 static int open_case(spar_evidence *evidence, const spar_claim *claim,
                      const spar_variant *variant) {
@@ -27,9 +25,6 @@ void spar_evidence_init(spar_evidence *evidence, const spar_tournament *tourname
     spar_arena *arena = &evidence->arena;
     size_t variants = (size_t)tournament->variant_count;
     evidence->cases = spar_take(arena, variants * (size_t)claims->count, sizeof(spar_case));
-    evidence->fixtures = spar_take(arena, (size_t)tournament->largest_group, sizeof(spar_fixture));
-    evidence->records =
-        spar_take(arena, (size_t)tournament->largest_group, tournament->record_size);
     evidence->by_variant = spar_take(arena, variants, sizeof(int *));
     int *used = spar_take(arena, variants, sizeof *used);
     for (size_t v = 0; v < variants; v++) {
@@ -63,12 +58,13 @@ void spar_evidence_free(spar_evidence *evidence) {
             for (int group = 0; group < self->groups[i].count; group++) {
                 free_series(self->claim, self->groups[i].series[group]);
             }
-            free(self->groups[i].series);
-            json_decref(self->groups[i].places);
+            shfree(self->groups[i].places);
+            arrfree(self->groups[i].series);
         }
     }
-    spar_text_free(&evidence->joined[0]);
-    spar_text_free(&evidence->joined[1]);
+    for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
+        spar_text_free(&evidence->joined[column]);
+    }
     spar_arena_free(&evidence->arena);
 }
 
@@ -142,15 +138,16 @@ static void add_value(spar_case *self, int number, spar_series *series, const sp
                       passage passed) {
     const spar_claim *claim = self->claim;
     const spar_expr *aggregate = claim->aggregates[number];
+    bool is_finished = spar_claim_row_shows(row, SPAR_VALID_FINISHED);
     if (passed == LEFT_OUT) {
         /* To pick faults and find none is an answer, where no other lack of rows is. */
         if (claim->asks_about_faults[number] && (SPAR_COUNTED >> aggregate->aggregate & 1) &&
-            row->is_finished && spar_expr_names_faults(aggregate->right)) {
+            is_finished && spar_expr_names_faults(aggregate->right)) {
             spar_series_add(series, aggregate->aggregate == SPAR_ALL, row->varies, false);
         }
         return;
     }
-    self->is_seed_faulted |= !row->is_finished && !claim->asks_about_faults[number];
+    self->is_seed_faulted |= !is_finished && !claim->asks_about_faults[number];
     bool is_hidden = false;
     double value = spar_claim_row_value(row, claim, number, aggregate->left, &is_hidden);
     if (is_hidden || (passed == UNSURE && !is_neutral(aggregate, value))) {
@@ -170,20 +167,21 @@ static spar_series *find_group(spar_evidence *evidence, spar_case *self, const s
         snprintf(digits, sizeof digits, "%.17g", by.number);
         key = digits;
     }
-    groups->places = groups->places ? groups->places : spar_need(json_object());
-    const json_t *place = json_object_get(groups->places, key);
-    if (place) {
-        return groups->series[json_integer_value(place)];
+    ptrdiff_t place = shgeti(groups->places, key);
+    if (place >= 0) {
+        return groups->series[groups->places[place].value];
     }
     if (groups->count == SPAR_MAX_GROUPS) {
         self->has_too_many_groups = true;
         return NULL;
     }
-    json_object_set_new(groups->places, key, json_integer(groups->count));
-    groups->series =
-        spar_need(realloc(groups->series, (size_t)(groups->count + 1) * sizeof(spar_series *)));
-    return groups->series[groups->count++] = spar_take(
-               &evidence->arena, (size_t)self->claim->aggregate_count, sizeof(spar_series));
+    char *kept = spar_need(spar_arena_copy(&evidence->arena, key));
+    spar_series *series =
+        spar_take(&evidence->arena, (size_t)self->claim->aggregate_count, sizeof *series);
+    shput(groups->places, kept, groups->count);
+    arrput(groups->series, series);
+    groups->count++;
+    return series;
 }
 
 /* An aggregate's inner ones take the slots that follow its own. */
@@ -224,38 +222,16 @@ static void add_row(spar_evidence *evidence, spar_case *self, const spar_claim_r
     }
 }
 
-static const spar_record *waiting_record(const spar_evidence *evidence, int index) {
-    return (const spar_record *)(evidence->records +
-                                 (size_t)index * evidence->tournament->record_size);
-}
-
-void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
-                             const spar_record *record, bool is_sound) {
+void spar_evidence_add_match(spar_evidence *evidence, const spar_read_match *match) {
     const spar_names *names = &evidence->tournament->claims->names;
-    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-        spar_claim_row row = {names,
-                              spar_names_row(names, fixture, record, seat, evidence->joined),
-                              .varies = spar_record_varies(fixture, record),
-                              .is_finished = record->ending >= 0,
-                              .is_sound = is_sound,
-                              .has_result = spar_seat_has_result(record, seat)};
-        for (const int *number = evidence->by_variant[fixture->variant->number]; *number >= 0;
-             number++) {
+    const int *cases = evidence->by_variant[match->fixture.variant->number];
+    for (int seat = 0; seat < match->record->seats; seat++) {
+        const spar_value *slots = spar_names_row(names, match, seat, evidence->joined);
+        spar_claim_row row = {names, slots, match, seat, spar_match_varies(match)};
+        for (const int *number = cases; *number >= 0; number++) {
             add_row(evidence, &evidence->cases[*number], &row);
         }
     }
-}
-
-static void close_group(spar_evidence *evidence) {
-    bool is_sound = true;
-    for (int i = 0; i < evidence->waiting; i++) {
-        is_sound = is_sound && waiting_record(evidence, i)->ending >= 0;
-    }
-    for (int i = 0; i < evidence->waiting; i++) {
-        spar_evidence_add_match(evidence, &evidence->fixtures[i], waiting_record(evidence, i),
-                                is_sound);
-    }
-    evidence->waiting = 0;
 }
 
 /* Gives an aggregate `by seed` the value of the seed at hand. */
@@ -265,7 +241,7 @@ static void add_seed_value(spar_case *self, int number) {
     if (spar_case_misses_rows(self, outer->left, self->series)) {
         self->series[number].missing++;
     } else if (spar_case_fill(self, outer->left, self->series, slots)) {
-        spar_claim_row row = {self->names, slots, .is_finished = true, .is_sound = true};
+        spar_claim_row row = {self->names, slots};
         add_value(self, number, &self->series[number], &row, PASSES);
     }
 }
@@ -295,18 +271,15 @@ void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index) {
     }
 }
 
-void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
-                       const spar_record *record) {
+void spar_evidence_add(spar_evidence *evidence, const spar_stream *group) {
     if (!evidence->count) {
         return;
     }
-    evidence->fixtures[evidence->waiting] = *fixture;
-    memcpy((void *)waiting_record(evidence, evidence->waiting++), record,
-           spar_record_size(fixture->variant->rules));
-    if (fixture->ends_group) {
-        close_group(evidence);
+    for (int64_t i = 0; i < group->count; i++) {
+        spar_evidence_add_match(evidence, &group->matches[i]);
     }
-    if (fixture->ends_seed) {
-        spar_evidence_close_seed(evidence, fixture->seed_index);
+    const spar_fixture *last = &group->matches[group->count - 1].fixture;
+    if (last->ends_seed) {
+        spar_evidence_close_seed(evidence, last->seed_index);
     }
 }

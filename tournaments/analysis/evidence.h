@@ -3,14 +3,17 @@
 #define SPAR_EVIDENCE_H
 
 #include "tournaments/analysis/claim.h"
-#include "tournaments/stats/series.h"
+#include "tournaments/analysis/query.h"
 
 enum { SPAR_MAX_GROUPS = 1000 };
 
 /* The groups of one aggregate with a `by`. Each has a series for each of the claim's aggregates. */
 typedef struct spar_groups {
-    json_t *places; /* A group's key to its position. */
-    spar_series **series;
+    struct {
+        char *key;
+        int value;
+    } * places;           /* An stb_ds map from a group's key to its position, */
+    spar_series **series; /* and an stb_ds array. */
     int count;
 } spar_groups;
 
@@ -33,24 +36,17 @@ typedef struct spar_evidence {
     spar_case *cases; /* By claim, then variant. */
     int count;
     int **by_variant; /* The cases that each variant's rows feed, ended by -1. */
-
-    /* The group of rotations at hand, which is sound only if none of it has a fault. */
-    spar_fixture *fixtures;
-    char *records;
-    int waiting;
-    spar_text joined[2];
+    spar_text joined[SPAR_FIXED_COLUMNS];
     spar_arena arena;
 } spar_evidence;
 
 void spar_evidence_init(spar_evidence *evidence, const spar_tournament *tournament);
-void spar_evidence_add(spar_evidence *evidence, const spar_fixture *fixture,
-                       const spar_record *record);
+/* Takes one whole group of rotations. */
+void spar_evidence_add(spar_evidence *evidence, const spar_stream *group);
 void spar_evidence_free(spar_evidence *evidence);
 
-/* In place of spar_evidence_add, for a caller that picks the matches and knows which of them are
- * sound. There must be claims. */
-void spar_evidence_add_match(spar_evidence *evidence, const spar_fixture *fixture,
-                             const spar_record *record, bool is_sound);
+/* In place of spar_evidence_add, for a caller that picks the matches. There must be claims. */
+void spar_evidence_add_match(spar_evidence *evidence, const spar_read_match *match);
 void spar_evidence_close_seed(spar_evidence *evidence, int64_t seed_index);
 
 /* What an aggregate came to on the rows played. The series needs a value. */
@@ -68,7 +64,7 @@ static inline int spar_case_number(const spar_case *self, const spar_expr *aggre
 }
 
 static inline bool spar_is_by_seed(const spar_expr *aggregate) {
-    return aggregate->by && aggregate->by->slot == SPAR_SLOT_SEED;
+    return aggregate->by && aggregate->by->slot == SPAR_COLUMN_SEED;
 }
 
 #endif

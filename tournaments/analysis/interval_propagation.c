@@ -105,7 +105,7 @@ static bool is_share(const spar_expr *expr) {
         return expr->aggregate == SPAR_ALL || expr->aggregate == SPAR_ANY ||
                (expr->aggregate != SPAR_HOW_MANY && is_share(expr->left));
     }
-    return (expr->operation == SLOT && expr->slot == SPAR_SLOT_SCORE) ||
+    return (expr->operation == SLOT && expr->slot == SPAR_COLUMN_SCORE) ||
            (expr->operation >= NOT && expr->operation <= MORE);
 }
 

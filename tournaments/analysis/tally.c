@@ -1,6 +1,5 @@
 #include "tournaments/analysis/tally.h"
 
-#include "tournaments/analysis/scoring.h"
 #include "tournaments/util/system.h"
 
 void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
@@ -20,22 +19,18 @@ void spar_tally_init(spar_tally *tally, const spar_tournament *tournament) {
             spar_take(arena, entries * (agents + (size_t)schedule->seats), sizeof(spar_line));
         spar_ratings_init(&tally->variants[v].ratings, schedule->agents, arena);
     }
-    /* A seat of a match has its own line, two of the pool's, and one against each seat's side. */
-    size_t lines = (size_t)SPAR_MAX_SEATS * (3 + SPAR_MAX_SEATS);
-    tally->group.held =
-        spar_take(arena, (size_t)tournament->largest_group * lines, sizeof *tally->group.held);
 }
 
 void spar_tally_free(spar_tally *tally) {
     spar_arena_free(&tally->arena);
 }
 
-static void add(spar_tally *tally, spar_line *line, int64_t points, int count, bool varies) {
+static void add(spar_tally *tally, spar_line *line, int points, bool varies) {
     if (!line->open.count) {
         line->open.next = tally->open;
         tally->open = line;
     }
-    line->open.count += count;
+    line->open.count++;
     line->open.points += points;
     line->open.varies |= varies;
 }
@@ -76,92 +71,90 @@ static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar
         int points = spar_points_by_rank(record, seat, other);
         if (fixture->agents[other] != agent) {
             int pair = agent * fixture->variant->schedule.agents + fixture->agents[other];
-            add(tally, &lines->pairs[pair], by_rank ? points : own->result.score, 1, varies);
+            add(tally, &lines->pairs[pair], by_rank ? points : own->result.score, varies);
         }
-        if (seat < other && !record->is_cooperative) {
-            (fixture->variant->has_no_seats ? spar_ratings_add_unseated : spar_ratings_add)(
-                &lines->ratings, agent, fixture->agents[other], (double)points / SPAR_ONE);
+        if (seat >= other || record->is_cooperative) {
+            continue;
+        }
+        double share = (double)points / SPAR_ONE;
+        if (fixture->variant->has_no_seats) {
+            spar_ratings_add_unseated(&lines->ratings, agent, fixture->agents[other], share);
+        } else {
+            spar_ratings_add(&lines->ratings, agent, fixture->agents[other], share);
         }
     }
 }
 
-static void add_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
-                     int seat, bool varies) {
+/* The standings count a forfeit as a loss, whatever became of its rotations. */
+static void add_to_standings(spar_tally *tally, const spar_fixture *fixture,
+                             const spar_record *record, int seat, bool varies) {
     const spar_seat_record *own = spar_record_seat(record, seat);
     add_pairs(tally, fixture, record, seat, varies);
     if (!spar_seat_has_result(record, seat)) {
         return;
     }
     spar_line *line = &tally->variants[fixture->variant->number].agents[fixture->agents[seat]];
-    add(tally, line, own->result.score, 1, varies);
+    add(tally, line, own->result.score, varies);
     line->open.outcomes[own->result.outcome]++;
     line->open.faults += spar_seat_faulted(record, seat);
 }
 
-static void hold(spar_tally *tally, spar_line *line, int points) {
-    tally->group.held[tally->group.count++] = (struct spar_held){line, points};
-}
-
-static void hold_sides(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
-                       int seat) {
+static void add_to_sides(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
+                         int seat, bool varies) {
     const int *sides = fixture->sides;
     int count = fixture->variant->sides.count;
     spar_line *lines = &tally->variants[fixture->variant->number].sides[sides[seat] * (count + 1)];
     int score = spar_record_seat(record, seat)->result.score;
     bool by_rank = record->seats > 2 && !record->is_cooperative;
-    hold(tally, &lines[count], score);
+    add(tally, &lines[count], score, varies);
     for (int other = 0; other < record->seats; other++) {
         if (sides[other] != sides[seat]) {
-            hold(tally, &lines[sides[other]],
-                 by_rank ? spar_points_by_rank(record, seat, other) : score);
+            add(tally, &lines[sides[other]],
+                by_rank ? spar_points_by_rank(record, seat, other) : score, varies);
         }
     }
 }
 
-static void hold_seat(spar_tally *tally, const spar_fixture *fixture, const spar_record *record,
-                      int seat) {
+/* The figures of seats, sides and pool, which only sound matches enter. */
+static void add_to_balance(spar_tally *tally, const spar_fixture *fixture,
+                           const spar_record *record, int seat, bool varies) {
     const spar_variant *variant = fixture->variant;
     spar_variant_tally *lines = &tally->variants[variant->number];
     int score = spar_record_seat(record, seat)->result.score;
     if (!variant->has_no_seats) {
-        hold(tally, &lines->seats[seat], score);
+        add(tally, &lines->seats[seat], score, varies);
     }
     if (variant->pool.count) {
         int agents = variant->schedule.agents;
         spar_line *entry = &lines->pool[fixture->scenario->pool * (agents + record->seats)];
-        hold(tally, &entry[fixture->agents[seat]], score);
+        add(tally, &entry[fixture->agents[seat]], score, varies);
         if (!variant->has_no_seats) {
-            hold(tally, &entry[agents + seat], score);
+            add(tally, &entry[agents + seat], score, varies);
         }
     }
     if (variant->sides.count) {
-        hold_sides(tally, fixture, record, seat);
+        add_to_sides(tally, fixture, record, seat, varies);
     }
 }
 
-static void close_group(spar_tally *tally) {
-    for (int i = 0; !tally->group.is_spoilt && i < tally->group.count; i++) {
-        add(tally, tally->group.held[i].line, tally->group.held[i].points, 1, tally->group.varies);
+void spar_tally_add(spar_tally *tally, const spar_stream *group) {
+    const spar_read_match *end = group->matches + group->count;
+    bool group_varies = false;
+    for (const spar_read_match *match = group->matches; match < end; match++) {
+        const spar_record *record = match->record;
+        bool varies = spar_match_varies(match);
+        group_varies |= varies;
+        bool is_decided = record->ending >= 0 || record->ending == SPAR_END_FORFEIT;
+        for (int seat = 0; is_decided && seat < record->seats; seat++) {
+            add_to_standings(tally, &match->fixture, record, seat, varies);
+        }
     }
-    tally->group.is_spoilt = tally->group.varies = false;
-    tally->group.count = 0;
-}
-
-void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record) {
-    bool forfeit = record->ending == SPAR_END_FORFEIT;
-    bool varies = spar_record_varies(fixture, record);
-    for (int seat = 0; (record->ending >= 0 || forfeit) && seat < record->seats; seat++) {
-        add_seat(tally, fixture, record, seat, varies);
+    for (const spar_read_match *match = group->matches; match < end && match->is_sound; match++) {
+        for (int seat = 0; seat < match->record->seats; seat++) {
+            add_to_balance(tally, &match->fixture, match->record, seat, group_varies);
+        }
     }
-    for (int seat = 0; record->ending >= 0 && seat < record->seats; seat++) {
-        hold_seat(tally, fixture, record, seat);
-    }
-    tally->group.is_spoilt |= record->ending < 0;
-    tally->group.varies |= varies;
-    if (fixture->ends_group) {
-        close_group(tally);
-    }
-    if (fixture->ends_seed) {
+    if (end[-1].fixture.ends_seed) {
         close_seed(tally);
     }
 }

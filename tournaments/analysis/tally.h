@@ -3,8 +3,7 @@
 #ifndef SPAR_TALLY_H
 #define SPAR_TALLY_H
 
-#include "core/player/match.h"
-#include "tournaments/schedule/tournament.h"
+#include "tournaments/analysis/stream.h"
 #include "tournaments/stats/ratings.h"
 
 /* One line of a table. */
@@ -39,23 +38,12 @@ typedef struct spar_tally {
     int variant_count;
     int64_t seeds;
     spar_line *open;
-
-    /* The group at hand. One fault takes all its matches out of the figures of seats, sides and
-     * pool. */
-    struct {
-        bool is_spoilt;
-        bool varies;
-        int count;
-        struct spar_held {
-            spar_line *line;
-            int points;
-        } * held;
-    } group;
     spar_arena arena;
 } spar_tally;
 
 void spar_tally_init(spar_tally *tally, const spar_tournament *tournament);
-void spar_tally_add(spar_tally *tally, const spar_fixture *fixture, const spar_record *record);
+/* Takes one whole group of rotations. */
+void spar_tally_add(spar_tally *tally, const spar_stream *group);
 void spar_tally_free(spar_tally *tally);
 
 /* The line needs at least one match. If it never varies, the interval has no width. */

@@ -62,7 +62,7 @@ static bool copy_trajectory(source *self, const spar_fixture *fixture, spar_time
 static void add_seed(spar_merge *merge, source *self, spar_results *results) {
     int64_t followed = spar_timeline_matches(results->tournament);
     for (int64_t i = 0; i < results->tournament->per_seed; i++) {
-        spar_record *record = self->reader.matches[i].record;
+        spar_record *record = self->reader.stream.matches[i].record;
         spar_fixture fixture;
         spar_tournament_fixture(results->tournament, results->matches, &fixture);
         if (spar_fault_policy_skips(&results->fault_policy, &fixture) ||

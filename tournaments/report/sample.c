@@ -4,7 +4,7 @@
 
 #include "core/util/json.h"
 #include "spar/random.h"
-#include "tournaments/analysis/scoring.h"
+#include "tournaments/analysis/query.h"
 #include "tournaments/report/series_blocks.h"
 #include "tournaments/results/seed_reader.h"
 #include "tournaments/schedule/rules_schema.h"
@@ -17,9 +17,9 @@ enum {
     MOST_SEED_BYTES = 32 << 20,
     /* Quartiles take memory for each value. */
     MOST_RANKED_VALUES = 600000,
-    MOST_AGENT_GAUGES = 24000,
-    MOST_STAGE_GAUGES = 6000,
-    MOST_END_GAUGES = 4000
+    MOST_AGENT_SERIES = 24000,
+    MOST_STAGE_SERIES = 6000,
+    MOST_END_SERIES = 4000
 };
 
 typedef struct sample {
@@ -56,10 +56,9 @@ static size_t ends_size(const spar_variant *variant) {
     return (size_t)spar_rules_count(variant->rules, SPAR_ENDINGS);
 }
 
-static void add_seat(sample *self, const spar_fixture *fixture, const spar_record *record, int seat,
-                     bool varies) {
+static void add_seat(sample *self, const spar_read_match *match, int seat) {
+    const spar_fixture *fixture = &match->fixture;
     const spar_variant *variant = fixture->variant;
-    const spar_seat_record *row = spar_record_seat(record, seat);
     spar_series *own = spar_series_blocks_of(&self->agents, variant);
     spar_series *staged =
         variant->pool.count ? spar_series_blocks_of(&self->stages, variant) : NULL;
@@ -68,30 +67,27 @@ static void add_seat(sample *self, const spar_fixture *fixture, const spar_recor
     int metrics = count_metrics(variant);
     int columns = count_columns(variant);
     for (int i = 0; i < columns; i++) {
-        double value = i ? spar_seat_value(variant, row, i - 1) : spar_count_value(record->ticks);
-        if (isnan(value)) {
-            continue;
-        }
+        spar_row_measure measure = {i ? SPAR_READ_METRIC : SPAR_READ_TICKS, i - 1};
         if (own) {
-            spar_series_add(&own[agent * columns + i], value, varies,
-                            i < metrics && self->seeds < self->ranked_seeds);
+            spar_measure_add(measure, match, seat, &own[agent * columns + i],
+                             i < metrics && self->seeds < self->ranked_seeds);
         }
         if (staged && i < metrics) {
-            spar_series_add(&staged[stage * metrics + i], value, varies, false);
+            spar_measure_add(measure, match, seat, &staged[stage * metrics + i], false);
         }
     }
     self->values += metrics;
 }
 
-static void add_match(sample *self, const spar_fixture *fixture, const spar_record *record) {
-    const spar_rules *rules = fixture->variant->rules;
-    bool varies = spar_record_varies(fixture, record);
+static void add_match(sample *self, const spar_read_match *match) {
+    const spar_record *record = match->record;
+    const spar_rules *rules = match->fixture.variant->rules;
     for (int seat = 0; seat < record->seats; seat++) {
-        add_seat(self, fixture, record, seat, varies);
+        add_seat(self, match, seat);
     }
-    spar_series *ends = spar_series_blocks_of(&self->ends, fixture->variant);
+    spar_series *ends = spar_series_blocks_of(&self->ends, match->fixture.variant);
     for (int i = 0; ends && i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
-        spar_series_add(&ends[i], i == record->ending, varies, false);
+        spar_measure_add((spar_row_measure){SPAR_READ_ENDED, i}, match, 0, &ends[i], false);
     }
     const char *limit = spar_rules_role(rules, "time_limit");
     self->stalls += limit && strcmp(limit, spar_ending_name(rules, record->ending)) == 0;
@@ -127,12 +123,13 @@ static void read_seeds(sample *self, const spar_results *results, spar_highlight
     spar_rng rng = spar_rng_derive(0, "report sample");
     for (; is_open && wants_more(self, results) && next_seed(&reader, results, &rng);
          self->seeds++) {
-        self->read += reader.count;
+        const spar_stream *seed = &reader.stream;
+        self->read += seed->count;
         self->ranked_seeds += self->values < MOST_RANKED_VALUES;
-        for (const spar_read_match *match = reader.matches; match < reader.matches + reader.count;
+        for (const spar_read_match *match = seed->matches; match < seed->matches + seed->count;
              match++) {
             if (match->is_sound) {
-                add_match(self, &match->fixture, match->record);
+                add_match(self, match);
                 spar_highlights_look(highlights, &match->fixture, match->record);
             }
         }
@@ -235,9 +232,9 @@ static json_t *list_unused(const sample *self, const spar_tournament *tournament
 json_t *spar_report_sample(const spar_results *results, spar_highlights *highlights) {
     const spar_tournament *tournament = results->tournament;
     sample self = {0};
-    spar_series_blocks_init(&self.agents, tournament, agents_size, MOST_AGENT_GAUGES);
-    spar_series_blocks_init(&self.stages, tournament, stages_size, MOST_STAGE_GAUGES);
-    spar_series_blocks_init(&self.ends, tournament, ends_size, MOST_END_GAUGES);
+    spar_series_blocks_init(&self.agents, tournament, agents_size, MOST_AGENT_SERIES);
+    spar_series_blocks_init(&self.stages, tournament, stages_size, MOST_STAGE_SERIES);
+    spar_series_blocks_init(&self.ends, tournament, ends_size, MOST_END_SERIES);
     if ((size_t)tournament->per_seed * (tournament->record_size + sizeof(spar_read_match)) <=
         MOST_SEED_BYTES) {
         read_seeds(&self, results, highlights);

@@ -19,6 +19,7 @@ static bool fail_on_matches(const spar_results *results, const char *verb, spar_
 }
 
 static void free_totals(spar_results *results) {
+    spar_stream_free(&results->group);
     spar_tally_free(&results->tally);
     spar_evidence_free(&results->evidence);
     spar_fault_policy_free(&results->fault_policy);
@@ -29,8 +30,11 @@ static void free_totals(spar_results *results) {
 static bool count_match(spar_results *results, const spar_fixture *fixture,
                         const spar_record *record) {
     results->matches++;
-    spar_tally_add(&results->tally, fixture, record);
-    spar_evidence_add(&results->evidence, fixture, record);
+    if (spar_stream_add(&results->group, fixture, record)) {
+        spar_tally_add(&results->tally, &results->group);
+        spar_evidence_add(&results->evidence, &results->group);
+        spar_stream_clear(&results->group);
+    }
     spar_reservoirs_add(&results->reservoirs, fixture, record);
     if (fixture->ends_seed) {
         spar_stop_look(&results->stop, results->tournament, &results->tally, &results->evidence);
@@ -63,6 +67,7 @@ static void on_match(void *context, const spar_fixture *fixture, const spar_reco
 
 static void clear_totals(spar_results *results) {
     free_totals(results);
+    spar_stream_init(&results->group, results->tournament, results->tournament->largest_group);
     spar_tally_init(&results->tally, results->tournament);
     results->stop = spar_stop_begin(results->tournament);
     spar_evidence_init(&results->evidence, results->tournament);

@@ -25,6 +25,7 @@ typedef struct spar_results {
     spar_layout layout;
 
     int64_t matches;
+    spar_stream group; /* The rotations that wait to be counted together. */
     spar_tally tally;
     spar_evidence evidence;
     spar_stop stop;

@@ -45,9 +45,13 @@ static bool read_listed(spar_cursor *in, spar_fixture *fixture) {
     }
     look_ahead(in);
     fixture->ends_seed = !in->is_ahead_sound || in->ahead.seed != fixture->seed;
-    in->ahead.seed_index += fixture->ends_seed;
-    in->on_seed *= !fixture->ends_seed;
-    in->is_ahead_sound &= in->ahead.seed >= fixture->seed;
+    if (fixture->ends_seed) {
+        in->ahead.seed_index++;
+        in->on_seed = 0;
+    }
+    if (in->ahead.seed < fixture->seed) {
+        in->is_ahead_sound = false;
+    }
     return true;
 }
 

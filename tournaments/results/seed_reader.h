@@ -2,32 +2,24 @@
 #ifndef SPAR_SEED_READER_H
 #define SPAR_SEED_READER_H
 
-#include "tournaments/analysis/scoring.h"
+#include "tournaments/analysis/stream.h"
 #include "tournaments/results/scan.h"
 #include "tournaments/results/stored.h"
-
-typedef struct spar_read_match {
-    spar_fixture fixture;
-    spar_record *record;
-    bool is_sound;   /* No match of its group of rotations had a fault. */
-    int twins_taken; /* For the pairing: how many of the matches like it have a partner. */
-} spar_read_match;
-
-static inline bool spar_match_varies(const spar_read_match *match) {
-    return spar_record_varies(&match->fixture, match->record);
-}
 
 typedef struct spar_seed_reader {
     const spar_stored *stored;
     spar_layout layout;
     spar_cursor cursor;
-    spar_read_match *matches;
-    int64_t count; /* The matches of the seed last read. */
+    spar_stream stream; /* The matches of the seed last read. */
     uint64_t seed;
     spar_hasher *hasher;
     int64_t bytes;
+
+    /* What run.json says of the last checkpoint. */
+    int64_t vouched_bytes;
+    const char *vouched_hash;
+    bool is_finished;
     bool is_vouched; /* The rows reached the last checkpoint, with its hash. */
-    spar_arena arena;
 } spar_seed_reader;
 
 /* Close the reader even if this fails. */

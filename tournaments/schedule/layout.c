@@ -1,4 +1,6 @@
 /* Decides the columns of matches.csv, and prepares the cells that never change. */
+#include <limits.h>
+
 #include "core/util/text.h"
 #include "tournaments/schedule/rows.h"
 #include "tournaments/util/cells.h"
@@ -232,19 +234,23 @@ static void mark_fractional(const spar_tournament *tournament, json_t *places, c
 }
 
 bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error) {
-    *layout = (spar_layout){.shows_point = tournament->stored_format != 1};
+    *layout =
+        (spar_layout){.format = tournament->stored_format ? tournament->stored_format : INT_MAX};
     if (!check_param_columns(tournament, error)) {
         return false;
     }
     spar_text header = {0};
-    spar_text_add(&header, "match_id,variant,pool,seed,seat,agent,opponent,side,opponent_side,"
-                           "outcome,score,rank,status,end,ticks,decisions,state_hash,used_random");
+    for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
+        if (spar_layout_has(layout, column)) {
+            spar_text_add(&header, "%s%s", column ? "," : "", spar_columns[column].name);
+        }
+    }
     json_t *paths = spar_param_kinds(tournament, true);
     const char *path;
     json_t *unused;
     json_object_foreach(paths, path, unused) {
         spar_param_column(&header, path);
-        if (!layout->shows_point) {
+        if (!spar_layout_shows_point(layout)) {
             json_object_set(paths, path, json_false());
         }
     }

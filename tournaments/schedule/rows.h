@@ -2,31 +2,7 @@
 #ifndef SPAR_ROWS_H
 #define SPAR_ROWS_H
 
-#include "core/player/match.h"
-#include "tournaments/schedule/tournament.h"
-
-/* The columns that every run has, in order. */
-typedef enum spar_column {
-    SPAR_COLUMN_MATCH_ID,
-    SPAR_COLUMN_VARIANT,
-    SPAR_COLUMN_POOL,
-    SPAR_COLUMN_SEED,
-    SPAR_COLUMN_SEAT,
-    SPAR_COLUMN_AGENT,
-    SPAR_COLUMN_OPPONENT,
-    SPAR_COLUMN_SIDE,
-    SPAR_COLUMN_OPPONENT_SIDE,
-    SPAR_COLUMN_OUTCOME,
-    SPAR_COLUMN_SCORE,
-    SPAR_COLUMN_RANK,
-    SPAR_COLUMN_STATUS,
-    SPAR_COLUMN_END,
-    SPAR_COLUMN_TICKS,
-    SPAR_COLUMN_DECISIONS,
-    SPAR_COLUMN_STATE_HASH,
-    SPAR_COLUMN_USED_RANDOM,
-    SPAR_FIXED_COLUMNS
-} spar_column;
+#include "tournaments/schedule/columns.h"
 
 /* Text that is ready to copy into a row. */
 typedef struct spar_piece {
@@ -80,11 +56,21 @@ typedef struct spar_layout {
     int param_columns;
     int metric_columns;
     int tag_columns;
-    bool shows_point;    /* A whole number in a fractional column ends in ".0", as from format 2. */
+    int format;          /* The folder's, or INT_MAX for a new one. */
     bool *is_fractional; /* For each metric and tag column. Only an import's can be. */
     spar_variant_cells *variants;
     spar_arena arena;
 } spar_layout;
+
+static inline bool spar_layout_has(const spar_layout *layout, spar_column column) {
+    /* The first test is for the compiler, which then drops the second. */
+    return spar_columns[column].format == 1 || spar_columns[column].format <= layout->format;
+}
+
+/* From format 2, a whole number in a fractional column ends in ".0". */
+static inline bool spar_layout_shows_point(const spar_layout *layout) {
+    return layout->format >= 2;
+}
 
 /* Free the layout even if this fails. */
 bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error);

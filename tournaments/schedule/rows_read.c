@@ -41,10 +41,14 @@ static int read_score(const char *cell) {
 }
 
 static int read_outcome(spar_piece cell) {
-    return *cell.bytes == 'w'   ? SPAR_WIN
-           : *cell.bytes == 'l' ? SPAR_LOSS
-           : *cell.bytes == 'd' ? SPAR_DRAW
-                                : 0;
+    switch (*cell.bytes) {
+    case 'w':
+        return SPAR_WIN;
+    case 'l':
+        return SPAR_LOSS;
+    default:
+        return *cell.bytes == 'd' ? SPAR_DRAW : 0;
+    }
 }
 
 static int read_status(spar_piece cell) {
@@ -71,10 +75,6 @@ static uint64_t read_hash(spar_piece cell) {
         hash = hash << 4 | (((digit & 15) + 9 * (digit >> 6)) & 15);
     }
     return hash;
-}
-
-static int64_t read_count(spar_piece cell) {
-    return cell.size ? spar_piece_integer(cell) : SPAR_NO_COUNT;
 }
 
 static int64_t read_real(spar_piece cell) {
@@ -107,27 +107,56 @@ static const char *skip_cells(const char *at, const char *end, int count) {
     return at;
 }
 
+SPAR_PER_COLUMN int64_t read_code(spar_piece cell, spar_cell_type type, const spar_rules *rules,
+                                  const spar_seat_record *own) {
+    switch (type) {
+    case SPAR_CELL_COUNT:
+        return cell.size ? spar_piece_integer(cell) : SPAR_NO_COUNT;
+    case SPAR_CELL_SCORE:
+        if (cell.size) {
+            return read_score(cell.bytes);
+        }
+        /* A forfeit's score is not written. It follows from the outcome. */
+        return own->result.outcome == SPAR_WIN ? SPAR_ONE : 0;
+    case SPAR_CELL_TRUTH:
+        return *cell.bytes != 'F';
+    case SPAR_CELL_HASH:
+        return (int64_t)read_hash(cell);
+    case SPAR_CELL_OUTCOME:
+        return read_outcome(cell);
+    case SPAR_CELL_STATUS:
+        return read_status(cell);
+    case SPAR_CELL_ENDING:
+        return read_ending(rules, cell);
+    default:
+        assert(type == SPAR_CELL_RANK);
+        return spar_piece_integer(cell);
+    }
+}
+
+#define BIT_IF_STORED(id, ...) | UINT64_C(1) << SPAR_COLUMN_##id
+#define FIRST_STORED __builtin_ctzll(0 SPAR_COLUMNS(SPAR_COLUMN_SKIP, BIT_IF_STORED))
+
 /* What the fixture says already is skipped, as is what a later seat repeats of the first. */
+SPAR_PER_COLUMN void read_column(const char **at, const spar_layout *layout,
+                                 const spar_rules *rules, spar_record *record,
+                                 spar_seat_record *own, spar_column column) {
+    const struct spar_column_info *info = &spar_columns[column];
+    if ((int)column < FIRST_STORED) {
+        return;
+    }
+    spar_piece cell = spar_layout_has(layout, column) ? spar_piece_cut(at) : (spar_piece){"", 0};
+    if (info->is_stored && (!info->is_per_match || own == spar_record_seat(record, 0))) {
+        spar_record_set(record, own, column, read_code(cell, info->type, rules, own));
+    }
+}
+
 static const char *read_row(const spar_layout *layout, const spar_variant *variant, const char *at,
                             const char *end, spar_record *record, int seat) {
     spar_seat_record *own = spar_record_seat(record, seat);
-    at = skip_cells(at, end, SPAR_COLUMN_OUTCOME);
-    own->result.outcome = read_outcome(spar_piece_cut(&at));
-    spar_piece score = spar_piece_cut(&at);
-    /* A forfeit's score is not written. It follows from the outcome. */
-    own->result.score =
-        score.size ? read_score(score.bytes) : SPAR_ONE * (own->result.outcome == SPAR_WIN);
-    own->result.rank = (int32_t)spar_piece_integer(spar_piece_cut(&at));
-    own->status = read_status(spar_piece_cut(&at));
-    spar_piece ending = spar_piece_cut(&at);
-    record->ticks = (int32_t)read_count(spar_piece_cut(&at));
-    own->decisions = read_count(spar_piece_cut(&at));
-    spar_piece hash = spar_piece_cut(&at);
-    record->used_random = *spar_piece_cut(&at).bytes != 'F';
-    if (seat == 0) {
-        record->ending = (int16_t)read_ending(variant->rules, ending);
-        record->state_hash = read_hash(hash);
-    }
+    at = skip_cells(at, end, FIRST_STORED);
+#define READ(id, ...) read_column(&at, layout, variant->rules, record, own, SPAR_COLUMN_##id);
+    SPAR_COLUMNS(READ, READ)
     at = skip_cells(at, end, layout->param_columns);
     const int *places = layout->variants[variant->number].values;
     for (int column = 0; column < layout->metric_columns + layout->tag_columns; column++) {

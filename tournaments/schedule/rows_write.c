@@ -52,13 +52,16 @@ static inline char *put_int(char *at, int64_t value) {
         *at = (char)('0' + value);
         return put_empty(at + 1);
     }
-    *at = '-';
-    return put_empty(
-        put_digits(at + (value < 0), value < 0 ? 0 - (uint64_t)value : (uint64_t)value));
+    if (value < 0) {
+        *at = '-';
+        return put_empty(put_digits(at + 1, 0 - (uint64_t)value));
+    }
+    return put_empty(put_digits(at, (uint64_t)value));
 }
 
-static char *put_count(char *at, int64_t count) {
-    return count == SPAR_NO_COUNT ? put_empty(at) : put_int(at, count);
+static char *put_hash(char *at, uint64_t value) {
+    spar_hash_text hash = spar_hash_format(value);
+    return put_bytes(at, hash.text, sizeof hash.text - 1);
 }
 
 static char *put_real(char *at, double value, bool is_fractional) {
@@ -67,16 +70,6 @@ static char *put_real(char *at, double value, bool is_fractional) {
     }
     char *end = spar_real_write(at, value);
     return is_fractional && spar_real_looks_whole(value) ? put_word(end, ".0") : put_empty(end);
-}
-
-/* Another engine tells neither its state nor its use of chance. */
-static char *put_proof(char *at, const spar_variant *variant, const spar_record *record) {
-    if (spar_is_imported(variant)) {
-        return put_word(at, ",");
-    }
-    spar_hash_text hash = spar_hash_format(record->state_hash);
-    at = put_bytes(at, hash.text, sizeof hash.text - 1);
-    return record->used_random ? put_word(at, "TRUE") : put_word(at, "FALSE");
 }
 
 static char *put_score(char *at, int score, bool shows_point) {
@@ -92,74 +85,113 @@ static char *put_score(char *at, int score, bool shows_point) {
     return put_empty(at);
 }
 
-/* `chosen` is the piece of each seat, and `join` gives the others' names where there are several.
- */
-static char *put_rivalry(char *at, const spar_fixture *fixture, int seat, const spar_piece *pieces,
-                         const int *chosen,
-                         const char *(*join)(const spar_fixture *, int, spar_text *)) {
-    at = put_piece(at, pieces[chosen[seat]]);
-    int seats = fixture->variant->rules->seats;
-    if (seats < 3) {
-        return seats == 1 ? put_word(at, "-") : put_piece(at, pieces[chosen[!seat]]);
-    }
+/* With more than two seats, the others' names are joined. */
+static char *put_joined(char *at, const spar_row *row, spar_column column) {
     spar_text names = {0};
     spar_text cell = {0};
-    spar_cell_text(&cell, join(fixture, seat, &names));
+    spar_cell_text(&cell, spar_row_text(row, column, &names));
     at = put_bytes(at, spar_need(cell.data), cell.length);
     spar_text_free(&names);
     spar_text_free(&cell);
     return at;
 }
 
-/* The stretches of cells that all rows of a match share. The first row formats them, and the others
- * copy. */
-typedef struct shared {
-    spar_piece start;
-    spar_piece ending;
-    spar_piece proof;
-} shared;
-
-static char *put_again(char *at, spar_piece piece) {
-    return (char *)memcpy(at, piece.bytes, piece.size) + piece.size;
+/* `chosen` is the piece of each seat. */
+SPAR_PER_COLUMN char *put_others(char *at, const spar_row *row, spar_column column,
+                                 const spar_piece *pieces, const int *chosen) {
+    if (row->record->seats == 2) {
+        return put_piece(at, pieces[chosen[!row->seat]]);
+    }
+    if (row->record->seats == 1) {
+        return put_word(at, "-");
+    }
+    /* A copy, so that the row itself can stay in registers. */
+    spar_row copy = *row;
+    return put_joined(at, &copy, column);
 }
 
-static char *keep(spar_piece *piece, const char *from, char *to) {
-    *piece = (spar_piece){from, (size_t)(to - from)};
-    return to;
+SPAR_PER_COLUMN char *put_cell(char *at, const spar_layout *layout, const spar_variant_cells *cells,
+                               const spar_row *row, spar_column column) {
+    const spar_variant *variant = row->fixture->variant;
+    int64_t code = spar_row_code(row, column);
+    switch (spar_columns[column].type) {
+    case SPAR_CELL_COUNT:
+        return code == SPAR_NO_COUNT ? put_empty(at) : put_int(at, code);
+    case SPAR_CELL_RANK:
+        return code ? put_int(at, code) : put_empty(at);
+    case SPAR_CELL_SCORE:
+        return row->own->status == SPAR_OK
+                   ? put_score(at, (int)code, spar_layout_shows_point(layout))
+                   : put_empty(at);
+    case SPAR_CELL_TRUTH:
+        if (spar_is_imported(variant)) {
+            return put_empty(at);
+        }
+        return code ? put_word(at, "TRUE") : put_word(at, "FALSE");
+    case SPAR_CELL_HASH:
+        return spar_is_imported(variant) ? put_empty(at) : put_hash(at, (uint64_t)code);
+    case SPAR_CELL_VARIANT:
+        return put_piece(at, cells->name);
+    case SPAR_CELL_POOL:
+        return put_piece(at, cells->pool[code]);
+    case SPAR_CELL_AGENT:
+        return put_piece(at, cells->agents[code]);
+    case SPAR_CELL_SIDE:
+        return put_piece(at, cells->sides[code]);
+    case SPAR_CELL_OUTCOME:
+        return put_piece(at, layout->outcomes[code]);
+    case SPAR_CELL_STATUS:
+        return code == SPAR_OK ? put_word(at, "ok")
+                               : put_word(at, spar_status_name((spar_status)code));
+    case SPAR_CELL_ENDING:
+        return put_word(at, spar_ending_name(variant->rules, (int)code));
+    case SPAR_CELL_OPPONENTS:
+        return put_others(at, row, column, cells->agents, row->fixture->agents);
+    default:
+        return variant->sides.count ? put_others(at, row, column, cells->sides, row->fixture->sides)
+                                    : put_word(at, "-");
+    }
 }
 
-static char *put_start(char *at, const spar_variant_cells *cells, const spar_fixture *fixture) {
-    at = put_int(at, fixture->id);
-    at = put_piece(at, cells->name);
-    at = put_piece(at, cells->pool[fixture->scenario->pool]);
-    return put_int(at, (int64_t)fixture->seed);
+#define BIT_IF_PER_MATCH(id, name, type, per, ...)                                                 \
+    | (uint64_t)SPAR_ONE_PER_##per << SPAR_COLUMN_##id
+static const uint64_t per_match = 0 SPAR_COLUMNS(BIT_IF_PER_MATCH, BIT_IF_PER_MATCH);
+
+/* The first row formats the cells that all rows of its match share, and notes in `starts` where
+ * each begins. The others copy every stretch of such cells at once. */
+SPAR_PER_COLUMN char *put_column(char *at, const spar_layout *layout,
+                                 const spar_variant_cells *cells, const spar_row *row,
+                                 spar_column column, const char **starts) {
+    bool is_shared = spar_columns[column].is_per_match;
+    bool follows_shared = column > 0 && spar_columns[column - 1].is_per_match;
+    if (is_shared && row->seat > 0) {
+        if (follows_shared) {
+            return at;
+        }
+        size_t size =
+            (size_t)(starts[column + __builtin_ctzll(~per_match >> column)] - starts[column]);
+        return (char *)memcpy(at, starts[column], size) + size;
+    }
+    if (row->seat == 0 && is_shared != follows_shared) {
+        starts[column] = at;
+    }
+    return spar_layout_has(layout, column) ? put_cell(at, layout, cells, row, column) : at;
 }
 
-static char *put_ending(char *at, const spar_variant *variant, const spar_record *record) {
-    return put_count(put_word(at, spar_ending_name(variant->rules, record->ending)), record->ticks);
-}
-
-static char *put_row(char *at, const spar_layout *layout, const spar_fixture *fixture,
-                     const spar_record *record, int seat, shared *same) {
+SPAR_PER_COLUMN char *put_row(char *at, const spar_layout *layout, spar_row row,
+                              const char **starts) {
+    const spar_fixture *fixture = row.fixture;
+    const spar_seat_record *own = row.own;
     const spar_variant_cells *cells = &layout->variants[fixture->variant->number];
-    const spar_seat_record *own = spar_record_seat(record, seat);
+#define PUT(id, ...) at = put_column(at, layout, cells, &row, SPAR_COLUMN_##id, starts);
+    SPAR_COLUMNS(PUT, PUT)
+    if (row.seat == 0) {
+        starts[SPAR_FIXED_COLUMNS] = at;
+    }
+    if (cells->params.size) {
+        at = put_piece(at - 1, cells->params);
+    }
     bool ok = own->status == SPAR_OK;
-    at = seat ? put_again(at, same->start) : keep(&same->start, at, put_start(at, cells, fixture));
-    at = fixture->variant->has_no_seats ? put_empty(at) : put_int(at, seat);
-    at = put_rivalry(at, fixture, seat, cells->agents, fixture->agents, spar_fixture_opponents);
-    at = fixture->variant->sides.count ? put_rivalry(at, fixture, seat, cells->sides,
-                                                     fixture->sides, spar_fixture_opponent_sides)
-                                       : put_word(at, "-,-");
-    at = put_piece(at, layout->outcomes[own->result.outcome]);
-    at = ok ? put_score(at, own->result.score, layout->shows_point) : put_empty(at);
-    at = own->result.rank ? put_int(at, own->result.rank) : put_empty(at);
-    at = ok ? put_word(at, "ok") : put_word(at, spar_status_name((spar_status)own->status));
-    at = seat ? put_again(at, same->ending)
-              : keep(&same->ending, at, put_ending(at, fixture->variant, record));
-    at = put_count(at, own->decisions);
-    at = seat ? put_again(at, same->proof)
-              : keep(&same->proof, at,
-                     put_piece(put_proof(at, fixture->variant, record) - 1, cells->params));
     bool is_imported = spar_is_imported(fixture->variant);
     int columns = layout->metric_columns + layout->tag_columns;
     for (int column = 0; column < columns; column++) {
@@ -181,9 +213,10 @@ void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
                      const spar_record *record, spar_text *out) {
     size_t room = layout->variants[fixture->variant->number].longest_row * (size_t)record->seats;
     char *at = spar_need(spar_text_reserve(out, room));
-    shared same = {0};
-    for (int seat = 0; seat < record->seats; seat++) {
-        at = put_row(at, layout, fixture, record, seat, &same);
+    const char *starts[SPAR_FIXED_COLUMNS + 1];
+    at = put_row(at, layout, spar_row_of(fixture, record, 0), starts);
+    for (int seat = 1; seat < record->seats; seat++) {
+        at = put_row(at, layout, spar_row_of(fixture, record, seat), starts);
     }
     *at = '\0';
     out->length = (size_t)(at - out->data);

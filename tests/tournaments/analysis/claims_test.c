@@ -44,8 +44,9 @@ static void play_seed(spar_evidence *evidence, const world *truth, int64_t seed,
         record->ticks = spar_rng_below(rng, 100) + 1000 * won;
         spar_record_seat(record, 0)->result =
             (spar_result){won * SPAR_ONE, won ? SPAR_WIN : SPAR_LOSS, 1};
-        spar_evidence_add(evidence, &fixture, record);
+        spar_evidence_add_match(evidence, &(spar_read_match){fixture, record, .is_sound = true});
     }
+    spar_evidence_close_seed(evidence, seed);
 }
 
 typedef struct study {

@@ -1,77 +1,28 @@
 /* Means and paired differences over the rows of a trial. */
 #include <math.h>
 
-#include "tournaments/analysis/scoring.h"
 #include "tournaments/studies/audit/trial.h"
 
-static double edge_of(const spar_record *record, int seat) {
-    double total = 0;
-    for (int other = 0; other < record->seats; other++) {
-        total += spar_record_score(record, other);
-    }
-    return spar_record_score(record, seat) - total / record->seats;
+static spar_row_measure measure_of(const spar_query *query) {
+    return (spar_row_measure){query->reading, query->index};
 }
 
-/* `holders` gives the agent or the side of each seat. */
-static double against(const spar_record *record, int seat, const int *holders, int wanted) {
-    double points = 0;
-    int count = 0;
-    for (int other = 0; other < record->seats; other++) {
-        if (other != seat && holders[other] == wanted) {
-            points += (double)spar_points_by_rank(record, seat, other) / SPAR_ONE;
-            count++;
-        }
-    }
-    return count ? points / count : NAN;
+static bool is_picked(int only, int position) {
+    return !only || only == position + 1;
 }
 
-/* NAN if the row is not one of the query's. */
-static double read_row(const spar_query *query, const spar_read_match *match, int seat) {
-    const spar_fixture *fixture = &match->fixture;
-    const spar_record *record = match->record;
-    const spar_seat_record *own = spar_record_seat(record, seat);
-    if (!match->is_sound || (query->only_agent && query->only_agent != fixture->agents[seat] + 1) ||
-        (query->only_seat && query->only_seat != seat + 1) ||
-        (query->only_side && query->only_side != fixture->scenario->sides[seat] + 1)) {
-        return NAN;
-    }
-    switch (query->reading) {
-    case SPAR_READ_SCORE:
-        return spar_record_score(record, seat);
-    case SPAR_READ_EDGE:
-        return edge_of(record, seat);
-    case SPAR_READ_SHORTFALL:
-        return -edge_of(record, seat);
-    case SPAR_READ_AGAINST:
-        return against(record, seat, fixture->agents, query->index);
-    case SPAR_READ_AGAINST_SIDE:
-        return against(record, seat, fixture->scenario->sides, query->index);
-    case SPAR_READ_WON:
-        return own->result.outcome == SPAR_WIN;
-    case SPAR_READ_TICKS:
-        return record->ticks;
-    case SPAR_READ_METRIC:
-        return (double)own->values[query->index];
-    case SPAR_READ_USED:
-        return own->values[spar_rules_count(fixture->variant->rules, SPAR_METRICS) + query->index] >
-               0;
-    default:
-        return record->ending == query->index;
-    }
+static bool picks(const spar_query *query, const spar_read_match *match, int seat) {
+    return match->is_sound && is_picked(query->only_agent, match->fixture.agents[seat]) &&
+           is_picked(query->only_seat, seat) &&
+           is_picked(query->only_side, match->fixture.sides[seat]);
 }
 
 static spar_figure blank(const spar_query *query) {
-    double widest = 1 - 1.0 / query->trial->tournament.variants[query->variant].schedule.seats;
-    switch (query->reading) {
-    case SPAR_READ_EDGE:
-    case SPAR_READ_SHORTFALL:
+    if (query->reading == SPAR_READ_EDGE || query->reading == SPAR_READ_SHORTFALL) {
+        double widest = 1 - 1.0 / query->trial->tournament.variants[query->variant].schedule.seats;
         return spar_figure_within(-widest, widest);
-    case SPAR_READ_TICKS:
-    case SPAR_READ_METRIC:
-        return (spar_figure){0};
-    default:
-        return spar_figure_within(0, 1);
     }
+    return spar_measure_is_share(measure_of(query)) ? spar_figure_within(0, 1) : (spar_figure){0};
 }
 
 static void add_seed(const spar_query *query, int64_t seed, spar_figure *figure) {
@@ -80,9 +31,8 @@ static void add_seed(const spar_query *query, int64_t seed, spar_figure *figure)
     for (int64_t left = spar_schedule_size(&variant->schedule) * variant->scenario_count; left > 0;
          left--, match++) {
         for (int seat = 0; seat < variant->schedule.seats; seat++) {
-            double value = read_row(query, match, seat);
-            if (!isnan(value)) {
-                spar_figure_add(figure, value, spar_match_varies(match));
+            if (picks(query, match, seat)) {
+                spar_measure_add(measure_of(query), match, seat, &figure->series, false);
             }
         }
     }
@@ -136,9 +86,11 @@ spar_figure spar_query_contest(spar_query first, spar_query second, int lead) {
     for (int64_t seed = 0; seed < shared_seeds(&first, &second); seed++) {
         bool varies;
         double gap = gap_on(seed, &first, &second, &varies);
-        gap = gap == 0 && lead >= 0 ? gap_on(seed, &leads[0], &leads[1], &varies) : gap;
+        if (gap == 0 && lead >= 0) {
+            gap = gap_on(seed, &leads[0], &leads[1], &varies);
+        }
         if (!isnan(gap)) {
-            spar_figure_add(&figure, ((gap > 0) - (gap < 0)) / 2.0, varies);
+            spar_figure_add(&figure, gap == 0 ? 0 : copysign(0.5, gap), varies);
             spar_figure_close_seed(&figure);
         }
     }
@@ -154,8 +106,8 @@ int64_t spar_query_example(spar_query query, int direction) {
         for (int seat = 0;
              match->fixture.variant->number == query.variant && seat < match->record->seats;
              seat++) {
-            double value = direction * read_row(&query, match, seat);
-            if (value > best) {
+            double value = direction * spar_measure_value(measure_of(&query), match, seat);
+            if (picks(&query, match, seat) && value > best) {
                 best = value;
                 example = id;
             }

@@ -7,22 +7,11 @@ enum { MOST_BYTES = 32 << 20 };
 
 static void keep_match(void *context, const spar_fixture *fixture, const spar_record *record) {
     spar_trial *trial = context;
-    spar_tournament *tournament = &trial->tournament;
-    spar_read_match *match = &trial->matches[fixture->id];
-    size_t size = spar_record_size(fixture->variant->rules);
-    *match =
-        (spar_read_match){*fixture, memcpy(spar_take(&tournament->arena, 1, size), record, size)};
-    if (fixture->ends_group) {
-        int count = fixture->variant->schedule.rotations * fixture->variant->side_rotations;
-        bool is_sound = true;
-        for (int i = 0; i < count; i++) {
-            is_sound = is_sound && match[-i].record->ending >= 0;
-        }
-        for (int i = 0; i < count; i++) {
-            match[-i].is_sound = is_sound;
-        }
-    }
     /* The matches come again from the first if some have to be redone. */
+    if (fixture->id == 0) {
+        spar_stream_clear(&trial->stream);
+    }
+    spar_stream_add(&trial->stream, fixture, record);
     trial->seeds = fixture->seed_index + fixture->ends_seed;
 }
 
@@ -31,8 +20,8 @@ spar_exit spar_trial_play(spar_trial *trial, const char *folder, spar_run_option
     const spar_tournament *tournament = &trial->tournament;
     double room = fmin(SPAR_TRIAL_MATCHES, MOST_BYTES / (double)tournament->record_size);
     options.seeds = (int64_t)fmin((double)options.seeds, ceil(room / (double)tournament->per_seed));
-    trial->matches =
-        spar_new((size_t)(options.seeds * tournament->per_seed), sizeof(spar_read_match));
+    spar_stream_init(&trial->stream, tournament, options.seeds * tournament->per_seed);
+    trial->matches = trial->stream.matches;
     spar_results results;
     spar_exit status = SPAR_EXIT_DONE;
     if (folder) {
@@ -54,7 +43,7 @@ spar_exit spar_trial_play(spar_trial *trial, const char *folder, spar_run_option
 
 void spar_trial_free(spar_trial *trial) {
     if (trial) {
-        free(trial->matches);
+        spar_stream_free(&trial->stream);
         spar_tournament_free(&trial->tournament);
         free(trial);
     }

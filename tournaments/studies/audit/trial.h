@@ -2,7 +2,7 @@
 #ifndef SPAR_TRIAL_H
 #define SPAR_TRIAL_H
 
-#include "tournaments/results/seed_reader.h"
+#include "tournaments/analysis/query.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/studies/audit/figure.h"
 
@@ -12,7 +12,8 @@ enum { SPAR_TRIAL_MATCHES = 20000 };
 typedef struct spar_trial {
     char name[32]; /* Of its folder, or "" if it has none. */
     spar_tournament tournament;
-    spar_read_match *matches; /* In order. Their records lie in the tournament's pool. */
+    spar_stream stream;
+    spar_read_match *matches; /* The stream's, in order. */
     int64_t seeds;            /* Whole ones. */
     double seconds;
     spar_fault_policy fault_policy; /* Only its counts and firsts. */
@@ -27,19 +28,6 @@ void spar_trial_free(spar_trial *trial);
 static inline const spar_read_match *spar_trial_seed(const spar_trial *trial, int64_t seed) {
     return trial->matches + seed * trial->tournament.per_seed;
 }
-
-typedef enum spar_read_kind {
-    SPAR_READ_SCORE,
-    SPAR_READ_EDGE,         /* The score, less the mean of all seats in the match. */
-    SPAR_READ_SHORTFALL,    /* The same, negated. */
-    SPAR_READ_AGAINST,      /* By rank, against each seat of the agent `index`, */
-    SPAR_READ_AGAINST_SIDE, /* or of that side. */
-    SPAR_READ_WON,
-    SPAR_READ_TICKS,
-    SPAR_READ_METRIC, /* The one at `index`. */
-    SPAR_READ_USED,   /* Whether it used the tag `index` at all. */
-    SPAR_READ_ENDED   /* Whether the match had the ending `index`. */
-} spar_read_kind;
 
 /* Picks rows of one variant, and a number from each. Faults take their whole group away. */
 typedef struct spar_query {

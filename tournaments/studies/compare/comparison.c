@@ -149,8 +149,8 @@ static double mean_before(const spar_change *change) {
                             : change->sum_before / change->differences.count;
 }
 
-static int place_of(const line *self) {
-    return self->pair->quantities[self->index % self->pair->quantity_count].places[0];
+static spar_row_measure measure_of(const line *self) {
+    return self->pair->quantities[self->index % self->pair->quantity_count].measures[0];
 }
 
 /* A rate of faults is worth a line only if either run had such a fault. */
@@ -159,12 +159,12 @@ static bool is_worth_a_line(const line *self) {
     if (change->differences.count == 0 && !is_apart(change)) {
         return false;
     }
-    return place_of(self) > SPAR_PLACE_FAULT ||
+    return !spar_measure_is_fault_rate(measure_of(self)) ||
            change->magnitude + change->apart[0].sum + change->apart[1].sum > 0;
 }
 
 static void weigh_apart(line *self, const spar_change *change, double z) {
-    self->change = spar_change_apart(change, place_of(self) <= SPAR_PLACE_SCORE, z);
+    self->change = spar_change_apart(change, spar_measure_is_share(measure_of(self)), z);
     self->clarity = 1 + (self->change.low > 0 || self->change.high < 0);
     double magnitude = fabs(mean_before(change)) + fabs(mean_before(change) + self->change.value);
     self->size = magnitude > 0 ? 2 * fabs(self->change.value) / magnitude : 0;
@@ -179,7 +179,7 @@ static void weigh(line *self, double z) {
         return;
     }
     double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
-    if (place_of(self) <= SPAR_PLACE_SCORE) {
+    if (spar_measure_is_share(measure_of(self))) {
         widest = fmin(widest, 1);
     }
     if (!is_same(differences)) {

@@ -12,12 +12,14 @@ static void add_quantities(spar_variant_pair *pair, spar_list list, const char *
     const spar_rules *rules[] = {pair->variants[0]->rules, pair->variants[1]->rules};
     for (int i = 0; i < spar_rules_count(rules[0], list); i++) {
         const char *name = spar_rules_name(rules[0], list, i);
-        spar_quantity quantity = {.places = {i, spar_rules_find(rules[1], list, name)}};
-        if (quantity.places[1] < 0) {
+        int places[] = {i, spar_rules_find(rules[1], list, name)};
+        if (places[1] < 0) {
             continue;
         }
-        for (int run = 0; list == SPAR_TAGS && run < 2; run++) {
-            quantity.places[run] += spar_rules_count(rules[run], SPAR_METRICS);
+        spar_quantity quantity;
+        for (int run = 0; run < 2; run++) {
+            int first = list == SPAR_TAGS ? spar_rules_count(rules[run], SPAR_METRICS) : 0;
+            quantity.measures[run] = (spar_row_measure){SPAR_READ_METRIC, first + places[run]};
         }
         char *column = spar_take(arena, strlen(prefix) + strlen(name) + 1, 1);
         stpcpy(stpcpy(column, prefix), name);
@@ -80,11 +82,11 @@ static void prepare_pair(spar_variant_pair *pair, spar_arena *arena) {
     pair->pool = pair_labels(&first->pool, &second->pool, arena);
     pair->sides = pair_labels(&first->sides, &second->sides, arena);
     static const spar_quantity fixed[] = {
-        {"score", {SPAR_PLACE_SCORE, SPAR_PLACE_SCORE}},
-        {"ticks", {SPAR_PLACE_TICKS, SPAR_PLACE_TICKS}},
-        {"fault_rate", {SPAR_PLACE_FAULT, SPAR_PLACE_FAULT}},
-        {"game_fault_rate", {SPAR_PLACE_GAME_FAULT, SPAR_PLACE_GAME_FAULT}},
-        {"skip_rate", {SPAR_PLACE_SKIPPED, SPAR_PLACE_SKIPPED}}};
+        {"score", {{SPAR_READ_SCORE}, {SPAR_READ_SCORE}}},
+        {"ticks", {{SPAR_READ_TICKS}, {SPAR_READ_TICKS}}},
+        {"fault_rate", {{SPAR_READ_FAULT}, {SPAR_READ_FAULT}}},
+        {"game_fault_rate", {{SPAR_READ_GAME_FAULT}, {SPAR_READ_GAME_FAULT}}},
+        {"skip_rate", {{SPAR_READ_SKIPPED}, {SPAR_READ_SKIPPED}}}};
     int most = SPAR_COUNT(fixed) + spar_rules_count(first->rules, SPAR_METRICS) +
                spar_rules_count(first->rules, SPAR_TAGS);
     pair->quantities = spar_take(arena, (size_t)most, sizeof(spar_quantity));
@@ -119,37 +121,14 @@ static int change_count(const spar_variant_pair *pair) {
     return pair->variants[0] ? pair->variants[0]->schedule.agents * pair->quantity_count : 0;
 }
 
-double spar_quantity_value(const spar_read_match *match, int seat, int place) {
-    const spar_record *record = match->record;
-    switch (place) {
-    case SPAR_PLACE_SCORE:
-        return spar_seat_has_result(record, seat) ? spar_record_score(record, seat) : NAN;
-    case SPAR_PLACE_FAULT:
-        return record->ending == SPAR_END_SKIPPED ? NAN : (double)spar_seat_faulted(record, seat);
-    case SPAR_PLACE_GAME_FAULT:
-        return record->ending == SPAR_END_SKIPPED ? NAN
-                                                  : (double)(record->ending == SPAR_GAME_FAULT);
-    case SPAR_PLACE_SKIPPED:
-        return record->ending == SPAR_END_SKIPPED;
-    default:
-        break;
-    }
-    if (!match->is_sound) {
-        return NAN;
-    }
-    return place == SPAR_PLACE_TICKS
-               ? spar_count_value(record->ticks)
-               : spar_seat_value(match->fixture.variant, spar_record_seat(record, seat), place);
-}
-
 static void add_match(spar_variant_pair *pair, const spar_read_match *first,
                       const spar_read_match *second) {
     bool varies = spar_match_varies(first) || spar_match_varies(second);
     for (int seat = 0; seat < first->record->seats; seat++) {
         spar_change *change = &pair->changes[first->fixture.agents[seat] * pair->quantity_count];
         for (int i = 0; i < pair->quantity_count; i++, change++) {
-            double before = spar_quantity_value(first, seat, pair->quantities[i].places[0]);
-            double after = spar_quantity_value(second, seat, pair->quantities[i].places[1]);
+            double before = spar_measure_value(pair->quantities[i].measures[0], first, seat);
+            double after = spar_measure_value(pair->quantities[i].measures[1], second, seat);
             if (isnan(after - before)) {
                 continue;
             }
@@ -165,8 +144,10 @@ static int compare_lineups(const spar_fixture *a, const spar_fixture *b) {
         return a->variant->number - b->variant->number;
     }
     size_t size = (size_t)a->variant->schedule.seats * sizeof(int);
-    int order = a->scenario->pool - b->scenario->pool;
-    order = order ? order : memcmp(a->sides, b->sides, size);
+    if (a->scenario->pool != b->scenario->pool) {
+        return a->scenario->pool - b->scenario->pool;
+    }
+    int order = memcmp(a->sides, b->sides, size);
     return order ? order : memcmp(a->agents, b->agents, size);
 }
 
@@ -177,9 +158,11 @@ static int by_lineup(const void *left, const void *right) {
     return order ? order : (a->id > b->id) - (a->id < b->id);
 }
 
-/* A seed may have one line-up many times. Each such match is a partner once, in order. */
+/* A seed may have one line-up many times. Each such match is a partner once, in order: `taken`
+ * counts, at the first of them, how many have one. */
 static const spar_read_match *take_partner(const spar_variant_pair *pair,
-                                           const spar_fixture *second, spar_seed_reader *first) {
+                                           const spar_fixture *second, const spar_stream *first,
+                                           int *taken) {
     spar_scenario scenario = {.pool = pair->pool[second->scenario->pool]};
     spar_fixture wanted = {.variant = pair->variants[0], .scenario = &scenario};
     for (int seat = 0; seat < second->variant->schedule.seats; seat++) {
@@ -196,36 +179,46 @@ static const spar_read_match *take_partner(const spar_variant_pair *pair,
             high = middle;
         }
     }
-    const spar_read_match *partner = low < end ? low + low->twins_taken : end;
+    if (low == end) {
+        return NULL;
+    }
+    int *twins = &taken[low - first->matches];
+    const spar_read_match *partner = low + *twins;
     if (partner == end || compare_lineups(&partner->fixture, &wanted) != 0) {
         return NULL;
     }
-    low->twins_taken++;
+    ++*twins;
     return partner;
 }
 
-static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
-    qsort(readers[0].matches, (size_t)readers[0].count, sizeof(spar_read_match), by_lineup);
-    int64_t before = pairing->matches + pairing->dropped;
-    for (int64_t i = 0; i < readers[1].count; i++) {
-        const spar_read_match *second = &readers[1].matches[i];
+static void add_seed(spar_pairing *pairing, spar_stream *firsts, const spar_stream *seconds) {
+    qsort(firsts->matches, (size_t)firsts->count, sizeof(spar_read_match), by_lineup);
+    int *taken = spar_new((size_t)firsts->count, sizeof *taken);
+    bool has_pair = false;
+    for (int64_t i = 0; i < seconds->count; i++) {
+        const spar_read_match *second = &seconds->matches[i];
         spar_variant_pair *pair = &pairing->pairs[second->fixture.variant->number];
         const spar_read_match *first =
-            pair->variants[0] ? take_partner(pair, &second->fixture, &readers[0]) : NULL;
+            pair->variants[0] ? take_partner(pair, &second->fixture, firsts, taken) : NULL;
         if (!first) {
             continue;
         }
+        /* A fault in either run voids the match in both. */
         bool is_sound = first->is_sound && second->is_sound;
-        if (pairing->evidence) {
-            spar_evidence_add_match(&pairing->evidence[0], &first->fixture, first->record,
-                                    is_sound);
-            spar_evidence_add_match(&pairing->evidence[1], &second->fixture, second->record,
-                                    is_sound);
+        for (int run = 0; pairing->evidence && run < 2; run++) {
+            spar_read_match match = run ? *second : *first;
+            match.is_sound = is_sound;
+            spar_evidence_add_match(&pairing->evidence[run], &match);
         }
         add_match(pair, first, second);
-        pairing->matches += is_sound;
-        pairing->dropped += !is_sound;
+        if (is_sound) {
+            pairing->matches++;
+        } else {
+            pairing->dropped++;
+        }
+        has_pair = true;
     }
+    free(taken);
     for (int v = 0; v < pairing->count; v++) {
         for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
             spar_series_close_seed(&pairing->pairs[v].changes[i].differences, pairing->seeds);
@@ -234,7 +227,9 @@ static void add_seed(spar_pairing *pairing, spar_seed_reader readers[2]) {
     for (int run = 0; pairing->evidence && run < 2; run++) {
         spar_evidence_close_seed(&pairing->evidence[run], pairing->seeds);
     }
-    pairing->seeds += pairing->matches + pairing->dropped > before;
+    if (has_pair) {
+        pairing->seeds++;
+    }
 }
 
 static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_error *error) {
@@ -249,16 +244,16 @@ static bool read_both(spar_pairing *pairing, spar_seed_reader readers[2], spar_e
         is_behind[0] = readers[0].seed <= readers[1].seed;
         is_behind[1] = readers[1].seed <= readers[0].seed;
         if (is_behind[0] && is_behind[1]) {
-            add_seed(pairing, readers);
+            add_seed(pairing, &readers[0].stream, &readers[1].stream);
         }
     }
 }
 
-static bool read_runs(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+static bool read_runs(spar_pairing *pairing, const spar_stored runs[2], bool with_claims,
                       const char *why_apart, spar_error *error) {
     *pairing = (spar_pairing){.why_apart = why_apart};
-    pairing->evidence = judges ? spar_take(&pairing->arena, 2, sizeof(spar_evidence)) : NULL;
-    for (int run = 0; judges && run < 2; run++) {
+    pairing->evidence = with_claims ? spar_take(&pairing->arena, 2, sizeof(spar_evidence)) : NULL;
+    for (int run = 0; with_claims && run < 2; run++) {
         spar_evidence_init(&pairing->evidence[run], &runs[run].tournament);
     }
     prepare(pairing, &runs[0].tournament, &runs[1].tournament);
@@ -308,14 +303,14 @@ static bool shares_an_agent(const spar_pairing *pairing) {
     return false;
 }
 
-bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool with_claims,
                        spar_error *error) {
-    bool ok = read_runs(pairing, runs, judges, why_not_pair(runs), error);
+    bool ok = read_runs(pairing, runs, with_claims, why_not_pair(runs), error);
     bool has_import =
         spar_manifest_import(runs[0].manifest) || spar_manifest_import(runs[1].manifest);
     if (ok && has_import && !pairing->why_apart && !pairs_enough(pairing, runs)) {
         spar_pairing_free(pairing);
-        ok = read_runs(pairing, runs, judges,
+        ok = read_runs(pairing, runs, with_claims,
                        "fewer than half of the matches share a seed and a line-up", error);
     }
     if (ok && pairing->why_apart) {

@@ -8,17 +8,8 @@
 /* A number that rows of both runs hold. */
 typedef struct spar_quantity {
     const char *name;
-    int places[2]; /* Among a seat's values in each run, or one of those below. */
+    spar_row_measure measures[2]; /* In each run. */
 } spar_quantity;
-enum {
-    SPAR_PLACE_TICKS = -1,
-    /* From here down they are shares, which a match with a fault has too. */
-    SPAR_PLACE_SCORE = -2,
-    /* From here down they are rates of faults. */
-    SPAR_PLACE_FAULT = -3,
-    SPAR_PLACE_GAME_FAULT = -4,
-    SPAR_PLACE_SKIPPED = -5
-};
 
 typedef struct spar_change {
     spar_series differences;
@@ -54,15 +45,12 @@ typedef struct spar_pairing {
 } spar_pairing;
 
 /* Pairs the matches that have the same seed, variant and agents in the same seats. Variants go by
- * name, unless each run has just one. With `judges`, the pairs also feed each run's claims. Free
- * the pairing even if this fails. An import that shares too little with the other run is compared
- * with it unpaired. */
-bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool judges,
+ * name, unless each run has just one. With `with_claims`, the pairs also feed each run's claims.
+ * Free the pairing even if this fails. An import that shares too little with the other run is
+ * compared with it unpaired. */
+bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool with_claims,
                        spar_error *error);
 void spar_pairing_free(spar_pairing *pairing);
-
-/* NaN if a fault took it away, or an imported row lacks it. */
-double spar_quantity_value(const spar_read_match *match, int seat, int place);
 
 /* Adds all of one run's matches to a pairing that is to be unpaired. */
 bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *reader,

@@ -7,11 +7,9 @@ static void add_match(spar_variant_pair *pair, int run, const spar_read_match *m
         int agent = match->fixture.agents[seat];
         agent = run ? pair->agents[agent] : agent;
         for (int i = 0; agent >= 0 && i < pair->quantity_count; i++) {
-            double value = spar_quantity_value(match, seat, pair->quantities[i].places[run]);
-            if (!isnan(value)) {
-                spar_series_add(&pair->changes[agent * pair->quantity_count + i].apart[run], value,
-                                spar_match_varies(match), false);
-            }
+            spar_change *change = &pair->changes[agent * pair->quantity_count + i];
+            spar_measure_add(pair->quantities[i].measures[run], match, seat, &change->apart[run],
+                             false);
         }
     }
 }
@@ -29,21 +27,24 @@ static void close_match(spar_variant_pair *pair, int run, const spar_fixture *fi
 
 /* `pairs` has the pair of each of the run's variants, or NULL. */
 static void add_seed(spar_pairing *pairing, int run, spar_variant_pair **pairs,
-                     const spar_seed_reader *reader) {
-    const spar_read_match *end = reader->matches + reader->count;
-    for (const spar_read_match *match = reader->matches; match < end; match++) {
+                     const spar_stream *seed) {
+    const spar_read_match *end = seed->matches + seed->count;
+    for (const spar_read_match *match = seed->matches; match < end; match++) {
         spar_variant_pair *pair = pairs[match->fixture.variant->number];
-        if (pair && pairing->evidence) {
-            spar_evidence_add_match(&pairing->evidence[run], &match->fixture, match->record,
-                                    match->is_sound);
+        if (!pair) {
+            continue;
         }
-        if (pair) {
-            add_match(pair, run, match);
+        if (pairing->evidence) {
+            spar_evidence_add_match(&pairing->evidence[run], match);
         }
-        pairing->apart[run] += pair && match->is_sound;
-        pairing->dropped += pair && !match->is_sound;
+        add_match(pair, run, match);
+        if (match->is_sound) {
+            pairing->apart[run]++;
+        } else {
+            pairing->dropped++;
+        }
     }
-    for (const spar_read_match *match = reader->matches; match < end; match++) {
+    for (const spar_read_match *match = seed->matches; match < end; match++) {
         if (pairs[match->fixture.variant->number]) {
             close_match(pairs[match->fixture.variant->number], run, &match->fixture);
         }
@@ -61,7 +62,7 @@ bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *r
     }
     int64_t seeds = 0;
     for (; spar_seed_reader_next(reader); seeds++) {
-        add_seed(pairing, run, pairs, reader);
+        add_seed(pairing, run, pairs, &reader->stream);
         if (pairing->evidence) {
             spar_evidence_close_seed(&pairing->evidence[run], seeds);
         }
@@ -71,7 +72,9 @@ bool spar_pairing_read_apart(spar_pairing *pairing, int run, spar_seed_reader *r
     return spar_seed_reader_check(reader, error);
 }
 
-/* Newcombe's rule, which joins two lopsided intervals without losing their coverage. */
+/* Newcombe's square-and-add rule, which joins two lopsided intervals without losing their coverage:
+ * each end lies as far from the difference as the hypotenuse of the two margins that push that way.
+ * Newcombe, "Interval estimation for the difference between independent proportions", 1998. */
 spar_estimate spar_change_apart(const spar_change *change, bool is_share, double z) {
     spar_estimate means[2];
     for (int run = 0; run < 2; run++) {
