@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "core/engine/board.h"
+#include "spar/bits.h"
+#include "spar/integers.h"
 
 /* In A* a tile's estimate may exceed the last one taken by 256. It is opened at most three times,
  * because the estimates of its neighbours differ by at most 2. Entries count from 1. */
@@ -45,7 +47,7 @@ static const uint8_t *costs_or_ones(const spar_board *board, const uint8_t *cost
 }
 
 static unsigned bounded(int limit) {
-    return limit < 0 ? 0 : limit < SPAR_FAR ? (unsigned)limit : SPAR_FAR - 1;
+    return (unsigned)spar_clamp(limit, 0, SPAR_FAR - 1);
 }
 
 static void clear(const spar_board *board, open_tiles *open, uint16_t *field) {
@@ -191,8 +193,8 @@ bool spar_route_find(const spar_board *board, const uint8_t *costs, int from, in
             continue; /* It was opened again at a lower cost. */
         }
         const int16_t *links = whole->links[here];
-        for (unsigned sides = cheaper_sides(links, costs, spent, paid); sides; sides &= sides - 1) {
-            int tile = links[__builtin_ctz(sides)];
+        for (uint32_t sides = cheaper_sides(links, costs, spent, paid); sides;) {
+            int tile = links[spar_bits_pop32(&sides)];
             unsigned cost = paid + costs[tile];
             /* On a small board, one neighbour may lie on two sides. */
             if (cost < spent[tile] && cost + left[tile] <= most) {

@@ -124,6 +124,31 @@ int spar_setup_count(spar_setup *setup, const char *path, ...) {
     return (int)json_object_size(json_object_get(setup->params->rows, full));
 }
 
+int spar_setup_count_within(spar_setup *setup, const char *path, int least, int most) {
+    int count = spar_setup_count(setup, "%s", path);
+    if (count >= least && count <= most) {
+        return count;
+    }
+    const char *unit = spar_params_entry(setup->params, path) ? "" : " rows";
+    if (least > 0) {
+        spar_setup_fail(setup, "%s: expected from %d to %d%s, not %d", path, least, most, unit,
+                        count);
+    } else {
+        spar_setup_fail(setup, "%s: expected at most %d%s, not %d", path, most, unit, count);
+    }
+    return 0;
+}
+
+void spar_setup_refuse_keys(spar_setup *setup, const char *table, const char *keys) {
+    const char *key;
+    json_t *unused;
+    json_object_foreach(json_object_get(setup->params->rows, table), key, unused) {
+        if (spar_choice_find(keys, key) >= 0) {
+            spar_setup_fail(setup, "%s.%s: the game itself uses the name '%s'", table, key, key);
+        }
+    }
+}
+
 const char *spar_setup_key(spar_setup *setup, int row, const char *path, ...) {
     SPAR_FORMAT_PATH(full, path);
     int position = 0;

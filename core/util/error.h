@@ -10,8 +10,6 @@
 #define SPAR_FAIL_MEMORY(error) SPAR_FAIL(error, "out of memory")
 #define SPAR_FAIL_UNKNOWN(error, noun, nearest) (spar_error_unknown(error, noun, nearest), false)
 
-#define SPAR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
-
 /* "unknown <noun> '<wanted>'; the nearest valid name is '<best>'" */
 void spar_error_unknown(spar_error *error, const char *noun, const spar_nearest *nearest);
 

@@ -3,7 +3,7 @@
  *
  * Each round every seat secretly picks an item and then how many to buy, or passes. When all have
  * chosen, each gains its items' worth and a die. */
-#include <spar/game.h>
+#include <spar/fields.h>
 
 enum { MAX_ITEMS = 200, MAX_SEATS = 4, MAX_AMOUNT = 3 };
 enum { PASS, FIRST_AMOUNT, FIRST_ITEM = FIRST_AMOUNT + MAX_AMOUNT };
@@ -48,12 +48,17 @@ static const spar_param params[] = {
     {0},
 };
 
-static void compile_items(rules *r, spar_setup *setup) {
-    r->items = spar_setup_count(setup, "items");
-    if (r->items > MAX_ITEMS) {
-        spar_setup_fail(setup, "items: expected at most %d rows", MAX_ITEMS);
-        return;
+#define FEATURES(X) X("gold", ((const market *)view)->traders[seat].gold, "The purse.")
+
+#define METRICS(X)                                                                                 \
+    X("points", m->traders[seat].points, "In tenths.")                                             \
+    for (int item = 0; item < r->items; item++) {                                                  \
+        X(spar_setup_format(setup, "owned_%s", spar_setup_key(setup, item, "items")),              \
+          m->owned[seat * r->items + item], "How many it bought.")                                 \
     }
+
+static void compile_items(rules *r, spar_setup *setup) {
+    r->items = spar_setup_count_within(setup, "items", 0, MAX_ITEMS);
     for (int i = 0; i < r->items; i++) {
         const char *key = spar_setup_key(setup, i, "items");
         r->price[i] = spar_setup_int(setup, "items.%s.price", key);
@@ -61,7 +66,6 @@ static void compile_items(rules *r, spar_setup *setup) {
                       spar_setup_bool(setup, "items.%s.open", key);
         r->tag[i] = spar_setup_tag(setup, key, "Choosing that item, and how many of it.");
         spar_setup_action(setup, spar_setup_format(setup, "buy_%s", key), key);
-        spar_setup_metric(setup, spar_setup_format(setup, "owned_%s", key), "How many it bought.");
     }
 }
 
@@ -81,7 +85,6 @@ static void compile(void *data, spar_setup *setup) {
     for (int amount = 1; amount <= MAX_AMOUNT; amount++) {
         spar_setup_action(setup, spar_setup_format(setup, "x%d", amount), NULL);
     }
-    spar_setup_metric(setup, "points", "In tenths.");
     compile_items(r, setup);
     spar_setup_shape(setup, r->seats, sizeof(market) + sizeof(int32_t) * r->seats * r->items);
     spar_setup_stream(setup, "luck", offsetof(market, luck));
@@ -89,7 +92,8 @@ static void compile(void *data, spar_setup *setup) {
     spar_setup_plan(setup, "pass", NULL, "Buy nothing.");
     spar_setup_plan(setup, "buy", NULL, "Buy as many as it can of an item, or of the first.");
     spar_setup_max_plans(setup, 1 + r->items);
-    spar_setup_feature(setup, "gold", "The purse.");
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
     spar_setup_event(setup, "bought", "`value` of the item `subject`.");
     spar_setup_capacity(setup, "purse_full", "Income was lost.");
     spar_setup_derived(setup, "half_rounds", r->rounds, 2, "Half of the rounds.");
@@ -242,16 +246,13 @@ static int action_tags(const void *data, const spar_state *view, spar_action act
 }
 
 static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
-    values[0] = ((const market *)view)->traders[seat].gold;
+    FEATURES(SPAR_WRITE_VALUE);
 }
 
 static void metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
     const rules *r = data;
     const market *m = (const market *)state;
-    values[0] = m->traders[seat].points;
-    for (int item = 0; item < r->items; item++) {
-        values[1 + item] = m->owned[seat * r->items + item];
-    }
+    METRICS(SPAR_WRITE_VALUE);
 }
 
 static const spar_game game = {

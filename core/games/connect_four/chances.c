@@ -1,6 +1,9 @@
 /* The evaluation. A threat is an empty cell that would complete a line. As the board fills up, the
  * first seat tends to get the odd rows, counted from 1, and the second the even ones, so the row of
  * a threat matters more than the number of them. */
+#include <spar/bits.h>
+#include <spar/integers.h>
+
 #include "board.h"
 
 #define BOTTOM_ROW UINT64_C(0x01010101010101)
@@ -22,14 +25,6 @@ enum {
     DECISIVE = 400
 };
 
-/* The builtin is a library call unless the build assumes a recent processor. */
-static int count_cells(uint64_t cells) {
-    cells -= (cells >> 1) & UINT64_C(0x5555555555555555);
-    cells = (cells & UINT64_C(0x3333333333333333)) + ((cells >> 2) & UINT64_C(0x3333333333333333));
-    cells = (cells + (cells >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f);
-    return (int)((cells * UINT64_C(0x0101010101010101)) >> 56);
-}
-
 static uint64_t gaps(uint64_t discs, int step) {
     uint64_t two_before = (discs << step) & (discs << 2 * step);
     uint64_t two_after = (discs >> step) & (discs >> 2 * step);
@@ -44,7 +39,8 @@ static uint64_t threats_of(uint64_t discs, uint64_t empty) {
 
 /* Upright lines are left out of these two, as one disc on top always stops them. */
 static int count_lines(uint64_t cells) {
-    return count_cells(fours(cells, 7)) + count_cells(fours(cells, 8) | fours(cells, 9) << 32);
+    return spar_bits_count(fours(cells, 7)) +
+           spar_bits_count(fours(cells, 8) | fours(cells, 9) << 32);
 }
 
 static bool has_line(uint64_t cells) {
@@ -66,7 +62,7 @@ static int log_odds(const uint64_t discs[2], const uint64_t threats[2], int move
     bool has_odd = (first & ODD_ROWS & ~above(threats[1] & EVEN_ROWS)) != 0;
     bool has_even = (second & EVEN_ROWS & ~above(threats[0] & ODD_ROWS)) != 0;
     return BASE + SECOND_TO_MOVE * mover + (has_odd ? ODD_THREAT : EVEN_THREAT * has_even) +
-           FIRST_THREAT * count_cells(first) + SECOND_THREAT * count_cells(second) +
+           FIRST_THREAT * spar_bits_count(first) + SECOND_THREAT * spar_bits_count(second) +
            OPEN_LINE * (count_lines(discs[0] | empty) - count_lines(discs[1] | empty)) +
            LINE_IN_ODD_ROWS * has_line(discs[0] | (empty & ODD_ROWS)) +
            LINE_IN_EVEN_ROWS * has_line(discs[1] | (empty & EVEN_ROWS));
@@ -74,8 +70,7 @@ static int log_odds(const uint64_t discs[2], const uint64_t threats[2], int move
 
 /* A parabola stands in for the logistic curve. It stops short of a certain result. */
 static int32_t chances_at(int odds) {
-    int size = odds < 0 ? -odds : odds;
-    size = size < DECISIVE ? size : DECISIVE;
+    int size = spar_min(odds < 0 ? -odds : odds, DECISIVE);
     int lead = size * (2 * DECISIVE - size) * (SPAR_ONE * 48 / 100) / (DECISIVE * DECISIVE);
     return SPAR_ONE / 2 + (odds < 0 ? -lead : lead);
 }

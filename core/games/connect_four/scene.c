@@ -1,4 +1,5 @@
 /* The board for the viewer. */
+#include <spar/bits.h>
 #include <spar/scene.h>
 
 #include "board.h"
@@ -33,8 +34,8 @@ static void draw_cell(const spar_state *view, int column, int row, spar_scene *s
 static void draw_fours(uint64_t discs, spar_scene *scene) {
     static const int steps[] = {1, 7, 8, 9};
     for (int i = 0; i < 4; i++) {
-        for (uint64_t starts = fours(discs, steps[i]); starts; starts &= starts - 1) {
-            int bit = __builtin_ctzll(starts);
+        for (uint64_t starts = fours(discs, steps[i]); starts;) {
+            int bit = spar_bits_pop(&starts);
             spar_point ends[] = {centre(bit), centre(bit + 3 * steps[i])};
             spar_scene_add(scene, &(spar_shape){SPAR_FORM_PATH, spar_shape_id(1 + i, bit),
                                                 .points = ends, .point_count = 2, .line_width = 14,

@@ -1,4 +1,5 @@
 /* Kuhn poker: three cards, one each, an ante of one chip and one round of betting. */
+#include <spar/fields.h>
 #include <spar/scene.h>
 
 enum { PASS, BET };
@@ -12,6 +13,13 @@ typedef struct kuhn {
     int16_t bet[2];  /* Chips beyond the ante. */
 } kuhn;
 
+#define FEATURES(X)                                                                                \
+    X("card", k->card[seat], "The seat's card: 1 jack, 2 queen, 3 king.")                          \
+    X("facing_bet", k->bet[1 - seat] > k->bet[seat],                                               \
+      "1 if the other seat has bet and this one has not.")
+
+#define METRICS(X) X("chips", chips((const kuhn *)state, seat), "Chips won, or lost if below zero.")
+
 static void compile(void *data, spar_setup *setup) {
     spar_setup_shape(setup, 2, sizeof(kuhn));
     spar_setup_stream(setup, "deal", offsetof(kuhn, deal));
@@ -19,9 +27,8 @@ static void compile(void *data, spar_setup *setup) {
     spar_setup_action(setup, "bet", "bet");
     spar_setup_ending(setup, "fold", "A seat passed after a bet.");
     spar_setup_ending(setup, "showdown", "The higher card took the pot.");
-    spar_setup_feature(setup, "card", "The seat's card: 1 jack, 2 queen, 3 king.");
-    spar_setup_feature(setup, "facing_bet", "1 if the other seat has bet and this one has not.");
-    spar_setup_metric(setup, "chips", "Chips won, or lost if below zero.");
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
     spar_setup_role(setup, "margin", "chips");
 }
 
@@ -85,12 +92,11 @@ static void sample(const void *data, spar_state *state, int seat, spar_rng *rng)
 
 static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
     const kuhn *k = (const kuhn *)view;
-    values[0] = k->card[seat];
-    values[1] = k->bet[1 - seat] > k->bet[seat];
+    FEATURES(SPAR_WRITE_VALUE);
 }
 
 static void metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
-    values[0] = chips((const kuhn *)state, seat);
+    METRICS(SPAR_WRITE_VALUE);
 }
 
 static void evaluate(const void *data, const spar_state *state, int32_t *values) {

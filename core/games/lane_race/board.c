@@ -14,7 +14,7 @@ static void place_sites(lane_rules *r, spar_setup *setup) {
         r->sites[site] = (lane_site){spar_setup_format(setup, "%c%d", 'a' + column, row + 1),
                                      middle(column, r->site_columns, r->width),
                                      r->length - middle(row, r->site_rows, r->length)};
-        r->all_sites |= lane_bit(site);
+        r->all_sites |= spar_bit(site);
     }
 }
 
@@ -29,8 +29,8 @@ static int half_chord(int range, int across) {
 
 static lane_window window(const lane_site *site, const lane_breed *breed, int half, int damage) {
     int level = breed->steps - site->y;
-    int first = lane_max(level - half, 0);
-    int last = lane_min(level + half, breed->steps - 1);
+    int first = spar_max(level - half, 0);
+    int last = spar_min(level + half, breed->steps - 1);
     if (first > last || damage == 0) {
         return (lane_window){.from = NO_AGE, .until = NO_AGE};
     }
@@ -39,7 +39,7 @@ static lane_window window(const lane_site *site, const lane_breed *breed, int ha
 
 static int hit_damage(const lane_weapon *weapon, const lane_breed *breed) {
     int damage = breed->flying ? weapon->air_damage : weapon->damage;
-    return damage ? lane_max(damage - breed->armor, 1) : 0;
+    return damage ? spar_max(damage - breed->armor, 1) : 0;
 }
 
 /* Fills a post's windows on one site, and returns how many tiles of the lane it covers. */
@@ -62,7 +62,7 @@ static int aim(const lane_rules *r, const lane_weapon *weapon, const lane_site *
 static int earliest_age(const lane_rules *r, const lane_window *paths) {
     int earliest = r->longest_walk;
     for (int path = 0; path < r->breed_count * r->width; path++) {
-        earliest = paths[path].damage ? lane_min(earliest, paths[path].from) : earliest;
+        earliest = paths[path].damage ? spar_min(earliest, paths[path].from) : earliest;
     }
     return earliest;
 }

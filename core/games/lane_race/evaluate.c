@@ -12,10 +12,6 @@ static const lane_wave *typical_wave(const lane_rules *r) {
     return &r->waves[(2 * r->rounds + 2) / 3];
 }
 
-static int64_t clamp(int64_t value, int64_t least, int64_t most) {
-    return value < least ? least : value > most ? most : value;
-}
-
 /* Its shots at one wave, times what a shot is worth. */
 static int32_t post_power(const lane_rules *r, int kind, int site) {
     const lane_wave *wave = typical_wave(r);
@@ -31,7 +27,7 @@ static int32_t post_power(const lane_rules *r, int kind, int site) {
             int64_t hits = ((int64_t)wave->hp[breed] + window->damage - 1) / window->damage;
             exposure += ticks;
             worth += ticks * FULL_POWER / hits;
-            longest = lane_max(longest, window->until - window->from);
+            longest = spar_max(longest, window->until - window->from);
         }
     }
     /* It has a target for the whole passage of a dense wave, and for all the exposure of a thin
@@ -43,7 +39,7 @@ static int32_t post_power(const lane_rules *r, int kind, int site) {
     }
     int64_t busy = dense * thin / (dense + thin);
     int64_t kills = worth / exposure * busy / r->kinds[kind].weapon.reload;
-    return (int32_t)clamp(kills / wave->count, 0, FULL_POWER);
+    return (int32_t)spar_clamp64(kills / wave->count, 0, FULL_POWER);
 }
 
 static int64_t mean_hp(const lane_rules *r, const lane_wave *wave) {
@@ -51,15 +47,15 @@ static int64_t mean_hp(const lane_rules *r, const lane_wave *wave) {
     for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
         total += (int64_t)wave->weight[i] * wave->hp[i];
     }
-    return clamp(total / wave->total_weight, 1, INT32_MAX);
+    return spar_clamp64(total / wave->total_weight, 1, INT32_MAX);
 }
 
 static void weigh_wave(const lane_rules *r, lane_wave *wave) {
     const lane_wave *typical = typical_wave(r);
     int64_t toughness = FULL_POWER * mean_hp(r, wave) / mean_hp(r, typical);
     /* A longer wave has more creeps, but also gives the posts longer to shoot. */
-    toughness = toughness * (wave->count + typical->count) / lane_max(2 * typical->count, 1);
-    wave->toughness = clamp(toughness, 1, INT32_MAX);
+    toughness = toughness * (wave->count + typical->count) / spar_max(2 * typical->count, 1);
+    wave->toughness = spar_clamp64(toughness, 1, INT32_MAX);
     for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
         wave->threat += (int64_t)wave->count * wave->weight[i] * r->breeds[i].leak;
         wave->bounty += (int64_t)wave->count * wave->weight[i] * r->breeds[i].bounty;
@@ -107,7 +103,7 @@ static forecast survey(const lane_rules *r, const lane_state *s, int lane) {
     const lane_plot *plots = lane_plots(r, s, lane);
     forecast f = {.king_hp = side->king_hp, .gold = lane_purse(side)};
     for (uint64_t sites = side->built | side->ordered; sites;) {
-        int site = lane_pop(&sites);
+        int site = spar_bits_pop(&sites);
         int kind = plots[site].order ? plots[site].order : plots[site].kind;
         f.power += r->kinds[kind].power[site];
         f.new_shrines += plots[site].order == KIND_SHRINE;
@@ -123,7 +119,7 @@ static void spend(forecast *f) {
 }
 
 static void face_wave(forecast *f, const lane_wave *wave) {
-    int64_t stopped = clamp(f->power, 0, wave->toughness) * FULL_POWER / wave->toughness;
+    int64_t stopped = spar_clamp64(f->power, 0, wave->toughness) * FULL_POWER / wave->toughness;
     f->king_hp -= wave->threat * (FULL_POWER - stopped) / FULL_POWER;
     f->gold += f->income + wave->bounty * stopped / FULL_POWER;
     spend(f);
@@ -150,8 +146,7 @@ static int64_t forecast_lead(const lane_rules *r, const lane_state *s) {
 
 /* From 0 to SPAR_ONE, and three quarters for a lead of a sixth of a King. */
 static int32_t squash(const lane_rules *r, int64_t lead) {
-    int64_t size = lead < 0 ? -lead : lead;
-    return (int32_t)(SPAR_ONE / 2 + SPAR_ONE / 2 * lead / (size + r->king_hp / 6 + 1));
+    return SPAR_ONE / 2 + spar_softsign(lead, r->king_hp / 6 + 1, SPAR_ONE / 2);
 }
 
 void lane_evaluate(const void *data, const spar_state *state, int32_t *values) {

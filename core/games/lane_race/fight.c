@@ -68,7 +68,7 @@ static int crossing_tick(const field *f, const lane_creep *creep) {
 
 static void remove_creep(field *f, lane_creep *creep, int tick) {
     creep->born = GONE;
-    f->last_exit = lane_max(f->last_exit, tick);
+    f->last_exit = spar_max(f->last_exit, tick);
 }
 
 static void shoot(field *f, gun *post, lane_creep *creep, int tick) {
@@ -98,7 +98,7 @@ static void wake_gun(field *f, gun *post, int tick) {
         const lane_window *window = &windows[creep->path];
         int age = tick - creep->born;
         if (age < window->from) {
-            wake = lane_min(wake, creep->born + window->from);
+            wake = spar_min(wake, creep->born + window->from);
         } else if (age < window->until) {
             shoot(f, post, creep, tick);
             return;
@@ -111,15 +111,15 @@ static void strike(field *f, raider *attacker, gun *post, int tick) {
     const lane_rules *r = f->rules;
     lane_plot *plot = post->plot;
     attacker->wake = attacker->creep->ready = tick + r->raider_weapon.reload;
-    plot->hp = lane_max(plot->hp - r->raider_weapon.damage, 0);
+    plot->hp = spar_max(plot->hp - r->raider_weapon.damage, 0);
     f->side->min_hp_percent =
-        lane_min(f->side->min_hp_percent, plot->hp * 100 / r->kinds[plot->kind].hp);
+        spar_min(f->side->min_hp_percent, plot->hp * 100 / r->kinds[plot->kind].hp);
     emit(f, EVENT_POST_HIT, tick, attacker->creep->id, post->site, r->raider_weapon.damage);
     if (!plot->hp) {
         emit(f, EVENT_POST_LOST, tick, post->site, plot->kind, 0);
         *plot = (lane_plot){0};
         post->wake = NEVER;
-        f->side->built &= ~lane_bit(post->site);
+        f->side->built &= ~spar_bit(post->site);
         f->side->posts_lost++;
     }
 }
@@ -138,34 +138,34 @@ static void wake_raider(field *f, raider *attacker, int tick) {
             strike(f, attacker, post, tick);
             return;
         }
-        attacker->wake = lane_min(attacker->wake, creep->born + window->from);
+        attacker->wake = spar_min(attacker->wake, creep->born + window->from);
     }
 }
 
 static void book(agenda *plan, int index, int wake) {
     if (wake >= plan->end) {
-        plan->later = lane_min(plan->later, wake);
+        plan->later = spar_min(plan->later, wake);
         return;
     }
     int slot = wake - plan->start;
-    plan->ticks |= lane_bit(slot);
-    plan->guns[slot] |= lane_bit(index);
+    plan->ticks |= spar_bit(slot);
+    plan->guns[slot] |= spar_bit(index);
 }
 
 /* Plays every shot before the tick `until`. */
 static void fire_guns(field *f, int until) {
     uint64_t *slots = f->slots;
     while (f->wake < until) {
-        agenda plan = {f->wake, lane_min(f->wake + SLOTS, until), NEVER, 0, slots};
+        agenda plan = {f->wake, spar_min(f->wake + SLOTS, until), NEVER, 0, slots};
         for (int i = 0; i < f->gun_count; i++) {
             book(&plan, i, f->guns[i].wake);
         }
         while (plan.ticks) {
-            int slot = lane_pop(&plan.ticks);
+            int slot = spar_bits_pop(&plan.ticks);
             uint64_t due = slots[slot];
             slots[slot] = 0;
             do {
-                int i = lane_pop(&due);
+                int i = spar_bits_pop(&due);
                 wake_gun(f, &f->guns[i], plan.start + slot);
                 book(&plan, i, f->guns[i].wake);
             } while (due);
@@ -207,7 +207,7 @@ static int settle_crossings(field *f, int tick) {
         }
         int due = crossing_tick(f, creep);
         if (due > tick) {
-            next = lane_min(next, due);
+            next = spar_min(next, due);
             continue;
         }
         int damage = f->rules->breeds[creep->breed].leak;
@@ -223,7 +223,7 @@ static int settle_crossings(field *f, int tick) {
 static void pass_checkpoint(field *f, int tick) {
     exchange_fire(f, tick);
     int entry = f->events ? announce_entries(f, tick) : NEVER;
-    f->checkpoint = lane_min(entry, settle_crossings(f, tick));
+    f->checkpoint = spar_min(entry, settle_crossings(f, tick));
 }
 
 static void add_creep(field *f, lane_creep creep) {
@@ -236,10 +236,10 @@ static void arm_posts(field *f, lane_plot *plots, int now) {
     f->gun_count = 0;
     memset(f->slots, 0, sizeof f->slots);
     for (uint64_t sites = f->side->built; sites;) {
-        int site = lane_pop(&sites);
+        int site = spar_bits_pop(&sites);
         lane_plot *plot = &plots[site];
         if (plot->kind != KIND_SHRINE) {
-            f->guns[f->gun_count++] = (gun){.wake = lane_max(plot->ready, now),
+            f->guns[f->gun_count++] = (gun){.wake = spar_max(plot->ready, now),
                                             .site = site,
                                             .reload = r->kinds[plot->kind].weapon.reload,
                                             .earliest = r->kinds[plot->kind].earliest[site],
@@ -267,7 +267,7 @@ static void open_field(field *f, lane_state *s, int raiders) {
     f->raider_count = 0;
     for (lane_creep *creep = f->creeps; creep < f->end; creep++) {
         if (creep->breed == BREED_RAIDER) {
-            f->raiders[f->raider_count++] = (raider){lane_max(creep->ready, s->head.ticks), creep};
+            f->raiders[f->raider_count++] = (raider){spar_max(creep->ready, s->head.ticks), creep};
         }
     }
     arm_posts(f, lane_plots(f->rules, s, f->lane), s->head.ticks);
@@ -300,7 +300,7 @@ static void close_field(field *f, lane_state *s, bool keep_creeps) {
 /* Returns the tick before `end` at which a King falls, or NEVER. */
 __attribute__((always_inline)) static inline int run_fields(field *fields, int end) {
     for (;;) {
-        int tick = lane_min(fields[0].checkpoint, fields[1].checkpoint);
+        int tick = spar_min(fields[0].checkpoint, fields[1].checkpoint);
         if (tick >= end) {
             return NEVER;
         }
@@ -328,12 +328,12 @@ __attribute__((noinline, cold)) static int watch_fields(field *fields, lane_stat
     }
     int fall = NEVER;
     for (int tick = s->head.ticks; fall == NEVER && tick < end;) {
-        tick = lane_min(tick + BEAT_TICKS, end);
+        tick = spar_min(tick + BEAT_TICKS, end);
         fall = run_fields(fields, tick);
         for (field *f = fields; f < fields + LANES; f++) {
-            exchange_fire(f, lane_min(fall, tick));
+            exchange_fire(f, spar_min(fall, tick));
         }
-        lane_beat_end(s, &beat, lane_min(fall, tick));
+        lane_beat_end(s, &beat, spar_min(fall, tick));
     }
     fields[0].events = fields[1].events = beat.events;
     return fall;
@@ -365,11 +365,11 @@ void lane_fight(const lane_rules *r, lane_state *s, const int *raiders, spar_eve
     int fall =
         spar_events_want_frames(events) ? watch_fields(fields, s, end) : run_fields(fields, end);
     for (field *f = fields; f < fields + LANES; f++) {
-        exchange_fire(f, lane_min(fall, end));
-        bool walking = settle_crossings(f, lane_min(fall, end - 1)) != NEVER;
+        exchange_fire(f, spar_min(fall, end));
+        bool walking = settle_crossings(f, spar_min(fall, end - 1)) != NEVER;
         /* A King can fall with more creeps afoot than the state has room for, so none is kept. */
         close_field(f, s, walking && fall == NEVER);
     }
-    int cleared = lane_max(fields[0].last_exit, fields[1].last_exit);
-    s->head.ticks = fall != NEVER ? fall : lane_max(next_round, cleared);
+    int cleared = spar_max(fields[0].last_exit, fields[1].last_exit);
+    s->head.ticks = fall != NEVER ? fall : spar_max(next_round, cleared);
 }

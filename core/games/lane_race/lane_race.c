@@ -1,26 +1,6 @@
 /* Two Kings, two lanes and the same waves. Players only shop. See docs/games/lane_race.md. */
 #include "lane_race.h"
 
-/* In the order of the EVENT_ constants. An event's seat is its lane, the house's included. */
-static void declare_events(spar_setup *setup) {
-    spar_setup_event(setup, "paid", "Round `subject` paid `value` gold.");
-    spar_setup_event(
-        setup, "built",
-        "Site `subject` got building `object:opening|shrine|posts.*` for `value` gold.");
-    spar_setup_event(setup, "spawn",
-                     "Creep `subject` of type `object:raider|creeps.*` entered in column `value`.");
-    spar_setup_event(setup, "shot", "The post on site `subject` did `value` to creep `object`.");
-    spar_setup_event(setup, "kill", "Creep `subject` fell to site `object`, for `value` gold.");
-    spar_setup_event(setup, "leak",
-                     "Creep `subject` of type `object:raider|creeps.*` did `value` to the King.");
-    spar_setup_event(setup, "post_hit", "Raider `subject` did `value` to site `object`.");
-    spar_setup_event(setup, "post_lost",
-                     "Building `object:opening|shrine|posts.*` on site `subject` was destroyed.");
-    spar_setup_event(setup, "mended", "The house's post on site `subject` regained `value`.");
-    spar_setup_event(setup, "neutral_defeated", "The match ended. The neutral side never wins.");
-    spar_setup_capacity(setup, "sites_full", "The last free site of a lane was built on.");
-}
-
 static void declare_state(const lane_rules *r, spar_setup *setup) {
     size_t lane_size =
         (size_t)r->site_count * sizeof(lane_plot) + (size_t)r->carry * sizeof(lane_creep);
@@ -46,7 +26,7 @@ static void compile(void *data, spar_setup *setup) {
     }
     lane_prepare_evaluation(r);
     declare_state(r, setup);
-    declare_events(setup);
+    LANE_EVENTS(SPAR_DECLARE_EVENT, SPAR_DECLARE_CAPACITY);
     lane_declare_shop(r, setup);
     lane_declare_measures(r, setup);
 }

@@ -10,19 +10,25 @@ enum { PLAN_DONE };
 
 enum { END_KING0_FELL, END_KING1_FELL, END_ROUNDS_OVER };
 
-enum {
-    EVENT_PAID,
-    EVENT_BUILT,
-    EVENT_SPAWN,
-    EVENT_SHOT,
-    EVENT_KILL,
-    EVENT_LEAK,
-    EVENT_POST_HIT,
-    EVENT_POST_LOST,
-    EVENT_MENDED,
-    EVENT_NEUTRAL_DEFEATED,
-    EVENT_SITES_FULL
-};
+/* An event's seat is its lane, the house's included. */
+#define LANE_EVENTS(X, CAPACITY)                                                                   \
+    X("paid", EVENT_PAID, "Round `subject` paid `value` gold.")                                    \
+    X("built", EVENT_BUILT,                                                                        \
+      "Site `subject` got building `object:opening|shrine|posts.*` for `value` gold.")             \
+    X("spawn", EVENT_SPAWN,                                                                        \
+      "Creep `subject` of type `object:raider|creeps.*` entered in column `value`.")               \
+    X("shot", EVENT_SHOT, "The post on site `subject` did `value` to creep `object`.")             \
+    X("kill", EVENT_KILL, "Creep `subject` fell to site `object`, for `value` gold.")              \
+    X("leak", EVENT_LEAK,                                                                          \
+      "Creep `subject` of type `object:raider|creeps.*` did `value` to the King.")                 \
+    X("post_hit", EVENT_POST_HIT, "Raider `subject` did `value` to site `object`.")                \
+    X("post_lost", EVENT_POST_LOST,                                                                \
+      "Building `object:opening|shrine|posts.*` on site `subject` was destroyed.")                 \
+    X("mended", EVENT_MENDED, "The house's post on site `subject` regained `value`.")              \
+    X("neutral_defeated", EVENT_NEUTRAL_DEFEATED, "The match ended. The neutral side never wins.") \
+    CAPACITY("sites_full", EVENT_SITES_FULL, "The last free site of a lane was built on.")
+
+enum { LANE_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
 /* One shot, one strike by a raider or one leak: its event, and the creep as it then was. */
 typedef struct lane_blow {
@@ -54,7 +60,7 @@ spar_action lane_plan_action(const void *data, const spar_state *view, spar_plan
 void lane_hide(const void *data, spar_state *state, int seat);
 void lane_sample(const void *data, spar_state *state, int seat, spar_rng *rng);
 /* Adds what stands or is on order in a lane to `counts`, by kind. */
-void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, int64_t *counts);
+void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, uint8_t *counts);
 
 /* round.c */
 void lane_start(const void *data, spar_state *state, spar_events *events);

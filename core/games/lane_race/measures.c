@@ -1,63 +1,49 @@
 /* The numbers that the game reports: features, metrics and derived values. */
 #include "lane_race.h"
 
-typedef struct measure {
-    const char *name;
-    const char *help;
-} measure;
+#define FEATURES(X)                                                                                \
+    X("round", s->round, "The round being shopped for, from 1.")                                   \
+    X("rounds_left", r->rounds - s->round + 1, "Waves still to come, this round's included.")      \
+    X("gold", lane_purse(own), "What it can still spend.")                                         \
+    X("income", lane_income(r, own), "What this round paid it, before bounties.")                  \
+    X("king_hp", own->king_hp, "Its King's health.")                                               \
+    X("rival_king_hp", other->king_hp, "The other King's health.")                                 \
+    X("last_damage", own->last_damage, "What its King lost in the round before.")                  \
+    X("free_sites", spar_bits_count(lane_free_sites(r, own)), "Sites that it can still build on.") \
+    X("rival_gold", other->gold, "What the other seat had when the shop opened.")                  \
+    X("rival_posts", other->posts, "Posts that the other seat bought in earlier rounds.")          \
+    X("rival_shrines", other->shrines, "Shrines that the other seat bought in earlier rounds.")    \
+    for (int kind = 0; kind < r->kind_count; kind++) {                                             \
+        X(spar_setup_format(setup, "owned_%s", r->kinds[kind].name), owned[kind],                  \
+          "How many of these it has standing or has bought this round.")                           \
+    }
 
-/* lane_features and lane_metrics write their values in the order of these two lists. */
-static const measure features[] = {
-    {"round", "The round being shopped for, from 1."},
-    {"rounds_left", "Waves still to come, this round's included."},
-    {"gold", "What it can still spend."},
-    {"income", "What this round paid it, before bounties."},
-    {"king_hp", "Its King's health."},
-    {"rival_king_hp", "The other King's health."},
-    {"last_damage", "What its King lost in the round before."},
-    {"free_sites", "Sites that it can still build on."},
-    {"rival_gold", "What the other seat had when the shop opened."},
-    {"rival_posts", "Posts that the other seat bought in earlier rounds."},
-    {"rival_shrines", "Shrines that the other seat bought in earlier rounds."},
-    {0},
-};
-
-static const measure metrics[] = {
-    {"king_hp", "Its King's health, which can end below 0."},
-    {"rival_king_hp", "The other King's health."},
-    {"king_lead", "Its King's health less the other's."},
-    {"gold", "Gold in the bank."},
-    {"income", "What a round pays it, before bounties."},
-    {"posts", "Posts bought. Opening posts do not count."},
-    {"posts_lost", "Its posts that raiders destroyed."},
-    {"shrines", "Shrines built."},
-    {"sent", "Raiders sent into the other lane."},
-    {"leaks", "Creeps, raiders included, that reached its King."},
-    {"rival_leaks", "Creeps that reached the other King."},
-    {"slain", "Creeps, raiders included, killed in its own lane."},
-    {"rival_post_min_hp_percent", "The lowest health of any post in the other lane, at any time."},
-    {"round", "The round reached, from 1."},
-    {0},
-};
+/* A shrine sends one raider as it is built, so `sent` counts shrines. */
+#define METRICS(X)                                                                                 \
+    X("king_hp", own->king_hp, "Its King's health, which can end below 0.")                        \
+    X("rival_king_hp", other->king_hp, "The other King's health.")                                 \
+    X("king_lead", own->king_hp - other->king_hp, "Its King's health less the other's.")           \
+    X("gold", own->gold, "Gold in the bank.")                                                      \
+    X("income", lane_income(data, own), "What a round pays it, before bounties.")                  \
+    X("posts", own->posts, "Posts bought. Opening posts do not count.")                            \
+    X("posts_lost", own->posts_lost, "Its posts that raiders destroyed.")                          \
+    X("shrines", own->shrines, "Shrines built.")                                                   \
+    X("sent", own->shrines, "Raiders sent into the other lane.")                                   \
+    X("leaks", own->leaks, "Creeps, raiders included, that reached its King.")                     \
+    X("rival_leaks", other->leaks, "Creeps that reached the other King.")                          \
+    X("slain", own->slain, "Creeps, raiders included, killed in its own lane.")                    \
+    X("rival_post_min_hp_percent", other->min_hp_percent,                                          \
+      "The lowest health of any post in the other lane, at any time.")                             \
+    X("round", s->round, "The round reached, from 1.")
 
 void lane_features(const void *data, const spar_state *view, int seat, int64_t *values) {
     const lane_rules *r = data;
     const lane_state *s = (const lane_state *)view;
     const lane_side *own = &s->sides[seat];
     const lane_side *other = &s->sides[!seat];
-    *values++ = s->round;
-    *values++ = r->rounds - s->round + 1;
-    *values++ = lane_purse(own);
-    *values++ = lane_income(r, own);
-    *values++ = own->king_hp;
-    *values++ = other->king_hp;
-    *values++ = own->last_damage;
-    *values++ = __builtin_popcountll(lane_free_sites(r, own));
-    *values++ = other->gold;
-    *values++ = other->posts;
-    *values++ = other->shrines;
-    memset(values, 0, (size_t)r->kind_count * sizeof *values);
-    lane_count_kinds(r, s, seat, values);
+    uint8_t owned[MAX_KINDS] = {0};
+    lane_count_kinds(r, s, seat, owned);
+    FEATURES(SPAR_WRITE_VALUE);
 }
 
 /* Orders count only once they are built, so no metric tells of them. */
@@ -65,20 +51,7 @@ void lane_metrics(const void *data, const spar_state *state, int seat, int64_t *
     const lane_state *s = (const lane_state *)state;
     const lane_side *own = &s->sides[seat];
     const lane_side *other = &s->sides[!seat];
-    *values++ = own->king_hp;
-    *values++ = other->king_hp;
-    *values++ = own->king_hp - other->king_hp;
-    *values++ = own->gold;
-    *values++ = lane_income(data, own);
-    *values++ = own->posts;
-    *values++ = own->posts_lost;
-    *values++ = own->shrines;
-    *values++ = own->shrines; /* Each sends one raider as it is built. */
-    *values++ = own->leaks;
-    *values++ = other->leaks;
-    *values++ = own->slain;
-    *values++ = other->min_hp_percent;
-    *values = s->round;
+    METRICS(SPAR_WRITE_VALUE);
 }
 
 /* Seat 0's price for a row of `posts`, or 0 if the data has removed that row. */
@@ -113,7 +86,7 @@ static int64_t worst_wave_damage(const lane_rules *r) {
     const lane_wave *last = &r->waves[r->rounds];
     int worst = 0;
     for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
-        worst = lane_max(worst, last->weight[i] ? r->breeds[i].leak : 0);
+        worst = spar_max(worst, last->weight[i] ? r->breeds[i].leak : 0);
     }
     return (int64_t)worst * last->count;
 }
@@ -138,16 +111,8 @@ static void declare_derived(const lane_rules *r, spar_setup *setup) {
 }
 
 void lane_declare_measures(const lane_rules *r, spar_setup *setup) {
-    for (const measure *feature = features; feature->name; feature++) {
-        spar_setup_feature(setup, feature->name, feature->help);
-    }
-    for (int kind = 0; kind < r->kind_count; kind++) {
-        spar_setup_feature(setup, spar_setup_format(setup, "owned_%s", r->kinds[kind].name),
-                           "How many of these it has standing or has bought this round.");
-    }
-    for (const measure *metric = metrics; metric->name; metric++) {
-        spar_setup_metric(setup, metric->name, metric->help);
-    }
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
     spar_setup_role(setup, "lead", "king_lead");
     spar_setup_role(setup, "margin", "king_lead");
     declare_derived(r, setup);

@@ -17,9 +17,9 @@ static void observe_buildings(const lane_rules *r, const lane_state *s, int lane
     for (int kind = 0; kind < r->kind_count; kind++) {
         for (int site = 0; site < r->site_count; site++) {
             const lane_plot *plot = &lane_plots(r, s, lane)[site];
-            bool stands = (s->sides[lane].built & lane_bit(site)) && plot->kind == kind;
+            bool stands = (s->sides[lane].built & spar_bit(site)) && plot->kind == kind;
             int full = r->kinds[kind].hp;
-            spar_observation_add(out, stands * (plot->hp ? plot->hp : lane_max(full, 1)), full);
+            spar_observation_add(out, stands * (plot->hp ? plot->hp : spar_max(full, 1)), full);
         }
     }
 }

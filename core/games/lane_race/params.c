@@ -84,32 +84,16 @@ static void read_prices(lane_kind *kind, spar_setup *setup, const char *row) {
     }
 }
 
-static int count_rows(spar_setup *setup, const char *table, int most) {
-    int rows = spar_setup_count(setup, "%s", table);
-    if (rows > most) {
-        spar_setup_fail(setup, "%s: expected at most %d rows, not %d", table, most, rows);
-        return 0;
-    }
-    return rows;
-}
-
-static void refuse_key(spar_setup *setup, const char *row, const char *key, const char *taken) {
-    if (strcmp(key, taken) == 0) {
-        spar_setup_fail(setup, "%s: the game itself uses the name '%s'", row, key);
-    }
-}
-
 static void read_kinds(lane_rules *r, spar_setup *setup) {
     r->kinds[KIND_OPENING] = read_post(setup, "opening", "opening");
     r->kinds[KIND_SHRINE].name = "shrine";
     read_prices(&r->kinds[KIND_SHRINE], setup, "shrine");
-    r->kind_count = FIRST_POST_KIND + count_rows(setup, "posts", MAX_KINDS - FIRST_POST_KIND);
+    r->kind_count =
+        FIRST_POST_KIND + spar_setup_count_within(setup, "posts", 0, MAX_KINDS - FIRST_POST_KIND);
+    spar_setup_refuse_keys(setup, "posts", "opening|shrine|post");
     for (int kind = FIRST_POST_KIND; kind < r->kind_count; kind++) {
         const char *key = spar_setup_key(setup, kind - FIRST_POST_KIND, "posts");
         const char *row = spar_setup_format(setup, "posts.%s", key);
-        refuse_key(setup, row, key, "opening");
-        refuse_key(setup, row, key, "shrine");
-        refuse_key(setup, row, key, "post");
         r->kinds[kind] = read_post(setup, key, row);
         read_prices(&r->kinds[kind], setup, row);
     }
@@ -132,11 +116,12 @@ static void read_breeds(lane_rules *r, spar_setup *setup) {
     r->raider_weapon.damage = spar_setup_int(setup, "raider.damage");
     r->raider_weapon.range = spar_setup_int(setup, "raider.range");
     r->raider_weapon.reload = spar_setup_int(setup, "raider.reload");
-    r->breed_count = FIRST_WAVE_BREED + count_rows(setup, "creeps", MAX_BREEDS - FIRST_WAVE_BREED);
+    r->breed_count = FIRST_WAVE_BREED +
+                     spar_setup_count_within(setup, "creeps", 0, MAX_BREEDS - FIRST_WAVE_BREED);
+    spar_setup_refuse_keys(setup, "creeps", "raider");
     for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
         const char *key = spar_setup_key(setup, i - FIRST_WAVE_BREED, "creeps");
         const char *row = spar_setup_format(setup, "creeps.%s", key);
-        refuse_key(setup, row, key, "raider");
         r->breeds[i] = read_breed(setup, key, row, r->length);
         r->breeds[i].flying = spar_setup_bool(setup, "%s.flying", row);
         r->breeds[i].weight = spar_setup_int(setup, "%s.weight", row);

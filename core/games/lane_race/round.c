@@ -6,7 +6,7 @@ static void build(const lane_rules *r, lane_state *s, int lane, int site, int ki
     lane_side *side = &s->sides[lane];
     int price = r->kinds[kind].price[lane];
     lane_plots(r, s, lane)[site] = (lane_plot){.hp = r->kinds[kind].hp, .kind = (int16_t)kind};
-    side->built |= lane_bit(site);
+    side->built |= spar_bit(site);
     side->gold -= price;
     side->posts += kind >= FIRST_POST_KIND;
     side->shrines += kind == KIND_SHRINE;
@@ -53,7 +53,7 @@ static int fill_orders(const lane_rules *r, lane_state *s, int lane, spar_events
     lane_side *side = &s->sides[lane];
     int before = side->shrines;
     while (side->ordered) {
-        int site = lane_pop(&side->ordered);
+        int site = spar_bits_pop(&side->ordered);
         build(r, s, lane, site, lane_plots(r, s, lane)[site].order, events);
     }
     side->owed = 0;
@@ -63,9 +63,9 @@ static int fill_orders(const lane_rules *r, lane_state *s, int lane, spar_events
 static void mend_house(const lane_rules *r, lane_state *s, spar_events *events) {
     int full = r->kinds[KIND_OPENING].hp;
     for (uint64_t sites = s->sides[HOUSE_LANE].built; sites;) {
-        int site = lane_pop(&sites);
+        int site = spar_bits_pop(&sites);
         lane_plot *post = &lane_plots(r, s, HOUSE_LANE)[site];
-        int gain = lane_min(full * r->repair_percent / 100, full - post->hp);
+        int gain = spar_min(full * r->repair_percent / 100, full - post->hp);
         if (gain) {
             post->hp += gain;
             spar_event_emit(events,
@@ -118,7 +118,7 @@ void lane_result(const void *data, const spar_state *state, spar_result *results
     const lane_side *sides = ((const lane_state *)state)->sides;
     int lead = sides[0].king_hp - sides[1].king_hp;
     if (r->duel) {
-        results[0].score = SPAR_ONE / 2 * (1 + (lead > 0) - (lead < 0));
+        results[0].score = spar_lead_score(lead);
         results[1].score = SPAR_ONE - results[0].score;
     } else {
         results[0].score = lead >= 0 ? SPAR_ONE : 0;

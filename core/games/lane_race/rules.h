@@ -4,7 +4,9 @@
 #ifndef SPAR_LANE_RACE_RULES_H
 #define SPAR_LANE_RACE_RULES_H
 
-#include <spar/game.h>
+#include <spar/bits.h>
+#include <spar/fields.h>
+#include <spar/integers.h>
 
 enum {
     LANES = 2,
@@ -121,31 +123,12 @@ static inline const lane_window *lane_shots(const lane_rules *r, int kind, int s
     return r->shots + (kind * r->site_count + site) * r->breed_count * r->width;
 }
 
-static inline uint64_t lane_bit(int site) {
-    return UINT64_C(1) << site;
-}
-
-/* Removes the lowest site from a set that is not empty, and returns it. */
-static inline int lane_pop(uint64_t *sites) {
-    int site = __builtin_ctzll(*sites);
-    *sites &= *sites - 1;
-    return site;
-}
-
 static inline bool lane_is_house(const lane_rules *r, int lane) {
     return !r->duel && lane == HOUSE_LANE;
 }
 
 static inline int lane_walk(const lane_breed *breed) {
     return breed->steps * breed->pace;
-}
-
-static inline int lane_min(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int lane_max(int a, int b) {
-    return a > b ? a : b;
 }
 
 /* params.c */

@@ -41,7 +41,7 @@ static void draw_king(const easel *e) {
     spar_scene_add(e->scene,
                    &(spar_shape){SPAR_FORM_STAR, spar_shape_id(KINGS + e->lane, 0), at, 420,
                                  .fill = stands ? spar_seat_colour(e->lane) : SPAR_GREY,
-                                 .text = "K", .bar = lane_max(side->king_hp, 0),
+                                 .text = "K", .bar = spar_max(side->king_hp, 0),
                                  .bar_max = r->king_hp, .kind = "King"});
     spar_scene_fact(e->scene, "Health", "%d of %d", side->king_hp, r->king_hp);
     spar_scene_fact(e->scene, "Lost this round", "%d", side->last_damage);
@@ -122,8 +122,8 @@ static void draw_building(const easel *e, int site, bool is_order) {
 static void draw_sites(const easel *e) {
     const lane_side *side = &e->state->sides[e->lane];
     for (int site = 0; site < e->rules->site_count; site++) {
-        if ((side->built | side->ordered) & lane_bit(site)) {
-            draw_building(e, site, (side->ordered & lane_bit(site)) != 0);
+        if ((side->built | side->ordered) & spar_bit(site)) {
+            draw_building(e, site, (side->ordered & spar_bit(site)) != 0);
         } else {
             spar_scene_add(e->scene, &(spar_shape){SPAR_FORM_LABEL, .at = site_place(e, site),
                                                    .height = 70, .fill = SPAR_GREY, .pale = 25,
@@ -136,8 +136,8 @@ static void draw_creep(const easel *e, const lane_creep *creep) {
     const lane_rules *r = e->rules;
     const lane_breed *breed = &r->breeds[creep->breed];
     /* Creeps enter in the first ticks of a round, so their entry tells how much they had grown. */
-    int round = lane_min(creep->born / r->round_ticks + 1, r->rounds);
-    int full = lane_max(r->waves[round].hp[creep->breed], creep->hp);
+    int round = spar_min(creep->born / r->round_ticks + 1, r->rounds);
+    int full = spar_max(r->waves[round].hp[creep->breed], creep->hp);
     spar_shape shape = {SPAR_FORM_DISC,
                         spar_shape_id(CREEPS + e->lane, creep->id),
                         creep_place(e, creep),
@@ -214,8 +214,8 @@ void lane_scene(const void *data, const spar_state *view, int seat, const void *
                 spar_scene *scene) {
     const lane_rules *r = data;
     const lane_state *s = (const lane_state *)view;
-    int band = HEADING + lane_max(r->width * TILE, 800);
-    spar_scene_bounds(scene, -2 * TILE, 0, lane_max(r->length + 2, 20) * TILE + KING_ROOM,
+    int band = HEADING + spar_max(r->width * TILE, 800);
+    spar_scene_bounds(scene, -2 * TILE, 0, spar_max(r->length + 2, 20) * TILE + KING_ROOM,
                       LANES * band + TILE);
     tell_phase(r, s, moment != NULL, scene);
     for (int lane = 0; lane < LANES; lane++) {

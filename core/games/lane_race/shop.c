@@ -42,7 +42,7 @@ int lane_legal(const void *data, const spar_state *view, spar_action *actions) {
     for (int kind = KIND_SHRINE; kind < r->kind_count; kind++) {
         spar_action first = build_action(r, kind, 0);
         for (uint64_t sites = can_afford(r, s, view->mover, kind) ? open : 0; sites;) {
-            actions[count++] = first + lane_pop(&sites);
+            actions[count++] = first + spar_bits_pop(&sites);
         }
     }
     return count;
@@ -51,7 +51,7 @@ int lane_legal(const void *data, const spar_state *view, spar_action *actions) {
 void lane_order(const lane_rules *r, lane_state *s, int lane, spar_action action) {
     int kind = KIND_SHRINE + (action - FIRST_BUILD_ACTION) / r->site_count;
     int site = (action - FIRST_BUILD_ACTION) % r->site_count;
-    s->sides[lane].ordered |= lane_bit(site);
+    s->sides[lane].ordered |= spar_bit(site);
     s->sides[lane].owed += r->kinds[kind].price[lane];
     lane_plots(r, s, lane)[site].order = (int16_t)kind;
 }
@@ -60,13 +60,13 @@ static spar_action try_build(const lane_rules *r, const lane_state *s, int lane,
                              int target) {
     uint64_t open = lane_free_sites(r, &s->sides[lane]);
     if (target != SPAR_ANY_TARGET) {
-        open &= target >= 0 && target < r->site_count ? lane_bit(target) : 0;
+        open &= target >= 0 && target < r->site_count ? spar_bit(target) : 0;
     }
     if (!open || !can_afford(r, s, lane, kind)) {
         return SPAR_NO_ACTION;
     }
     const uint8_t *best = r->kinds[kind].ranking;
-    while (!(open & lane_bit(*best))) {
+    while (!(open & spar_bit(*best))) {
         best++;
     }
     return build_action(r, kind, *best);
@@ -79,13 +79,13 @@ spar_action lane_plan_action(const void *data, const spar_state *view, spar_plan
     return try_build(data, (const lane_state *)view, view->mover, plan.kind, plan.target);
 }
 
-void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, int64_t *counts) {
+void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, uint8_t *counts) {
     const lane_plot *plots = lane_plots(r, s, lane);
     for (uint64_t sites = s->sides[lane].built; sites;) {
-        counts[plots[lane_pop(&sites)].kind]++;
+        counts[plots[spar_bits_pop(&sites)].kind]++;
     }
     for (uint64_t sites = s->sides[lane].ordered; sites;) {
-        counts[plots[lane_pop(&sites)].order]++;
+        counts[plots[spar_bits_pop(&sites)].order]++;
     }
 }
 
@@ -94,13 +94,13 @@ void lane_hide(const void *data, spar_state *state, int seat) {
     lane_side *other = &s->sides[!seat];
     lane_plot *plots = lane_plots(data, s, !seat);
     while (other->ordered) {
-        plots[lane_pop(&other->ordered)].order = 0;
+        plots[spar_bits_pop(&other->ordered)].order = 0;
     }
     other->owed = 0;
 }
 
 /* A kind on sale, the likelier the more of it the lane already has. */
-static int guess_wish(const lane_rules *r, const int64_t *owned, spar_rng *rng) {
+static int guess_wish(const lane_rules *r, const uint8_t *owned, spar_rng *rng) {
     enum { HABIT = 3 };
     int total = 0;
     for (int kind = KIND_SHRINE; kind < r->kind_count; kind++) {
@@ -121,7 +121,7 @@ void lane_sample(const void *data, spar_state *state, int seat, spar_rng *rng) {
     if (seat != 1 || state->mover != 1) {
         return;
     }
-    int64_t owned[MAX_KINDS] = {0};
+    uint8_t owned[MAX_KINDS] = {0};
     lane_count_kinds(r, s, 0, owned);
     for (;;) {
         spar_action action = try_build(r, s, 0, guess_wish(r, owned, rng), SPAR_ANY_TARGET);

@@ -20,13 +20,13 @@ static void write_sites(const lane_rules *r, const lane_state *s, int lane, int 
         spar_writer_text(writer, "name", r->sites[site].name);
         spar_writer_int(writer, "x", r->sites[site].x);
         spar_writer_int(writer, "y", r->sites[site].y);
-        if (s->sides[lane].built & lane_bit(site)) {
+        if (s->sides[lane].built & spar_bit(site)) {
             spar_writer_text(writer, "building", r->kinds[plot->kind].name);
         }
         if (plot->hp) {
             spar_writer_int(writer, "hp", plot->hp);
         }
-        if (known_orders(s, lane, seat) & lane_bit(site)) {
+        if (known_orders(s, lane, seat) & spar_bit(site)) {
             spar_writer_text(writer, "ordered", r->kinds[plot->order].name);
         }
         spar_writer_close(writer);
@@ -82,11 +82,11 @@ static void draw_site(const lane_rules *r, const lane_state *s, int lane, int si
     const lane_plot *plot = &lane_plots(r, s, lane)[site];
     const lane_kind *kind = &r->kinds[plot->kind];
     char cell[32] = ".";
-    if (known_orders(s, lane, seat) & lane_bit(site)) {
+    if (known_orders(s, lane, seat) & spar_bit(site)) {
         snprintf(cell, sizeof cell, "+%.11s", r->kinds[plot->order].name);
     } else if (plot->hp && plot->hp < kind->hp) {
         snprintf(cell, sizeof cell, "%.8s %d%%", kind->name, plot->hp * 100 / kind->hp);
-    } else if (s->sides[lane].built & lane_bit(site)) {
+    } else if (s->sides[lane].built & spar_bit(site)) {
         snprintf(cell, sizeof cell, "%.12s", kind->name);
     }
     bool last = site % r->site_columns == r->site_columns - 1;

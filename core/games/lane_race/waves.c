@@ -27,9 +27,9 @@ static int left_after(const lane_rules *r, int round, int slowest) {
 static void reserve_room(lane_rules *r, spar_setup *setup) {
     int slowest = 0;
     for (int i = FIRST_WAVE_BREED; i < r->breed_count; i++) {
-        slowest = lane_max(slowest, lane_walk(&r->breeds[i]));
+        slowest = spar_max(slowest, lane_walk(&r->breeds[i]));
     }
-    r->longest_walk = lane_max(slowest, lane_walk(&r->breeds[BREED_RAIDER]));
+    r->longest_walk = spar_max(slowest, lane_walk(&r->breeds[BREED_RAIDER]));
     /* Waves never shrink, so the last round is the most crowded. */
     r->carry = left_after(r, r->rounds, slowest);
     int crowd = left_after(r, r->rounds - 1, slowest) + r->waves[r->rounds].count + r->site_count;
@@ -49,7 +49,7 @@ void lane_plan_waves(lane_rules *r, spar_setup *setup) {
     for (int round = 1; round <= MAX_ROUNDS; round++) {
         lane_wave *wave = &r->waves[round];
         wave->count = base + per_round * round;
-        wave->span = lane_min(wave->count * gap, r->round_ticks);
+        wave->span = spar_min(wave->count * gap, r->round_ticks);
         plan_mix(r, wave, round);
     }
     if (!r->waves[1].total_weight) {

@@ -1,4 +1,5 @@
 /* Pig: roll a die for points, and bank them before a 1 takes them away. */
+#include <spar/fields.h>
 #include <spar/scene.h>
 
 enum { ROLL, HOLD };
@@ -25,6 +26,15 @@ static const spar_param params[] = {
     {0},
 };
 
+#define FEATURES(X)                                                                                \
+    X("points", p->banked[seat], "Points banked.")                                                 \
+    X("rival_points", p->banked[1 - seat], "The other seat's.")                                    \
+    X("at_stake", p->at_stake, "Points rolled this turn and not yet banked.")
+
+#define METRICS(X)                                                                                 \
+    X("points", p->banked[seat], "Points banked.")                                                 \
+    X("busts", p->busts[seat], "Turns lost to a 1.")
+
 static void compile(void *data, spar_setup *setup) {
     rules *r = data;
     r->target = spar_setup_int(setup, "target");
@@ -38,11 +48,8 @@ static void compile(void *data, spar_setup *setup) {
     spar_setup_ending(setup, "time_limit", "Nobody did within max_turns.");
     spar_setup_event(setup, "rolled", "The die showed `value`.");
     spar_setup_event(setup, "bust", "A 1 took away `value` points.");
-    spar_setup_feature(setup, "points", "Points banked.");
-    spar_setup_feature(setup, "rival_points", "The other seat's.");
-    spar_setup_feature(setup, "at_stake", "Points rolled this turn and not yet banked.");
-    spar_setup_metric(setup, "points", "Points banked.");
-    spar_setup_metric(setup, "busts", "Turns lost to a 1.");
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
     spar_setup_role(setup, "lead", "points");
     spar_setup_role(setup, "time_limit", "time_limit");
 }
@@ -106,15 +113,12 @@ static void result(const void *data, const spar_state *state, spar_result *resul
 
 static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
     const pig *p = (const pig *)view;
-    values[0] = p->banked[seat];
-    values[1] = p->banked[1 - seat];
-    values[2] = p->at_stake;
+    FEATURES(SPAR_WRITE_VALUE);
 }
 
 static void metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
     const pig *p = (const pig *)state;
-    values[0] = p->banked[seat];
-    values[1] = p->busts[seat];
+    METRICS(SPAR_WRITE_VALUE);
 }
 
 static void evaluate(const void *data, const spar_state *state, int32_t *values) {

@@ -1,15 +1,6 @@
 /* Reads the tables of biomes, elements, races and goals, whose rows name each other. */
 #include "rules.h"
 
-int planet_count_rows(spar_setup *setup, const char *table, int most) {
-    int rows = spar_setup_count(setup, "%s", table);
-    if (rows > most) {
-        spar_setup_fail(setup, "%s: expected at most %d, not %d", table, most, rows);
-        return 0;
-    }
-    return rows;
-}
-
 int planet_look_up(spar_setup *setup, const char *path, const char *name, const char *const *names,
                    int count) {
     for (int i = 0; i < count; i++) {
@@ -67,7 +58,7 @@ static void read_elements(planet_rules *r, spar_setup *setup) {
 }
 
 static void read_races(planet_rules *r, spar_setup *setup) {
-    int rows = planet_count_rows(setup, "races", MAX_RACES);
+    int rows = spar_setup_count_within(setup, "races", 0, MAX_RACES);
     for (int i = 0; i < rows; i++) {
         planet_race *race = &r->races[i];
         race->name = spar_setup_key(setup, i, "races");
@@ -81,7 +72,7 @@ static void read_races(planet_rules *r, spar_setup *setup) {
 }
 
 static void read_goals(planet_rules *r, spar_setup *setup) {
-    r->goal_count = planet_count_rows(setup, "goals", MAX_GOALS);
+    r->goal_count = spar_setup_count_within(setup, "goals", 0, MAX_GOALS);
     for (int i = 0; i < r->goal_count; i++) {
         planet_goal *goal = &r->goals[i];
         goal->name = spar_setup_key(setup, i, "goals");
@@ -96,16 +87,10 @@ static void read_goals(planet_rules *r, spar_setup *setup) {
 
 /* A biome's name is also an action, an ability, a plan, a tag and a partner of symbioses. */
 static void check_biome_name(const planet_rules *r, spar_setup *setup, const char *name) {
-    static const char *const taken[] = {
-        "barren",           "wait",   "plant",    "animal",   "mineral",     "village",
-        "development",      "calm",   "renew",    "serve",    "source",      "terraform",
-        "direct",           "aspect", "aspect_a", "aspect_b", "food_aspect", "wealth_aspect",
-        "technology_aspect"};
+
     bool is_taken = strncmp(name, "call_", 5) == 0 || strncmp(name, "settle_", 7) == 0 ||
                     (name[0] == 't' && name[1] && !name[1 + strspn(name + 1, "0123456789")]);
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++) {
-        is_taken |= strcmp(name, taken[i]) == 0;
-    }
+
     for (int order = 0; order < FIRST_LAND_ORDER; order++) {
         is_taken |= strcmp(name, r->orders[order].name) == 0;
     }
@@ -115,18 +100,22 @@ static void check_biome_name(const planet_rules *r, spar_setup *setup, const cha
 }
 
 void planet_read_content(planet_rules *r, spar_setup *setup) {
-    r->element_rows = planet_count_rows(setup, "elements", MAX_ELEMENTS);
+    r->element_rows = spar_setup_count_within(setup, "elements", 0, MAX_ELEMENTS);
     for (int i = 0; i < r->element_rows; i++) {
         r->element_names[i] = spar_setup_key(setup, i, "elements");
     }
     r->biome_names[BARREN] = "barren";
     r->biomes[BARREN] = (planet_biome){ANY_CLIMATE, NONE, 0, NONE, NONE, SPAR_GREY};
-    r->biome_count = 1 + planet_count_rows(setup, "biomes", MAX_BIOMES - 1);
+    r->biome_count = 1 + spar_setup_count_within(setup, "biomes", 0, MAX_BIOMES - 1);
     for (int biome = 1; biome < r->biome_count; biome++) {
         r->biome_names[biome] = spar_setup_key(setup, biome - 1, "biomes");
         read_biome(r, setup, biome);
     }
     planet_list_orders(r, setup);
+    spar_setup_refuse_keys(setup, "biomes",
+                           "barren|wait|plant|animal|mineral|village|development|calm|renew|serve|"
+                           "source|terraform|direct|aspect|aspect_a|aspect_b|food_aspect|"
+                           "wealth_aspect|technology_aspect");
     for (int biome = 1; biome < r->biome_count; biome++) {
         check_biome_name(r, setup, r->biome_names[biome]);
     }

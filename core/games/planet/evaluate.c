@@ -22,10 +22,10 @@ enum {
 
 static int prospects(const planet_rules *r, const planet_village *village, int left) {
     int gap = village->goal ? village->goal - village->yields[village->resource] : GOAL_IN_SIGHT;
-    int goal = (GOAL_IN_SIGHT - planet_max(planet_min(gap, GOAL_IN_SIGHT), 0)) / 2;
-    int war = WAR * planet_min(village->greed, 2 * r->greed.war) / r->greed.war;
+    int goal = (GOAL_IN_SIGHT - spar_clamp(gap, 0, GOAL_IN_SIGHT)) / 2;
+    int war = WAR * spar_min(village->greed, 2 * r->greed.war) / r->greed.war;
     int harm = planet_danger(r, village) >= r->danger.harm ? HARM_A_TURN * left : 0;
-    int calm = planet_min(village->yields[AWE], USEFUL_AWE) * left / AWE_A_POINT;
+    int calm = spar_min(village->yields[AWE], USEFUL_AWE) * left / AWE_A_POINT;
     return goal - war - harm + calm + VILLAGE_A_TURN * left;
 }
 
@@ -44,9 +44,9 @@ static int count_levels(const planet_rules *r, const planet_state *s, int seat) 
 static int common_promise(const planet_rules *r, const planet_state *s, int left) {
     tile_set plots = tiles_and(s->sets[SET_OPEN], s->sets[SET_CLAIMED]);
     int plot_count = tiles_count(tiles_but(plots, s->sets[SET_BIOME + BARREN]));
-    int sum = ORDER_A_TURN * left + PLOT * planet_min(plot_count, left / TURNS_A_PLOT) +
+    int sum = ORDER_A_TURN * left + PLOT * spar_min(plot_count, left / TURNS_A_PLOT) +
               RIPE_SOURCE * tiles_count(s->sets[SET_RIPE]);
-    sum += planet_min(tiles_count(s->sets[SET_WET]), USEFUL_WET) * left / WET_A_POINT;
+    sum += spar_min(tiles_count(s->sets[SET_WET]), USEFUL_WET) * left / WET_A_POINT;
     for (int i = 0; i < s->villages; i++) {
         sum += prospects(r, &planet_villages(r, s)[i], left);
     }
@@ -58,7 +58,7 @@ static int crew_intents(const planet_rules *r, const planet_state *s, int seat) 
     for (int i = 0; i < s->intents; i++) {
         count += planet_crew(r, planet_intents(r, s)[i].seat) == planet_crew(r, seat);
     }
-    return planet_min(count, r->crew_size);
+    return spar_min(count, r->crew_size);
 }
 
 void planet_evaluate(const void *data, const spar_state *state, int32_t *values) {
@@ -71,10 +71,10 @@ void planet_evaluate(const void *data, const spar_state *state, int32_t *values)
     for (int seat = 0; seat < r->seats; seat++) {
         int promise = common + INTENT * crew_intents(r, s, seat) +
                       LEVEL_A_TURN * left * count_levels(r, s, seat);
-        promise = promise * planet_min(left, LAST_TURNS) / LAST_TURNS;
-        points[seat] = planet_max((int)points[seat] + promise, 0);
+        promise = promise * spar_min(left, LAST_TURNS) / LAST_TURNS;
+        points[seat] = spar_max((int)points[seat] + promise, 0);
     }
     for (int seat = 0; seat < r->seats; seat++) {
-        values[seat] = planet_against(points[seat], planet_mark(r, points, seat));
+        values[seat] = spar_share(points[seat], planet_mark(r, points, seat));
     }
 }

@@ -3,7 +3,7 @@
 
 static bool would_work(const planet_rules *r, const planet_state *s, const planet_intent *intent) {
     tile_set tiles = planet_workable(r, s, intent->order, intent->is_direct);
-    return tiles_have(&tiles, intent->tile);
+    return spar_bitset_has(tiles.words, intent->tile);
 }
 
 static void release(const planet_rules *r, planet_state *s, planet_intent *intent) {

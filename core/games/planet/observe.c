@@ -76,8 +76,8 @@ static void observe_village(const planet_rules *r, const planet_state *s, int ti
     spar_observation_add(out, village->greed, r->greed.rebellion);
     spar_observation_add(
         out, village->goal ? village->goal - village->yields[village->resource] : 0, RICH_VILLAGE);
-    spar_observation_add(out, planet_max(village->due - s->turn, 0), r->development.turns);
-    spar_observation_add(out, planet_max(village->boost - s->turn, 0), r->boost_turns);
+    spar_observation_add(out, spar_max(village->due - s->turn, 0), r->development.turns);
+    spar_observation_add(out, spar_max(village->boost - s->turn, 0), r->boost_turns);
 }
 
 static void observe_source(const planet_rules *r, const planet_source *source, int seat,

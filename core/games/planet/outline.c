@@ -57,7 +57,7 @@ spar_point planet_place(const planet_rules *r, int tile, int lift) {
 
 int planet_mark_size(const planet_rules *r) {
     if (!r->is_globe) {
-        return planet_min(5400 / r->tile_count, 120);
+        return spar_min(5400 / r->tile_count, 120);
     }
     int frequency = 1;
     while (10 * frequency * frequency + 2 < r->tile_count) {

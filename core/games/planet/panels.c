@@ -6,7 +6,7 @@ static const char *joined(spar_scene *scene, const char *list, const char *item)
 }
 
 void planet_tell_era(const planet_rules *r, const planet_state *s, spar_scene *scene) {
-    spar_scene_readout(scene, "Turn %d of %d", planet_min(s->turn + 1, r->turns), r->turns);
+    spar_scene_readout(scene, "Turn %d of %d", spar_min(s->turn + 1, r->turns), r->turns);
     spar_scene_readout(scene, "Prosperity %d", planet_total_prosperity(r, s));
     for (int resource = 0; resource < RESOURCES; resource++) {
         spar_scene_fact(scene, planet_yield_names[resource], "%d", planet_total(r, s, resource));

@@ -5,6 +5,10 @@ enum { MILLION = 1000000, MAX_TURNS = 1000, MAX_TICKS = 1000, MAX_AMOUNT = 1000 
 
 #define CLIMATES "wet|dry|any"
 
+/* A bar before each name, so the choices begin at the second character. */
+#define BAR_AND_NAME(name, value, help) "|" name
+static const char goal_metrics[] = PLANET_GOAL_METRICS(BAR_AND_NAME);
+
 const char *const planet_yield_names[YIELDS] = {"food", "wealth", "technology", "awe", "danger"};
 const char *const planet_kind_names[KINDS] = {"plant", "animal", "mineral"};
 
@@ -127,8 +131,7 @@ const spar_param planet_params[] = {
     {"danger.harm", SPAR_INT, NULL, 1, MILLION, .help = "Danger that harms a village."},
     {"danger.turns", SPAR_INT, NULL, 1, 100, .help = "Turns of that for each tile razed."},
 
-    {"goals.*.metric", SPAR_CHOICE,
-     .choices = "food|wealth|technology|villages|developments|transmutations|sublime_aspects|wars",
+    {"goals.*.metric", SPAR_CHOICE, .choices = &goal_metrics[1],
      .help = "What the goal measures, on the whole planet at the end."},
     {"goals.*.at_least", SPAR_INT, NULL, 0, MILLION, .help = "What that must reach."},
     {"goals.*.points", SPAR_INT, NULL, 0, MILLION, .help = "What the seat then gets."},

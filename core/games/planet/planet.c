@@ -1,39 +1,6 @@
 /* Giants shape a barren planet for villages that settle by themselves. See docs/games/planet.md. */
 #include "planet.h"
 
-/* In the order of the EVENT_ constants. */
-static void declare_events(spar_setup *setup) {
-    static const char *const events[][2] = {
-        {"terraformed",
-         "An order on tile `subject` gave biome `object:barren|biomes.*` to `value` tiles."},
-        {"withered", "The change on tile `subject` left `value` tiles barren, by their climate."},
-        {"made", "Tile `subject` got species `object:none|species.*`, at level `value`."},
-        {"aspect",
-         "Tile `subject` got aspect "
-         "`object:food_a|food_b|wealth_a|wealth_b|technology_a|technology_b` of grade `value`."},
-        {"transmuted", "Species `value:none|species.*` on tile `subject` became species "
-                       "`object:none|species.*`."},
-        {"boosted", "Giant `object` boosted village `subject` for `value` turns."},
-        {"dropped", "Order `object` on tile `subject` was overruled, or no longer possible."},
-        {"settled",
-         "Village `subject` settled round tile `object`, of biome `value:barren|biomes.*`."},
-        {"grew", "Village `subject` now takes `value` slots of tile `object`."},
-        {"evicted", "People took the slot of species `object:none|species.*` on tile `subject`."},
-        {"goal_set", "Village `subject` staked tile `object`, and wants `value` of its resource."},
-        {"goal_met", "Village `subject` built a development on tile `object`."},
-        {"goal_missed", "Village `subject` gave tile `object` back."},
-        {"ability_raised", "Giant `subject` now has ability `object` at level `value`."},
-        {"war", "Village `subject` attacked village `object`."},
-        {"rebellion", "Village `subject` brought giant `object` down for `value` ticks."},
-        {"mauled", "A danger of `value` harmed village `subject`."},
-        {"razed", "Village `subject` lost the sources on tile `object`."}};
-    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
-        spar_setup_event(setup, events[i][0], events[i][1]);
-    }
-    spar_setup_capacity(setup, "queue_full", "A seat's queue has no room for another intent.");
-    spar_setup_capacity(setup, "villages_full", "The last settler of the era has settled.");
-}
-
 static size_t reserve(size_t *size, int count, size_t each) {
     size_t offset = *size;
     *size += (size_t)count * each;
@@ -67,13 +34,13 @@ static void compile(void *data, spar_setup *setup) {
     static void (*const stages[])(planet_rules *, spar_setup *) = {
         planet_read_numbers, planet_build_world, planet_read_content,   planet_read_species,
         planet_read_giants,  declare_state,      planet_declare_actions};
-    for (size_t i = 0; i < sizeof stages / sizeof *stages; i++) {
+    for (int i = 0; i < SPAR_COUNT(stages); i++) {
         stages[i](data, setup);
         if (spar_setup_failed(setup)) {
             return;
         }
     }
-    declare_events(setup);
+    PLANET_EVENTS(SPAR_DECLARE_EVENT, SPAR_DECLARE_CAPACITY);
     planet_declare_plans(data, setup);
     planet_declare_measures(data, setup);
 }

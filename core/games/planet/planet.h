@@ -7,28 +7,40 @@
 /* After `wait` come the orders, a call for each giant of a crew, and the tiles. */
 enum { ACTION_WAIT, FIRST_ORDER_ACTION };
 
-enum {
-    EVENT_TERRAFORMED,
-    EVENT_WITHERED,
-    EVENT_MADE,
-    EVENT_ASPECT,
-    EVENT_TRANSMUTED,
-    EVENT_BOOSTED,
-    EVENT_DROPPED,
-    EVENT_SETTLED,
-    EVENT_GREW,
-    EVENT_EVICTED,
-    EVENT_GOAL_SET,
-    EVENT_GOAL_MET,
-    EVENT_GOAL_MISSED,
-    EVENT_ABILITY_RAISED,
-    EVENT_WAR,
-    EVENT_REBELLION,
-    EVENT_MAULED,
-    EVENT_RAZED,
-    EVENT_QUEUE_FULL,
-    EVENT_VILLAGES_FULL
-};
+#define PLANET_EVENTS(X, CAPACITY)                                                                 \
+    X("terraformed", EVENT_TERRAFORMED,                                                            \
+      "An order on tile `subject` gave biome `object:barren|biomes.*` to `value` tiles.")          \
+    X("withered", EVENT_WITHERED,                                                                  \
+      "The change on tile `subject` left `value` tiles barren, by their climate.")                 \
+    X("made", EVENT_MADE, "Tile `subject` got species `object:none|species.*`, at level `value`.") \
+    X("aspect", EVENT_ASPECT,                                                                      \
+      "Tile `subject` got aspect "                                                                 \
+      "`object:food_a|food_b|wealth_a|wealth_b|technology_a|technology_b` of grade `value`.")      \
+    X("transmuted", EVENT_TRANSMUTED,                                                              \
+      "Species `value:none|species.*` on tile `subject` became species `object:none|species.*`.")  \
+    X("boosted", EVENT_BOOSTED, "Giant `object` boosted village `subject` for `value` turns.")     \
+    X("dropped", EVENT_DROPPED,                                                                    \
+      "Order `object` on tile `subject` was overruled, or no longer possible.")                    \
+    X("settled", EVENT_SETTLED,                                                                    \
+      "Village `subject` settled round tile `object`, of biome `value:barren|biomes.*`.")          \
+    X("grew", EVENT_GREW, "Village `subject` now takes `value` slots of tile `object`.")           \
+    X("evicted", EVENT_EVICTED,                                                                    \
+      "People took the slot of species `object:none|species.*` on tile `subject`.")                \
+    X("goal_set", EVENT_GOAL_SET,                                                                  \
+      "Village `subject` staked tile `object`, and wants `value` of its resource.")                \
+    X("goal_met", EVENT_GOAL_MET, "Village `subject` built a development on tile `object`.")       \
+    X("goal_missed", EVENT_GOAL_MISSED, "Village `subject` gave tile `object` back.")              \
+    X("ability_raised", EVENT_ABILITY_RAISED,                                                      \
+      "Giant `subject` now has ability `object` at level `value`.")                                \
+    X("war", EVENT_WAR, "Village `subject` attacked village `object`.")                            \
+    X("rebellion", EVENT_REBELLION,                                                                \
+      "Village `subject` brought giant `object` down for `value` ticks.")                          \
+    X("mauled", EVENT_MAULED, "A danger of `value` harmed village `subject`.")                     \
+    X("razed", EVENT_RAZED, "Village `subject` lost the sources on tile `object`.")                \
+    CAPACITY("queue_full", EVENT_QUEUE_FULL, "A seat's queue has no room for another intent.")     \
+    CAPACITY("villages_full", EVENT_VILLAGES_FULL, "The last settler of the era has settled.")
+
+enum { PLANET_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
 enum { END_ERA_OVER };
 
@@ -119,16 +131,12 @@ void planet_hide(const void *data, spar_state *state, int seat);
 void planet_sample(const void *data, spar_state *state, int seat, spar_rng *rng);
 
 /* score.c */
-enum { GOAL_MEASURES = 8 };
-void planet_goal_measures(const planet_rules *r, const planet_state *s, int64_t *values);
 /* What a seat is credited with, before any secret goal. */
 int planet_credit(const planet_rules *r, const planet_state *s, int seat);
 bool planet_goal_is_met(const planet_rules *r, const planet_state *s, int seat);
 void planet_points(const planet_rules *r, const planet_state *s, int64_t points[MAX_SEATS]);
 /* What a seat's points are measured against: the best rival's, or the par. */
 int64_t planet_mark(const planet_rules *r, const int64_t *points, int seat);
-/* A half when the two are equal. Against a par it never reaches 1, so more is always better. */
-int32_t planet_against(int64_t own, int64_t other);
 void planet_result(const void *data, const spar_state *state, spar_result *results);
 
 /* evaluate.c */

@@ -128,7 +128,7 @@ static aim aim_supply(const planet_rules *r, const planet_state *s, const planet
                                   tiles_count(tiles_and(village->border, s->sets[SET_KIND + kind]))
                             : MAX_TILES;
             best = count < fewest ? next : best;
-            fewest = planet_min(fewest, count);
+            fewest = spar_min(fewest, count);
         }
     }
     return fewest < MAX_TILES

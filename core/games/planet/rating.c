@@ -41,7 +41,7 @@ static int aspect_gain(const planet_rules *r, const planet_state *s, int tile, i
         amount -= PER_DANGER * (effect->danger + is_lush * effect->bonus_danger);
     }
     int best = village && s->turn < village->boost ? SUBLIME : GREATER;
-    int luck = r->grade_percent[planet_min(level + 1, best)] - r->grade_percent[level];
+    int luck = r->grade_percent[spar_min(level + 1, best)] - r->grade_percent[level];
     int percent = r->grade_percent[level] + luck / r->upgrade_one_in;
     return amount * percent / 100 * coverage(r, s, tile, kind);
 }
@@ -139,7 +139,7 @@ int planet_best_tile(const planet_rules *r, const planet_state *s, int order, ti
     for (int tile; (tile = tiles_pop(&tiles)) >= 0;) {
         int rating = rate(r, s, &look, tile) - PER_STEP * planet_steps(r, from, tile);
         best = rating > highest ? tile : best;
-        highest = planet_max(highest, rating);
+        highest = spar_max(highest, rating);
     }
     return best;
 }

@@ -2,8 +2,10 @@
 #ifndef SPAR_PLANET_RULES_H
 #define SPAR_PLANET_RULES_H
 
-#include <spar/game.h>
+#include <spar/bits.h>
+#include <spar/fields.h>
 #include <spar/hex.h>
+#include <spar/integers.h>
 #include <spar/scene.h>
 
 #include "tiles.h"
@@ -156,7 +158,18 @@ typedef struct planet_race {
     int breaks;
 } planet_race;
 
-/* A goal's measure is a position among the first metrics. */
+/* The metrics that a goal can name, in a state `s` of the rules `r`. */
+#define PLANET_GOAL_METRICS(X)                                                                     \
+    X("food", planet_total(r, s, FOOD), "That all villages collect.")                              \
+    X("wealth", planet_total(r, s, WEALTH), "That all villages collect.")                          \
+    X("technology", planet_total(r, s, TECHNOLOGY), "That all villages collect.")                  \
+    X("villages", s->villages, "Villages settled.")                                                \
+    X("developments", tiles_count(s->sets[SET_DEVELOPMENT]), "Developments built.")                \
+    X("transmutations", s->transmutations, "Transmutations, by all seats.")                        \
+    X("sublime_aspects", s->sublime_aspects, "Sublime aspects added, by all seats.")               \
+    X("wars", s->wars, "Attacks of one village on another.")
+
+/* A goal's measure is a position in that list. */
 typedef struct planet_goal {
     const char *name;
     int measure;
@@ -248,14 +261,6 @@ typedef struct planet_rules {
 extern const char *const planet_yield_names[YIELDS];
 extern const char *const planet_kind_names[KINDS];
 
-static inline int planet_min(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int planet_max(int a, int b) {
-    return a > b ? a : b;
-}
-
 /* A kind's first or second resource. */
 static inline int planet_resource(int kind, int which) {
     return which ? (kind == ANIMAL ? WEALTH : TECHNOLOGY) : (kind == MINERAL ? WEALTH : FOOD);
@@ -305,7 +310,6 @@ spar_point planet_place(const planet_rules *r, int tile, int lift);
 int planet_mark_size(const planet_rules *r);
 
 /* content.c */
-int planet_count_rows(spar_setup *setup, const char *table, int most);
 /* The position of `name` among `names`. If it is not there, the setup fails at `path`. */
 int planet_look_up(spar_setup *setup, const char *path, const char *name, const char *const *names,
                    int count);

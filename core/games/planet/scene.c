@@ -72,7 +72,7 @@ static void draw_border(const easel *e, int tile) {
 static spar_shape in_slot(const easel *e, int tile, int position, spar_form form) {
     int offset = 2 * position + 1 - e->r->slots;
     if (!e->r->is_globe) {
-        int size = planet_min(e->size, 190 / e->r->slots);
+        int size = spar_min(e->size, 190 / e->r->slots);
         return (spar_shape){form, .at = planet_place(e->r, tile, offset * 95 / e->r->slots), size};
     }
     int size = e->size * 3 / (e->r->slots + 2);
@@ -191,7 +191,7 @@ void planet_scene(const void *data, const spar_state *view, int seat, const void
     }
     planet_tell_era(r, e.s, scene);
     static void (*const layers[])(const easel *, int) = {draw_tile, draw_border, draw_improvements};
-    for (size_t layer = 0; layer < sizeof layers / sizeof *layers; layer++) {
+    for (int layer = 0; layer < SPAR_COUNT(layers); layer++) {
         for (int tile = 0; tile < r->tile_count; tile++) {
             layers[layer](&e, tile);
         }

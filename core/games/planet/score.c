@@ -1,18 +1,6 @@
 /* Points and results. */
 #include "planet.h"
 
-/* In the order of the choices of goals.*.metric. */
-void planet_goal_measures(const planet_rules *r, const planet_state *s, int64_t *values) {
-    for (int resource = 0; resource < RESOURCES; resource++) {
-        *values++ = planet_total(r, s, resource);
-    }
-    *values++ = s->villages;
-    *values++ = tiles_count(s->sets[SET_DEVELOPMENT]);
-    *values++ = s->transmutations;
-    *values++ = s->sublime_aspects;
-    *values = s->wars;
-}
-
 /* Seats that have done equally much for a village divide it. */
 static int village_credit(const planet_rules *r, const planet_village *village, int seat) {
     int equals = 1;
@@ -42,8 +30,7 @@ bool planet_goal_is_met(const planet_rules *r, const planet_state *s, int seat) 
         return false;
     }
     const planet_goal *goal = &r->goals[s->goals[seat] - 1];
-    int64_t values[GOAL_MEASURES];
-    planet_goal_measures(r, s, values);
+    const int64_t values[] = {PLANET_GOAL_METRICS(SPAR_LIST_VALUE)};
     return values[goal->measure] >= goal->at_least;
 }
 
@@ -63,16 +50,8 @@ void planet_points(const planet_rules *r, const planet_state *s, int64_t points[
     }
 }
 
-int32_t planet_against(int64_t own, int64_t other) {
-    return own + other ? (int32_t)(SPAR_ONE * own / (own + other)) : SPAR_ONE / 2;
-}
-
 int64_t planet_mark(const planet_rules *r, const int64_t *points, int seat) {
-    int64_t best = 0;
-    for (int other = 0; other < r->seats; other++) {
-        best = other != seat && points[other] > best ? points[other] : best;
-    }
-    return r->rivals ? best : r->par;
+    return r->rivals ? spar_best_rival(points, r->seats, seat) : r->par;
 }
 
 void planet_result(const void *data, const spar_state *state, spar_result *results) {
@@ -82,11 +61,12 @@ void planet_result(const void *data, const spar_state *state, spar_result *resul
     for (int seat = 0; seat < r->seats; seat++) {
         int64_t mark = planet_mark(r, points, seat);
         if (!r->rivals) {
+            /* A share against the par never reaches 1, so more is always better. */
             int outcome = points[seat] >= mark ? SPAR_WIN : SPAR_LOSS;
-            results[seat] = (spar_result){planet_against(points[seat], mark), outcome, 1};
+            results[seat] = (spar_result){spar_share(points[seat], mark), outcome, 1};
             continue;
         }
-        results[seat].score = (1 + (points[seat] > mark) - (points[seat] < mark)) * (SPAR_ONE / 2);
+        results[seat].score = spar_lead_score(points[seat] - mark);
         results[seat].rank = 1;
         for (int other = 0; other < r->seats; other++) {
             results[seat].rank += points[other] > points[seat];

@@ -51,7 +51,7 @@ static int middle(const planet_rules *r, int start, tile_set homes) {
     for (int tile; (tile = tiles_pop(&left)) >= 0;) {
         int spread = spread_from(r, tile, homes);
         best = spread < least ? tile : best;
-        least = planet_min(least, spread);
+        least = spar_min(least, spread);
     }
     return best;
 }
@@ -85,7 +85,7 @@ static site find_site(const planet_rules *r, const planet_state *s) {
 
 /* Returns the race plus one, or 0. */
 static int choose_race(const planet_rules *r, const planet_state *s, int tile) {
-    int climate = tiles_have(&s->sets[SET_WET], tile) ? WET : DRY;
+    int climate = spar_bitset_has(s->sets[SET_WET].words, tile) ? WET : DRY;
     for (int i = r->race_count - 1; i >= 0; i--) {
         const planet_race *race = &r->races[i];
         if ((race->climate == ANY_CLIMATE || race->climate == climate) &&

@@ -67,7 +67,7 @@ static void write_tile(const planet_rules *r, const planet_state *s, int tile,
         }
         spar_writer_close(writer);
     }
-    if (tiles_have(&s->sets[SET_SOURCE], tile)) {
+    if (spar_bitset_has(s->sets[SET_SOURCE].words, tile)) {
         spar_writer_list(writer, "sources");
         for (int slot = 0; slot < r->slots; slot++) {
             if (planet_sources(r, s, tile)[slot].species) {
@@ -90,7 +90,7 @@ static void write_village(const planet_rules *r, const planet_state *s,
     spar_writer_int(writer, "greed", village->greed);
     write_unless_zero(writer, "goal", village->goal);
     write_unless_zero(writer, "goal_due", village->goal ? village->due : 0);
-    write_unless_zero(writer, "boost_turns", planet_max(village->boost - s->turn, 0));
+    write_unless_zero(writer, "boost_turns", spar_max(village->boost - s->turn, 0));
     if (village->race) {
         spar_writer_text(writer, "race", r->races[village->race - 1].name);
     }
@@ -242,7 +242,7 @@ void planet_picture(const void *data, const spar_state *view, int seat, spar_tex
     const planet_rules *r = data;
     const planet_state *s = (const planet_state *)view;
     spar_text_add(text, "Turn %d of %d: your credit is %d. Settlers waiting for land: %d.\n",
-                  planet_min(s->turn + 1, r->turns), r->turns, planet_credit(r, s, seat),
+                  spar_min(s->turn + 1, r->turns), r->turns, planet_credit(r, s, seat),
                   s->settlers - s->villages);
     if (s->goals[seat]) {
         spar_text_add(text, "Your secret goal is %s.\n", r->goals[s->goals[seat] - 1].name);

@@ -147,7 +147,7 @@ static void rebel(const planet_rules *r, planet_state *s, int index, spar_events
 
 /* Only a new height counts as growth, so that mending a war's damage starts no other. */
 static void feel_greed(const planet_rules *r, planet_village *village) {
-    int growth = planet_max(planet_prosperity(village) - village->peak, 0);
+    int growth = spar_max(planet_prosperity(village) - village->peak, 0);
     int64_t greed = (int64_t)village->greed + growth - r->greed.decay - village->yields[AWE];
     village->peak += growth;
     if (greed <= 0 || planet_breaks(r, village, BREAKS_GREED)) {

@@ -11,7 +11,7 @@ int planet_partners(const planet_rules *r, const planet_state *s, int tile,
         partners = tiles_and(partners, r->balls[tile][symbiosis->range]);
     }
     int count = tiles_count(tiles_but(partners, r->balls[tile][0]));
-    return planet_min(count, symbiosis->most);
+    return spar_min(count, symbiosis->most);
 }
 
 int planet_find_kind(const planet_rules *r, const planet_state *s, int tile, int kind, int but) {

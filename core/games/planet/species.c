@@ -25,12 +25,12 @@ static int read_partner(const planet_rules *r, spar_setup *setup, const char *ro
     const char *path = spar_setup_format(setup, "%s.with", row);
     int found = planet_look_up(setup, path, spar_setup_text(setup, "%s", path), names,
                                PLAIN_PARTNERS + r->biome_count);
-    return found < PLAIN_PARTNERS ? planet_max(found, 0) : SET_BIOME + found - PLAIN_PARTNERS;
+    return found < PLAIN_PARTNERS ? spar_max(found, 0) : SET_BIOME + found - PLAIN_PARTNERS;
 }
 
 static void read_templates(reading *job) {
     spar_setup *setup = job->setup;
-    job->template_count = planet_count_rows(setup, "symbioses", MAX_TEMPLATES);
+    job->template_count = spar_setup_count_within(setup, "symbioses", 0, MAX_TEMPLATES);
     for (int i = 0; i < job->template_count; i++) {
         planet_symbiosis *symbiosis = &job->templates[i];
         symbiosis->name = job->template_names[i] = spar_setup_key(setup, i, "symbioses");
@@ -45,7 +45,7 @@ static void read_templates(reading *job) {
 
 static void read_symbioses(reading *job, planet_species *species, const char *row) {
     const char *path = spar_setup_format(job->setup, "%s.symbioses", row);
-    species->symbiosis_count = planet_count_rows(job->setup, path, MAX_SYMBIOSES);
+    species->symbiosis_count = spar_setup_count_within(job->setup, path, 0, MAX_SYMBIOSES);
     species->watches = WATCH_ALWAYS;
     for (int i = 0; i < species->symbiosis_count; i++) {
         int found = read_item(job->setup, path, i, job->template_names, job->template_count);
@@ -100,7 +100,7 @@ static int read_need(const planet_rules *r, spar_setup *setup, const char *path,
     for (int aspect = 0; aspect < ASPECTS; aspect++) {
         names[LOOSE + aspect] = r->orders[FIRST_ASPECT_ORDER + aspect].name;
     }
-    int found = planet_max(read_item(setup, path, item, names, LOOSE + ASPECTS), 0);
+    int found = spar_max(read_item(setup, path, item, names, LOOSE + ASPECTS), 0);
     return found < LOOSE ? loose[found] : 1 << (found - LOOSE);
 }
 
@@ -127,7 +127,7 @@ static void read_parents(reading *job, int index) {
     planet_transmutation future = {index, planet_read_element(r, setup, row)};
     future.consumes = planet_read_name(setup, row, "consumes", planet_kind_names, KINDS);
     const char *needs = spar_setup_format(setup, "%s.needs", row);
-    for (int i = planet_count_rows(setup, needs, MAX_NEEDS) - 1; i >= 0; i--) {
+    for (int i = spar_setup_count_within(setup, needs, 0, MAX_NEEDS) - 1; i >= 0; i--) {
         future.needs[i] = read_need(r, setup, needs, i);
     }
     bool is_in_play = (future.element == NONE || r->variants.magic) &&
@@ -147,7 +147,7 @@ static void read_parents(reading *job, int index) {
 void planet_read_species(planet_rules *r, spar_setup *setup) {
     reading job = {r, setup};
     read_templates(&job);
-    r->species_count = planet_count_rows(setup, "species", MAX_SPECIES);
+    r->species_count = spar_setup_count_within(setup, "species", 0, MAX_SPECIES);
     for (int index = 1; index <= r->species_count; index++) {
         read_row(&job, index);
     }

@@ -2,18 +2,13 @@
 #ifndef SPAR_PLANET_TILES_H
 #define SPAR_PLANET_TILES_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include <spar/bits.h>
 
 enum { MAX_TILES = 192 };
 
 typedef struct tile_set {
     uint64_t words[MAX_TILES / 64];
 } tile_set;
-
-static inline bool tiles_have(const tile_set *set, int tile) {
-    return set->words[tile >> 6] >> (tile & 63) & 1;
-}
 
 static inline void tiles_put(tile_set *set, int tile, bool is_in) {
     uint64_t *word = &set->words[tile >> 6];
@@ -65,14 +60,7 @@ static inline int tiles_count(tile_set set) {
 
 /* Removes the lowest tile and returns it, or -1 from an empty set. */
 static inline int tiles_pop(tile_set *set) {
-    for (int i = 0; i < MAX_TILES / 64; i++) {
-        if (set->words[i]) {
-            int tile = 64 * i + __builtin_ctzll(set->words[i]);
-            set->words[i] &= set->words[i] - 1;
-            return tile;
-        }
-    }
-    return -1;
+    return spar_bitset_pop(set->words, SPAR_COUNT(set->words), -1);
 }
 
 #endif

@@ -18,7 +18,7 @@ int planet_total_prosperity(const planet_rules *r, const planet_state *s) {
 }
 
 static const uint8_t *first_among(const uint8_t *order, const tile_set *options) {
-    while (!tiles_have(options, *order)) {
+    while (!spar_bitset_has(options->words, *order)) {
         order++;
     }
     return order;
@@ -40,7 +40,7 @@ tile_set planet_extend(const planet_rules *r, int centre, tile_set set, tile_set
     for (; count > 0 && tiles_any(tiles_and(touching, allowed)); count--) {
         order = first_among(order, &allowed);
         const uint8_t *next = order;
-        while (!tiles_have(&touching, *next)) {
+        while (!spar_bitset_has(touching.words, *next)) {
             next = first_among(next + 1, &allowed);
         }
         tiles_put(&set, *next, true);
@@ -51,7 +51,7 @@ tile_set planet_extend(const planet_rules *r, int centre, tile_set set, tile_set
 }
 
 void planet_evict(const planet_rules *r, planet_state *s, int tile, spar_events *events) {
-    if (!tiles_have(&s->sets[SET_OPEN], tile)) {
+    if (!spar_bitset_has(s->sets[SET_OPEN].words, tile)) {
         int slot = planet_weakest(r, s, tile);
         const planet_source *source = &planet_sources(r, s, tile)[slot];
         planet_emit(s, events, EVENT_EVICTED, source->maker, tile, source->species, 0);
@@ -80,7 +80,7 @@ void planet_grow(const planet_rules *r, planet_state *s, int index, spar_events 
     planet_village *village = &planet_villages(r, s)[index];
     int prosperity = planet_prosperity(village);
     if (r->variants.sprawl &&
-        village->sprawl < planet_min(r->sprawl.most, prosperity / r->sprawl.per)) {
+        village->sprawl < spar_min(r->sprawl.most, prosperity / r->sprawl.per)) {
         tile_set land = tiles_but(planet_habitable(r, s), s->sets[SET_HUMAN]);
         village->sprawl += move_in(r, s, index, land, events);
     }
@@ -89,7 +89,7 @@ void planet_grow(const planet_rules *r, planet_state *s, int index, spar_events 
     }
     int earned = r->village.border + prosperity / r->village.widen_per;
     int width = planet_breaks(r, village, BREAKS_BORDER) ? r->village.widest
-                                                         : planet_min(earned, r->village.widest);
+                                                         : spar_min(earned, r->village.widest);
     int more = width + village->sprawl - village->width;
     if (more > 0) {
         planet_claim(

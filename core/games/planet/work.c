@@ -4,7 +4,7 @@
 int planet_slot_for(const planet_rules *r, const planet_state *s, int index, int tile) {
     const planet_order *order = &r->orders[index];
     const planet_source *slots = planet_sources(r, s, tile);
-    if (order->verb == MAKE && !tiles_have(&s->sets[SET_OPEN], tile)) {
+    if (order->verb == MAKE && !spar_bitset_has(s->sets[SET_OPEN].words, tile)) {
         return planet_weakest(r, s, tile);
     }
     for (int slot = 0; slot < r->slots; slot++) {
@@ -44,7 +44,7 @@ static int roll_grade(const planet_rules *r, planet_state *s, const planet_inten
     const planet_village *village = planet_village_at(r, s, intent->tile);
     bool is_boosted = village && s->turn < village->boost && village->booster != intent->giant - 1;
     int grade = skill(r, s, intent) + (spar_rng_below(&s->grades, r->upgrade_one_in) == 0);
-    return planet_min(grade, is_boosted ? SUBLIME : GREATER);
+    return spar_min(grade, is_boosted ? SUBLIME : GREATER);
 }
 
 static void add_aspect(const planet_rules *r, planet_state *s, const planet_intent *intent,

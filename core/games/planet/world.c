@@ -170,7 +170,7 @@ void planet_build_world(planet_rules *r, spar_setup *setup) {
 const tile_set *planet_nearest_sets(const planet_rules *r, spar_setup *setup, int count) {
     tile_set *sets = spar_setup_alloc(setup, (size_t)r->tile_count, sizeof *sets);
     for (int tile = 0; sets && tile < r->tile_count; tile++) {
-        for (int i = 0; i < planet_min(count, r->tile_count); i++) {
+        for (int i = 0; i < spar_min(count, r->tile_count); i++) {
             tiles_put(&sets[tile], spar_board_nearest(r->board, tile)[i], true);
         }
     }

@@ -76,8 +76,8 @@ static int memberships(const planet_rules *r, const planet_state *s, int tile) {
 static void announce(const planet_rules *r, planet_state *s, int tile, int before,
                      tile_set stirred) {
     int after = memberships(r, s, tile);
-    for (int left = before ^ after; left; left &= left - 1) {
-        int set = __builtin_ctz((unsigned)left);
+    for (uint32_t left = before ^ after; left;) {
+        int set = spar_bits_pop32(&left);
         tiles_put(&s->sets[set], tile, after >> set & 1);
     }
     planet_refresh(r, s, stirred, WATCH_ALWAYS);

@@ -28,7 +28,8 @@ void relic_attack(const relic_play *play, int seat, int unit, int hex) {
     if (relic_kind_of(play->r, s, seat, unit)->range == 1) {
         relic_step(play, seat, unit, hex);
         relic_stand(play, seat, unit);
-        if (relic_roll(&s->combat_dice, play->r->wound_percent) || relic_has(&s->blight, hex)) {
+        if (relic_roll(&s->combat_dice, play->r->wound_percent) ||
+            spar_bitset_has(s->blight.words, hex)) {
             relic_wound(play, seat, unit, 1);
         }
     }
@@ -54,7 +55,7 @@ static unsigned ward_of(const relic_rules *r, const relic_state *s, int seat, in
     unsigned ward = 0;
     int least = INT32_MAX;
     while (choices) {
-        int unit = relic_pop(&choices);
+        int unit = spar_bits_pop32(&choices);
         int need = relic_carries(s, seat, unit) ? 0 : units[unit].hp;
         if (relic_steps(r, units[guard].hex, units[unit].hex) == 1 && need < least) {
             least = need;
@@ -68,20 +69,20 @@ static unsigned ward_of(const relic_rules *r, const relic_state *s, int seat, in
 unsigned relic_shielded(const relic_rules *r, const relic_state *s, int seat) {
     unsigned alive = s->parties[seat].alive;
     unsigned guards = 0;
-    for (unsigned left = alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = alive; left;) {
+        int unit = spar_bits_pop32(&left);
         guards |= (unsigned)relic_kind_of(r, s, seat, unit)->shields << unit;
     }
     unsigned shielded = 0;
-    for (unsigned left = guards; left;) {
-        shielded |= ward_of(r, s, seat, relic_pop(&left), alive & ~guards & ~shielded);
+    for (uint32_t left = guards; left;) {
+        shielded |= ward_of(r, s, seat, spar_bits_pop32(&left), alive & ~guards & ~shielded);
     }
     return shielded;
 }
 
 bool relic_hurt(relic_state *s, int seat, int unit, int damage) {
     relic_unit *self = &s->sides[seat].units[unit];
-    damage = relic_min(damage, self->hp);
+    damage = spar_min(damage, self->hp);
     self->hp -= (uint8_t)damage;
     s->sides[seat].tallies[TALLY_WOUNDS] += (uint16_t)damage;
     return self->hp == 0;
@@ -101,7 +102,7 @@ void relic_wound(const relic_play *play, int seat, int unit, int damage) {
 
 void relic_heal(const relic_play *play, int seat, int unit, int amount) {
     relic_unit *self = &play->s->sides[seat].units[unit];
-    amount = relic_min(amount, relic_kind_of(play->r, play->s, seat, unit)->hp - self->hp);
+    amount = spar_min(amount, relic_kind_of(play->r, play->s, seat, unit)->hp - self->hp);
     if (amount > 0) {
         self->hp += (uint8_t)amount;
         play->s->sides[seat].tallies[TALLY_HEALED] += (uint16_t)amount;

@@ -4,11 +4,6 @@
 /* The evaluation counts in hundredths: of a turn for times, and of a relic for worth. */
 enum { WHOLE = 100, NEVER = 40 * WHOLE };
 
-/* From -WHOLE to WHOLE, and half way there at `scale`. */
-static int soften(int value, int scale) {
-    return WHOLE * value / (scale + (value < 0 ? -value : value));
-}
-
 static int time_home(const relic_rules *r, const relic_state *s, int seat, int unit) {
     return WHOLE * s->map.home[seat][s->sides[seat].units[unit].hex] /
            relic_points(r, s, seat, unit);
@@ -19,18 +14,18 @@ static int time_to_claim(const relic_rules *r, const relic_state *s, int seat, i
     int hex = s->prizes[relic].hex;
     int wait = relic_has_room(r, s, seat) ? 0 : NEVER;
     int least = NEVER;
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
         int move = relic_kind_of(r, s, seat, unit)->move;
         int time = 3 * WHOLE / 2 * relic_steps(r, s->sides[seat].units[unit].hex, hex) / move;
         if (relic_carries(s, seat, unit)) {
-            wait = relic_min(wait, time_home(r, s, seat, unit));
+            wait = spar_min(wait, time_home(r, s, seat, unit));
             time = time_home(r, s, seat, unit) + WHOLE * s->map.home[seat][hex] / move;
         }
-        least = relic_min(least, time);
+        least = spar_min(least, time);
     }
-    int search = relic_max(0, relic_count(s->sides[seat].suspects[relic]) - 1);
-    return relic_max(wait, least + WHOLE / 2 * search);
+    int search = spar_max(0, spar_bits_count(s->sides[seat].suspects[relic]) - 1);
+    return spar_max(wait, least + WHOLE / 2 * search);
 }
 
 /* What a relic is worth to seat 0, less what it is worth to seat 1. */
@@ -38,7 +33,7 @@ static int relic_worth(const relic_rules *r, const relic_state *s, int relic) {
     const relic_prize *prize = &s->prizes[relic];
     if (relic_is_loose(prize)) {
         int lead = time_to_claim(r, s, 1, relic) - time_to_claim(r, s, 0, relic);
-        return soften(lead, 3 * WHOLE) * 2 / 3;
+        return spar_softsign(lead, 3 * WHOLE, WHOLE) * 2 / 3;
     }
     int worth = WHOLE;
     if (prize->status == RELIC_CARRIED) {
@@ -52,10 +47,10 @@ static int relic_worth(const relic_rules *r, const relic_state *s, int relic) {
 /* The last of a seat's health is worth the most. */
 static int health_worth(const relic_state *s, int seat) {
     int health = 0;
-    for (unsigned left = s->parties[seat].alive; left;) {
-        health += 2 + s->sides[seat].units[relic_pop(&left)].hp;
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        health += 2 + s->sides[seat].units[spar_bits_pop32(&left)].hp;
     }
-    return 2 * soften(health, 8);
+    return 2 * spar_softsign(health, 8, WHOLE);
 }
 
 void relic_evaluate(const void *data, const spar_state *state, int32_t *values) {
@@ -65,10 +60,9 @@ void relic_evaluate(const void *data, const spar_state *state, int32_t *values) 
     for (int relic = 0; relic < r->relics; relic++) {
         worth += relic_worth(r, s, relic);
     }
-    int edge = SPAR_ONE / 2 * worth / (WHOLE + (worth < 0 ? -worth : worth));
+    int edge = spar_softsign(worth, WHOLE, SPAR_ONE / 2);
     if (spar_state_is_over(state)) {
-        int leader = relic_leader(s);
-        edge = edge / 4 + (leader == SPAR_NOBODY ? 0 : (leader ? -3 : 3) * SPAR_ONE / 8);
+        edge = edge / 4 + spar_sign(relic_lead(s)) * 3 * SPAR_ONE / 8;
     }
     values[0] = SPAR_ONE / 2 + edge;
     values[1] = SPAR_ONE / 2 - edge;

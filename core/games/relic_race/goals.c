@@ -18,7 +18,7 @@ int relic_threat_at(const relic_actor *me, int hex) {
     int count = 0;
     for (const relic_enemy *enemy = s->enemies; enemy < s->enemies + s->enemy_count; enemy++) {
         count += relic_steps(me->r, hex, enemy->hex) <= enemy->speed &&
-                 relic_has(&s->sides[me->seat].sight, enemy->hex);
+                 spar_bitset_has(s->sides[me->seat].sight.words, enemy->hex);
     }
     return hex == me->r->city[me->seat] ? 0 : count;
 }
@@ -28,8 +28,8 @@ int relic_foe_hex(const relic_actor *me) {
     const relic_party *foes = &me->s->parties[!me->seat];
     int hex = NOWHERE;
     int latest = -1;
-    for (unsigned left = foes->carriers ? foes->carriers : foes->alive; left;) {
-        int foe = relic_pop(&left);
+    for (uint32_t left = foes->carriers ? foes->carriers : foes->alive; left;) {
+        int foe = spar_bits_pop32(&left);
         if (own->foe_hex[foe] != NOWHERE && own->foe_turn[foe] > latest) {
             latest = own->foe_turn[foe];
             hex = own->foe_hex[foe];
@@ -44,7 +44,7 @@ static bool is_open(const relic_actor *me, int hex) {
 }
 
 static bool is_blighted(const relic_actor *me, int hex) {
-    return relic_has(&me->s->sides[me->seat].blight, hex);
+    return spar_bitset_has(me->s->sides[me->seat].blight.words, hex);
 }
 
 /* The handiest hex beside another, out of the blight if that is not much further. */
@@ -122,8 +122,8 @@ int relic_goal_heal(const relic_actor *me, int target) {
     for (int spring = 0; spring < r->springs; spring++) {
         best = nearer(me, best, s->map.springs[spring]);
     }
-    for (unsigned left = s->parties[me->seat].alive & ~(1U << me->unit); left;) {
-        int ally = relic_pop(&left);
+    for (uint32_t left = s->parties[me->seat].alive & ~(1U << me->unit); left;) {
+        int ally = spar_bits_pop32(&left);
         if (relic_kind_of(r, s, me->seat, ally)->aura) {
             best = nearer(me, best, beside(me, units[ally].hex));
         }
@@ -168,7 +168,7 @@ static int homeward(const relic_actor *me, int seat, int hex) {
 
 int relic_goal_escort(const relic_actor *me, int target) {
     const relic_party *party = &me->s->parties[me->seat];
-    int ward = __builtin_ctz(party->carriers ? party->carriers : party->alive);
+    int ward = spar_bits_first(party->carriers ? party->carriers : party->alive);
     return ward == me->unit ? NOWHERE : beside(me, me->s->sides[me->seat].units[ward].hex);
 }
 

@@ -12,10 +12,10 @@ typedef struct guess {
 } guess;
 
 static int random_member(spar_rng *rng, unsigned bits) {
-    for (int skip = spar_rng_below(rng, relic_count(bits)); skip > 0; skip--) {
+    for (int skip = spar_rng_below(rng, spar_bits_count(bits)); skip > 0; skip--) {
         bits &= bits - 1;
     }
-    return __builtin_ctz(bits);
+    return spar_bits_first(bits);
 }
 
 /* Gives each hidden relic from this one on a different ruin among its suspects. The truth is one
@@ -28,7 +28,7 @@ static bool guess_relics(const guess *job, int relic, unsigned taken) {
     if (s->prizes[relic].status != RELIC_HIDDEN) {
         return guess_relics(job, relic + 1, taken);
     }
-    for (unsigned left = s->sides[job->seat].suspects[relic] & ~taken; left;) {
+    for (uint32_t left = s->sides[job->seat].suspects[relic] & ~taken; left;) {
         int ruin = random_member(job->rng, left);
         s->prizes[relic].hex = s->map.ruins[ruin];
         if (guess_relics(job, relic + 1, taken | 1U << ruin)) {
@@ -49,7 +49,7 @@ static void guess_foe_suspects(const guess *job) {
     unsigned unsearched = 0;
     for (int ruin = 0; ruin < r->ruins && !r->all_knowing[other]; ruin++) {
         int spare = walked - s->map.home[other][s->map.ruins[ruin]];
-        unsearched |= (unsigned)!relic_roll(job->rng, relic_min(2 * spare, 80)) << ruin;
+        unsearched |= (unsigned)!relic_roll(job->rng, spar_min(2 * spare, 80)) << ruin;
     }
     for (int relic = 0; relic < r->relics; relic++) {
         unsigned truth = 0;
@@ -66,7 +66,7 @@ static int fog_near(guess *job, int centre, int radius) {
     int count = spar_board_within(job->r->board, centre, radius);
     for (int tries = 0; tries < TRIES_TO_PLACE; tries++) {
         int hex = nearest[spar_rng_below(job->rng, count)];
-        if (relic_has(&job->fog, hex)) {
+        if (spar_bitset_has(job->fog.words, hex)) {
             return hex;
         }
     }
@@ -83,13 +83,13 @@ static void guess_foe(guess *job, int foe) {
     bool is_lost = own->foe_hex[foe] == NOWHERE;
     int turns = s->head.ticks - (is_lost ? 1 : own->foe_turn[foe]);
     int hex = fog_near(job, is_lost ? r->city[!job->seat] : own->foe_hex[foe],
-                       relic_min(1 + turns * kind->move / 2, r->radius + 2));
+                       spar_min(1 + turns * kind->move / 2, r->radius + 2));
     if (hex == NOWHERE) {
         relic_set anywhere = job->fog;
         hex = relic_pop_hex(&anywhere);
     }
-    relic_take(&job->fog, hex);
-    int wounds = spar_rng_below(job->rng, 1 + relic_min(kind->hp / 2, (s->head.ticks - 1) / 3));
+    spar_bitset_remove(job->fog.words, hex);
+    int wounds = spar_rng_below(job->rng, 1 + spar_min(kind->hp / 2, (s->head.ticks - 1) / 3));
     s->sides[!job->seat].units[foe] = (relic_unit){hex, kind->hp - wounds, NOWHERE};
 }
 
@@ -97,7 +97,7 @@ static void guess_foe(guess *job, int foe) {
 static void guess_blight(const guess *job) {
     const relic_rules *r = job->r;
     relic_state *s = job->s;
-    int radius = relic_min(MAX_REACH, (s->head.ticks * r->blight_percent * 3 / 2 + 30) / 100);
+    int radius = spar_min(MAX_REACH, (s->head.ticks * r->blight_percent * 3 / 2 + 30) / 100);
     for (int point = 0; point < r->spawns; point++) {
         relic_join(&s->blight, &r->circles[radius][s->map.spawns[point]]);
     }
@@ -110,12 +110,12 @@ static void guess_enemies(guess *job) {
     relic_state *s = job->s;
     int percent = relic_spawn_rate(job->r, s);
     for (int point = 0; point < job->r->spawns; point++) {
-        for (int age = 0; age < relic_min(3, s->head.ticks - 1) && !(s->sealed >> point & 1);
+        for (int age = 0; age < spar_min(3, s->head.ticks - 1) && !(s->sealed >> point & 1);
              age++) {
             int hex = relic_roll(job->rng, percent) ? fog_near(job, s->map.spawns[point], 2 * age)
                                                     : NOWHERE;
             if (hex != NOWHERE && s->enemy_count < MAX_ENEMIES && s->map.terrain[hex] != CITY) {
-                relic_take(&job->fog, hex);
+                spar_bitset_remove(job->fog.words, hex);
                 relic_add_enemy(s, FIRST_GUESSED_ID + s->head.ticks * MAX_ENEMIES + s->enemy_count,
                                 hex, relic_speed_of_roll(1 + spar_rng_below(job->rng, 6)));
             }
@@ -125,8 +125,8 @@ static void guess_enemies(guess *job) {
 
 static relic_set fog_of(const relic_state *s, int seat) {
     relic_set fog = relic_without(&s->map.land, &s->sides[seat].sight);
-    for (unsigned left = s->sides[seat].spotted; left;) {
-        relic_take(&fog, s->sides[seat].foe_hex[relic_pop(&left)]);
+    for (uint32_t left = s->sides[seat].spotted; left;) {
+        spar_bitset_remove(fog.words, s->sides[seat].foe_hex[spar_bits_pop32(&left)]);
     }
     return fog;
 }
@@ -140,15 +140,15 @@ void relic_sample(const void *data, spar_state *state, int seat, spar_rng *rng) 
     guess_foe_suspects(&job);
     guess_blight(&job);
     unsigned foes = s->parties[!seat].alive;
-    for (unsigned left = foes & ~s->sides[seat].spotted; left;) {
-        guess_foe(&job, relic_pop(&left));
+    for (uint32_t left = foes & ~s->sides[seat].spotted; left;) {
+        guess_foe(&job, spar_bits_pop32(&left));
     }
     guess_enemies(&job);
 
     relic_side *other = &s->sides[!seat];
     relic_side own = s->sides[seat];
     memset(other->foe_hex, NOWHERE, sizeof other->foe_hex);
-    other->active = foes ? (uint32_t)__builtin_ctz(foes) : 0;
+    other->active = foes ? (uint32_t)spar_bits_first(foes) : 0;
     relic_look(r, s, !seat);
     s->sides[seat] = own;
 }

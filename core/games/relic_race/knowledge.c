@@ -9,11 +9,11 @@ static void spot_foes(relic_state *s, int seat) {
     for (int foe = 0; foe < foes->count; foe++) {
         int hex = s->sides[!seat].units[foe].hex;
         bool is_alive = foes->alive >> foe & 1;
-        if (is_alive && (relic_has(&own->sight, hex) || relic_carries(s, !seat, foe))) {
+        if (is_alive && (spar_bitset_has(own->sight.words, hex) || relic_carries(s, !seat, foe))) {
             own->spotted |= 1U << foe;
             own->foe_hex[foe] = (uint8_t)hex;
             own->foe_turn[foe] = (uint8_t)s->head.ticks;
-        } else if (!is_alive || relic_has(&own->sight, own->foe_hex[foe])) {
+        } else if (!is_alive || spar_bitset_has(own->sight.words, own->foe_hex[foe])) {
             own->foe_hex[foe] = NOWHERE;
         }
     }
@@ -22,8 +22,8 @@ static void spot_foes(relic_state *s, int seat) {
 void relic_look(const relic_rules *r, relic_state *s, int seat) {
     relic_side *own = &s->sides[seat];
     relic_set sight = r->all_knowing[seat] ? r->everywhere : (relic_set){{0}};
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
         relic_join(&sight,
                    &r->circles[relic_kind_of(r, s, seat, unit)->sight][own->units[unit].hex]);
     }
@@ -57,7 +57,7 @@ static void narrow(const relic_rules *r, relic_side *side, int relic, unsigned r
     if (!(side->suspects[relic] & ~ruins)) {
         return;
     }
-    unsigned left = side->suspects[relic] &= (uint16_t)ruins;
+    uint32_t left = side->suspects[relic] &= (uint16_t)ruins;
     for (int other = 0; other < r->relics && !(left & (left - 1)); other++) {
         if (other != relic) {
             narrow(r, side, other, ~left);
@@ -87,8 +87,8 @@ void relic_search_near(const relic_play *play, int seat, int unit) {
     int hex = play->s->sides[seat].units[unit].hex;
     int range =
         r->all_knowing[seat] ? 2 * MAX_RADIUS : relic_kind_of(r, play->s, seat, unit)->search;
-    for (unsigned left = relic_open_ruins(r, play->s, seat); left;) {
-        int ruin = relic_pop(&left);
+    for (uint32_t left = relic_open_ruins(r, play->s, seat); left;) {
+        int ruin = spar_bits_pop32(&left);
         if (relic_steps(r, hex, play->s->map.ruins[ruin]) <= range) {
             search_ruin(play, seat, ruin);
         }
@@ -114,8 +114,8 @@ void relic_track(const relic_play *play, int seat, int unit, int relic) {
     int from = side->units[unit].hex;
     int bearing = relic_bearing(r, from, s->prizes[relic].hex);
     unsigned that_way = 0;
-    for (unsigned left = side->suspects[relic]; left;) {
-        int ruin = relic_pop(&left);
+    for (uint32_t left = side->suspects[relic]; left;) {
+        int ruin = spar_bits_pop32(&left);
         that_way |= (unsigned)(relic_bearing(r, from, s->map.ruins[ruin]) == bearing) << ruin;
     }
     narrow(r, side, relic, that_way);

@@ -4,8 +4,8 @@
 int relic_healing_at(const relic_rules *r, const relic_state *s, int seat, int unit, int hex) {
     int amount = s->map.terrain[hex] == SPRING || hex == r->city[seat] ? r->spring_heal : 0;
     amount += relic_steps(r, r->tower, hex) <= r->tower_range ? r->tower_heal : 0;
-    for (unsigned left = s->parties[seat].alive & ~(1U << unit); left;) {
-        int ally = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive & ~(1U << unit); left;) {
+        int ally = spar_bits_pop32(&left);
         if (relic_steps(r, hex, s->sides[seat].units[ally].hex) <= r->aura_range) {
             amount += relic_kind_of(r, s, seat, ally)->aura;
         }
@@ -17,14 +17,14 @@ static void hurt_and_heal(const relic_play *play, int seat) {
     const relic_rules *r = play->r;
     const relic_state *s = play->s;
     const relic_unit *units = s->sides[seat].units;
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
-        if (relic_has(&s->blight, units[unit].hex)) {
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
+        if (spar_bitset_has(s->blight.words, units[unit].hex)) {
             relic_wound(play, seat, unit, r->blight_damage);
         }
     }
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
         if (units[unit].hp < relic_kind_of(r, s, seat, unit)->hp) {
             relic_heal(play, seat, unit, relic_healing_at(r, s, seat, unit, units[unit].hex));
         }
@@ -40,7 +40,7 @@ static void spread_blight(const relic_play *play) {
     beside = relic_without(&beside, &s->blight);
     for (int hex; (hex = relic_pop_hex(&beside)) != NOWHERE;) {
         if (relic_roll(&s->blight_dice, r->blight_percent) && s->map.terrain[hex] < SPRING) {
-            relic_put(&s->blight, hex);
+            spar_bitset_add(s->blight.words, hex);
             relic_emit(play, EVENT_BLIGHT, SPAR_NOBODY, hex, 0, 0);
         }
     }
@@ -87,7 +87,7 @@ void relic_land_phase(const relic_play *play) {
             bring_ally(play, seat);
         }
     }
-    if (relic_count(s->sealed) < r->spawns) {
+    if (spar_bits_count(s->sealed) < r->spawns) {
         spread_blight(play);
     }
 }

@@ -8,7 +8,7 @@ static void draw_circles(relic_rules *r, int hex) {
     for (int other = 0; other < r->hexes; other++) {
         int steps = relic_steps(r, hex, other);
         if (steps <= MAX_REACH) {
-            relic_put(&r->circles[steps][hex], other);
+            spar_bitset_add(r->circles[steps][hex].words, other);
         }
     }
     for (int radius = 1; radius <= MAX_REACH; radius++) {
@@ -28,7 +28,7 @@ void relic_lay_out_board(relic_rules *r, spar_setup *setup) {
         place = hex && r->board->hexes[hex - 1].r == at.r ? place + 1 : 1;
         r->hex_names[hex] = spar_setup_format(setup, "%c%d", 'a' + at.r + r->radius, place);
         r->mirror[hex] = (uint8_t)spar_board_tile(r->board, spar_hex_mirror(at));
-        relic_put(&r->everywhere, hex);
+        spar_bitset_add(r->everywhere.words, hex);
         draw_circles(r, hex);
     }
     r->tower = r->hexes / 2;
@@ -54,7 +54,7 @@ static bool is_open_land(const maker *job, int hex) {
 }
 
 static int remoteness(const relic_rules *r, int hex) {
-    return relic_min(relic_steps(r, r->city[0], hex), relic_steps(r, r->city[1], hex));
+    return spar_min(relic_steps(r, r->city[0], hex), relic_steps(r, r->city[1], hex));
 }
 
 static bool is_wild(const relic_rules *r, int hex) {
@@ -112,10 +112,10 @@ static int roomiest(const maker *job, const uint8_t *choices, int count, const u
         }
         int room = NOWHERE;
         for (int i = 0; i < placed_count; i++) {
-            room = relic_min(room, relic_steps(job->r, hex, placed[i]));
+            room = spar_min(room, relic_steps(job->r, hex, placed[i]));
         }
         best = room > most ? hex : best;
-        most = relic_max(most, room);
+        most = spar_max(most, room);
         tries++;
     }
     return best;
@@ -191,7 +191,7 @@ void relic_survey(const relic_rules *r, relic_map *map) {
     map->land = r->everywhere;
     for (int hex = 0; hex < r->hexes; hex++) {
         if (map->terrain[hex] == WATER) {
-            relic_take(&map->land, hex);
+            spar_bitset_remove(map->land.words, hex);
         }
     }
     for (int seat = 0; seat < SEATS; seat++) {
@@ -203,7 +203,7 @@ void relic_survey(const relic_rules *r, relic_map *map) {
         int16_t city = (int16_t)r->city[seat];
         spar_field_to(r->board, map->costs[seat], &city, 1, SPAR_FAR, field);
         for (int hex = 0; hex < r->hexes; hex++) {
-            map->home[seat][hex] = (uint8_t)relic_min(field[hex], UINT8_MAX);
+            map->home[seat][hex] = (uint8_t)spar_min(field[hex], UINT8_MAX);
         }
     }
 }

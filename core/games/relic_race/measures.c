@@ -3,86 +3,73 @@
 
 enum { NEAR = 3 };
 
-typedef struct measure {
-    const char *name;
-    const char *help;
-} measure;
+#define FEATURES(X)                                                                                \
+    X("turn", s->head.ticks, "The turn, from 1.")                                                  \
+    X("units", spar_bits_count(party->alive), "The seat's living units.")                          \
+    X("relics_home", party->home, "Relics in its city.")                                           \
+    X("rival_relics_home", s->parties[!seat].home, "Relics in the other city.")                    \
+    X("carriers", spar_bits_count(party->carriers), "Its units that carry a relic.")               \
+    X("rival_carriers", spar_bits_count(s->parties[!seat].carriers), "The other seat's.")          \
+    X("tracks", side->tallies[TALLY_TRACKS], "How often it has tracked.")                          \
+    X("beacons", party->beacons, "Beacons that it has lit.")                                       \
+    X("news", s->news,                                                                             \
+      "How many claims, deliveries, drops and beacons there have been. Both seats hear.")          \
+    X("since_delivery", s->head.ticks - party->home_turn,                                          \
+      "Turns since it last brought a relic home, or else since the start.")                        \
+    X("relics_located", located, "Loose relics whose hex it knows.")                               \
+    X("relics_sought", sought, "Hidden relics whose hex it does not.")                             \
+    X("unit", me.unit,                                                                             \
+      "The number of the unit to be given an order. The rest are about that unit.")                \
+    X("hp", hp, "Its health.")                                                                     \
+    X("wounds", kind->hp - hp, "The health that it lacks.")                                        \
+    X("move", kind->move, "Its movement points when it carries nothing.")                          \
+    X("range", kind->range, "How far it kills.")                                                   \
+    X("strikes", kind->strikes, "Adjacent enemies that it strikes down after each order.")         \
+    X("aura", kind->aura, "What it heals the allies near it.")                                     \
+    X("carrying", relic_carries(s, seat, me.unit), "1 if it carries a relic.")                     \
+    X("on_blight", spar_bitset_has(side->blight.words, me.hex), "1 if it stands in blight.")       \
+    X("way_home", s->map.home[seat][me.hex], "Points from its hex to the city.")                   \
+    X("relic_steps", steps_or_unknown(&me, nearest),                                               \
+      "Hexes to the nearest located relic. 99 if there is none.")                                  \
+    X("fetch_lag", nearest == NOWHERE ? 0 : fetch_lag(&me, nearest),                               \
+      "About how many turns sooner another of its units could get that relic home.")               \
+    X("rival_steps", steps_or_unknown(&me, relic_foe_hex(&me)),                                    \
+      "Hexes to the other seat's carrier, or else its unit last seen. 99 if unknown.")             \
+    X("ford_steps", steps_to_ford(&me),                                                            \
+      "Hexes to the nearest ford of the other seat's river. 99 if there is none.")                 \
+    X("enemies_near", enemies, "Enemies in sight within 3 hexes.")                                 \
+    X("threat", enemies ? relic_threat_at(&me, me.hex) : 0,                                        \
+      "Enemies in sight that are near and fast enough to bite it this turn.")
 
-/* relic_features and relic_metrics write their values in the order of these two lists. */
-static const measure features[] = {
-    {"turn", "The turn, from 1."},
-    {"units", "The seat's living units."},
-    {"relics_home", "Relics in its city."},
-    {"rival_relics_home", "Relics in the other city."},
-    {"carriers", "Its units that carry a relic."},
-    {"rival_carriers", "The other seat's."},
-    {"tracks", "How often it has tracked."},
-    {"beacons", "Beacons that it has lit."},
-    {"news", "How many claims, deliveries, drops and beacons there have been. Both seats hear."},
-    {"since_delivery", "Turns since it last brought a relic home, or else since the start."},
-    {"relics_located", "Loose relics whose hex it knows."},
-    {"relics_sought", "Hidden relics whose hex it does not."},
-
-    {"unit", "The number of the unit to be given an order. The rest are about that unit."},
-    {"hp", "Its health."},
-    {"wounds", "The health that it lacks."},
-    {"move", "Its movement points when it carries nothing."},
-    {"range", "How far it kills."},
-    {"strikes", "Adjacent enemies that it strikes down after each order."},
-    {"aura", "What it heals the allies near it."},
-    {"carrying", "1 if it carries a relic."},
-    {"on_blight", "1 if it stands in blight."},
-    {"way_home", "Points from its hex to the city."},
-    {"relic_steps", "Hexes to the nearest located relic. 99 if there is none."},
-    {"fetch_lag", "About how many turns sooner another of its units could get that relic home."},
-    {"rival_steps",
-     "Hexes to the other seat's carrier, or else its unit last seen. 99 if unknown."},
-    {"ford_steps", "Hexes to the nearest ford of the other seat's river. 99 if there is none."},
-    {"enemies_near", "Enemies in sight within 3 hexes."},
-    {"threat", "Enemies in sight that are near and fast enough to bite it this turn."},
-    {0},
-};
-
-static const measure metrics[] = {
-    {"relics_home", "Relics brought to its city."},
-    {"relic_lead", "Those, less the other seat's."},
-    {"claims", "Times that it picked a relic up."},
-    {"units_lost", "Its units that died."},
-    {"lost_first_third", "Those that died in the first third of the turns played."},
-    {"lost_last_third", "Those that died in the last third."},
-    {"allies", "Allies that the tower brought it."},
-    {"beacons", "Beacons lit."},
-    {"kills", "Enemies killed."},
-    {"revenge_kills", "Those that had killed one of its units."},
-    {"sealed", "Spawn points that it sealed."},
-    {"tracks", "Bearings taken."},
-    {"turns_blocked", "Walks that a unit of the other seat stopped, or forced into a detour."},
-    {"target_switches", "Times that a unit was sent elsewhere before it had reached its goal."},
-    {"turns_stuck",
-     "Turns, from the third in a row, on which a unit with a relic to fetch or bring stood idle "
-     "outside its city or paced between two hexes, with nobody beside it or about to bite it."},
-    {"wounds", "Health lost."},
-    {"healed", "Health regained."},
-    {"turns_short", "For the loser, how many turns sooner it had to be to get most of the relics: "
-                    "the turn limit if it has no units. Otherwise 0."},
-    {"turns_margin", "The loser's turns_short: above 0 for the winner, and below for the loser."},
-    {0},
-};
-
-static int64_t *seat_features(const relic_state *s, int seat, int64_t *values) {
-    const relic_party *party = &s->parties[seat];
-    *values++ = s->head.ticks;
-    *values++ = relic_count(party->alive);
-    *values++ = party->home;
-    *values++ = s->parties[!seat].home;
-    *values++ = relic_count(party->carriers);
-    *values++ = relic_count(s->parties[!seat].carriers);
-    *values++ = s->sides[seat].tallies[TALLY_TRACKS];
-    *values++ = party->beacons;
-    *values++ = s->news;
-    *values++ = s->head.ticks - party->home_turn;
-    return values;
-}
+#define METRICS(X)                                                                                 \
+    X("relics_home", party->home, "Relics brought to its city.")                                   \
+    X("relic_lead", party->home - s->parties[!seat].home, "Those, less the other seat's.")         \
+    X("claims", party->claims, "Times that it picked a relic up.")                                 \
+    X("units_lost", lost_between(party, 1, turns), "Its units that died.")                         \
+    X("lost_first_third", lost_between(party, 1, turns / 3),                                       \
+      "Those that died in the first third of the turns played.")                                   \
+    X("lost_last_third", lost_between(party, turns - turns / 3 + 1, turns),                        \
+      "Those that died in the last third.")                                                        \
+    X("allies", party->allies, "Allies that the tower brought it.")                                \
+    X("beacons", party->beacons, "Beacons lit.")                                                   \
+    X("kills", tallies[TALLY_KILLS], "Enemies killed.")                                            \
+    X("revenge_kills", tallies[TALLY_REVENGE], "Those that had killed one of its units.")          \
+    X("sealed", tallies[TALLY_SEALED], "Spawn points that it sealed.")                             \
+    X("tracks", tallies[TALLY_TRACKS], "Bearings taken.")                                          \
+    X("turns_blocked", tallies[TALLY_BLOCKED],                                                     \
+      "Walks that a unit of the other seat stopped, or forced into a detour.")                     \
+    X("target_switches", tallies[TALLY_SWITCHES],                                                  \
+      "Times that a unit was sent elsewhere before it had reached its goal.")                      \
+    X("turns_stuck", tallies[TALLY_STUCK],                                                         \
+      "Turns, from the third in a row, on which a unit with a relic to fetch or bring stood idle " \
+      "outside its city or paced between two hexes, with nobody beside it or about to bite it.")   \
+    X("wounds", tallies[TALLY_WOUNDS], "Health lost.")                                             \
+    X("healed", tallies[TALLY_HEALED], "Health regained.")                                         \
+    X("turns_short", seat == loser ? lacked : 0,                                                   \
+      "For the loser, how many turns sooner it had to be to get most of the relics: the turn "     \
+      "limit if it has no units. Otherwise 0.")                                                    \
+    X("turns_margin", seat == loser ? -lacked : lacked,                                            \
+      "The loser's turns_short: above 0 for the winner, and below for the loser.")
 
 static int steps_or_unknown(const relic_actor *me, int hex) {
     return hex == NOWHERE ? UNKNOWN : relic_steps_to(me, hex);
@@ -91,7 +78,7 @@ static int steps_or_unknown(const relic_actor *me, int hex) {
 static int steps_to_ford(const relic_actor *me) {
     int least = UNKNOWN;
     for (int ford = 0; ford < me->r->fords; ford++) {
-        least = relic_min(least, relic_steps_to(me, me->s->map.fords[!me->seat][ford]));
+        least = spar_min(least, relic_steps_to(me, me->s->map.fords[!me->seat][ford]));
     }
     return least;
 }
@@ -105,14 +92,14 @@ static int turns_to_bring(const relic_actor *me, int unit, int hex) {
     int home = s->map.home[me->seat][hex];
     int out = relic_carries(s, me->seat, unit) ? s->map.home[me->seat][from] + home
                                                : 3 * relic_steps(me->r, from, hex) / 2;
-    return out / move + 2 * home / relic_max(3, 2 * (move - me->r->carry_cost));
+    return out / move + 2 * home / spar_max(3, 2 * (move - me->r->carry_cost));
 }
 
 static int fetch_lag(const relic_actor *me, int hex) {
     int own = turns_to_bring(me, me->unit, hex);
     int least = own;
-    for (unsigned left = me->s->parties[me->seat].alive & ~(1U << me->unit); left;) {
-        least = relic_min(least, turns_to_bring(me, relic_pop(&left), hex));
+    for (uint32_t left = me->s->parties[me->seat].alive & ~(1U << me->unit); left;) {
+        least = spar_min(least, turns_to_bring(me, spar_bits_pop32(&left), hex));
     }
     return own - least;
 }
@@ -127,33 +114,16 @@ void relic_features(const void *data, const spar_state *view, int seat, int64_t 
         int hex = relic_located(s, seat, relic);
         located += hex != NOWHERE;
         sought += relic_is_sought(s, seat, relic);
-        nearest = hex != NOWHERE && steps_or_unknown(&me, hex) < steps_or_unknown(&me, nearest)
-                      ? hex
-                      : nearest;
+        if (hex != NOWHERE && relic_steps_to(&me, hex) < steps_or_unknown(&me, nearest)) {
+            nearest = hex;
+        }
     }
-    values = seat_features(s, seat, values);
-    *values++ = located;
-    *values++ = sought;
-
+    const relic_party *party = &s->parties[seat];
+    const relic_side *side = &s->sides[seat];
     const relic_kind *kind = relic_kind_of(me.r, s, seat, me.unit);
-    int hp = s->sides[seat].units[me.unit].hp;
+    int hp = side->units[me.unit].hp;
     int enemies = relic_enemies_near(&me, me.hex, NEAR);
-    *values++ = me.unit;
-    *values++ = hp;
-    *values++ = kind->hp - hp;
-    *values++ = kind->move;
-    *values++ = kind->range;
-    *values++ = kind->strikes;
-    *values++ = kind->aura;
-    *values++ = relic_carries(s, seat, me.unit);
-    *values++ = relic_has(&s->sides[seat].blight, me.hex);
-    *values++ = s->map.home[seat][me.hex];
-    *values++ = steps_or_unknown(&me, nearest);
-    *values++ = nearest == NOWHERE ? 0 : fetch_lag(&me, nearest);
-    *values++ = steps_or_unknown(&me, relic_foe_hex(&me));
-    *values++ = steps_to_ford(&me);
-    *values++ = enemies;
-    *values = enemies ? relic_threat_at(&me, me.hex) : 0;
+    FEATURES(SPAR_WRITE_VALUE);
 }
 
 /* Units lost from turn `first` to turn `last`. */
@@ -169,30 +139,16 @@ void relic_metrics(const void *data, const spar_state *state, int seat, int64_t 
     const relic_state *s = (const relic_state *)state;
     const relic_party *party = &s->parties[seat];
     int turns = state->ticks;
-    *values++ = party->home;
-    *values++ = party->home - s->parties[!seat].home;
-    *values++ = party->claims;
-    *values++ = lost_between(party, 1, turns);
-    *values++ = lost_between(party, 1, turns / 3);
-    *values++ = lost_between(party, turns - turns / 3 + 1, turns);
-    *values++ = party->allies;
-    *values++ = party->beacons;
-    for (int tally = 0; tally < TALLIES; tally++) {
-        *values++ = s->sides[seat].tallies[tally];
-    }
-    int winner = spar_state_is_over(state) ? relic_leader(s) : SPAR_NOBODY;
-    int lacked = winner == SPAR_NOBODY ? 0 : relic_turns_short(data, s, !winner);
-    *values++ = winner == seat ? 0 : lacked;
-    *values = winner == seat ? lacked : -lacked;
+    const uint16_t *tallies = s->sides[seat].tallies;
+    int lead = spar_state_is_over(state) ? relic_lead(s) : 0;
+    int loser = lead > 0 ? 1 : 0;
+    int lacked = lead ? relic_turns_short(data, s, loser) : 0;
+    METRICS(SPAR_WRITE_VALUE);
 }
 
 void relic_declare_measures(const relic_rules *r, spar_setup *setup) {
-    for (const measure *feature = features; feature->name; feature++) {
-        spar_setup_feature(setup, feature->name, feature->help);
-    }
-    for (const measure *metric = metrics; metric->name; metric++) {
-        spar_setup_metric(setup, metric->name, metric->help);
-    }
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
     spar_setup_role(setup, "lead", "relic_lead");
     spar_setup_role(setup, "margin", "turns_margin");
     int steps = 0;

@@ -6,7 +6,7 @@ static void add_set(const relic_rules *r, const char *name, relic_set hexes,
                     spar_observation *out) {
     spar_observation_part(out, name);
     for (int hex = 0; hex < r->hexes; hex++) {
-        spar_observation_add(out, relic_has(&hexes, hex), 1);
+        spar_observation_add(out, spar_bitset_has(hexes.words, hex), 1);
     }
 }
 
@@ -60,12 +60,12 @@ static void add_units(const relic_rules *r, const relic_state *s, int seat, int 
 static void add_land(const relic_rules *r, const relic_state *s, int seat, spar_observation *out) {
     relic_set healing = r->circles[r->tower_range][r->tower];
     relic_set open = {{0}};
-    relic_put(&healing, r->city[seat]);
+    spar_bitset_add(healing.words, r->city[seat]);
     for (int hex = 0; hex < r->hexes; hex++) {
         if (s->map.terrain[hex] == SPRING) {
-            relic_put(&healing, hex);
+            spar_bitset_add(healing.words, hex);
         } else if (relic_open_spawn_point(r, s, hex) >= 0) {
-            relic_put(&open, hex);
+            spar_bitset_add(open.words, hex);
         }
     }
     add_plane(r, "step_cost", s->map.costs[seat], 3, out);
@@ -84,10 +84,10 @@ static void add_relics(const relic_rules *r, const relic_state *s, int seat,
         unsigned ruins = s->sides[seat].suspects[relic];
         int hex = relic_known_hex(s, seat, relic);
         spar_observation_one_hot(out, s->prizes[relic].status, RELIC_HOME + 1);
-        spar_observation_add(out, relic_count(ruins), r->ruins);
-        for (unsigned left = ruins; left;) {
-            uint8_t *there = &odds[s->map.ruins[relic_pop(&left)]];
-            *there = (uint8_t)relic_min(100, *there + 100 / relic_count(ruins));
+        spar_observation_add(out, spar_bits_count(ruins), r->ruins);
+        for (uint32_t left = ruins; left;) {
+            uint8_t *there = &odds[s->map.ruins[spar_bits_pop32(&left)]];
+            *there = (uint8_t)spar_min(100, *there + 100 / spar_bits_count(ruins));
         }
         if (hex != NOWHERE && s->prizes[relic].status != RELIC_HOME) {
             odds[hex] = 100;

@@ -81,8 +81,8 @@ int relic_legal(const void *data, const spar_state *view, spar_action *actions) 
     spar_action *end = actions;
     *end++ = relic_action(r, ORDER_REST, 0);
     relic_set goals = s->map.land;
-    relic_take(&goals, r->city[!seat]);
-    relic_take(&goals, s->sides[seat].units[unit].hex);
+    spar_bitset_remove(goals.words, r->city[!seat]);
+    spar_bitset_remove(goals.words, s->sides[seat].units[unit].hex);
     end = list_goals(end, r->first_action[ORDER_GO], &goals);
     relic_set targets = relic_targets(r, s, seat, unit);
     for (int hex; (hex = relic_pop_hex(&targets)) != NOWHERE;) {
@@ -115,8 +115,8 @@ static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, in
     for (int i = 0; i < s->enemy_count; i++) {
         is_beside |= relic_steps(r, from, s->enemies[i].hex) <= s->enemies[i].speed;
     }
-    for (unsigned left = s->parties[!seat].alive; left;) {
-        is_beside |= relic_steps(r, hex, s->sides[!seat].units[relic_pop(&left)].hex) == 1;
+    for (uint32_t left = s->parties[!seat].alive; left;) {
+        is_beside |= relic_steps(r, hex, s->sides[!seat].units[spar_bits_pop32(&left)].hex) == 1;
     }
     return is_beside;
 }

@@ -144,7 +144,7 @@ static void check_starters(const relic_rules *r, spar_setup *setup, int role, in
     int fastest = 0;
     for (const relic_kind *kind = r->kinds; kind < r->kinds + r->kind_count; kind++) {
         count += kind->role == role;
-        fastest = relic_max(fastest, kind->role == role ? kind->move : 0);
+        fastest = spar_max(fastest, kind->role == role ? kind->move : 0);
     }
     int price = r->step_cost[seat][RUIN] + r->claim_cost;
     if (count < 1 || count > MAX_STARTERS) {
@@ -159,14 +159,9 @@ static void check_starters(const relic_rules *r, spar_setup *setup, int role, in
 }
 
 static void read_kinds(relic_rules *r, spar_setup *setup) {
-    int rows = spar_setup_count(setup, "units");
-    if (rows > MAX_KINDS) {
-        spar_setup_fail(setup, "units: expected at most %d rows, not %d", MAX_KINDS, rows);
-        return;
-    }
-    r->kind_count = rows;
+    r->kind_count = spar_setup_count_within(setup, "units", 0, MAX_KINDS);
     r->ally_kind = -1;
-    for (int i = 0; i < rows; i++) {
+    for (int i = 0; i < r->kind_count; i++) {
         r->kinds[i] = read_kind(setup, spar_setup_key(setup, i, "units"));
         if (r->kinds[i].role == ROLE_ALLY && r->ally_kind >= 0) {
             spar_setup_fail(setup, "units.%s.role: only one row can be the ally, and %s is",

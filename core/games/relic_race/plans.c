@@ -40,7 +40,17 @@ static const intent intents[] = {
      "Lead the enemies near it on to the other seat's way home.", ON_THE_SIDE},
 };
 
-enum { PLANS = sizeof intents / sizeof *intents, RUINS_OFFERED = 3 };
+enum { PLANS = SPAR_COUNT(intents), RUINS_OFFERED = 3 };
+
+#define PLAN_FEATURES(X)                                                                           \
+    X("steps", relic_steps_to(&me, goal), "Hexes to the plan's goal, as the crow flies.")          \
+    X("way_home", me.s->map.home[me.seat][goal], "Points from the goal to the city.")              \
+    X("odds", intents[plan.kind].aim == AT_RUIN ? spar_min(odds[plan.target], 100) : 0,            \
+      "For a search, about the percent chance of a relic there.")                                  \
+    X("danger", relic_enemies_near(&me, goal, 2), "Enemies in sight within 2 hexes of the goal.")  \
+    X("rival_steps", foe == NOWHERE ? UNKNOWN : relic_steps(me.r, foe, goal),                      \
+      "Hexes to the goal from the other seat's carrier, or else its unit last seen. 99 if "        \
+      "unknown.")
 
 static int count_targets(const relic_rules *r, const intent *plan) {
     const int counts[] = {1, r->relics, r->ruins, r->spawns, r->fords};
@@ -52,15 +62,7 @@ void relic_declare_plans(const relic_rules *r, spar_setup *setup) {
         spar_setup_plan(setup, plan->name, plan->tags, plan->help);
     }
     spar_setup_max_plans(setup, PLANS + r->relics + RUINS_OFFERED);
-    spar_setup_plan_feature(setup, "steps", "Hexes to the plan's goal, as the crow flies.");
-    spar_setup_plan_feature(setup, "way_home", "Points from the goal to the city.");
-    spar_setup_plan_feature(setup, "odds",
-                            "For a search, about the percent chance of a relic there.");
-    spar_setup_plan_feature(setup, "danger", "Enemies in sight within 2 hexes of the goal.");
-    spar_setup_plan_feature(
-        setup, "rival_steps",
-        "Hexes to the goal from the other seat's carrier, or else its unit last "
-        "seen. 99 if unknown.");
+    PLAN_FEATURES(SPAR_DECLARE_PLAN_FEATURE);
 }
 
 /* One that can bite comes first, then the faster, and then one that has killed. */
@@ -71,7 +73,7 @@ static spar_action attack(const relic_actor *me) {
     for (int hex; (hex = relic_pop_hex(&targets)) != NOWHERE;) {
         const relic_enemy *enemy = relic_enemy_at(me->s, hex);
         int urge = 4 * (enemy->speed - relic_steps_to(me, hex)) + (enemy->victims != 0) -
-                   6 * relic_has(&me->s->sides[me->seat].blight, hex);
+                   6 * spar_bitset_has(me->s->sides[me->seat].blight.words, hex);
         if (urge > most) {
             most = urge;
             best = relic_action(me->r, ORDER_ATTACK, hex);
@@ -81,10 +83,10 @@ static spar_action attack(const relic_actor *me) {
 }
 
 static bool would_learn(const relic_actor *me, int relic) {
-    unsigned left = me->s->sides[me->seat].suspects[relic];
-    int first = relic_bearing(me->r, me->hex, me->s->map.ruins[relic_pop(&left)]);
+    uint32_t left = me->s->sides[me->seat].suspects[relic];
+    int first = relic_bearing(me->r, me->hex, me->s->map.ruins[spar_bits_pop32(&left)]);
     while (left) {
-        if (relic_bearing(me->r, me->hex, me->s->map.ruins[relic_pop(&left)]) != first) {
+        if (relic_bearing(me->r, me->hex, me->s->map.ruins[spar_bits_pop32(&left)]) != first) {
             return true;
         }
     }
@@ -100,17 +102,17 @@ static bool can_scout(const relic_actor *me, int kind, int relic) {
 /* Adds to each ruin about the percent chance that it holds a relic not yet located. */
 static void weigh_ruins(const relic_actor *me, int *odds) {
     for (int relic = 0; relic < me->r->relics; relic++) {
-        unsigned left = me->s->sides[me->seat].suspects[relic];
-        for (int share = left & (left - 1) ? 100 / relic_count(left) : 0; share && left;) {
-            odds[relic_pop(&left)] += share;
+        uint32_t left = me->s->sides[me->seat].suspects[relic];
+        for (int share = left & (left - 1) ? 100 / spar_bits_count(left) : 0; share && left;) {
+            odds[spar_bits_pop32(&left)] += share;
         }
     }
 }
 
 static int others_bound_for(const relic_actor *me, int hex) {
     int count = 0;
-    for (unsigned left = me->s->parties[me->seat].alive & ~(1U << me->unit); left;) {
-        count += me->s->sides[me->seat].units[relic_pop(&left)].goal == hex;
+    for (uint32_t left = me->s->parties[me->seat].alive & ~(1U << me->unit); left;) {
+        count += me->s->sides[me->seat].units[spar_bits_pop32(&left)].goal == hex;
     }
     return count;
 }
@@ -134,8 +136,9 @@ static void rate_ruins(const relic_actor *me, int *drawbacks) {
 static int drawback_of(const relic_actor *me, int kind, int target) {
     const intent *plan = &intents[kind];
     if (!plan->goal) {
-        return can_scout(me, kind, target) ? -relic_count(me->s->sides[me->seat].suspects[target])
-                                           : INT32_MAX;
+        return can_scout(me, kind, target)
+                   ? -spar_bits_count(me->s->sides[me->seat].suspects[target])
+                   : INT32_MAX;
     }
     int hex = plan->goal(me, target);
     if (hex == NOWHERE) {
@@ -164,7 +167,7 @@ static int rank_targets(const relic_actor *me, int kind, int most, spar_plan *pl
         int best = -1;
         for (int target = 0, least = INT32_MAX; target < targets; target++) {
             best = drawbacks[target] < least ? target : best;
-            least = relic_min(least, drawbacks[target]);
+            least = spar_min(least, drawbacks[target]);
         }
         if (best < 0) {
             return count;
@@ -200,7 +203,7 @@ static spar_action head_for(const relic_actor *me, int goal) {
     bool is_detour;
     if (relic_meet(&me->s->swarm, &me->r->circles[1][me->hex]) &&
         relic_find_route(me->r, me->s, me->seat, me->unit, goal, &route, &is_detour) &&
-        relic_has(&me->s->swarm, route.tiles[0])) {
+        spar_bitset_has(me->s->swarm.words, route.tiles[0])) {
         return relic_action(me->r, ORDER_ATTACK, route.tiles[0]);
     }
     return relic_action(me->r, ORDER_GO, goal);
@@ -276,11 +279,7 @@ void relic_plan_features(const void *data, const spar_state *view, spar_plan pla
         int foe = relic_foe_hex(&me);
         int odds[MAX_RUINS] = {0};
         weigh_ruins(&me, odds);
-        *values++ = relic_steps_to(&me, goal);
-        *values++ = me.s->map.home[me.seat][goal];
-        *values++ = intents[plan.kind].aim == AT_RUIN ? relic_min(odds[plan.target], 100) : 0;
-        *values++ = relic_enemies_near(&me, goal, 2);
-        *values = foe == NOWHERE ? UNKNOWN : relic_steps(me.r, foe, goal);
+        PLAN_FEATURES(SPAR_WRITE_VALUE);
     }
 }
 

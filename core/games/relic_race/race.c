@@ -13,8 +13,8 @@ int relic_turns_home(const relic_rules *r, const relic_state *s, int seat, int u
 /* How long the seat must wait for room to claim. */
 static int turns_to_unload(const relic_rules *r, const relic_state *s, int seat) {
     int least = relic_has_room(r, s, seat) ? 0 : r->turns;
-    for (unsigned left = s->parties[seat].carriers; left;) {
-        least = relic_min(least, relic_turns_home(r, s, seat, relic_pop(&left)));
+    for (uint32_t left = s->parties[seat].carriers; left;) {
+        least = spar_min(least, relic_turns_home(r, s, seat, spar_bits_pop32(&left)));
     }
     return least;
 }
@@ -27,19 +27,19 @@ int relic_turns_to_fetch(const relic_rules *r, const relic_state *s, int seat, i
     spar_field_to(r->board, s->map.costs[seat], &hex, 1, SPAR_FAR, field);
     int wait = turns_to_unload(r, s, seat);
     int least = r->turns;
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
         int move = relic_kind_of(r, s, seat, unit)->move;
         bool is_laden = relic_carries(s, seat, unit);
         int from = is_laden ? r->city[seat] : s->sides[seat].units[unit].hex;
         int turns = (is_laden ? relic_turns_home(r, s, seat, unit) : 0) +
                     turns_for(field[from] + r->claim_cost, move) + relic_is_sought(s, seat, relic);
-        turns = relic_max(turns, wait + 1);
+        turns = spar_max(turns, wait + 1);
         if (and_back && !r->no_return[seat]) {
-            turns += turns_for(s->map.home[seat][hex], relic_max(1, move - r->carry_cost));
+            turns += turns_for(s->map.home[seat][hex], spar_max(1, move - r->carry_cost));
         }
         if (move >= s->map.costs[seat][hex] + r->claim_cost) {
-            least = relic_min(least, turns);
+            least = spar_min(least, turns);
         }
     }
     return least;

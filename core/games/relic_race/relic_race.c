@@ -1,49 +1,18 @@
 /* A party races a rival for relics while a swarm hunts both. See docs/games/relic_race.md. */
 #include "relic_race.h"
 
-typedef struct event_kind {
-    const char *name;
-    int milliseconds; /* Of its frame in the viewer, if it gets one. */
-    const char *help;
-} event_kind;
-
-/* In the order of the EVENT_ constants. Hexes count from 0, row by row from the north-west. */
-static const event_kind event_kinds[] = {
-    {"step", 140, "Unit `subject` moved from hex `object` to hex `value`."},
-    {"claim", 700, "Unit `subject` picked up relic `object` on hex `value`."},
-    {"deliver", 900, "Unit `subject` brought relic `object` home, which makes `value`."},
-    {"drop", 0, "Unit `subject` died, and relic `object` lies on hex `value`."},
-    {"slay", 400, "Unit `subject` killed enemy `object` on hex `value`."},
-    {"wound", 0, "Unit `subject` on hex `object` lost `value` to blight, a fight or a shove."},
-    {"heal", 0, "Unit `subject` on hex `object` regained `value`."},
-    {"perish", 800, "Unit `subject` died of a wound on hex `object`."},
-    {"blocked", 400,
-     "Unit `subject` was stopped by the other seat's unit `object`, or with -1 took a detour. It "
-     "has waited `value` turns."},
-    {"shove", 0, "Unit `subject` shoved the other seat's unit `object` off hex `value`."},
-    {"seal", 600, "Unit `subject` sealed spawn point `object` on hex `value`."},
-    {"found", 0, "The seat found relic `subject` on hex `object`."},
-    {"track", 500,
-     "Unit `subject` learnt that relic `object` lies in direction `value`, clockwise from 0 for "
-     "east."},
-    {"beacon", 700, "Unit `subject` showed both seats relic `object` on hex `value`."},
-    {"ally", 600, "The tower brought unit `subject` to hex `object`."},
-    {"spawn", 200, "Enemy `subject` appeared on hex `object`, with speed `value`."},
-    {"hop", 200, "Enemy `subject` moved from hex `object` to hex `value`."},
-    {"hesitate", 0, "Enemy `subject` held still on hex `object`."},
-    {"vanish", 0, "Enemy `subject` vanished from hex `object`."},
-    {"bite", 300, "Enemy `subject` took `value` from the seat's unit `object`, which lives."},
-    {"kill", 900, "Enemy `subject` killed the seat's unit `object` by moving on to hex `value`."},
-    {"blight", 0, "Blight spread to hex `subject`."},
-    {"swarm_full", 0, "Spawn point `subject` made nothing, as 24 enemies are about."},
-    {"party_full", 0, "The tower brought nobody, as the seat has had tower.max_allies."},
-};
+/* How long an event's frame takes in the viewer, if it gets one. */
+static const int frame_milliseconds[EVENTS] = {
+    [EVENT_STEP] = 140,   [EVENT_CLAIM] = 700,   [EVENT_DELIVER] = 900, [EVENT_SLAY] = 400,
+    [EVENT_PERISH] = 800, [EVENT_BLOCKED] = 400, [EVENT_SEAL] = 600,    [EVENT_TRACK] = 500,
+    [EVENT_BEACON] = 700, [EVENT_ALLY] = 600,    [EVENT_SPAWN] = 200,   [EVENT_HOP] = 200,
+    [EVENT_BITE] = 300,   [EVENT_KILL] = 900};
 
 void relic_show_event(const relic_play *play, spar_event event, int from, int to) {
     event.tick = play->s->head.ticks;
     spar_event_emit(play->events, event);
     relic_moment moment = {event, from, to};
-    spar_event_frame(play->events, &play->s->head, event_kinds[event.kind].milliseconds, &moment);
+    spar_event_frame(play->events, &play->s->head, frame_milliseconds[event.kind], &moment);
 }
 
 static void declare_state(const relic_rules *r, spar_setup *setup) {
@@ -69,10 +38,7 @@ static void compile(void *data, spar_setup *setup) {
         return;
     }
     declare_state(r, setup);
-    for (int kind = 0; kind <= EVENT_PARTY_FULL; kind++) {
-        (kind < EVENT_SWARM_FULL ? spar_setup_event : spar_setup_capacity)(
-            setup, event_kinds[kind].name, event_kinds[kind].help);
-    }
+    RELIC_EVENTS(SPAR_DECLARE_EVENT, SPAR_DECLARE_CAPACITY);
     relic_declare_orders(r, setup);
     relic_declare_plans(r, setup);
     relic_declare_measures(r, setup);

@@ -6,32 +6,45 @@
 
 enum { END_DECIDED, END_NO_UNITS, END_TIME_LIMIT };
 
-enum {
-    EVENT_STEP,
-    EVENT_CLAIM,
-    EVENT_DELIVER,
-    EVENT_DROP,
-    EVENT_SLAY,
-    EVENT_WOUND,
-    EVENT_HEAL,
-    EVENT_PERISH,
-    EVENT_BLOCKED,
-    EVENT_SHOVE,
-    EVENT_SEAL,
-    EVENT_FOUND,
-    EVENT_TRACK,
-    EVENT_BEACON,
-    EVENT_ALLY,
-    EVENT_SPAWN,
-    EVENT_HOP,
-    EVENT_HESITATE,
-    EVENT_VANISH,
-    EVENT_BITE,
-    EVENT_KILL,
-    EVENT_BLIGHT,
-    EVENT_SWARM_FULL,
-    EVENT_PARTY_FULL
-};
+/* Hexes count from 0, row by row from the north-west. */
+#define RELIC_EVENTS(X, CAPACITY)                                                                  \
+    X("step", EVENT_STEP, "Unit `subject` moved from hex `object` to hex `value`.")                \
+    X("claim", EVENT_CLAIM, "Unit `subject` picked up relic `object` on hex `value`.")             \
+    X("deliver", EVENT_DELIVER,                                                                    \
+      "Unit `subject` brought relic `object` home, which makes `value`.")                          \
+    X("drop", EVENT_DROP, "Unit `subject` died, and relic `object` lies on hex `value`.")          \
+    X("slay", EVENT_SLAY, "Unit `subject` killed enemy `object` on hex `value`.")                  \
+    X("wound", EVENT_WOUND,                                                                        \
+      "Unit `subject` on hex `object` lost `value` to blight, a fight or a shove.")                \
+    X("heal", EVENT_HEAL, "Unit `subject` on hex `object` regained `value`.")                      \
+    X("perish", EVENT_PERISH, "Unit `subject` died of a wound on hex `object`.")                   \
+    X("blocked", EVENT_BLOCKED,                                                                    \
+      "Unit `subject` was stopped by the other seat's unit `object`, or with -1 took a detour. "   \
+      "It has waited `value` turns.")                                                              \
+    X("shove", EVENT_SHOVE,                                                                        \
+      "Unit `subject` shoved the other seat's unit `object` off hex `value`.")                     \
+    X("seal", EVENT_SEAL, "Unit `subject` sealed spawn point `object` on hex `value`.")            \
+    X("found", EVENT_FOUND, "The seat found relic `subject` on hex `object`.")                     \
+    X("track", EVENT_TRACK,                                                                        \
+      "Unit `subject` learnt that relic `object` lies in direction `value`, clockwise from 0 for " \
+      "east.")                                                                                     \
+    X("beacon", EVENT_BEACON, "Unit `subject` showed both seats relic `object` on hex `value`.")   \
+    X("ally", EVENT_ALLY, "The tower brought unit `subject` to hex `object`.")                     \
+    X("spawn", EVENT_SPAWN, "Enemy `subject` appeared on hex `object`, with speed `value`.")       \
+    X("hop", EVENT_HOP, "Enemy `subject` moved from hex `object` to hex `value`.")                 \
+    X("hesitate", EVENT_HESITATE, "Enemy `subject` held still on hex `object`.")                   \
+    X("vanish", EVENT_VANISH, "Enemy `subject` vanished from hex `object`.")                       \
+    X("bite", EVENT_BITE,                                                                          \
+      "Enemy `subject` took `value` from the seat's unit `object`, which lives.")                  \
+    X("kill", EVENT_KILL,                                                                          \
+      "Enemy `subject` killed the seat's unit `object` by moving on to hex `value`.")              \
+    X("blight", EVENT_BLIGHT, "Blight spread to hex `subject`.")                                   \
+    CAPACITY("swarm_full", EVENT_SWARM_FULL,                                                       \
+             "Spawn point `subject` made nothing, as 24 enemies are about.")                       \
+    CAPACITY("party_full", EVENT_PARTY_FULL,                                                       \
+             "The tower brought nobody, as the seat has had tower.max_allies.")
+
+enum { RELIC_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) EVENTS };
 
 /* What a frame shows beyond the state: an event, and the hexes between which it happened. */
 typedef struct relic_moment {
@@ -141,8 +154,8 @@ void relic_obey(const relic_play *play, spar_action action);
 /* turn.c */
 void relic_start(const void *data, spar_state *state, spar_events *events);
 void relic_apply(const void *data, spar_state *state, spar_action action, spar_events *events);
-/* The seat that would win if the match ended now, or SPAR_NOBODY. */
-int relic_leader(const relic_state *s);
+/* Above 0 if seat 0 would win if the match ended now, and below if seat 1 would. */
+int relic_lead(const relic_state *s);
 void relic_result(const void *data, const spar_state *state, spar_result *results);
 
 /* race.c */

@@ -26,20 +26,20 @@ static void price_steps(const relic_rules *r, const relic_state *s, int seat, in
 }
 
 static void discourage(uint8_t *costs, int hex, int points) {
-    costs[hex] = costs[hex] ? (uint8_t)relic_min(costs[hex] + points, UINT8_MAX) : 0;
+    costs[hex] = costs[hex] ? (uint8_t)spar_min(costs[hex] + points, UINT8_MAX) : 0;
 }
 
 static void discourage_all(uint8_t *costs, const relic_set *hexes, int points) {
     for (int word = 0; word < 4; word++) {
-        for (uint64_t left = hexes->words[word]; left; left &= left - 1) {
-            discourage(costs, word * 64 + __builtin_ctzll(left), points);
+        for (uint64_t left = hexes->words[word]; left;) {
+            discourage(costs, word * 64 + spar_bits_pop(&left), points);
         }
     }
 }
 
 static bool crosses(const spar_route *route, const relic_set *hexes) {
     for (int i = 0; i < route->length; i++) {
-        if (relic_has(hexes, route->tiles[i])) {
+        if (spar_bitset_has(hexes->words, route->tiles[i])) {
             return true;
         }
     }
@@ -54,8 +54,8 @@ static void price_one_turn(const relic_rules *r, const relic_state *s, int seat,
     for (int hex; (hex = relic_pop_hex(&enemies)) != NOWHERE;) {
         costs[hex] = SPAR_IMPASSABLE;
     }
-    for (unsigned left = s->sides[seat].spotted; left;) {
-        costs[s->sides[seat].foe_hex[relic_pop(&left)]] = SPAR_IMPASSABLE;
+    for (uint32_t left = s->sides[seat].spotted; left;) {
+        costs[s->sides[seat].foe_hex[spar_bits_pop32(&left)]] = SPAR_IMPASSABLE;
     }
 }
 
@@ -69,7 +69,7 @@ static bool find_short_route(const relic_rules *r, const relic_state *s, int sea
     }
     uint8_t costs[MAX_HEXES];
     price_one_turn(r, s, seat, unit, costs);
-    int limit = steps == 1 ? relic_max(points, costs[goal]) : points;
+    int limit = steps == 1 ? spar_max(points, costs[goal]) : points;
     return spar_route_find(r->board, costs, from, goal, limit, route);
 }
 
@@ -78,10 +78,10 @@ static bool find_short_route(const relic_rules *r, const relic_state *s, int sea
 static bool weigh_foes(const relic_rules *r, const relic_state *s, int seat, int unit,
                        uint8_t *costs, spar_route *route) {
     relic_set foes = {{0}};
-    for (unsigned left = s->parties[!seat].alive; left;) {
-        int hex = s->sides[seat].foe_hex[relic_pop(&left)];
+    for (uint32_t left = s->parties[!seat].alive; left;) {
+        int hex = s->sides[seat].foe_hex[spar_bits_pop32(&left)];
         if (hex != NOWHERE) {
-            relic_put(&foes, hex);
+            spar_bitset_add(foes.words, hex);
         }
     }
     discourage_all(costs, &foes, r->shove_turns * relic_points(r, s, seat, unit));
@@ -100,7 +100,7 @@ static void dodge_enemies(const relic_rules *r, const relic_state *s, int seat, 
                           uint8_t *costs, spar_route *route) {
     relic_set enemies = relic_enemies_seen(s, seat);
     int goal = route->tiles[route->length - 1];
-    relic_take(&enemies, goal);
+    spar_bitset_remove(enemies.words, goal);
     if (!crosses(route, &enemies)) {
         return;
     }
@@ -128,8 +128,8 @@ bool relic_find_route(const relic_rules *r, const relic_state *s, int seat, int 
     uint8_t costs[MAX_HEXES];
     price_steps(r, s, seat, unit, costs);
     discourage_all(costs, &own->blight, r->wary_of_blight);
-    for (unsigned left = s->parties[seat].alive; left;) {
-        discourage(costs, own->units[relic_pop(&left)].hex, ALLY_DETOUR);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        discourage(costs, own->units[spar_bits_pop32(&left)].hex, ALLY_DETOUR);
     }
     if (!spar_route_find(r->board, costs, own->units[unit].hex, goal, SPAR_FAR, route)) {
         return false;
@@ -148,7 +148,7 @@ relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int 
     relic_set reach = {{0}};
     for (int hex = 0; hex < r->hexes; hex++) {
         if (field[hex] != SPAR_FAR || (costs[hex] && relic_steps(r, from, hex) == 1)) {
-            relic_put(&reach, hex);
+            spar_bitset_add(reach.words, hex);
         }
     }
     return reach;

@@ -5,8 +5,10 @@
 #ifndef SPAR_RELIC_RACE_RULES_H
 #define SPAR_RELIC_RACE_RULES_H
 
-#include <spar/game.h>
+#include <spar/bits.h>
+#include <spar/fields.h>
 #include <spar/hex.h>
+#include <spar/integers.h>
 
 #include "sets.h"
 
@@ -113,14 +115,6 @@ typedef struct relic_rules {
     int goal_tags[TERRAINS]; /* The tag of a walk to such a hex, for those that have one. */
 } relic_rules;
 
-static inline int relic_min(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int relic_max(int a, int b) {
-    return a > b ? a : b;
-}
-
 static inline bool relic_roll(spar_rng *dice, int percent) {
     return spar_rng_below(dice, 100) < percent;
 }
@@ -137,8 +131,8 @@ static inline spar_action relic_action(const relic_rules *r, int order, int targ
 static inline relic_set relic_around(const relic_rules *r, const relic_set *hexes) {
     relic_set around = {{0}};
     for (int word = 0; word < 4; word++) {
-        for (uint64_t left = hexes->words[word]; left; left &= left - 1) {
-            relic_join(&around, &r->circles[1][word * 64 + __builtin_ctzll(left)]);
+        for (uint64_t left = hexes->words[word]; left;) {
+            relic_join(&around, &r->circles[1][word * 64 + spar_bits_pop(&left)]);
         }
     }
     return around;

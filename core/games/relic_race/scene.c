@@ -37,7 +37,7 @@ static void draw_relic(const relic_canvas *on, int relic) {
         if (on->seat != !seat) {
             spar_scene_fact(on->scene,
                             seat ? "ruins that seat 1 suspects" : "ruins that seat 0 suspects",
-                            "%d", relic_count(on->s->sides[seat].suspects[relic]));
+                            "%d", spar_bits_count(on->s->sides[seat].suspects[relic]));
         }
     }
 }
@@ -91,7 +91,7 @@ static void draw_route(const relic_canvas *on, int seat, int unit) {
     for (int i = 0; i < route.length; i++) {
         points[i + 1] = relic_centre(on, route.tiles[i]);
     }
-    bool is_lone = relic_count(on->s->parties[seat].alive) == 1;
+    bool is_lone = spar_bits_count(on->s->parties[seat].alive) == 1;
     spar_scene_add(on->scene,
                    &(spar_shape){SPAR_FORM_ARROW, .points = points, .point_count = route.length + 1,
                                  .line = spar_seat_colour(seat), .line_width = 7,
@@ -137,15 +137,16 @@ static void draw_enemy(const relic_canvas *on, const relic_enemy *enemy) {
 
 static void write_readout(const relic_canvas *on) {
     const relic_state *s = on->s;
-    spar_scene_readout(on->scene, "turn %d of %d", relic_max(1, s->head.ticks), on->r->turns);
+    spar_scene_readout(on->scene, "turn %d of %d", spar_max(1, s->head.ticks), on->r->turns);
     spar_scene_readout(on->scene, "relics home: %d to %d", s->parties[0].home, s->parties[1].home);
     spar_scene_readout(on->scene, "spawn chance: %d%%", relic_spawn_rate(on->r, s));
     for (int seat = 0; seat < SEATS; seat++) {
         const relic_party *party = &s->parties[seat];
         spar_scene_section(on->scene, spar_scene_format(on->scene, "seat %d", seat));
-        spar_scene_fact(on->scene, "units", "%d of %d", relic_count(party->alive), party->count);
+        spar_scene_fact(on->scene, "units", "%d of %d", spar_bits_count(party->alive),
+                        party->count);
         spar_scene_fact(on->scene, "relics", "%d home, %d carried", party->home,
-                        relic_count(party->carriers));
+                        spar_bits_count(party->carriers));
         spar_scene_fact(on->scene, "beacons left", "%d", on->r->beacons - party->beacons);
     }
 }
@@ -158,8 +159,8 @@ void relic_scene(const void *data, const spar_state *view, int seat, const void 
     write_readout(&on);
     relic_draw_land(&on);
     for (int owner = 0; owner < SEATS; owner++) {
-        for (unsigned left = s->parties[owner].alive; left;) {
-            int unit = relic_pop(&left);
+        for (uint32_t left = s->parties[owner].alive; left;) {
+            int unit = spar_bits_pop32(&left);
             if (relic_shows_unit(&on, owner, unit)) {
                 draw_unit(&on, owner, unit);
             }

@@ -24,7 +24,7 @@ static inline spar_point relic_centre(const relic_canvas *on, int hex) {
 }
 
 static inline bool relic_in_sight(const relic_canvas *on, int hex) {
-    return on->seat == SPAR_NOBODY || relic_has(&on->s->sides[on->seat].sight, hex);
+    return on->seat == SPAR_NOBODY || spar_bitset_has(on->s->sides[on->seat].sight.words, hex);
 }
 
 static inline bool relic_shows_unit(const relic_canvas *on, int seat, int unit) {

@@ -73,7 +73,7 @@ void relic_draw_land(const relic_canvas *on) {
         draw_ground(on, hex);
     }
     for (int hex = 0; hex < on->r->hexes; hex++) {
-        if (relic_has(blight, hex)) {
+        if (spar_bitset_has(blight->words, hex)) {
             spar_scene_add(on->scene, &(spar_shape){SPAR_FORM_HEX, 0, relic_centre(on, hex),
                                                     HEX_WIDTH - 3, .fill = SPAR_PINK, .fade = 50,
                                                     .flags = SPAR_HATCHED, .kind = "blight"});

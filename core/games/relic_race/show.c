@@ -25,8 +25,8 @@ static void write_hex(const relic_rules *r, const char *key, int hex, spar_write
 
 static relic_set suspects_of(const relic_state *s, int seat, int relic) {
     relic_set hexes = {{0}};
-    for (unsigned left = s->sides[seat].suspects[relic]; left;) {
-        relic_put(&hexes, s->map.ruins[relic_pop(&left)]);
+    for (uint32_t left = s->sides[seat].suspects[relic]; left;) {
+        spar_bitset_add(hexes.words, s->map.ruins[spar_bits_pop32(&left)]);
     }
     return hexes;
 }
@@ -46,7 +46,7 @@ static void write_map(const relic_rules *r, const relic_state *s, spar_writer *w
     relic_set open = {{0}};
     for (int point = 0; point < r->spawns; point++) {
         if (!(s->sealed >> point & 1)) {
-            relic_put(&open, s->map.spawns[point]);
+            spar_bitset_add(open.words, s->map.spawns[point]);
         }
     }
     write_hexes(r, "open_spawn_points", open, writer);
@@ -77,8 +77,8 @@ static void write_seats(const relic_rules *r, const relic_state *s, int seat, sp
         spar_writer_int(writer, "relics_home", s->parties[owner].home);
         spar_writer_int(writer, "beacons_left", r->beacons - s->parties[owner].beacons);
         spar_writer_list(writer, "units");
-        for (unsigned left = s->parties[owner].alive; left;) {
-            write_unit(r, s, owner, relic_pop(&left), seat, writer);
+        for (uint32_t left = s->parties[owner].alive; left;) {
+            write_unit(r, s, owner, spar_bits_pop32(&left), seat, writer);
         }
         spar_writer_close(writer);
         spar_writer_close(writer);
@@ -144,12 +144,12 @@ static int sign_at(const relic_rules *r, const relic_state *s, int seat, int hex
     if (unit >= 0) {
         return toupper((unsigned char)relic_kind_of(r, s, seat, unit)->name[0]);
     }
-    for (unsigned left = own->spotted; left;) {
-        if (own->foe_hex[relic_pop(&left)] == hex) {
+    for (uint32_t left = own->spotted; left;) {
+        if (own->foe_hex[spar_bits_pop32(&left)] == hex) {
             return '@';
         }
     }
-    if (relic_has(&s->swarm, hex) && relic_has(&own->sight, hex)) {
+    if (spar_bitset_has(s->swarm.words, hex) && spar_bitset_has(own->sight.words, hex)) {
         return '0' + relic_enemy_at(s, hex)->speed;
     }
     int sign = (unsigned char)terrain_signs[s->map.terrain[hex]];
@@ -158,7 +158,7 @@ static int sign_at(const relic_rules *r, const relic_state *s, int seat, int hex
         if (relic_located(s, seat, relic) == hex) {
             return '*';
         }
-        sign = relic_has(&suspects, hex) ? '?' : sign;
+        sign = spar_bitset_has(suspects.words, hex) ? '?' : sign;
     }
     return sign == '%' && relic_open_spawn_point(r, s, hex) < 0 ? '.' : sign;
 }
@@ -167,9 +167,9 @@ static void draw_map(const relic_rules *r, const relic_state *s, int seat, spar_
     for (int hex = 0; hex < r->hexes; hex++) {
         int row = r->board->hexes[hex].r;
         if (!hex || r->board->hexes[hex - 1].r != row) {
-            spar_text_add(text, "\n%*s%c ", 2 * relic_max(row, -row), "", r->hex_names[hex][0]);
+            spar_text_add(text, "\n%*s%c ", 2 * spar_max(row, -row), "", r->hex_names[hex][0]);
         }
-        bool is_blight = relic_has(&s->sides[seat].blight, hex);
+        bool is_blight = spar_bitset_has(s->sides[seat].blight.words, hex);
         spar_text_add(text, " %c%c%c", is_blight ? '(' : ' ', sign_at(r, s, seat, hex),
                       is_blight ? ')' : ' ');
     }
@@ -181,8 +181,8 @@ static void draw_map(const relic_rules *r, const relic_state *s, int seat, spar_
 
 static void draw_units(const relic_rules *r, const relic_state *s, int seat, spar_text *text) {
     const relic_side *own = &s->sides[seat];
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
         const relic_kind *kind = relic_kind_of(r, s, seat, unit);
         spar_text_add(text, "%c %-9s at %-3s  health %d of %d, %d points%s\n",
                       s->head.mover == seat && (int)own->active == unit ? '>' : ' ', kind->name,
@@ -190,8 +190,8 @@ static void draw_units(const relic_rules *r, const relic_state *s, int seat, spa
                       relic_points(r, s, seat, unit),
                       relic_carries(s, seat, unit) ? ", carrying a relic" : "");
     }
-    for (unsigned left = own->spotted; left;) {
-        int foe = relic_pop(&left);
+    for (uint32_t left = own->spotted; left;) {
+        int foe = spar_bits_pop32(&left);
         const relic_unit *unit = &s->sides[!seat].units[foe];
         spar_text_add(text, "  The rival's %s is at %s%s%s%s\n",
                       relic_kind_of(r, s, !seat, foe)->name, r->hex_names[unit->hex],

@@ -117,11 +117,11 @@ static inline bool relic_carries(const relic_state *s, int seat, int unit) {
 /* A unit's movement points for a turn. */
 static inline int relic_points(const relic_rules *r, const relic_state *s, int seat, int unit) {
     int burden = relic_carries(s, seat, unit) ? r->carry_cost : 0;
-    return relic_max(1, relic_kind_of(r, s, seat, unit)->move - burden);
+    return spar_max(1, relic_kind_of(r, s, seat, unit)->move - burden);
 }
 
 static inline bool relic_has_room(const relic_rules *r, const relic_state *s, int seat) {
-    return relic_count(s->parties[seat].carriers) < r->carry_limit;
+    return spar_bits_count(s->parties[seat].carriers) < r->carry_limit;
 }
 
 static inline bool relic_may_claim(const relic_rules *r, const relic_state *s, int seat, int unit) {
@@ -134,8 +134,8 @@ static inline bool relic_is_loose(const relic_prize *prize) {
 
 /* The unit of `seat` on a hex, or -1. */
 static inline int relic_unit_at(const relic_state *s, int seat, int hex) {
-    for (unsigned left = s->parties[seat].alive; left;) {
-        int unit = relic_pop(&left);
+    for (uint32_t left = s->parties[seat].alive; left;) {
+        int unit = spar_bits_pop32(&left);
         if (s->sides[seat].units[unit].hex == hex) {
             return unit;
         }
@@ -144,7 +144,7 @@ static inline int relic_unit_at(const relic_state *s, int seat, int hex) {
 }
 
 static inline bool relic_is_empty(const relic_state *s, int hex) {
-    return !relic_has(&s->swarm, hex) && relic_unit_at(s, 0, hex) < 0 &&
+    return !spar_bitset_has(s->swarm.words, hex) && relic_unit_at(s, 0, hex) < 0 &&
            relic_unit_at(s, 1, hex) < 0;
 }
 
@@ -157,7 +157,7 @@ static inline int relic_located(const relic_state *s, int seat, int relic) {
     const relic_prize *prize = &s->prizes[relic];
     unsigned ruins = s->sides[seat].suspects[relic];
     if (prize->status == RELIC_HIDDEN) {
-        return ruins && !(ruins & (ruins - 1)) ? s->map.ruins[__builtin_ctz(ruins)] : NOWHERE;
+        return ruins && !(ruins & (ruins - 1)) ? s->map.ruins[spar_bits_first(ruins)] : NOWHERE;
     }
     return prize->status == RELIC_LIT ? prize->hex : NOWHERE;
 }

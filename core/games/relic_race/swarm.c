@@ -10,8 +10,8 @@ int relic_spawn_rate(const relic_rules *r, const relic_state *s) {
     for (int relic = 0; relic < r->relics; relic++) {
         claimed += s->prizes[relic].was_claimed;
     }
-    int rise = claimed * r->claim_rise + relic_count(s->sealed) * r->seal_rise;
-    return relic_min(100, r->spawn_percent * (100 + rise) / 100);
+    int rise = claimed * r->claim_rise + spar_bits_count(s->sealed) * r->seal_rise;
+    return spar_min(100, r->spawn_percent * (100 + rise) / 100);
 }
 
 relic_enemy *relic_enemy_at(const relic_state *s, int hex) {
@@ -24,12 +24,12 @@ relic_enemy *relic_enemy_at(const relic_state *s, int hex) {
 
 void relic_add_enemy(relic_state *s, int id, int hex, int speed) {
     s->enemies[s->enemy_count++] = (relic_enemy){id, hex, speed};
-    relic_put(&s->swarm, hex);
+    spar_bitset_add(s->swarm.words, hex);
 }
 
 void relic_remove_enemy(relic_state *s, relic_enemy *enemy) {
     relic_enemy *last = &s->enemies[--s->enemy_count];
-    relic_take(&s->swarm, enemy->hex);
+    spar_bitset_remove(s->swarm.words, enemy->hex);
     memmove(enemy, enemy + 1, (size_t)(last - enemy) * sizeof *enemy);
     *last = (relic_enemy){0};
 }
@@ -53,15 +53,15 @@ static void scent(hunt *job) {
     job->barred = job->dread = job->within[0] = (relic_set){{0}};
     for (int seat = 0; seat < SEATS; seat++) {
         unsigned shielded = relic_shielded(r, s, seat);
-        relic_put(&job->barred, r->city[seat]);
-        for (unsigned left = s->parties[seat].alive; left;) {
-            int unit = relic_pop(&left);
+        spar_bitset_add(job->barred.words, r->city[seat]);
+        for (uint32_t left = s->parties[seat].alive; left;) {
+            int unit = spar_bits_pop32(&left);
             int hex = s->sides[seat].units[unit].hex;
             job->prey[job->count++] = (int16_t)hex;
-            relic_put(&job->within[0], hex);
+            spar_bitset_add(job->within[0].words, hex);
             relic_join(&job->dread, &r->circles[relic_kind_of(r, s, seat, unit)->dread][hex]);
             if (shielded >> unit & 1) {
-                relic_put(&job->barred, hex);
+                spar_bitset_add(job->barred.words, hex);
             }
         }
     }
@@ -72,7 +72,7 @@ static void scent(hunt *job) {
 static int steps_to_prey(hunt *job, int hex) {
     const relic_play *play = job->play;
     for (int steps = 0; steps < play->r->hexes; steps++) {
-        if (relic_has(&job->within[steps], hex)) {
+        if (spar_bitset_has(job->within[steps].words, hex)) {
             return steps;
         }
         if (steps == job->known) {
@@ -92,8 +92,8 @@ static int next_hop(const hunt *job, const relic_enemy *enemy, const relic_set *
     int first = enemy->id + s->head.ticks;
     for (int turn = 0; turn < SPAR_HEX_SIDES; turn++) {
         int hex = job->play->r->board->neighbours[enemy->hex][(first + turn) % SPAR_HEX_SIDES];
-        if (hex != SPAR_NO_TILE && relic_has(nearer, hex) && !relic_has(&s->swarm, hex) &&
-            !relic_has(&job->barred, hex)) {
+        if (hex != SPAR_NO_TILE && spar_bitset_has(nearer->words, hex) &&
+            !spar_bitset_has(s->swarm.words, hex) && !spar_bitset_has(job->barred.words, hex)) {
             return hex;
         }
     }
@@ -102,8 +102,8 @@ static int next_hop(const hunt *job, const relic_enemy *enemy, const relic_set *
 
 static void hop(const relic_play *play, relic_enemy *enemy, int hex) {
     int from = enemy->hex;
-    relic_take(&play->s->swarm, from);
-    relic_put(&play->s->swarm, hex);
+    spar_bitset_remove(play->s->swarm.words, from);
+    spar_bitset_add(play->s->swarm.words, hex);
     enemy->hex = (uint8_t)hex;
     relic_show(play, (spar_event){EVENT_HOP, 0, SPAR_NOBODY, enemy->id, from, hex}, from, hex);
 }
@@ -128,7 +128,7 @@ static void bite(hunt *job, relic_enemy *enemy, int hex) {
 
 static void chase(hunt *job, relic_enemy *enemy) {
     const relic_play *play = job->play;
-    if (relic_has(&job->dread, enemy->hex) &&
+    if (spar_bitset_has(job->dread.words, enemy->hex) &&
         relic_roll(&play->s->swarm_dice, play->r->hesitate_percent)) {
         relic_emit(play, EVENT_HESITATE, SPAR_NOBODY, enemy->id, enemy->hex, 0);
         return;
@@ -154,7 +154,7 @@ static bool vanishes(const hunt *job, const relic_enemy *enemy) {
             return false;
         }
     }
-    return !relic_has(&job->play->s->blight, enemy->hex) &&
+    return !spar_bitset_has(job->play->s->blight.words, enemy->hex) &&
            relic_roll(&job->play->s->swarm_dice, r->decay_percent);
 }
 

@@ -136,7 +136,7 @@ static int walk(const relic_play *play, int seat, int unit, const spar_route *ro
         int place = pass_allies(play, seat, unit, route, next, &points);
         int hex = route->tiles[place];
         int foe = relic_unit_at(s, !seat, hex);
-        bool is_stopped = relic_has(&s->swarm, hex) || (points < 0 && place > 0);
+        bool is_stopped = spar_bitset_has(s->swarm.words, hex) || (points < 0 && place > 0);
         if (next == 0 && place > 0 && (is_stopped || foe >= 0)) {
             queue_behind_ally(play, seat, unit, route->tiles[0]);
             break;

@@ -1,22 +1,23 @@
 /* The order of a turn, and how a match ends. */
 #include "relic_race.h"
 
-int relic_leader(const relic_state *s) {
+int relic_lead(const relic_state *s) {
     const relic_party *first = &s->parties[0];
     const relic_party *second = &s->parties[1];
     int lead = first->home - second->home;
     if (!lead) {
         lead = first->home ? second->home_turn - first->home_turn : first->claims - second->claims;
     }
-    return lead > 0 ? 0 : lead < 0 ? 1 : SPAR_NOBODY;
+    return lead;
 }
 
 /* Once no relic is left or the seat behind cannot even draw level, the rest would change nothing.
  */
 static bool is_decided(const relic_rules *r, const relic_state *s) {
     int left = r->relics - s->parties[0].home - s->parties[1].home;
-    int leader = relic_leader(s);
-    if (!left || leader == SPAR_NOBODY || !s->parties[leader].home) {
+    int lead = relic_lead(s);
+    int leader = lead > 0 ? 0 : 1;
+    if (!left || !lead || !s->parties[leader].home) {
         return !left;
     }
     const relic_party *behind = &s->parties[!leader];
@@ -35,7 +36,7 @@ static bool ends(const relic_rules *r, relic_state *s) {
 /* Hands the move to the first of these units that is alive, if there is one. */
 static bool activate(relic_state *s, int seat, unsigned units) {
     units &= s->parties[seat].alive;
-    s->sides[seat].active = units ? (uint32_t)__builtin_ctz(units) : 0;
+    s->sides[seat].active = units ? (uint32_t)spar_bits_first(units) : 0;
     s->head.mover = (int8_t)(units ? seat : s->head.mover);
     return units != 0;
 }
@@ -83,7 +84,7 @@ void relic_start(const void *data, spar_state *state, spar_events *events) {
     relic_play play = {r, s, events};
     relic_make_map(r, s);
     for (int point = 0; point < r->spawns; point++) {
-        relic_put(&s->blight, s->map.spawns[point]);
+        spar_bitset_add(s->blight.words, s->map.spawns[point]);
     }
     for (relic_side *side = s->sides; side < s->sides + SEATS; side++) {
         side->blight = s->blight;
@@ -111,8 +112,6 @@ void relic_apply(const void *data, spar_state *state, spar_action action, spar_e
 }
 
 void relic_result(const void *data, const spar_state *state, spar_result *results) {
-    int leader = relic_leader((const relic_state *)state);
-    for (int seat = 0; seat < SEATS; seat++) {
-        results[seat].score = leader == SPAR_NOBODY ? SPAR_ONE / 2 : leader == seat ? SPAR_ONE : 0;
-    }
+    results[0].score = spar_lead_score(relic_lead((const relic_state *)state));
+    results[1].score = SPAR_ONE - results[0].score;
 }

@@ -6,7 +6,7 @@ static void hide_enemies(relic_state *s, int seat) {
     for (int i = 0; i < s->enemy_count; i++) {
         relic_enemy enemy = s->enemies[i];
         s->enemies[i] = (relic_enemy){0};
-        if (relic_has(&s->sides[seat].sight, enemy.hex)) {
+        if (spar_bitset_has(s->sides[seat].sight.words, enemy.hex)) {
             s->enemies[kept++] = enemy;
         }
     }
@@ -17,8 +17,8 @@ static void hide_enemies(relic_state *s, int seat) {
 /* A foe in view shows its health and where it is heading. */
 static void hide_foes(relic_state *s, int seat) {
     relic_side shown = {0};
-    for (unsigned left = s->sides[seat].spotted; left;) {
-        int foe = relic_pop(&left);
+    for (uint32_t left = s->sides[seat].spotted; left;) {
+        int foe = spar_bits_pop32(&left);
         const relic_unit *unit = &s->sides[!seat].units[foe];
         shown.units[foe] = (relic_unit){unit->hex, unit->hp, unit->goal};
     }

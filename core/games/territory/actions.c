@@ -22,7 +22,7 @@ static void declare_tags(spar_setup *setup) {
         {"tower", "Making a tile a tower."},
         {"raise", "Ordering a tile's next level."},
         {"convert", "Ordering a tile made special."}};
-    for (size_t i = 0; i < sizeof tags / sizeof *tags; i++) {
+    for (int i = 0; i < SPAR_COUNT(tags); i++) {
         spar_setup_tag(setup, tags[i][0], tags[i][1]);
     }
 }

@@ -41,13 +41,13 @@ territory_base territory_survey_base(const territory_planner *p) {
         }
     }
     int64_t most = INT64_MIN;
-    int yield = territory_max(1, r->produce_amount * r->spawn_seconds);
+    int yield = spar_max(1, r->produce_amount * r->spawn_seconds);
     for (int i = 0; i < RESOURCES; i++) {
         int64_t lack = 100LL * spent[i] * r->produce_seconds / yield - made[i];
         base.scarcest = lack > most ? i : base.scarcest;
         most = lack > most ? lack : most;
     }
-    base.shortfall = most > 0 ? territory_at_most(most, MOST) : 0;
+    base.shortfall = spar_clamp64(most, 0, MOST);
     return base;
 }
 
@@ -166,7 +166,7 @@ static territory_order convert_tile(const territory_planner *p, int at) {
     for (int type = 1; tile && territory_can_convert(p->r, tile) && type < p->r->type_count;
          type++) {
         int gap = p->r->types[type].duty - tile->duty;
-        gap = territory_max(gap, -gap);
+        gap = spar_max(gap, -gap);
         if (p->r->types[type].weight[territory_biomes(p->r, p->s)[at]] && gap < closest) {
             closest = gap;
             best = (territory_order){at, ACTION_CONVERT + type};

@@ -19,10 +19,10 @@ static spar_hex place_home(const territory_rules *r) {
         spar_hex hex = spar_hex_ring((spar_hex){0}, ring, (i + 3 * ring) % (6 * ring));
         int gap = MAX_TILES;
         for (int seat = 1; seat < r->seats; seat++) {
-            gap = territory_min(gap, spar_hex_distance(hex, image(r, seat, hex)));
+            gap = spar_min(gap, spar_hex_distance(hex, image(r, seat, hex)));
         }
         best = gap > widest ? hex : best;
-        widest = territory_max(widest, gap);
+        widest = spar_max(widest, gap);
     }
     return best;
 }

@@ -107,7 +107,7 @@ static int nearest_wild(const territory_planner *p, const wilds *near, int from)
     for (int i = 0, least = INT32_MAX; i < near->count; i++) {
         int distance = territory_distance(p->r, from, near->tiles[i]);
         best = distance < least ? near->tiles[i] : best;
-        least = territory_min(least, distance);
+        least = spar_min(least, distance);
     }
     return best;
 }
@@ -144,7 +144,7 @@ bool territory_leads_toward(const territory_planner *p, int at, int type, int go
     int size = territory_tree_tiles(p->r, territory_tree(p->r, tile, type), at, nodes);
     int distance = territory_distance(p->r, at, goal);
     *end = nodes[size];
-    return size == territory_min(distance, tile->level) &&
+    return size == spar_min(distance, tile->level) &&
            territory_distance(p->r, *end, goal) == distance - size;
 }
 

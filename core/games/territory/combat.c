@@ -36,7 +36,7 @@ static inline void muster(territory_run *run, int at, fight *f) {
         party *own = party_of(f, link->seat, link);
         if (territory_is_fighter(stack->type)) {
             if (own->fighters < r->front) {
-                own->power += (int64_t)territory_min(r->front - own->fighters, stack->count) *
+                own->power += (int64_t)spar_min(r->front - own->fighters, stack->count) *
                               r->units[stack->type].damage[stack->level];
             }
             own->fighters += stack->count;
@@ -52,9 +52,9 @@ static inline void slay(territory_run *run, const fight *f, int seat, territory_
         return;
     }
     int64_t might = (int64_t)dead * run->r->units[ARMY].might[stack->level];
-    for (unsigned rest = f->present & ~(1U << seat); rest; rest &= rest - 1) {
-        territory_side *side = territory_side_of(run->r, run->s, __builtin_ctz(rest));
-        side->army_slain = territory_at_most(side->army_slain + might, MOST);
+    for (uint32_t rest = f->present & ~(1U << seat); rest;) {
+        territory_side *side = territory_side_of(run->r, run->s, spar_bits_pop32(&rest));
+        side->army_slain = spar_min64(side->army_slain + might, MOST);
     }
     stack->count -= dead;
     territory_tell(run, EVENT_KILLED, seat, stack->tile, ARMY, dead);
@@ -72,7 +72,7 @@ static inline void take_losses(territory_run *run, const fight *f, int seat) {
         damage += stack->wound;
         stack->wound = 0;
         if (damage >= hp) {
-            int dead = territory_at_most(damage / hp, stack->count);
+            int dead = spar_min64(damage / hp, stack->count);
             damage -= (int64_t)dead * hp;
             slay(run, f, seat, stack, dead);
         }
@@ -87,8 +87,8 @@ static inline void take_losses(territory_run *run, const fight *f, int seat) {
 static int captor_of(const fight *f, int owner) {
     int captor = SPAR_NOBODY;
     int64_t most = -1;
-    for (unsigned rest = f->armies; rest; rest &= rest - 1) {
-        int seat = __builtin_ctz(rest);
+    for (uint32_t rest = f->armies; rest;) {
+        int seat = spar_bits_pop32(&rest);
         if (seat != owner && f->parties[seat].power >= most) {
             captor = f->parties[seat].power > most ? seat : SPAR_NOBODY;
             most = f->parties[seat].power;
@@ -123,19 +123,19 @@ static inline void trade_blows(fight *f) {
     unsigned sides = f->present;
     unsigned others = sides & (sides - 1);
     if (!(others & (others - 1))) {
-        f->parties[__builtin_ctz(sides)].taken = f->parties[__builtin_ctz(others)].power;
-        f->parties[__builtin_ctz(others)].taken = f->parties[__builtin_ctz(sides)].power;
+        f->parties[spar_bits_first(sides)].taken = f->parties[spar_bits_first(others)].power;
+        f->parties[spar_bits_first(others)].taken = f->parties[spar_bits_first(sides)].power;
         return;
     }
     int rivals = -1;
     int64_t total = 0;
-    for (unsigned rest = sides; rest; rest &= rest - 1) {
-        total += f->parties[__builtin_ctz(rest)].power;
+    for (uint32_t rest = sides; rest;) {
+        total += f->parties[spar_bits_pop32(&rest)].power;
         rivals++;
     }
-    for (unsigned rest = sides; rest; rest &= rest - 1) {
-        party *own = &f->parties[__builtin_ctz(rest)];
-        own->taken = (total - own->power) / territory_max(rivals, 1);
+    for (uint32_t rest = sides; rest;) {
+        party *own = &f->parties[spar_bits_pop32(&rest)];
+        own->taken = (total - own->power) / spar_max(rivals, 1);
     }
 }
 
@@ -170,12 +170,12 @@ static bool fight_on(territory_run *run, int at) {
         damage = defend(run, tile, &f);
         territory_note_hurt(run, at);
     } else if (is_alone) {
-        damage = f.parties[__builtin_ctz(foes)].power;
+        damage = f.parties[spar_bits_first(foes)].power;
     } else {
         trade_blows(&f);
     }
-    for (unsigned rest = f.present; rest; rest &= rest - 1) {
-        take_losses(run, &f, __builtin_ctz(rest));
+    for (uint32_t rest = f.present; rest;) {
+        take_losses(run, &f, spar_bits_pop32(&rest));
     }
     if (damage < tile->hp) {
         tile->hp -= (int32_t)damage;
@@ -214,7 +214,7 @@ void territory_fight_round(territory_run *run) {
         }
     }
     run->fight_count = kept;
-    for (unsigned rest = run->fallen; rest; rest &= rest - 1) {
-        knock_out(run, __builtin_ctz(rest));
+    for (uint32_t rest = run->fallen; rest;) {
+        knock_out(run, spar_bits_pop32(&rest));
     }
 }

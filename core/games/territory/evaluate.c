@@ -15,16 +15,11 @@ static int64_t worth_of(const territory_rules *r, const territory_state *s, int 
     worth += (int64_t)side->units[DEFENDER] * r->units[DEFENDER].might[r->spawn_level] / 2;
     worth += (int64_t)CYCLES_AHEAD * (base.army_rate + base.producers);
     int64_t home = territory_home_hp(r, s, seat) * HOME_SHARE / territory_whole_hp(r, DUTY_HOME);
-    return territory_at_most(worth * (100 - HOME_SHARE + home) / 100, MOST);
+    return spar_min64(worth * (100 - HOME_SHARE + home) / 100, MOST);
 }
 
 static int share_of(const territory_rules *r, const int64_t *amounts, int seat) {
-    int64_t most = 0;
-    for (int other = 0; other < r->seats; other++) {
-        most = other != seat && amounts[other] > most ? amounts[other] : most;
-    }
-    return amounts[seat] + most ? (int)(SPAR_ONE * amounts[seat] / (amounts[seat] + most))
-                                : SPAR_ONE / 2;
+    return spar_share(amounts[seat], spar_best_rival(amounts, r->seats, seat));
 }
 
 /* As the time limit nears, the sum of levels takes over. */
@@ -37,7 +32,7 @@ void territory_evaluate(const void *data, const spar_state *state, int32_t *valu
         worths[seat] = worth_of(r, s, seat);
         levels[seat] = territory_side_of(r, s, seat)->levels;
     }
-    int left = territory_min(r->limit_seconds - territory_now(s), LAST_SECONDS);
+    int left = spar_min(r->limit_seconds - territory_now(s), LAST_SECONDS);
     for (int seat = 0; seat < r->seats; seat++) {
         values[seat] =
             (share_of(r, worths, seat) * left + share_of(r, levels, seat) * (LAST_SECONDS - left)) /

@@ -81,7 +81,7 @@ static void survey_units(const territory_rules *r, const territory_state *s, int
             light_beside(r, lit, stack->tile);
         }
     }
-    side->might = territory_at_most(might, MOST);
+    side->might = spar_min64(might, MOST);
 }
 
 static void count_foes(const territory_rules *r, const territory_state *s, int seat,
@@ -95,12 +95,12 @@ static void count_foes(const territory_rules *r, const territory_state *s, int s
         }
         int64_t might = territory_might(r, stack);
         territory_sight *sight = &sights[stack->tile];
-        int added = territory_at_most(might, UINT16_MAX - sight->foes);
+        int added = spar_min64(might, UINT16_MAX - sight->foes);
         sight->foes += added;
         side->known_foes += added;
-        side->foes = territory_at_most(side->foes + might, MOST);
+        side->foes = spar_min64(side->foes + might, MOST);
         if (territory_distance(r, r->frames[seat].home, stack->tile) <= THREAT_RANGE) {
-            side->threat = territory_at_most(side->threat + might, MOST);
+            side->threat = spar_min64(side->threat + might, MOST);
             if (side->threatened == NOWHERE || sight->foes > sights[side->threatened].foes) {
                 side->threatened = stack->tile;
             }

@@ -36,7 +36,7 @@ void territory_drop_pile(territory_run *run, int at, const int32_t amount[RESOUR
     territory_pile *pile = nearest_pile(run, at);
     pile->due = (uint16_t)(run->now + MINUTE);
     for (int i = 0; i < RESOURCES; i++) {
-        int kept = territory_min(amount[i], MOST - pile->amount[i]);
+        int kept = spar_min(amount[i], MOST - pile->amount[i]);
         pile->amount[i] += kept;
         territory_tell(run, EVENT_SPILLED, SPAR_NOBODY, at, i, amount[i] - kept);
     }
@@ -61,7 +61,7 @@ void territory_decay_piles(territory_run *run) {
 }
 
 static inline int load(territory_stack *stack, int hold, int resource, int32_t *from) {
-    int taken = territory_max(0, territory_min(hold - stack->cargo[resource], *from));
+    int taken = spar_max(0, spar_min(hold - stack->cargo[resource], *from));
     *from -= taken;
     stack->cargo[resource] += taken;
     return taken;
@@ -83,10 +83,9 @@ static inline unsigned needs_of(const territory_rules *r, const territory_tile *
                                 unsigned *lacks) {
     int type = territory_spawned_by(tile->duty);
     unsigned needs = type < 0 ? 0 : r->units[type].needs;
-    for (unsigned rest = needs; rest; rest &= rest - 1) {
-        int i = __builtin_ctz(rest);
-        *lacks |= (unsigned)(tile->stock[i] < territory_max(r->reserve, r->units[type].cost[i]))
-                  << i;
+    for (uint32_t rest = needs; rest;) {
+        int i = spar_bits_pop32(&rest);
+        *lacks |= (unsigned)(tile->stock[i] < spar_max(r->reserve, r->units[type].cost[i])) << i;
     }
     if (territory_awaits_materials(tile)) {
         territory_price price = territory_project_price(r, tile);
@@ -102,10 +101,10 @@ static void unload(territory_run *run, int seat, territory_stack *stack, territo
                    unsigned lacks) {
     const territory_rules *r = run->r;
     int share = (int)(((int64_t)territory_hold(r, stack) * r->drop_percent + 99) / 100);
-    for (; lacks; lacks &= lacks - 1) {
-        int i = __builtin_ctz(lacks);
-        int given = territory_min(territory_min(share, stack->cargo[i]),
-                                  territory_cap(r, tile) - tile->stock[i]);
+    while (lacks) {
+        int i = spar_bits_pop32(&lacks);
+        int given =
+            spar_min(spar_min(share, stack->cargo[i]), territory_cap(r, tile) - tile->stock[i]);
         stack->cargo[i] -= given;
         tile->stock[i] += given;
         territory_side_of(r, run->s, seat)->delivered += given;
@@ -135,8 +134,8 @@ void territory_gather(territory_run *run, int seat, territory_stack *stack, bool
     if (territory_is_duty(tile->duty, DUTY_PRODUCE, RESOURCES)) {
         offers = 1U << (tile->duty - DUTY_PRODUCE);
     }
-    for (offers &= ~needs; offers; offers &= offers - 1) {
-        int i = __builtin_ctz(offers);
+    for (offers &= ~needs; offers;) {
+        int i = spar_bits_pop32(&offers);
         load(stack, territory_hold(r, stack), i, &tile->stock[i]);
     }
 }

@@ -47,11 +47,11 @@ static void imitate(const guess *g, int at, territory_tile *tile) {
     }
     if (!territory_sees(g->own, at) && !territory_is_home(tile->duty) &&
         !territory_is_home(twin->duty)) {
-        tile->level = (uint8_t)territory_max(tile->level, twin->level);
+        tile->level = (uint8_t)spar_max(tile->level, twin->level);
         tile->duty = tile->duty == DUTY_PASS ? twin->duty : tile->duty;
     }
     for (int i = 0; i < RESOURCES; i++) {
-        tile->stock[i] = territory_min(twin->stock[i], territory_cap(r, tile));
+        tile->stock[i] = spar_min(twin->stock[i], territory_cap(r, tile));
     }
     copy_trees(g, tile, twin);
 }
@@ -80,7 +80,7 @@ static void guess_tile(const guess *g, int at, territory_tile *tile) {
         territory_count_bonus(r, g->s, tile, 1);
     }
     if (percent) {
-        tile->hp = territory_max(1, (int)((int64_t)territory_full_hp(r, tile) * percent / 100));
+        tile->hp = spar_max(1, (int)((int64_t)territory_full_hp(r, tile) * percent / 100));
     }
 }
 

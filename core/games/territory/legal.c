@@ -29,8 +29,8 @@ static int list_tile_verbs(const territory_rules *r, const territory_state *s, i
             actions[count++] = ACTION_BRANCH + type;
         }
     }
-    for (unsigned duties = territory_duties_open(tile); duties; duties &= duties - 1) {
-        actions[count++] = ACTION_DUTY + __builtin_ctz(duties);
+    for (uint32_t duties = territory_duties_open(tile); duties;) {
+        actions[count++] = ACTION_DUTY + spar_bits_pop32(&duties);
     }
     for (int type = GENERIC + 1; territory_can_convert(r, tile) && type < r->type_count; type++) {
         if (r->types[type].weight[territory_biomes(r, s)[at]]) {

@@ -9,7 +9,7 @@ static int biome_of(const territory_rules *r, const int *hearts, int tile) {
         for (int seat = 0; seat < r->seats; seat++) {
             int distance = territory_distance(r, tile, r->frames[seat].order[hearts[biome]]);
             best = distance < least ? biome : best;
-            least = territory_min(least, distance);
+            least = spar_min(least, distance);
         }
     }
     return best;

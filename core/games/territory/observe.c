@@ -87,7 +87,7 @@ static void observe_units(const observer *o, bool are_own) {
             int64_t more =
                 territory_is_fighter(stack->type) ? territory_might(r, stack) : stack->count;
             int32_t *amount = &amounts[stack->tile][stack->type];
-            *amount = territory_at_most(*amount + more, MOST);
+            *amount = spar_min64(*amount + more, MOST);
         }
     }
     spar_observation_part(o->out, are_own ? "own_units" : "other_units");

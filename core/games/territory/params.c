@@ -157,7 +157,7 @@ static territory_price read_project(spar_setup *setup, const char *name) {
 static void grow(int32_t by_level[MAX_LEVEL + 1], int first, int percent) {
     int64_t hundredths = (int64_t)first * 100;
     for (int level = 0; level <= MAX_LEVEL; level++) {
-        by_level[level] = territory_at_most(hundredths / 100, MOST);
+        by_level[level] = spar_min64(hundredths / 100, MOST);
         hundredths = by_level[level] < MOST ? hundredths * percent / 100 : hundredths;
     }
 }
@@ -174,8 +174,7 @@ static void read_unit(territory_rules *r, spar_setup *setup, int type) {
         grow(unit->damage, spar_setup_int(setup, "units.%s.damage", name),
              spar_setup_int(setup, "units.damage_growth_percent"));
         for (int level = 0; level <= MAX_LEVEL; level++) {
-            unit->might[level] =
-                territory_max(1, unit->hp[level] / territory_max(1, r->units[ARMY].hp[0]));
+            unit->might[level] = spar_max(1, unit->hp[level] / spar_max(1, r->units[ARMY].hp[0]));
         }
     }
 }
@@ -239,8 +238,7 @@ static void read_tiles(territory_rules *r, spar_setup *setup) {
     int ratio = spar_setup_int(setup, "upgrade.ratio");
     int discount = spar_setup_int(setup, "upgrade.discount_per_level");
     for (int level = 0; level <= MAX_LEVEL; level++) {
-        r->ratio[level] =
-            territory_max(2, ratio - discount * territory_max(0, level - UPGRADE_LEVEL));
+        r->ratio[level] = spar_max(2, ratio - discount * spar_max(0, level - UPGRADE_LEVEL));
     }
 }
 

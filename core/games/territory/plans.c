@@ -75,7 +75,7 @@ static const plan_type types[] = {
 };
 
 void territory_declare_plans(spar_setup *setup) {
-    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+    for (int i = 0; i < SPAR_COUNT(types); i++) {
         spar_setup_plan(setup, types[i].name, types[i].tags, types[i].help);
     }
 }

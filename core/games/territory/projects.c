@@ -83,7 +83,7 @@ void territory_start_stop(territory_run *run, territory_stack *stack) {
     const territory_tile *tile = territory_tile_at(run->r, run->s, stack->tile);
     if (tile->flags & TILE_FUNDED || tile->hp < territory_full_hp(run->r, tile)) {
         stack->stop = run->now + run->r->stop_seconds;
-        run->next_stop = territory_min(run->next_stop, stack->stop);
+        run->next_stop = spar_min(run->next_stop, stack->stop);
     }
 }
 
@@ -97,7 +97,7 @@ static void end_stop(territory_run *run, territory_stack *stack) {
     int needed = territory_project_price(r, tile).work;
     int percent = 100 + territory_power(r, tile->type, EFFECT_WORKS);
     int64_t work = (int64_t)stack->count * r->work[stack->level] * percent / 100;
-    tile->work = territory_at_most(tile->work + work, needed);
+    tile->work = spar_min64(tile->work + work, needed);
     if (tile->work == needed) {
         finish_project(run, stack->tile, tile);
     }
@@ -113,7 +113,7 @@ void territory_end_stops(territory_run *run) {
         if (stack->stop <= run->now) {
             end_stop(run, stack);
         } else {
-            run->next_stop = territory_min(run->next_stop, stack->stop);
+            run->next_stop = spar_min(run->next_stop, stack->stop);
         }
     }
 }

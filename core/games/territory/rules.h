@@ -2,8 +2,10 @@
 #ifndef SPAR_TERRITORY_RULES_H
 #define SPAR_TERRITORY_RULES_H
 
-#include <spar/game.h>
+#include <spar/bits.h>
+#include <spar/fields.h>
 #include <spar/hex.h>
+#include <spar/integers.h>
 
 enum {
     TICKS_PER_SECOND = 3,
@@ -172,18 +174,6 @@ void territory_read_params(territory_rules *r, spar_setup *setup);
 void territory_read_terrain(territory_rules *r, spar_setup *setup);
 void territory_lay_out_board(territory_rules *r, spar_setup *setup);
 
-static inline int territory_min(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int territory_max(int a, int b) {
-    return a > b ? a : b;
-}
-
-static inline int territory_at_most(int64_t value, int64_t most) {
-    return (int)(value < most ? value : most);
-}
-
 static inline bool territory_is_empty(const int32_t amount[RESOURCES]) {
     return !(amount[0] | amount[1] | amount[2] | amount[3]);
 }
@@ -197,7 +187,7 @@ static inline int territory_beside(const territory_rules *r, int tile, int way) 
 }
 
 static inline int territory_within(const territory_rules *r, int tile, int radius) {
-    return r->within[tile][territory_min(radius, 2 * r->radius)];
+    return r->within[tile][spar_min(radius, 2 * r->radius)];
 }
 
 static inline int territory_plot(const territory_rules *r, int seat, int plot) {

@@ -4,26 +4,35 @@
 
 #include "state.h"
 
-enum {
-    EVENT_PRODUCED,
-    EVENT_SPENT,
-    EVENT_SPILLED,
-    EVENT_DECAYED,
-    EVENT_DELIVERED,
-    EVENT_SPAWNED,
-    EVENT_MERGED,
-    EVENT_PROMOTED,
-    EVENT_KILLED,
-    EVENT_SCRAPPED,
-    EVENT_DISBANDED,
-    EVENT_CLAIMED,
-    EVENT_CAPTURED,
-    EVENT_LEVEL_LOST,
-    EVENT_PROJECT_DONE,
-    EVENT_OUT,
-    EVENT_STACKS_FULL,
-    EVENT_PILES_FULL
-};
+#define OF_RESOURCE "`value` of `object:R1|R2|R3|R4`"
+#define SOME_UNITS "`value` `object:army|gatherer|engineer|defender|scout` units"
+
+#define TERRITORY_EVENTS(X, CAPACITY)                                                              \
+    X("produced", EVENT_PRODUCED, "Tile `subject` made " OF_RESOURCE ".")                          \
+    X("spent", EVENT_SPENT, "Tile `subject` used up " OF_RESOURCE ", on units or a project.")      \
+    X("spilled", EVENT_SPILLED, "Tile `subject` lost " OF_RESOURCE " that it had no room for.")    \
+    X("decayed", EVENT_DECAYED, "The pile on tile `subject` lost " OF_RESOURCE ".")                \
+    X("delivered", EVENT_DELIVERED, "Gatherers dropped " OF_RESOURCE " on tile `subject`.")        \
+    X("spawned", EVENT_SPAWNED, "Tile `subject` made " SOME_UNITS ".")                             \
+    X("merged", EVENT_MERGED, SOME_UNITS " went into a merge on tile `subject`.")                  \
+    X("promoted", EVENT_PROMOTED, SOME_UNITS " came out of it.")                                   \
+    X("killed", EVENT_KILLED, SOME_UNITS " died on tile `subject`.")                               \
+    X("scrapped", EVENT_SCRAPPED, SOME_UNITS " were lost with tile `subject`'s rule.")             \
+    X("disbanded", EVENT_DISBANDED, SOME_UNITS " on tile `subject` went out with their seat.")     \
+    X("claimed", EVENT_CLAIMED, "The seat took tile `subject`, which had no owner.")               \
+    X("captured", EVENT_CAPTURED, "The seat took tile `subject` from seat `object`.")              \
+    X("level_lost", EVENT_LEVEL_LOST, "Tile `subject` lost level `value`.")                        \
+    X("project_done", EVENT_PROJECT_DONE,                                                          \
+      "Tile `subject`, now at level `value`, finished its `object:none|rule|level|conversion` "    \
+      "project.")                                                                                  \
+    X("out", EVENT_OUT, "The seat's home base, tile `subject`, fell.")                             \
+    CAPACITY("stacks_full", EVENT_STACKS_FULL,                                                     \
+             "The seat had no stack to spare, so " SOME_UNITS                                      \
+             " on tile `subject` were not made yet, or took one branch of a fork together.")       \
+    CAPACITY("piles_full", EVENT_PILES_FULL,                                                       \
+             "Cargo that fell on tile `subject` joined the nearest pile instead.")
+
+enum { TERRITORY_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
 /* A stack's place in a tile's list. */
 typedef struct territory_link {
@@ -85,7 +94,7 @@ static inline void territory_store(territory_run *run, int at, territory_tile *t
                                    int amount) {
     int stock = tile->stock[resource] + amount;
     int cap = territory_cap(run->r, tile);
-    tile->stock[resource] = territory_min(stock, cap);
+    tile->stock[resource] = spar_min(stock, cap);
     if (stock > cap) {
         territory_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
     }

@@ -201,7 +201,7 @@ static void draw_mark(const artist *a, int seat, const territory_stack *first,
     for (const territory_stack *stack = first; stack < end; stack++) {
         if (share_a_mark(stack, first)) {
             count += stack->count;
-            top = territory_max(top, stack->level);
+            top = spar_max(top, stack->level);
             largest = stack->count > largest->count ? stack : largest;
         }
     }
@@ -274,7 +274,7 @@ void territory_scene(const void *data, const spar_state *view, int seat, const v
                        territory_now(s) % MINUTE, r->limit_seconds / MINUTE,
                        r->limit_seconds % MINUTE);
     void (*const layers[])(const artist *, int) = {draw_tile, draw_paths, draw_rule};
-    for (size_t layer = 0; layer < sizeof layers / sizeof *layers; layer++) {
+    for (int layer = 0; layer < SPAR_COUNT(layers); layer++) {
         for (int at = 0; at < r->tiles; at++) {
             layers[layer](&a, at);
         }

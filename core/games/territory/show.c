@@ -169,7 +169,7 @@ static void draw_map(const territory_rules *r, const territory_state *s, int sea
         const territory_sight *sight = &territory_sights(side)[at];
         char name[8];
         if (at == 0 || r->board->hexes[at - 1].r != hex.r) {
-            spar_text_add(text, "\n%*s%-4s", 2 * territory_max(hex.r, -hex.r), "",
+            spar_text_add(text, "\n%*s%-4s", 2 * spar_max(hex.r, -hex.r), "",
                           territory_tile_name(r, at, name));
         }
         if (sight->owner) {

@@ -17,7 +17,7 @@ static inline bool can_join(const territory_stack *a, const territory_stack *b) 
 /* Only one unit of a stack is ever hurt, so the lighter wound heals. */
 static inline void absorb(territory_stack *into, const territory_stack *units) {
     into->count += units->count;
-    into->wound = territory_max(into->wound, units->wound);
+    into->wound = spar_max(into->wound, units->wound);
     for (int i = 0; units->type == GATHERER && i < RESOURCES; i++) {
         into->cargo[i] += units->cargo[i];
     }
@@ -153,7 +153,7 @@ void territory_remove_units(territory_run *run, int seat, territory_stack *stack
 
 static void announce(territory_run *run, int seat, const territory_stack *made, int used) {
     territory_side *side = territory_side_of(run->r, run->s, seat);
-    side->top_level = (uint8_t)territory_max(side->top_level, made->level);
+    side->top_level = (uint8_t)spar_max(side->top_level, made->level);
     side->worked[RULE_UPGRADE] += used;
     territory_tell(run, EVENT_MERGED, seat, made->tile, made->type, used);
     territory_tell(run, EVENT_PROMOTED, seat, made->tile, made->type, made->count);
@@ -194,7 +194,7 @@ static void merge_stack(territory_run *run, int seat, territory_stack *stack, in
     made.is_held = made.level < top;
     int32_t excess[RESOURCES] = {0};
     for (int i = 0; made.type == GATHERER && i < RESOURCES; i++) {
-        excess[i] = made.cargo[i] - territory_at_most(territory_hold(run->r, &made), made.cargo[i]);
+        excess[i] = made.cargo[i] - spar_min64(territory_hold(run->r, &made), made.cargo[i]);
         made.cargo[i] -= excess[i];
     }
     if (territory_add_units(run, seat, &made)) {

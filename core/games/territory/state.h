@@ -213,7 +213,7 @@ static inline int64_t territory_might(const territory_rules *r, const territory_
 
 /* How much of each resource a stack of gatherers can carry. */
 static inline int territory_hold(const territory_rules *r, const territory_stack *stack) {
-    return territory_at_most((int64_t)stack->count * r->capacity[stack->level], MOST);
+    return spar_min64((int64_t)stack->count * r->capacity[stack->level], MOST);
 }
 
 /* Takes some of a stack's units out of it, with their share of its cargo. */

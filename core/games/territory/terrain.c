@@ -1,22 +1,11 @@
 /* Reads the tables of tile types and biomes. */
 #include "rules.h"
 
-static int count_rows(spar_setup *setup, const char *table, int least, int most) {
-    int rows = spar_setup_count(setup, "%s", table);
-    if (rows < least || rows > most) {
-        spar_setup_fail(setup, "%s: expected %d to %d rows, not %d", table, least, most, rows);
-        return 0;
-    }
-    return rows;
-}
-
 static void read_biomes(territory_rules *r, spar_setup *setup) {
-    r->biome_count = count_rows(setup, "biomes", 1, MAX_BIOMES);
+    r->biome_count = spar_setup_count_within(setup, "biomes", 1, MAX_BIOMES);
+    spar_setup_refuse_keys(setup, "biomes", "any");
     for (int biome = 0; biome < r->biome_count; biome++) {
         const char *name = spar_setup_key(setup, biome, "biomes");
-        if (strcmp(name, "any") == 0) {
-            spar_setup_fail(setup, "biomes.any: the game itself uses the name 'any'");
-        }
         r->biome_names[biome] = name;
         r->special_percent[biome] = spar_setup_int(setup, "biomes.%s.special_percent", name);
     }
@@ -39,9 +28,6 @@ static void join_pools(const territory_rules *r, spar_setup *setup, territory_ty
 
 static territory_type read_type(const territory_rules *r, spar_setup *setup, const char *name) {
     territory_type type = {.name = name};
-    if (strcmp(name, "generic") == 0) {
-        spar_setup_fail(setup, "types.generic: the game itself uses the name 'generic'");
-    }
     type.effect = spar_setup_choice(setup, "types.%s.effect", name);
     type.power = spar_setup_int(setup, "types.%s.power", name);
     int rule = spar_setup_choice(setup, "types.%s.rule", name);
@@ -53,7 +39,7 @@ static territory_type read_type(const territory_rules *r, spar_setup *setup, con
 }
 
 static void price_units(territory_rules *r, int type) {
-    int percent = territory_max(0, 100 - territory_power(r, type, EFFECT_TRAINING));
+    int percent = spar_max(0, 100 - territory_power(r, type, EFFECT_TRAINING));
     for (int unit = 0; unit < PATH_TYPES; unit++) {
         for (int i = 0; i < RESOURCES; i++) {
             for (int count = 1; count <= MAX_LEVEL; count++) {
@@ -74,10 +60,11 @@ static void size_pools(const territory_rules *r, territory_type *type) {
 
 void territory_read_terrain(territory_rules *r, spar_setup *setup) {
     r->radius = spar_setup_int(setup, "map.radius");
-    r->wild_stock = territory_min(spar_setup_int(setup, "map.wild_stock"), r->cap_per_level);
+    r->wild_stock = spar_min(spar_setup_int(setup, "map.wild_stock"), r->cap_per_level);
     read_biomes(r, setup);
     r->types[GENERIC].name = "generic";
-    r->type_count = 1 + count_rows(setup, "types", 0, MAX_TYPES - 1);
+    r->type_count = 1 + spar_setup_count_within(setup, "types", 0, MAX_TYPES - 1);
+    spar_setup_refuse_keys(setup, "types", "generic");
     for (int type = 1; type < r->type_count; type++) {
         r->types[type] = read_type(r, setup, spar_setup_key(setup, type - 1, "types"));
     }

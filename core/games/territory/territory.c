@@ -1,39 +1,6 @@
 /* A real-time strategy game of hex tiles and supply lines. See docs/games/territory.md. */
 #include "territory.h"
 
-#define RESOURCE "`object:R1|R2|R3|R4`"
-#define UNITS "`value` `object:army|gatherer|engineer|defender|scout` units"
-
-/* In the order of the EVENT_ constants. */
-static void declare_events(spar_setup *setup) {
-    static const char *const events[][2] = {
-        {"produced", "Tile `subject` made `value` of " RESOURCE "."},
-        {"spent", "Tile `subject` used up `value` of " RESOURCE ", on units or a project."},
-        {"spilled", "Tile `subject` lost `value` of " RESOURCE " that it had no room for."},
-        {"decayed", "The pile on tile `subject` lost `value` of " RESOURCE "."},
-        {"delivered", "Gatherers dropped `value` of " RESOURCE " on tile `subject`."},
-        {"spawned", "Tile `subject` made " UNITS "."},
-        {"merged", UNITS " went into a merge on tile `subject`."},
-        {"promoted", UNITS " came out of it."},
-        {"killed", UNITS " died on tile `subject`."},
-        {"scrapped", UNITS " were lost with tile `subject`'s rule."},
-        {"disbanded", UNITS " on tile `subject` went out with their seat."},
-        {"claimed", "The seat took tile `subject`, which had no owner."},
-        {"captured", "The seat took tile `subject` from seat `object`."},
-        {"level_lost", "Tile `subject` lost level `value`."},
-        {"project_done", "Tile `subject`, now at level `value`, finished its "
-                         "`object:none|rule|level|conversion` project."},
-        {"out", "The seat's home base, tile `subject`, fell."}};
-    for (size_t i = 0; i < sizeof events / sizeof *events; i++) {
-        spar_setup_event(setup, events[i][0], events[i][1]);
-    }
-    spar_setup_capacity(setup, "stacks_full",
-                        "The seat had no stack to spare, so " UNITS " on tile "
-                        "`subject` were not made yet, or took one branch of a fork together.");
-    spar_setup_capacity(setup, "piles_full",
-                        "Cargo that fell on tile `subject` joined the nearest pile instead.");
-}
-
 static void declare_state(territory_rules *r, spar_setup *setup) {
     size_t tiles = (size_t)r->tiles;
     r->max_stacks = 9 * r->tiles / 4 / r->seats;
@@ -62,7 +29,7 @@ static void compile(void *data, spar_setup *setup) {
         return;
     }
     declare_state(r, setup);
-    declare_events(setup);
+    TERRITORY_EVENTS(SPAR_DECLARE_EVENT, SPAR_DECLARE_CAPACITY);
     territory_declare_orders(r, setup);
     territory_declare_plans(setup);
     territory_declare_measures(r, setup);

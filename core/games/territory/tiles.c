@@ -74,7 +74,7 @@ void territory_set_owner(territory_run *run, int at, int seat) {
         territory_cancel_project(run, at);
         territory_set_duty(run, at, DUTY_PASS);
         memset(tile->trees, 0, PATH_TYPES * (size_t)r->max_level);
-        tile->hp = territory_min(tile->hp, territory_full_hp(r, tile));
+        tile->hp = spar_min(tile->hp, territory_full_hp(r, tile));
     }
     territory_count_bonus(r, run->s, tile, -1);
     tile->owner = run->owners[at] = (uint8_t)(seat + 1);

@@ -106,7 +106,7 @@ static void run_turn(const territory_rules *r, territory_state *s, spar_events *
     territory_run_begin(&run, r, s, events);
     list_tiles(&run);
     territory_list_stacks(&run);
-    int last = territory_min(run.now + r->turn_seconds, r->limit_seconds);
+    int last = spar_min(run.now + r->turn_seconds, r->limit_seconds);
     while (run.now < last && run_second(&run)) {
         if (run.now % r->step_seconds == 0) {
             spar_event_frame(events, &s->head, r->step_seconds * FRAME_MILLISECONDS_A_SECOND, &run);
@@ -141,6 +141,6 @@ void territory_result(const void *data, const spar_state *state, spar_result *re
             level += standing(r, s, other) == standing(r, s, seat);
         }
         results[seat].rank = above + 1;
-        results[seat].score = above ? 0 : SPAR_ONE / territory_min(level, 2);
+        results[seat].score = above ? 0 : SPAR_ONE / spar_min(level, 2);
     }
 }

@@ -5,7 +5,7 @@ static inline void produce(territory_run *run, int at, territory_tile *tile, int
                            int amount) {
     const territory_rules *r = run->r;
     territory_side *side = territory_side_of(r, run->s, tile->owner - 1);
-    int percent = r->types[tile->type].yield + territory_min(side->bonus, MAX_BONUS);
+    int percent = r->types[tile->type].yield + spar_min(side->bonus, MAX_BONUS);
     int made = amount * percent / 100;
     side->worked[territory_is_home(tile->duty) ? RULE_HOME : RULE_PRODUCER] += made * count;
     for (int resource = first; resource < first + count; resource++) {
@@ -100,10 +100,10 @@ static void heal(territory_run *run, int at, territory_tile *tile) {
         engineers += stack->type == ENGINEER && stack->stop ? stack->count : 0;
         defenders += stack->type == DEFENDER && !stack->route ? stack->count : 0;
     }
-    engineers = territory_min(engineers, r->regen_cap);
-    defenders = territory_min(defenders, r->regen_cap - engineers);
+    engineers = spar_min(engineers, r->regen_cap);
+    defenders = spar_min(defenders, r->regen_cap - engineers);
     int gain = r->regen + engineers * r->regen_engineer + defenders * r->regen_defender;
-    tile->hp = territory_min(tile->hp + gain, territory_full_hp(r, tile));
+    tile->hp = spar_min(tile->hp + gain, territory_full_hp(r, tile));
 }
 
 /* Returns the next second at which the tile's rule acts. */
@@ -119,7 +119,7 @@ static int work_tile(territory_run *run, int at) {
         return tile->due;
     }
     keep_scouts(run, at, tile);
-    return tile->respawn ? territory_min(tile->due, tile->respawn) : tile->due;
+    return tile->respawn ? spar_min(tile->due, tile->respawn) : tile->due;
 }
 
 void territory_work_tiles(territory_run *run) {

@@ -8,17 +8,18 @@ static int effect_percent(const td_tower *tower) {
     const int16_t *n = tower->effect.numbers;
     switch (tower->effect.form) {
     case BLAST:
-        return 100 + td_min(n[RADIUS], 3 * TILE) * n[KEEP] * 3 / (2 * TILE);
+        return 100 + spar_min(n[RADIUS], 3 * TILE) * n[KEEP] * 3 / (2 * TILE);
     case POISON:
-        return 100 + n[RATE] * td_min(n[DURATION], 10 * TICKS_PER_SECOND) / (2 * TICKS_PER_SECOND);
+        return 100 +
+               n[RATE] * spar_min(n[DURATION], 10 * TICKS_PER_SECOND) / (2 * TICKS_PER_SECOND);
     case EXECUTE:
         return 100 + 2 * n[THRESHOLD] + n[BOSS] / 4;
     case BURN:
-        return 100 + n[RATE] * (TILE + td_min(n[RADIUS], 3 * TILE)) / TILE;
+        return 100 + n[RATE] * (TILE + spar_min(n[RADIUS], 3 * TILE)) / TILE;
     case BOUNCE:
-        return 100 + td_min(n[BOUNCES], 8) * n[KEEP] * n[KEEP] / 200;
+        return 100 + spar_min(n[BOUNCES], 8) * n[KEEP] * n[KEEP] / 200;
     case SPLIT:
-        return 100 + (td_min(n[TARGETS], 8) - 1) * n[KEEP] * 2 / 3;
+        return 100 + (spar_min(n[TARGETS], 8) - 1) * n[KEEP] * 2 / 3;
     default:
         return 100;
     }
@@ -26,7 +27,7 @@ static int effect_percent(const td_tower *tower) {
 
 /* Most lives are lost in the storm, so what a tower reaches then counts the most. */
 int td_leverage(const td_tower *tower) {
-    int tiles = __builtin_popcountll(tower->reach[0]) + 3 * __builtin_popcountll(tower->reach[1]);
+    int tiles = spar_bits_count(tower->reach[0]) + 3 * spar_bits_count(tower->reach[1]);
     return effect_percent(tower) * (100 + tower->boost) / 100 * tiles / 4;
 }
 
@@ -40,7 +41,7 @@ static int32_t kill_score(const td_rules *r, const td_state *s) {
 }
 
 static int most_medals(const td_rules *r) {
-    return td_min(r->campaign.attempts, TIERS * r->stage_count);
+    return spar_min(r->campaign.attempts, TIERS * r->stage_count);
 }
 
 /* Any clear beats any loss: lives kept tell clears apart, and enemies killed tell losses apart. */
@@ -68,7 +69,7 @@ static int64_t readiness(const td_rules *r, const td_state *s) {
     enum { PAR = 250 };
     int64_t power = 0;
     for (uint32_t sites = s->run.built; sites;) {
-        const td_tower *tower = &s->run.towers[td_pop(&sites)];
+        const td_tower *tower = &s->run.towers[spar_bits_pop32(&sites)];
         power += (int64_t)r->kinds[tower->kind].rate[tower->level] * td_leverage(tower) / 10000;
     }
     return SPAR_ONE * power / (power + 1 + PAR * s->run.strength / FULL_STRENGTH);
@@ -96,7 +97,7 @@ static int32_t final_value(const td_rules *r, const td_state *s) {
 /* An attempt that is still to be made, or is under way, counts for less than a medal. */
 static int32_t campaign_value(const td_rules *r, const td_state *s) {
     int64_t hope = (r->campaign.attempts - s->attempts) * (int64_t)HALF;
-    if (!s->in_lobby && !(s->medals[s->run.stage] & td_bit(s->run.tier))) {
+    if (!s->in_lobby && !(s->medals[s->run.stage] & spar_bit32(s->run.tier))) {
         hope += run_value(r, s);
     }
     return (td_count_medals(r, s) * SPAR_ONE + hope) / r->campaign.attempts;

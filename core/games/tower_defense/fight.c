@@ -34,7 +34,7 @@ static inline void wound(const td_fight *f, td_enemy *enemy, int site, int damag
 
 static inline void hit(const shot *it, td_enemy *enemy, int damage) {
     int blunted = damage - it->f->r->breeds[enemy->breed].armor;
-    enemy->struck |= td_bit(it->site);
+    enemy->struck |= spar_bit32(it->site);
     wound(it->f, enemy, it->site, blunted > 0 ? blunted : damage > 0);
 }
 
@@ -68,8 +68,8 @@ static int dose(const shot *it) {
 }
 
 static void afflict(const shot *it, td_enemy *enemy, int ailment, int64_t pending) {
-    enemy->pending[ailment] = td_min(pending, MAX_HP);
-    enemy->pending_ticks[ailment] = td_max(enemy->pending_ticks[ailment], it->numbers[DURATION]);
+    enemy->pending[ailment] = spar_min64(pending, MAX_HP);
+    enemy->pending_ticks[ailment] = spar_max(enemy->pending_ticks[ailment], it->numbers[DURATION]);
     enemy->pending_site[ailment] = it->site;
 }
 
@@ -153,7 +153,7 @@ static void shoot(const td_fight *f, uint64_t guards) {
     int64_t now = (int64_t)run->clock * TICK_MS;
     uint32_t covered = td_storm_sites(f->r, f->s);
     for (uint32_t sites = (guards & ~covered) | (guards >> MAX_SITES & covered); sites;) {
-        int site = td_pop(&sites);
+        int site = spar_bits_pop32(&sites);
         td_tower *tower = &run->towers[site];
         if (tower->ready_ms > now) {
             continue;
@@ -187,7 +187,7 @@ static inline int stride(const td_fight *f, td_enemy *enemy) {
 }
 
 static void leak(const td_fight *f, const td_enemy *enemy) {
-    int cost = td_min(f->r->breeds[enemy->breed].lives, f->s->run.lives);
+    int cost = spar_min(f->r->breeds[enemy->breed].lives, f->s->run.lives);
     f->s->run.lives -= cost;
     f->s->leaks++;
     td_emit(f->s, f->events, EVENT_LEAK, SPAR_NOBODY, enemy->id, enemy->breed, cost);
@@ -239,8 +239,8 @@ static uint64_t march(const td_fight *f) {
 }
 
 static void post_guard(td_fight *f, uint64_t tiles, uint64_t guard) {
-    for (; tiles; tiles &= tiles - 1) {
-        f->guards[__builtin_ctzll(tiles)] |= guard;
+    while (tiles) {
+        f->guards[spar_bits_pop(&tiles)] |= guard;
     }
 }
 
@@ -251,9 +251,9 @@ void td_begin_fight(td_fight *f, const td_rules *r, td_state *s, spar_events *ev
     f->events = events;
     memset(f->guards, 0, sizeof f->guards);
     for (uint32_t sites = s->run.built; sites;) {
-        int site = td_pop(&sites);
+        int site = spar_bits_pop32(&sites);
         const td_tower *tower = &s->run.towers[site];
-        uint64_t guard = td_bit(site);
+        uint64_t guard = spar_bit32(site);
         f->damage[site] = &s->tallies[tower->owner].damage[tower->kind];
         post_guard(f, tower->reach[1], guard | guard << MAX_SITES);
         post_guard(f, tower->reach[0] & ~tower->reach[1], guard);

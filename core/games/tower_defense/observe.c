@@ -6,7 +6,10 @@ enum { RICH = 1000, CROWD = 20, DOUBLINGS = 16, STRETCHES = 8 };
 
 /* Health compounds, so it is given as a logarithm to base 2, in sixteenths. */
 static int64_t magnitude(int64_t value) {
-    int top = 63 - __builtin_clzll((uint64_t)value + 1);
+    int top = 0;
+    while ((value + 1) >> top > 1) {
+        top++;
+    }
     return 16 * top + ((value + 1) * 16 >> top) - 16;
 }
 
@@ -18,14 +21,14 @@ static void observe_run(const td_rules *r, const td_state *s, spar_observation *
     spar_observation_add(out, s->run.wave, td_stage_of(r, s)->wave_count);
     spar_observation_add(out, s->run.lives, r->lives);
     spar_observation_part(out, "storm");
-    spar_observation_add(out, td_max(storm.ticks_to_next, 0), r->storm.period);
+    spar_observation_add(out, spar_max(storm.ticks_to_next, 0), r->storm.period);
     spar_observation_add(out, storm.ticks_left, r->storm.period);
 }
 
 static void observe_site(const td_rules *r, const td_state *s, int site, int seat,
                          spar_observation *out) {
     const td_tower *tower = &s->run.towers[site];
-    bool is_built = s->run.built & td_bit(site);
+    bool is_built = s->run.built & spar_bit32(site);
     spar_observation_add(out, td_free_sites(r, s) >> site & 1, 1);
     spar_observation_one_hot(out, is_built ? (tower->owner - seat + r->seats) % r->seats : -1,
                              r->seats);
@@ -67,7 +70,7 @@ static void observe_campaign(const td_rules *r, const td_state *s, spar_observat
     spar_observation_add(out, s->gems, RICH);
     for (int stage = 0; stage < r->stage_count; stage++) {
         spar_observation_add(out, s->open_stages >> stage & 1, 1);
-        spar_observation_add(out, __builtin_popcount(s->medals[stage]), TIERS);
+        spar_observation_add(out, spar_bits_count(s->medals[stage]), TIERS);
     }
 }
 

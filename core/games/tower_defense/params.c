@@ -135,15 +135,6 @@ const spar_param td_params[] = {
     {0},
 };
 
-int td_count_rows(spar_setup *setup, const char *table, int least, int most) {
-    int rows = spar_setup_count(setup, "%s", table);
-    if (rows < least || rows > most) {
-        spar_setup_fail(setup, "%s: expected from %d to %d rows, not %d", table, least, most, rows);
-        return 0;
-    }
-    return rows;
-}
-
 int td_find_row(spar_setup *setup, const char *table, const char *key, const char *path) {
     spar_nearest nearest = {.wanted = key};
     int rows = spar_setup_count(setup, "%s", table);

@@ -18,16 +18,14 @@ enum { ANY_KIND = -1 };
 
 static const td_order NO_ORDER = {.where = -1};
 
-/* td_plan_features writes its values in this order. */
-static void declare_plan_features(spar_setup *setup) {
-    spar_setup_plan_feature(setup, "price", "What its next action costs, or -1 if it has none.");
-    spar_setup_plan_feature(setup, "level", "The level of the tower that it would grow, or 0.");
-    spar_setup_plan_feature(setup, "neighbours",
-                            "Other seats' towers within three tiles of its site.");
-}
+#define PLAN_FEATURES(X)                                                                           \
+    X("price", price, "What its next action costs, or -1 if it has none.")                         \
+    X("level", has_site ? s->run.towers[order.where].level : 0,                                    \
+      "The level of the tower that it would grow, or 0.")                                          \
+    X("neighbours", neighbours, "Other seats' towers within three tiles of its site.")
 
 void td_declare_plans(const td_rules *r, spar_setup *setup) {
-    declare_plan_features(setup);
+    PLAN_FEATURES(SPAR_DECLARE_PLAN_FEATURE);
     spar_setup_plan(setup, "done", NULL, "Buy no more before this wave.");
     spar_setup_plan(
         setup, "build_fewest", NULL,
@@ -61,7 +59,9 @@ void td_declare_plans(const td_rules *r, spar_setup *setup) {
 
 /* The members of a set that a plan's target allows. */
 static uint32_t aimed(uint32_t set, int target) {
-    return target == SPAR_ANY_TARGET ? set : target >= 0 && target < 32 ? set & td_bit(target) : 0;
+    return target == SPAR_ANY_TARGET    ? set
+           : target >= 0 && target < 32 ? set & spar_bit32(target)
+                                        : 0;
 }
 
 /* What an aura there would lend its strength to, whoever owns it. */
@@ -69,7 +69,7 @@ static int64_t unboosted_worth(const td_rules *r, const td_state *s, int site, i
     const td_place *sites = td_stage_of(r, s)->sites;
     int64_t worth = 0;
     for (uint32_t built = s->run.built; built;) {
-        int other = td_pop(&built);
+        int other = spar_bits_pop32(&built);
         const td_tower *tower = &s->run.towers[other];
         if (!tower->boost && td_is_within(sites[site], sites[other], radius)) {
             worth += r->kinds[tower->kind].rate[tower->level];
@@ -86,7 +86,7 @@ static td_order choose_site(const td_rules *r, const td_state *s, int kind, int 
     int64_t most = -1;
     for (int i = 0; i < stage->site_count; i++) {
         int site = stage->ranking[kind][i];
-        if (!(open & td_bit(site))) {
+        if (!(open & spar_bit32(site))) {
             continue;
         }
         if (effect->form != AURA) {
@@ -94,7 +94,7 @@ static td_order choose_site(const td_rules *r, const td_state *s, int kind, int 
         }
         int64_t worth = unboosted_worth(r, s, site, effect->numbers[RADIUS]);
         best = worth > most ? (td_order){DO_BUILD, kind, site} : best;
-        most = td_max(most, worth);
+        most = spar_max64(most, worth);
     }
     return best;
 }
@@ -103,7 +103,7 @@ static td_order choose_site(const td_rules *r, const td_state *s, int kind, int 
 static td_order choose_fewest(const td_rules *r, const td_state *s, int skipped) {
     uint8_t counts[MAX_KINDS] = {0};
     for (uint32_t sites = s->run.owned[s->head.mover]; sites;) {
-        counts[s->run.towers[td_pop(&sites)].kind]++;
+        counts[s->run.towers[spar_bits_pop32(&sites)].kind]++;
     }
     for (int count = 0; count <= MAX_SITES; count++) {
         for (int kind = 0; kind < r->kind_count; kind++) {
@@ -126,7 +126,7 @@ static td_order choose_level(const td_rules *r, const td_state *s, int plan, int
     td_order best = NO_ORDER;
     int64_t most = INT64_MIN;
     for (uint32_t sites = aimed(s->run.owned[s->head.mover], target); sites;) {
-        int site = td_pop(&sites);
+        int site = spar_bits_pop32(&sites);
         const td_tower *tower = &s->run.towers[site];
         int levels = td_next_levels(r, tower);
         if (!levels || (kind != ANY_KIND && kind != tower->kind)) {
@@ -136,7 +136,7 @@ static td_order choose_level(const td_rules *r, const td_state *s, int plan, int
                         : plan == PLAN_LEVEL_HIGHEST ? tower->level
                                                      : -tower->level;
         best = merit > most ? (td_order){DO_LEVEL, 0, site} : best;
-        most = td_max(most, merit);
+        most = spar_max64(most, merit);
     }
     return best;
 }
@@ -146,7 +146,7 @@ static td_order choose_card(const td_rules *r, const td_state *s, uint32_t sites
     td_order best = NO_ORDER;
     int highest = 0;
     while (sites) {
-        int site = td_pop(&sites);
+        int site = spar_bits_pop32(&sites);
         const td_tower *tower = &s->run.towers[site];
         const td_kind *own = &r->kinds[tower->kind];
         if (tower->level <= highest || tower->level < r->levels_per_rank ||
@@ -154,7 +154,7 @@ static td_order choose_card(const td_rules *r, const td_state *s, uint32_t sites
             continue;
         }
         for (int slot = 0; slot < own->card_count; slot++) {
-            if (slots & td_bit(slot) && td_can_rank(r, tower, &r->cards[own->cards[slot]])) {
+            if (slots & spar_bit32(slot) && td_can_rank(r, tower, &r->cards[own->cards[slot]])) {
                 best = (td_order){DO_CARD, own->cards[slot], site};
                 highest = tower->level;
                 break;
@@ -166,18 +166,18 @@ static td_order choose_card(const td_rules *r, const td_state *s, uint32_t sites
 
 /* A stage that has just beaten it seems a tier harder. One with every medal comes last. */
 static td_order choose_stage(const td_rules *r, const td_state *s, td_verb verb, int target) {
-    uint32_t all = td_bit(r->stage_count) - 1;
+    uint32_t all = spar_bit32(r->stage_count) - 1;
     td_order best = NO_ORDER;
     int least = INT32_MAX;
     for (uint32_t stages = aimed(verb == DO_BUY ? all & ~s->open_stages : s->open_stages, target);
          stages;) {
-        int stage = td_pop(&stages);
-        int medals = __builtin_popcount(s->medals[stage]);
+        int stage = spar_bits_pop32(&stages);
+        int medals = spar_bits_count(s->medals[stage]);
         int burden = verb == DO_BUY    ? r->stages[stage].price
                      : medals == TIERS ? UINT8_MAX
                                        : medals + s->failures[stage];
-        best = burden < least ? (td_order){verb, td_min(medals, ENDLESS), stage} : best;
-        least = td_min(least, burden);
+        best = burden < least ? (td_order){verb, spar_min(medals, ENDLESS), stage} : best;
+        least = spar_min(least, burden);
     }
     return best;
 }
@@ -187,7 +187,7 @@ static td_order choose_for_content(const td_rules *r, const td_state *s, spar_pl
     if (index >= 2 * r->kind_count) {
         const td_card *card = &r->cards[index - 2 * r->kind_count];
         return choose_card(r, s, aimed(s->run.owned[s->head.mover], plan.target), card->kind,
-                           td_bit(card->slot));
+                           spar_bit32(card->slot));
     }
     return index % 2 ? choose_level(r, s, PLAN_LEVEL_BEST, index / 2, plan.target)
                      : choose_site(r, s, index / 2, plan.target);
@@ -227,15 +227,14 @@ void td_plan_features(const void *data, const spar_state *view, spar_plan plan, 
     const td_rules *r = data;
     const td_state *s = (const td_state *)view;
     td_order order = choose(r, s, plan);
-    values[0] = order.where >= 0 ? td_price(r, s, order) : -1;
-    if (values[0] < 0 || s->in_lobby || order.verb == DO_DONE) {
-        return;
-    }
+    int price = order.where >= 0 ? td_price(r, s, order) : -1;
+    bool has_site = price >= 0 && !s->in_lobby && order.verb != DO_DONE;
     const td_place *sites = td_stage_of(r, s)->sites;
-    values[1] = s->run.towers[order.where].level;
-    for (uint32_t others = s->run.built & ~s->run.owned[view->mover]; others;) {
-        values[2] += td_is_within(sites[order.where], sites[td_pop(&others)], 3 * TILE);
+    int neighbours = 0;
+    for (uint32_t others = s->run.built & ~s->run.owned[view->mover]; has_site && others;) {
+        neighbours += td_is_within(sites[order.where], sites[spar_bits_pop32(&others)], 3 * TILE);
     }
+    PLAN_FEATURES(SPAR_WRITE_VALUE);
 }
 
 /* The plans for each tower and card cover what the general ones do. */

@@ -4,8 +4,8 @@
 static void take_boost(const td_stage *stage, td_run *run, int site) {
     td_tower *tower = &run->towers[site];
     tower->boost = 0;
-    for (uint32_t others = run->built & ~td_bit(site); others;) {
-        int other = td_pop(&others);
+    for (uint32_t others = run->built & ~spar_bit32(site); others;) {
+        int other = spar_bits_pop32(&others);
         const int16_t *aura = run->towers[other].effect.numbers;
         if (aura[BOOST] > tower->boost &&
             td_is_within(stage->sites[site], stage->sites[other], aura[RADIUS])) {
@@ -35,16 +35,16 @@ static void refresh(const td_rules *r, td_state *s, int site) {
     }
     tower->stats = full.stats;
     tower->effect = full.effect;
-    for (uint32_t sites = full.effect.form == AURA ? s->run.built : td_bit(site); sites;) {
-        take_boost(stage, &s->run, td_pop(&sites));
+    for (uint32_t sites = full.effect.form == AURA ? s->run.built : spar_bit32(site); sites;) {
+        take_boost(stage, &s->run, spar_bits_pop32(&sites));
     }
 }
 
 static void build(const td_rules *r, td_state *s, td_order order, int price, spar_events *events) {
     int seat = (int)s->head.mover;
     s->run.towers[order.where] = (td_tower){.kind = order.what, .owner = seat, .level = 1};
-    s->run.built |= td_bit(order.where);
-    s->run.owned[seat] |= td_bit(order.where);
+    s->run.built |= spar_bit32(order.where);
+    s->run.owned[seat] |= spar_bit32(order.where);
     s->tallies[seat].towers++;
     td_emit(s, events, EVENT_BUILT, seat, order.where, order.what, price);
     if (!td_free_sites(r, s)) {
@@ -71,7 +71,7 @@ static void spend(const td_rules *r, td_state *s, td_order order, spar_events *e
     }
     s->run.gold[seat] -= price;
     s->tallies[seat].spent[tower->kind] += price;
-    s->tallies[seat].top_level = td_max(s->tallies[seat].top_level, tower->level);
+    s->tallies[seat].top_level = spar_max(s->tallies[seat].top_level, tower->level);
     refresh(r, s, order.where);
 }
 
@@ -86,7 +86,7 @@ void td_apply(const void *data, spar_state *state, spar_action action, spar_even
     } else if (order.verb == DO_BUY) {
         int price = r->stages[order.where].price;
         s->gems -= price;
-        s->open_stages |= td_bit(order.where);
+        s->open_stages |= spar_bit32(order.where);
         td_emit(s, events, EVENT_BOUGHT, state->mover, order.where, 0, price);
     } else {
         spend(r, s, order, events);

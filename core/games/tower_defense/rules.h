@@ -2,7 +2,9 @@
 #ifndef SPAR_TOWER_DEFENSE_RULES_H
 #define SPAR_TOWER_DEFENSE_RULES_H
 
-#include <spar/game.h>
+#include <spar/bits.h>
+#include <spar/fields.h>
+#include <spar/integers.h>
 
 enum {
     TICKS_PER_SECOND = 5,
@@ -178,28 +180,9 @@ typedef struct td_rules {
     td_stage *stages;
 } td_rules;
 
-static inline int64_t td_min(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static inline int64_t td_max(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
-
 /* Rounded up, as a countdown is. */
 static inline int td_seconds(int ticks) {
     return (ticks + TICKS_PER_SECOND - 1) / TICKS_PER_SECOND;
-}
-
-static inline uint32_t td_bit(int index) {
-    return UINT32_C(1) << index;
-}
-
-/* Takes the lowest bit out of a set, and gives its position. */
-static inline int td_pop(uint32_t *set) {
-    int index = __builtin_ctz(*set);
-    *set &= *set - 1;
-    return index;
 }
 
 /* The largest square of a distance, in tiles, that a radius takes in. */
@@ -221,7 +204,6 @@ static inline int td_storm_range(const td_rules *r, int range) {
 extern const spar_param td_params[];
 extern const char *const td_tier_names[TIERS];
 void td_read_params(td_rules *r, spar_setup *setup);
-int td_count_rows(spar_setup *setup, const char *table, int least, int most);
 /* The position of the row that the value at `path` names, or 0 with the setup failed. */
 int td_find_row(spar_setup *setup, const char *table, const char *key, const char *path);
 

@@ -4,16 +4,16 @@
 int td_count_medals(const td_rules *r, const td_state *s) {
     int count = 0;
     for (int stage = 0; stage < r->stage_count; stage++) {
-        count += __builtin_popcount(s->medals[stage]);
+        count += spar_bits_count(s->medals[stage]);
     }
     return count;
 }
 
 static void award_medal(const td_rules *r, td_state *s, spar_events *events) {
     uint8_t *medals = &s->medals[s->run.stage];
-    if (!(*medals & td_bit(s->run.tier))) {
+    if (!(*medals & spar_bit32(s->run.tier))) {
         int gems = r->is_campaign ? r->tiers[s->run.tier].gems : 0;
-        *medals |= td_bit(s->run.tier);
+        *medals |= spar_bit32(s->run.tier);
         s->failures[s->run.stage] = 0;
         s->gems += gems;
         td_emit(s, events, EVENT_MEDAL, SPAR_NOBODY, s->run.stage, s->run.tier, gems);
@@ -28,7 +28,7 @@ static void pass_to_shopper(const td_rules *r, td_state *s) {
 static void open_shop(const td_rules *r, td_state *s, spar_events *events) {
     td_run *run = &s->run;
     td_draw_wave(r, s, events);
-    s->best_wave = td_max(s->best_wave, run->wave);
+    s->best_wave = spar_max(s->best_wave, run->wave);
     if (run->tier == ENDLESS && run->wave == r->endless.diamond_wave) {
         award_medal(r, s, events);
     }
@@ -52,7 +52,7 @@ void td_begin_run(const td_rules *r, td_state *s, int stage, int tier, spar_even
     }
     int64_t crowd = 100 + r->coop_percent * (r->seats - 1);
     run->strength =
-        td_max(crowd * r->tiers[tier].hp_percent * r->stages[stage].hp_percent / 100, 1);
+        spar_max64(crowd * r->tiers[tier].hp_percent * r->stages[stage].hp_percent / 100, 1);
     if (tier == ENDLESS && r->boss_count) {
         run->next_boss_wave = r->stages[stage].last_boss_wave + td_boss_gap(r, 1);
     }
@@ -74,7 +74,7 @@ void td_start(const void *data, spar_state *state, spar_events *events) {
         return;
     }
     for (int stage = 0; stage < r->stage_count; stage++) {
-        s->open_stages |= r->stages[stage].price ? 0 : td_bit(stage);
+        s->open_stages |= r->stages[stage].price ? 0 : spar_bit32(stage);
     }
     enter_lobby(r, s);
 }
@@ -87,7 +87,7 @@ static void end_run(const td_rules *r, td_state *s, int ending, spar_events *eve
         spar_state_end(&s->head, ending);
         return;
     }
-    s->failures[s->run.stage] += !(s->medals[s->run.stage] & td_bit(s->run.tier));
+    s->failures[s->run.stage] += !(s->medals[s->run.stage] & spar_bit32(s->run.tier));
     s->gems += r->campaign.gems_per_wave * s->run.wave;
     if (s->head.ticks >= MAX_TICKS) {
         spar_state_end(&s->head, END_TIME);

@@ -74,7 +74,7 @@ static void describe_tower(const painter *p, const td_tower *tower, bool is_cove
     spar_scene_section(
         scene, spar_scene_format(scene, "Effect: %s", td_template_names[tower->effect.form]));
     for (int i = 0; i < NUMBERS; i++) {
-        if (td_columns[i].templates & td_bit(tower->effect.form)) {
+        if (td_columns[i].templates & spar_bit32(tower->effect.form)) {
             spar_scene_fact(scene, td_columns[i].name, "%s",
                             decimal(p, tower->effect.numbers[i], td_columns[i].scale));
         }
@@ -130,8 +130,8 @@ static void draw_tower(const painter *p, int site, bool is_covered) {
 static void draw_sites(const painter *p) {
     uint32_t covered = td_storm_sites(p->r, p->s);
     for (int site = 0; site < p->stage->site_count; site++) {
-        if (p->s->run.built & td_bit(site)) {
-            draw_tower(p, site, covered & td_bit(site));
+        if (p->s->run.built & spar_bit32(site)) {
+            draw_tower(p, site, covered & spar_bit32(site));
         } else {
             spar_scene_add(p->scene,
                            &(spar_shape){SPAR_FORM_BOX, .at = middle(p->stage->sites[site]), 50,
@@ -172,7 +172,7 @@ static void draw_enemy(const painter *p, const td_enemy *enemy) {
         p->scene,
         &(spar_shape){breed->is_bounce_immune ? SPAR_FORM_TRIANGLE : SPAR_FORM_DISC,
                       spar_shape_id(GROUP_ENEMY, enemy->id), place_of(p, enemy),
-                      breed->is_boss ? 76 : td_min(28 + breed->hp / 16, 54),
+                      breed->is_boss ? 76 : spar_min(28 + breed->hp / 16, 54),
                       .fill = coats[enemy->breed % 5], .line = ring, .line_width = 6,
                       .text =
                           breed->is_boss ? spar_scene_format(p->scene, "%.1s!", breed->name) : NULL,
@@ -187,7 +187,7 @@ static void draw_shot(const painter *p, int site) {
     const td_effect *effect = &run->towers[site].effect;
     spar_point ends[2] = {middle(p->stage->sites[site])};
     for (const td_enemy *enemy = run->enemies; enemy < run->enemies + run->enemy_count; enemy++) {
-        if (!(enemy->struck & td_bit(site))) {
+        if (!(enemy->struck & spar_bit32(site))) {
             continue;
         }
         ends[1] = place_of(p, enemy);
@@ -213,7 +213,7 @@ static void draw_fight(const painter *p, bool with_shots) {
         }
     }
     while (shooters) {
-        draw_shot(p, td_pop(&shooters));
+        draw_shot(p, spar_bits_pop32(&shooters));
     }
 }
 
@@ -248,8 +248,9 @@ static void read_out_waves(const painter *p) {
     if (left[0] || run->wave == td_last_wave(p->r, p->s)) {
         spar_scene_readout(p->scene, "Wave %d: %d left", run->wave, left[0]);
     } else {
-        spar_scene_readout(p->scene, "Wave %d in %d s", run->wave + 1,
-                           td_seconds(td_max(run->wave_began + p->r->wave_ticks - run->clock, 0)));
+        spar_scene_readout(
+            p->scene, "Wave %d in %d s", run->wave + 1,
+            td_seconds(spar_max(run->wave_began + p->r->wave_ticks - run->clock, 0)));
     }
     if (left[1]) {
         spar_scene_readout(p->scene, "Earlier waves: %d left", left[1]);
@@ -275,7 +276,7 @@ static void describe_run(const painter *p) {
 static void draw_stage_row(const painter *p, int index, int y, int size) {
     static const spar_colour metals[TIERS] = {SPAR_BROWN, SPAR_GREY, SPAR_YELLOW, SPAR_SKY};
     const td_stage *stage = &p->r->stages[index];
-    bool is_open = p->s->open_stages & td_bit(index);
+    bool is_open = p->s->open_stages & spar_bit32(index);
     const char *text = is_open
                            ? stage->name
                            : spar_scene_format(p->scene, "%s (%d gems)", stage->name, stage->price);
@@ -283,7 +284,7 @@ static void draw_stage_row(const painter *p, int index, int y, int size) {
                                            .fill = is_open ? SPAR_INK : SPAR_GREY,
                                            .flags = SPAR_ALIGN_LEFT, .text = text});
     for (int tier = 0; tier < TIERS; tier++) {
-        bool is_won = p->s->medals[index] & td_bit(tier);
+        bool is_won = p->s->medals[index] & spar_bit32(tier);
         spar_scene_add(p->scene, &(spar_shape){tier == ENDLESS ? SPAR_FORM_DIAMOND : SPAR_FORM_DISC,
                                                .at = {(8 + tier) * size, y}, size * 3 / 4,
                                                .fill = is_won ? metals[tier] : SPAR_NO_COLOUR,
@@ -292,7 +293,7 @@ static void draw_stage_row(const painter *p, int index, int y, int size) {
 }
 
 static void draw_lobby(const painter *p, int width, int height) {
-    int size = td_min(width / 12, height / (p->r->stage_count + 1));
+    int size = spar_min(width / 12, height / (p->r->stage_count + 1));
     spar_scene_readout(p->scene, "%d attempts left, %d gems",
                        p->r->campaign.attempts - p->s->attempts, p->s->gems);
     for (int stage = 0; stage < p->r->stage_count; stage++) {

@@ -15,11 +15,11 @@ static int price_of_card(const td_rules *r, const td_run *run, const td_tower *t
 }
 
 static int price_in_lobby(const td_rules *r, const td_state *s, td_order order) {
-    bool is_open = s->open_stages & td_bit(order.where);
+    bool is_open = s->open_stages & spar_bit32(order.where);
     if (order.verb == DO_BUY) {
         return is_open ? -1 : r->stages[order.where].price;
     }
-    bool is_earned = order.what == BRONZE || s->medals[order.where] & td_bit(order.what - 1);
+    bool is_earned = order.what == BRONZE || s->medals[order.where] & spar_bit32(order.what - 1);
     return is_open && is_earned ? 0 : -1;
 }
 
@@ -34,9 +34,9 @@ int td_price(const td_rules *r, const td_state *s, td_order order) {
         return 0;
     }
     if (order.verb == DO_BUILD) {
-        return td_free_sites(r, s) & td_bit(order.where) ? r->kinds[order.what].price : -1;
+        return td_free_sites(r, s) & spar_bit32(order.where) ? r->kinds[order.what].price : -1;
     }
-    if (!(s->run.owned[s->head.mover] & td_bit(order.where))) {
+    if (!(s->run.owned[s->head.mover] & spar_bit32(order.where))) {
         return -1;
     }
     const td_tower *tower = &s->run.towers[order.where];
@@ -91,11 +91,11 @@ int td_legal(const void *data, const spar_state *view, spar_action *restrict act
     actions[count++] = td_encode(r, (td_order){DO_DONE});
     for (int kind = 0; kind < r->kind_count; kind++) {
         for (uint32_t sites = can_pay(s, r->kinds[kind].price) ? td_free_sites(r, s) : 0; sites;) {
-            actions[count++] = td_encode(r, (td_order){DO_BUILD, kind, td_pop(&sites)});
+            actions[count++] = td_encode(r, (td_order){DO_BUILD, kind, spar_bits_pop32(&sites)});
         }
     }
     for (uint32_t sites = s->run.owned[view->mover]; sites;) {
-        count += list_growth(r, s, td_pop(&sites), actions + count);
+        count += list_growth(r, s, spar_bits_pop32(&sites), actions + count);
     }
     return count;
 }

@@ -35,7 +35,7 @@ static void write_map(const td_rules *r, const td_state *s, spar_writer *writer)
     for (int site = 0; site < stage->site_count; site++) {
         spar_writer_object(writer, NULL);
         write_place(writer, stage->sites[site]);
-        if (s->run.built & td_bit(site)) {
+        if (s->run.built & spar_bit32(site)) {
             write_tower(r, &s->run.towers[site], writer);
         }
         spar_writer_close(writer);
@@ -92,8 +92,8 @@ static void write_campaign(const td_rules *r, const td_state *s, spar_writer *wr
     for (int stage = 0; stage < r->stage_count; stage++) {
         spar_writer_object(writer, NULL);
         spar_writer_text(writer, "name", r->stages[stage].name);
-        spar_writer_bool(writer, "open", s->open_stages & td_bit(stage));
-        spar_writer_int(writer, "medals", __builtin_popcount(s->medals[stage]));
+        spar_writer_bool(writer, "open", s->open_stages & spar_bit32(stage));
+        spar_writer_int(writer, "medals", spar_bits_count(s->medals[stage]));
         spar_writer_close(writer);
     }
     spar_writer_close(writer);
@@ -116,9 +116,8 @@ static void draw_lobby(const td_rules *r, const td_state *s, spar_text *text) {
                   s->gems);
     for (int i = 0; i < r->stage_count; i++) {
         const td_stage *stage = &r->stages[i];
-        if (s->open_stages & td_bit(i)) {
-            spar_text_add(text, "  %-12s %d medals\n", stage->name,
-                          __builtin_popcount(s->medals[i]));
+        if (s->open_stages & spar_bit32(i)) {
+            spar_text_add(text, "  %-12s %d medals\n", stage->name, spar_bits_count(s->medals[i]));
         } else {
             spar_text_add(text, "  %-12s locked: buy:%s for %d gems\n", stage->name, stage->name,
                           stage->price);
@@ -130,7 +129,7 @@ static void draw_lobby(const td_rules *r, const td_state *s, spar_text *text) {
 static void draw_tile(const td_stage *stage, const td_run *run, td_place at, spar_text *text) {
     for (int site = 0; site < stage->site_count; site++) {
         if (td_is_within(stage->sites[site], at, 0)) {
-            spar_text_add(text, run->built & td_bit(site) ? "[%2d]" : " %2d ", site);
+            spar_text_add(text, run->built & spar_bit32(site) ? "[%2d]" : " %2d ", site);
             return;
         }
     }
@@ -201,7 +200,7 @@ void td_picture(const void *data, const spar_state *view, int seat, spar_text *t
     }
     spar_text_add(text, "\n");
     for (uint32_t sites = s->run.built; sites;) {
-        draw_tower(r, s, td_pop(&sites), text);
+        draw_tower(r, s, spar_bits_pop32(&sites), text);
     }
     if (!spar_state_is_over(view)) {
         draw_shop(r, s, text);

@@ -6,9 +6,6 @@
 static void read_breed(td_rules *r, spar_setup *setup, int index) {
     td_breed *breed = &r->breeds[index];
     const char *name = breed->name = spar_setup_key(setup, index, "enemies");
-    if (strcmp(name, "any") == 0) {
-        spar_setup_fail(setup, "enemies.any: the game itself uses the name 'any'");
-    }
     breed->hp = spar_setup_int(setup, "enemies.%s.hp", name);
     breed->speed = spar_setup_fixed(setup, STEP / TICKS_PER_SECOND, "enemies.%s.speed", name);
     breed->armor = spar_setup_int(setup, "enemies.%s.armor", name);
@@ -44,10 +41,6 @@ static bool holds(const td_place *places, int count, td_place place) {
     return false;
 }
 
-static int towards(int from, int to) {
-    return from + (to > from) - (to < from);
-}
-
 static void read_path(td_stage *stage, spar_setup *setup) {
     const char *path = spar_setup_format(setup, "stages.%s.path", stage->name);
     td_place corners[MAX_TILES] = {0};
@@ -64,7 +57,7 @@ static void read_path(td_stage *stage, spar_setup *setup) {
                 spar_setup_fail(setup, "%s: longer than the limit of %d tiles", path, MAX_TILES);
                 return;
             }
-            at = (td_place){towards(at.x, next->x), towards(at.y, next->y)};
+            at = (td_place){at.x + spar_sign(next->x - at.x), at.y + spar_sign(next->y - at.y)};
             stage->tiles[stage->length++] = at;
         }
     }
@@ -85,8 +78,8 @@ static void read_sites(td_stage *stage, spar_setup *setup) {
 
 static void stretch(td_stage *stage, const td_place *places, int count) {
     for (int i = 0; i < count; i++) {
-        stage->width = td_max(stage->width, places[i].x + 1);
-        stage->height = td_max(stage->height, places[i].y + 1);
+        stage->width = spar_max(stage->width, places[i].x + 1);
+        stage->height = spar_max(stage->height, places[i].y + 1);
     }
 }
 
@@ -176,8 +169,8 @@ static void rank_sites(td_stage *stage, const td_kind *kind, uint8_t *ranking) {
     int cover[MAX_SITES];
     int grown = (kind->first.range + kind->last.range) / 2;
     for (int site = 0; site < stage->site_count; site++) {
-        cover[site] = __builtin_popcountll(td_reach(stage, site, kind->first.range)) +
-                      __builtin_popcountll(td_reach(stage, site, grown));
+        cover[site] = spar_bits_count(td_reach(stage, site, kind->first.range)) +
+                      spar_bits_count(td_reach(stage, site, grown));
         int at = site;
         for (; at > 0 && cover[ranking[at - 1]] < cover[site]; at--) {
             ranking[at] = ranking[at - 1];
@@ -201,7 +194,7 @@ static void read_stage(td_rules *r, spar_setup *setup, int index) {
         td_chart_storm(r, stage, setup);
     }
     if (r->is_campaign || index == r->stage) {
-        r->site_count = td_max(r->site_count, stage->site_count);
+        r->site_count = spar_max(r->site_count, stage->site_count);
         for (int kind = 0; kind < r->kind_count; kind++) {
             rank_sites(stage, &r->kinds[kind], stage->ranking[kind]);
         }
@@ -209,11 +202,12 @@ static void read_stage(td_rules *r, spar_setup *setup, int index) {
 }
 
 void td_read_stages(td_rules *r, spar_setup *setup) {
-    r->breed_count = td_count_rows(setup, "enemies", 1, MAX_BREEDS);
+    r->breed_count = spar_setup_count_within(setup, "enemies", 1, MAX_BREEDS);
+    spar_setup_refuse_keys(setup, "enemies", "any");
     for (int i = 0; i < r->breed_count; i++) {
         read_breed(r, setup, i);
     }
-    r->stage_count = td_count_rows(setup, "stages", 1, MAX_STAGES);
+    r->stage_count = spar_setup_count_within(setup, "stages", 1, MAX_STAGES);
     r->stage = td_find_row(setup, "stages", spar_setup_text(setup, "stage"), "stage");
     r->stages = spar_setup_alloc(setup, (size_t)r->stage_count, sizeof *r->stages);
     bool has_free_stage = false;

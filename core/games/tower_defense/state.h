@@ -118,7 +118,7 @@ static inline bool td_is_enemy_due(const td_rules *r, const td_run *run) {
 
 /* How many levels the tower's next purchase gives. */
 static inline int td_next_levels(const td_rules *r, const td_tower *tower) {
-    return td_min(r->batch, r->max_level - 1 - tower->ups);
+    return spar_min(r->batch, r->max_level - 1 - tower->ups);
 }
 
 /* Whether the tower is fit for another rank of one of its own cards. */

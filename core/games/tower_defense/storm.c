@@ -32,7 +32,8 @@ void td_chart_storm(const td_rules *r, td_stage *stage, spar_setup *setup) {
         td_storm storm = storm_at(r, stage, tick);
         for (int site = 0; site < stage->site_count; site++) {
             int middle = stage->sites[site].x * TILE + TILE / 2;
-            stage->covered[tick] |= storm.back <= middle && middle < storm.front ? td_bit(site) : 0;
+            stage->covered[tick] |=
+                storm.back <= middle && middle < storm.front ? spar_bit32(site) : 0;
         }
     }
 }

@@ -1,37 +1,11 @@
 /* Towers beside a path stop waves of enemies. See docs/games/tower_defense.md. */
 #include "tower_defense.h"
 
-/* In the order of the EVENT_ constants. */
-static void declare_events(spar_setup *setup) {
-    spar_setup_event(setup, "wave",
-                     "Wave `subject` was drawn: `object` enemies, with `value` percent of jitter.");
-    spar_setup_event(setup, "built",
-                     "Site `subject` got tower `object:towers.*` for `value` gold.");
-    spar_setup_event(setup, "levelled", "Site `subject` reached level `object` for `value` gold.");
-    spar_setup_event(setup, "card",
-                     "Site `subject` picked card `object:cards.*` for `value` gold.");
-    spar_setup_event(setup, "boss",
-                     "Boss `subject` of type `object:enemies.*` entered in wave `value`.");
-    spar_setup_event(setup, "kill", "Enemy `subject` fell to site `object`, for `value` gold.");
-    spar_setup_event(setup, "leak",
-                     "Enemy `subject` of type `object:enemies.*` took `value` lives.");
-    spar_setup_event(setup, "storm", "A storm of `value` ticks began in wave `subject`.");
-    spar_setup_event(setup, "medal",
-                     "Stage `subject:stages.*` gave medal `object:bronze|silver|gold|endless` and "
-                     "`value` gems.");
-    spar_setup_event(setup, "attempt",
-                     "Run `value` began, on stage `subject:stages.*` and tier "
-                     "`object:bronze|silver|gold|endless`.");
-    spar_setup_event(setup, "bought", "Stage `subject:stages.*` was opened for `value` gems.");
-    spar_setup_capacity(setup, "sites_full", "The last free site was built on.");
-    spar_setup_capacity(setup, "field_full", "The path is full, so the next enemy must wait.");
-}
-
 static void declare_state(const td_rules *r, spar_setup *setup) {
     spar_setup_shape(setup, r->seats, sizeof(td_state));
     spar_setup_cooperative(setup);
     spar_setup_stream(setup, "waves", offsetof(td_state, waves));
-    int waves = td_max(MAX_WAVES, r->endless.max_waves);
+    int waves = spar_max(MAX_WAVES, r->endless.max_waves);
     int in_a_run = 1 + waves * r->seats + r->site_count * r->max_level;
     spar_setup_max_decisions(setup, in_a_run * (r->is_campaign ? r->campaign.attempts : 1) +
                                         r->stage_count);
@@ -50,7 +24,7 @@ static void compile(void *data, spar_setup *setup) {
         return;
     }
     declare_state(r, setup);
-    declare_events(setup);
+    TD_EVENTS(SPAR_DECLARE_EVENT, SPAR_DECLARE_CAPACITY);
     td_declare_actions(r, setup);
     td_declare_plans(r, setup);
     td_declare_measures(r, setup);

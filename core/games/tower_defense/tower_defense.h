@@ -6,21 +6,26 @@
 
 enum { END_CLEARED, END_OVERRUN, END_CAMPAIGN, END_TIME };
 
-enum {
-    EVENT_WAVE,
-    EVENT_BUILT,
-    EVENT_LEVELLED,
-    EVENT_CARD,
-    EVENT_BOSS,
-    EVENT_KILL,
-    EVENT_LEAK,
-    EVENT_STORM,
-    EVENT_MEDAL,
-    EVENT_ATTEMPT,
-    EVENT_BOUGHT,
-    EVENT_SITES_FULL,
-    EVENT_FIELD_FULL
-};
+#define TD_EVENTS(X, CAPACITY)                                                                     \
+    X("wave", EVENT_WAVE,                                                                          \
+      "Wave `subject` was drawn: `object` enemies, with `value` percent of jitter.")               \
+    X("built", EVENT_BUILT, "Site `subject` got tower `object:towers.*` for `value` gold.")        \
+    X("levelled", EVENT_LEVELLED, "Site `subject` reached level `object` for `value` gold.")       \
+    X("card", EVENT_CARD, "Site `subject` picked card `object:cards.*` for `value` gold.")         \
+    X("boss", EVENT_BOSS, "Boss `subject` of type `object:enemies.*` entered in wave `value`.")    \
+    X("kill", EVENT_KILL, "Enemy `subject` fell to site `object`, for `value` gold.")              \
+    X("leak", EVENT_LEAK, "Enemy `subject` of type `object:enemies.*` took `value` lives.")        \
+    X("storm", EVENT_STORM, "A storm of `value` ticks began in wave `subject`.")                   \
+    X("medal", EVENT_MEDAL,                                                                        \
+      "Stage `subject:stages.*` gave medal `object:bronze|silver|gold|endless` and `value` gems.") \
+    X("attempt", EVENT_ATTEMPT,                                                                    \
+      "Run `value` began, on stage `subject:stages.*` and tier "                                   \
+      "`object:bronze|silver|gold|endless`.")                                                      \
+    X("bought", EVENT_BOUGHT, "Stage `subject:stages.*` was opened for `value` gems.")             \
+    CAPACITY("sites_full", EVENT_SITES_FULL, "The last free site was built on.")                   \
+    CAPACITY("field_full", EVENT_FIELD_FULL, "The path is full, so the next enemy must wait.")
+
+enum { TD_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
 /* An action is a verb and the site or stage that it is aimed at. */
 typedef enum td_verb { DO_DONE, DO_BUILD, DO_LEVEL, DO_CARD, DO_BUY, DO_PLAY } td_verb;

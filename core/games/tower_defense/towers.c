@@ -39,20 +39,13 @@ td_definition td_define(const td_rules *r, int kind, int level, const uint8_t *r
     for (int slot = 0; slot < own->card_count; slot++) {
         const td_card *card = &r->cards[own->cards[slot]];
         int16_t *number = &full.effect.numbers[card->number];
-        *number = td_min(*number + ranks[slot] * card->per_rank, td_columns[card->number].most);
+        *number = spar_min(*number + ranks[slot] * card->per_rank, td_columns[card->number].most);
     }
     return full;
 }
 
 /* Towers and cards share the names of tags, and lend theirs to actions, plans and features. */
-static void refuse_taken(spar_setup *setup, const char *table, const char *key) {
-    static const char *const taken[] = {"level", "card", "fewest", "lowest", "highest", "best"};
-    for (size_t i = 0; i < sizeof taken / sizeof *taken; i++) {
-        if (strcmp(key, taken[i]) == 0) {
-            spar_setup_fail(setup, "%s.%s: the game itself uses the name '%s'", table, key, key);
-        }
-    }
-}
+#define TAKEN_NAMES "level|card|fewest|lowest|highest|best"
 
 static td_stats read_block(spar_setup *setup, const char *tower, int level) {
     td_stats stats;
@@ -63,7 +56,6 @@ static td_stats read_block(spar_setup *setup, const char *tower, int level) {
 }
 
 static void read_kind(td_kind *kind, spar_setup *setup, int growth) {
-    refuse_taken(setup, "towers", kind->name);
     kind->price = spar_setup_int(setup, "towers.%s.price", kind->name);
     kind->first = read_block(setup, kind->name, 1);
     kind->last = read_block(setup, kind->name, TOP_LEVEL);
@@ -73,7 +65,7 @@ static void read_kind(td_kind *kind, spar_setup *setup, int growth) {
     }
     for (int level = 1; level <= TOP_LEVEL; level++) {
         td_stats stats = stats_at(kind, level);
-        kind->rate[level] = (int64_t)stats.damage * 100000 / td_max(stats.interval, 1);
+        kind->rate[level] = (int64_t)stats.damage * 100000 / spar_max(stats.interval, 1);
     }
 }
 
@@ -117,7 +109,6 @@ static void read_growth(td_card *card, const td_kind *kind, spar_setup *setup, c
 static void read_card(td_rules *r, spar_setup *setup, int index) {
     td_card *card = &r->cards[index];
     card->name = spar_setup_key(setup, index, "cards");
-    refuse_taken(setup, "cards", card->name);
     const char *row = spar_setup_format(setup, "cards.%s", card->name);
     for (int i = 0; i < r->kind_count; i++) {
         if (strcmp(r->kinds[i].name, card->name) == 0) {
@@ -141,16 +132,18 @@ static void read_card(td_rules *r, spar_setup *setup, int index) {
 
 void td_read_towers(td_rules *r, spar_setup *setup) {
     int growth = spar_setup_int(setup, "tower.level_price_growth_percent");
-    r->kind_count = td_count_rows(setup, "towers", 1, MAX_KINDS);
+    r->kind_count = spar_setup_count_within(setup, "towers", 1, MAX_KINDS);
+    spar_setup_refuse_keys(setup, "towers", TAKEN_NAMES);
     for (int i = 0; i < r->kind_count; i++) {
         r->kinds[i].name = spar_setup_key(setup, i, "towers");
         read_kind(&r->kinds[i], setup, growth);
     }
-    int effects = td_count_rows(setup, "effects", 0, MAX_KINDS);
+    int effects = spar_setup_count_within(setup, "effects", 0, MAX_KINDS);
     for (int i = 0; i < effects && !spar_setup_failed(setup); i++) {
         read_effect(r, setup, spar_setup_key(setup, i, "effects"));
     }
-    r->card_count = td_count_rows(setup, "cards", 0, MAX_CARDS);
+    r->card_count = spar_setup_count_within(setup, "cards", 0, MAX_CARDS);
+    spar_setup_refuse_keys(setup, "cards", TAKEN_NAMES);
     for (int i = 0; i < r->card_count && !spar_setup_failed(setup); i++) {
         read_card(r, setup, i);
     }

@@ -11,7 +11,7 @@ int td_boss_gap(const td_rules *r, int n) {
     while ((int64_t)gap * gap * n > r->endless.boss_gap * r->endless.boss_gap) {
         gap--;
     }
-    return td_max(gap, r->endless.min_boss_gap);
+    return spar_max(gap, r->endless.min_boss_gap);
 }
 
 static int draw_by_weight(const td_rules *r, spar_rng *rng) {
@@ -32,7 +32,7 @@ static int draw_boss(const td_rules *r, spar_rng *rng) {
 
 /* Past the authored waves, the last ten come round again. */
 static const td_wave *pattern_of(const td_stage *stage, int wave) {
-    int repeated = td_min(REPEATED_WAVES, stage->wave_count);
+    int repeated = spar_min(REPEATED_WAVES, stage->wave_count);
     int beyond = wave - 1 - stage->wave_count;
     return &stage->waves[beyond < 0 ? wave - 1 : stage->wave_count - repeated + beyond % repeated];
 }
@@ -61,7 +61,7 @@ void td_draw_wave(const td_rules *r, td_state *s, spar_events *events) {
     if (++run->wave > 1) {
         bool is_authored = run->wave <= td_stage_of(r, s)->wave_count;
         int growth = is_authored ? r->tiers[run->tier].growth : r->endless.growth;
-        run->strength = td_min(run->strength * (10000 + growth) / 10000, MAX_STRENGTH);
+        run->strength = spar_min64(run->strength * (10000 + growth) / 10000, MAX_STRENGTH);
     }
     int jitter = spar_rng_below(&s->waves, 2 * r->jitter + 1) - r->jitter;
     run->wave_strength = run->strength * (100 + jitter) / 100;
@@ -72,7 +72,7 @@ void td_draw_wave(const td_rules *r, td_state *s, spar_events *events) {
 }
 
 int td_wave_hp(const td_rules *r, const td_run *run, int breed) {
-    return td_min(td_max(r->breeds[breed].hp * run->wave_strength / FULL_STRENGTH, 1), MAX_HP);
+    return spar_clamp64(r->breeds[breed].hp * run->wave_strength / FULL_STRENGTH, 1, MAX_HP);
 }
 
 void td_admit_enemy(const td_rules *r, td_state *s, spar_events *events) {

@@ -19,6 +19,9 @@
 /* Scores and evaluations are fixed point, and this is their 1. */
 #define SPAR_ONE 10000
 
+/* The number of elements in an array. */
+#define SPAR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
 #ifdef __cplusplus
 #define SPAR_BEGIN_API _Pragma("GCC visibility push(default)") extern "C" {
 #define SPAR_END_API                                                                               \

@@ -68,6 +68,12 @@ const char *spar_setup_text(spar_setup *setup, const char *path, ...) SPAR_PRINT
 /* The number of items in a list or of rows in a keyed table ("towers"). */
 int spar_setup_count(spar_setup *setup, const char *path, ...) SPAR_PRINTF(2);
 
+/* The same for a path that is no format. Outside these limits the setup fails, and it gives 0. */
+int spar_setup_count_within(spar_setup *setup, const char *path, int least, int most);
+
+/* Fails the setup if a row of the table has one of these keys, given as in "any|none". */
+void spar_setup_refuse_keys(spar_setup *setup, const char *table, const char *keys);
+
 /* The key of a row. Rows come in the order in which data first named them. */
 const char *spar_setup_key(spar_setup *setup, int row, const char *path, ...) SPAR_PRINTF(3);
 

@@ -142,7 +142,7 @@ static void mend(reference *ref) {
     for (tower *post = ref->towers; post < ref->towers + r->site_count; post++) {
         if (post->kind) {
             int full = post->kind->hp;
-            post->hp = lane_min(full, post->hp + full * r->repair_percent / 100);
+            post->hp = spar_min(full, post->hp + full * r->repair_percent / 100);
         }
     }
 }
@@ -276,7 +276,7 @@ static spar_rules *vary(const spar_rules *defaults, chooser *choose, spar_rng *r
 /* Half of the time, anything up to twice the default. */
 static int nearby(spar_rng *rng, const spar_param *param, int usual) {
     int value = spar_rng_below(rng, 2) ? usual : spar_rng_below(rng, 2 * usual + 2);
-    return lane_max(lane_min(value, (int)param->max), (int)param->min);
+    return spar_max(spar_min(value, (int)param->max), (int)param->min);
 }
 
 TEST(jumping_between_events_gives_the_same_fight_as_playing_every_tick) {

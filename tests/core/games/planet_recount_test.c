@@ -32,7 +32,7 @@ static int bonus_percent(const recount *c, int tile, const planet_symbiosis *sym
                                home && home == c->tiles[other].village, true};
         count += steps && within[symbiosis->where] && is_partner(c, other, symbiosis->partner);
     }
-    return planet_min(count, symbiosis->most) * symbiosis->percent;
+    return spar_min(count, symbiosis->most) * symbiosis->percent;
 }
 
 static int natura_of(const planet_rules *r, const planet_source *source) {
@@ -45,7 +45,7 @@ static int natura_of(const planet_rules *r, const planet_source *source) {
         hundredths += r->grade_percent[planet_grade(source->aspects[i])] *
                       r->effects[PLANT][planet_aspect(source->aspects[i]) % 2].natura;
     }
-    return planet_min((hundredths + 50) / 100, MAX_NATURA);
+    return spar_min((hundredths + 50) / 100, MAX_NATURA);
 }
 
 static void output_of(const recount *c, int tile, const planet_source *source, int *out) {
@@ -132,13 +132,13 @@ static bool village_agrees(const recount *c, int index) {
 static bool borders_are_apart(const recount *c, int tile) {
     int holders = 0;
     for (int index = 0; index < c->s->villages; index++) {
-        bool holds = tiles_have(&planet_villages(c->r, c->s)[index].border, tile);
+        bool holds = spar_bitset_has(planet_villages(c->r, c->s)[index].border.words, tile);
         holders += holds;
         if (holds != (c->tiles[tile].village == index + 1)) {
             return false;
         }
     }
-    return holders == tiles_have(&c->s->sets[SET_CLAIMED], tile);
+    return holders == spar_bitset_has(c->s->sets[SET_CLAIMED].words, tile);
 }
 
 /* What a source can become is checked against the game's own assessment, made afresh. */
@@ -156,8 +156,9 @@ static bool slots_agree(const recount *c, int tile) {
             used++;
         }
     }
-    return agrees && used <= c->r->slots && is_ripe == tiles_have(&c->s->sets[SET_RIPE], tile) &&
-           (used < c->r->slots) == tiles_have(&c->s->sets[SET_OPEN], tile);
+    return agrees && used <= c->r->slots &&
+           is_ripe == spar_bitset_has(c->s->sets[SET_RIPE].words, tile) &&
+           (used < c->r->slots) == spar_bitset_has(c->s->sets[SET_OPEN].words, tile);
 }
 
 static bool climate_agrees(const recount *c) {
@@ -165,13 +166,14 @@ static bool climate_agrees(const recount *c) {
     for (int tile = 0; tile < c->r->tile_count; tile++) {
         const planet_biome *biome = &c->r->biomes[c->tiles[tile].biome];
         for (int other = 0; biome->moisture && other < c->r->tile_count; other++) {
-            moisture[other] += tiles_have(&biome->reach[tile], other) ? biome->moisture : 0;
+            moisture[other] +=
+                spar_bitset_has(biome->reach[tile].words, other) ? biome->moisture : 0;
         }
     }
     bool agrees = true;
     for (int tile = 0; tile < c->r->tile_count; tile++) {
         agrees &= moisture[tile] == c->tiles[tile].moisture &&
-                  (moisture[tile] > 0) == tiles_have(&c->s->sets[SET_WET], tile);
+                  (moisture[tile] > 0) == spar_bitset_has(c->s->sets[SET_WET].words, tile);
     }
     return agrees;
 }
@@ -232,7 +234,7 @@ TEST(yields_kept_step_by_step_equal_a_full_recount_and_borders_never_overlap) {
         ALL_VARIANTS,
         ALL_VARIANTS ", `topology`: `ring`, `ring.tiles`: 40, `seats`: 2, `era.turn_ticks`: 12"};
     int fired[EVENT_KINDS] = {0};
-    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+    for (int i = 0; i < SPAR_COUNT(settings); i++) {
         table *t = sit_on(RESTLESS, settings[i], 1);
         for (uint64_t seed = 1; seed <= 8; seed++) {
             spar_rng rng = spar_rng_derive(seed, settings[i]);

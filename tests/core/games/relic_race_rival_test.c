@@ -166,15 +166,15 @@ static bool is_sound(const relic_state *s) {
     relic_set taken = {{0}};
     bool is_good = true;
     for (int i = 0; i < s->enemy_count; i++) {
-        is_good &= !relic_has(&taken, s->enemies[i].hex);
-        relic_put(&taken, s->enemies[i].hex);
+        is_good &= !spar_bitset_has(taken.words, s->enemies[i].hex);
+        spar_bitset_add(taken.words, s->enemies[i].hex);
     }
     is_good &= memcmp(&taken, &s->swarm, sizeof taken) == 0;
     for (int seat = 0; seat < SEATS; seat++) {
-        for (unsigned left = s->parties[seat].alive; left;) {
-            const relic_unit *unit = &s->sides[seat].units[relic_pop(&left)];
-            is_good &= !relic_has(&taken, unit->hex) && unit->hp > 0;
-            relic_put(&taken, unit->hex);
+        for (uint32_t left = s->parties[seat].alive; left;) {
+            const relic_unit *unit = &s->sides[seat].units[spar_bits_pop32(&left)];
+            is_good &= !spar_bitset_has(taken.words, unit->hex) && unit->hp > 0;
+            spar_bitset_add(taken.words, unit->hex);
         }
     }
     relic_set wet = relic_without(&taken, &s->map.land);

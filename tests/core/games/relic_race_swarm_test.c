@@ -40,9 +40,9 @@ TEST(blight_spreads_from_spawn_points_and_water_stops_it) {
     phases(t, 1);
     CHECK_INT(times(t, EVENT_BLIGHT), 4);
     phases(t, 9);
-    CHECK(relic_has(&t->s->blight, at(t, "g3")));
-    CHECK(!relic_has(&t->s->blight, at(t, "e3")));
-    CHECK(!relic_has(&t->s->blight, at(t, "e4")));
+    CHECK(spar_bitset_has(t->s->blight.words, at(t, "g3")));
+    CHECK(!spar_bitset_has(t->s->blight.words, at(t, "e3")));
+    CHECK(!spar_bitset_has(t->s->blight.words, at(t, "e4")));
 }
 
 TEST(blight_hurts_both_seats_and_can_kill) {

@@ -90,7 +90,7 @@ static inline void clear_land(table *t) {
     for (int point = 0; point < t->r->spawns; point++) {
         s->map.spawns[point] = (uint8_t)at(t, spawns[point]);
         s->map.terrain[s->map.spawns[point]] = SPAWN_POINT;
-        relic_put(&s->blight, s->map.spawns[point]);
+        spar_bitset_add(s->blight.words, s->map.spawns[point]);
     }
     s->sides[0].blight = s->sides[1].blight = s->blight;
     s->prizes[0].hex = (uint8_t)at(t, "a1");
@@ -127,7 +127,7 @@ static inline void put_enemy(table *t, int id, const char *name, int speed) {
 }
 
 static inline void put_blight(table *t, const char *name) {
-    relic_put(&t->s->blight, at(t, name));
+    spar_bitset_add(t->s->blight.words, at(t, name));
     refresh(t);
 }
 

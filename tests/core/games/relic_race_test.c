@@ -108,7 +108,7 @@ TEST(settings_that_no_map_could_be_won_with_are_refused) {
         {"{`units.hunter`: null}", "rows with the role 'rival', not 0"},
         {"{`units.archer.role`: `ally`}", "only one row can be the ally"},
         {"{`map.forest_percent`: 90}", "pass 100"}};
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (int i = 0; i < SPAR_COUNT(cases); i++) {
         spar_error error = {""};
         CHECK(!spar_rules_new(test_registry(), "relic_race", test_json(cases[i][0]), &error));
         CHECK_HAS(error.message, cases[i][1]);
@@ -163,10 +163,10 @@ TEST(every_hex_shown_as_in_reach_is_reached) {
     int tried = 0;
     for (int seed = 1; seed <= 20; seed++) {
         restart(t, (uint64_t)seed);
-        relic_put(&t->s->blight, at(t, "i4"));
+        spar_bitset_add(t->s->blight.words, at(t, "i4"));
         refresh(t);
         relic_set reach = relic_reach(t->r, t->s, 0, RUNNER);
-        relic_take(&reach, unit_of(t, 0, RUNNER)->hex);
+        spar_bitset_remove(reach.words, unit_of(t, 0, RUNNER)->hex);
         for (int hex; (hex = relic_pop_hex(&reach)) != NOWHERE; tried++) {
             relic_state copy = *t->s;
             relic_go(&(relic_play){t->r, &copy}, 0, RUNNER, hex);
@@ -318,7 +318,7 @@ TEST(relics_enemies_blight_and_foes_in_the_fog_are_not_in_a_view) {
     put(t, 0, ARCHER, "j10");
     const relic_state *after = view_of(t, 0);
     CHECK_INT(after->enemy_count, 1);
-    CHECK(relic_has(&after->sides[0].blight, at(t, "k10")));
+    CHECK(spar_bitset_has(after->sides[0].blight.words, at(t, "k10")));
     put(t, 0, RUNNER, "m9");
     CHECK_INT(view_of(t, 0)->sides[1].units[HUNTER].hp, 9);
 }
@@ -329,8 +329,8 @@ TEST(coming_near_a_ruin_tells_that_seat_alone_what_it_holds) {
     CHECK_INT(relic_located(t->s, 0, 1), NOWHERE);
     order(t, 0, RUNNER, "go@b5");
     CHECK_INT(relic_located(t->s, 0, 1), at(t, "a5"));
-    CHECK_INT(relic_count(t->s->sides[0].suspects[0]), 14);
-    CHECK_INT(relic_count(t->s->sides[1].suspects[1]), 16);
+    CHECK_INT(spar_bits_count(t->s->sides[0].suspects[0]), 14);
+    CHECK_INT(spar_bits_count(t->s->sides[1].suspects[1]), 16);
 }
 
 TEST(a_beacon_costs_the_action_and_shows_both_seats) {

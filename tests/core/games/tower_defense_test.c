@@ -57,7 +57,7 @@ TEST(an_enemy_that_gets_through_costs_lives_and_a_clear_earns_the_medal) {
     CHECK_TEXT(ending(t), "cleared");
     CHECK_INT(lab_metric(t, "lives"), 5);
     CHECK_INT(lab_metric(t, "medals"), 1);
-    CHECK_INT(t->s->medals[t->r->stage], td_bit(SILVER));
+    CHECK_INT(t->s->medals[t->r->stage], spar_bit32(SILVER));
     CHECK_INT(result_of(t, 0).outcome, SPAR_WIN);
     CHECK_INT(result_of(t, 0).score, 6250);
 }
@@ -92,7 +92,7 @@ TEST(enemies_wait_while_the_path_is_full_and_none_is_lost) {
 TEST(the_storm_enters_from_the_left_holds_and_leaves_to_the_right) {
     lab *t = lab_open(STORMY);
     lab_do(t, "dart@3 dart@2 dart@4");
-    const uint32_t left = td_bit(3), middle = td_bit(2), right = td_bit(4);
+    const uint32_t left = spar_bit32(3), middle = spar_bit32(2), right = spar_bit32(4);
     const uint32_t phases[] = {0,     left, left | middle, left | middle | right, middle | right,
                                right, 0};
     int phase = 0;

@@ -1,5 +1,6 @@
 /* The game STARTER. As it comes, two seats take turns to take stones from a seeded pile, and the
  * one that takes the last stone wins. */
+#include <spar/fields.h>
 #include <spar/game.h>
 #include <spar/scene.h>
 
@@ -26,6 +27,12 @@ static const spar_param params[] = {
     {0},
 };
 
+/* What scripts' conditions can name. A row is a name, its value and its help. */
+#define FEATURES(X) X("stones", p->stones, "Stones left in the pile.")
+
+/* What the metric_ columns hold. */
+#define METRICS(X) X("taken", p->taken[seat], "Stones that the seat took.")
+
 /* Reads the parameters and declares the game. Each kind of thing is numbered from 0 as it is
  * declared, so here action 0 is "take1". */
 static void compile(void *data, spar_setup *setup) {
@@ -41,8 +48,8 @@ static void compile(void *data, spar_setup *setup) {
                           count > 1 ? "several" : NULL);
     }
     spar_setup_ending(setup, "pile_empty", "A seat took the last stone.");
-    spar_setup_feature(setup, "stones", "Stones left in the pile.");
-    spar_setup_metric(setup, "taken", "Stones that the seat took.");
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
 }
 
 /* The state comes zeroed, so seat 0 moves first. All chance comes from declared streams. */
@@ -77,14 +84,14 @@ static void result(const void *data, const spar_state *state, spar_result *resul
     results[((const pile *)state)->last_taker].score = SPAR_ONE;
 }
 
-/* What scripts' conditions can name. */
 static void features(const void *data, const spar_state *view, int seat, int64_t *values) {
-    values[0] = ((const pile *)view)->stones;
+    const pile *p = (const pile *)view;
+    FEATURES(SPAR_WRITE_VALUE);
 }
 
-/* What the metric_ columns hold. */
 static void metrics(const void *data, const spar_state *state, int seat, int64_t *values) {
-    values[0] = ((const pile *)state)->taken[seat];
+    const pile *p = (const pile *)state;
+    METRICS(SPAR_WRITE_VALUE);
 }
 
 /* What `spar play --html` shows: the stones, ten to a row. One with an id fades when it goes. */
