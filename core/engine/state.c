@@ -18,21 +18,8 @@ void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
     }
 }
 
-/* Where gcc knows a bound on the size, it puts a slow string instruction in place of the call. */
-static void *(*const volatile copy)(void *, const void *, size_t) = memcpy;
-
-/* As quick as one memcpy, which for a large block is a single string instruction that Valgrind
- * counts once for each byte. That would swamp the profile of any game with a large state. */
-static void copy_in_pieces(char *to, const char *from, size_t size) {
-    enum { PIECE = 2048 };
-    for (; size > PIECE; to += PIECE, from += PIECE, size -= PIECE) {
-        copy(to, from, PIECE);
-    }
-    copy(to, from, size);
-}
-
 void spar_state_view(const spar_rules *rules, spar_state *view, const spar_state *state, int seat) {
-    copy_in_pieces((char *)view, (const char *)state, rules->state_size);
+    spar_state_copy(rules, view, state);
     if (rules->game->hide) {
         rules->game->hide(rules->data, view, seat);
     }
