@@ -82,7 +82,7 @@ def test_a_fault_that_recurs_is_blamed_and_its_traceback_is_kept(spar):
     assert {row["match_id"] for row in faults} == blamed != set()
     for row in faults:
         assert (row["status"], row["recurred"]) == ("crash", "TRUE")
-        assert "Traceback" in row["stderr"]
+        assert row["stderr"].startswith("Traceback (most recent call last): | ")
         assert row["stderr"].endswith("KeyError: '=a_real_bug'")
     before = record(out)
     assert "no longer recurs" not in spar(*RUN).stderr

@@ -39,7 +39,9 @@ static void add_printable(spar_text *rows, const char *bytes) {
             spar_text_append(&clean, is_control ? " " : &shown, 1);
         }
         bytes += length + (bytes[length] != '\0');
-        spar_text_append(&clean, "\n", *bytes != '\0');
+        if (*bytes) {
+            spar_text_add(&clean, " | ");
+        }
     }
     spar_text_add(rows, ",");
     spar_cell_text(rows, spar_text_string(&clean));
