@@ -25,6 +25,10 @@ def data_in(folder):
     return json.loads(re.search(r'id="spar-data">(.*?)</script>', page_in(folder))[1])
 
 
+def findings_in(folder):
+    return [row["finding"] for row in data_in(folder)["findings"]]
+
+
 def page_in(folder):
     return (folder / "report.html").read_text()
 
@@ -107,20 +111,20 @@ def test_the_telling_matches_are_the_closest_the_upset_and_the_comeback(spar):
 
 
 def test_findings_name_what_is_real_and_not_noise(spar):
-    findings = data_in(spar.run({**PIG, "seeds": 100}))["findings"]
+    findings = findings_in(spar.run({**PIG, "seeds": 100}))
     assert re.fullmatch(r"hold20 scores [\d.]+% \(.*\) and beats random\.", findings[0])
 
     # Both play at random, but not the same moves.
     equals = {"game": "connect_four", "plugins": [plugin("faulty")], "agents": ["random", "faulty"]}
     out = spar.run({**equals, "seeds": 1200, "timeline": 0}, out="equals")
-    leader, seat = data_in(out)["findings"]
+    leader, seat = findings_in(out)
     assert "is not clearly ahead of" in leader and seat.startswith("Seat 0 has an edge")
     sweep = {**equals, "seeds": 40, "timeline": 0, "sweep": {"opening_moves": [*range(20)]}}
-    findings = data_in(spar.run(sweep, out="sweep"))["findings"]
+    findings = findings_in(spar.run(sweep, out="sweep"))
     assert not [finding for finding in findings if re.search("random|faulty", finding)]
 
     stuck = {"game": "pig", "params": {"max_turns": 4}, "agents": ["hold20:ban=hold"], "seeds": 9}
-    findings = data_in(spar.run(stuck, out="stuck"))["findings"]
+    findings = findings_in(spar.run(stuck, out="stuck"))
     assert findings[:2] == [
         "9 of 9 matches ran into the time limit.",
         "No agent used hold in 9 matches.",

@@ -35,7 +35,8 @@ static void judge(const spar_tournament *tournament) {
         MUST(!(result.figure.low > result.figure.value + slack));
         MUST(!(result.figure.high < result.figure.value - slack));
     }
-    json_decref(spar_verdicts_new(&evidence, SPAR_Z95));
+    spar_claim_verdict *verdicts = spar_verdicts_new(&evidence, SPAR_Z95);
+    arrfree(verdicts);
     free(record);
     spar_stream_free(&group);
     spar_evidence_free(&evidence);

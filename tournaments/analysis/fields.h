@@ -16,8 +16,9 @@
  *     number    double          not finite
  *     estimate  spar_estimate   each of `name`, `name`_lo and `name`_hi that is not finite
  *
- * `X##_CHOICE(type, name, words)` is an enum that is written as its entry in the array `words`.
- * Numbers are written as they stand, so round them first: then every output shows the same. */
+ * `X##_CHOICE(type, name, words)` is an enum that is written as its entry in `words`, ended by
+ * NULL. Numbers are written as they stand, so round them first: then every output shows the same.
+ */
 #ifndef SPAR_FIELDS_H
 #define SPAR_FIELDS_H
 
@@ -26,10 +27,10 @@
 #include <stddef.h>
 
 #include "core/util/error.h"
+#include "tournaments/schedule/tournament.h"
 #include "tournaments/stats/interval.h"
 #include "tournaments/util/containers.h"
 
-enum { SPAR_NO_COUNT = -1 };
 #define SPAR_NO_ESTIMATE ((spar_estimate){NAN, NAN, NAN})
 
 /* Short text that a row owns. */
@@ -88,6 +89,9 @@ spar_estimate spar_estimate_round(spar_estimate estimate, double scale);
 json_t *spar_fields_object(spar_fields fields, const void *row);
 /* A list of objects, from a vector. */
 json_t *spar_fields_array(spar_fields fields, const void *rows);
+
+/* Sets each field that the object has, and leaves the others. Strings are borrowed from it. */
+bool spar_fields_read(spar_fields fields, const json_t *object, void *row, spar_error *error);
 
 /* These add the header's line, and a line for each row of a vector. */
 void spar_fields_csv_header(spar_fields fields, spar_text *out);

@@ -1,11 +1,6 @@
 #include "tournaments/analysis/stop.h"
 
-#include <math.h>
-
-#include "core/util/json.h"
-#include "tournaments/analysis/estimate_json.h"
 #include "tournaments/analysis/verdicts.h"
-#include "tournaments/util/json_rows.h"
 
 spar_stop spar_stop_begin(const spar_tournament *tournament) {
     return (spar_stop){.is_armed = tournament->has_sprt || tournament->precision > 0 ||
@@ -34,7 +29,7 @@ static void count_seed(spar_stop *stop, const spar_line *agents) {
     stop->is_exact = !agents[0].varies && !agents[1].varies;
 }
 
-static spar_verdict judge_test(spar_stop *stop, const spar_sprt *test) {
+static spar_verdict test_verdict(spar_stop *stop, const spar_sprt *test) {
     if (stop->is_exact) {
         double elo = spar_score_elo(stop->scores.y / stop->scores.n);
         return elo > test->elo0 ? SPAR_STRONGER : SPAR_NOT_STRONGER;
@@ -46,7 +41,7 @@ static spar_verdict judge_test(spar_stop *stop, const spar_sprt *test) {
     return stop->llr <= spar_sprt_lower(test) ? SPAR_NOT_STRONGER : SPAR_UNDECIDED;
 }
 
-static spar_verdict judge_precision(const spar_tournament *tournament, const spar_tally *tally) {
+static spar_verdict precision_verdict(const spar_tournament *tournament, const spar_tally *tally) {
     double z = spar_sequence_z((double)tally->seeds);
     for (int v = 0; v < tournament->variant_count; v++) {
         for (int i = 0; i < tournament->variants[v].schedule.agents; i++) {
@@ -63,10 +58,10 @@ static spar_verdict judge_precision(const spar_tournament *tournament, const spa
     return SPAR_PRECISE;
 }
 
-static spar_verdict judge_claims(const spar_evidence *evidence, int64_t seeds) {
-    json_t *verdicts = spar_verdicts_new(evidence, spar_sequence_z((double)seeds));
+static spar_verdict claims_verdict(const spar_evidence *evidence, int64_t seeds) {
+    spar_claim_verdict *verdicts = spar_verdicts_new(evidence, spar_sequence_z((double)seeds));
     bool settled = spar_verdicts_are_settled(verdicts);
-    json_decref(verdicts);
+    arrfree(verdicts);
     return settled ? SPAR_SETTLED : SPAR_UNDECIDED;
 }
 
@@ -83,35 +78,45 @@ void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const sp
     }
     stop->next_look = tally->seeds + 1 + tally->seeds / 100;
     if (tournament->has_sprt) {
-        stop->verdict = judge_test(stop, &tournament->sprt);
+        stop->verdict = test_verdict(stop, &tournament->sprt);
     } else if (tournament->stops_on_claims) {
-        stop->verdict = judge_claims(evidence, tally->seeds);
+        stop->verdict = claims_verdict(evidence, tally->seeds);
     } else {
-        stop->verdict = judge_precision(tournament, tally);
+        stop->verdict = precision_verdict(tournament, tally);
     }
+}
+
+spar_test_state spar_stop_test_state(const spar_stop *stop, const spar_sprt *test) {
+    spar_test_state state = {(int64_t)stop->scores.n,
+                             stop->is_exact,
+                             spar_round(stop->llr, 1e3),
+                             spar_round(spar_sprt_lower(test), 1e3),
+                             spar_round(spar_sprt_upper(test), 1e3),
+                             SPAR_NO_ESTIMATE};
+    if (state.seeds > 0) {
+        spar_estimate score = spar_score_estimate(&stop->scores, spar_sequence_z(stop->scores.n));
+        if (stop->is_exact) {
+            score.low = score.high = score.value;
+        }
+        state.elo = spar_estimate_round(spar_estimate_elo(score), 10);
+        if (score.value == 0 || score.value == 1) {
+            state.elo_note = score.value == 0 ? "lost all" : "won all";
+        }
+    }
+    return state;
 }
 
 json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament) {
     static const char *const verdicts[] = {"undecided", "stronger", "not_stronger", "precise",
                                            "settled"};
-    if (!tournament->has_sprt) {
-        return stop->is_armed ? json_pack("{ss}", "verdict", verdicts[stop->verdict]) : NULL;
-    }
-    const spar_sprt *test = &tournament->sprt;
-    json_t *result = json_pack(
-        "{ss,sI,sb,so,so,so,s{sfsfsfsf}}", "verdict", verdicts[stop->verdict], "seeds",
-        (json_int_t)stop->scores.n, "exact", stop->is_exact, "llr",
-        spar_json_rounded(stop->llr, 1e3), "lower", spar_json_rounded(spar_sprt_lower(test), 1e3),
-        "upper", spar_json_rounded(spar_sprt_upper(test), 1e3), "sprt", "elo0", test->elo0, "elo1",
-        test->elo1, "alpha", test->alpha, "beta", test->beta);
-    if (stop->scores.n > 0) {
-        spar_estimate score = spar_score_estimate(&stop->scores, spar_sequence_z(stop->scores.n));
-        score = stop->is_exact ? (spar_estimate){score.value, score.value, score.value} : score;
-        spar_json_set_estimate(result, "elo", spar_estimate_elo(score), 10);
-        if (score.value == 0 || score.value == 1) {
-            json_object_set_new(result, "elo_note",
-                                json_string(score.value == 0 ? "lost all" : "won all"));
-        }
+    json_t *result = stop->is_armed ? json_pack("{ss}", "verdict", verdicts[stop->verdict]) : NULL;
+    if (tournament->has_sprt) {
+        const spar_sprt *test = &tournament->sprt;
+        spar_test_state state = spar_stop_test_state(stop, test);
+        json_object_update_new(result, spar_fields_object(spar_test_state_fields(), &state));
+        json_object_set_new(result, "sprt",
+                            json_pack("{sfsfsfsf}", "elo0", test->elo0, "elo1", test->elo1, "alpha",
+                                      test->alpha, "beta", test->beta));
     }
     return result;
 }

@@ -4,6 +4,7 @@
 #define SPAR_STOP_H
 
 #include "tournaments/analysis/evidence.h"
+#include "tournaments/analysis/fields.h"
 #include "tournaments/analysis/tally.h"
 
 typedef enum spar_verdict {
@@ -36,7 +37,17 @@ spar_stop spar_stop_begin(const spar_tournament *tournament);
 void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const spar_tally *tally,
                     const spar_evidence *evidence);
 
-/* The verdict and the figures behind it, or NULL for a run without a stop rule. */
+/* Where the sequential test stands. `llr` is its log-likelihood ratio, between Wald's two bounds.
+ */
+#define SPAR_TEST_STATE_FIELDS(X)                                                                  \
+    X(count, seeds)                                                                                \
+    X(flag, exact) X(number, llr) X(number, lower) X(number, upper) X(estimate, elo)               \
+        X(text, elo_note)
+SPAR_STRUCT(spar_test_state, SPAR_TEST_STATE_FIELDS);
+
+spar_test_state spar_stop_test_state(const spar_stop *stop, const spar_sprt *test);
+
+/* The "stop" of run.json, or NULL for a run without a stop rule. */
 json_t *spar_stop_describe(const spar_stop *stop, const spar_tournament *tournament);
 
 #endif

@@ -1,20 +1,16 @@
 #include "tournaments/analysis/verdicts.h"
 
-#include <math.h>
+#include <stdio.h>
 
-#include "core/util/json.h"
-#include "tournaments/analysis/estimate_json.h"
 #include "tournaments/analysis/interval_propagation.h"
-#include "tournaments/util/json_rows.h"
-#include "tournaments/util/system.h"
 
 enum { FEWEST_OBSERVED_SEEDS = 100 };
 
-static const char *basis_of(const spar_claim *claim) {
+static spar_basis basis_of(const spar_claim *claim) {
     if (claim->is_observed) {
-        return "observed";
+        return SPAR_BASIS_OBSERVED;
     }
-    return claim->aggregate_count ? "interval" : "exact";
+    return claim->aggregate_count ? SPAR_BASIS_INTERVAL : SPAR_BASIS_EXACT;
 }
 
 /* Whether faults stand in the way of a verdict, so that more seeds would not bring one. */
@@ -26,86 +22,121 @@ static bool is_held_up(const spar_case *self, const spar_propagated *result) {
     return self->faulted_seeds > 0 && (self->claim->is_observed || is_endless);
 }
 
-static json_t *why_undecided(const spar_case *self, const spar_propagated *result) {
+static void explain_undecided(const spar_case *self, const spar_propagated *result,
+                              spar_claim_verdict *row) {
     if (is_held_up(self, result)) {
-        return json_sprintf("faults took rows from %lld of its seeds",
-                            (long long)self->faulted_seeds);
+        snprintf(row->note, sizeof row->note, "faults took rows from %lld of its seeds",
+                 (long long)self->faulted_seeds);
+        return;
     }
     if (self->has_too_many_groups) {
-        return json_sprintf("'by' makes more than the limit of %d groups", SPAR_MAX_GROUPS);
+        snprintf(row->note, sizeof row->note, "'by' makes more than the limit of %d groups",
+                 SPAR_MAX_GROUPS);
+    } else {
+        snprintf(row->note, sizeof row->note, "%s",
+                 isnan(result->figure.value) ? "it has no rows, or no value"
+                                             : "too noisy for these seeds");
     }
-    return json_string(isnan(result->figure.value) ? "it has no rows, or no value"
-                                                   : "too noisy for these seeds");
+    double more = ceil((result->growth - 1) * (double)self->seeds);
+    if (more < SPAR_MAX_SEEDS) {
+        row->seeds_needed = (int64_t)fmax(1, more);
+    }
 }
 
-json_t *spar_verdict_new(const spar_case *self, double z) {
+spar_claim_verdict spar_verdict_of(const spar_case *self, double z) {
     const spar_claim *claim = self->claim;
     spar_propagated result = spar_case_propagate(self, z);
-    bool holds = result.range.low == 1;
-    bool is_decided = holds ? !spar_case_is_spoilt(self) : result.range.high == 0;
-    const char *decided = holds ? "holds" : "fails";
-    json_t *row = spar_need(json_pack(
-        "{so,ss,ss,ss,ss,sI}", "variant",
-        claim->spans_variants ? json_null() : json_string(self->variant->name), "claim",
-        claim->name, "verdict", is_decided ? decided : "undecided", "basis", basis_of(claim),
-        "part", result.crux->source ? result.crux->source : claim->source, "seeds",
-        (json_int_t)self->seeds));
-    spar_json_set_estimate(row, "value", result.figure, 1e6);
-    if (!is_decided) {
-        json_object_set_new(row, "note", why_undecided(self, &result));
-        double more = ceil((result.growth - 1) * (double)self->seeds);
-        if (!is_held_up(self, &result) && more < SPAR_MAX_SEEDS) {
-            json_object_set_new(row, "seeds_needed", spar_json_from_number(fmax(1, more)));
-        }
+    spar_claim_verdict row = {.variant = claim->spans_variants ? NULL : self->variant->name,
+                              .claim = claim->name,
+                              .verdict = SPAR_CLAIM_UNDECIDED,
+                              .basis = basis_of(claim),
+                              .part = result.crux->source ? result.crux->source : claim->source,
+                              .value = spar_estimate_round(result.figure, 1e6),
+                              .seeds = self->seeds,
+                              .seeds_needed = SPAR_NO_COUNT};
+    if (result.range.low == 1 && !spar_case_is_spoilt(self)) {
+        row.verdict = SPAR_CLAIM_HOLDS;
+    } else if (result.range.high == 0) {
+        row.verdict = SPAR_CLAIM_FAILS;
+    } else {
+        explain_undecided(self, &result, &row);
     }
     return row;
 }
 
 /* A figure that is the same in every variant says nothing about what the variants change. */
-static void note_if_unmoved(json_t *rows, size_t first) {
-    const json_t *value = json_object_get(json_array_get(rows, first), "value");
-    bool unmoved = json_array_size(rows) > first + 1 &&
-                   spar_json_says(json_array_get(rows, first), "basis", "interval");
-    for (size_t i = first; unmoved && i < json_array_size(rows); i++) {
-        unmoved = json_equal(value, json_object_get(json_array_get(rows, i), "value"));
+static void note_if_unmoved(spar_claim_verdict *rows, int count) {
+    bool unmoved =
+        count > 1 && rows[0].basis == SPAR_BASIS_INTERVAL && isfinite(rows[0].value.value);
+    for (int i = 1; unmoved && i < count; i++) {
+        unmoved = rows[i].value.value == rows[0].value.value;
     }
-    for (size_t i = first; unmoved && i < json_array_size(rows); i++) {
-        if (!json_object_get(json_array_get(rows, i), "note")) {
-            json_object_set_new(json_array_get(rows, i), "note",
-                                json_string("no variant moves this figure"));
+    for (int i = 0; unmoved && i < count; i++) {
+        if (!*rows[i].note) {
+            snprintf(rows[i].note, sizeof rows[i].note, "no variant moves this figure");
         }
     }
 }
 
-json_t *spar_verdicts_new(const spar_evidence *evidence, double z) {
-    json_t *rows = spar_need(json_array());
+spar_claim_verdict *spar_verdicts_new(const spar_evidence *evidence, double z) {
+    spar_claim_verdict *rows = NULL;
     for (int i = 0, first = 0; i < evidence->count && !evidence->cases[i].claim->is_figure; i++) {
-        json_array_append_new(rows, spar_verdict_new(&evidence->cases[i], z));
+        arrput(rows, spar_verdict_of(&evidence->cases[i], z));
         if (i + 1 == evidence->count || evidence->cases[i + 1].claim != evidence->cases[i].claim) {
-            note_if_unmoved(rows, (size_t)first);
+            note_if_unmoved(&rows[first], i + 1 - first);
             first = i + 1;
         }
     }
     return rows;
 }
 
-int spar_verdicts_count(const json_t *verdicts, const char *verdict) {
+json_t *spar_verdicts_to_json(spar_claim_verdict *verdicts) {
+    json_t *list = spar_fields_array(spar_claim_verdict_fields(), verdicts);
+    arrfree(verdicts);
+    return list;
+}
+
+spar_claim_verdict *spar_verdicts_from_json(const json_t *list) {
+    spar_claim_verdict *verdicts = NULL;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        spar_claim_verdict row = {
+            .claim = "", .part = "", .value = SPAR_NO_ESTIMATE, .seeds_needed = SPAR_NO_COUNT};
+        spar_error ignored;
+        if (!spar_fields_read(spar_claim_verdict_fields(), json_array_get(list, i), &row,
+                              &ignored)) {
+            row.verdict = SPAR_CLAIM_UNDECIDED;
+        }
+        arrput(verdicts, row);
+    }
+    return verdicts;
+}
+
+int spar_verdicts_count(const spar_claim_verdict *verdicts, spar_claim_status status) {
     int count = 0;
-    for (size_t i = 0; i < json_array_size(verdicts); i++) {
-        count += spar_json_says(json_array_get(verdicts, i), "verdict", verdict);
+    for (int i = 0; i < arrlen(verdicts); i++) {
+        if (verdicts[i].verdict == status) {
+            count++;
+        }
     }
     return count;
 }
 
+spar_exit spar_verdicts_exit(const spar_claim_verdict *verdicts) {
+    if (spar_verdicts_count(verdicts, SPAR_CLAIM_FAILS)) {
+        return SPAR_EXIT_FAILED;
+    }
+    return spar_verdicts_count(verdicts, SPAR_CLAIM_UNDECIDED) ? SPAR_EXIT_UNDECIDED
+                                                               : SPAR_EXIT_DONE;
+}
+
 /* What was only observed always has a verdict, however few the rows. So it gets a fair number of
  * seeds to fail on, and all of them to come true. */
-bool spar_verdicts_are_settled(const json_t *verdicts) {
-    for (size_t i = 0; i < json_array_size(verdicts); i++) {
-        const json_t *row = json_array_get(verdicts, i);
-        if (spar_json_says(row, "verdict", "undecided") ||
-            (spar_json_says(row, "basis", "observed") &&
-             (spar_json_says(row, "verdict", "fails") ||
-              spar_json_get_integer(row, "seeds") < FEWEST_OBSERVED_SEEDS))) {
+bool spar_verdicts_are_settled(const spar_claim_verdict *verdicts) {
+    for (int i = 0; i < arrlen(verdicts); i++) {
+        const spar_claim_verdict *row = &verdicts[i];
+        bool may_change = row->basis == SPAR_BASIS_OBSERVED &&
+                          (row->verdict == SPAR_CLAIM_FAILS || row->seeds < FEWEST_OBSERVED_SEEDS);
+        if (row->verdict == SPAR_CLAIM_UNDECIDED || may_change) {
             return false;
         }
     }

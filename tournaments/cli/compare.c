@@ -157,16 +157,15 @@ static void print_comparison(const spar_stored runs[2], const json_t *comparison
         print_changes(json_object_get(comparison, "changes"), each,
                       runs[1].tournament.variant_count > 1);
     }
-    spar_print_claims(json_incref(json_object_get(comparison, "claims")),
+    spar_print_claims(spar_verdicts_from_json(json_object_get(comparison, "claims")),
                       runs[1].tournament.variant_count > 1);
 }
 
 static spar_exit status_of(const json_t *comparison) {
-    const json_t *verdicts = json_object_get(comparison, "claims");
-    if (spar_verdicts_count(verdicts, "fails")) {
-        return SPAR_EXIT_FAILED;
-    }
-    return spar_verdicts_count(verdicts, "undecided") ? SPAR_EXIT_UNDECIDED : SPAR_EXIT_DONE;
+    spar_claim_verdict *verdicts = spar_verdicts_from_json(json_object_get(comparison, "claims"));
+    spar_exit status = spar_verdicts_exit(verdicts);
+    arrfree(verdicts);
+    return status;
 }
 
 /* The second run is the new one, and the report stays with it if it is moved aside. */

@@ -1,63 +1,58 @@
 #include "tournaments/cli/print_standings.h"
 
-#include <math.h>
 #include <stdio.h>
 
 #include "core/util/text.h"
 #include "tournaments/command/print.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/util/format.h"
-#include "tournaments/util/json_rows.h"
 
 enum { MOST_CYCLES_SHOWN = 3 };
 
-static void add_score(spar_text *text, const json_t *row, const char *between) {
-    if (!json_object_get(row, "score")) {
+static void add_score(spar_text *text, spar_estimate score, bool is_exact, const char *between) {
+    if (!isfinite(score.value)) {
         spar_text_add(text, "-%sno matches", between);
-    } else if (json_is_true(json_object_get(row, "exact"))) {
-        spar_text_add(text, "%.3f%sexact", spar_json_get_number(row, "score"), between);
+    } else if (is_exact) {
+        spar_text_add(text, "%.3f%sexact", score.value, between);
     } else {
-        spar_text_add(text, "%.3f%s%.3f to %.3f", spar_json_get_number(row, "score"), between,
-                      spar_json_get_number(row, "score_lo"), spar_json_get_number(row, "score_hi"));
+        spar_text_add(text, "%.3f%s%.3f to %.3f", score.value, between, score.low, score.high);
     }
 }
 
-static void add_elo(spar_text *text, const json_t *row, bool names_group) {
-    if (!json_object_get(row, "elo")) {
+static void add_elo(spar_text *text, const spar_standing *row, bool names_group) {
+    spar_estimate elo = row->elo;
+    const char *note = row->elo_note ? row->elo_note : "";
+    if (!isfinite(elo.value)) {
         spar_text_add(text, "\t-\t");
         return;
     }
-    double low = spar_json_get_number(row, "elo_lo");
-    double high = spar_json_get_number(row, "elo_hi");
-    /* Adding 0 turns -0 into 0. */
-    double elo = round(spar_json_get_number(row, "elo")) + 0.0;
-    if (!json_object_get(row, "elo_lo")) {
-        spar_text_add(text, "\t%s\tbelow %+.0f", spar_json_get_string(row, "elo_note"), high);
-    } else if (!json_object_get(row, "elo_hi")) {
-        spar_text_add(text, "\t%s\tabove %+.0f", spar_json_get_string(row, "elo_note"), low);
-    } else if (low == high) {
-        spar_text_add(text, "\t%+.0f\texact", elo);
+    if (!isfinite(elo.low)) {
+        spar_text_add(text, "\t%s\tbelow %+.0f", note, elo.high);
+    } else if (!isfinite(elo.high)) {
+        spar_text_add(text, "\t%s\tabove %+.0f", note, elo.low);
+    } else if (elo.low == elo.high) {
+        spar_text_add(text, "\t%+.0f\texact", spar_round(elo.value, 1));
     } else {
-        spar_text_add(text, "\t%+.0f\t+/- %.0f", elo, fmax(1, (high - low) / 2));
+        spar_text_add(text, "\t%+.0f\t+/- %.0f", spar_round(elo.value, 1),
+                      fmax(1, (elo.high - elo.low) / 2));
     }
     if (names_group) {
-        spar_text_add(text, " in group %.0f", spar_json_get_number(row, "group"));
+        spar_text_add(text, " in group %d", (int)row->group);
     }
 }
 
 static void print_sides(const spar_results *results, const spar_variant *variant) {
-    json_t *rows = spar_table_sides(results, variant);
+    spar_side_row *rows = spar_table_sides(results, variant);
     spar_text table = {0};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        if (json_is_null(json_object_get(row, "opponent_side"))) {
+    for (int i = 0; i < arrlen(rows); i++) {
+        if (!rows[i].opponent_side) {
             spar_text_add(&table, "%s%s\t", table.length ? "" : "side\tscore\t95% interval\n",
-                          spar_json_get_string(row, "side"));
-            add_score(&table, row, "\t");
+                          rows[i].side);
+            add_score(&table, rows[i].score, rows[i].exact, "\t");
             spar_text_add(&table, "\n");
         }
     }
-    json_decref(rows);
+    arrfree(rows);
     if (table.length) {
         printf("\n");
         spar_print_table(&table, "  ", "lrl");
@@ -65,17 +60,15 @@ static void print_sides(const spar_results *results, const spar_variant *variant
 }
 
 static void print_nash(const spar_results *results, const spar_variant *variant) {
-    json_t *rows = spar_table_nash(results, variant);
+    spar_nash_row *rows = spar_table_nash(results, variant);
     spar_text table = {0};
     spar_text_add(&table, "rank\tagent\tscore\t95%% interval\tshare of the mix\n");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        spar_text_add(&table, "%.0f\t%s\t", spar_json_get_number(row, "rank"),
-                      spar_json_get_string(row, "agent"));
-        add_score(&table, row, "\t");
-        spar_text_add(&table, "\t%.0f%%\n", 100 * spar_json_get_number(row, "weight"));
+    for (int i = 0; i < arrlen(rows); i++) {
+        spar_text_add(&table, "%d\t%s\t", (int)rows[i].rank, rows[i].agent);
+        add_score(&table, rows[i].score, false, "\t");
+        spar_text_add(&table, "\t%.0f%%\n", 100 * rows[i].weight);
     }
-    json_decref(rows);
+    arrfree(rows);
     printf("  So the scores and Elo above depend on who else is in the field. Copies of an agent "
            "cannot move\n  this ranking, by score against the mix of agents that none beats (Nash "
            "averaging):\n\n");
@@ -83,7 +76,7 @@ static void print_nash(const spar_results *results, const spar_variant *variant)
 }
 
 static void print_cycles(const spar_results *results, const spar_variant *variant) {
-    json_t *cycles = spar_table_cycles(results, variant);
+    spar_cycle_row *cycles = spar_table_cycles(results, variant);
     spar_text words = {0};
     for (int number = 1; spar_cycle_describe(cycles, number, &words); number++) {
         if (number > MOST_CYCLES_SHOWN) {
@@ -93,39 +86,54 @@ static void print_cycles(const spar_results *results, const spar_variant *varian
         printf("%s  A cycle: %s.\n", number == 1 ? "\n" : "", spar_text_string(&words));
         spar_text_clear(&words);
     }
-    if (json_array_size(cycles)) {
+    if (cycles) {
         print_nash(results, variant);
     }
     spar_text_free(&words);
-    json_decref(cycles);
+    arrfree(cycles);
+}
+
+static void print_seats(const spar_results *results, const spar_variant *variant) {
+    spar_seat_row *rows = spar_table_seats(results, variant);
+    if (arrlen(rows) > 1 && !variant->rules->is_cooperative) {
+        spar_text score = {0};
+        add_score(&score, rows[0].score, rows[0].exact, " (");
+        printf("\n  The first seat scores %s).\n", spar_text_string(&score));
+        spar_text_free(&score);
+    }
+    if (spar_is_imported(variant) && rows && isfinite(rows[0].elo.value)) {
+        printf("  With the agents' strength allowed for, the earlier seat is worth %+.0f Elo "
+               "(%+.0f to %+.0f).\n",
+               rows[0].elo.value, rows[0].elo.low, rows[0].elo.high);
+    }
+    arrfree(rows);
 }
 
 bool spar_print_standings(const spar_results *results, const spar_variant *variant) {
-    static const char *const counts[] = {"matches", "wins", "draws", "losses", "faults"};
-    json_t *rows = spar_table_standings(results, variant);
+    spar_standing *rows = spar_table_standings(results, variant);
     bool any_exact = false;
-    spar_text table = {0};
-    double groups = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        groups = fmax(groups, spar_json_get_number(json_array_get(rows, i), "group"));
+    int64_t groups = 0;
+    for (int i = 0; i < arrlen(rows); i++) {
+        any_exact |= rows[i].exact;
+        groups = rows[i].group > groups ? rows[i].group : groups;
     }
+    spar_text table = {0};
     spar_text_add(&table, "agent\tscore\t95%% interval%s\tmatches\twins\tdraws\tlosses\tfaults\n",
                   groups ? "\tElo\t" : "");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        any_exact |= json_is_true(json_object_get(row, "exact"));
-        spar_text_add(&table, "%s\t", spar_json_get_string(row, "agent"));
-        add_score(&table, row, "\t");
+    for (int i = 0; i < arrlen(rows); i++) {
+        const spar_standing *row = &rows[i];
+        spar_text_add(&table, "%s\t", row->agent);
+        add_score(&table, row->score, row->exact, "\t");
         if (groups) {
             add_elo(&table, row, groups > 1);
         }
+        const int64_t counts[] = {row->matches, row->wins, row->draws, row->losses, row->faults};
         for (int k = 0; k < SPAR_COUNT(counts); k++) {
-            spar_text_add(&table, "\t%s",
-                          spar_format_count(spar_json_get_integer(row, counts[k])).text);
+            spar_text_add(&table, "\t%s", spar_format_count(counts[k]).text);
         }
         spar_text_add(&table, "\n");
     }
-    json_decref(rows);
+    arrfree(rows);
     if (results->tournament->variant_count > 1) {
         printf("\n%s", variant->name);
     }
@@ -141,19 +149,6 @@ bool spar_print_standings(const spar_results *results, const spar_variant *varia
     }
     print_cycles(results, variant);
     print_sides(results, variant);
-    rows = spar_table_seats(results, variant);
-    if (json_array_size(rows) > 1 && !variant->rules->is_cooperative) {
-        add_score(&table, json_array_get(rows, 0), " (");
-        printf("\n  The first seat scores %s).\n", spar_text_string(&table));
-        spar_text_free(&table);
-    }
-    const json_t *first = json_array_get(rows, 0);
-    if (spar_is_imported(variant) && json_object_get(first, "elo")) {
-        printf("  With the agents' strength allowed for, the earlier seat is worth %+.0f Elo "
-               "(%+.0f to %+.0f).\n",
-               spar_json_get_number(first, "elo"), spar_json_get_number(first, "elo_lo"),
-               spar_json_get_number(first, "elo_hi"));
-    }
-    json_decref(rows);
+    print_seats(results, variant);
     return any_exact;
 }

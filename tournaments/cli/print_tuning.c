@@ -39,7 +39,8 @@ static void add_interval(spar_text *table, const json_t *row, const char *key) {
     spar_text_add(table, "\t  %-6s  ", key);
     spar_text_add(table, "%s",
                   value ? spar_format_figure(json_number_value(value), 4).text : "no value");
-    spar_add_bounds(table, low, high);
+    spar_add_bounds(table, low ? json_number_value(low) : NAN,
+                    high ? json_number_value(high) : NAN);
     spar_text_add(table, "\n");
 }
 
@@ -146,8 +147,9 @@ void spar_print_tuning(const spar_tuning *tuning) {
         int64_t seeds = spar_json_get_integer(confirmation, "seeds");
         printf("\nOn %s fresh seeds, with 95%% intervals:\n", spar_format_count(seeds).text);
         print_targets(json_object_get(record, "targets"), seeds, names_variants);
-        spar_print_claims(json_incref(json_object_get(json_object_get(record, "claims"), "after")),
-                          names_variants);
+        spar_print_claims(
+            spar_verdicts_from_json(json_object_get(json_object_get(record, "claims"), "after")),
+            names_variants);
     }
     printf("\n%s\n", spar_json_get_string(record, "summary"));
     print_files(tuning);

@@ -66,13 +66,11 @@ static spar_exit open_results(spar_results *results, const spar_run_session *ses
 
 spar_exit spar_results_status(const spar_results *results) {
     /* A shard has only part of the evidence, so its claims wait for the merge. */
-    json_t *verdicts = results->tournament->shard.count ? NULL : spar_table_claims(results);
-    spar_exit status =
-        spar_verdicts_count(verdicts, "undecided") ? SPAR_EXIT_UNDECIDED : SPAR_EXIT_DONE;
-    bool failed =
-        spar_verdicts_count(verdicts, "fails") || results->fault_policy.counts[SPAR_FAULTY_GAME];
-    json_decref(verdicts);
-    return failed ? SPAR_EXIT_FAILED : status;
+    spar_claim_verdict *verdicts =
+        results->tournament->shard.count ? NULL : spar_table_claims(results);
+    spar_exit status = spar_verdicts_exit(verdicts);
+    arrfree(verdicts);
+    return results->fault_policy.counts[SPAR_FAULTY_GAME] ? SPAR_EXIT_FAILED : status;
 }
 
 spar_exit spar_run_session_play(spar_run_session *session, spar_call *call) {

@@ -18,28 +18,33 @@ enum { MOST_VARIANTS_SHOWN = 12 };
 
 static const spar_status fault_kinds[] = {SPAR_CRASH, SPAR_TIMEOUT, SPAR_ILLEGAL, SPAR_FAULTY_GAME};
 
+static void add_way_to_see(const spar_results *results, spar_status fault, spar_text *out) {
+    int64_t id = results->fault_policy.firsts[fault];
+    if (spar_is_imported(results->tournament->variants)) {
+        spar_text_add(out, "look in matches.csv for match_id %" PRId64, id);
+    } else {
+        spar_shell_replay(out, results->folder.path.text, id);
+    }
+}
+
+static const char *first_culprit(const spar_results *results, spar_status fault) {
+    return fault == SPAR_FAULTY_GAME ? NULL : results->fault_policy.first_agents[fault];
+}
+
 static json_t *describe_faults(const spar_results *results) {
     json_t *faults = spar_need(json_object());
     for (int i = 0; i < SPAR_COUNT(fault_kinds); i++) {
-        spar_status status = fault_kinds[i];
-        if (!results->fault_policy.counts[status]) {
-            continue;
+        spar_status fault = fault_kinds[i];
+        json_int_t count = results->fault_policy.counts[fault];
+        if (count) {
+            spar_text way = {0};
+            add_way_to_see(results, fault, &way);
+            json_object_set_new(faults, spar_status_name(fault),
+                                json_pack("{sI,ss*,so*}", "matches", count, "first_agent",
+                                          first_culprit(results, fault), "reproduce",
+                                          json_string(way.data)));
+            spar_text_free(&way);
         }
-        const char *culprit = results->fault_policy.first_agents[status];
-        spar_text command = {0};
-        if (spar_manifest_import(results->manifest)) {
-            spar_text_add(&command, "look in matches.csv for match_id %" PRId64,
-                          results->fault_policy.firsts[status]);
-        } else {
-            spar_shell_replay(&command, results->folder.path.text,
-                              results->fault_policy.firsts[status]);
-        }
-        json_object_set_new(faults, spar_status_name(status),
-                            json_pack("{sI,ss*,so*}", "matches",
-                                      (json_int_t)results->fault_policy.counts[status],
-                                      "first_agent", status == SPAR_FAULTY_GAME ? NULL : culprit,
-                                      "reproduce", json_string(command.data)));
-        spar_text_free(&command);
     }
     return faults;
 }
@@ -60,19 +65,33 @@ static json_t *describe_withdrawn(const spar_results *results) {
     return withdrawn;
 }
 
+static bool print_faults(const spar_results *results) {
+    bool any = false;
+    for (int i = 0; i < SPAR_COUNT(fault_kinds); i++) {
+        spar_status fault = fault_kinds[i];
+        int64_t count = results->fault_policy.counts[fault];
+        const char *agent = first_culprit(results, fault);
+        if (count) {
+            spar_text way = {0};
+            add_way_to_see(results, fault, &way);
+            printf("%s  %s in %s match%s", any ? "" : "\nFaults:\n", spar_status_name(fault),
+                   spar_format_count(count).text, count == 1 ? "" : "es");
+            if (agent) {
+                printf(", first by %s", agent);
+            }
+            printf(". To see the first: %s\n", spar_text_string(&way));
+            spar_text_free(&way);
+            any = true;
+        }
+    }
+    return any;
+}
+
 static void print_troubles(const spar_results *results) {
-    json_t *faults = describe_faults(results);
+    bool any_faults = print_faults(results);
     json_t *withdrawn = describe_withdrawn(results);
     const char *key;
     json_t *value;
-    printf("%s", json_object_size(faults) ? "\nFaults:\n" : "");
-    json_object_foreach(faults, key, value) {
-        const char *agent = spar_json_get_string(value, "first_agent");
-        int64_t count = spar_json_get_integer(value, "matches");
-        printf("  %s in %s match%s%s%s. To see the first: %s\n", key, spar_format_count(count).text,
-               count == 1 ? "" : "es", *agent ? ", first by " : "", agent,
-               spar_json_get_string(value, "reproduce"));
-    }
     json_object_foreach(withdrawn, key, value) {
         printf("  %s kept failing and was withdrawn.\n", key);
     }
@@ -83,7 +102,7 @@ static void print_troubles(const spar_results *results) {
         }
     }
     if (results->fault_policy.counts[SPAR_SKIPPED]) {
-        printf("%sMatches skipped: %s.\n", json_object_size(faults) ? "  " : "\n",
+        printf("%sMatches skipped: %s.\n", any_faults ? "  " : "\n",
                spar_format_count(results->fault_policy.counts[SPAR_SKIPPED]).text);
     }
     if (results->restarts + results->retries) {
@@ -107,11 +126,10 @@ static void print_troubles(const spar_results *results) {
         printf("%sAnother run may differ: %s.\n", i ? "" : "\n",
                json_string_value(json_array_get(doubts, i)));
     }
-    json_decref(faults);
     json_decref(withdrawn);
 }
 
-static void print_test(const spar_results *results, const json_t *stop) {
+static void print_test(const spar_results *results) {
     const spar_entrant *agents = results->tournament->variants[0].entrants;
     const spar_sprt *test = &results->tournament->sprt;
     switch (results->stop.verdict) {
@@ -135,30 +153,29 @@ static void print_test(const spar_results *results, const json_t *stop) {
                "the game\n  some chance: `spar describe %s` lists its parameters.\n",
                results->tournament->game->table.name);
     }
-    int64_t seeds = spar_json_get_integer(stop, "seeds");
-    if (results->stop.verdict != SPAR_UNDECIDED && seeds < results->tally.seeds) {
+    spar_test_state state = spar_stop_test_state(&results->stop, test);
+    if (results->stop.verdict != SPAR_UNDECIDED && state.seeds < results->tally.seeds) {
         printf("  The test decided on the first %s seeds that both played.\n",
-               spar_format_count(seeds).text);
+               spar_format_count(state.seeds).text);
     }
-    if (json_object_get(stop, "elo_note") && !results->stop.is_exact) {
-        bool won = spar_json_says(stop, "elo_note", "won all");
-        printf("  %s %s, so the difference is %s %+.0f Elo.\n", agents[0].name,
-               spar_json_get_string(stop, "elo_note"), won ? "above" : "below",
-               spar_json_get_number(stop, won ? "elo_lo" : "elo_hi"));
-    } else if (json_object_get(stop, "elo") && !results->stop.is_exact) {
+    if (state.exact || !state.seeds) {
+        return;
+    }
+    if (state.elo_note) {
+        bool won = state.elo.value > 0;
+        printf("  %s %s, so the difference is %s %+.0f Elo.\n", agents[0].name, state.elo_note,
+               won ? "above" : "below", won ? state.elo.low : state.elo.high);
+    } else {
         printf("  The difference is %+.0f Elo (%+.0f to %+.0f). The test of %g against %g Elo "
-               "stands at "
-               "%.2f, and ends at %.2f or %.2f.\n",
-               spar_json_get_number(stop, "elo"), spar_json_get_number(stop, "elo_lo"),
-               spar_json_get_number(stop, "elo_hi"), test->elo0, test->elo1,
-               spar_json_get_number(stop, "llr"), spar_json_get_number(stop, "lower"),
-               spar_json_get_number(stop, "upper"));
+               "stands at %.2f, and ends at %.2f or %.2f.\n",
+               state.elo.value, state.elo.low, state.elo.high, test->elo0, test->elo1, state.llr,
+               state.lower, state.upper);
     }
 }
 
 static void print_stop(const spar_results *results) {
     if (results->tournament->has_sprt) {
-        print_test(results, json_object_get(results->manifest, "stop"));
+        print_test(results);
     } else if (results->tournament->precision > 0) {
         printf("\n%s score is known to within %g.\n",
                results->stop.verdict == SPAR_PRECISE ? "Every" : "Not yet every",
@@ -182,18 +199,16 @@ static json_t *describe(const spar_results *results, bool finished) {
 }
 
 static void add_tables(json_t *summary, const spar_results *results) {
-    static const struct {
-        const char *key;
-        json_t *(*rows)(const spar_results *, const spar_variant *);
-    } tables[] = {{"standings", spar_table_standings},
-                  {"nash", spar_table_nash},
-                  {"cycles", spar_table_cycles}};
-    json_object_set_new(summary, "claims", spar_table_claims(results));
-    for (int t = 0; t < SPAR_COUNT(tables); t++) {
+    static const spar_table_kind kinds[] = {SPAR_TABLE_STANDINGS, SPAR_TABLE_NASH,
+                                            SPAR_TABLE_CYCLES};
+    json_object_set_new(summary, "claims", spar_verdicts_to_json(spar_table_claims(results)));
+    for (int k = 0; k < SPAR_COUNT(kinds); k++) {
         for (int v = 0; v < results->tournament->variant_count; v++) {
-            json_t *rows = tables[t].rows(results, &results->tournament->variants[v]);
-            json_array_extend(spar_json_list_at(summary, tables[t].key), rows);
+            spar_table table = spar_table_new(kinds[k], results, &results->tournament->variants[v]);
+            json_t *rows = spar_fields_array(table.fields, table.rows);
+            json_array_extend(spar_json_list_at(summary, table.name), rows);
             json_decref(rows);
+            arrfree(table.rows);
         }
     }
 }

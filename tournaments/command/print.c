@@ -1,6 +1,7 @@
 #include "tournaments/command/print.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -94,10 +95,10 @@ void spar_print_lines(const json_t *lines, const char *indent) {
     }
 }
 
-void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high) {
-    if (low && high && !json_equal(low, high)) {
-        spar_text_add(out, " (%s to %s)", spar_format_figure(json_number_value(low), 4).text,
-                      spar_format_figure(json_number_value(high), 4).text);
+void spar_add_bounds(spar_text *out, double low, double high) {
+    if (isfinite(low) && isfinite(high) && low != high) {
+        spar_text_add(out, " (%s to %s)", spar_format_figure(low, 4).text,
+                      spar_format_figure(high, 4).text);
     }
 }
 

@@ -20,8 +20,8 @@ void spar_shell_compare(spar_text *out, const char *before, const char *after);
 /* Prints each string of a list, which may be NULL, on a line of its own. */
 void spar_print_lines(const json_t *lines, const char *indent);
 
-/* Adds " (low to high)", unless either is missing or they are equal. */
-void spar_add_bounds(spar_text *out, const json_t *low, const json_t *high);
+/* Adds " (low to high)", unless either is not finite or they are equal. */
+void spar_add_bounds(spar_text *out, double low, double high);
 
 /* Says where a folder's report is, in `json` if that is given, or else warns that it has none. */
 void spar_print_report_path(const char *folder, bool is_written, const spar_error *error,

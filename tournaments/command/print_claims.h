@@ -1,10 +1,9 @@
 #ifndef SPAR_PRINT_CLAIMS_H
 #define SPAR_PRINT_CLAIMS_H
 
-#include <jansson.h>
-#include <stdbool.h>
+#include "tournaments/analysis/verdicts.h"
 
-/* Prints the verdicts for people, and releases them. */
-void spar_print_claims(json_t *verdicts, bool names_variants);
+/* It frees the vector. */
+void spar_print_claims(spar_claim_verdict *verdicts, bool names_variants);
 
 #endif

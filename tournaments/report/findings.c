@@ -1,50 +1,433 @@
+/* The search for a run's findings. It looks at every agent, seat and side, so it tests with
+ * intervals that all hold at once (a Bonferroni correction), and quotes those of the charts. */
 #include "tournaments/report/findings.h"
+
+#include <stdio.h>
 
 #include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/report/finder.h"
+#include "tournaments/analysis/scoring.h"
+#include "tournaments/results/tables.h"
 #include "tournaments/util/format.h"
 
-enum { STALL_PERCENT = 10 };
+enum { FEWEST_SEEDS = 10, MOST_NAMED = 5, STALL_PERCENT = 10 };
 
-static void find_in_sample(spar_finder *self, const json_t *sample) {
-    int64_t matches = spar_json_get_integer(sample, "matches");
-    int64_t stalls = spar_json_get_integer(sample, "stalls");
-    spar_text text = {0};
-    if (stalls && 100 * stalls >= STALL_PERCENT * matches) {
-        spar_text_add(&text, "%s of %s matches ran into the time limit.",
-                      spar_format_count(stalls).text, spar_format_count(matches).text);
-        spar_finder_say(self, &text);
+typedef struct finder {
+    const spar_results *results;
+    const spar_variant *variants;
+    int variant_count;
+    double z;
+    spar_finding_list found;
+    spar_text sentence; /* Of the next finding. */
+} finder;
+
+/* Looking early and looking in many places each add to the square of z. */
+static double joint_z(const spar_results *results) {
+    int count = 0;
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        const spar_variant *variant = &results->tournament->variants[v];
+        count += variant->schedule.agents + variant->schedule.seats + variant->sides.count;
     }
-    spar_error end;
-    spar_error_set(&end, " in %s matches.", spar_format_count(matches).text);
-    spar_finder_say_names(self, "No agent used ", json_object_get(sample, "unused"), "or",
-                          end.message);
+    double alone = spar_results_z(results);
+    /* Each can be found only too high, which halves its chance of a false finding. */
+    double joint = spar_joint_z((count + 1) / 2);
+    return sqrt(alone * alone + joint * joint - SPAR_Z95 * SPAR_Z95);
 }
 
-json_t *spar_report_findings(const spar_results *results, const json_t *sample) {
-    const spar_tournament *tournament = results->tournament;
-    spar_finder self = spar_finder_begin(results);
-    spar_find_cycle(&self);
-    if (tournament->variant_count > 1) {
-        if (spar_find_swing(&self)) {
-            spar_find_most_even(&self);
-        }
-        spar_find_ruler(&self);
-    } else if (!tournament->has_sprt) {
-        spar_find_leader(&self, &tournament->variants[0]);
+static const spar_variant_tally *tally_of(const finder *self, const spar_variant *variant) {
+    return &self->results->tally.variants[variant->number];
+}
+
+/* -1 for a line with no matches. */
+static double mean(const spar_line *line) {
+    return line->sums.n > 0 ? line->sums.y / line->sums.n : -1;
+}
+
+/* A line with no matches could be anything. */
+static spar_estimate bounds(const finder *self, const spar_line *line) {
+    return line->sums.n > 0 ? spar_line_estimate(line, self->z) : (spar_estimate){0.5, 0, 1};
+}
+
+/* Only all or none is 100 or 0. */
+static double percent(double share) {
+    double rounded = round(1000 * share) / 10;
+    return share > 0 && share < 1 ? fmin(99.9, fmax(0.1, rounded)) : rounded;
+}
+
+static spar_formatted format_score(const finder *self, const spar_line *line) {
+    spar_estimate score = spar_line_estimate(line, spar_results_z(self->results));
+    spar_formatted out;
+    snprintf(out.text, sizeof out.text, line->varies ? "%g%% (%g%% to %g%%)" : "%g%%",
+             percent(score.value), percent(score.low), percent(score.high));
+    return out;
+}
+
+static void add_variant(finder *self, const spar_variant *variant) {
+    if (self->variant_count > 1) {
+        spar_text_add(&self->sentence, " in %s", variant->name);
     }
-    spar_find_edge(&self, true);
-    bool has_edge = spar_find_edge(&self, false);
-    if (tournament->variant_count == 1 && spar_is_imported(tournament->variants)) {
-        spar_find_fitted_edge(&self, tournament->variants);
+}
+
+/* "a, b and c". It frees the vector. */
+static void add_names(finder *self, const char **names, const char *conjunction) {
+    int count = (int)arrlen(names);
+    for (int i = 0; i < count && i < MOST_NAMED; i++) {
+        if (i > 0) {
+            spar_text_add(&self->sentence, i + 1 < count ? ", " : " %s ", conjunction);
+        }
+        spar_text_add(&self->sentence, "%s", names[i]);
+    }
+    if (count > MOST_NAMED) {
+        spar_text_add(&self->sentence, " %s %d more", conjunction, count - MOST_NAMED);
+    }
+    arrfree(names);
+}
+
+static void end_sentence(finder *self, const char *kind, const char *subject) {
+    spar_finding_add(&self->found, kind, subject, "%s.", spar_text_string(&self->sentence));
+    spar_text_free(&self->sentence);
+}
+
+/* Fixed or imported line-ups give a seat its agent's strength. */
+static bool has_fair_seating(const spar_variant *variant) {
+    return spar_variant_is_contest(variant) && variant->schedule.kind != SPAR_LINEUPS &&
+           !spar_is_imported(variant);
+}
+
+static bool has_meetings(const spar_variant *variant) {
+    return variant->schedule.agents > 1 && variant->schedule.kind != SPAR_SELF_PLAY;
+}
+
+/* Agents. */
+
+static int best_agent(const finder *self, const spar_variant *variant) {
+    const spar_line *lines = tally_of(self, variant)->agents;
+    int best = 0;
+    for (int i = 1; i < variant->schedule.agents; i++) {
+        if (mean(&lines[i]) > mean(&lines[best])) {
+            best = i;
+        }
+    }
+    return best;
+}
+
+/* In a contest it must have beaten the other when they met. */
+static bool is_ahead(const finder *self, const spar_variant *variant, int agent, int other) {
+    const spar_variant_tally *tally = tally_of(self, variant);
+    if (spar_variant_is_contest(variant)) {
+        return bounds(self, &tally->pairs[agent * variant->schedule.agents + other]).low > 0.5;
+    }
+    return bounds(self, &tally->agents[agent]).low > bounds(self, &tally->agents[other]).high;
+}
+
+/* The best of those that the agent is not clearly ahead of, or -1. */
+static int best_peer(const finder *self, const spar_variant *variant, int agent) {
+    const spar_line *lines = tally_of(self, variant)->agents;
+    int peer = -1;
+    for (int i = 0; i < variant->schedule.agents; i++) {
+        if (i != agent && (peer < 0 || mean(&lines[i]) > mean(&lines[peer])) &&
+            !is_ahead(self, variant, agent, i)) {
+            peer = i;
+        }
+    }
+    return peer;
+}
+
+static void find_cycle(finder *self) {
+    for (int v = 0; v < self->variant_count; v++) {
+        spar_cycle_row *cycles = spar_table_cycles(self->results, &self->variants[v]);
+        if (cycles) {
+            spar_text_add(&self->sentence, "There is a cycle");
+            add_variant(self, &self->variants[v]);
+            spar_text_add(&self->sentence, ": ");
+            spar_cycle_describe(cycles, 1, &self->sentence);
+            spar_text_add(&self->sentence,
+                          ". So scores and Elo depend on who else is in the field");
+            end_sentence(self, "cycle", cycles[0].agent);
+            arrfree(cycles);
+            return;
+        }
+    }
+}
+
+static void find_leader(finder *self, const spar_variant *variant) {
+    int best = best_agent(self, variant);
+    int peer = best_peer(self, variant, best);
+    const spar_line *line = &tally_of(self, variant)->agents[best];
+    const char *name = variant->entrants[best].name;
+    bool is_contest = spar_variant_is_contest(variant);
+    if (line->sums.n == 0 || (is_contest && !has_meetings(variant))) {
+        return;
+    }
+    spar_text_add(&self->sentence, "%s scores %s", name, format_score(self, line).text);
+    if (peer >= 0) {
+        spar_text_add(&self->sentence, ", the most, but is not clearly ahead of %s",
+                      variant->entrants[peer].name);
+    } else if (variant->schedule.agents > 1) {
+        spar_text_add(&self->sentence, " and %s %s", is_contest ? "beats" : "does better than",
+                      variant->schedule.agents > 2 ? "every other agent"
+                                                   : variant->entrants[1 - best].name);
+    }
+    end_sentence(self, "leader", name);
+}
+
+/* The agent that is clearly the best in the most variants. */
+static void find_overall_leader(finder *self) {
+    struct {
+        const char *key;
+        int value;
+    } *leads = NULL;
+    const char *leader = NULL;
+    int most = 0;
+    for (int v = 0; v < self->variant_count; v++) {
+        const spar_variant *variant = &self->variants[v];
+        int best = best_agent(self, variant);
+        if (variant->schedule.agents > 1 && best_peer(self, variant, best) < 0) {
+            const char *name = variant->entrants[best].name;
+            int count = shget(leads, name) + 1;
+            shput(leads, name, count);
+            if (count > most) {
+                leader = name;
+                most = count;
+            }
+        }
+    }
+    shfree(leads);
+    if (leader) {
+        spar_finding_add(&self->found, "leader", leader,
+                         "%s is clearly the best agent in %d of the %d variants.", leader, most,
+                         self->variant_count);
+    }
+}
+
+static void find_winless(finder *self, const spar_variant *variant) {
+    const spar_line *lines = tally_of(self, variant)->agents;
+    const char **names = NULL;
+    for (int i = 0; spar_variant_is_contest(variant) && i < variant->schedule.agents; i++) {
+        if (lines[i].sums.seeds >= FEWEST_SEEDS && !lines[i].outcomes[SPAR_WIN]) {
+            arrput(names, variant->entrants[i].name);
+        }
+    }
+    if (names) {
+        add_names(self, names, "and");
+        spar_text_add(&self->sentence, " never won");
+        end_sentence(self, "winless", NULL);
+    }
+}
+
+/* Variants. */
+
+/* The worst and the best of some lines that have matches. */
+typedef struct spread {
+    const char *agent;
+    const spar_line *worst, *best;
+    const spar_variant *worst_in, *best_in;
+} spread;
+
+static void widen(spread *self, const spar_variant *variant, const spar_line *line) {
+    if (line->sums.n == 0) {
+        return;
+    }
+    if (!self->worst || mean(line) < mean(self->worst)) {
+        self->worst = line;
+        self->worst_in = variant;
+    }
+    if (!self->best || mean(line) > mean(self->best)) {
+        self->best = line;
+        self->best_in = variant;
+    }
+}
+
+static bool find_most_moved(finder *self) {
+    int count = self->results->tournament->identity_count;
+    spread *spreads = spar_new((size_t)count, sizeof *spreads);
+    for (int v = 0; v < self->variant_count; v++) {
+        const spar_variant *variant = &self->variants[v];
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            spread *own = &spreads[variant->entrants[i].identity];
+            own->agent = variant->entrants[i].name;
+            widen(own, variant, &tally_of(self, variant)->agents[i]);
+        }
+    }
+    spread widest = {0};
+    double most = 0;
+    for (const spread *own = spreads; own < spreads + count; own++) {
+        double gap = own->best ? bounds(self, own->best).low - bounds(self, own->worst).high : 0;
+        if (gap > most) {
+            widest = *own;
+            most = gap;
+        }
+    }
+    free(spreads);
+    if (widest.best) {
+        spar_finding_add(&self->found, "most_moved", widest.agent,
+                         "The variants move %s the most: from %g%% in %s to %g%% in %s.",
+                         widest.agent, percent(mean(widest.worst)), widest.worst_in->name,
+                         percent(mean(widest.best)), widest.best_in->name);
+    }
+    return widest.best != NULL;
+}
+
+/* The variant in which the best and the worst agent are nearest. */
+static void find_most_even(finder *self) {
+    spread nearest = {0};
+    double least = INFINITY;
+    for (int v = 0; v < self->variant_count; v++) {
+        const spar_variant *variant = &self->variants[v];
+        if (!has_fair_seating(variant) || !has_meetings(variant)) {
+            return;
+        }
+        spread field = {0};
+        for (int i = 0; i < variant->schedule.agents; i++) {
+            widen(&field, variant, &tally_of(self, variant)->agents[i]);
+        }
+        if (field.best && mean(field.best) - mean(field.worst) < least) {
+            least = mean(field.best) - mean(field.worst);
+            nearest = field;
+        }
+    }
+    if (nearest.best) {
+        spar_finding_add(&self->found, "most_even", nearest.best_in->name,
+                         "On these seeds the agents came closest in %s, at %g%% to %g%%.",
+                         nearest.best_in->name, percent(mean(nearest.worst)),
+                         percent(mean(nearest.best)));
+    }
+}
+
+/* Seats and sides. */
+
+/* The best seat or side. `size` is its lead over the mean of them all, or 0 unless that is clear.
+ */
+typedef struct edge {
+    const spar_variant *variant;
+    const spar_line *line;
+    int index;
+    double size;
+} edge;
+
+static edge edge_in(const finder *self, const spar_variant *variant, bool of_sides) {
+    int count = of_sides ? variant->sides.count : variant->schedule.seats;
+    const spar_variant_tally *tally = tally_of(self, variant);
+    double fair = 0;
+    edge found = {variant};
+    for (int i = 0; i < count; i++) {
+        const spar_line *line =
+            of_sides ? &tally->sides[i * (count + 1) + count] : &tally->seats[i];
+        if (line->sums.n == 0) {
+            return (edge){0};
+        }
+        fair += mean(line) / count;
+        if (!found.line || mean(line) > mean(found.line)) {
+            found.line = line;
+            found.index = i;
+        }
+    }
+    if (found.line && bounds(self, found.line).low > fair + 1e-9) {
+        found.size = mean(found.line) - fair;
+    }
+    return found;
+}
+
+static bool find_edge(finder *self, bool of_sides) {
+    edge most = {0};
+    int count = 0;
+    for (int v = 0; v < self->variant_count; v++) {
+        const spar_variant *variant = &self->variants[v];
+        bool can_tell = of_sides ? !spar_is_imported(variant) : has_fair_seating(variant);
+        edge found = can_tell ? edge_in(self, variant, of_sides) : (edge){0};
+        if (found.size > 0) {
+            count++;
+        }
+        if (found.size > most.size) {
+            most = found;
+        }
+    }
+    if (!most.line) {
+        return false;
+    }
+    if (of_sides) {
+        spar_text_add(&self->sentence, "The side %s", most.variant->sides.names[most.index]);
+    } else {
+        spar_text_add(&self->sentence, "Seat %d", most.index);
+    }
+    spar_text_add(&self->sentence, " has an edge: it scores %s",
+                  format_score(self, most.line).text);
+    add_variant(self, most.variant);
+    if (count > 1) {
+        spar_text_add(&self->sentence, ". Some %s has one in %d variants",
+                      of_sides ? "side" : "seat", count);
+    }
+    end_sentence(self, of_sides ? "unfair_side" : "unfair_seat", NULL);
+    return true;
+}
+
+static void find_even_seats(finder *self, const spar_variant *variant) {
+    const spar_line *first = &tally_of(self, variant)->seats[0];
+    if (has_fair_seating(variant) && first->sums.n > 0) {
+        spar_finding_add(&self->found, "even_seats", NULL,
+                         "No seat has a clear edge: the first scores %s.",
+                         format_score(self, first).text);
+    }
+}
+
+/* The joint fit tells a seat's edge from the strength of those who sat in it. */
+static void find_fitted_edge(finder *self, const spar_variant *variant) {
+    spar_rating ratings[SPAR_MAX_AGENTS + 1];
+    spar_ratings_fit(&tally_of(self, variant)->ratings, self->z, ratings);
+    spar_estimate elo = ratings[variant->schedule.agents].elo;
+    if (elo.low > 0 || elo.high < 0) {
+        spar_finding_add(
+            &self->found, "unfair_seat", NULL,
+            "The %s seat has an edge of about %.0f Elo, with the agents' strength allowed for.",
+            elo.value > 0 ? "earlier" : "later", fabs(elo.value));
+    }
+}
+
+static void find_in_sample(finder *self, const json_t *sample) {
+    int64_t matches = spar_json_get_integer(sample, "matches");
+    int64_t stalls = spar_json_get_integer(sample, "stalls");
+    if (stalls && 100 * stalls >= STALL_PERCENT * matches) {
+        spar_finding_add(&self->found, "stalls", NULL, "%s of %s matches ran into the time limit.",
+                         spar_format_count(stalls).text, spar_format_count(matches).text);
+    }
+    const char **unused = NULL;
+    const char *tag;
+    json_t *ignored;
+    json_object_foreach(json_object_get(sample, "unused"), tag, ignored) {
+        arrput(unused, tag);
+    }
+    if (unused) {
+        spar_text_add(&self->sentence, "No agent used ");
+        add_names(self, unused, "or");
+        spar_text_add(&self->sentence, " in %s matches", spar_format_count(matches).text);
+        end_sentence(self, "unused", NULL);
+    }
+}
+
+spar_finding_list spar_report_findings(const spar_results *results, const json_t *sample) {
+    const spar_tournament *tournament = results->tournament;
+    const spar_variant *only = tournament->variant_count == 1 ? tournament->variants : NULL;
+    finder self = {results, tournament->variants, tournament->variant_count, joint_z(results)};
+    find_cycle(&self);
+    if (!only) {
+        if (find_most_moved(&self)) {
+            find_most_even(&self);
+        }
+        find_overall_leader(&self);
+    } else if (!tournament->has_sprt) {
+        find_leader(&self, only);
+    }
+    find_edge(&self, true);
+    bool has_edge = find_edge(&self, false);
+    if (only && spar_is_imported(only)) {
+        find_fitted_edge(&self, only);
     }
     find_in_sample(&self, sample);
-    if (tournament->variant_count == 1) {
-        spar_find_hopeless(&self, &tournament->variants[0]);
+    if (only) {
+        find_winless(&self, only);
+        if (!has_edge) {
+            find_even_seats(&self, only);
+        }
     }
-    if (tournament->variant_count == 1 && !has_edge) {
-        spar_find_even_seats(&self, &tournament->variants[0]);
-    }
-    return self.findings;
+    return self.found;
 }

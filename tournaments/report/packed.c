@@ -1,12 +1,8 @@
 #include "tournaments/report/packed.h"
 
-#include <math.h>
 #include <stdio.h>
 
-#include "core/util/json.h"
-#include "tournaments/analysis/verdicts.h"
 #include "tournaments/util/json_rows.h"
-#include "tournaments/util/system.h"
 
 enum { MOST_CLAIMS = 2000 };
 
@@ -63,21 +59,20 @@ json_t *spar_packed_finish(spar_packed *table) {
                                table->figures));
 }
 
-json_t *spar_packed_claims(json_t *verdicts) {
-    static const char *const kinds[] = {"fails", "undecided", "holds"};
+json_t *spar_packed_claims(spar_claim_verdict *verdicts) {
     spar_packed table = {MOST_CLAIMS};
     json_t *counts = spar_need(json_object());
-    for (int k = 0; k < SPAR_COUNT(kinds); k++) {
-        json_object_set_new(counts, kinds[k],
-                            json_integer(spar_verdicts_count(verdicts, kinds[k])));
-        for (size_t i = 0; i < json_array_size(verdicts); i++) {
-            json_t *row = json_array_get(verdicts, i);
-            if (spar_json_says(row, "verdict", kinds[k])) {
-                spar_packed_add(&table, json_pack("[O]", row));
+    for (spar_claim_status status = 0; status < SPAR_CLAIM_STATUSES; status++) {
+        json_object_set_new(counts, spar_claim_status_names[status],
+                            json_integer(spar_verdicts_count(verdicts, status)));
+        for (int i = 0; i < arrlen(verdicts); i++) {
+            if (verdicts[i].verdict == status) {
+                json_t *row = spar_fields_object(spar_claim_verdict_fields(), &verdicts[i]);
+                spar_packed_add(&table, json_pack("[o]", row));
             }
         }
     }
-    json_decref(verdicts);
+    arrfree(verdicts);
     json_t *packed = spar_packed_finish(&table);
     json_object_set_new(packed, "counts", counts);
     return packed;

@@ -2,9 +2,7 @@
 #ifndef SPAR_PACKED_H
 #define SPAR_PACKED_H
 
-#include <jansson.h>
-
-#include "tournaments/stats/interval.h"
+#include "tournaments/analysis/verdicts.h"
 
 /* Set `most_rows`, and leave the rest zero. */
 typedef struct spar_packed {
@@ -22,8 +20,8 @@ void spar_packed_add(spar_packed *table, json_t *rows);
 /* Frees the table, and returns what `unpack` in charts/data.js reads. */
 json_t *spar_packed_finish(spar_packed *table);
 
-/* Packs verdicts, the worst first, with a count of each kind. It releases the list. */
-json_t *spar_packed_claims(json_t *verdicts);
+/* Packs verdicts, the worst first, with a count of each kind. It frees the vector. */
+json_t *spar_packed_claims(spar_claim_verdict *verdicts);
 
 /* Sets a figure, in no more digits than a reader can use. One that is not finite is left out. */
 void spar_packed_set(json_t *row, const char *key, double value);

@@ -46,35 +46,30 @@ static json_t *describe_variants(const spar_tournament *tournament) {
     return variants;
 }
 
-static json_t *table_pairs(const spar_results *results, const spar_variant *variant) {
-    static const char *const unused[] = {"elo", "elo_lo", "elo_hi"};
-    json_t *rows = spar_table_pairs(results, variant);
-    for (size_t i = 0; i < json_array_size(rows) * SPAR_COUNT(unused); i++) {
-        json_object_del(json_array_get(rows, i / SPAR_COUNT(unused)),
-                        unused[i % SPAR_COUNT(unused)]);
+static json_t *describe_rows(spar_table_kind kind, spar_table table) {
+    /* No chart shows a pair's Elo, and pairs are the most numerous rows. */
+    for (int i = 0; kind == SPAR_TABLE_PAIRS && i < arrlen(table.rows); i++) {
+        ((spar_pair_row *)table.rows)[i].elo = SPAR_NO_ESTIMATE;
     }
+    json_t *rows = spar_fields_array(table.fields, table.rows);
+    arrfree(table.rows);
     return rows;
 }
 
 static json_t *describe_tables(const spar_results *results, size_t variants) {
-    static const struct {
-        const char *name;
-        json_t *(*rows)(const spar_results *, const spar_variant *);
-        size_t most_rows;
-    } kinds[] = {{"standings", spar_table_standings, 8000},
-                 {"pairs", table_pairs, 10000},
-                 {"nash", spar_table_nash, 4000},
-                 {"cycles", spar_table_cycles, 2000},
-                 {"seats", spar_table_seats, 3000},
-                 {"sides", spar_table_sides, 3000},
-                 {"pool", spar_table_pool, 4000}};
+    static const size_t most_rows[] = {
+        [SPAR_TABLE_STANDINGS] = 8000, [SPAR_TABLE_PAIRS] = 10000, [SPAR_TABLE_NASH] = 4000,
+        [SPAR_TABLE_CYCLES] = 2000,    [SPAR_TABLE_SEATS] = 3000,  [SPAR_TABLE_SIDES] = 3000,
+        [SPAR_TABLE_POOL] = 4000};
     json_t *tables = spar_need(json_object());
-    for (int k = 0; k < SPAR_COUNT(kinds); k++) {
-        spar_packed table = {kinds[k].most_rows};
-        for (size_t v = 0; v < variants && !table.is_cut; v++) {
-            spar_packed_add(&table, kinds[k].rows(results, &results->tournament->variants[v]));
+    for (spar_table_kind kind = 0; kind <= SPAR_TABLE_POOL; kind++) {
+        spar_packed packed = {most_rows[kind]};
+        spar_table table = {0};
+        for (size_t v = 0; v < variants && !packed.is_cut; v++) {
+            table = spar_table_new(kind, results, &results->tournament->variants[v]);
+            spar_packed_add(&packed, describe_rows(kind, table));
         }
-        json_object_set_new(tables, kinds[k].name, spar_packed_finish(&table));
+        json_object_set_new(tables, table.name, spar_packed_finish(&packed));
     }
     return tables;
 }
@@ -160,6 +155,7 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
     json_t *matches = show_telling(results, &highlights, replay_seconds);
     spar_highlights_free(&highlights);
     json_t *variants = describe_variants(tournament);
+    spar_finding_list findings = spar_report_findings(results, sample);
     json_t *data = spar_need(json_pack(
         "{ss,sO,sO*,so,so*,so,si,so,so,so,so,so,so,so}", "game", tournament->game->table.name,
         "summary", summary, "doubts", json_object_get(results->manifest, "unrepeatable_because"),
@@ -168,9 +164,10 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
         spar_rules_schema_roles(tournament->variants[0].rules), "variant_count",
         tournament->variant_count, "variants", variants, "claims",
         spar_packed_claims(spar_table_claims(results)), "findings",
-        spar_report_findings(results, sample), "tables",
+        spar_fields_array(spar_finding_fields(), findings.items), "tables",
         describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
         "telling", list_values(matches)));
+    spar_finding_list_free(&findings);
     bool is_saved = replay_seconds <= 0 || spar_replays_save(folder, matches, error);
     json_decref(matches);
     if (!is_saved) {

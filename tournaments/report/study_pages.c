@@ -78,7 +78,8 @@ bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_
                         "variant_count", runs[1].tournament.variant_count, "doubts", doubts,
                         "changed", changed, "changes", pack_first(changes, MOST_CHANGES), "params",
                         pack_first(json_object_get(comparison, "params"), MOST_PARAMS), "claims",
-                        spar_packed_claims(json_incref(json_object_get(comparison, "claims")))));
+                        spar_packed_claims(
+                            spar_verdicts_from_json(json_object_get(comparison, "claims")))));
     return spar_report_write(folder, "compare", "What changed", data, error);
 }
 

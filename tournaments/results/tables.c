@@ -1,54 +1,41 @@
 #include "tournaments/results/tables.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <unistd.h>
 
-#include "core/util/json.h"
-#include "tournaments/analysis/estimate_json.h"
 #include "tournaments/analysis/payoffs.h"
-#include "tournaments/analysis/verdicts.h"
 #include "tournaments/stats/nash.h"
 #include "tournaments/util/cells.h"
 #include "tournaments/util/disk.h"
-#include "tournaments/util/json_rows.h"
 
-static void set_count(json_t *row, const char *key, int64_t count) {
-    json_object_set_new(row, key, json_integer(count));
+static const spar_variant_tally *tally_of(const spar_results *results,
+                                          const spar_variant *variant) {
+    return &results->tally.variants[variant->number];
 }
 
-static json_t *start_row(const spar_variant *variant, const char *key, json_t *value) {
-    return spar_need(json_pack("{ss,so}", "variant", variant->name, key, value));
+static spar_estimate score_of(const spar_results *results, const spar_line *line) {
+    if (line->sums.n == 0) {
+        return SPAR_NO_ESTIMATE;
+    }
+    return spar_estimate_round(spar_line_estimate(line, spar_results_z(results)), 1e6);
 }
 
-static void set_elo(json_t *row, spar_estimate elo) {
-    /* Rounding must not close an interval. */
-    if (elo.high > elo.low && elo.high - elo.low < 0.2) {
+static bool is_exact(const spar_line *line) {
+    return line->sums.n > 0 && !line->varies;
+}
+
+/* The fields of a row that a line of the tally gives. */
+#define FROM_LINE(results, line)                                                                   \
+    .matches = (int64_t)(line)->sums.n, .score = score_of(results, line), .exact = is_exact(line)
+
+static spar_estimate round_elo(spar_estimate elo, bool varies) {
+    if (!varies) {
+        elo.low = elo.high = elo.value;
+    } else if (elo.high > elo.low && elo.high - elo.low < 0.2) {
+        /* Rounding must not close an interval. */
         elo = (spar_estimate){elo.value, elo.value - 0.1, elo.value + 0.1};
     }
-    spar_json_set_estimate(row, "elo", elo, 10);
-}
-
-static void set_rating(json_t *row, const spar_rating *rating, bool varies) {
-    static const char *const notes[] = {[SPAR_LOST_ALL] = "lost all",
-                                        [SPAR_LOST_TO_CORE] = "outclassed",
-                                        [SPAR_WON_ALL] = "won all",
-                                        [SPAR_BEAT_CORE] = "dominant"};
-    spar_estimate elo = rating->elo;
-    bool is_exact = !varies && rating->kind == SPAR_IN_CORE;
-    set_elo(row, is_exact ? (spar_estimate){elo.value, elo.value, elo.value} : elo);
-    set_count(row, "group", rating->group);
-    if (notes[rating->kind]) {
-        json_object_set_new(row, "elo_note", json_string(notes[rating->kind]));
-    }
-}
-
-static void set_score(json_t *row, const spar_line *line, double z) {
-    set_count(row, "matches", (int64_t)line->sums.n);
-    if (line->sums.n > 0) {
-        spar_json_set_estimate(row, "score", spar_line_estimate(line, z), 1e6);
-    }
-    json_object_set_new(row, "exact", json_boolean(line->sums.n > 0 && !line->varies));
+    return spar_estimate_round(elo, 10);
 }
 
 typedef struct place {
@@ -74,11 +61,14 @@ static int by_strength(const void *left, const void *right) {
     return (both[0]->line > both[1]->line) - (both[0]->line < both[1]->line);
 }
 
-json_t *spar_table_standings(const spar_results *results, const spar_variant *variant) {
-    const spar_variant_tally *tally = &results->tally.variants[variant->number];
-    const spar_line *lines = tally->agents;
+spar_standing *spar_table_standings(const spar_results *results, const spar_variant *variant) {
+    static const char *const notes[] = {[SPAR_LOST_ALL] = "lost all",
+                                        [SPAR_LOST_TO_CORE] = "outclassed",
+                                        [SPAR_WON_ALL] = "won all",
+                                        [SPAR_BEAT_CORE] = "dominant"};
+    const spar_line *lines = tally_of(results, variant)->agents;
     spar_rating ratings[SPAR_MAX_AGENTS + 1];
-    spar_ratings_fit(&tally->ratings, spar_results_z(results), ratings);
+    spar_ratings_fit(&tally_of(results, variant)->ratings, spar_results_z(results), ratings);
     place order[SPAR_MAX_AGENTS];
     bool varies = false;
     for (int i = 0; i < variant->schedule.agents; i++) {
@@ -86,38 +76,41 @@ json_t *spar_table_standings(const spar_results *results, const spar_variant *va
         varies |= lines[i].varies;
     }
     qsort(order, (size_t)variant->schedule.agents, sizeof order[0], by_strength);
-    json_t *rows = spar_need(json_array());
+    spar_standing *rows = NULL;
     for (int i = 0; i < variant->schedule.agents; i++) {
         const spar_line *line = order[i].line;
-        json_t *row =
-            start_row(variant, "agent", json_string(variant->entrants[line - lines].name));
-        set_score(row, line, spar_results_z(results));
-        set_count(row, "wins", line->outcomes[SPAR_WIN]);
-        set_count(row, "draws", line->outcomes[SPAR_DRAW]);
-        set_count(row, "losses", line->outcomes[SPAR_LOSS]);
-        set_count(row, "faults", line->faults);
-        if (order[i].rating.group) {
-            set_rating(row, &order[i].rating, varies);
+        const spar_rating *rating = &order[i].rating;
+        spar_standing row = {variant->name,
+                             variant->entrants[line - lines].name,
+                             FROM_LINE(results, line),
+                             .wins = line->outcomes[SPAR_WIN],
+                             .draws = line->outcomes[SPAR_DRAW],
+                             .losses = line->outcomes[SPAR_LOSS],
+                             .faults = line->faults,
+                             .elo = SPAR_NO_ESTIMATE,
+                             .group = SPAR_NO_COUNT};
+        if (rating->group) {
+            row.elo = round_elo(rating->elo, varies || rating->kind != SPAR_IN_CORE);
+            row.group = rating->group;
+            row.elo_note = notes[rating->kind];
         }
-        json_array_append_new(rows, row);
+        arrput(rows, row);
     }
     return rows;
 }
 
-json_t *spar_table_pairs(const spar_results *results, const spar_variant *variant) {
+static spar_pair_row *table_pairs(const spar_results *results, const spar_variant *variant) {
     int agents = variant->schedule.agents;
-    json_t *rows = spar_need(json_array());
+    spar_pair_row *rows = NULL;
     for (int pair = 0; pair < agents * agents; pair++) {
-        const spar_line *line = &results->tally.variants[variant->number].pairs[pair];
+        const spar_line *line = &tally_of(results, variant)->pairs[pair];
         if (line->sums.n > 0) {
-            json_t *row =
-                start_row(variant, "agent", json_string(variant->entrants[pair / agents].name));
-            json_object_set_new(row, "opponent",
-                                json_string(variant->entrants[pair % agents].name));
-            set_score(row, line, spar_results_z(results));
-            spar_estimate score = spar_line_estimate(line, spar_results_z(results));
-            set_elo(row, spar_estimate_elo(score));
-            json_array_append_new(rows, row);
+            spar_estimate elo =
+                spar_estimate_elo(spar_line_estimate(line, spar_results_z(results)));
+            spar_pair_row row = {variant->name, variant->entrants[pair / agents].name,
+                                 variant->entrants[pair % agents].name, FROM_LINE(results, line),
+                                 .elo = round_elo(elo, true)};
+            arrput(rows, row);
         }
     }
     return rows;
@@ -132,11 +125,11 @@ static int by_nash_score(const void *left, const void *right) {
     return a->rank != b->rank ? a->rank - b->rank : (a > b) - (a < b);
 }
 
-json_t *spar_table_nash(const spar_results *results, const spar_variant *variant) {
+spar_nash_row *spar_table_nash(const spar_results *results, const spar_variant *variant) {
     spar_arena arena = {0};
     double z = spar_results_z(results);
     spar_payoffs payoffs = spar_payoffs_new(&results->tally, variant, z, &arena);
-    json_t *rows = spar_need(json_array());
+    spar_nash_row *rows = NULL;
     /* Unmet pairs are guessed from Elo, which is worth doing only where Elo is known to mislead. */
     if (payoffs.count && (payoffs.is_complete || payoffs.cycles.count)) {
         spar_nash_rating ratings[SPAR_MAX_AGENTS];
@@ -147,134 +140,148 @@ json_t *spar_table_nash(const spar_results *results, const spar_variant *variant
         }
         qsort((void *)order, (size_t)payoffs.count, sizeof(spar_nash_rating *), by_nash_score);
         for (int i = 0; i < payoffs.count; i++) {
-            const char *name = variant->entrants[payoffs.agents[order[i] - ratings]].name;
-            json_t *row = start_row(variant, "agent", json_string(name));
-            set_count(row, "rank", order[i]->rank);
-            json_object_set_new(row, "weight", spar_json_rounded(order[i]->weight, 1e3));
-            spar_json_set_estimate(row, "score", order[i]->score, 1e4);
-            json_array_append_new(rows, row);
+            const char *agent = variant->entrants[payoffs.agents[order[i] - ratings]].name;
+            spar_nash_row row = {variant->name, agent, order[i]->rank,
+                                 spar_round(order[i]->weight, 1e3),
+                                 spar_estimate_round(order[i]->score, 1e4)};
+            arrput(rows, row);
         }
     }
     spar_arena_free(&arena);
     return rows;
 }
 
-json_t *spar_table_cycles(const spar_results *results, const spar_variant *variant) {
+spar_cycle_row *spar_table_cycles(const spar_results *results, const spar_variant *variant) {
     spar_arena arena = {0};
     spar_payoffs payoffs =
         spar_payoffs_new(&results->tally, variant, spar_results_z(results), &arena);
-    json_t *rows = spar_need(json_array());
+    spar_cycle_row *rows = NULL;
     for (int number = 0; number < payoffs.cycles.count; number++) {
         const spar_cycle *cycle = &payoffs.cycles.items[number];
         for (int i = 0; i < cycle->length; i++) {
             int winner = cycle->members[i];
             int loser = cycle->members[(i + 1) % cycle->length];
-            json_t *row = start_row(variant, "cycle", json_integer(number + 1));
-            json_object_set_new(row, "agent",
-                                json_string(variant->entrants[payoffs.agents[winner]].name));
-            json_object_set_new(row, "opponent",
-                                json_string(variant->entrants[payoffs.agents[loser]].name));
-            spar_json_set_estimate(row, "score", payoffs.scores[winner * payoffs.count + loser],
-                                   1e6);
-            json_array_append_new(rows, row);
+            spar_cycle_row row = {
+                variant->name, number + 1, variant->entrants[payoffs.agents[winner]].name,
+                variant->entrants[payoffs.agents[loser]].name,
+                spar_estimate_round(payoffs.scores[winner * payoffs.count + loser], 1e6)};
+            arrput(rows, row);
         }
     }
     spar_arena_free(&arena);
     return rows;
 }
 
-bool spar_cycle_describe(const json_t *cycles, int number, spar_text *out) {
+bool spar_cycle_describe(const spar_cycle_row *cycles, int number, spar_text *out) {
     bool is_found = false;
-    for (size_t i = 0; i < json_array_size(cycles); i++) {
-        const json_t *row = json_array_get(cycles, i);
-        if (spar_json_get_integer(row, "cycle") == number) {
-            spar_text_add(out, "%s beats %s",
-                          is_found ? ", which" : spar_json_get_string(row, "agent"),
-                          spar_json_get_string(row, "opponent"));
+    for (int i = 0; i < arrlen(cycles); i++) {
+        if (cycles[i].cycle == number) {
+            spar_text_add(out, "%s beats %s", is_found ? ", which" : cycles[i].agent,
+                          cycles[i].opponent);
             is_found = true;
         }
     }
     return is_found;
 }
 
-json_t *spar_table_seats(const spar_results *results, const spar_variant *variant) {
-    json_t *rows = spar_need(json_array());
-    for (int seat = 0; !variant->has_no_seats && seat < variant->schedule.seats; seat++) {
-        json_t *row = start_row(variant, "seat", json_integer(seat));
-        set_score(row, &results->tally.variants[variant->number].seats[seat],
-                  spar_results_z(results));
-        json_array_append_new(rows, row);
-    }
-    const spar_variant_tally *tally = &results->tally.variants[variant->number];
+spar_seat_row *spar_table_seats(const spar_results *results, const spar_variant *variant) {
+    const spar_variant_tally *tally = tally_of(results, variant);
     spar_rating ratings[SPAR_MAX_AGENTS + 1];
     spar_ratings_fit(&tally->ratings, spar_results_z(results), ratings);
-    spar_estimate edge = ratings[variant->schedule.agents].elo;
-    if (ratings[variant->schedule.agents].group && tally->seats[0].sums.n > 0) {
-        set_elo(json_array_get(rows, 0), tally->seats[0].varies
-                                             ? edge
-                                             : (spar_estimate){edge.value, edge.value, edge.value});
+    const spar_rating *edge = &ratings[variant->schedule.agents];
+    spar_seat_row *rows = NULL;
+    for (int seat = 0; !variant->has_no_seats && seat < variant->schedule.seats; seat++) {
+        const spar_line *line = &tally->seats[seat];
+        spar_seat_row row = {variant->name, seat, FROM_LINE(results, line),
+                             .elo = SPAR_NO_ESTIMATE};
+        if (seat == 0 && edge->group && row.matches > 0) {
+            row.elo = round_elo(edge->elo, line->varies);
+        }
+        arrput(rows, row);
     }
     return rows;
 }
 
-json_t *spar_table_sides(const spar_results *results, const spar_variant *variant) {
-    int count = variant->sides.count;
-    json_t *rows = spar_need(json_array());
-    for (int i = 0; i < count * (count + 1); i++) {
-        const spar_line *line = &results->tally.variants[variant->number].sides[i];
-        int other = i % (count + 1);
+/* Each side against each, and then against all. */
+spar_side_row *spar_table_sides(const spar_results *results, const spar_variant *variant) {
+    const spar_labels *sides = &variant->sides;
+    int width = sides->count + 1;
+    spar_side_row *rows = NULL;
+    for (int i = 0; i < sides->count * width; i++) {
+        const spar_line *line = &tally_of(results, variant)->sides[i];
         if (line->sums.n > 0) {
-            json_t *row =
-                start_row(variant, "side", json_string(variant->sides.names[i / (count + 1)]));
-            json_object_set_new(row, "opponent_side",
-                                other < count ? json_string(variant->sides.names[other])
-                                              : json_null());
-            set_score(row, line, spar_results_z(results));
-            json_array_append_new(rows, row);
+            const char *other = i % width < sides->count ? sides->names[i % width] : NULL;
+            spar_side_row row = {variant->name, sides->names[i / width], other,
+                                 FROM_LINE(results, line)};
+            arrput(rows, row);
         }
     }
     return rows;
 }
 
-json_t *spar_table_pool(const spar_results *results, const spar_variant *variant) {
+/* Each entry's agents, and then its seats. */
+static spar_pool_row *table_pool(const spar_results *results, const spar_variant *variant) {
     int agents = variant->schedule.agents;
     int width = agents + variant->schedule.seats;
-    json_t *rows = spar_need(json_array());
+    spar_pool_row *rows = NULL;
     for (int i = 0; i < variant->pool.count * width; i++) {
-        int agent = i % width;
-        if (agent >= agents && variant->has_no_seats) {
+        const spar_line *line = &tally_of(results, variant)->pool[i];
+        spar_pool_row row = {variant->name, variant->pool.names[i / width], .seat = SPAR_NO_COUNT,
+                             FROM_LINE(results, line)};
+        if (i % width < agents) {
+            row.agent = variant->entrants[i % width].name;
+        } else if (variant->has_no_seats) {
             continue;
+        } else {
+            row.seat = i % width - agents;
         }
-        json_t *row = start_row(variant, "pool", json_string(variant->pool.names[i / width]));
-        json_object_set_new(row, "agent",
-                            agent < agents ? json_string(variant->entrants[agent].name)
-                                           : json_null());
-        if (agent >= agents) {
-            set_count(row, "seat", agent - agents);
-        }
-        set_score(row, &results->tally.variants[variant->number].pool[i], spar_results_z(results));
-        json_array_append_new(rows, row);
+        arrput(rows, row);
     }
     return rows;
 }
 
-static json_t *table_timings(const spar_results *results, const spar_variant *variant) {
-    json_t *rows = spar_need(json_array());
+static spar_timing_row *table_timings(const spar_results *results, const spar_variant *variant) {
+    spar_timing_row *rows = NULL;
     for (int i = 0; !spar_is_imported(variant) && i < variant->schedule.agents; i++) {
         const spar_timing *timing = &results->timings[variant->entrants[i].number];
-        double milliseconds = (double)timing->nanoseconds / 1e6;
-        json_t *row = start_row(variant, "agent", json_string(variant->entrants[i].name));
-        set_count(row, "matches_timed", timing->matches);
-        set_count(row, "decisions_timed", timing->decisions);
+        spar_timing_row row = {
+            variant->name, variant->entrants[i].name, timing->matches, timing->decisions, NAN, NAN};
         if (timing->matches > 0 && timing->decisions > 0) {
-            json_object_set_new(row, "ms_per_match",
-                                spar_json_rounded(milliseconds / (double)timing->matches, 1e6));
-            json_object_set_new(row, "ms_per_decision",
-                                spar_json_rounded(milliseconds / (double)timing->decisions, 1e6));
+            double milliseconds = (double)timing->nanoseconds / 1e6;
+            row.ms_per_match = spar_round(milliseconds / (double)timing->matches, 1e6);
+            row.ms_per_decision = spar_round(milliseconds / (double)timing->decisions, 1e6);
         }
-        json_array_append_new(rows, row);
+        arrput(rows, row);
     }
     return rows;
+}
+
+spar_claim_verdict *spar_table_claims(const spar_results *results) {
+    return spar_verdicts_new(&results->evidence, spar_results_z(results));
+}
+
+spar_table spar_table_new(spar_table_kind kind, const spar_results *results,
+                          const spar_variant *variant) {
+    switch (kind) {
+    case SPAR_TABLE_STANDINGS:
+        return (spar_table){"standings", spar_standing_fields(),
+                            spar_table_standings(results, variant), true};
+    case SPAR_TABLE_PAIRS:
+        return (spar_table){"pairs", spar_pair_row_fields(), table_pairs(results, variant), true};
+    case SPAR_TABLE_NASH:
+        return (spar_table){"nash", spar_nash_row_fields(), spar_table_nash(results, variant)};
+    case SPAR_TABLE_CYCLES:
+        return (spar_table){"cycles", spar_cycle_row_fields(), spar_table_cycles(results, variant)};
+    case SPAR_TABLE_SEATS:
+        return (spar_table){"seats", spar_seat_row_fields(), spar_table_seats(results, variant),
+                            true};
+    case SPAR_TABLE_SIDES:
+        return (spar_table){"sides", spar_side_row_fields(), spar_table_sides(results, variant)};
+    case SPAR_TABLE_POOL:
+        return (spar_table){"pool", spar_pool_row_fields(), table_pool(results, variant)};
+    default:
+        return (spar_table){"timings", spar_timing_row_fields(), table_timings(results, variant)};
+    }
 }
 
 static bool save(const spar_results *results, const char *name, spar_text *text,
@@ -285,62 +292,42 @@ static bool save(const spar_results *results, const char *name, spar_text *text,
     return ok;
 }
 
-json_t *spar_table_claims(const spar_results *results) {
-    return spar_verdicts_new(&results->evidence, spar_results_z(results));
-}
-
-/* It is written even with no claims, so that no verdict outlives its claim. */
-static bool write_claims(const spar_results *results, spar_error *error) {
-    static const char header[] =
-        "variant,claim,verdict,basis,part,value,value_lo,value_hi,seeds,seeds_needed,note";
+static bool write_table(const spar_results *results, spar_table_kind kind, spar_error *error) {
     spar_text text = {0};
-    spar_text_add(&text, "%s\n", header);
-    spar_cell_rows(&text, header, spar_table_claims(results));
-    return save(results, "claims.csv", &text, error);
+    char file[32] = "";
+    bool is_wanted = false;
+    for (int v = 0; v < results->tournament->variant_count; v++) {
+        spar_table table = spar_table_new(kind, results, &results->tournament->variants[v]);
+        if (v == 0) {
+            snprintf(file, sizeof file, "%s.csv", table.name);
+            spar_fields_csv_header(table.fields, &text);
+        }
+        spar_fields_csv_rows(table.fields, table.rows, &text);
+        is_wanted |= table.is_required || table.rows;
+        arrfree(table.rows);
+    }
+    if (is_wanted) {
+        return save(results, file, &text, error);
+    }
+    /* More seeds can take a cycle away again. */
+    unlink(spar_path_join(results->folder.path.text, file).text);
+    spar_text_free(&text);
+    return true;
 }
 
 bool spar_tables_write(const spar_results *results, spar_error *error) {
-    static const struct {
-        const char *file;
-        const char *header;
-        json_t *(*rows)(const spar_results *, const spar_variant *);
-        bool is_optional;
-    } tables[] = {
-        {"standings.csv",
-         "variant,agent,matches,wins,draws,losses,faults,score,score_lo,score_hi,elo,elo_lo,elo_hi,"
-         "group,exact,elo_note",
-         spar_table_standings},
-        {"pairs.csv",
-         "variant,agent,opponent,matches,score,score_lo,score_hi,elo,elo_lo,elo_hi,exact",
-         spar_table_pairs},
-        {"nash.csv", "variant,agent,rank,weight,score,score_lo,score_hi", spar_table_nash, true},
-        {"cycles.csv", "variant,cycle,agent,opponent,score,score_lo,score_hi", spar_table_cycles,
-         true},
-        {"seats.csv", "variant,seat,matches,score,score_lo,score_hi,exact,elo,elo_lo,elo_hi",
-         spar_table_seats},
-        {"sides.csv", "variant,side,opponent_side,matches,score,score_lo,score_hi,exact",
-         spar_table_sides, true},
-        {"pool.csv", "variant,pool,agent,seat,matches,score,score_lo,score_hi,exact",
-         spar_table_pool, true},
-        {"timings.csv", "variant,agent,matches_timed,decisions_timed,ms_per_match,ms_per_decision",
-         table_timings, true},
-    };
-    for (int t = 0; t < SPAR_COUNT(tables); t++) {
-        spar_text text = {0};
-        spar_text_add(&text, "%s\n", tables[t].header);
-        for (int v = 0; v < results->tournament->variant_count; v++) {
-            spar_cell_rows(&text, tables[t].header,
-                           tables[t].rows(results, &results->tournament->variants[v]));
-        }
-        if (tables[t].is_optional && text.length == strlen(tables[t].header) + 1) {
-            spar_text_free(&text);
-            /* More seeds can take a cycle away again. */
-            unlink(spar_path_join(results->folder.path.text, tables[t].file).text);
-        } else if (!save(results, tables[t].file, &text, error)) {
+    for (spar_table_kind kind = 0; kind < SPAR_TABLE_KINDS; kind++) {
+        if (!write_table(results, kind, error)) {
             return false;
         }
     }
-    return write_claims(results, error);
+    /* This one is written even with no claims, so that no verdict outlives its claim. */
+    spar_claim_verdict *verdicts = spar_table_claims(results);
+    spar_text text = {0};
+    spar_fields_csv_header(spar_claim_verdict_fields(), &text);
+    spar_fields_csv_rows(spar_claim_verdict_fields(), verdicts, &text);
+    arrfree(verdicts);
+    return save(results, "claims.csv", &text, error);
 }
 
 bool spar_tables_write_variants(const spar_results *results, spar_error *error) {

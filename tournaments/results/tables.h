@@ -1,25 +1,90 @@
-/* The tables beside matches.csv. Each is a list of JSON objects with the same keys, which serves
- * the file, the terminal and --json alike. */
+/* The tables beside matches.csv. Each is a vector of one variant's rows, for arrfree, and serves
+ * the file, the terminal, --json and the report alike. docs/columns.md explains the fields. */
 #ifndef SPAR_TABLES_H
 #define SPAR_TABLES_H
 
+#include "tournaments/analysis/verdicts.h"
 #include "tournaments/results/results.h"
 
-/* One variant's agents, best first. */
-json_t *spar_table_standings(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_pairs(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_nash(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_cycles(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_seats(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_sides(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_pool(const spar_results *results, const spar_variant *variant);
-json_t *spar_table_claims(const spar_results *results);
+#define SPAR_STANDING_FIELDS(X)                                                                    \
+    X(text, variant)                                                                               \
+    X(text, agent) X(count, matches) X(count, wins) X(count, draws) X(count, losses)               \
+        X(count, faults) X(estimate, score) X(estimate, elo) X(count, group) X(flag, exact)        \
+            X(text, elo_note)
+SPAR_STRUCT(spar_standing, SPAR_STANDING_FIELDS);
 
-/* Adds "a beats b, which beats c, which beats a". False if the table has no cycle of this number.
- */
-bool spar_cycle_describe(const json_t *cycles, int number, spar_text *out);
+#define SPAR_PAIR_FIELDS(X)                                                                        \
+    X(text, variant)                                                                               \
+    X(text, agent) X(text, opponent) X(count, matches) X(estimate, score) X(estimate, elo)         \
+        X(flag, exact)
+SPAR_STRUCT(spar_pair_row, SPAR_PAIR_FIELDS);
 
-/* Every table but variants.csv. Those that few runs have are left out while they are empty. */
+#define SPAR_NASH_FIELDS(X)                                                                        \
+    X(text, variant) X(text, agent) X(count, rank) X(number, weight) X(estimate, score)
+SPAR_STRUCT(spar_nash_row, SPAR_NASH_FIELDS);
+
+#define SPAR_CYCLE_FIELDS(X)                                                                       \
+    X(text, variant) X(count, cycle) X(text, agent) X(text, opponent) X(estimate, score)
+SPAR_STRUCT(spar_cycle_row, SPAR_CYCLE_FIELDS);
+
+#define SPAR_SEAT_FIELDS(X)                                                                        \
+    X(text, variant)                                                                               \
+    X(count, seat) X(count, matches) X(estimate, score) X(flag, exact) X(estimate, elo)
+SPAR_STRUCT(spar_seat_row, SPAR_SEAT_FIELDS);
+
+#define SPAR_SIDE_FIELDS(X)                                                                        \
+    X(text, variant)                                                                               \
+    X(text, side) X(scope, opponent_side) X(count, matches) X(estimate, score) X(flag, exact)
+SPAR_STRUCT(spar_side_row, SPAR_SIDE_FIELDS);
+
+#define SPAR_POOL_FIELDS(X)                                                                        \
+    X(text, variant)                                                                               \
+    X(text, pool) X(scope, agent) X(count, seat) X(count, matches) X(estimate, score)              \
+        X(flag, exact)
+SPAR_STRUCT(spar_pool_row, SPAR_POOL_FIELDS);
+
+#define SPAR_TIMING_FIELDS(X)                                                                      \
+    X(text, variant)                                                                               \
+    X(text, agent) X(count, matches_timed) X(count, decisions_timed) X(number, ms_per_match)       \
+        X(number, ms_per_decision)
+SPAR_STRUCT(spar_timing_row, SPAR_TIMING_FIELDS);
+
+/* Best first. */
+spar_standing *spar_table_standings(const spar_results *results, const spar_variant *variant);
+spar_nash_row *spar_table_nash(const spar_results *results, const spar_variant *variant);
+spar_cycle_row *spar_table_cycles(const spar_results *results, const spar_variant *variant);
+spar_seat_row *spar_table_seats(const spar_results *results, const spar_variant *variant);
+spar_side_row *spar_table_sides(const spar_results *results, const spar_variant *variant);
+/* Of all the variants. */
+spar_claim_verdict *spar_table_claims(const spar_results *results);
+
+typedef enum spar_table_kind {
+    SPAR_TABLE_STANDINGS,
+    SPAR_TABLE_PAIRS,
+    SPAR_TABLE_NASH,
+    SPAR_TABLE_CYCLES,
+    SPAR_TABLE_SEATS,
+    SPAR_TABLE_SIDES,
+    SPAR_TABLE_POOL,
+    SPAR_TABLE_TIMINGS,
+    SPAR_TABLE_KINDS
+} spar_table_kind;
+
+/* Any of them, for code that treats them all alike. */
+typedef struct spar_table {
+    const char *name;
+    spar_fields fields;
+    void *rows;
+    bool is_required; /* Its file is written even with no rows. */
+} spar_table;
+
+spar_table spar_table_new(spar_table_kind kind, const spar_results *results,
+                          const spar_variant *variant);
+
+/* Adds "a beats b, which beats c, which beats a". False if there is no cycle of this number. */
+bool spar_cycle_describe(const spar_cycle_row *cycles, int number, spar_text *out);
+
+/* Every table but variants.csv. */
 bool spar_tables_write(const spar_results *results, spar_error *error);
 bool spar_tables_write_variants(const spar_results *results, spar_error *error);
 

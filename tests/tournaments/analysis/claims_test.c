@@ -190,13 +190,13 @@ static gating repeat_gate(const char *change, const world truths[2], int bond, i
         for (int seed = 0; seed < seeds; seed++) {
             play_both(evidence, truths, bond, seed, &rng);
         }
-        json_t *rows = spar_gate_verdicts(evidence, SPAR_Z95);
-        double low = json_number_value(json_object_get(json_array_get(rows, 0), "value_lo"));
-        double high = json_number_value(json_object_get(json_array_get(rows, 0), "value_hi"));
+        spar_claim_verdict *rows = spar_gate_verdicts(evidence, SPAR_Z95);
+        double low = rows[0].value.low;
+        double high = rows[0].value.high;
         found.coverage += (low <= value && value <= high) / (double)runs;
         found.width += (high - low) / runs;
-        found.decided += !spar_verdicts_count(rows, "undecided") / (double)runs;
-        json_decref(rows);
+        found.decided += !spar_verdicts_count(rows, SPAR_CLAIM_UNDECIDED) / (double)runs;
+        arrfree(rows);
         spar_evidence_free(&evidence[0]);
         spar_evidence_free(&evidence[1]);
     }

@@ -5,7 +5,7 @@
 #include "tournaments/analysis/finding.h"
 
 typedef enum colour { RED, BLUE } colour;
-static const char *const colours[] = {"red", "blue"};
+static const char *const colours[] = {"red", "blue", NULL};
 
 #define SAMPLE_FIELDS(X)                                                                           \
     X(text, name)                                                                                  \
@@ -49,6 +49,31 @@ TEST(fields_give_json_without_what_is_absent) {
     spar_text_free(&text);
     json_decref(list);
     arrfree(rows);
+}
+
+TEST(fields_are_read_back_from_their_json) {
+    sample *rows = full_and_absent();
+    json_t *written = spar_fields_object(sample_fields(), &rows[0]);
+    spar_error error;
+    CHECK(spar_fields_read(sample_fields(), written, &rows[1], &error));
+    json_t *again = spar_fields_object(sample_fields(), &rows[1]);
+    CHECK(json_equal(written, again));
+    json_decref(written);
+    json_decref(again);
+    arrfree(rows);
+}
+
+TEST(a_field_of_the_wrong_kind_is_named) {
+    static const char *const keys[] = {"name",   "remark", "seeds", "exact",
+                                       "weight", "elo_hi", "side"};
+    for (int i = 0; i < SPAR_COUNT(keys); i++) {
+        json_t *object = json_pack("{s[]}", keys[i]);
+        sample row = {0};
+        spar_error error;
+        CHECK(!spar_fields_read(sample_fields(), object, &row, &error));
+        CHECK(strstr(error.message, keys[i]) == error.message);
+        json_decref(object);
+    }
 }
 
 TEST(findings_are_ranked_and_have_the_columns_of_their_file) {

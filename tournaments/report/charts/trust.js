@@ -121,7 +121,7 @@
   }
 
   function findingsCard(run) {
-    const lines = run.findings.map((finding) => make("li", finding));
+    const lines = run.findings.map(({ finding }) => make("li", finding));
     const test = run.tested && run.summary.stop && testWords(run.summary, run.tested);
     return card(
       "Top findings",

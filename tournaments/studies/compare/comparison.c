@@ -320,7 +320,8 @@ json_t *spar_comparison_new(spar_stored runs[2], const char *claims, spar_error 
     }
     if (comparison && claims) {
         json_object_set_new(comparison, "claims",
-                            spar_gate_verdicts(pairing.evidence, claims_z(runs, pairing.seeds)));
+                            spar_verdicts_to_json(spar_gate_verdicts(
+                                pairing.evidence, claims_z(runs, pairing.seeds))));
     }
     spar_pairing_free(&pairing);
     return comparison;

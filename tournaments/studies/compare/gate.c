@@ -38,14 +38,14 @@ static const spar_case *find_twin(const spar_evidence evidence[2], const spar_ca
     return NULL;
 }
 
-json_t *spar_gate_verdicts(const spar_evidence evidence[2], double z) {
-    json_t *rows = spar_need(json_array());
+spar_claim_verdict *spar_gate_verdicts(const spar_evidence evidence[2], double z) {
+    spar_claim_verdict *rows = NULL;
     for (int i = 0; i < evidence[1].count; i++) {
         const spar_case *before = find_twin(evidence, &evidence[1].cases[i]);
         if (before) {
             spar_arena arena = {0};
             spar_case joined = spar_case_join(before, &evidence[1].cases[i], &arena);
-            json_array_append_new(rows, spar_verdict_new(&joined, z));
+            arrput(rows, spar_verdict_of(&joined, z));
             spar_arena_free(&arena);
         }
     }

@@ -169,20 +169,27 @@ static void conclude_failure(json_t *record, const spar_tuning *tuning) {
     }
 }
 
+static int count_verdicts(const json_t *rows, const char *verdict) {
+    int count = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        count += spar_json_says(json_array_get(rows, i), "verdict", verdict);
+    }
+    return count;
+}
+
 static void judge(json_t *record, const spar_tuning *tuning) {
     const json_t *targets = json_object_get(record, "targets");
     const json_t *claims = json_object_get(json_object_get(record, "claims"), "after");
     if (tuning->after.results.fault_policy.counts[SPAR_FAULTY_GAME]) {
         conclude(record, "not_found", "The game faulted with the best values found.");
-    } else if (spar_verdicts_count(targets, "fails") || spar_verdicts_count(claims, "fails")) {
+    } else if (count_verdicts(targets, "fails") || count_verdicts(claims, "fails")) {
         conclude_failure(record, tuning);
-    } else if (spar_verdicts_count(targets, "undecided") ||
-               spar_verdicts_count(claims, "undecided")) {
+    } else if (count_verdicts(targets, "undecided") || count_verdicts(claims, "undecided")) {
         conclude(record, "undecided",
                  "Undecided: nothing fails on fresh seeds, but not everything is shown to hold.");
-    } else if (spar_verdicts_count(targets, "improved")) {
+    } else if (count_verdicts(targets, "improved")) {
         conclude(record, "improved", "Improved: the gain is clear on fresh seeds.");
-    } else if (spar_verdicts_count(targets, "not_improved")) {
+    } else if (count_verdicts(targets, "not_improved")) {
         conclude(record, "not_improved", "No values were clearly better on fresh seeds.");
     } else {
         conclude(record, "met", "Met: every target and claim holds on fresh seeds.");
@@ -203,11 +210,12 @@ json_t *spar_tuning_record(const spar_tuning *tuning, spar_milestone reached) {
         list_targets(tuning, reached == SPAR_CONFIRMED), "files", tuning->files));
     if (reached == SPAR_CONFIRMED) {
         json_object_update_new(
-            record, json_pack("{s{sI,sI},s{so,so}}", "confirmation", "seeds",
-                              (json_int_t)tuning->after.results.tally.seeds, "first_seed",
-                              (json_int_t)problem->today.first_seed, "claims", "before",
-                              spar_table_claims(&tuning->before.results), "after",
-                              spar_table_claims(&tuning->after.results)));
+            record,
+            json_pack("{s{sI,sI},s{so,so}}", "confirmation", "seeds",
+                      (json_int_t)tuning->after.results.tally.seeds, "first_seed",
+                      (json_int_t)problem->today.first_seed, "claims", "before",
+                      spar_verdicts_to_json(spar_table_claims(&tuning->before.results)), "after",
+                      spar_verdicts_to_json(spar_table_claims(&tuning->after.results))));
         judge(record, tuning);
     } else if (reached == SPAR_CUT_OFF) {
         conclude(record, "interrupted",
