@@ -7,13 +7,8 @@
 #include "tournaments/schedule/rows.h"
 #include "tournaments/util/containers.h"
 
-typedef struct name_set {
-    const char *key;
-    bool value;
-} name_set;
-
 /* Joins names as "a|b", or gives NULL if one of them would not survive that. Frees the set. */
-static const char *join_choices(name_set *set, spar_arena *arena) {
+static const char *join_choices(spar_string_set *set, spar_arena *arena) {
     spar_text joined = {0};
     bool ok = true;
     for (int i = 0; i < shlen(set); i++) {
@@ -48,10 +43,10 @@ static const char *list_choices(const spar_tournament *tournament, spar_cell_typ
     if (type == SPAR_CELL_OUTCOME || type == SPAR_CELL_STATUS) {
         return type == SPAR_CELL_OUTCOME ? "win|draw|loss" : SPAR_ROW_STATUSES;
     }
-    name_set *set = NULL;
+    spar_string_set *set = NULL;
     bool names_others = type == SPAR_CELL_OPPONENTS || type == SPAR_CELL_OTHER_SIDES;
     if (names_others) {
-        shput(set, "-", true);
+        spar_string_set_add(&set, "-");
         type = type == SPAR_CELL_OPPONENTS ? SPAR_CELL_AGENT : SPAR_CELL_SIDE;
     }
     for (int v = 0; v < tournament->variant_count; v++) {
@@ -62,7 +57,7 @@ static const char *list_choices(const spar_tournament *tournament, spar_cell_typ
         }
         int first = type == SPAR_CELL_ENDING ? SPAR_END_SKIPPED : 0;
         for (int code = first; code < end_of_codes(variant, type); code++) {
-            shput(set, spar_code_name(variant, type, code), true);
+            spar_string_set_add(&set, spar_code_name(variant, type, code));
         }
     }
     return join_choices(set, arena);

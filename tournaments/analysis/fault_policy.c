@@ -27,22 +27,21 @@ void spar_fault_policy_free(spar_fault_policy *fault_policy) {
 }
 
 /* Whatever failed in an import, nothing was withdrawn for it. */
-static bool judge(spar_fault_history *standing, int status, const spar_fixture *fixture) {
+static bool update_history(spar_fault_history *history, int status, const spar_fixture *fixture) {
     int64_t seed = fixture->seed_index;
-    standing->matches++;
+    history->matches++;
     if (status == SPAR_OK || spar_is_imported(fixture->variant)) {
-        standing->streak = 0;
+        history->streak = 0;
         return false;
     }
-    if (standing->streak++ == 0) {
-        standing->streak_seed = seed;
+    if (history->streak++ == 0) {
+        history->streak_seed = seed;
     }
-    standing->timeouts += status == SPAR_TIMEOUT;
-    standing->is_withdrawn =
-        (standing->streak >= STREAK && seed - standing->streak_seed + 1 >= STREAK_SEEDS) ||
-        (standing->timeouts >= TIMEOUTS &&
-         standing->timeouts * TIMEOUT_ONE_IN >= standing->matches);
-    return standing->is_withdrawn;
+    history->timeouts += status == SPAR_TIMEOUT;
+    history->is_withdrawn =
+        (history->streak >= STREAK && seed - history->streak_seed + 1 >= STREAK_SEEDS) ||
+        (history->timeouts >= TIMEOUTS && history->timeouts * TIMEOUT_ONE_IN >= history->matches);
+    return history->is_withdrawn;
 }
 
 static void count(spar_fault_policy *fault_policy, int status, const spar_fixture *fixture,
@@ -67,8 +66,8 @@ bool spar_fault_policy_add(spar_fault_policy *fault_policy, const spar_fixture *
         return false;
     }
     bool game_faulted = record->ending == SPAR_GAME_FAULT;
-    bool withdrew = judge(&fault_policy->variants[fixture->variant->number],
-                          game_faulted ? SPAR_FAULTY_GAME : SPAR_OK, fixture);
+    bool withdrew = update_history(&fault_policy->variants[fixture->variant->number],
+                                   game_faulted ? SPAR_FAULTY_GAME : SPAR_OK, fixture);
     for (int seat = 0; !game_faulted && seat < record->seats; seat++) {
         int status = spar_record_seat(record, seat)->status;
         /* A match in which it never had to move says nothing in its favour. */
@@ -80,8 +79,8 @@ bool spar_fault_policy_add(spar_fault_policy *fault_policy, const spar_fixture *
             count(fault_policy, status, fixture, seat);
         }
         const spar_entrant *entrant = spar_fixture_entrant(fixture, seat);
-        withdrew |= judge(&fault_policy->entrants[entrant->number], status, fixture);
-        withdrew |= judge(&fault_policy->identities[entrant->identity], status, fixture);
+        withdrew |= update_history(&fault_policy->entrants[entrant->number], status, fixture);
+        withdrew |= update_history(&fault_policy->identities[entrant->identity], status, fixture);
     }
     fault_policy->any_withdrawn |= withdrew;
     return withdrew;

@@ -1,3 +1,12 @@
+/* Propagates the intervals of a claim's aggregates through its expression.
+ *
+ * - Smooth arithmetic on means uses the method of variance estimates recovery (MOVER; Zou and
+ *   Donner, "Construction of confidence limits about effect measures", 2008). If moving mean i to
+ * an end of its own interval moves the whole by p_i, that end of the whole lies at a distance of
+ *   sqrt(sum_ij r_ij p_i p_j), where r is the means' correlation over the seeds.
+ * - Any other arithmetic takes the extremes over its operands' ends, as interval arithmetic does.
+ * - Comparisons, and, or and not follow Kleene's logic of true, false and undecided.
+ * - Values that a fault hid widen a mean to Manski's worst-case bounds. */
 #include "tournaments/analysis/interval_propagation.h"
 
 #include <math.h>
@@ -63,9 +72,9 @@ static spar_estimate of_group(const propagator *inner, const spar_expr *outer) {
                                                   : propagate(inner, outer->left).range;
 }
 
-/* Groups are not a sample, so they add no doubt of their own. The same aggregate of their lower and
- * upper ends bounds it, whatever ties them together. All but a mean can turn on the one group that
- * luck moved furthest, so there the groups' intervals must all hold at once. */
+/* Groups are not a sample, so they add no uncertainty of their own. The same aggregate of their
+ * lower and upper ends bounds it, whatever ties them together. All but a mean can turn on the one
+ * group that luck moved furthest, so there the groups' intervals must all hold at once. */
 static spar_estimate over_groups(const propagator *job, const spar_expr *outer) {
     int number = spar_case_number(job->self, outer);
     const spar_groups *groups = &job->self->groups[number];
@@ -311,13 +320,16 @@ static spar_propagated compare(const propagator *job, const spar_expr *expr) {
     bool is_open = at_low != at_high || (!is_order && gap.low < gap.high && spans_zero(gap));
     /* The longer side, since an abs cuts the other short. */
     double ratio = fmax(gap.value - gap.low, gap.high - gap.value) / gap.value;
-    return (spar_propagated){{spar_expr_combine(expr->operation, gap.value, 0),
-                              is_open ? 0 : at_low, is_open ? 1 : at_low},
-                             expr,
-                             is_fixed[1]   ? sides[0]
-                             : is_fixed[0] ? sides[1]
-                                           : gap,
-                             is_open ? ratio * ratio : 1};
+    double truth = spar_expr_combine(expr->operation, gap.value, 0);
+    spar_propagated result = {{truth, at_low, at_low}, expr, gap, 1};
+    if (is_open) {
+        result.range = (spar_estimate){truth, 0, 1};
+        result.growth = ratio * ratio;
+    }
+    if (is_fixed[0] || is_fixed[1]) {
+        result.figure = is_fixed[1] ? sides[0] : sides[1];
+    }
+    return result;
 }
 
 /* Anything but zero is true. */

@@ -37,7 +37,10 @@ static inline bool spar_seat_has_result(const spar_record *record, int seat) {
 static inline int spar_points_by_rank(const spar_record *record, int seat, int other) {
     int own = spar_record_seat(record, seat)->result.rank;
     int rank = spar_record_seat(record, other)->result.rank;
-    return SPAR_ONE / 2 * (1 + (own < rank) - (own > rank));
+    if (own == rank) {
+        return SPAR_ONE / 2;
+    }
+    return own < rank ? SPAR_ONE : 0;
 }
 
 /* The seat whose value is above all others, or SPAR_NOBODY. */
@@ -45,8 +48,12 @@ static inline int spar_sole_best(const double *values, int seats) {
     int best = 0;
     bool is_shared = false;
     for (int seat = 1; seat < seats; seat++) {
-        is_shared = values[seat] == values[best] || (is_shared && values[seat] < values[best]);
-        best = values[seat] > values[best] ? seat : best;
+        if (values[seat] > values[best]) {
+            best = seat;
+            is_shared = false;
+        } else if (values[seat] == values[best]) {
+            is_shared = true;
+        }
     }
     return is_shared ? SPAR_NOBODY : best;
 }

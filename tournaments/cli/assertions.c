@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/util/text.h"
+#include "tournaments/schedule/columns.h"
 #include "tournaments/util/system.h"
 
 /* One walk over the names serves both to declare them and to fill their slots, in the same order.
@@ -30,13 +31,50 @@ static void number(naming *job, const char *prefix, const char *kind, const char
 static void text(naming *job, const char *prefix, const char *name, const char *value,
                  const char *choices) {
     if (job->scope) {
-        char full[32];
+        char full[64];
         snprintf(full, sizeof full, "%s%s", prefix, name);
         spar_scope_text(job->scope, full, job->count, choices);
     } else {
         job->slots[job->count].text = value;
     }
     job->count++;
+}
+
+/* A single match can end in more ways than a row of a run. */
+static const char *list_choices(spar_cell_type type, const spar_rules *rules, spar_text *room) {
+    if (type == SPAR_CELL_OUTCOME) {
+        return "win|draw|loss|-";
+    }
+    if (type == SPAR_CELL_STATUS) {
+        return "ok|crash|timeout|illegal|opponent_fault|game_fault|quit";
+    }
+    for (int i = SPAR_END_STOPPED; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
+        spar_text_add(room, "%s%s", room->length ? "|" : "", spar_ending_name(rules, i));
+    }
+    return room->data;
+}
+
+/* The columns that playing fills in: either the match's, or the seat's. */
+static void name_columns(naming *job, const spar_rules *rules, const spar_record *record, int seat,
+                         const char *prefix, bool per_match) {
+    spar_fixture fixture = {.variant = &(spar_variant){.rules = (spar_rules *)rules}};
+    spar_row row = spar_row_of(&fixture, record, seat);
+    bool has_score = row.own->status == SPAR_OK && row.own->result.outcome;
+    for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
+        const struct spar_column_info *info = &spar_columns[column];
+        if (!info->is_stored || info->is_per_match != per_match || info->type == SPAR_CELL_HASH) {
+            continue;
+        }
+        if (spar_column_is_text(column)) {
+            spar_text choices = {0};
+            text(job, prefix, info->name, spar_row_text(&row, column, NULL),
+                 list_choices(info->type, rules, &choices));
+            spar_text_free(&choices);
+        } else {
+            bool is_empty = info->type == SPAR_CELL_SCORE && !has_score;
+            number(job, prefix, "", info->name, is_empty ? NAN : spar_row_number(&row, column));
+        }
+    }
 }
 
 static void name_seat(naming *job, const spar_match_view *view, const spar_record *record, int seat,
@@ -54,14 +92,8 @@ static void name_seat(naming *job, const spar_match_view *view, const spar_recor
         number(job, prefix, "uses_", spar_rules_name(rules, SPAR_TAGS, i),
                (double)own->values[metrics + i]);
     }
-    number(job, prefix, "", "score",
-           ok && own->result.outcome ? (double)own->result.score / SPAR_ONE : NAN);
-    number(job, prefix, "", "rank", own->result.rank ? (double)own->result.rank : NAN);
-    number(job, prefix, "", "decisions", (double)own->decisions);
+    name_columns(job, rules, record, seat, prefix, false);
     text(job, prefix, "agent", view->agents[seat]->name, NULL);
-    text(job, prefix, "outcome", spar_outcome_name(own->result.outcome), "win|draw|loss|-");
-    text(job, prefix, "status", spar_status_name((spar_status)own->status),
-         "ok|crash|timeout|illegal|opponent_fault|game_fault|quit");
 }
 
 static void name_all(naming *job, const spar_match_view *view, const spar_record *record) {
@@ -76,13 +108,7 @@ static void name_all(naming *job, const spar_match_view *view, const spar_record
         number(job, "event.", "", spar_rules_name(rules, SPAR_EVENTS, i),
                view->shown ? (double)view->shown->events[i] : 0);
     }
-    spar_text endings = {0};
-    for (int i = SPAR_END_STOPPED; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
-        spar_text_add(&endings, "%s%s", endings.length ? "|" : "", spar_ending_name(rules, i));
-    }
-    text(job, "", "end", spar_ending_name(rules, record->ending), endings.data);
-    spar_text_free(&endings);
-    number(job, "", "", "ticks", record->ticks);
+    name_columns(job, rules, record, 0, "", true);
     number(job, "", "", "seed", (double)view->seed);
 }
 

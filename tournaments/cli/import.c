@@ -38,24 +38,12 @@ static spar_exit run(spar_call *call) {
     return status == SPAR_EXIT_DONE ? spar_report_folder(call, folder.path.text, NULL) : status;
 }
 
+#define ROLE_FLAG(id, flag, help, ...) {flag, "COLUMN", help, SPAR_ROLE_##id == SPAR_ROLE_MATCH_ID},
+
 static const spar_flag flags[] = {
     {"out", "DIR", .help = "the results folder (results/ and the file's name)"},
     {"game", "NAME", .help = "what the report calls the game"},
-    {"match-id", "COLUMN", "what a match's rows share; repeat it if that takes several", true},
-    {"agent", "COLUMN", .help = "who played the seat"},
-    {"score", "COLUMN", .help = "from 0 to 1, or win, draw or loss"},
-    {"outcome", "COLUMN", .help = "win, draw or loss"},
-    {"points", "COLUMN", .help = "raw points: the seat with the most wins"},
-    {"rank", "COLUMN", .help = "the place in the match: the lowest wins"},
-    {"seat", "COLUMN", .help = "the order of play, as numbers or names"},
-    {"seed", "COLUMN", .help = "matches that share one count as one sample"},
-    {"variant", "COLUMN", .help = "alternatives, judged apart"},
-    {"pool", "COLUMN", .help = "the map or stage"},
-    {"side", "COLUMN", .help = "the seat's faction or load-out"},
-    {"status", "COLUMN", .help = "ok, or the seat's fault"},
-    {"end", "COLUMN", .help = "why the match ended"},
-    {"ticks", "COLUMN", .help = "the match's length"},
-    {"decisions", "COLUMN", .help = "how often the seat acted"},
+    SPAR_IMPORT_ROLES(ROLE_FLAG) // Each ends with its own comma.
     {"cooperative", .help = "the seats of a match play together"},
     {"skip-incomplete", .help = "leave out matches that lack a row or a result"},
     {"split-seats", .help = "make a variant for each number of seats"},

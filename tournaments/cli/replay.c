@@ -10,6 +10,7 @@
 #include "tournaments/config/config.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"
+#include "tournaments/util/containers.h"
 
 /* If the replay does not agree, the call's error says how. */
 static spar_exit conclude(spar_call *call, const spar_match_view *view, bool agrees) {
@@ -72,16 +73,16 @@ static void free_rows(rows *own) {
     spar_text_free(&own->text);
 }
 
-/* By the game's stored outline, since today's game may have other columns. */
+/* By the game's stored schema, since today's game may have other columns. */
 static bool read_rows(const char *folder, const json_t *manifest, int64_t id, rows *stored,
                       spar_error *error) {
-    spar_tournament outline = {0};
-    bool ok = spar_manifest_restore(manifest, NULL, &outline, error) &&
-              spar_layout_init(&stored->layout, &outline, error);
+    spar_tournament restored = {0};
+    bool ok = spar_manifest_restore(manifest, NULL, &restored, error) &&
+              spar_layout_init(&stored->layout, &restored, error);
     if (ok) {
         spar_fixture fixture;
-        spar_tournament_fixture(&outline, id, &fixture);
-        spar_record *record = spar_new(1, outline.record_size);
+        spar_tournament_fixture(&restored, id, &fixture);
+        spar_record *record = spar_new(1, restored.record_size);
         ok = spar_scan_find(folder, &stored->layout, &fixture, record, error) &&
              (record->ending != SPAR_END_SKIPPED ||
               SPAR_FAIL(error, "match %" PRId64 " was skipped, so there is nothing to replay", id));
@@ -90,20 +91,16 @@ static bool read_rows(const char *folder, const json_t *manifest, int64_t id, ro
         }
         free(record);
     }
-    spar_tournament_free(&outline);
+    spar_tournament_free(&restored);
     return ok;
 }
 
-/* An object of one seat's cells by column. It moves `line` on to the next seat's. */
-static json_t *cut_row(const spar_layout *layout, const char **line) {
-    json_t *cells = spar_need(json_object());
-    const char *header = layout->header.bytes;
-    while (header < layout->header.bytes + layout->header.size) {
-        spar_piece name = spar_piece_cut(&header);
-        spar_piece cell = spar_piece_cut(line);
-        char *column = spar_need(strndup(name.bytes, name.size));
-        json_object_set_new_nocheck(cells, column, json_stringn_nocheck(cell.bytes, cell.size));
-        free(column);
+/* An stb_ds array of the cells of some lines, each with its NUL. */
+static char **cut_cells(const char *lines, spar_arena *arena) {
+    char **cells = NULL;
+    while (*lines) {
+        spar_piece cell = spar_piece_cut(&lines);
+        arrput(cells, memcpy(spar_take(arena, cell.size + 1, 1), cell.bytes, cell.size));
     }
     return cells;
 }
@@ -116,36 +113,45 @@ static bool is_measure(const char *column) {
 }
 
 /* Names each column that differs, at the first seat where it does. */
-static void list_differences(const rows *stored, const rows *played, int seats, bool with_measures,
+static void list_differences(const rows *stored, const rows *played, bool with_measures,
                              spar_text *differences) {
-    const char *lines[] = {spar_text_string(&stored->text), spar_text_string(&played->text)};
-    json_t *named = spar_need(json_object());
-    for (int seat = 0; seat < seats; seat++) {
-        json_t *was = cut_row(&stored->layout, &lines[0]);
-        json_t *now = cut_row(&played->layout, &lines[1]);
-        const char *column;
-        json_t *cell;
-        json_object_foreach(was, column, cell) {
-            if (json_equal(cell, json_object_get(now, column)) || json_object_get(named, column) ||
-                (!with_measures && is_measure(column))) {
-                continue;
+    spar_arena arena = {0};
+    char **columns = cut_cells(stored->layout.header.bytes, &arena);
+    char **cells = cut_cells(spar_text_string(&stored->text), &arena);
+    char **new_columns = cut_cells(played->layout.header.bytes, &arena);
+    char **new_cells = cut_cells(spar_text_string(&played->text), &arena);
+    ptrdiff_t width = arrlen(new_columns);
+    bool *is_named = spar_take(&arena, arrlenu(columns), sizeof *is_named);
+    for (ptrdiff_t i = 0; i < arrlen(cells); i++) {
+        ptrdiff_t seat = i / arrlen(columns);
+        ptrdiff_t column = i % arrlen(columns);
+        const char *now = NULL;
+        for (ptrdiff_t k = 0; k < width; k++) {
+            if (seat * width + k < arrlen(new_cells) &&
+                strcmp(new_columns[k], columns[column]) == 0) {
+                now = new_cells[seat * width + k];
             }
-            spar_text_add(differences, "%s%s of seat %d was '%s' and is now '%s'",
-                          differences->length ? ", " : "", column, seat, json_string_value(cell),
-                          spar_json_get_string(now, column));
-            json_object_set_nocheck(named, column, json_true());
         }
-        json_decref(was);
-        json_decref(now);
+        bool differs = !now || strcmp(now, cells[i]) != 0;
+        if (differs && !is_named[column] && (with_measures || !is_measure(columns[column]))) {
+            spar_text_add(differences, "%s%s of seat %td was '%s' and is now '%s'",
+                          differences->length ? ", " : "", columns[column], seat, cells[i],
+                          now ? now : "");
+            is_named[column] = true;
+        }
     }
-    json_decref(named);
+    arrfree(columns);
+    arrfree(cells);
+    arrfree(new_columns);
+    arrfree(new_cells);
+    spar_arena_free(&arena);
 }
 
-static spar_exit judge_rows(spar_call *call, spar_match_view *view, const rows *stored,
-                            const rows *played, const spar_text *changes) {
+static spar_exit compare_rows(spar_call *call, spar_match_view *view, const rows *stored,
+                              const rows *played, const spar_text *changes) {
     spar_text differences = {0};
     bool is_changed = changes->length > 0;
-    list_differences(stored, played, view->rules->seats, !is_changed, &differences);
+    list_differences(stored, played, !is_changed, &differences);
     bool agrees = differences.length == 0;
     if (is_changed) {
         spar_error_set(
@@ -186,7 +192,7 @@ static spar_exit replay_fixture(spar_call *call, spar_match_view *view, const js
         spar_rows_write(&played.layout, &fixture, &view->slot->record, &played.text);
         spar_text changes = {0};
         spar_manifest_list_changes(manifest, &fixture, &changes);
-        status = judge_rows(call, view, &stored, &played, &changes);
+        status = compare_rows(call, view, &stored, &played, &changes);
         spar_text_free(&changes);
         spar_match_view_free(view);
     }

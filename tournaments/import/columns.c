@@ -4,27 +4,11 @@
 #include "core/util/text.h"
 #include "tournaments/import/import_state.h"
 
-/* The usual names are those of the header without its spaces and marks, the likeliest first. */
+#define ROLE_NAMES(id, flag, help, ...) {flag, {__VA_ARGS__}},
 static const struct {
     const char *flag;
     const char *usual[3];
-} roles[SPAR_ROLE_COUNT] = {
-    {"match-id", {"matchid", "gameid", "match"}},
-    {"agent", {"agent"}},
-    {"score", {"score"}},
-    {"outcome", {"outcome", "result"}},
-    {"points"},
-    {"rank", {"rank"}},
-    {"seat", {"seat"}},
-    {"seed", {"seed"}},
-    {"variant", {"variant"}},
-    {"pool", {"pool", "map"}},
-    {"side", {"side", "faction"}},
-    {"status", {"status"}},
-    {"end", {"end"}},
-    {"ticks", {"ticks"}},
-    {"decisions", {"decisions"}},
-};
+} roles[] = {SPAR_IMPORT_ROLES(ROLE_NAMES)};
 
 const char *spar_role_flag(spar_role role) {
     return roles[role].flag;
@@ -70,7 +54,7 @@ static int find_role(const spar_import_options *options, const spar_sheet *sheet
     return found;
 }
 
-spar_header_fit spar_import_judge_header(void *state, const spar_sheet *sheet) {
+spar_header_fit spar_import_rate_header(void *state, const spar_sheet *sheet) {
     const spar_import_options *options = ((const spar_import_state *)state)->options;
     if (find_role(options, sheet, SPAR_ROLE_MATCH_ID) >= 0 &&
         find_role(options, sheet, SPAR_ROLE_AGENT) >= 0) {
@@ -84,8 +68,9 @@ const char *spar_import_plain_name(spar_import_state *state, const char *text) {
     char *end = name;
     for (bool has_gap = false; *text; text++) {
         if (spar_is_name_char(*text)) {
-            *end = '_';
-            end += has_gap && end > name && end[-1] != '_' && *text != '_';
+            if (has_gap && end > name && end[-1] != '_' && *text != '_') {
+                *end++ = '_';
+            }
             *end++ = *text;
         }
         has_gap = !spar_is_name_char(*text);

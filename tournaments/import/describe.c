@@ -9,20 +9,13 @@
 
 #define UNNAMED "(none)"
 
-static int label_at(const spar_string_interner *names, int place) {
-    int label = 0;
-    memcpy(&label, spar_string_interner_word(names, place), sizeof label);
-    return label;
-}
-
 /* NULL if two of them would look the same in a cell. */
-static json_t *list_names(const spar_import_state *state, const spar_string_interner *names,
+static json_t *list_names(const spar_import_state *state, const spar_label_set *names,
                           spar_error *error) {
     json_t *list = spar_need(json_array());
     spar_string_set *taken = NULL;
-    for (int i = 0; list && i < names->count; i++) {
-        const char *name =
-            label_at(names, i) ? spar_import_label(state, label_at(names, i)) : UNNAMED;
+    for (int i = 0; list && i < hmlen(names); i++) {
+        const char *name = names[i].key ? spar_import_label(state, names[i].key) : UNNAMED;
         json_array_append_new(list, json_string(name));
         if (!spar_name_claim(&taken, name, error)) {
             json_decref(list);
@@ -34,21 +27,20 @@ static json_t *list_names(const spar_import_state *state, const spar_string_inte
 }
 
 static bool set_names(const spar_import_state *state, json_t *variant, const char *key,
-                      const spar_string_interner *names, spar_error *error) {
-    return (names->count == 1 && !label_at(names, 0)) ||
+                      const spar_label_set *names, spar_error *error) {
+    return (hmlen(names) == 1 && !names[0].key) ||
            json_object_set_new(variant, key, list_names(state, names, error)) == 0;
 }
 
 /* An ending needs a name that a claim can use, and that is neither spar's own nor another's. */
-static json_t *list_endings(spar_import_state *state, const spar_string_interner *endings) {
+static json_t *list_endings(spar_import_state *state, const spar_label_set *endings) {
     json_t *list = spar_need(json_array());
     spar_string_set *taken = NULL;
     for (int ending = SPAR_END_STOPPED; ending < 0; ending++) {
         spar_string_set_add(&taken, spar_ending_name(NULL, ending));
     }
-    for (int i = 0; i < endings->count; i++) {
-        const char *plain =
-            spar_import_plain_name(state, spar_import_label(state, label_at(endings, i)));
+    for (int i = 0; i < hmlen(endings); i++) {
+        const char *plain = spar_import_plain_name(state, spar_import_label(state, endings[i].key));
         spar_text name = {0};
         spar_text_add(&name, "%s", *plain ? plain : "unknown");
         while (!spar_string_set_add(&taken, spar_need(name.data))) {
@@ -73,13 +65,13 @@ static json_t *list_columns(const spar_import_state *state, spar_column_use use)
 
 static const char *param_cell(const spar_import_state *state, const spar_import_column *column,
                               int variant) {
-    bool is_given = (size_t)variant < column->values.length / sizeof(int);
-    return spar_import_label(state, is_given ? ((const int *)column->values.data)[variant] : 0);
+    bool is_given = variant < arrlen(column->labels);
+    return spar_import_label(state, is_given ? column->labels[variant] : 0);
 }
 
 static bool is_numeric(const spar_import_state *state, const spar_import_column *column) {
-    for (size_t i = 0; i < column->values.length / sizeof(int); i++) {
-        const char *cell = param_cell(state, column, (int)i);
+    for (int i = 0; i < arrlen(column->labels); i++) {
+        const char *cell = param_cell(state, column, i);
         double value = 0;
         const char *end = *cell ? spar_number_read(cell, &value) : cell;
         if (!end || *end) {
@@ -118,41 +110,47 @@ static json_t *name_group(const spar_import_state *state, const spar_import_grou
     return json_sprintf("%s%s%d seats", has_names ? name : "", has_names ? ", " : "", group->seats);
 }
 
+typedef struct agent_place {
+    char *key;
+    int value;
+} agent_place;
+
 /* `places` gives each agent's position among all of them, and `agents` lists them. */
-static json_t *place_agents(const json_t *names, json_t *places, json_t *agents) {
+static json_t *place_agents(const json_t *names, agent_place **places, json_t *agents) {
     json_t *own = spar_need(json_array());
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        if (!json_object_get(places, name)) {
-            json_object_set_new(places, name, json_integer((json_int_t)json_array_size(agents)));
+        if (shgeti(*places, name) < 0) {
+            shput(*places, name, (int)json_array_size(agents));
             json_array_append_new(agents, json_pack("{ss}", "name", name));
         }
-        json_array_append(own, json_object_get(places, name));
+        json_array_append_new(own, json_integer(shget(*places, name)));
     }
     return own;
 }
 
 static bool describe_variants(spar_import_state *state, json_t *variants, json_t *agents,
                               spar_error *error) {
-    json_t *places = spar_need(json_object());
+    agent_place *places = NULL;
+    sh_new_arena(places);
     spar_string_set *taken = NULL;
     bool ok = true;
     for (int i = 0; ok && i < state->group_count; i++) {
         const spar_import_group *group = &state->groups[i];
-        json_t *names = list_names(state, &group->agents, error);
+        json_t *names = list_names(state, group->agents, error);
         json_t *variant = spar_need(json_pack(
             "{so,so,so,s{si,sb,so,so,so}}", "name", name_group(state, group), "params",
-            describe_params(state, group->source), "agents", place_agents(names, places, agents),
+            describe_params(state, group->source), "agents", place_agents(names, &places, agents),
             "outline", "seats", group->seats, "cooperative", state->options->is_cooperative,
             "metrics", list_columns(state, SPAR_AS_METRIC), "tags",
-            list_columns(state, SPAR_AS_TAG), "endings", list_endings(state, &group->endings)));
+            list_columns(state, SPAR_AS_TAG), "endings", list_endings(state, group->endings)));
         ok = names && spar_name_claim(&taken, spar_json_get_string(variant, "name"), error) &&
-             set_names(state, variant, "pool", &group->arena, error) &&
-             set_names(state, variant, "sides", &group->sides, error);
+             set_names(state, variant, "pool", group->pool, error) &&
+             set_names(state, variant, "sides", group->sides, error);
         json_array_append_new(variants, variant);
         json_decref(names);
     }
-    json_decref(places);
+    shfree(places);
     shfree(taken);
     return ok;
 }
@@ -173,14 +171,14 @@ static json_t *describe_source(const spar_import_state *state, int64_t most_on_a
     }
     return json_pack("{so,ss,sI,so,sb,sb,sI,sO}", "file", text_or(state->options->file, "a file"),
                      "hash", spar_hash_format(state->hash).text, "rows",
-                     (json_int_t)(state->rows.length / sizeof(spar_import_row)), "columns", columns,
-                     "has_seeds", state->seeds.count > 1, "has_seats", state->has_seats,
-                     "most_on_a_seed", (json_int_t)most_on_a_seed, "notes", state->notes);
+                     (json_int_t)arrlen(state->rows), "columns", columns, "has_seeds",
+                     state->seeds.count > 1, "has_seats", state->has_seats, "most_on_a_seed",
+                     (json_int_t)most_on_a_seed, "notes", state->notes);
 }
 
 static bool has_fraction(const spar_import_column *column) {
-    const double *values = (const double *)column->values.data;
-    for (size_t row = 0; row < column->values.length / sizeof *values; row++) {
+    const double *values = column->values;
+    for (size_t row = 0; row < arrlenu(values); row++) {
         if (!isnan(values[row]) && !spar_real_looks_whole(values[row])) {
             return true;
         }

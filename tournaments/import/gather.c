@@ -108,34 +108,39 @@ static bool read_outcome(spar_import_state *state, const spar_sheet *sheet, spar
     }
     if (!row->outcome) {
         spar_error_set(error, "expected win, draw or loss, found '%s'", cell);
+        return blame(state, SPAR_ROLE_OUTCOME, error);
     }
-    return row->outcome || blame(state, SPAR_ROLE_OUTCOME, error);
+    return true;
 }
 
 static bool read_status(const spar_import_state *state, const spar_sheet *sheet,
                         spar_import_row *row, spar_error *error) {
-    static const char statuses[] = "ok|crash|timeout|illegal|opponent_fault|game_fault|skipped";
     const char *cell = cell_of(state, sheet, SPAR_ROLE_STATUS);
-    row->status = (int8_t)(*cell ? find_word(statuses, cell) : SPAR_OK);
+    row->status = (int8_t)(*cell ? find_word(SPAR_ROW_STATUSES, cell) : SPAR_OK);
     if (row->status < 0 && (spar_cell_is_missing(cell) ||
                             find_word("finished|complete|completed|done|normal", cell) >= 0)) {
         row->status = SPAR_OK;
     }
     if (row->status < 0) {
-        spar_error_set(error, "expected one of %s, found '%s'", statuses, cell);
+        spar_error_set(error, "expected one of %s, found '%s'", SPAR_ROW_STATUSES, cell);
+        return blame(state, SPAR_ROLE_STATUS, error);
     }
-    return row->status >= 0 || blame(state, SPAR_ROLE_STATUS, error);
+    return true;
 }
 
 static bool read_count(spar_import_state *state, const spar_sheet *sheet, spar_role role,
                        int32_t *count, spar_error *error) {
     double value = NAN;
-    bool ok = read_number(state, sheet, role, &value, error) &&
-              (isnan(value) || (value >= 0 && value < INT32_MAX && value == floor(value)) ||
-               SPAR_FAIL(error, "expected a whole number from 0 to %d, found '%s'", INT32_MAX - 1,
-                         cell_of(state, sheet, role)));
-    *count = !ok || isnan(value) ? SPAR_NO_COUNT : (int32_t)value;
-    return ok || blame(state, role, error);
+    if (!read_number(state, sheet, role, &value, error)) {
+        return blame(state, role, error);
+    }
+    if (!isnan(value) && (value < 0 || value >= INT32_MAX || value != floor(value))) {
+        spar_error_set(error, "expected a whole number from 0 to %d, found '%s'", INT32_MAX - 1,
+                       cell_of(state, sheet, role));
+        return blame(state, role, error);
+    }
+    *count = isnan(value) ? SPAR_NO_COUNT : (int32_t)value;
+    return true;
 }
 
 static bool read_merit(spar_import_state *state, const spar_sheet *sheet, spar_import_row *row,
@@ -150,7 +155,9 @@ static bool read_merit(spar_import_state *state, const spar_sheet *sheet, spar_i
                        cell_of(state, sheet, role));
         return blame(state, role, error);
     }
-    row->merit *= has_points ? 1 : -1;
+    if (!has_points) {
+        row->merit = -row->merit;
+    }
     return true;
 }
 
@@ -182,7 +189,7 @@ static bool read_facts(spar_import_state *state, const spar_sheet *sheet, int ma
     if (!spar_cell_is_missing(seed)) {
         facts[SPAR_OF_SEED] = spar_string_interner_add(&state->seeds, seed, strlen(seed));
     }
-    int32_t *known = spar_import_match_at(state, match)->facts;
+    int32_t *known = state->matches[match].facts;
     for (int i = 0; i < SPAR_FACTS; i++) {
         if (facts[i] && known[i] && facts[i] != known[i]) {
             spar_error_set(
@@ -211,8 +218,7 @@ static int find_match(spar_import_state *state, const spar_sheet *sheet, spar_er
     int known = state->ids.count;
     int match = spar_string_interner_add(&state->ids, spar_text_string(id), id->length);
     if (match == known) {
-        spar_text_append(&state->matches, &(spar_import_match){0}, sizeof(spar_import_match));
-        spar_need(state->matches.failed ? NULL : state);
+        arrput(state->matches, (spar_import_match){0});
     }
     return match;
 }
@@ -224,7 +230,7 @@ static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
         state->header_fault = spar_need(spar_arena_copy(&state->arena, error->message));
         return false;
     }
-    int number = (int)(state->rows.length / sizeof(spar_import_row));
+    int number = (int)arrlen(state->rows);
     if (number == MOST_ROWS) {
         return SPAR_FAIL(error, "more than the limit of %d rows", MOST_ROWS);
     }
@@ -234,10 +240,14 @@ static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
         !read_facts(state, sheet, place, error)) {
         return false;
     }
-    spar_text_append(&state->rows, &row, sizeof row);
-    spar_need(state->rows.failed ? NULL : state);
-    spar_import_match *match = spar_import_match_at(state, place);
-    *(match->rows++ ? &spar_import_row_at(state, match->last)->next : &match->first) = number;
+    arrput(state->rows, row);
+    spar_import_match *match = &state->matches[place];
+    if (match->rows == 0) {
+        match->first = number;
+    } else {
+        state->rows[match->last].next = number;
+    }
+    match->rows++;
     match->last = number;
     spar_import_add_values(state, sheet, match->facts[SPAR_OF_VARIANT]);
     return true;
@@ -246,7 +256,7 @@ static bool on_row(void *context, const spar_sheet *sheet, spar_error *error) {
 bool spar_import_gather(spar_import_state *state, const char *text, spar_error *error) {
     spar_string_interner_add(&state->labels, "", 0);
     spar_string_interner_add(&state->seeds, "", 0);
-    spar_sheet sheet = {spar_import_judge_header, on_row, state,
+    spar_sheet sheet = {spar_import_rate_header, on_row, state,
                         "the columns match_id, agent and score"};
     if (spar_sheet_parse_text(&sheet, text, error)) {
         return spar_import_check_values(state, error);

@@ -20,13 +20,10 @@ typedef struct sorting {
     int64_t uneven; /* Duels whose scores do not add up to 1. */
 } sorting;
 
-int spar_import_place(const spar_string_interner *names, int label) {
-    return spar_string_interner_find(names, (const char *)&label, sizeof label);
-}
-
-static bool add_name(spar_string_interner *names, int label, int most, const char *what,
+static bool add_name(spar_label_set **names, int label, int most, const char *what,
                      spar_error *error) {
-    return spar_string_interner_add(names, (const char *)&label, sizeof label) < most ||
+    hmputs(*names, (spar_label_set){label});
+    return hmlen(*names) <= most ||
            SPAR_FAIL(error, "with it a variant has more than the limit of %d %s", most, what);
 }
 
@@ -34,14 +31,19 @@ static void count_sizes(sorting *job) {
     spar_import_state *state = job->state;
     job->variants = spar_take(&state->arena, (size_t)state->labels.count, sizeof(sizes *));
     for (int i = 0; i < state->ids.count; i++) {
-        const spar_import_match *match = spar_import_match_at(state, i);
+        const spar_import_match *match = &state->matches[i];
         sizes **own = &job->variants[match->facts[SPAR_OF_VARIANT]];
-        *own = *own ? *own : spar_take(&state->arena, 1, sizeof **own);
-        int64_t *counts = (*own)->counts;
-        int *usual = &(*own)->usual;
-        if (match->rows <= SPAR_MAX_SEATS &&
-            ++counts[match->rows] + (match->rows > *usual) > counts[*usual]) {
-            *usual = match->rows;
+        if (!*own) {
+            *own = spar_take(&state->arena, 1, sizeof **own);
+        }
+        if (match->rows > SPAR_MAX_SEATS) {
+            continue;
+        }
+        int64_t count = ++(*own)->counts[match->rows];
+        int64_t most = (*own)->counts[(*own)->usual];
+        /* Of two sizes that are as common, the smaller is likelier to have lost a row. */
+        if (count > most || (count == most && match->rows > (*own)->usual)) {
+            (*own)->usual = match->rows;
         }
     }
 }
@@ -95,31 +97,31 @@ static bool join_group(sorting *job, spar_import_match *match, spar_error *error
 static bool add_match(sorting *job, spar_import_match *match, spar_error *error) {
     spar_import_state *state = job->state;
     spar_seating seating;
-    if (!spar_import_judge(state, match, &seating, error) || !join_group(job, match, error)) {
+    if (!spar_import_seat(state, match, &seating, error) || !join_group(job, match, error)) {
         return false;
     }
     spar_import_group *group = &state->groups[match->group];
     for (int seat = 0; seat < seating.seats; seat++) {
-        const spar_import_row *row = spar_import_row_at(state, seating.rows[seat]);
+        const spar_import_row *row = &state->rows[seating.rows[seat]];
         if (!add_name(&group->agents, row->agent, SPAR_MAX_AGENTS, "agents", error) ||
             !add_name(&group->sides, row->side, SPAR_MAX_AGENTS, "sides", error)) {
             return false;
         }
-        int8_t *first = &group->first_seats[spar_import_place(&group->agents, row->agent)];
+        int8_t *first = &group->first_seats[hmgeti(group->agents, row->agent)];
         *first = (int8_t)(*first ? *first : seat + 1);
         group->has_rotation |= *first != seat + 1;
     }
     job->uneven += seating.seats == 2 && !seating.ending && !state->options->is_cooperative &&
                    abs(seating.results[0].score + seating.results[1].score - SPAR_ONE) > 1;
     state->kept++;
-    return add_name(&group->arena, match->facts[SPAR_OF_POOL], SPAR_MAX_VARIANTS, "maps", error) &&
+    return add_name(&group->pool, match->facts[SPAR_OF_POOL], SPAR_MAX_VARIANTS, "maps", error) &&
            (seating.ending ||
             add_name(&group->endings, match->facts[SPAR_OF_END], MOST_ENDINGS,
                      "endings. If the column means something else, add --end -", error));
 }
 
 static bool sort_match(sorting *job, int number, spar_error *error) {
-    spar_import_match *match = spar_import_match_at(job->state, number);
+    spar_import_match *match = &job->state->matches[number];
     bool is_kept = false;
     match->group = -1;
     bool ok =

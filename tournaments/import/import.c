@@ -41,7 +41,7 @@ static uint64_t number_for(const char *text, uint64_t salt) {
 }
 
 static uint64_t seed_of(const spar_import_state *state, int match, bool *is_renamed) {
-    int seed = spar_import_match_at(state, match)->facts[SPAR_OF_SEED];
+    int seed = state->matches[match].facts[SPAR_OF_SEED];
     if (state->seeds.count == 1) {
         return (uint64_t)match;
     }
@@ -60,7 +60,10 @@ static uint64_t seed_of(const spar_import_state *state, int match, bool *is_rena
 static int by_seed(const void *left, const void *right) {
     const entry *a = left;
     const entry *b = right;
-    return a->seed != b->seed ? (a->seed > b->seed) - (a->seed < b->seed) : a->match - b->match;
+    if (a->seed != b->seed) {
+        return a->seed < b->seed ? -1 : 1;
+    }
+    return a->match - b->match;
 }
 
 static void note_sampling(const writing *job, bool is_renamed, int64_t unseeded) {
@@ -80,8 +83,7 @@ static void note_sampling(const writing *job, bool is_renamed, int64_t unseeded)
         SPAR_NOTE(state, "Seeds that are not whole numbers from 0 to 2^53 were given numbers, "
                          "which " IDS_FILE " lists.");
     }
-    if (!state->has_seats &&
-        state->rows.length / sizeof(spar_import_row) > (size_t)state->ids.count) {
+    if (!state->has_seats && arrlenu(state->rows) > (size_t)state->ids.count) {
         SPAR_NOTE(state, "The file has no seats, so the seat's edge is neither measured nor "
                          "allowed for. --seat names their column.");
     }
@@ -93,9 +95,9 @@ static void order_matches(writing *job) {
     bool is_renamed = false;
     int64_t unseeded = 0;
     for (int match = 0; match < state->ids.count; match++) {
-        if (spar_import_match_at(state, match)->group >= 0) {
+        if (state->matches[match].group >= 0) {
             *end++ = (entry){seed_of(state, match, &is_renamed), match};
-            unseeded += !spar_import_match_at(state, match)->facts[SPAR_OF_SEED];
+            unseeded += !state->matches[match].facts[SPAR_OF_SEED];
         }
     }
     qsort(job->entries, (size_t)state->kept, sizeof(entry), by_seed);
@@ -112,7 +114,7 @@ static void fill_values(const spar_import_state *state, int row, int64_t *values
     for (spar_column_use use = SPAR_AS_METRIC; use <= SPAR_AS_TAG; use++) {
         for (int i = 0; i < state->column_count; i++) {
             if (state->columns[i].use == use) {
-                *values++ = spar_real_pack(((const double *)state->columns[i].values.data)[row]);
+                *values++ = spar_real_pack(state->columns[i].values[row]);
             }
         }
     }
@@ -120,32 +122,36 @@ static void fill_values(const spar_import_state *state, int row, int64_t *values
 
 static void add_rows(const writing *job, int64_t id, spar_text *out) {
     const spar_import_state *state = job->state;
-    const spar_import_match *match = spar_import_match_at(state, job->entries[id].match);
-    const spar_import_group *group = &state->groups[match->group];
+    const spar_import_match *match = &state->matches[job->entries[id].match];
+    spar_import_group *group = &state->groups[match->group];
     const spar_variant *variant = &job->tournament.variants[match->group];
     spar_fixture fixture = {
         id, .seed = job->entries[id].seed, .variant = variant,
-        .scenario =
-            &variant->scenarios[spar_import_place(&group->arena, match->facts[SPAR_OF_POOL])]};
+        .scenario = &variant->scenarios[hmgeti(group->pool, match->facts[SPAR_OF_POOL])]};
     spar_seating seating;
     spar_error cannot_be;
-    spar_import_judge(state, match, &seating, &cannot_be);
+    spar_import_seat(state, match, &seating, &cannot_be);
     spar_record *record = job->record;
     spar_record_clear(record, variant->rules);
-    record->ticks = match->facts[SPAR_OF_TICKS] - 1;
-    record->ending =
-        (int16_t)(seating.ending ? seating.ending
-                                 : spar_import_place(&group->endings, match->facts[SPAR_OF_END]));
+    record->ending = (int16_t)(seating.ending ? seating.ending
+                                              : hmgeti(group->endings, match->facts[SPAR_OF_END]));
     for (int seat = 0; seat < seating.seats; seat++) {
-        const spar_import_row *row = spar_import_row_at(state, seating.rows[seat]);
-        fixture.agents[seat] = spar_import_place(&group->agents, row->agent);
-        fixture.sides[seat] = spar_import_place(&group->sides, row->side);
+        const spar_import_row *row = &state->rows[seating.rows[seat]];
+        fixture.agents[seat] = (int)hmgeti(group->agents, row->agent);
+        fixture.sides[seat] = (int)hmgeti(group->sides, row->side);
         spar_seat_record *own = spar_record_seat(record, seat);
+        for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
+            /* A count is unknown unless the file gives it. */
+            if (spar_columns[column].type == SPAR_CELL_COUNT) {
+                spar_record_set(record, own, column, SPAR_NO_COUNT);
+            }
+        }
         own->result = seating.results[seat];
         own->status = (int32_t)seating.statuses[seat];
         own->decisions = row->decisions;
         fill_values(state, seating.rows[seat], own->values);
     }
+    record->ticks = match->facts[SPAR_OF_TICKS] - 1;
     spar_rows_write(&job->layout, &fixture, record, out);
 }
 
@@ -168,7 +174,7 @@ static void add_ids(const writing *job, int64_t turn, spar_text *out) {
     const spar_import_state *state = job->state;
     bool is_kept = turn < state->kept;
     int number = is_kept ? job->entries[turn].match : (int)(turn - state->kept);
-    const spar_import_match *match = spar_import_match_at(state, number);
+    const spar_import_match *match = &state->matches[number];
     if (is_kept || match->group < 0) {
         char id[SPAR_REAL_BYTES] = "";
         if (is_kept) {
@@ -264,19 +270,20 @@ static bool prepare(writing *job, spar_error *error) {
 
 static void free_state(spar_import_state *state) {
     for (int i = 0; i < state->column_count; i++) {
-        spar_text_free(&state->columns[i].values);
+        arrfree(state->columns[i].values);
+        arrfree(state->columns[i].labels);
     }
     for (int i = 0; i < state->group_count; i++) {
-        spar_string_interner_free(&state->groups[i].agents);
-        spar_string_interner_free(&state->groups[i].arena);
-        spar_string_interner_free(&state->groups[i].sides);
-        spar_string_interner_free(&state->groups[i].endings);
+        hmfree(state->groups[i].agents);
+        hmfree(state->groups[i].pool);
+        hmfree(state->groups[i].sides);
+        hmfree(state->groups[i].endings);
     }
     spar_string_interner_free(&state->ids);
     spar_string_interner_free(&state->seeds);
     spar_string_interner_free(&state->labels);
-    spar_text_free(&state->rows);
-    spar_text_free(&state->matches);
+    arrfree(state->rows);
+    arrfree(state->matches);
     spar_text_free(&state->room);
     json_decref(state->notes);
     spar_arena_free(&state->arena);

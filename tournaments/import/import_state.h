@@ -1,16 +1,17 @@
 /* A file on its way in: its rows are gathered into matches, these are sorted into variants and
- * judged, and only then is anything written. */
+ * checked, and only then is anything written. The vectors are stb_ds's. */
 #ifndef SPAR_IMPORT_STATE_H
 #define SPAR_IMPORT_STATE_H
 
 #include "tournaments/import/import.h"
-#include "tournaments/schedule/tournament.h"
+#include "tournaments/schedule/columns.h"
+#include "tournaments/util/containers.h"
 #include "tournaments/util/sheet.h"
 #include "tournaments/util/string_interner.h"
 
 enum { SPAR_NO_COLUMN = -1, SPAR_NO_ROW = -1, SPAR_NO_SCORE = -1, SPAR_MOST_ID_COLUMNS = 8 };
 
-/* Names are numbers in the intake's `labels`, where 0 is the empty cell. */
+/* Names are numbers in the state's `labels`, where 0 is the empty cell. */
 typedef struct spar_import_row {
     double merit; /* Points, or minus the rank. NaN if there is none. */
     int32_t next; /* The match's next row. */
@@ -46,20 +47,26 @@ typedef struct spar_import_column {
     const char *name;
     spar_column_use use;
     const char *kept_as; /* The name of the metric, tag or parameter. */
-    spar_text values;    /* A metric's or tag's double for each row, or a label for each variant. */
+    double *values;      /* A metric's or tag's, for each row. */
+    int *labels;         /* A parameter's, for each of the file's variants. */
     bool has_value;
     bool is_rounded;       /* A cell had more digits than a double keeps. */
     const char *ambiguous; /* A cell like "1.250", which some countries read as 1250. */
 } spar_import_column;
 
-/* A variant of the results. The words of its lists are the bytes of labels. */
+/* An stb_ds set of labels, in the order in which they were first seen. */
+typedef struct spar_label_set {
+    int key;
+} spar_label_set;
+
+/* A variant of the results. */
 typedef struct spar_import_group {
     int source; /* The file's variant, as a label. */
     int seats;
-    spar_string_interner agents;
-    spar_string_interner arena;
-    spar_string_interner sides;
-    spar_string_interner endings;
+    spar_label_set *agents;
+    spar_label_set *pool;
+    spar_label_set *sides;
+    spar_label_set *endings;
     int8_t first_seats[SPAR_MAX_AGENTS]; /* Where each agent first sat, plus one. */
     bool has_rotation;                   /* Some agent sat in two seats. */
 } spar_import_group;
@@ -84,8 +91,8 @@ typedef struct spar_import_state {
     spar_string_interner ids; /* As many as there are matches. */
     spar_string_interner seeds;
     spar_string_interner labels;
-    spar_text rows;
-    spar_text matches;
+    spar_import_row *rows;
+    spar_import_match *matches;
     spar_text room;
 
     bool has_seats;
@@ -94,14 +101,6 @@ typedef struct spar_import_state {
     int group_count;
     int64_t kept; /* Matches. */
 } spar_import_state;
-
-static inline spar_import_row *spar_import_row_at(const spar_import_state *state, int row) {
-    return (spar_import_row *)state->rows.data + row;
-}
-
-static inline spar_import_match *spar_import_match_at(const spar_import_state *state, int match) {
-    return (spar_import_match *)state->matches.data + match;
-}
 
 static inline bool spar_import_has(const spar_import_state *state, spar_role role) {
     return state->places[role] != SPAR_NO_COLUMN;
@@ -116,7 +115,7 @@ static inline const char *spar_import_label(const spar_import_state *state, int 
 #define SPAR_NOTE(state, ...) json_array_append_new((state)->notes, json_sprintf(__VA_ARGS__))
 
 /* columns.c */
-spar_header_fit spar_import_judge_header(void *state, const spar_sheet *sheet);
+spar_header_fit spar_import_rate_header(void *state, const spar_sheet *sheet);
 bool spar_import_bind(spar_import_state *state, const spar_sheet *sheet, spar_error *error);
 /* A name that claims can use: "damage_hp" for "Damage (HP)". It may be empty. */
 const char *spar_import_plain_name(spar_import_state *state, const char *text);
@@ -135,10 +134,8 @@ bool spar_import_gather(spar_import_state *state, const char *text, spar_error *
 
 /* groups.c */
 bool spar_import_sort(spar_import_state *state, spar_error *error);
-/* A label's position in one of a group's lists. */
-int spar_import_place(const spar_string_interner *names, int label);
 
-/* judge.c */
+/* seating.c */
 typedef struct spar_seating {
     int seats;
     int rows[SPAR_MAX_SEATS];
@@ -149,8 +146,8 @@ typedef struct spar_seating {
 void spar_import_order_seats(spar_import_state *state);
 /* Why a match's rows do not say enough, or NULL. */
 const char *spar_import_lack(const spar_import_state *state, const spar_import_match *match);
-bool spar_import_judge(const spar_import_state *state, const spar_import_match *match,
-                       spar_seating *seating, spar_error *error);
+bool spar_import_seat(const spar_import_state *state, const spar_import_match *match,
+                      spar_seating *seating, spar_error *error);
 
 /* describe.c */
 json_t *spar_import_describe(spar_import_state *state, int64_t most_on_a_seed, spar_error *error);

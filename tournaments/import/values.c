@@ -23,8 +23,10 @@ static bool loses_digits(const char *number, double value) {
     int digits = 0;
     int zeros = 0;
     for (const char *at = number + strspn(number, "+-0."); *at && !strchr("eE", *at); at++) {
-        digits += *at != '.';
-        zeros = *at == '0' ? zeros + 1 : *at == '.' ? zeros : 0;
+        if (*at != '.') {
+            digits++;
+            zeros = *at == '0' ? zeros + 1 : 0;
+        }
     }
     return digits - zeros > 17 || (fabs(value) > (double)SPAR_MAX_EXACT && !strpbrk(number, ".eE"));
 }
@@ -85,16 +87,16 @@ static void leave_out(spar_import_state *state, spar_import_column *column, cons
     }
     SPAR_NOTE(state, "The column '%s' is left out: %.*s.", column->name, size, why);
     column->use = SPAR_UNUSED;
-    spar_text_free(&column->values);
+    arrfree(column->values);
+    arrfree(column->labels);
 }
 
 static void add_param(spar_import_state *state, spar_import_column *column, const char *cell,
                       int variant) {
-    while (column->values.length <= (size_t)variant * sizeof(int)) {
-        spar_text_append(&column->values, &(int){0}, sizeof(int));
-        spar_need(column->values.failed ? NULL : column);
+    while (arrlen(column->labels) <= variant) {
+        arrput(column->labels, 0);
     }
-    int *kept = (int *)column->values.data + variant;
+    int *kept = &column->labels[variant];
     if (*kept && *cell && strcmp(spar_import_label(state, *kept), cell) != 0) {
         leave_out(state, column, "a parameter must be the same throughout a variant");
     } else if (!*kept && *cell) {
@@ -113,8 +115,7 @@ void spar_import_add_values(spar_import_state *state, const spar_sheet *sheet, i
         } else if (column->use < SPAR_AS_METRIC) {
             continue;
         } else if (spar_import_number(state, column, sheet->cells[i], &value, &why)) {
-            spar_text_append(&column->values, &value, sizeof value);
-            spar_need(column->values.failed ? NULL : column);
+            arrput(column->values, value);
         } else {
             leave_out(state, column, why.message);
         }
@@ -133,11 +134,11 @@ static bool check_name(const spar_import_state *state, const spar_import_column 
 }
 
 bool spar_import_check_values(spar_import_state *state, spar_error *error) {
-    bool doubts_points =
+    bool are_points_suspect =
         !state->has_decimal_point && (state->has_decimal_comma || state->separator == ';');
     for (int i = 0; i < state->column_count; i++) {
         spar_import_column *column = &state->columns[i];
-        if (column->use != SPAR_UNUSED && doubts_points && column->ambiguous &&
+        if (column->use != SPAR_UNUSED && are_points_suspect && column->ambiguous &&
             i != state->places[SPAR_ROLE_SCORE]) {
             spar_error_set(error, "in '%s' the point could mark thousands or decimals",
                            column->ambiguous);

@@ -12,15 +12,15 @@ typedef struct spar_series_blocks {
     int variants;
 } spar_series_blocks;
 
-void spar_series_blocks_init(spar_series_blocks *gauges, const spar_tournament *tournament,
+void spar_series_blocks_init(spar_series_blocks *blocks, const spar_tournament *tournament,
                              size_t (*block_size)(const spar_variant *), size_t most);
-void spar_series_blocks_close_seed(spar_series_blocks *gauges);
-void spar_series_blocks_free(spar_series_blocks *gauges);
+void spar_series_blocks_close_seed(spar_series_blocks *blocks);
+void spar_series_blocks_free(spar_series_blocks *blocks);
 
 /* NULL if there was no room for the variant. */
-static inline spar_series *spar_series_blocks_of(const spar_series_blocks *gauges,
+static inline spar_series *spar_series_blocks_of(const spar_series_blocks *blocks,
                                                  const spar_variant *variant) {
-    return variant->number < gauges->variants ? gauges->series + gauges->starts[variant->number]
+    return variant->number < blocks->variants ? blocks->series + blocks->starts[variant->number]
                                               : NULL;
 }
 
@@ -29,7 +29,7 @@ typedef void spar_series_blocks_reader(json_t *rows, const spar_variant *variant
                                        spar_series *block, double z);
 
 /* The packed table of all blocks. */
-json_t *spar_series_blocks_table(const spar_series_blocks *gauges,
+json_t *spar_series_blocks_table(const spar_series_blocks *blocks,
                                  const spar_tournament *tournament, spar_series_blocks_reader *read,
                                  double z);
 

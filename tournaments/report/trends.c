@@ -4,7 +4,7 @@
 #include "tournaments/report/series_blocks.h"
 #include "tournaments/schedule/rules_schema.h"
 
-enum { POINTS = SPAR_TENTHS + 1, MOST_GAUGES = 16000, MOST_LEADER_GAUGES = 3000 };
+enum { POINTS = SPAR_TENTHS + 1, MOST_SERIES = 16000, MOST_LEADER_SERIES = 3000 };
 
 typedef struct trends {
     const spar_results *results;
@@ -123,8 +123,8 @@ static void read_leaders(json_t *rows, const spar_variant *variant, spar_series 
 json_t *spar_report_trends(const spar_results *results, spar_highlights *highlights) {
     const spar_tournament *tournament = results->tournament;
     trends self = {results, highlights};
-    spar_series_blocks_init(&self.metrics, tournament, metrics_size, MOST_GAUGES);
-    spar_series_blocks_init(&self.leaders, tournament, leaders_size, MOST_LEADER_GAUGES);
+    spar_series_blocks_init(&self.metrics, tournament, metrics_size, MOST_SERIES);
+    spar_series_blocks_init(&self.leaders, tournament, leaders_size, MOST_LEADER_SERIES);
     spar_timeline_read(tournament, &results->layout, results->folder.path.text, on_trajectory,
                        &self);
     close_seed(&self);

@@ -11,7 +11,7 @@ struct spar_listing {
     spar_string_interner variants;
     struct names {
         spar_string_interner agents;
-        spar_string_interner arena;
+        spar_string_interner pool;
         spar_string_interner sides;
     } * names;
 };
@@ -31,7 +31,7 @@ spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_lay
         const spar_variant_cells *cells = &layout->variants[v];
         add_all(&listing->variants, &cells->name, 1);
         add_all(&listing->names[v].agents, cells->agents, variant->schedule.agents);
-        add_all(&listing->names[v].arena, cells->pool, variant->pool.count);
+        add_all(&listing->names[v].pool, cells->pool, variant->pool.count);
         add_all(&listing->names[v].sides, cells->sides, variant->sides.count);
     }
     return listing;
@@ -40,7 +40,7 @@ spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_lay
 void spar_listing_free(spar_listing *listing) {
     for (int v = 0; v < listing->tournament->variant_count; v++) {
         spar_string_interner_free(&listing->names[v].agents);
-        spar_string_interner_free(&listing->names[v].arena);
+        spar_string_interner_free(&listing->names[v].pool);
         spar_string_interner_free(&listing->names[v].sides);
     }
     spar_string_interner_free(&listing->variants);
@@ -56,7 +56,7 @@ static int find(const spar_string_interner *interner, spar_piece cell) {
 static bool read_place(const spar_listing *listing, const spar_piece *cells,
                        spar_fixture *fixture) {
     int variant = find(&listing->variants, cells[SPAR_COLUMN_VARIANT]);
-    int entry = variant < 0 ? -1 : find(&listing->names[variant].arena, cells[SPAR_COLUMN_POOL]);
+    int entry = variant < 0 ? -1 : find(&listing->names[variant].pool, cells[SPAR_COLUMN_POOL]);
     if (entry >= 0) {
         fixture->variant = &listing->tournament->variants[variant];
         fixture->scenario = &fixture->variant->scenarios[entry];

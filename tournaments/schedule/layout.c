@@ -4,8 +4,8 @@
 #include "core/util/text.h"
 #include "tournaments/schedule/rows.h"
 #include "tournaments/util/cells.h"
+#include "tournaments/util/containers.h"
 #include "tournaments/util/real.h"
-#include "tournaments/util/system.h"
 
 static const spar_params *params_of(const spar_tournament *tournament, int variant) {
     return &spar_rules_inner(tournament->variants[variant].rules)->params;
@@ -119,7 +119,11 @@ json_t *spar_fractional_params(const spar_tournament *tournament) {
 
 static bool check_param_columns(const spar_tournament *tournament, spar_error *error) {
     json_t *paths = spar_param_paths(tournament, false);
-    json_t *owners = spar_need(json_object());
+    struct {
+        char *key;
+        const char *value;
+    } *owners = NULL;
+    sh_new_arena(owners);
     spar_text column = {0};
     bool ok = true;
     const char *path;
@@ -127,33 +131,44 @@ static bool check_param_columns(const spar_tournament *tournament, spar_error *e
     json_object_foreach(paths, path, value) {
         spar_text_clear(&column);
         spar_param_column(&column, path);
-        const char *owner = json_string_value(json_object_get(owners, column.data));
-        ok = ok && (!owner || SPAR_FAIL(error, "the parameters %s and %s would share the column %s",
-                                        owner, path, column.data + 1));
-        json_object_set_new(owners, column.data, json_string(path));
+        const char *owner = shget(owners, column.data);
+        if (owner) {
+            ok = SPAR_FAIL(error, "the parameters %s and %s would share the column %s", owner, path,
+                           column.data + 1);
+            break;
+        }
+        shput(owners, column.data, path);
     }
     spar_text_free(&column);
-    json_decref(owners);
+    shfree(owners);
     json_decref(paths);
     return ok;
 }
 
+/* A metric's or a tag's name, and whether its column is fractional, as an entry of an stb_ds map.
+ */
+typedef struct value_column {
+    const char *key;
+    bool value;
+} value_column;
+
 /* Variants may differ in their metrics and tags, so the file has all of them. */
-static json_t *add_columns(const spar_tournament *tournament, spar_list list, const char *prefix,
-                           spar_text *header) {
-    json_t *places = spar_need(json_object());
+static value_column *add_columns(const spar_tournament *tournament, spar_list list,
+                                 const char *prefix, spar_text *header) {
+    value_column *columns = NULL;
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_rules *rules = tournament->variants[v].rules;
         for (int i = 0; i < spar_rules_count(rules, list); i++) {
             const char *name = spar_rules_name(rules, list, i);
-            if (!json_object_get(places, name)) {
-                json_object_set_new(places, name,
-                                    json_integer((json_int_t)json_object_size(places)));
+            if (shgeti(columns, name) < 0) {
+                size_t start = header->length + 1;
                 spar_text_add(header, ",%s%s", prefix, name);
+                spar_need(header->failed ? NULL : header);
+                shput(columns, name, is_listed_fractional(tournament, header->data + start));
             }
         }
     }
-    return places;
+    return columns;
 }
 
 static spar_piece keep(spar_layout *layout, spar_text *text) {
@@ -186,14 +201,21 @@ static spar_piece *keep_labels(spar_layout *layout, const spar_labels *labels, s
     return pieces;
 }
 
-static void place_values(const spar_rules *rules, spar_list list, const json_t *places, int first,
-                         int *values) {
-    for (size_t column = 0; column < json_object_size(places); column++) {
-        values[column] = -1;
+/* For the columns from `first` on: notes which are fractional, and where each variant keeps them.
+ */
+static void place_values(spar_layout *layout, const spar_tournament *tournament, spar_list list,
+                         value_column *columns, int first) {
+    for (int i = 0; i < shlen(columns); i++) {
+        layout->is_fractional[first + i] = columns[i].value;
     }
-    for (int i = 0; i < spar_rules_count(rules, list); i++) {
-        values[json_integer_value(json_object_get(places, spar_rules_name(rules, list, i)))] =
-            first + i;
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_rules *rules = tournament->variants[v].rules;
+        int *values = layout->variants[v].values + first;
+        memset(values, -1, shlenu(columns) * sizeof *values);
+        int before = list == SPAR_TAGS ? spar_rules_count(rules, SPAR_METRICS) : 0;
+        for (int i = 0; i < spar_rules_count(rules, list); i++) {
+            values[shgeti(columns, spar_rules_name(rules, list, i))] = before + i;
+        }
     }
 }
 
@@ -221,18 +243,6 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
     }
 }
 
-static void mark_fractional(const spar_tournament *tournament, json_t *places, const char *prefix,
-                            bool *marks) {
-    const char *name;
-    json_t *place;
-    json_object_foreach(places, name, place) {
-        spar_text column = {0};
-        spar_text_add(&column, "%s%s", prefix, name);
-        marks[json_integer_value(place)] = is_listed_fractional(tournament, spar_need(column.data));
-        spar_text_free(&column);
-    }
-}
-
 bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error) {
     *layout =
         (spar_layout){.format = tournament->stored_format ? tournament->stored_format : INT_MAX};
@@ -255,38 +265,31 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
         }
     }
     spar_text metric_header = {0};
-    json_t *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &metric_header);
+    value_column *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &metric_header);
     layout->metric_header = keep(layout, &metric_header);
     spar_text_add(&header, "%s", layout->metric_header.bytes);
-    json_t *tags = add_columns(tournament, SPAR_TAGS, "uses_", &header);
+    value_column *tags = add_columns(tournament, SPAR_TAGS, "uses_", &header);
     spar_text_add(&header, "\n");
     layout->header = keep(layout, &header);
     for (int outcome = 0; outcome <= SPAR_WIN; outcome++) {
         layout->outcomes[outcome] = keep_word(layout, spar_outcome_name(outcome));
     }
     layout->param_columns = (int)json_object_size(paths);
-    layout->metric_columns = (int)json_object_size(metrics);
-    layout->tag_columns = (int)json_object_size(tags);
-    layout->is_fractional = spar_take(
-        &layout->arena, json_object_size(metrics) + json_object_size(tags) + 1, sizeof(bool));
-    mark_fractional(tournament, metrics, "metric_", layout->is_fractional);
-    mark_fractional(tournament, tags, "uses_", layout->is_fractional + layout->metric_columns);
+    layout->metric_columns = (int)shlen(metrics);
+    layout->tag_columns = (int)shlen(tags);
+    size_t values = shlenu(metrics) + shlenu(tags);
+    layout->is_fractional = spar_take(&layout->arena, values + 1, sizeof(bool));
     layout->variants =
         spar_take(&layout->arena, (size_t)tournament->variant_count, sizeof *layout->variants);
     for (int v = 0; v < tournament->variant_count; v++) {
-        const spar_rules *rules = tournament->variants[v].rules;
-        spar_variant_cells *cells = &layout->variants[v];
-        prepare_cells(layout, &tournament->variants[v], paths, cells);
-        cells->values =
-            spar_take(&layout->arena, (size_t)layout->metric_columns + (size_t)layout->tag_columns,
-                      sizeof(int));
-        place_values(rules, SPAR_METRICS, metrics, 0, cells->values);
-        place_values(rules, SPAR_TAGS, tags, spar_rules_count(rules, SPAR_METRICS),
-                     cells->values + layout->metric_columns);
+        prepare_cells(layout, &tournament->variants[v], paths, &layout->variants[v]);
+        layout->variants[v].values = spar_take(&layout->arena, values, sizeof(int));
     }
+    place_values(layout, tournament, SPAR_METRICS, metrics, 0);
+    place_values(layout, tournament, SPAR_TAGS, tags, layout->metric_columns);
     json_decref(paths);
-    json_decref(metrics);
-    json_decref(tags);
+    shfree(metrics);
+    shfree(tags);
     return true;
 }
 

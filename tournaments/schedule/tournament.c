@@ -106,7 +106,11 @@ void spar_tournament_fixture(const spar_tournament *tournament, int64_t id, spar
     int low = 0;
     for (int high = tournament->variant_count; high - low > 1;) {
         int middle = (low + high) / 2;
-        *(tournament->variants[middle].first_lineup <= place ? &low : &high) = middle;
+        if (tournament->variants[middle].first_lineup <= place) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     const spar_variant *variant = &tournament->variants[low];
     int lineup = (int)(place - variant->first_lineup);

@@ -27,11 +27,11 @@ static int by_name(const void *left, const void *right, void *state) {
 
 /* The order depends on the names alone, so two files agree on it. */
 void spar_import_order_seats(spar_import_state *state) {
-    size_t rows = state->rows.length / sizeof(spar_import_row);
+    size_t rows = arrlenu(state->rows);
     size_t labels = (size_t)state->labels.count;
     bool *is_seat = spar_take(&state->arena, labels, sizeof(bool));
     for (size_t row = 0; row < rows; row++) {
-        int seat = spar_import_row_at(state, (int)row)->seat;
+        int seat = state->rows[row].seat;
         is_seat[seat] = seat != 0;
         state->has_seats |= seat != 0;
     }
@@ -59,8 +59,8 @@ const char *spar_import_lack(const spar_import_state *state, const spar_import_m
     bool has_fault = false;
     bool has_results = true;
     bool has_merits = true;
-    for (int at = match->first; at != SPAR_NO_ROW; at = spar_import_row_at(state, at)->next) {
-        const spar_import_row *row = spar_import_row_at(state, at);
+    for (int at = match->first; at != SPAR_NO_ROW; at = state->rows[at].next) {
+        const spar_import_row *row = &state->rows[at];
         if (!row->agent || (state->has_seats && !row->seat)) {
             return row->agent ? "a row with no seat" : "a row with no agent";
         }
@@ -73,7 +73,7 @@ const char *spar_import_lack(const spar_import_state *state, const spar_import_m
 
 /* Files often list the winner first, so without seats the order of the rows must not count. */
 static int64_t key_of(const spar_import_state *state, int number) {
-    const spar_import_row *row = spar_import_row_at(state, number);
+    const spar_import_row *row = &state->rows[number];
     const int *order = state->seat_order;
     return state->has_seats ? order[row->seat]
                             : (int64_t)order[row->agent] << 32 | order[row->side];
@@ -83,7 +83,7 @@ static bool seat_rows(const spar_import_state *state, const spar_import_match *m
                       spar_seating *seating, spar_error *error) {
     int *rows = seating->rows;
     seating->seats = 0;
-    for (int at = match->first; at != SPAR_NO_ROW; at = spar_import_row_at(state, at)->next) {
+    for (int at = match->first; at != SPAR_NO_ROW; at = state->rows[at].next) {
         int seat = seating->seats++;
         for (; seat && key_of(state, rows[seat - 1]) > key_of(state, at); seat--) {
             rows[seat] = rows[seat - 1];
@@ -91,17 +91,17 @@ static bool seat_rows(const spar_import_state *state, const spar_import_match *m
         rows[seat] = at;
         if (state->has_seats && seat && key_of(state, rows[seat - 1]) == key_of(state, at)) {
             return SPAR_FAIL(error, "it has two rows for the seat '%s'. " SPAR_IF_IDS_RECUR,
-                             spar_import_label(state, spar_import_row_at(state, at)->seat));
+                             spar_import_label(state, state->rows[at].seat));
         }
     }
     return true;
 }
 
 /* As in a run, a seat at fault loses to the others, whatever the file's scores say. */
-static void judge_faults(const spar_import_state *state, spar_seating *seating) {
+static void resolve_faults(const spar_import_state *state, spar_seating *seating) {
     seating->ending = 0;
     for (int seat = 0; seat < seating->seats; seat++) {
-        spar_status status = (spar_status)spar_import_row_at(state, seating->rows[seat])->status;
+        spar_status status = (spar_status)state->rows[seating->rows[seat]].status;
         seating->statuses[seat] = status == SPAR_OPPONENT_FAULT ? SPAR_OK : status;
         if (status >= SPAR_FAULTY_GAME) {
             seating->ending = status == SPAR_SKIPPED ? SPAR_END_SKIPPED : SPAR_GAME_FAULT;
@@ -130,14 +130,17 @@ static int score_of(int outcome) {
 }
 
 static int outcome_of(int score) {
-    return score == SPAR_ONE ? SPAR_WIN : score == SPAR_ONE / 2 ? SPAR_DRAW : SPAR_LOSS;
+    if (score == SPAR_ONE) {
+        return SPAR_WIN;
+    }
+    return score == SPAR_ONE / 2 ? SPAR_DRAW : SPAR_LOSS;
 }
 
 /* `merits` are what ranks the seats: points or places where each has them, or else the scores. */
 static void take_given(const spar_import_state *state, spar_seating *seating, double *merits) {
     bool has_merits = true;
     for (int seat = 0; seat < seating->seats; seat++) {
-        const spar_import_row *row = spar_import_row_at(state, seating->rows[seat]);
+        const spar_import_row *row = &state->rows[seating->rows[seat]];
         int score =
             row->score == SPAR_NO_SCORE && row->outcome ? score_of(row->outcome) : row->score;
         seating->results[seat] = (spar_result){score, row->outcome, 1};
@@ -149,7 +152,7 @@ static void take_given(const spar_import_state *state, spar_seating *seating, do
     }
 }
 
-static bool judge_contest(spar_seating *seating, const double *merits, spar_error *error) {
+static bool rank_contest(spar_seating *seating, const double *merits, spar_error *error) {
     spar_result *results = seating->results;
     int firsts = 0;
     for (int seat = 0; seat < seating->seats; seat++) {
@@ -158,8 +161,9 @@ static bool judge_contest(spar_seating *seating, const double *merits, spar_erro
         }
         firsts += results[seat].rank == 1;
     }
+    int first_place = firsts == 1 ? SPAR_WIN : SPAR_DRAW;
     for (spar_result *own = results; own < results + seating->seats; own++) {
-        int placed = own->rank > 1 ? SPAR_LOSS : firsts == 1 ? SPAR_WIN : SPAR_DRAW;
+        int placed = own->rank > 1 ? SPAR_LOSS : first_place;
         own->score = own->score == SPAR_NO_SCORE ? score_of(placed) : own->score;
         if (!own->outcome) {
             own->outcome = own->score % SPAR_ONE ? placed : outcome_of(own->score);
@@ -177,7 +181,7 @@ static bool judge_contest(spar_seating *seating, const double *merits, spar_erro
     return true;
 }
 
-static bool judge_alone(spar_seating *seating, spar_error *error) {
+static bool score_alone(spar_seating *seating, spar_error *error) {
     for (spar_result *own = seating->results; own < seating->results + seating->seats; own++) {
         if (own->score == SPAR_NO_SCORE) {
             return SPAR_FAIL(error, "it has no rivals to rank, so it needs a score from 0 to 1 or "
@@ -188,19 +192,19 @@ static bool judge_alone(spar_seating *seating, spar_error *error) {
     return true;
 }
 
-bool spar_import_judge(const spar_import_state *state, const spar_import_match *match,
-                       spar_seating *seating, spar_error *error) {
+bool spar_import_seat(const spar_import_state *state, const spar_import_match *match,
+                      spar_seating *seating, spar_error *error) {
     if (!seat_rows(state, match, seating, error)) {
         return false;
     }
-    judge_faults(state, seating);
+    resolve_faults(state, seating);
     if (seating->ending) {
         return true;
     }
     double merits[SPAR_MAX_SEATS];
     take_given(state, seating, merits);
     if (seating->seats == 1 || state->options->is_cooperative) {
-        return judge_alone(seating, error);
+        return score_alone(seating, error);
     }
     for (const spar_result *own = seating->results; own < seating->results + seating->seats;
          own++) {
@@ -211,5 +215,5 @@ bool spar_import_judge(const spar_import_state *state, const spar_import_match *
                              spar_outcome_name(own->outcome), own->score / SPAR_ONE);
         }
     }
-    return judge_contest(seating, merits, error);
+    return rank_contest(seating, merits, error);
 }
