@@ -6,6 +6,7 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
 #include "tournaments/cluster/launch.h"
+#include "tournaments/studies/list.h"
 #include "tournaments/util/openmp.h"
 
 static void before_libraries(int argc, char **argv, char **environment) {
@@ -17,13 +18,18 @@ static void before_libraries(int argc, char **argv, char **environment) {
 static void (*const preinit)(int, char **, char **)
     __attribute__((used, section(".preinit_array"))) = before_libraries;
 
+#define STUDY_COMMAND(name) &spar_##name##_study.command,
+
+/* clang-format off */
 static const spar_command *const commands[] = {
-    &spar_run_command,    &spar_play_command,     &spar_replay_command,   &spar_report_command,
-    &spar_import_command, &spar_compare_command,  &spar_audit_command,    &spar_tune_command,
-    &spar_merge_command,  &spar_list_command,     &spar_describe_command, &spar_new_command,
-    &spar_check_command,  &spar_snapshot_command, &spar_versus_command,   &spar_perft_command,
-    &spar_bench_command,  &spar_schema_command,
+    &spar_run_command, &spar_play_command, &spar_replay_command, &spar_report_command,
+    &spar_import_command,
+    SPAR_STUDIES(STUDY_COMMAND)
+    &spar_merge_command, &spar_list_command, &spar_describe_command, &spar_new_command,
+    &spar_check_command, &spar_snapshot_command, &spar_versus_command, &spar_perft_command,
+    &spar_bench_command, &spar_schema_command,
 };
+/* clang-format on */
 
 static void print_overview(FILE *out) {
     fputs("usage: spar COMMAND [arguments]\n\n"

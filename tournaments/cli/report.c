@@ -1,20 +1,15 @@
-#include "tournaments/report/report.h"
-
 #include <stdio.h>
 
 #include "core/util/json.h"
 #include "tournaments/analysis/claim.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
-#include "tournaments/command/print.h"
 #include "tournaments/config/claims.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/stored.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/studies/audit/audit.h"
-#include "tournaments/studies/tune/record.h"
+#include "tournaments/studies/list.h"
 #include "tournaments/util/format.h"
-#include "tournaments/util/json_rows.h"
 
 static bool replace_claims(spar_tournament *tournament, const char *path, spar_error *error) {
     json_t *list = spar_claims_load(path, error);
@@ -66,48 +61,21 @@ spar_exit spar_report_folder(spar_call *call, const char *folder, const char *cl
     return status;
 }
 
-static bool check_study(const spar_call *call, const json_t *record, bool is_audit,
-                        spar_error *error) {
-    bool is_whole = is_audit ? json_object_get(record, "measures") != NULL
-                             : json_object_get(record, "candidates") &&
-                                   !spar_json_says(record, "verdict", "unfinished");
-    return spar_json_format(record, is_audit ? SPAR_AUDIT_FORMAT : SPAR_TUNE_FORMAT, error) &&
-           (is_whole || SPAR_FAIL(error, "the %s did not finish, so there is nothing to draw",
-                                  is_audit ? "audit" : "tuning")) &&
-           (!spar_call_value(call, "claims") ||
-            SPAR_FAIL(error, "--claims judges a run, so name one of the folders beside this file"));
-}
+#define STUDY_TYPE(name) &spar_##name##_study,
 
-/* An audit's or a tuning's figures are in its record, so only its page is made again. */
-static spar_exit redraw_study(spar_call *call, const char *path, bool is_audit) {
-    const char *folder = call->words[0];
-    spar_error *error = &call->error;
-    json_t *record = spar_json_load(path, error);
-    bool is_sound =
-        record && (check_study(call, record, is_audit, error) || SPAR_FAIL_AT(error, "%s", path));
-    bool is_drawn = is_sound && (is_audit ? spar_report_audit(folder, NULL, 0, error)
-                                          : spar_report_tuning(folder, error));
-    json_t *json = spar_call_value(call, "json") ? record : NULL;
-    if (is_drawn) {
-        spar_print_report_path(folder, true, error, json);
-    }
-    if (is_drawn && json) {
-        spar_print_json(json_incref(json));
-    }
-    json_decref(record);
-    return is_drawn ? SPAR_EXIT_DONE : is_sound ? SPAR_EXIT_CANNOT_GO_ON : SPAR_EXIT_BAD_INPUT;
+static bool holds(const char *folder, const char *file) {
+    return file && spar_path_is_file(spar_path_join(folder, file).text);
 }
 
 static spar_exit run(spar_call *call) {
-    bool is_run = spar_path_is_file(spar_path_join(call->words[0], SPAR_MANIFEST_FILE).text);
-    for (int is_audit = 0; !is_run && is_audit < 2; is_audit++) {
-        spar_path path =
-            spar_path_join(call->words[0], is_audit ? SPAR_AUDIT_FILE : SPAR_TUNE_FILE);
-        if (spar_path_is_file(path.text)) {
-            return redraw_study(call, path.text, is_audit);
+    static const spar_study_type *const studies[] = {SPAR_STUDIES(STUDY_TYPE)};
+    const char *folder = call->words[0];
+    for (int i = 0; i < SPAR_COUNT(studies) && !holds(folder, SPAR_MANIFEST_FILE); i++) {
+        if (holds(folder, studies[i]->file)) {
+            return spar_study_redraw(studies[i], call, folder);
         }
     }
-    return spar_report_folder(call, call->words[0], spar_call_value(call, "claims"));
+    return spar_report_folder(call, folder, spar_call_value(call, "claims"));
 }
 
 static const spar_flag flags[] = {

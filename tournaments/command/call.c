@@ -145,7 +145,7 @@ bool spar_call_move_timeout(spar_call *call, double *out) {
     return ok || SPAR_FAIL_AT(&call->error, "--move-timeout");
 }
 
-static bool read_deadline(spar_call *call, double *deadline) {
+bool spar_call_seconds_left(spar_call *call, double taken, double *left) {
     const char *duration = spar_call_value(call, "for");
     const char *until = spar_call_value(call, "until");
     double lengths[] = {INFINITY, INFINITY};
@@ -155,7 +155,7 @@ static bool read_deadline(spar_call *call, double *deadline) {
     if (until && !spar_parse_until(until, time(NULL), &lengths[1], &call->error)) {
         return SPAR_FAIL_AT(&call->error, "--until");
     }
-    *deadline = spar_now() + fmin(lengths[0], lengths[1]);
+    *left = fmin(lengths[0] - taken, lengths[1]);
     return true;
 }
 
@@ -166,7 +166,8 @@ bool spar_call_run_options(spar_call *call, spar_run_options *options) {
     int64_t threads = spar_launch_threads();
     bool ok = spar_call_integer(call, "threads", 1, SPAR_MAX_THREADS, &threads) &&
               spar_call_integer(call, "seeds", 1, SPAR_MAX_SEEDS, &options->seeds) &&
-              read_deadline(call, &options->deadline) && spar_call_check_out(call);
+              spar_call_seconds_left(call, 0, &options->deadline) && spar_call_check_out(call);
+    options->deadline += spar_now();
     options->threads = (int)threads;
     options->isolate = spar_call_value(call, "isolate") != NULL;
     return ok;

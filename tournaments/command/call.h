@@ -69,6 +69,9 @@ json_t *spar_parse_number(const char *text);
 bool spar_parse_integer(const char *text, int64_t min, int64_t max, int64_t *out,
                         spar_error *error);
 
+/* What --for leaves after `taken` seconds, or --until if that is less. With neither, INFINITY. */
+bool spar_call_seconds_left(spar_call *call, double taken, double *left);
+
 /* Reads --threads, --seeds, --for, --until and --isolate, and checks --out. */
 bool spar_call_run_options(spar_call *call, spar_run_options *options);
 

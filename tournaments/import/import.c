@@ -294,9 +294,11 @@ spar_exit spar_import(const spar_import_options *options, const char *out, spar_
     *folder = (spar_folder){0};
     spar_import_state state = {options, .notes = spar_need(json_array())};
     writing job = {&state};
-    spar_exit status = prepare(&job, error)
-                           ? spar_folder_renew(folder, out, SPAR_MANIFEST_FILE, "imported", error)
-                           : SPAR_EXIT_BAD_INPUT;
+    spar_exit status =
+        prepare(&job, error) ? spar_folder_lock(folder, out, error) : SPAR_EXIT_BAD_INPUT;
+    if (status == SPAR_EXIT_DONE) {
+        status = spar_folder_vacate(folder, SPAR_MANIFEST_FILE, "imported", error);
+    }
     if (status == SPAR_EXIT_DONE && !write_folder(&job, folder->path.text, error)) {
         status = SPAR_EXIT_CANNOT_GO_ON;
     }

@@ -5,10 +5,6 @@
 
 #include "core/util/text.h"
 #include "tournaments/report/page.h"
-#include "tournaments/results/manifest.h"
-
-/* The most that spar_report_check_place reads. */
-enum { MOST_PAGE_BYTES = 64 << 20 };
 
 /* A small share of a long run, and next to nothing for a user who has asked to stop. */
 double spar_report_allowance(spar_exit status, double played) {
@@ -35,21 +31,5 @@ bool spar_report_write(const char *folder, const char *kind, const char *title, 
     bool ok = spar_page_write(path.text, title, assets, page, error);
     json_decref(page);
     json_decref(data);
-    return ok;
-}
-
-bool spar_report_check_place(const char *folder, spar_error *error) {
-    spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);
-    spar_path manifest = spar_path_join(folder, SPAR_MANIFEST_FILE);
-    if (spar_path_is_file(manifest.text)) {
-        return SPAR_FAIL(error, "%s holds a run, which has a report of its own", folder);
-    }
-    spar_text page = {0};
-    /* Nothing in a page's data can spell the end of a tag. */
-    bool ok = !spar_path_is_file(path.text) ||
-              (spar_file_read_bytes(path.text, MOST_PAGE_BYTES, &page, error) &&
-               (strstr(spar_text_string(&page), "id=\"spar-data\">{\"report\":\"compare\",") ||
-                SPAR_FAIL(error, "%s is there already, and is not a comparison", path.text)));
-    spar_text_free(&page);
     return ok;
 }

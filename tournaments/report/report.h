@@ -3,7 +3,6 @@
 #define SPAR_REPORT_H
 
 #include "tournaments/results/results.h"
-#include "tournaments/results/stored.h"
 
 #define SPAR_REPORT_FILE "report.html"
 
@@ -14,17 +13,6 @@ double spar_report_allowance(spar_exit status, double played);
  * `replay_seconds`, the folder's kept replays are left as they are. */
 bool spar_report_run(const spar_results *results, json_t *summary, double replay_seconds,
                      spar_error *error);
-
-/* Whether a comparison may be written there: it replaces no page but another comparison's. */
-bool spar_report_check_place(const char *folder, spar_error *error);
-bool spar_report_comparison(const char *folder, const spar_stored runs[2], json_t *comparison,
-                            spar_error *error);
-
-/* These read the folder's audit.json or tune.json, and the runs beside it. With no registry, an
- * audit's kept replays are left as they are. */
-bool spar_report_audit(const char *folder, spar_registry *registry, double replay_seconds,
-                       spar_error *error);
-bool spar_report_tuning(const char *folder, spar_error *error);
 
 /* Writes a page of this kind, and releases `data`. */
 bool spar_report_write(const char *folder, const char *kind, const char *title, json_t *data,

@@ -38,14 +38,15 @@ static spar_exit lock(spar_folder *folder, spar_error *error) {
     return SPAR_EXIT_BAD_INPUT;
 }
 
-/* A run that was killed at its very start may have left only a draft of its manifest. */
+/* A run or a study that was killed at its very start may have left only its first draft. */
 static bool is_empty(const char *path) {
     DIR *listing = opendir(path);
     if (!listing) {
         return false;
     }
     const struct dirent *entry = readdir(listing);
-    const char *traces = ".|..|" SPAR_LOCK_FILE "|" SPAR_MANIFEST_FILE SPAR_DRAFT_SUFFIX;
+    const char *traces = ".|..|" SPAR_LOCK_FILE "|" SPAR_MANIFEST_FILE SPAR_DRAFT_SUFFIX
+                         "|" SPAR_JOURNAL_FILE SPAR_DRAFT_SUFFIX;
     while (entry && spar_choice_find(traces, entry->d_name) >= 0) {
         entry = readdir(listing);
     }
@@ -53,7 +54,7 @@ static bool is_empty(const char *path) {
     return !entry;
 }
 
-static spar_exit move_aside(spar_folder *folder, spar_error *error) {
+spar_exit spar_folder_move_aside(spar_folder *folder, spar_error *error) {
     /* Through a link, or as ".", it is the folder itself that must move. */
     struct stat status;
     spar_path real = folder->path;
@@ -81,18 +82,17 @@ spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *er
     return lock(folder, error);
 }
 
-spar_exit spar_folder_renew(spar_folder *folder, const char *path, const char *file,
-                            const char *key, spar_error *error) {
-    spar_exit status = spar_folder_lock(folder, path, error);
-    path = folder->path.text;
-    if (status != SPAR_EXIT_DONE || is_empty(path)) {
-        return status;
+spar_exit spar_folder_vacate(spar_folder *folder, const char *file, const char *key,
+                             spar_error *error) {
+    const char *path = folder->path.text;
+    if (is_empty(path)) {
+        return SPAR_EXIT_DONE;
     }
     json_t *record = spar_json_load(spar_path_join(path, file).text, error);
     bool is_ours = json_object_get(record, key) != NULL;
     json_decref(record);
     if (is_ours) {
-        return move_aside(folder, error);
+        return spar_folder_move_aside(folder, error);
     }
     spar_error_set(error,
                    "%s: it is not empty, and this command did not write it. Give another folder "
@@ -117,7 +117,7 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
     }
     if (fresh) {
         spar_error_set(&folder->why_moved, "--fresh was given");
-        return move_aside(folder, error);
+        return spar_folder_move_aside(folder, error);
     }
     if (spar_manifest_import(folder->previous)) {
         spar_error_set(
@@ -136,7 +136,7 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
 
 spar_exit spar_folder_disown(spar_folder *folder, spar_error *error) {
     if (json_is_true(json_object_get(json_object_get(folder->previous, "progress"), "finished"))) {
-        return move_aside(folder, error);
+        return spar_folder_move_aside(folder, error);
     }
     spar_error_set(error,
                    "%s holds an unfinished run that differs: %s. Undo that to continue it, or add "

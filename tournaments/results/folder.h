@@ -8,6 +8,8 @@
 #include "tournaments/util/lock.h"
 #include "tournaments/util/system.h"
 
+#define SPAR_JOURNAL_FILE "journal.bin"
+
 typedef struct spar_folder {
     spar_path path;
     spar_lock *lock;    /* Or NULL. */
@@ -24,10 +26,11 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
 spar_exit spar_folder_disown(spar_folder *folder, spar_error *error);
 /* The same as claiming, without looking at what it holds. */
 spar_exit spar_folder_lock(spar_folder *folder, const char *path, spar_error *error);
-/* For a command that never continues. It knows its own earlier folder by a JSON `file` in it that
- * has `key`, and moves that folder aside. */
-spar_exit spar_folder_renew(spar_folder *folder, const char *path, const char *file,
-                            const char *key, spar_error *error);
+/* These are for a locked folder, and leave an empty one locked in its place. The second knows its
+ * command's earlier folder by a JSON `file` in it that has `key`, and refuses any other. */
+spar_exit spar_folder_move_aside(spar_folder *folder, spar_error *error);
+spar_exit spar_folder_vacate(spar_folder *folder, const char *file, const char *key,
+                             spar_error *error);
 void spar_folder_release(spar_folder *folder);
 
 #endif

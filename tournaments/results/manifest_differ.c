@@ -107,6 +107,7 @@ bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *dif
     if (member_differs("game", old, now, difference) ||
         (timed_out && member_differs("move_timeout", old, now, difference)) ||
         member_differs("first_seed", old, now, difference) ||
+        member_differs("study", old, now, difference) ||
         names_differ("agents", old, now, difference) ||
         names_differ("variants", old, now, difference)) {
         return true;

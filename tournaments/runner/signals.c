@@ -2,19 +2,24 @@
 
 #include <time.h>
 
-spar_signals spar_signals_block(void) {
-    spar_signals signals;
-    sigemptyset(&signals.awaited);
-    sigaddset(&signals.awaited, SIGCHLD);
-    sigaddset(&signals.awaited, SIGINT);
-    sigaddset(&signals.awaited, SIGTERM);
-    sigaddset(&signals.awaited, SIGUSR1);
-    sigaddset(&signals.awaited, SIGTSTP);
+sigset_t spar_signals_that_stop(void) {
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGUSR1);
     struct sigaction hangup;
     /* Under nohup, a closed terminal must not stop the night. */
     if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
-        sigaddset(&signals.awaited, SIGHUP);
+        sigaddset(&stops, SIGHUP);
     }
+    return stops;
+}
+
+spar_signals spar_signals_block(void) {
+    spar_signals signals = {spar_signals_that_stop()};
+    sigaddset(&signals.awaited, SIGCHLD);
+    sigaddset(&signals.awaited, SIGTSTP);
     sigprocmask(SIG_BLOCK, &signals.awaited, &signals.before);
     return signals;
 }

@@ -11,6 +11,9 @@ typedef struct spar_signals {
     sigset_t before;
 } spar_signals;
 
+/* Those by which a user stops a run. Block them between runs, so that one waits for the next. */
+sigset_t spar_signals_that_stop(void);
+
 spar_signals spar_signals_block(void);
 
 /* Sleeps until a child ends or a moment has passed. True if the user asked to stop. */

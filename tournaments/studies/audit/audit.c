@@ -43,17 +43,17 @@ static json_t *resolved_params(const spar_audit *audit) {
         json_pack("[oO]", spar_params_removals(rules), spar_rules_inner(rules)->params.values));
 }
 
-bool spar_audit_prepare(spar_audit *audit, const json_t *config, const char *examiner,
-                        const char *stronger) {
+void spar_audit_prepare(spar_audit *audit) {
+    const json_t *config = audit->config;
     static const char *const inherited[] = {"agents", "pool", "sides"};
     const json_t *entries = json_object_get(config, "variants");
     size_t swept = json_array_size(entries)
-                       ? (size_t)audit->subject->variant_count / json_array_size(entries)
+                       ? (size_t)audit->subject.variant_count / json_array_size(entries)
                        : 1;
     const json_t *entry = json_array_get(entries, (size_t)audit->variant->number / swept);
-    audit->base = spar_need(json_pack("{ss,so,sf,si}", "game", audit->subject->game->table.name,
+    audit->base = spar_need(json_pack("{ss,so,sf,si}", "game", audit->subject.game->table.name,
                                       "params", resolved_params(audit), "move_timeout",
-                                      audit->subject->move_timeout, "timeline", 0));
+                                      audit->subject.move_timeout, "timeline", 0));
     for (int i = 0; i < SPAR_COUNT(inherited); i++) {
         const json_t *owner = json_object_get(entry, inherited[i]) ? entry : config;
         json_object_set(audit->base, inherited[i], json_object_get(owner, inherited[i]));
@@ -65,25 +65,23 @@ bool spar_audit_prepare(spar_audit *audit, const json_t *config, const char *exa
         size_t next = json_array_size(audit->agents);
         spar_spec spec;
         spar_error ignored;
-        if (spar_spec_read(json_array_get(listed, i), spar_path_folder(audit->path).text, &spec,
-                           &ignored) &&
+        if (spar_spec_read(json_array_get(listed, i),
+                           spar_path_folder(audit->study->call->words[0]).text, &spec, &ignored) &&
             next < (size_t)audit->variant->schedule.agents &&
             strcmp(json_string_value(spec.name), audit->variant->entrants[next].name) == 0) {
             json_array_append(audit->agents, json_array_get(listed, i));
         }
         spar_spec_free(&spec);
     }
-    audit->next_seed = audit->subject->first_seed;
+    audit->next_seed = audit->subject.first_seed;
     audit->measures = spar_need(json_object());
     audit->gaps = spar_need(json_array());
-    if (!audit->options.seeds || audit->options.seeds > SPAR_TRIAL_MATCHES) {
-        audit->options.seeds = SPAR_TRIAL_MATCHES;
-    }
-    return spar_roster_pick(audit, examiner, stronger);
+    int64_t seeds = audit->study->options.seeds;
+    audit->most_seeds = seeds && seeds < SPAR_TRIAL_MATCHES ? seeds : SPAR_TRIAL_MATCHES;
 }
 
 double spar_audit_moment(const spar_audit *audit, double share) {
-    double now = spar_now();
+    double now = spar_study_now(audit->study);
     return now + share * fmax(0, audit->slice_end - now);
 }
 
@@ -101,15 +99,15 @@ spar_trial *spar_audit_compile(spar_audit *audit, json_t *keys, spar_error *why)
         }
     }
     spar_trial *trial = spar_new(1, sizeof *trial);
-    bool ok = spar_config_compile(&trial->tournament, audit->registry, config, audit->path,
-                                  (const char *const[]){NULL}, why);
+    bool ok = spar_config_compile(&trial->tournament, audit->study->call->registry, config,
+                                  audit->study->call->words[0], (const char *const[]){NULL}, why);
     json_decref(config);
     if (!ok) {
         spar_trial_free(trial);
         return NULL;
     }
     if (trial->tournament.first_seed == audit->next_seed) {
-        audit->next_seed += (uint64_t)audit->options.seeds;
+        audit->next_seed += (uint64_t)audit->most_seeds;
     }
     return trial;
 }
@@ -118,17 +116,14 @@ void spar_audit_hold(spar_audit *audit, spar_trial *trial, const char *name, dou
                      int64_t seeds) {
     snprintf(trial->name, sizeof trial->name, "%s", name ? name : "");
     trial->tournament.name = name ? trial->name : trial->tournament.name;
-    spar_run_options options = audit->options;
-    options.deadline = until;
-    options.seeds = seeds < options.seeds ? seeds : options.seeds;
-    spar_path folder = spar_path_join(audit->folder, trial->name);
-    if (audit->status == SPAR_EXIT_DONE) {
-        audit->status = spar_trial_play(trial, name ? folder.text : NULL, options, audit->error);
+    if (audit->study->status == SPAR_EXIT_DONE) {
+        spar_trial_play(trial, audit->study, seeds < audit->most_seeds ? seeds : audit->most_seeds,
+                        until);
     }
 }
 
 const spar_trial *spar_audit_play(spar_audit *audit, const char *name, json_t *keys, double share) {
-    if (!spar_audit_goes_on(audit)) {
+    if (!spar_study_goes_on(audit->study)) {
         json_decref(keys);
         json_array_append_new(audit->gaps, json_sprintf("no time was left for the run '%s'", name));
         return NULL;
@@ -140,7 +135,7 @@ const spar_trial *spar_audit_play(spar_audit *audit, const char *name, json_t *k
                               json_sprintf("the run '%s' was refused: %s", name, why.message));
         return NULL;
     }
-    spar_audit_hold(audit, trial, name, spar_audit_moment(audit, share), audit->options.seeds);
+    spar_audit_hold(audit, trial, name, spar_audit_moment(audit, share), audit->most_seeds);
     trial->next = audit->trials;
     audit->trials = trial;
     return trial->seeds ? trial : NULL;
@@ -154,7 +149,7 @@ static double share_of(const spar_audit *audit, int study) {
     return !studies[study].applies || studies[study].applies(audit) ? studies[study].share : 0;
 }
 
-static void run_studies(spar_audit *audit) {
+void spar_audit_run(spar_audit *audit) {
     double left = 0;
     for (int i = 0; i < SPAR_COUNT(studies); i++) {
         left += share_of(audit, i);
@@ -164,45 +159,19 @@ static void run_studies(spar_audit *audit) {
         if (share_of(audit, i) == 0) {
             continue;
         }
-        if (title && !spar_audit_goes_on(audit)) {
+        if (title && !spar_study_goes_on(audit->study)) {
             json_array_append_new(audit->gaps, json_sprintf("it did not get to %s", title));
             continue;
         }
-        if (title) {
+        if (title && !spar_journal_has_more(&audit->study->journal)) {
             fprintf(stderr, "spar: auditing %s\n", title);
         }
-        audit->slice_end = audit->options.deadline;
+        audit->slice_end = audit->study->options.deadline;
         audit->slice_end = spar_audit_moment(audit, studies[i].share / left);
         studies[i].study(audit);
     }
-}
-
-static json_t *describe_runs(const spar_audit *audit) {
-    json_t *runs = spar_need(json_array());
-    for (const spar_trial *trial = audit->trials; trial; trial = trial->next) {
-        json_array_insert_new(runs, 0,
-                              json_pack("{ss,sI,sI}", "run", trial->name, "seeds",
-                                        (json_int_t)trial->seeds, "matches",
-                                        (json_int_t)trial->seeds * trial->tournament.per_seed));
-    }
-    return runs;
-}
-
-json_t *spar_audit_run(spar_audit *audit) {
-    run_studies(audit);
-    if (audit->status != SPAR_EXIT_DONE && audit->status != SPAR_EXIT_INTERRUPTED) {
-        return NULL;
-    }
-    return spar_need(
-        json_pack("{si,ss,ss,ss,ss,so,sb,sO,ss,ss,si,so,sO,so}", "format", SPAR_AUDIT_FORMAT,
-                  "spar", SPAR_VERSION, "name", audit->subject->name, "game",
-                  audit->subject->game->table.name, "variant", audit->variant->name, "seconds",
-                  spar_json_rounded(spar_now() - audit->began, 10), "complete",
-                  !json_array_size(audit->gaps) && audit->status == SPAR_EXIT_DONE, "gaps",
-                  audit->gaps, "examiner", spar_json_get_string(audit->examiner, "name"),
-                  "strong_agent", spar_json_get_string(audit->stronger, "name"), "comparisons",
-                  spar_findings_comparisons(audit), "findings", spar_findings_list(audit),
-                  "measures", audit->measures, "runs", describe_runs(audit)));
+    audit->seconds = spar_study_now(audit->study);
+    audit->is_over = true;
 }
 
 void spar_audit_free(spar_audit *audit) {
@@ -212,10 +181,11 @@ void spar_audit_free(spar_audit *audit) {
         audit->trials = next;
     }
     spar_findings_free(audit);
-    json_t *owned[] = {audit->base,     audit->agents,   audit->strategies, audit->examiner,
-                       audit->stronger, audit->measures, audit->gaps};
+    json_t *owned[] = {audit->config,   audit->base,     audit->agents,   audit->strategies,
+                       audit->examiner, audit->stronger, audit->measures, audit->gaps};
     for (int i = 0; i < SPAR_COUNT(owned); i++) {
         json_decref(owned[i]);
     }
     spar_arena_free(&audit->arena);
+    spar_tournament_free(&audit->subject);
 }

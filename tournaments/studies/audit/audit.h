@@ -3,23 +3,18 @@
 #ifndef SPAR_AUDIT_H
 #define SPAR_AUDIT_H
 
+#include "tournaments/analysis/finding.h"
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/studies/audit/trial.h"
 
-enum { SPAR_AUDIT_FORMAT = 1 };
-#define SPAR_AUDIT_FILE "audit.json"
-
 typedef struct spar_audit {
-    /* Given. */
-    spar_registry *registry;
-    const char *path; /* Of the tournament file, to which the agents' paths are relative. */
-    const char *folder;
-    const spar_tournament *subject;
+    spar_study *study;
+    json_t *config;
+    spar_tournament subject;
     const spar_variant *variant;
-    json_t *base;             /* The keys that all its tournaments share. */
-    json_t *agents;           /* The file's, for each of the variant's entrants. */
-    spar_run_options options; /* Its seeds are the most for one run. */
-    double began;
+    json_t *base;       /* The keys that all its tournaments share. */
+    json_t *agents;     /* The file's, for each of the variant's entrants. */
+    int64_t most_seeds; /* For one run. */
 
     /* The cast. Each agent is as a tournament file has it. */
     json_t *strategies; /* The file's agents that do not search, or all if they are too few. */
@@ -37,21 +32,23 @@ typedef struct spar_audit {
     double slice_end; /* When the study at hand should be done. */
     uint64_t next_seed;
     spar_trial *trials;
-    spar_text suspects; /* Of spar_hypothesis. */
+    struct spar_hypothesis *hypotheses; /* A vector. */
     json_t *measures;
     json_t *gaps; /* What it had no time for, in words. */
     spar_arena arena;
-    spar_exit status;
-    spar_error *error;
+
+    bool is_over;
+    double seconds;
+    spar_finding_list findings;
 } spar_audit;
 
-/* Reads the rest from the file that the subject was compiled from. The specs may be NULL. */
-bool spar_audit_prepare(spar_audit *audit, const json_t *config, const char *examiner,
-                        const char *stronger);
-
-/* Plays it all, and returns what audit.json holds, or NULL if `status` tells of a failure. */
-json_t *spar_audit_run(spar_audit *audit);
-bool spar_audit_write(const spar_audit *audit, const json_t *record);
+/* Reads what it needs of the file, once the subject is compiled and the variant picked. */
+void spar_audit_prepare(spar_audit *audit);
+/* Makes every check that there is time for. */
+void spar_audit_run(spar_audit *audit);
+void spar_audit_write_tables(const spar_audit *audit);
+void spar_audit_print(const spar_study *study);
+bool spar_audit_page(const spar_study *study, json_t *data);
 void spar_audit_free(spar_audit *audit);
 
 /* The rest is for the studies. */
@@ -62,10 +59,6 @@ static inline const spar_rules *spar_audit_rules(const spar_audit *audit) {
 
 static inline bool spar_audit_is_contest(const spar_audit *audit) {
     return spar_variant_is_contest(audit->variant);
-}
-
-static inline bool spar_audit_goes_on(const spar_audit *audit) {
-    return audit->status == SPAR_EXIT_DONE && spar_now() < audit->options.deadline;
 }
 
 /* The moment when this share of the study's remaining time will have passed. */
@@ -91,6 +84,7 @@ bool spar_roster_pick(spar_audit *audit, const char *examiner, const char *stron
 /* Fits the examiner's budget to the time, and the stronger agent's to that. */
 void spar_roster_fit(spar_audit *audit);
 
+const char *spar_roster_name(const json_t *agent);
 /* An agent as a member of the cast: with every option spelt out, so that any one can be replaced.
  */
 json_t *spar_roster_spell_out(const spar_agent *agent);

@@ -23,31 +23,29 @@ static const struct {
     {"difficulty", "stage,tier,agent," ESTIMATE("clear_rate") ",flag"},
 };
 
-static bool write_table(const spar_audit *audit, const char *name, const char *header,
-                        json_t *rows) {
-    spar_text file = {0};
-    spar_text text = {0};
-    spar_text_add(&file, "%s.csv", name);
-    spar_text_add(&text, "%s\n", header);
-    spar_cell_rows(&text, header, json_incref(rows));
-    bool ok = spar_file_replace(spar_path_join(audit->folder, spar_need(file.data)).text, &text,
-                                audit->error);
-    spar_text_free(&file);
-    spar_text_free(&text);
-    return ok;
+/* Frees the text. */
+static void write_table(spar_study *study, const char *name, spar_text *text) {
+    char file[32];
+    snprintf(file, sizeof file, "%s.csv", name);
+    if (study->status != SPAR_EXIT_CANNOT_GO_ON &&
+        !spar_file_replace(spar_path_join(study->folder.path.text, file).text, text,
+                           study->error)) {
+        study->status = SPAR_EXIT_CANNOT_GO_ON;
+    }
+    spar_text_free(text);
 }
 
-bool spar_audit_write(const spar_audit *audit, const json_t *record) {
-    bool ok = spar_file_replace_json(spar_path_join(audit->folder, SPAR_AUDIT_FILE).text, record,
-                                     audit->error) &&
-              write_table(
-                  audit, "findings",
-                  "rank,kind,subject,severity,finding,measure," ESTIMATE(
-                      "value") ",seeds,stronger_agent," ESTIMATE("stronger_value") ",run,match_id",
-                  json_object_get(record, "findings"));
-    for (int i = 0; ok && i < SPAR_COUNT(measures); i++) {
-        json_t *rows = json_object_get(json_object_get(record, "measures"), measures[i].name);
-        ok = !rows || write_table(audit, measures[i].name, measures[i].header, rows);
+void spar_audit_write_tables(const spar_audit *audit) {
+    spar_text text = {0};
+    spar_fields_csv_header(spar_finding_fields(), &text);
+    spar_fields_csv_rows(spar_finding_fields(), audit->findings.items, &text);
+    write_table(audit->study, "findings", &text);
+    for (int i = 0; i < SPAR_COUNT(measures); i++) {
+        json_t *rows = json_object_get(audit->measures, measures[i].name);
+        if (rows) {
+            spar_text_add(&text, "%s\n", measures[i].header);
+            spar_cell_rows(&text, measures[i].header, json_incref(rows));
+            write_table(audit->study, measures[i].name, &text);
+        }
     }
-    return ok;
 }

@@ -4,17 +4,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/util/json.h"
-#include "tournaments/util/json_rows.h"
-
 enum { MOST_RECHECKED = 12 };
 
-static spar_hypothesis *suspects_of(const spar_audit *audit) {
-    return (spar_hypothesis *)audit->suspects.data;
-}
-
 int spar_findings_comparisons(const spar_audit *audit) {
-    return (int)(audit->suspects.length / sizeof(spar_hypothesis));
+    return (int)arrlen(audit->hypotheses);
 }
 
 static void release(const spar_hypothesis *suspect) {
@@ -28,8 +21,7 @@ void spar_findings_propose(spar_audit *audit, spar_hypothesis suspect) {
         release(&suspect);
         return;
     }
-    spar_text_append(&audit->suspects, &suspect, sizeof suspect);
-    spar_need(audit->suspects.failed ? NULL : audit->suspects.data);
+    arrput(audit->hypotheses, suspect);
 }
 
 static spar_estimate turned(spar_estimate estimate, int sign) {
@@ -96,7 +88,7 @@ static int select_findings(const spar_audit *audit, finding *list) {
     int count = 0;
     double z = spar_joint_z(spar_findings_comparisons(audit));
     for (int i = 0; i < spar_findings_comparisons(audit); i++) {
-        spar_hypothesis *suspect = &suspects_of(audit)[i];
+        spar_hypothesis *suspect = &audit->hypotheses[i];
         spar_estimate found = harm(suspect, &suspect->figure, z);
         if (found.low > 0 && found.value >= notable_harm(suspect->kind)) {
             list[count++] = (finding){suspect, second_opinion(suspect),
@@ -119,11 +111,11 @@ void spar_findings_recheck(spar_audit *audit) {
     finding *list = spar_new((size_t)spar_findings_comparisons(audit) + 1, sizeof *list);
     int count = select_findings(audit, list);
     count = count < MOST_RECHECKED ? count : MOST_RECHECKED;
-    for (int i = 0; i < count && spar_audit_goes_on(audit); i++) {
+    for (int i = 0; i < count && spar_study_goes_on(audit->study); i++) {
         spar_hypothesis *suspect = list[i].suspect;
         char run[32];
         snprintf(run, sizeof run, "stronger-%d", i + 1);
-        audit->slice_end = audit->options.deadline;
+        audit->slice_end = audit->study->options.deadline;
         /* The worst findings get the most time. */
         audit->slice_end = spar_audit_moment(audit, 2.0 / (count - i + 1));
         suspect->again = suspect->kind->recheck(audit, suspect, run);
@@ -132,29 +124,29 @@ void spar_findings_recheck(spar_audit *audit) {
     free(list);
 }
 
-static json_t *describe(const finding *self, double z) {
+static void add_finding(spar_audit *audit, const finding *self, double z) {
     const spar_hypothesis *suspect = self->suspect;
     int direction =
         suspect->example_direction ? suspect->example_direction : suspect->kind->direction;
     int64_t example =
         spar_query_example(suspect->query, suspect->is_reversed ? -direction : direction);
-    json_t *row =
-        spar_need(json_pack("{ss,sO,so,sO,ss}", "kind", suspect->kind->name, "subject",
-                            suspect->subject, "severity", spar_json_rounded(self->severity, 100),
-                            "finding", suspect->sentence, "measure", suspect->kind->measure));
-    spar_estimate_set(row, "value", spar_figure_estimate(&suspect->figure, z));
-    json_object_set_new(row, "seeds", json_integer((json_int_t)suspect->figure.series.sums.seeds));
-    json_object_set_new(row, "stronger_agent", json_string(self->verdict));
-    spar_figure_set(row, "stronger_value", &suspect->again);
+    spar_finding *row =
+        spar_finding_add(&audit->findings, suspect->kind->name, json_string_value(suspect->subject),
+                         "%s", json_string_value(suspect->sentence));
+    row->severity = spar_round(self->severity, 100);
+    row->measure = suspect->kind->measure;
+    row->value = spar_estimate_round(spar_figure_estimate(&suspect->figure, z), 1e4);
+    row->seeds = (int64_t)suspect->figure.series.sums.seeds;
+    row->stronger_agent = self->verdict;
+    row->stronger_value = spar_estimate_round(spar_figure_estimate(&suspect->again, SPAR_Z95), 1e4);
     if (example >= 0) {
-        json_object_set_new(row, "run", json_string(suspect->query.trial->name));
-        json_object_set_new(row, "match_id", json_integer(example));
+        row->run = suspect->query.trial->name;
+        row->match_id = example;
     }
-    return row;
 }
 
 /* Faults are facts and need no test. They come first, since they put every figure in doubt. */
-static void add_faults(const spar_audit *audit, json_t *rows) {
+static void add_faults(spar_audit *audit) {
     static const spar_status kinds[] = {SPAR_FAULTY_GAME, SPAR_CRASH, SPAR_TIMEOUT, SPAR_ILLEGAL};
     for (int i = 0; i < SPAR_COUNT(kinds); i++) {
         const spar_trial *first = NULL;
@@ -172,36 +164,32 @@ static void add_faults(const spar_audit *audit, json_t *rows) {
                                   ? first->tournament.game->table.name
                                   : first->fault_policy.first_agents[kinds[i]];
         const char *status = spar_status_name(kinds[i]);
-        json_array_append_new(
-            rows,
-            json_pack("{ss,ss,si,so,ss,sI,ss,ss,sI}", "kind", status, "subject", culprit,
-                      "severity", 1, "finding",
-                      json_sprintf("Matches that ended in the fault '%s', the first by %s: %lld. "
-                                   "They are left out of every figure.",
-                                   status, culprit, (long long)count),
-                      "measure", "matches", "value", (json_int_t)count, "stronger_agent",
-                      "untested", "run", first->name, "match_id", (json_int_t)fixture.id));
+        spar_finding *row = spar_finding_add(&audit->findings, status, culprit,
+                                             "Matches that ended in the fault '%s', the first by "
+                                             "%s: %lld. They are left out of every figure.",
+                                             status, culprit, (long long)count);
+        row->severity = 1;
+        row->measure = "matches";
+        row->value.value = (double)count;
+        row->stronger_agent = "untested";
+        row->run = first->name;
+        row->match_id = fixture.id;
     }
 }
 
-json_t *spar_findings_list(const spar_audit *audit) {
+void spar_findings_list(spar_audit *audit) {
     finding *list = spar_new((size_t)spar_findings_comparisons(audit) + 1, sizeof *list);
-    json_t *rows = spar_need(json_array());
-    add_faults(audit, rows);
+    add_faults(audit);
     for (int i = 0, count = select_findings(audit, list); i < count; i++) {
-        json_array_append_new(rows,
-                              describe(&list[i], spar_joint_z(spar_findings_comparisons(audit))));
-    }
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_object_set_new(json_array_get(rows, i), "rank", json_integer((json_int_t)i + 1));
+        add_finding(audit, &list[i], spar_joint_z(spar_findings_comparisons(audit)));
     }
     free(list);
-    return rows;
 }
 
 void spar_findings_free(spar_audit *audit) {
     for (int i = 0; i < spar_findings_comparisons(audit); i++) {
-        release(&suspects_of(audit)[i]);
+        release(&audit->hypotheses[i]);
     }
-    spar_text_free(&audit->suspects);
+    arrfree(audit->hypotheses);
+    spar_finding_list_free(&audit->findings);
 }

@@ -45,8 +45,8 @@ int spar_findings_comparisons(const spar_audit *audit);
 /* Tests the worst findings again, on fresh seeds and with the stronger agent. */
 void spar_findings_recheck(spar_audit *audit);
 
-/* The rows of findings.csv, worst first. */
-json_t *spar_findings_list(const spar_audit *audit);
+/* Fills in the audit's `findings`, worst first. */
+void spar_findings_list(spar_audit *audit);
 void spar_findings_free(spar_audit *audit);
 
 #endif

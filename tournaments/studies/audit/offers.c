@@ -10,7 +10,7 @@ enum { MOST_COMPARED_TAGS = 1000 };
 
 typedef struct watching {
     const spar_trial *trial;
-    double until;
+    double until; /* On the clock of spar_now. */
     spar_worker_slot *slot;
     int count;
 
@@ -155,17 +155,19 @@ spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, doubl
     size_t count = (size_t)spar_rules_count(rules, SPAR_TAGS);
     size_t pairs = count <= MOST_COMPARED_TAGS ? count * count : 1;
     spar_worker_slots slots = spar_worker_slots_new(1, trial->tournament.record_size);
-    watching job = {trial,
-                    until,
-                    spar_worker_slots_at(&slots, 0),
-                    (int)count,
-                    spar_shared_new(count * sizeof(spar_offer)),
-                    spar_shared_new(pairs)};
+    size_t size = count * sizeof(spar_offer) + pairs + 1;
+    spar_offer *shared = spar_shared_new(size);
+    watching job = {
+        trial,  audit->study->origin + until, spar_worker_slots_at(&slots, 0), (int)count,
+        shared, (bool *)(shared + count)};
     for (size_t tag = 0; tag < count; tag++) {
         job.tags[tag].taken = spar_figure_within(0, 1);
     }
-    /* If the child fails, the seeds that it finished still count. */
-    spar_guard(job.slot, trial->tournament.move_timeout, watch, &job);
+    if (!spar_study_recall(audit->study, "offers", shared, size)) {
+        /* If the child fails, the seeds that it finished still count. */
+        spar_guard(job.slot, trial->tournament.move_timeout, watch, &job);
+        spar_study_note(audit->study, "offers", shared, size);
+    }
     spar_offers *offers = spar_take(&audit->arena, 1, sizeof *offers);
     *offers = (spar_offers){job.count, spar_take(&audit->arena, count, sizeof(spar_offer))};
     for (int tag = 0; tag < job.count; tag++) {
@@ -176,8 +178,7 @@ spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, doubl
     for (int tag = 0; tag < job.count; tag++) {
         measure_share(trial, offers, tag);
     }
-    spar_shared_free(job.tags, count * sizeof(spar_offer));
-    spar_shared_free(job.apart, pairs);
+    spar_shared_free(shared, size);
     spar_worker_slots_free(&slots);
     return offers;
 }

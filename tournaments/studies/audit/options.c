@@ -32,11 +32,12 @@ static spar_figure recheck_clears(spar_audit *audit, const spar_hypothesis *susp
 }
 
 static spar_offer stronger_offer(spar_audit *audit, const spar_hypothesis *suspect) {
-    double span = audit->slice_end - spar_now();
+    double span = audit->slice_end - spar_study_now(audit->study);
     const spar_trial *trial = spar_audit_stronger_self_play(audit);
     if (trial && !audit->stronger_offers) {
-        audit->stronger_offers =
-            spar_offers_watch(audit, trial, fmin(audit->options.deadline, spar_now() + span / 2));
+        audit->stronger_offers = spar_offers_watch(
+            audit, trial,
+            fmin(audit->study->options.deadline, spar_study_now(audit->study) + span / 2));
     }
     return trial ? audit->stronger_offers->tags[tag_of(audit, suspect)] : (spar_offer){0};
 }
@@ -170,8 +171,8 @@ static void suspect_standing_out(spar_audit *audit, const spar_option *all, int 
             suspect(audit, &decisive, self, self->contest,
                     json_sprintf("%s is overpowered. To %s it is worth over twice any other of the "
                                  "%s, and %.0f%% of seeds go better with it.",
-                                 self->name, spar_json_get_string(agent, "name"),
-                                 self->offer.family, 50 + 100 * spar_figure_mean(&self->contest)));
+                                 self->name, spar_roster_name(agent), self->offer.family,
+                                 50 + 100 * spar_figure_mean(&self->contest)));
         }
     }
 }
@@ -230,8 +231,8 @@ void spar_study_options(spar_audit *audit) {
     spar_option *all = spar_options_new(audit, offers, (spar_query){audit->self_play});
     spar_options_bar_all(audit, all, offers->count);
     for (const spar_option *self = all; self < all + offers->count; self++) {
-        json_t *row = json_pack("{ss,ss}", "agent", spar_json_get_string(audit->examiner, "name"),
-                                "option", self->name);
+        json_t *row =
+            json_pack("{ss,ss}", "agent", spar_roster_name(audit->examiner), "option", self->name);
         spar_figure_set(row, "pick_rate", &self->picked);
         spar_figure_set(row, "take_rate", &self->offer.taken);
         spar_figure_set(row, "share", &self->offer.share);

@@ -16,6 +16,10 @@ enum {
     OPTIONS_PERCENT = 35 /* and has about this much of the time. */
 };
 
+const char *spar_roster_name(const json_t *agent) {
+    return spar_json_get_string(agent, "name");
+}
+
 int64_t spar_roster_budget(const json_t *agent) {
     const json_t *options = json_object_get(agent, "options");
     bool is_overruled =
@@ -31,7 +35,7 @@ json_t *spar_roster_with(const json_t *agent, const char *name, const char *opti
 }
 
 json_t *spar_roster_with_budget(const json_t *agent, int64_t iterations) {
-    const char *old = spar_json_get_string(agent, "name");
+    const char *old = spar_roster_name(agent);
     const char *colon = strstr(old, ":iterations=");
     bool is_plain = colon && !strchr(colon, ',');
     int length = (int)(is_plain ? (size_t)(colon - old) : strlen(old));
@@ -62,11 +66,13 @@ json_t *spar_roster_stronger_rival(const spar_audit *audit) {
 }
 
 static json_t *from_spec(spar_audit *audit, const char *flag, const char *spec) {
-    spar_agent *agent = spar_agent_new(spar_audit_rules(audit), spec, audit->error);
+    spar_agent *agent = spar_agent_new(spar_audit_rules(audit), spec, audit->study->error);
     bool ok = agent && (!(agent->type.table.flags & SPAR_AGENT_INTERACTIVE) ||
-                        SPAR_FAIL(audit->error, "'%s' needs the terminal", spec));
-    if (!ok) {
-        spar_error_locate(audit->error, "%s", flag);
+                        SPAR_FAIL(audit->study->error, "'%s' needs the terminal", spec));
+    if (ok) {
+        json_object_set_new(audit->study->inputs, flag, spar_agent_describe(agent));
+    } else {
+        spar_error_locate(audit->study->error, "%s", flag);
     }
     json_t *cast = ok ? spar_roster_spell_out(agent) : NULL;
     spar_agent_free(agent);
@@ -120,7 +126,7 @@ static double time_iteration(spar_audit *audit, int64_t budget) {
 
 /* Many seeds of a modest search tell more than a few of a deep one. */
 static int64_t affordable_budget(spar_audit *audit, int64_t budget) {
-    if (isinf(audit->options.deadline)) {
+    if (isinf(audit->study->options.deadline)) {
         return budget / STRONGER_TIMES;
     }
     const spar_rules *rules = spar_audit_rules(audit);
@@ -128,7 +134,8 @@ static int64_t affordable_budget(spar_audit *audit, int64_t budget) {
         audit, (int64_t)fmin((double)budget, fmax(FEWEST_ITERATIONS, (double)budget / 16)));
     double matches = WANTED_SEEDS * fmax(2, spar_rules_count(rules, SPAR_TAGS)) *
                      (spar_audit_is_contest(audit) ? rules->seats : 1);
-    double seconds = (audit->options.deadline - spar_now()) * OPTIONS_PERCENT / 100;
+    double now = spar_study_now(audit->study);
+    double seconds = (audit->study->options.deadline - now) * OPTIONS_PERCENT / 100;
     while (budget > FEWEST_ITERATIONS && (double)budget * each * matches > seconds) {
         budget /= 2;
     }

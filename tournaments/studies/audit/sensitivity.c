@@ -186,11 +186,11 @@ static void screen(builder *job) {
     spar_trial *base = try_variant(job, json_pack("{ss}", "name", "base"), first_seed, MOST_SEEDS,
                                    spar_audit_moment(audit, 0.05));
     int done = 0;
-    for (;
-         base && base->seeds && done < job->count && spar_audit_goes_on(audit) && spar_now() < end;
+    for (; base && base->seeds && done < job->count && spar_study_goes_on(audit->study) &&
+           spar_study_now(audit->study) < end;
          done++) {
-        double fitting =
-            (end - spar_now()) / (job->count - done) / base->seconds * (double)base->seeds;
+        double fitting = (end - spar_study_now(audit->study)) / (job->count - done) /
+                         base->seconds * (double)base->seeds;
         int64_t seeds = (int64_t)fmin((double)base->seeds, fmax(FEWEST_SEEDS, fitting / 2));
         spar_trial *trial =
             try_variant(job, variant_of(&job->changes[done]), first_seed, seeds, end);

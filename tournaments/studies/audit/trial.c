@@ -15,30 +15,54 @@ static void keep_match(void *context, const spar_fixture *fixture, const spar_re
     trial->seeds = fixture->seed_index + fixture->ends_seed;
 }
 
-spar_exit spar_trial_play(spar_trial *trial, const char *folder, spar_run_options options,
-                          spar_error *error) {
-    const spar_tournament *tournament = &trial->tournament;
-    double room = fmin(SPAR_TRIAL_MATCHES, MOST_BYTES / (double)tournament->record_size);
-    options.seeds = (int64_t)fmin((double)options.seeds, ceil(room / (double)tournament->per_seed));
-    spar_stream_init(&trial->stream, tournament, options.seeds * tournament->per_seed);
-    trial->matches = trial->stream.matches;
+static void play(spar_trial *trial, spar_study *study, int64_t seeds, double until) {
     spar_results results;
-    spar_exit status = SPAR_EXIT_DONE;
-    if (folder) {
-        status = spar_results_open(&results, tournament, folder, false, error);
+    if (trial->name[0]) {
+        spar_study_open_run(study, &results, &trial->tournament, trial->name);
     } else {
-        spar_results_begin(&results, tournament);
+        spar_results_begin(&results, &trial->tournament);
     }
     results.on_match = keep_match;
     results.context = trial;
-    double start = spar_now();
-    status = status == SPAR_EXIT_DONE ? spar_run(&results, &options, error) : status;
-    trial->seconds = spar_now() - start;
+    spar_study_play(study, &results, seeds, until);
     trial->fault_policy = results.fault_policy;
     trial->fault_policy.variants = trial->fault_policy.entrants = trial->fault_policy.identities =
         NULL;
     spar_results_close(&results);
-    return status;
+}
+
+/* With no folder to hold them, its records go in the journal. */
+static void recall_or_play(spar_trial *trial, spar_study *study, int64_t seeds, double until) {
+    spar_stream *stream = &trial->stream;
+    size_t size = spar_study_recall(study, "records", stream->records,
+                                    (size_t)stream->capacity * stream->record_size);
+    if (!size) {
+        play(trial, study, seeds, until);
+        spar_study_note(study, "records", stream->records,
+                        (size_t)stream->count * stream->record_size);
+        return;
+    }
+    while (stream->count < (int64_t)(size / stream->record_size)) {
+        spar_tournament_fixture(&trial->tournament, stream->count,
+                                &spar_stream_reserve(stream)->fixture);
+        spar_stream_commit(stream);
+    }
+    trial->seeds = stream->count / trial->tournament.per_seed;
+}
+
+void spar_trial_play(spar_trial *trial, spar_study *study, int64_t seeds, double until) {
+    const spar_tournament *tournament = &trial->tournament;
+    double room = fmin(SPAR_TRIAL_MATCHES, MOST_BYTES / (double)tournament->record_size);
+    seeds = (int64_t)fmin((double)seeds, ceil(room / (double)tournament->per_seed));
+    spar_stream_init(&trial->stream, tournament, seeds * tournament->per_seed);
+    trial->matches = trial->stream.matches;
+    if (trial->name[0]) {
+        play(trial, study, seeds, until);
+        return;
+    }
+    double start = spar_study_now(study);
+    recall_or_play(trial, study, seeds, until);
+    trial->seconds = spar_study_now(study) - start;
 }
 
 void spar_trial_free(spar_trial *trial) {

@@ -3,8 +3,8 @@
 #define SPAR_TRIAL_H
 
 #include "tournaments/analysis/query.h"
-#include "tournaments/runner/runner.h"
 #include "tournaments/studies/audit/figure.h"
+#include "tournaments/studies/study.h"
 
 /* More matches would only fill memory and disk: the intervals are tight already. */
 enum { SPAR_TRIAL_MATCHES = 20000 };
@@ -13,16 +13,15 @@ typedef struct spar_trial {
     char name[32]; /* Of its folder, or "" if it has none. */
     spar_tournament tournament;
     spar_stream stream;
-    spar_read_match *matches; /* The stream's, in order. */
-    int64_t seeds;            /* Whole ones. */
-    double seconds;
+    spar_read_match *matches;       /* The stream's, in order. */
+    int64_t seeds;                  /* Whole ones. */
+    double seconds;                 /* That it took, if it has no folder. */
     spar_fault_policy fault_policy; /* Only its counts and firsts. */
     struct spar_trial *next;
 } spar_trial;
 
-/* Plays the compiled tournament into `folder`, or into none if that is NULL. */
-spar_exit spar_trial_play(spar_trial *trial, const char *folder, spar_run_options options,
-                          spar_error *error);
+/* Plays the compiled tournament, into the study's sub-folder of its name if it has one. */
+void spar_trial_play(spar_trial *trial, spar_study *study, int64_t seeds, double until);
 void spar_trial_free(spar_trial *trial);
 
 static inline const spar_read_match *spar_trial_seed(const spar_trial *trial, int64_t seed) {

@@ -1,36 +1,9 @@
-#include "tournaments/studies/tune/record.h"
-
-#include <math.h>
-
+/* tune.json, which is also what --json prints. docs/results.md lists its keys. */
 #include "core/util/json.h"
-#include "core/util/text.h"
-#include "tournaments/analysis/claim_change.h"
-#include "tournaments/analysis/interval_propagation.h"
-#include "tournaments/analysis/verdicts.h"
 #include "tournaments/results/tables.h"
-#include "tournaments/studies/tune/moves.h"
+#include "tournaments/studies/tune/tuning.h"
+#include "tournaments/util/containers.h"
 #include "tournaments/util/json_rows.h"
-
-spar_pick spar_tuning_choice(const spar_tuning *tuning) {
-    const spar_search *search = &tuning->search;
-    return search->leader < 0 ? spar_pick_start(tuning->problem)
-                              : search->candidates[search->leader].pick;
-}
-
-void spar_pick_describe(const spar_problem *problem, const spar_pick *pick, spar_text *text) {
-    size_t start = text->length;
-    for (int i = 0; i < problem->setting_count; i++) {
-        const spar_setting *setting = &problem->settings[i];
-        const json_t *value = spar_setting_new_value(setting, pick->at[i]);
-        if (value) {
-            spar_text_add(text, "%s%s%s%s=", text->length > start ? ", " : "",
-                          setting->agent ? setting->agent : "", setting->agent ? ":" : "",
-                          setting->name);
-            spar_json_write(value, JSON_COMPACT, text);
-        }
-    }
-    spar_text_add(text, "%s", text->length > start ? "" : "no change");
-}
 
 static json_t *interval(spar_estimate estimate) {
     return json_pack("{so*,so*,so*}", "value", spar_json_rounded(estimate.value, 1e6), "lo",
@@ -90,125 +63,55 @@ static json_t *list_candidates(const spar_problem *problem, const spar_search *s
     return rows;
 }
 
-static const char *value_verdict(const spar_target *target, spar_estimate seen) {
-    /* 0.55 is within 0.05 of 0.5, whatever binary makes of the three. */
-    double reach = target->tolerance * (1 + 1e-9);
-    if (seen.low >= target->value - reach && seen.high <= target->value + reach) {
-        return "holds";
-    }
-    return seen.low > target->value + reach || seen.high < target->value - reach ? "fails"
-                                                                                 : "undecided";
-}
-
-/* The targets' cases are the last of the evidence. */
-static const spar_case *case_of(const spar_tuning *tuning, const spar_attempt *attempt,
-                                int target) {
-    const spar_evidence *evidence = &attempt->results.evidence;
-    return &evidence->cases[evidence->count - tuning->problem->target_count + target];
-}
-
-static void judge_target(json_t *row, const spar_tuning *tuning, int number) {
-    const spar_target *target = &tuning->problem->targets[number];
-    const spar_case *before = case_of(tuning, &tuning->before, number);
-    const spar_case *after = case_of(tuning, &tuning->after, number);
-    spar_estimate seen = spar_case_estimate(after, after->claim->check, SPAR_Z95);
-    spar_estimate change = spar_case_change(before, after, SPAR_Z95);
-    bool gains = target->goal == SPAR_MAXIMIZE ? change.low > 0 : change.high < 0;
-    const char *verdict = target->goal == SPAR_HIT_VALUE ? value_verdict(target, seen)
-                          : gains                        ? "improved"
-                                                         : "not_improved";
-    json_object_update_new(
-        row,
-        json_pack("{ss,so,so,so}", "verdict", spar_case_is_spoilt(after) ? "undecided" : verdict,
-                  "before", interval(spar_case_estimate(before, before->claim->check, SPAR_Z95)),
-                  "after", interval(seen), "change", interval(change)));
-}
-
-static json_t *list_targets(const spar_tuning *tuning, bool is_confirmed) {
+static json_t *list_targets(const spar_tuning *tuning) {
+    static const char *const verdicts[] = {"holds", "fails", "undecided", "improved",
+                                           "not_improved"};
     static const char *const goals[] = {"value", "maximize", "minimize"};
     json_t *rows = spar_need(json_array());
-    for (int i = 0; i < tuning->problem->target_count; i++) {
-        const spar_target *target = &tuning->problem->targets[i];
+    for (int i = 0; i < tuning->problem.target_count; i++) {
+        const spar_target *target = &tuning->problem.targets[i];
         bool has_value = target->goal == SPAR_HIT_VALUE;
         json_t *row = spar_need(
             json_pack("{ss,ss?,ss,ss,so*,so*}", "name", target->name, "variant", target->variant,
                       "expression", target->expression, "goal", goals[target->goal], "value",
                       has_value ? spar_json_from_number(target->value) : NULL, "tolerance",
                       has_value ? spar_json_from_number(target->tolerance) : NULL));
-        if (is_confirmed) {
-            judge_target(row, tuning, i);
+        if (tuning->is_confirmed) {
+            const spar_target_result *result = &tuning->targets[i];
+            json_object_update_new(
+                row, json_pack("{ss,so,so,so}", "verdict", verdicts[result->verdict], "before",
+                               interval(result->before), "after", interval(result->after), "change",
+                               interval(result->change)));
         }
         json_array_append_new(rows, row);
     }
     return rows;
 }
 
-static const char *ending_of(const spar_tuning *tuning) {
-    if (tuning->search.is_halted) {
-        return tuning->met_deadline ? "deadline" : "interrupt";
+static json_t *list_files(const spar_tuning *tuning) {
+    json_t *agents = spar_need(json_object());
+    for (int i = 0; i < arrlen(tuning->agent_files); i++) {
+        json_object_set_new(agents, tuning->agent_files[i].agent,
+                            json_string(tuning->agent_files[i].name));
     }
-    return tuning->search.has_converged ? "converged" : "budget";
+    return json_pack("{so,ss*}", "agents", agents, "params", tuning->params_file);
 }
 
-static void conclude(json_t *record, const char *verdict, const char *summary) {
-    json_object_set_new(record, "verdict", json_string(verdict));
-    json_object_set_new(record, "summary", json_string(summary));
-}
-
-static void conclude_failure(json_t *record, const spar_tuning *tuning) {
-    if (spar_search_is_exhausted(&tuning->search)) {
-        conclude(record, "out_of_reach",
-                 "Out of reach: nothing that was tried meets every target and claim. These are the "
-                 "nearest values found.");
-    } else {
-        conclude(record, "not_found",
-                 tuning->met_deadline
-                     ? "Not found in the time allowed. These values fall short, but others may not."
-                     : "Not found: these values fall short, but others may not. Try a larger "
-                       "budget, more seeds or wider ranges.");
-    }
-}
-
-static int count_verdicts(const json_t *rows, const char *verdict) {
-    int count = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        count += spar_json_says(json_array_get(rows, i), "verdict", verdict);
-    }
-    return count;
-}
-
-static void judge(json_t *record, const spar_tuning *tuning) {
-    const json_t *targets = json_object_get(record, "targets");
-    const json_t *claims = json_object_get(json_object_get(record, "claims"), "after");
-    if (tuning->after.results.fault_policy.counts[SPAR_FAULTY_GAME]) {
-        conclude(record, "not_found", "The game faulted with the best values found.");
-    } else if (count_verdicts(targets, "fails") || count_verdicts(claims, "fails")) {
-        conclude_failure(record, tuning);
-    } else if (count_verdicts(targets, "undecided") || count_verdicts(claims, "undecided")) {
-        conclude(record, "undecided",
-                 "Undecided: nothing fails on fresh seeds, but not everything is shown to hold.");
-    } else if (count_verdicts(targets, "improved")) {
-        conclude(record, "improved", "Improved: the gain is clear on fresh seeds.");
-    } else if (count_verdicts(targets, "not_improved")) {
-        conclude(record, "not_improved", "No values were clearly better on fresh seeds.");
-    } else {
-        conclude(record, "met", "Met: every target and claim holds on fresh seeds.");
-    }
-}
-
-json_t *spar_tuning_record(const spar_tuning *tuning, spar_milestone reached) {
-    const spar_problem *problem = tuning->problem;
+json_t *spar_tuning_record(const spar_study *study) {
+    static const char *const ends[] = {"converged", "budget", "deadline", "interrupt"};
+    const spar_tuning *tuning = study->state;
+    const spar_problem *problem = &tuning->problem;
     const spar_search *search = &tuning->search;
     spar_pick pick = spar_tuning_choice(tuning);
     json_t *record = spar_need(json_pack(
-        "{si,ss,ss,ss,ss,s{ss*,sI,sI,sI},so,so,sO}", "format", SPAR_TUNE_FORMAT, "name",
-        problem->today.name, "game", problem->today.game->table.name, "verdict", "unfinished",
-        "summary", "This tuning has not finished.", "search", "ended",
-        search->candidates ? ending_of(tuning) : NULL, "seeds", (json_int_t)search->spent, "budget",
-        (json_int_t)search->budget, "first_seed", (json_int_t)spar_tuning_search_seed(problem),
-        "settings", list_settings(problem, &pick), "targets",
-        list_targets(tuning, reached == SPAR_CONFIRMED), "files", tuning->files));
-    if (reached == SPAR_CONFIRMED) {
+        "{si,ss,ss,ss,ss,s{ss*,sI,sI,sI},so,so,so}", "format", SPAR_TUNE_FORMAT, "name",
+        problem->today.name, "game", problem->today.game->table.name, "verdict",
+        tuning->verdict.name, "summary", tuning->verdict.summary, "search", "ended",
+        search->candidates ? ends[spar_tuning_search_end(tuning)] : NULL, "seeds",
+        (json_int_t)search->spent, "budget", (json_int_t)search->budget, "first_seed",
+        (json_int_t)spar_tuning_search_seed(problem), "settings", list_settings(problem, &pick),
+        "targets", list_targets(tuning), "files", list_files(tuning)));
+    if (tuning->is_confirmed) {
         json_object_update_new(
             record,
             json_pack("{s{sI,sI},s{so,so}}", "confirmation", "seeds",
@@ -216,18 +119,7 @@ json_t *spar_tuning_record(const spar_tuning *tuning, spar_milestone reached) {
                       (json_int_t)problem->today.first_seed, "claims", "before",
                       spar_verdicts_to_json(spar_table_claims(&tuning->before.results)), "after",
                       spar_verdicts_to_json(spar_table_claims(&tuning->after.results))));
-        judge(record, tuning);
-    } else if (reached == SPAR_CUT_OFF) {
-        conclude(record, "interrupted",
-                 "Interrupted: these values were leading, and have not been confirmed.");
     }
     json_object_set_new(record, "candidates", list_candidates(problem, search));
     return record;
-}
-
-spar_exit spar_record_status(const json_t *record) {
-    static const spar_exit statuses[] = {SPAR_EXIT_DONE, SPAR_EXIT_FAILED, SPAR_EXIT_FAILED,
-                                         SPAR_EXIT_UNDECIDED, SPAR_EXIT_INTERRUPTED};
-    return statuses[1 + spar_choice_find("out_of_reach|not_found|undecided|interrupted",
-                                         spar_json_get_string(record, "verdict"))];
 }

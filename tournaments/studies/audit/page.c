@@ -1,0 +1,81 @@
+/* An audit's page: its record, and a replay of the match that each finding names. */
+#include "core/util/json.h"
+#include "tournaments/replay/replay_builder.h"
+#include "tournaments/report/report.h"
+#include "tournaments/results/manifest.h"
+#include "tournaments/studies/audit/audit.h"
+
+enum { AUDIT_REPLAYS_BYTES = 3600000, MOST_REPLAY_BYTES = 400000, MOST_AUDIT_REPLAYS = 24 };
+
+static json_t *show_finding(spar_replay_builder *builder, const char *run, int64_t id, json_t *kept,
+                            spar_registry *registry) {
+    spar_error ignored;
+    json_t *manifest = spar_manifest_load(run, &ignored);
+    spar_tournament tournament = {0};
+    spar_layout layout = {0};
+    json_t *match = NULL;
+    if (manifest && !spar_manifest_import(manifest) &&
+        spar_manifest_restore(manifest, registry, &tournament, &ignored) &&
+        spar_layout_init(&layout, &tournament, &ignored)) {
+        spar_fixture fixture;
+        spar_tournament_fixture(&tournament, id, &fixture);
+        /* A match whose agents cannot be restored is still described. */
+        if (registry) {
+            spar_manifest_restore_agents(manifest, &fixture, &ignored);
+        }
+        builder->move_timeout = tournament.move_timeout;
+        match = spar_replay_builder_show(builder, run, &layout, &fixture, kept, 0);
+    }
+    spar_layout_free(&layout);
+    spar_tournament_free(&tournament);
+    json_decref(manifest);
+    return match;
+}
+
+/* Gives each finding the key of its `match` in the object that it returns. */
+static json_t *show_findings(const char *folder, const json_t *findings, spar_registry *registry,
+                             double seconds) {
+    json_t *matches = spar_need(json_object());
+    json_t *kept = spar_replays_load(folder);
+    size_t count = json_array_size(findings);
+    size_t shares = count < MOST_AUDIT_REPLAYS ? count : MOST_AUDIT_REPLAYS;
+    size_t bytes = AUDIT_REPLAYS_BYTES / (shares ? shares : 1);
+    spar_replay_builder builder = {spar_replay_builder_seconds(seconds),
+                                   bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
+    for (size_t i = 0; i < count; i++) {
+        json_t *finding = json_array_get(findings, i);
+        const char *run = spar_json_get_string(finding, "run");
+        int64_t id = spar_json_get_integer(finding, "match_id");
+        if (!json_is_integer(json_object_get(finding, "match_id")) || id < 0) {
+            continue;
+        }
+        spar_error key;
+        spar_error_set(&key, "%lld in %s", (long long)id, run);
+        if (!json_object_get(matches, key.message)) {
+            spar_path path = spar_path_join(folder, run);
+            if (json_object_size(matches) >= MOST_AUDIT_REPLAYS) {
+                builder.seconds = 0;
+            }
+            json_object_set_new(matches, key.message,
+                                show_finding(&builder, path.text, id,
+                                             json_object_get(kept, key.message), registry));
+        }
+        json_object_set_new(finding, "match", json_string(key.message));
+    }
+    json_decref(kept);
+    return matches;
+}
+
+/* With no audit at hand, no match is played, and the kept replays are left as they are. */
+bool spar_audit_page(const spar_study *study, json_t *data) {
+    const spar_audit *audit = study->state;
+    const char *folder = study->folder.path.text;
+    spar_registry *registry = audit ? study->call->registry : NULL;
+    double seconds = audit ? spar_report_allowance(study->status, audit->seconds) : 0;
+    json_t *matches = show_findings(folder, json_object_get(data, "findings"), registry, seconds);
+    json_object_set_new(data, "matches", matches);
+    spar_error title;
+    spar_error_set(&title, "Audit of %s", spar_json_get_string(data, "game"));
+    return (!audit || spar_replays_save(folder, matches, study->error)) &&
+           spar_study_write_page(study, title.message, data);
+}
