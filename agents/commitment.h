@@ -26,10 +26,10 @@ static inline void commitment_note(const commitment *last, spar_player *player) 
 
 /* The action for a decision that needs no search, or else SPAR_NO_ACTION. */
 static inline spar_action commitment_follow(commitment *last, spar_player *player,
-                                            const search_options *look) {
+                                            const search_options *lookahead) {
     spar_action next = SPAR_NO_ACTION;
-    if (last->is_made && move_stands(look, player->view, last->since)) {
-        next = move_pursue(player, look, player->view, &last->chosen, &last->script_plan);
+    if (last->is_made && move_stands(lookahead, player->view, last->since)) {
+        next = move_pursue(player, lookahead, player->view, &last->chosen, &last->script_plan);
     } else if (last->is_made) {
         next = move_continue(player, player->view, &last->chosen);
     }
@@ -39,12 +39,12 @@ static inline spar_action commitment_follow(commitment *last, spar_player *playe
     }
     last->is_made = false;
     last->since = player->view->ticks;
-    menu choices = menu_list(player, look, player->view);
+    move_list choices = list_moves(player, lookahead, player->view);
     if (choices.count > 1) {
         return SPAR_NO_ACTION;
     }
     spar_player_note(player, "has only one choice");
-    return commitment_make(last, menu_move(&choices, 0));
+    return commitment_make(last, move_at(&choices, 0));
 }
 
 #endif

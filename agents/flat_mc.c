@@ -1,15 +1,16 @@
+/* Flat Monte Carlo search: the options and the table. flat_search.h has the algorithm. */
 #include "flat_search.h"
 
 static const spar_param options[] = {
     {"iterations", SPAR_INT, "1000", 1, MAX_ITERATIONS,
      .help = "The most rollouts for each decision, shared evenly among the moves."},
-    SEARCH_OPTIONS_OPTIONS,
+    SEARCH_OPTIONS,
     {0},
 };
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     flat_settings *own = data;
-    own->look = search_options_read(rules, setup);
+    own->lookahead = search_options_read(rules, setup);
     own->iterations = own->rounds = spar_setup_int(setup, "iterations");
     flat_declare(own, rules, setup);
 }

@@ -1,3 +1,5 @@
+/* A search of one ply: flat_search.h with no rollout, so a move's value is the game's evaluation
+ * after it. */
 #include "flat_search.h"
 #include "view_key.h"
 
@@ -10,10 +12,10 @@ static const spar_param options[] = {
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     flat_settings *own = data;
-    own->look = (search_options){.plans = search_options_read_plans(rules, setup), .depth = 0};
+    own->lookahead = (search_options){.plans = search_options_read_plans(rules, setup), .depth = 0};
     own->rounds = is_predictable(rules) ? 1 : spar_setup_int(setup, "samples");
-    int64_t most = (int64_t)own->rounds * menu_capacity(rules);
-    own->iterations = most < MAX_ITERATIONS ? (int)most : MAX_ITERATIONS;
+    int64_t most = (int64_t)own->rounds * max_moves(rules);
+    own->iterations = (int)spar_min64(most, MAX_ITERATIONS);
     flat_declare(own, rules, setup);
 }
 

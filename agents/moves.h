@@ -12,27 +12,27 @@ typedef struct move {
     spar_plan plan;
 } move;
 
-/* The mover's choices. They lie in the player's scratch lists, so only the latest menu is valid. */
-typedef struct menu {
+/* The mover's choices. They lie in the player's scratch lists, so only the latest list is valid. */
+typedef struct move_list {
     spar_player *player;
     const spar_state *state;
     int count; /* 0 only in a faulty game. */
     bool of_plans;
-} menu;
+} move_list;
 
-static inline int menu_capacity(const spar_rules *rules) {
-    return rules->max_plans > rules->max_actions ? rules->max_plans : rules->max_actions;
+static inline int max_moves(const spar_rules *rules) {
+    return spar_max(rules->max_plans, rules->max_actions);
 }
 
 /* Where no plan has an action, the actions themselves are the choices. */
-static inline menu menu_list(spar_player *player, const search_options *look,
-                             const spar_state *state) {
-    int plans = look->plans ? spar_player_plans(player, state, player->scratch_plans) : 0;
+static inline move_list list_moves(spar_player *player, const search_options *lookahead,
+                                   const spar_state *state) {
+    int plans = lookahead->plans ? spar_player_plans(player, state, player->scratch_plans) : 0;
     int count = plans ? plans : spar_player_legal(player, state, player->scratch_actions);
-    return (menu){player, state, count > 0 ? count : 0, plans > 0};
+    return (move_list){player, state, spar_max(count, 0), plans > 0};
 }
 
-static inline move menu_move(const menu *choices, int index) {
+static inline move move_at(const move_list *choices, int index) {
     spar_player *player = choices->player;
     if (!choices->of_plans) {
         return (move){player->scratch_actions[index], {NO_PLAN, SPAR_ANY_TARGET}};
@@ -50,12 +50,13 @@ static inline spar_action move_continue(spar_player *player, const spar_state *s
 }
 
 /* Whether a choice made at the tick `since` still stands, under the option `commit`. */
-static inline bool move_stands(const search_options *look, const spar_state *state, int since) {
-    return look->commit && (state->chain || state->ticks - since < look->commit);
+static inline bool move_stands(const search_options *lookahead, const spar_state *state,
+                               int since) {
+    return lookahead->commit && (state->chain || state->ticks - since < lookahead->commit);
 }
 
 /* The action of a standing move's plan whenever it has one, and otherwise the script's. */
-static inline spar_action move_pursue(spar_player *player, const search_options *look,
+static inline spar_action move_pursue(spar_player *player, const search_options *lookahead,
                                       const spar_state *state, const move *standing,
                                       spar_plan *script_plan) {
     bool is_scripts_chain = state->chain && script_plan->kind;
@@ -66,7 +67,7 @@ static inline spar_action move_pursue(spar_player *player, const search_options 
             return action;
         }
     }
-    return spar_script_choose(look->script, player, state, script_plan);
+    return spar_script_choose(lookahead->script, player, state, script_plan);
 }
 
 #endif

@@ -30,7 +30,7 @@ static inline void ranking_offer(ranking *best, candidate offer) {
         best->places[at] = best->places[at - 1];
     }
     best->places[at] = offer;
-    best->count += best->count < RANKING_PLACES;
+    best->count = spar_min(best->count + 1, RANKING_PLACES);
 }
 
 static inline void move_describe(const move *choice, const spar_rules *rules, spar_text *text) {

@@ -1,5 +1,15 @@
-/* Rolling-horizon evolution: it breeds sequences of its own moves, plays the first move of the
- * fittest, and starts the next decision from the rest of it. Other seats play as in a rollout. */
+/* The rolling horizon evolutionary algorithm (RHEA). An individual is a sequence of the seat's
+ * own moves, between which other seats play as in a rollout, and
+ *
+ *     fitness = sum over the generation's samples of evaluate(rollout(sequence, sample))
+ *
+ * A generation keeps the fittest (elitism), and breeds the rest by tournaments of two, uniform
+ * crossover and mutation. The first move of the fittest is played, and the rest of it seeds the
+ * next decision (the shift buffer).
+ *
+ * Perez, Samothrakis, Lucas and Rohlfshagen, "Rolling Horizon Evolution versus Tree Search for
+ * Navigation in Single-Player Real-Time Games", 2013. The shift buffer is in Gaina, Lucas and
+ * Perez-Liebana, "Rolling Horizon Evolution Enhancements in General Video Game Playing", 2017. */
 #include "commitment.h"
 #include "ranking.h"
 #include "simulation.h"
@@ -8,7 +18,7 @@
 enum { CERTAIN = 1 << 20 };
 
 typedef struct settings {
-    search_options look;
+    search_options lookahead;
     int iterations;
     int population;
     int length;
@@ -23,14 +33,14 @@ typedef struct progress {
     commitment last;
     int32_t iterations;
     int32_t generation;
-    int32_t has_heir; /* The first individual is what is left of the last decision's best. */
+    int32_t has_shifted; /* The first individual is what is left of the last decision's best. */
     int32_t unused;
 } progress;
 
 typedef struct individual {
     double total;
     int64_t tries;
-    move genes[]; /* One that is blank or not on the menu is drawn anew when it is played. */
+    move genes[]; /* One that is blank or not on offer is drawn anew when it is played. */
 } individual;
 
 static const move blank = {SPAR_NO_ACTION, {NO_PLAN, SPAR_ANY_TARGET}};
@@ -42,7 +52,7 @@ static const spar_param options[] = {
     {"samples", SPAR_INT, "8", 1, 10000, .help = "Simulations of each sequence in a generation."},
     {"mutation", SPAR_REAL, "0.3", 0, 1, .help = "The chance that a child's move is drawn anew."},
     {"reuse", SPAR_BOOL, "true", .help = "Start from the rest of the last decision's sequence."},
-    SEARCH_OPTIONS_OPTIONS,
+    SEARCH_OPTIONS,
     {0},
 };
 
@@ -56,7 +66,7 @@ static size_t arena_size(const settings *own) {
 
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     settings *own = data;
-    own->look = search_options_read(rules, setup);
+    own->lookahead = search_options_read(rules, setup);
     own->iterations = spar_setup_int(setup, "iterations");
     own->population = spar_setup_int(setup, "population");
     own->length = spar_setup_int(setup, "length");
@@ -68,7 +78,7 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     }
     /* A short budget buys fewer samples, and one that ends within a generation drops that one. */
     int affordable = own->iterations / own->population;
-    own->samples = affordable < own->samples ? affordable + !affordable : own->samples;
+    own->samples = spar_clamp(affordable, 1, own->samples);
     if (affordable) {
         own->iterations -= own->iterations % (own->population * own->samples);
     }
@@ -89,14 +99,14 @@ static bool is_same_move(const move *one, const move *other) {
                                       : one->plan.target == other->plan.target);
 }
 
-static move fit_to_menu(const move *gene, const menu *choices) {
+static move repair_gene(const move *gene, const move_list *choices) {
     for (int i = 0; gene->action != SPAR_NO_ACTION && i < choices->count; i++) {
-        move offered = menu_move(choices, i);
+        move offered = move_at(choices, i);
         if (is_same_move(gene, &offered)) {
             return offered;
         }
     }
-    return menu_move(choices, spar_rng_below(&choices->player->rng, choices->count));
+    return move_at(choices, spar_rng_below(&choices->player->rng, choices->count));
 }
 
 static void play_sequence(simulation *sim, individual *tried) {
@@ -107,15 +117,17 @@ static void play_sequence(simulation *sim, individual *tried) {
             simulation_play_policy(sim);
             continue;
         }
-        menu choices = menu_list(player, &own->look, sim->state);
+        move_list choices = list_moves(player, &own->lookahead, sim->state);
         if (!choices.count) {
             spar_state_end(sim->state, SPAR_GAME_FAULT);
             return;
         }
         move *gene = &tried->genes[played++];
-        move chosen = fit_to_menu(gene, &choices);
-        /* Later samples must not rewrite the sequence that the earlier ones judged. */
-        *gene = !tried->tries || gene->action == SPAR_NO_ACTION ? chosen : *gene;
+        move chosen = repair_gene(gene, &choices);
+        /* Later samples must not rewrite the sequence that the earlier ones played. */
+        if (!tried->tries || gene->action == SPAR_NO_ACTION) {
+            *gene = chosen;
+        }
         simulation_play(sim, &chosen);
     }
 }
@@ -125,12 +137,14 @@ static individual *fittest(const spar_player *player, int generation) {
     individual *best = member(player, generation, 0);
     for (int i = 1; i < own->population; i++) {
         individual *next = member(player, generation, i);
-        best = next->tries && next->total > best->total ? next : best;
+        if (next->tries && next->total > best->total) {
+            best = next;
+        }
     }
     return best;
 }
 
-static const individual *pick_parent(spar_player *player, int generation) {
+static const individual *tournament_select(spar_player *player, int generation) {
     const settings *own = player->settings;
     individual *one = member(player, generation, spar_rng_below(&player->rng, own->population));
     individual *other = member(player, generation, spar_rng_below(&player->rng, own->population));
@@ -144,11 +158,12 @@ static void breed(spar_player *player) {
     int old = search->generation++;
     for (int i = 0; i < own->population; i++) {
         individual *child = member(player, search->generation, i);
-        const individual *mother = i ? pick_parent(player, old) : fittest(player, old);
-        const individual *father = i ? pick_parent(player, old) : mother;
+        bool is_elite = i == 0;
+        const individual *mother = is_elite ? fittest(player, old) : tournament_select(player, old);
+        const individual *father = is_elite ? mother : tournament_select(player, old);
         *child = (individual){0};
         for (int gene = 0; gene < own->length; gene++) {
-            bool mutates = i && spar_rng_below(&player->rng, CERTAIN) < own->mutation;
+            bool mutates = !is_elite && spar_rng_below(&player->rng, CERTAIN) < own->mutation;
             const individual *parent = spar_rng_below(&player->rng, 2) ? mother : father;
             child->genes[gene] = mutates ? blank : parent->genes[gene];
         }
@@ -162,7 +177,7 @@ static void iterate(spar_player *player) {
         breed(player);
     }
     individual *tried = member(player, search->generation, search->iterations % own->population);
-    simulation sim = simulation_new(player, &own->look);
+    simulation sim = simulation_new(player, &own->lookahead);
     double values[SPAR_MAX_SEATS];
     simulation_sample(&sim, &search->samples, (uint32_t)(search->iterations / own->population));
     play_sequence(&sim, tried);
@@ -177,10 +192,10 @@ static void iterate(spar_player *player) {
 static void begin_search(spar_player *player) {
     const settings *own = player->settings;
     progress *search = player->memory;
-    size_t kept = search->has_heir ? individual_size(own) : 0;
+    size_t kept = search->has_shifted ? individual_size(own) : 0;
     player->arena_used = arena_size(own);
     memset((char *)player->arena + kept, 0, player->arena_used - kept);
-    for (int i = search->has_heir; i < own->population; i++) {
+    for (int i = search->has_shifted; i < own->population; i++) {
         for (int gene = 0; gene < own->length; gene++) {
             member(player, 0, i)->genes[gene] = blank;
         }
@@ -190,12 +205,12 @@ static void begin_search(spar_player *player) {
 }
 
 /* Moves the individual up by the move just made, to be the first of the next search. */
-static void leave_heir(spar_player *player, const individual *best) {
+static void shift_buffer(spar_player *player, const individual *best) {
     const settings *own = player->settings;
-    individual *heir = member(player, 0, 0);
-    memmove(heir->genes, best->genes + 1, (size_t)(own->length - 1) * sizeof(move));
-    heir->genes[own->length - 1] = blank;
-    *heir = (individual){0};
+    individual *shifted = member(player, 0, 0);
+    memmove(shifted->genes, best->genes + 1, (size_t)(own->length - 1) * sizeof(move));
+    shifted->genes[own->length - 1] = blank;
+    *shifted = (individual){0};
     player->arena_used = individual_size(own);
 }
 
@@ -208,8 +223,8 @@ static move choose(spar_player *player) {
         double mean = next->total / (double)next->tries;
         ranking_offer(&best, (candidate){next->genes[0], next->total, mean, (uint32_t)next->tries});
     }
-    leave_heir(player, fittest(player, search->generation));
-    search->has_heir = own->reuses;
+    shift_buffer(player, fittest(player, search->generation));
+    search->has_shifted = own->reuses;
     return ranking_announce(&best, player);
 }
 
@@ -218,10 +233,10 @@ static spar_action act(spar_player *player) {
     progress *search = player->memory;
     if (!player->resumed) {
         bool is_new_move = !player->view->chain;
-        spar_action obvious = commitment_follow(&search->last, player, &own->look);
+        spar_action obvious = commitment_follow(&search->last, player, &own->lookahead);
         if (obvious != SPAR_NO_ACTION) {
-            if (is_new_move && search->has_heir) {
-                leave_heir(player, member(player, 0, 0));
+            if (is_new_move && search->has_shifted) {
+                shift_buffer(player, member(player, 0, 0));
             }
             return obvious;
         }

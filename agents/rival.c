@@ -1,8 +1,16 @@
-/* An opponent that a player can read: it picks the plan that its personality scores highest, and
- * keeps to it until something that the personality names makes it think again. */
+/* Utility-based AI with hysteresis: an opponent that a player can read. Its personality gives
+ * each plan a utility score. It takes the best plan that has an action, and keeps to it until
+ * one of the personality's triggers makes it think again. Even then it switches only if
+ *
+ *     score(best) - score(held) > commitment
+ *
+ * Reflexes come before the plan, and the script `otherwise` after it.
+ * core/player/utility_scores.c works out the scores, and a spar_wish is a plan with its score.
+ *
+ * Graham, "An Introduction to Utility Theory", in Game AI Pro, 2013. */
 #include <spar/personality.h>
 
-enum { MOST_WISHES_SHOWN = 5, RESOLUTION = 1 << 30 };
+enum { MOST_SCORES_SHOWN = 5, RESOLUTION = 1 << 30 };
 
 typedef struct settings {
     const spar_personality *personality;
@@ -14,14 +22,14 @@ typedef struct settings {
 
 typedef enum source { FROM_REFLEX, FROM_HELD_PLAN, FROM_OTHERWISE } source;
 
-typedef struct mind {
+typedef struct rival_memory {
     spar_stance stance;
-    spar_plan errand; /* What a reflex or `otherwise` carries through a chain. */
-    int32_t source;   /* Of the last action. */
-    int32_t alarm;    /* The trigger that it has yet to react to, from 1, or 0. */
-    int64_t due;      /* The tick at which it will. */
-    double watched[]; /* Each trigger's last value. */
-} mind;
+    spar_plan script_plan;   /* What a reflex or `otherwise` carries through a chain. */
+    int32_t source;          /* Of the last action. */
+    int32_t pending_trigger; /* The trigger that it has yet to react to, from 1, or 0. */
+    int64_t due;             /* The tick at which it will. */
+    double watched[];        /* Each trigger's last value. */
+} rival_memory;
 
 /* A wish that it can follow, and how. */
 typedef struct pick {
@@ -69,7 +77,8 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     } else if (!foresight) {
         spar_setup_shortsighted(setup);
     }
-    spar_setup_memory(setup, sizeof(mind) + (size_t)own->personality->triggers * sizeof(double),
+    spar_setup_memory(setup,
+                      sizeof(rival_memory) + (size_t)own->personality->triggers * sizeof(double),
                       (size_t)own->personality->max_wishes * sizeof(spar_wish));
 }
 
@@ -92,19 +101,19 @@ static bool same_plan(spar_plan a, spar_plan b) {
     return a.kind == b.kind && a.target == b.target;
 }
 
-static bool is_held(const mind *self, spar_plan plan) {
+static bool is_held(const rival_memory *self, spar_plan plan) {
     return self->stance.is_holding && same_plan(self->stance.held, plan);
 }
 
 /* An insertion sort, which keeps ties in the order of the rules. */
-static void sort_by_score(spar_wish *wishes, int count) {
+static void sort_by_score(spar_wish *utility_scores, int count) {
     for (int i = 1; i < count; i++) {
-        spar_wish moved = wishes[i];
+        spar_wish moved = utility_scores[i];
         int place = i;
-        for (; place > 0 && wishes[place - 1].score < moved.score; place--) {
-            wishes[place] = wishes[place - 1];
+        for (; place > 0 && utility_scores[place - 1].score < moved.score; place--) {
+            utility_scores[place] = utility_scores[place - 1];
         }
-        wishes[place] = moved;
+        utility_scores[place] = moved;
     }
 }
 
@@ -113,16 +122,17 @@ static pick try_wish(spar_player *player, const spar_wish *wish) {
     return (pick){*wish, spar_personality_action(own->personality, player, wish)};
 }
 
-static void note_wishes(spar_player *player, const spar_wish *wishes, int count) {
+static void note_scores(spar_player *player, const spar_wish *utility_scores, int count) {
     const settings *own = player->settings;
     for (int i = 0, shown = 0; i < count; i++) {
-        bool has_room = shown < MOST_WISHES_SHOWN || is_held(player->memory, wishes[i].plan);
-        if (has_room && try_wish(player, &wishes[i]).action != SPAR_NO_ACTION) {
+        bool has_room =
+            shown < MOST_SCORES_SHOWN || is_held(player->memory, utility_scores[i].plan);
+        if (has_room && try_wish(player, &utility_scores[i]).action != SPAR_NO_ACTION) {
             spar_text name = {0};
-            spar_plan_describe(player->rules, player->view, wishes[i].plan, &name);
-            spar_player_note(player, "  %-8.6g %s, by %s", wishes[i].score,
+            spar_plan_describe(player->rules, player->view, utility_scores[i].plan, &name);
+            spar_player_note(player, "  %-8.6g %s, by %s", utility_scores[i].score,
                              name.data ? name.data : "",
-                             spar_personality_rule(own->personality, wishes[i].rule));
+                             spar_personality_rule(own->personality, utility_scores[i].rule));
             spar_text_free(&name);
             shown++;
         }
@@ -131,16 +141,16 @@ static void note_wishes(spar_player *player, const spar_wish *wishes, int count)
 
 /* The best wish, or the held one if that is close enough. An action may cost the game a search, so
  * it asks for as few as it can. */
-static pick pick_soundly(spar_player *player, const spar_wish *wishes, int count, pick held) {
+static pick pick_best(spar_player *player, const spar_wish *utility_scores, int count, pick held) {
     const settings *own = player->settings;
     bool is_open = held.action != SPAR_NO_ACTION;
     for (int i = 0; i < count && is_open; i++) {
-        if (is_held(player->memory, wishes[i].plan)) {
-            held.wish = wishes[i];
+        if (is_held(player->memory, utility_scores[i].plan)) {
+            held.wish = utility_scores[i];
         }
     }
-    for (int i = 0; i < count && !(is_open && wishes[i].score <= held.wish.score); i++) {
-        pick best = try_wish(player, &wishes[i]);
+    for (int i = 0; i < count && !(is_open && utility_scores[i].score <= held.wish.score); i++) {
+        pick best = try_wish(player, &utility_scores[i]);
         if (best.action == SPAR_NO_ACTION) {
             continue;
         }
@@ -157,28 +167,29 @@ static pick pick_soundly(spar_player *player, const spar_wish *wishes, int count
 }
 
 /* Any other wish that it can follow, each as likely. It spoils the list. */
-static pick pick_wrongly(spar_player *player, spar_wish *wishes, int count, pick right) {
+static pick pick_mistake(spar_player *player, spar_wish *utility_scores, int count, pick right) {
     while (count > 0) {
-        spar_wish *drawn = &wishes[spar_rng_below(&player->rng, count)];
+        spar_wish *drawn = &utility_scores[spar_rng_below(&player->rng, count)];
         bool is_right = same_plan(drawn->plan, right.wish.plan);
         pick wrong = is_right ? right : try_wish(player, drawn);
         if (!is_right && wrong.action != SPAR_NO_ACTION) {
             note_plan(player, "makes a mistake: it should have chosen ", right.wish.plan, "");
             return wrong;
         }
-        *drawn = wishes[--count];
+        *drawn = utility_scores[--count];
     }
     return right;
 }
 
 /* Looks at every trigger, and returns the first that fired, from 1, or 0. */
-static int watch(spar_player *player) {
+static int poll_triggers(spar_player *player) {
     const spar_personality *personality = ((const settings *)player->settings)->personality;
-    mind *self = player->memory;
+    rival_memory *self = player->memory;
     int first = 0;
     for (int i = 0; i < personality->triggers; i++) {
-        if (spar_personality_fires(personality, player, &self->stance, i, &self->watched[i]) &&
-            !first) {
+        bool fires =
+            spar_personality_fires(personality, player, &self->stance, i, &self->watched[i]);
+        if (fires && !first) {
             first = i + 1;
         }
     }
@@ -187,25 +198,25 @@ static int watch(spar_player *player) {
 
 static spar_action think(spar_player *player, pick held) {
     const settings *own = player->settings;
-    mind *self = player->memory;
-    spar_wish *wishes = player->arena;
-    int count = spar_personality_wishes(own->personality, player, &self->stance, wishes);
-    sort_by_score(wishes, count);
+    rival_memory *self = player->memory;
+    spar_wish *utility_scores = player->arena;
+    int count = spar_personality_wishes(own->personality, player, &self->stance, utility_scores);
+    sort_by_score(utility_scores, count);
     if (player->tracing) {
-        note_wishes(player, wishes, count);
+        note_scores(player, utility_scores, count);
     }
-    pick chosen = pick_soundly(player, wishes, count, held);
+    pick chosen = pick_best(player, utility_scores, count, held);
     bool found = chosen.action != SPAR_NO_ACTION;
     if (found && count > 1 && happens(player, own->mistakes)) {
-        chosen = pick_wrongly(player, wishes, count, chosen);
+        chosen = pick_mistake(player, utility_scores, count, chosen);
     }
     if (self->stance.is_holding && !is_held(self, chosen.wish.plan)) {
         note_plan(player, "switches from ", self->stance.held, "");
     }
     self->stance = (spar_stance){chosen.wish.plan, found, player->view->ticks};
-    self->alarm = 0;
+    self->pending_trigger = 0;
     if (found && own->commits) {
-        watch(player); /* What it has just weighed is no news. */
+        poll_triggers(player); /* What it has just weighed is no news. */
     }
     return chosen.action;
 }
@@ -213,13 +224,15 @@ static spar_action think(spar_player *player, pick held) {
 /* The held plan's next step. It lets go of a plan that has none, or that it no longer wants. */
 static pick follow(spar_player *player) {
     const settings *own = player->settings;
-    mind *self = player->memory;
+    rival_memory *self = player->memory;
     pick held = {.action = SPAR_NO_ACTION};
     if (!self->stance.is_holding) {
         return held;
     }
     bool wanted = spar_personality_keeps(own->personality, player, &self->stance, &held.wish);
-    held = wanted ? try_wish(player, &held.wish) : held;
+    if (wanted) {
+        held = try_wish(player, &held.wish);
+    }
     if (held.action == SPAR_NO_ACTION) {
         note_plan(player, "drops ", self->stance.held,
                   wanted ? ": it is done, or cannot go on" : ": no rule applies to it any more");
@@ -230,18 +243,18 @@ static pick follow(spar_player *player) {
 
 static bool is_time_to_think(spar_player *player) {
     const settings *own = player->settings;
-    mind *self = player->memory;
+    rival_memory *self = player->memory;
     int32_t now = player->view->ticks;
-    int fired = self->alarm ? 0 : watch(player);
+    int fired = self->pending_trigger ? 0 : poll_triggers(player);
     if (fired) {
         int64_t whole = (int64_t)own->delay;
-        self->alarm = fired;
+        self->pending_trigger = fired;
         self->due = now + whole + happens(player, own->delay - (double)whole);
     }
-    if (!self->alarm) {
+    if (!self->pending_trigger) {
         return false;
     }
-    const char *why = spar_personality_trigger(own->personality, self->alarm - 1);
+    const char *why = spar_personality_trigger(own->personality, self->pending_trigger - 1);
     if (now >= self->due) {
         spar_player_note(player, "thinks again: %s", why);
     } else if (fired) {
@@ -252,7 +265,7 @@ static bool is_time_to_think(spar_player *player) {
 
 static spar_action pursue(spar_player *player) {
     const settings *own = player->settings;
-    const mind *self = player->memory;
+    const rival_memory *self = player->memory;
     pick held = follow(player);
     spar_action action = held.action;
     if (action == SPAR_NO_ACTION || !own->commits || is_time_to_think(player)) {
@@ -270,9 +283,10 @@ static spar_action pursue(spar_player *player) {
 /* Whatever began a choice of several steps gets to finish it. */
 static spar_action finish_chain(spar_player *player) {
     const settings *own = player->settings;
-    mind *self = player->memory;
+    rival_memory *self = player->memory;
     if (self->source == FROM_OTHERWISE) {
-        return spar_script_try(own->personality->otherwise, player, player->view, &self->errand);
+        return spar_script_try(own->personality->otherwise, player, player->view,
+                               &self->script_plan);
     }
     if (self->source != FROM_HELD_PLAN) {
         return SPAR_NO_ACTION;
@@ -286,11 +300,11 @@ static spar_action finish_chain(spar_player *player) {
 
 static spar_action act(spar_player *player) {
     const spar_personality *personality = ((const settings *)player->settings)->personality;
-    mind *self = player->memory;
+    rival_memory *self = player->memory;
     spar_action action = player->view->chain ? finish_chain(player) : SPAR_NO_ACTION;
     if (action < 0) {
         self->source = FROM_REFLEX;
-        action = spar_script_try(personality->reflexes, player, player->view, &self->errand);
+        action = spar_script_try(personality->reflexes, player, player->view, &self->script_plan);
     }
     if (action < 0) {
         self->source = FROM_HELD_PLAN;
@@ -298,7 +312,8 @@ static spar_action act(spar_player *player) {
     }
     if (action < 0) {
         self->source = FROM_OTHERWISE;
-        action = spar_script_choose(personality->otherwise, player, player->view, &self->errand);
+        action =
+            spar_script_choose(personality->otherwise, player, player->view, &self->script_plan);
     }
     return action;
 }

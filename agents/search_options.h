@@ -3,6 +3,7 @@
 #define SPAR_AGENTS_SEARCH_OPTIONS_H
 
 #include <spar/agent.h>
+#include <spar/integers.h>
 
 enum { MAX_ITERATIONS = 100000000, TO_THE_END = -1 };
 
@@ -20,7 +21,7 @@ typedef struct search_options {
 #define PLANS_OPTION                                                                               \
     {"plans", SPAR_BOOL, "true", .help = "Choose among plans, not actions, if the game has them."}
 
-#define SEARCH_OPTIONS_OPTIONS                                                                            \
+#define SEARCH_OPTIONS                                                                             \
     PLANS_OPTION,                                                                                  \
     {"rollout", SPAR_SCRIPT, "random", .help = "The script that plays rollouts, or random."},      \
     {"rollout_depth", SPAR_INT, "-1", TO_THE_END, 1000000,                                         \
@@ -38,18 +39,18 @@ static inline bool search_options_read_plans(const spar_rules *rules, spar_setup
 }
 
 static inline search_options search_options_read(const spar_rules *rules, spar_setup *setup) {
-    search_options look = {.plans = search_options_read_plans(rules, setup)};
-    look.script = spar_setup_script(setup, "rollout");
-    look.depth = spar_setup_int(setup, "rollout_depth");
-    look.horizon = spar_setup_int(setup, "horizon");
-    look.commit = look.plans && look.script ? spar_setup_int(setup, "commit") : 0;
-    look.margin = spar_setup_real(setup, "margin");
-    return look;
+    search_options lookahead = {.plans = search_options_read_plans(rules, setup)};
+    lookahead.script = spar_setup_script(setup, "rollout");
+    lookahead.depth = spar_setup_int(setup, "rollout_depth");
+    lookahead.horizon = spar_setup_int(setup, "horizon");
+    lookahead.commit = lookahead.plans && lookahead.script ? spar_setup_int(setup, "commit") : 0;
+    lookahead.margin = spar_setup_real(setup, "margin");
+    return lookahead;
 }
 
 /* The iteration count at which this call of `act` must stop, for a search that has run `done`. */
 static inline int slice_end(const spar_player *player, int done, int budget) {
-    return player->slice > 0 && player->slice < budget - done ? done + (int)player->slice : budget;
+    return player->slice > 0 ? done + (int)spar_min64(player->slice, budget - done) : budget;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Playing moves and rollouts on a sample, and judging where they lead. */
+/* Playing moves and rollouts on a sample, and evaluating where they lead. */
 #ifndef SPAR_AGENTS_SIMULATION_H
 #define SPAR_AGENTS_SIMULATION_H
 
@@ -7,7 +7,7 @@
 /* One imagined future, played in the player's scratch state. */
 typedef struct simulation {
     spar_player *player;
-    const search_options *look;
+    const search_options *lookahead;
     spar_state *state;
     int64_t last_tick;
     int steps_left;
@@ -16,9 +16,11 @@ typedef struct simulation {
 } simulation;
 
 /* The caller then puts a sample in `state`. The limit on steps stops a game that never ends. */
-static inline simulation simulation_new(spar_player *player, const search_options *look) {
-    int64_t last_tick = look->horizon ? (int64_t)player->view->ticks + look->horizon : INT64_MAX;
-    return (simulation){player, look, player->scratch, last_tick, player->rules->max_decisions};
+static inline simulation simulation_new(spar_player *player, const search_options *lookahead) {
+    int64_t last_tick =
+        lookahead->horizon ? (int64_t)player->view->ticks + lookahead->horizon : INT64_MAX;
+    return (simulation){player, lookahead, player->scratch, last_tick,
+                        player->rules->max_decisions};
 }
 
 /* Draws the sample that has this number in a series. Moves that are tried on the same samples
@@ -32,7 +34,7 @@ static inline void simulation_sample(simulation *sim, const spar_rng *series, ui
     uint64_t mixed = (series->state + number) * UINT64_C(0x9e3779b97f4a7c15);
     spar_rng rng = {(mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93), series->increment};
     spar_state_sample(player->rules, sim->state, player->view, player->seat, &rng);
-    if (sim->look->commit) {
+    if (sim->lookahead->commit) {
         /* The script then plays most of the simulation, so its own dice are part of the luck. */
         sim->player->rng = spar_rng_split(&rng);
     }
@@ -59,11 +61,11 @@ static inline void simulation_pursue(simulation *sim, const move *chosen) {
     int since = state->ticks;
     simulation_step(sim, chosen->action);
     while (simulation_is_live(sim) &&
-           (state->mover != player->seat || move_stands(sim->look, state, since))) {
+           (state->mover != player->seat || move_stands(sim->lookahead, state, since))) {
         spar_action action =
             state->mover == player->seat
-                ? move_pursue(player, sim->look, state, chosen, &sim->script_plan)
-                : spar_script_choose(sim->look->script, player, state, &sim->script_plan);
+                ? move_pursue(player, sim->lookahead, state, chosen, &sim->script_plan)
+                : spar_script_choose(sim->lookahead->script, player, state, &sim->script_plan);
         if (action == SPAR_NO_ACTION) {
             spar_state_end(sim->state, SPAR_GAME_FAULT);
             return;
@@ -75,7 +77,7 @@ static inline void simulation_pursue(simulation *sim, const move *chosen) {
 /* Returns whether the move was its first action alone, with nothing after it. */
 static inline bool simulation_play(simulation *sim, const move *chosen) {
     sim->script_plan = (spar_plan){0};
-    if (sim->look->commit && sim->state->mover == sim->player->seat) {
+    if (sim->lookahead->commit && sim->state->mover == sim->player->seat) {
         simulation_pursue(sim, chosen);
         return false;
     }
@@ -96,10 +98,10 @@ static inline bool simulation_play(simulation *sim, const move *chosen) {
 /* Plays one move as a rollout does. */
 static inline void simulation_play_policy(simulation *sim) {
     spar_player *player = sim->player;
-    if (sim->look->script) {
+    if (sim->lookahead->script) {
         do {
             spar_action action =
-                spar_script_choose(sim->look->script, player, sim->state, &sim->script_plan);
+                spar_script_choose(sim->lookahead->script, player, sim->state, &sim->script_plan);
             if (action == SPAR_NO_ACTION) {
                 spar_state_end(sim->state, SPAR_GAME_FAULT);
                 return;
@@ -108,23 +110,23 @@ static inline void simulation_play_policy(simulation *sim) {
         } while (sim->state->chain && simulation_is_live(sim));
         return;
     }
-    menu choices = menu_list(player, sim->look, sim->state);
+    move_list choices = list_moves(player, sim->lookahead, sim->state);
     if (!choices.count) {
         spar_state_end(sim->state, SPAR_GAME_FAULT);
         return;
     }
-    move chosen = menu_move(&choices, spar_rng_below(&player->rng, choices.count));
+    move chosen = move_at(&choices, spar_rng_below(&player->rng, choices.count));
     simulation_play(sim, &chosen);
 }
 
 static inline void simulation_roll_out(simulation *sim) {
-    const search_options *look = sim->look;
-    if (look->depth == TO_THE_END && !look->horizon && !look->script && !look->plans &&
-        !sim->counts_steps) {
+    const search_options *lookahead = sim->lookahead;
+    if (lookahead->depth == TO_THE_END && !lookahead->horizon && !lookahead->script &&
+        !lookahead->plans && !sim->counts_steps) {
         spar_player_playout(sim->player, sim->state);
         return;
     }
-    for (int moves = 0; moves != look->depth && simulation_is_live(sim); moves++) {
+    for (int moves = 0; moves != lookahead->depth && simulation_is_live(sim); moves++) {
         simulation_play_policy(sim);
     }
 }
@@ -134,14 +136,19 @@ static inline void simulation_evaluate_leaf(const simulation *sim, double values
     const spar_rules *rules = sim->player->rules;
     bool is_over = spar_state_is_over(sim->state);
     int32_t measures[SPAR_MAX_SEATS];
-    (is_over ? spar_state_scores : spar_state_evaluate)(rules, sim->state, measures);
+    if (is_over) {
+        spar_state_scores(rules, sim->state, measures);
+    } else {
+        spar_state_evaluate(rules, sim->state, measures);
+    }
     for (int seat = 0; seat < rules->seats; seat++) {
         values[seat] = measures[seat] * (1.0 / SPAR_ONE);
     }
-    if (is_over && sim->look->margin > 0) {
+    if (is_over && sim->lookahead->margin > 0) {
         spar_state_evaluate(rules, sim->state, measures);
         for (int seat = 0; seat < rules->seats; seat++) {
-            values[seat] += sim->look->margin * (measures[seat] * (1.0 / SPAR_ONE) - values[seat]);
+            values[seat] +=
+                sim->lookahead->margin * (measures[seat] * (1.0 / SPAR_ONE) - values[seat]);
         }
     }
 }

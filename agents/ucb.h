@@ -1,4 +1,10 @@
-/* The arithmetic of upper confidence bounds, the same to the bit on every machine. */
+/* UCB1, in arithmetic that is the same to the bit on every machine. A move's upper confidence
+ * bound is
+ *
+ *     mean + exploration * sqrt(ln visits(node)) * 1 / sqrt(visits(move))
+ *            \------ exploration_scale --------/   \-- inv_sqrt_visits -/
+ *
+ * Auer, Cesa-Bianchi and Fischer, "Finite-time Analysis of the Multiarmed Bandit Problem", 2002. */
 #ifndef SPAR_AGENTS_UCB_H
 #define SPAR_AGENTS_UCB_H
 
@@ -18,8 +24,8 @@ static inline float ucb_log(uint32_t count) {
     return 0.693147F * (whole + fraction * (1.3466F - 0.3466F * fraction));
 }
 
-/* A move's bound is its mean, plus its position's `urge` times its own `doubt`. Both change only
- * with a visit, so a search stores them and keeps square roots out of its innermost loop. */
+/* These two change only with a visit, so a search stores them and keeps square roots out of its
+ * innermost loop. */
 static inline float ucb_exploration_scale(float exploration, uint32_t visits) {
     return exploration * sqrtf(ucb_log(visits));
 }

@@ -1,5 +1,15 @@
-/* UCT as the textbook has it: select by UCB1, add one move, play out at random, back up. Under
- * chance or secrets a move leads to a node for each view that has followed it. */
+/* UCT, as the textbook has it. An iteration selects moves down the tree by UCB1, expands one
+ * move, plays out at random, and adds the scores to the moves on its path. A node tries each
+ * move once, and then takes the highest
+ *
+ *     mean(move) + exploration * sqrt(ln visits(node) / visits(move))
+ *
+ * The most visited move is played. Each iteration starts from a new sample of the view, and
+ * under chance or secrets a move leads to a node for each view that has followed it.
+ *
+ * Kocsis and Szepesvari, "Bandit Based Monte-Carlo Planning", 2006. */
+#include <assert.h>
+
 #include "ranking.h"
 #include "ucb.h"
 #include "view_key.h"
@@ -56,8 +66,8 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     own->iterations = spar_setup_int(setup, "iterations");
     own->exploration = (float)spar_setup_real(setup, "exploration");
     size_t largest = node_size(rules->max_actions);
-    uint64_t wanted = (uint64_t)largest * (uint64_t)own->iterations;
-    own->arena_size = largest + (wanted < MAX_TREE_BYTES ? wanted : MAX_TREE_BYTES);
+    int64_t wanted = (int64_t)largest * own->iterations;
+    own->arena_size = largest + (size_t)spar_min64(wanted, MAX_TREE_BYTES);
     spar_setup_memory(setup, rules->state_size, own->arena_size);
     spar_setup_budget(setup, own->iterations, 0);
 }
@@ -82,7 +92,7 @@ static node *add_node(spar_player *player, const spar_state *state, uint64_t key
     return added;
 }
 
-static node *follow(spar_player *player, edge *taken, const spar_state *state) {
+static node *find_or_expand(spar_player *player, edge *taken, const spar_state *state) {
     const spar_rules *rules = player->rules;
     node_link *link = &taken->child;
     uint64_t key = 0;
@@ -102,8 +112,9 @@ static node *follow(spar_player *player, edge *taken, const spar_state *state) {
     return added;
 }
 
-static edge *pick_untried(node *at, spar_rng *rng) {
+static edge *select_untried(node *at, spar_rng *rng) {
     edge *next = &at->edges[at->visits];
+    assert(next->visits == 0 && !next->child);
     edge *drawn = next + spar_rng_below(rng, at->count - (int)at->visits);
     spar_action action = drawn->action;
     drawn->action = next->action;
@@ -111,13 +122,16 @@ static edge *pick_untried(node *at, spar_rng *rng) {
     return next;
 }
 
-static edge *pick_best_bound(node *at) {
+static edge *select_best_bound(node *at) {
     edge *best = at->edges;
     float highest = -1;
     for (edge *next = at->edges; next < at->edges + at->count; next++) {
+        assert(next->visits > 0);
         float bound = next->mean + at->exploration_scale * next->inv_sqrt_visits;
-        best = bound > highest ? next : best;
-        highest = bound > highest ? bound : highest;
+        if (bound > highest) {
+            best = next;
+            highest = bound;
+        }
     }
     return best;
 }
@@ -128,14 +142,14 @@ static int descend(spar_player *player, spar_state *state, step *path) {
     int depth = 0;
     for (node *at = node_at(player, 0); at;) {
         bool is_new = at->visits < (uint32_t)at->count;
-        edge *taken = is_new ? pick_untried(at, &player->rng) : pick_best_bound(at);
+        edge *taken = is_new ? select_untried(at, &player->rng) : select_best_bound(at);
         path[depth++] = (step){at, taken};
         spar_state_apply(rules, state, taken->action, NULL);
         if (state->mover < 0 || state->mover >= rules->seats) {
             spar_state_end(state, spar_state_is_over(state) ? state->ending : SPAR_GAME_FAULT);
             break;
         }
-        at = is_new || depth == MAX_DEPTH ? NULL : follow(player, taken, state);
+        at = is_new || depth == MAX_DEPTH ? NULL : find_or_expand(player, taken, state);
     }
     return depth;
 }
@@ -151,10 +165,13 @@ static void iterate(spar_player *player) {
     for (const step *back = path; back < path + depth; back++) {
         edge *taken = back->taken;
         taken->total += scores[back->from->mover];
-        taken->inv_sqrt_visits = ucb_inv_sqrt_visits(++taken->visits);
+        taken->visits++;
+        taken->inv_sqrt_visits = ucb_inv_sqrt_visits(taken->visits);
         taken->mean = (float)taken->total / ((float)taken->visits * SPAR_ONE);
-        back->from->exploration_scale =
-            ucb_exploration_scale(own->exploration, ++back->from->visits);
+        node *from = back->from;
+        from->visits++;
+        from->exploration_scale = ucb_exploration_scale(own->exploration, from->visits);
+        assert(taken->visits <= from->visits);
     }
 }
 

@@ -1,4 +1,13 @@
-/* The agent: its options, its budget and its final choice. */
+/* Monte Carlo tree search (MCTS): the agent's options, its budget and its final choice, which is
+ * the most visited move unless a proof or a race says otherwise.
+ *
+ *     search.c   one iteration, and information sets
+ *     select.h   UCB1 and progressive widening
+ *     tree.c     the nodes, in a transposition table
+ *     solver.h   proofs of wins and losses
+ *     race.c     sequential halving at the root
+ *
+ * Browne et al., "A Survey of Monte Carlo Tree Search Methods", 2012. */
 #include <time.h>
 
 #include "../ranking.h"
@@ -27,7 +36,7 @@ static const spar_param options[] = {
      .help = "Race the moves against the rollout script's on shared samples, not by UCB1."},
     {"caution", SPAR_REAL, "1", 0, 100,
      .help = "In a race, the standard errors by which a move must beat the script's."},
-    SEARCH_OPTIONS_OPTIONS,
+    SEARCH_OPTIONS,
     {0},
 };
 
@@ -35,8 +44,10 @@ static void read_budget(settings *own, spar_setup *setup) {
     own->steps = spar_setup_int(setup, "steps");
     own->seconds = spar_setup_real(setup, "seconds");
     own->iterations = spar_setup_int(setup, "iterations");
-    if (own->steps || own->seconds > 0) {
-        own->iterations = own->steps && own->steps < MAX_ITERATIONS ? own->steps : MAX_ITERATIONS;
+    if (own->steps) {
+        own->iterations = spar_min(own->steps, MAX_ITERATIONS);
+    } else if (own->seconds > 0) {
+        own->iterations = MAX_ITERATIONS;
     }
     if (own->seconds > 0) {
         spar_setup_unrepeatable(setup);
@@ -47,18 +58,18 @@ static void read_budget(settings *own, spar_setup *setup) {
 static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     settings *own = data;
     read_budget(own, setup);
-    own->look = search_options_read(rules, setup);
+    own->lookahead = search_options_read(rules, setup);
     own->exploration = (float)spar_setup_real(setup, "exploration");
     own->widening = (float)spar_setup_real(setup, "widening");
-    own->races = spar_setup_bool(setup, "race") && own->look.script;
+    own->races = spar_setup_bool(setup, "race") && own->lookahead.script;
     own->caution = spar_setup_real(setup, "caution");
     own->reuses = spar_setup_bool(setup, "reuse");
     own->searches_others = spar_setup_choice(setup, "opponents") == OPPONENTS_IN_TREE &&
-                           rules->seats > 1 && !own->look.commit;
+                           rules->seats > 1 && !own->lookahead.commit;
     own->is_exact = is_predictable(rules) && (own->searches_others || rules->seats == 1);
     /* Plans leave actions out, and with three seats a tie for one decides between the others. */
     own->solves = spar_setup_bool(setup, "solver") && own->is_exact && !own->races &&
-                  !own->look.plans && rules->seats <= 2;
+                  !own->lookahead.plans && rules->seats <= 2;
     size_t bytes = (size_t)spar_setup_int(setup, "memory_mb") << 20;
     own->shape = spar_tree_shape(rules, bytes, own->iterations);
     size_t memory = sizeof(progress) + rules->state_size + (own->races ? race_size(rules) : 0);
@@ -75,7 +86,7 @@ static void begin_search(spar_player *player) {
     }
     search->root = node_link_to(player, spar_mcts_root(player));
     if (own->races) {
-        spar_race_begin(race_of(player), player, &own->look);
+        spar_race_begin(race_of(player), player, &own->lookahead);
     }
     search->samples = spar_rng_split(&player->rng);
     search->iterations = search->steps = search->has_secret = 0;
@@ -87,7 +98,7 @@ static bool is_finished(const spar_player *player) {
     const progress *search = player->memory;
     return search->iterations == own->iterations || (own->steps && search->steps == own->steps) ||
            (own->seconds > 0 && search->seconds >= own->seconds) ||
-           (own->races && race_of(player)->session == 1) ||
+           (own->races && race_of(player)->survivors == 1) ||
            is_proven(node_at(player, search->root)->proven);
 }
 
@@ -140,7 +151,7 @@ static spar_action act(spar_player *player) {
     const settings *own = player->settings;
     progress *search = player->memory;
     if (!player->resumed) {
-        spar_action obvious = commitment_follow(&search->last, player, &own->look);
+        spar_action obvious = commitment_follow(&search->last, player, &own->lookahead);
         if (obvious != SPAR_NO_ACTION) {
             return obvious;
         }
@@ -152,7 +163,9 @@ static spar_action act(spar_player *player) {
     }
     move chosen = own->races ? spar_race_choose(race_of(player), player, own->caution)
                              : choose(player, node_at(player, search->root));
-    player->arena_used = own->reuses ? player->arena_used : 0;
+    if (!own->reuses) {
+        player->arena_used = 0;
+    }
     return commitment_make(&search->last, chosen);
 }
 

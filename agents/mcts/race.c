@@ -1,48 +1,54 @@
+/* Sequential halving on paired samples. race.h has the method and its sources. */
 #include "race.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "../ranking.h"
 
 /* Fewer rounds say too little about the spread to drop a move for. */
-enum { FIRST_JUDGED_ROUND = 6, HOPELESS_ERRORS = 2 };
+enum { FIRST_DROP_ROUND = 6, HOPELESS_ERRORS = 2 };
 
-void spar_race_begin(race *field, spar_player *player, const search_options *look) {
+void spar_race_begin(race *field, spar_player *player, const search_options *lookahead) {
     /* On the view itself, the script would add its reasons to the trace. */
     spar_state_copy(player->rules, player->scratch, player->view);
     spar_plan held = {0};
-    spar_action scripted = spar_script_choose(look->script, player, player->scratch, &held);
+    spar_action scripted = spar_script_choose(lookahead->script, player, player->scratch, &held);
 
     entrant *others = field->entrants + 1;
-    menu choices = menu_list(player, look, player->view);
+    move_list choices = list_moves(player, lookahead, player->view);
     for (int i = 0; i < choices.count; i++) {
         /* The order is random, so that neither a tie nor a short budget favours the first move. */
-        entrant added = {.choice = menu_move(&choices, i)};
+        entrant added = {.choice = move_at(&choices, i)};
         int place = spar_rng_below(&player->rng, i + 1);
-        others[i] = place < i ? others[place] : added;
+        if (place < i) {
+            others[i] = others[place];
+        }
         others[place] = added;
     }
     /* Only a faulty game has plans to offer and no legal action. */
     move first = {scripted, {NO_PLAN, SPAR_ANY_TARGET}};
     field->entrants[0] = (entrant){.choice = scripted == SPAR_NO_ACTION ? others->choice : first};
-    field->entered = field->session = 1 + choices.count;
+    field->entered = field->survivors = 1 + choices.count;
     field->next = 0;
 }
 
-void spar_race_drop_twins(race *field) {
+void spar_race_drop_duplicates(race *field) {
     entrant *all = field->entrants;
     entrant *kept = &all[field->next];
     if (kept->rounds) {
         return;
     }
-    for (int i = field->session - 1; i > field->next; i--) {
+    for (int i = field->survivors - 1; i > field->next; i--) {
         if (all[i].choice.action == kept->choice.action) {
             /* So a trace can say what the script's move is for. */
-            kept->choice = kept->choice.plan.kind == NO_PLAN ? all[i].choice : kept->choice;
-            all[i] = all[--field->session];
+            if (kept->choice.plan.kind == NO_PLAN) {
+                kept->choice = all[i].choice;
+            }
+            all[i] = all[--field->survivors];
         }
     }
-    field->entered = field->session;
+    field->entered = field->survivors;
 }
 
 static double mean_gain(const entrant *it) {
@@ -59,7 +65,7 @@ static double standard_error(const entrant *it) {
 }
 
 static bool is_hopeless(const entrant *it) {
-    return it->rounds >= FIRST_JUDGED_ROUND &&
+    return it->rounds >= FIRST_DROP_ROUND &&
            mean_gain(it) + HOPELESS_ERRORS * standard_error(it) <= 0;
 }
 
@@ -79,7 +85,7 @@ static int places_left(int challengers, double spent) {
 
 static void end_round(race *field, double spent) {
     entrant *all = field->entrants;
-    for (int i = 2; i < field->session; i++) {
+    for (int i = 2; i < field->survivors; i++) {
         entrant moved = all[i];
         int at = i;
         for (; at > 1 && is_ahead(&moved, &all[at - 1]); at--) {
@@ -88,20 +94,24 @@ static void end_round(race *field, double spent) {
         all[at] = moved;
     }
     int most = 1 + places_left(field->entered - 1, spent);
-    while (field->session > 1 && (field->session > most || is_hopeless(&all[field->session - 1]))) {
-        field->session--;
+    while (field->survivors > 1 &&
+           (field->survivors > most || is_hopeless(&all[field->survivors - 1]))) {
+        field->survivors--;
     }
     field->next = 0;
 }
 
 void spar_race_record(race *field, double value, double spent) {
+    assert(field->next < field->survivors && field->survivors <= field->entered);
     entrant *it = &field->entrants[field->next];
-    field->pace = field->next ? field->pace : value;
+    if (field->next == 0) {
+        field->baseline = value;
+    }
     it->rounds++;
     it->total += value;
-    it->gain += value - field->pace;
-    it->gain_squares += (value - field->pace) * (value - field->pace);
-    if (++field->next == field->session) {
+    it->gain += value - field->baseline;
+    it->gain_squares += (value - field->baseline) * (value - field->baseline);
+    if (++field->next == field->survivors) {
         end_round(field, spent);
     }
 }
@@ -109,7 +119,7 @@ void spar_race_record(race *field, double value, double spent) {
 /* Above 0 for a move that beats the script's. Those that left come last, in reverse order. */
 static double merit(const race *field, int index, double caution) {
     const entrant *it = &field->entrants[index];
-    if (index >= field->session) {
+    if (index >= field->survivors) {
         return -2.0 - 1.0 / it->rounds;
     }
     double lead = mean_gain(it) - caution * standard_error(it);

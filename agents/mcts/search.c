@@ -1,3 +1,15 @@
+/* One iteration of information set MCTS (ISMCTS).
+ *
+ *     1. determinize     Sample a full state that fits the learner's view.
+ *     2. descend         Select moves down the tree, and expand at most one node.
+ *     3. evaluate_leaf   Take a proof, or else roll out and evaluate.
+ *     4. backpropagate   On each edge taken, mean += (value(mover) - mean) / visits.
+ *
+ * A node stands for an information set: all the states in which its mover has one view. So each
+ * seat has statistics of its own, as in multiple-observer ISMCTS. A view fixes its moves, so
+ * UCB1 needs no counts of their availability. It does not converge to an equilibrium.
+ *
+ * Cowling, Powley and Whitehouse, "Information Set Monte Carlo Tree Search", 2012. */
 #include "search.h"
 
 #include "../simulation.h"
@@ -6,15 +18,14 @@
 #include "select.h"
 #include "solver.h"
 
-enum { MAX_DEPTH = 256, EVERY_SEAT = -1, MAX_VISITS = INT32_MAX };
+enum { MAX_DEPTH = 256, EVERY_SEAT = -1 };
 
 typedef struct step {
     node *from;
     edge *taken;
 } step;
 
-/* One iteration. */
-typedef struct walk {
+typedef struct iteration {
     spar_player *player;
     const settings *own;
     progress *search;
@@ -23,14 +34,14 @@ typedef struct walk {
     proof proven; /* Of the place where it left the tree. */
     int depth;
     step *path;
-} walk;
+} iteration;
 
 /* Trying the script's choice first makes a node's first visit as good as a rollout, and leaves
  * the script in charge when the budget is too small to know better. */
 static void favour_script(spar_player *player, node *added, const spar_state *state) {
     const settings *own = player->settings;
     spar_plan held = {0};
-    spar_action action = spar_script_choose(own->look.script, player, state, &held);
+    spar_action action = spar_script_choose(own->lookahead.script, player, state, &held);
     for (int i = 0; i < added->count && !added->has_favourite; i++) {
         if (added->edges[i].choice.action == action) {
             swap_choices(&added->edges[0], &added->edges[i]);
@@ -39,7 +50,7 @@ static void favour_script(spar_player *player, node *added, const spar_state *st
     }
 }
 
-static node *find_or_add(spar_player *player, const spar_state *state) {
+static node *find_or_expand(spar_player *player, const spar_state *state) {
     const settings *own = player->settings;
     progress *search = player->memory;
     uint64_t key = view_key(player->rules, state, search->view);
@@ -47,9 +58,9 @@ static node *find_or_add(spar_player *player, const spar_state *state) {
     if (found) {
         return found;
     }
-    menu choices = menu_list(player, &own->look, state);
+    move_list choices = list_moves(player, &own->lookahead, state);
     node *added = spar_tree_add(&own->shape, key, &choices);
-    if (added && own->look.script) {
+    if (added && own->lookahead.script) {
         favour_script(player, added, state);
     }
     return added;
@@ -58,12 +69,12 @@ static node *find_or_add(spar_player *player, const spar_state *state) {
 node *spar_mcts_root(spar_player *player) {
     /* On the view itself, the script would add its reasons to the trace. */
     spar_state_copy(player->rules, player->scratch, player->view);
-    return find_or_add(player, player->scratch);
+    return find_or_expand(player, player->scratch);
 }
 
 /* The searcher's samples all hold its true secrets, so a seat that learnt from them would play as
  * if it knew those. Under secrets the seats therefore take turns, each on samples of its own. */
-static int choose_learner(const spar_player *player, const settings *own, int iteration) {
+static int choose_learner(const spar_player *player, const settings *own, int number) {
     int seats = player->rules->seats;
     if (!own->searches_others) {
         return player->seat;
@@ -71,34 +82,38 @@ static int choose_learner(const spar_player *player, const settings *own, int it
     if (!player->rules->has_secrets) {
         return EVERY_SEAT;
     }
-    return iteration % 2 ? (player->seat + 1 + iteration / 2 % (seats - 1)) % seats : player->seat;
+    if (number % 2 == 0) {
+        return player->seat;
+    }
+    int other = number / 2 % (seats - 1);
+    return (player->seat + 1 + other) % seats;
 }
 
-static bool learns(const walk *it, int seat) {
+static bool learns(const iteration *it, int seat) {
     return it->learner == EVERY_SEAT || it->learner == seat;
 }
 
-/* A searcher with a secret has habits for its true hand alone, which would give that hand away. */
-static bool has_habits(const walk *it, int seat) {
+/* A searcher with a secret has visits for its true hand alone, which would give that hand away. */
+static bool may_follow_visits(const iteration *it, int seat) {
     return it->own->searches_others && !(seat == it->player->seat && it->search->has_secret);
 }
 
-static void play_bystander(walk *it) {
+static void play_bystander(iteration *it) {
     spar_player *player = it->player;
     const node *at = NULL;
-    if (has_habits(it, it->sim.state->mover)) {
+    if (may_follow_visits(it, it->sim.state->mover)) {
         uint64_t key = view_key(player->rules, it->sim.state, it->search->view);
         at = spar_tree_find(player, &it->own->shape, key);
     }
     if (at && at->visits) {
-        simulation_play(&it->sim, &select_by_habit(at, &player->rng)->choice);
+        simulation_play(&it->sim, &select_by_visits(at, &player->rng)->choice);
     } else {
         simulation_play_policy(&it->sim);
     }
 }
 
-/* Plays on to the learner's next decision. NULL if the walk leaves the tree before or at it. */
-static node *next_node(walk *it, edge *taken) {
+/* Plays on to the learner's next decision. NULL if it leaves the tree before or at that. */
+static node *next_node(iteration *it, edge *taken) {
     while (simulation_is_live(&it->sim) && !learns(it, it->sim.state->mover)) {
         play_bystander(it);
     }
@@ -108,7 +123,7 @@ static node *next_node(walk *it, edge *taken) {
     if (taken && taken->child) {
         return node_at(it->player, taken->child);
     }
-    node *found = find_or_add(it->player, it->sim.state);
+    node *found = find_or_expand(it->player, it->sim.state);
     if (found && taken && it->own->is_exact) {
         taken->child = node_link_to(it->player, found);
     }
@@ -116,7 +131,7 @@ static node *next_node(walk *it, edge *taken) {
 }
 
 /* Plans that come down to one and the same action are one move. */
-static void drop_twins(node *at, const edge *taken) {
+static void drop_duplicates(node *at, const edge *taken) {
     for (int i = at->count - 1; i >= at->tried; i--) {
         if (at->edges[i].choice.action == taken->choice.action) {
             at->edges[i] = at->edges[--at->count];
@@ -124,15 +139,16 @@ static void drop_twins(node *at, const edge *taken) {
     }
 }
 
-static edge *enter(walk *it, node *at) {
+static edge *select_and_push(iteration *it, node *at) {
+    assert(!at->is_on_path && it->depth < MAX_DEPTH);
     edge *taken = select_edge(at, it->own->widening, &it->player->rng);
     at->is_on_path = true;
     it->path[it->depth++] = (step){at, taken};
     return taken;
 }
 
-/* Returns the next node, or NULL where the walk leaves the tree. */
-static node *descend(walk *it, node *at, edge *taken) {
+/* Returns the next node, or NULL where the descent leaves the tree. */
+static node *descend(iteration *it, node *at, edge *taken) {
     if (is_proven(taken->proven)) {
         it->proven = taken->proven;
         return NULL;
@@ -140,7 +156,7 @@ static node *descend(walk *it, node *at, edge *taken) {
     bool is_single = simulation_play(&it->sim, &taken->choice);
     if (!taken->visits) {
         if (is_single && taken->choice.plan.kind != NO_PLAN) {
-            drop_twins(at, taken);
+            drop_duplicates(at, taken);
         }
         return NULL;
     }
@@ -149,30 +165,30 @@ static node *descend(walk *it, node *at, edge *taken) {
         it->proven = next->proven;
         return NULL;
     }
-    /* A game can come back to a position, and the walk would then go round for ever. */
+    /* A game can come back to a position, and the descent would then go round for ever. */
     return next && next->is_on_path ? NULL : next;
 }
 
 /* The race stands in for the root's node, and the tree begins behind it. */
-static node *determinize_in_race(walk *it) {
+static node *determinize_in_race(iteration *it) {
     race *field = race_of(it->player);
     const entrant *next = &field->entrants[field->next];
     simulation_sample(&it->sim, &it->search->samples, next->rounds);
     if (simulation_play(&it->sim, &next->choice)) {
-        spar_race_drop_twins(field);
+        spar_race_drop_duplicates(field);
     }
     return next->rounds ? next_node(it, NULL) : NULL;
 }
 
 /* Draws the sample, and returns the first node that is still to be entered. */
-static node *determinize(walk *it) {
+static node *determinize(iteration *it) {
     spar_player *player = it->player;
     if (learns(it, player->seat) && it->own->races) {
         return determinize_in_race(it);
     }
     if (learns(it, player->seat)) {
         node *root = node_at(player, it->search->root);
-        edge *taken = enter(it, root);
+        edge *taken = select_and_push(it, root);
         simulation_sample(&it->sim, &it->search->samples, taken->visits);
         return descend(it, root, taken);
     }
@@ -184,7 +200,7 @@ static node *determinize(walk *it) {
     return next_node(it, NULL);
 }
 
-static void evaluate_leaf(walk *it, double *values) {
+static void evaluate_leaf(iteration *it, double *values) {
     if (it->own->solves && !is_proven(it->proven)) {
         it->proven = solver_read_ending(it->player->rules, it->sim.state);
     }
@@ -197,15 +213,21 @@ static void evaluate_leaf(walk *it, double *values) {
     }
 }
 
-static void back_up(walk *it, const double *values) {
+static uint32_t one_more(uint32_t visits) {
+    return visits < MAX_VISITS ? visits + 1 : visits;
+}
+
+static void backpropagate(iteration *it, const double *values) {
     proof below = it->proven;
     for (int i = it->depth - 1; i >= 0; i--) {
         node *at = it->path[i].from;
         edge *taken = it->path[i].taken;
+        assert(at->is_on_path && taken >= at->edges && taken < at->edges + at->tried);
         at->is_on_path = false;
-        at->visits += at->visits < MAX_VISITS;
+        at->visits = one_more(at->visits);
         at->exploration_scale = ucb_exploration_scale(it->own->exploration, at->visits);
-        taken->visits += taken->visits < MAX_VISITS;
+        taken->visits = one_more(taken->visits);
+        assert(taken->visits <= at->visits);
         if (is_proven(below)) {
             solver_prove(at, taken, below);
             below = at->proven;
@@ -227,33 +249,34 @@ void spar_mcts_iterate(spar_player *player) {
     const settings *own = player->settings;
     progress *search = player->memory;
     step path[MAX_DEPTH];
-    walk it = {.player = player,
-               .own = own,
-               .search = search,
-               .sim = simulation_new(player, &own->look),
-               .learner = choose_learner(player, own, search->iterations),
-               .proven = {{UNPROVEN, UNPROVEN}},
-               .path = path};
+    iteration it = {.player = player,
+                    .own = own,
+                    .search = search,
+                    .sim = simulation_new(player, &own->lookahead),
+                    .learner = choose_learner(player, own, search->iterations),
+                    .proven = {{UNPROVEN, UNPROVEN}},
+                    .path = path};
     it.sim.counts_steps = own->steps > 0;
-    if (own->steps && own->steps - search->steps < it.sim.steps_left) {
-        it.sim.steps_left = own->steps - search->steps;
+    if (own->steps) {
+        it.sim.steps_left = spar_min(it.sim.steps_left, own->steps - search->steps);
     }
     int allowed = it.sim.steps_left;
 
     for (node *at = determinize(&it); at;) {
-        at = descend(&it, at, enter(&it, at));
+        at = descend(&it, at, select_and_push(&it, at));
     }
     double values[SPAR_MAX_SEATS];
     evaluate_leaf(&it, values);
-    back_up(&it, values);
+    backpropagate(&it, values);
 
     if (own->steps) {
-        /* A walk that takes no step must still bring the end of the search nearer. */
-        search->steps += allowed > it.sim.steps_left ? allowed - it.sim.steps_left : 1;
+        /* One that takes no step must still bring the end of the search nearer. */
+        search->steps += spar_max(allowed - it.sim.steps_left, 1);
     }
     search->iterations++;
     player->iterations++;
-    /* The last steps of a budget may stop short of where the others were judged on this sample. */
+    /* The last steps of a budget may stop short of where the others were evaluated on this sample.
+     */
     bool is_cut = own->steps && search->steps == own->steps && !spar_state_is_over(it.sim.state);
     if (own->races && learns(&it, player->seat) && !is_cut) {
         spar_race_record(race_of(player), values[player->seat], budget_spent(own, search));

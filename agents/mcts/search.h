@@ -10,7 +10,7 @@ typedef struct settings {
     int iterations;
     int steps;
     double seconds;
-    search_options look;
+    search_options lookahead;
     tree_shape shape;
     float exploration;
     float widening;

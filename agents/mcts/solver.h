@@ -1,4 +1,11 @@
-/* Proves outcomes from the end of the game back, for one or two seats with nothing left to luck. */
+/* MCTS-Solver, which proves outcomes from the end of the game back, for one or two seats with
+ * nothing left to luck. An edge that ends the match is proven by its scores, and
+ *
+ *     proof(node) = the proof of the edge with the highest score for the mover
+ *
+ * once all of the node's edges are proven, or one of them scores SPAR_ONE.
+ *
+ * Winands, Bjornsson and Saito, "Monte-Carlo Tree Search Solver", 2008. */
 #ifndef SPAR_AGENTS_MCTS_SOLVER_H
 #define SPAR_AGENTS_MCTS_SOLVER_H
 
@@ -14,6 +21,7 @@ static inline proof solver_read_ending(const spar_rules *rules, const spar_state
 
 /* A node is proven by one edge that cannot be bettered, or by all of its edges. */
 static inline void solver_prove(node *at, edge *taken, proof outcome) {
+    assert(is_proven(outcome) && at->mover < 2);
     taken->proven = outcome;
     taken->mean = (double)outcome.scores[at->mover] / SPAR_ONE;
     taken->inv_sqrt_visits = 0;
@@ -23,7 +31,9 @@ static inline void solver_prove(node *at, edge *taken, proof outcome) {
         if (!is_proven(other)) {
             return;
         }
-        best = other.scores[at->mover] > best.scores[at->mover] ? other : best;
+        if (other.scores[at->mover] > best.scores[at->mover]) {
+            best = other;
+        }
     }
     at->proven = best;
 }

@@ -5,12 +5,14 @@
 #ifndef SPAR_AGENTS_MCTS_TREE_H
 #define SPAR_AGENTS_MCTS_TREE_H
 
+#include <assert.h>
+
 #include "../moves.h"
 
 /* An offset in the arena, or 0 for none. */
 typedef uint32_t node_link;
 
-enum { UNPROVEN = -1 };
+enum { UNPROVEN = -1, MAX_VISITS = INT32_MAX };
 
 /* The scores that best play leads to, for one or two seats. The first may be UNPROVEN. */
 typedef struct proof {
@@ -54,6 +56,7 @@ static inline bool is_proven(proof outcome) {
 }
 
 static inline node *node_at(const spar_player *player, node_link link) {
+    assert(link && link % _Alignof(node) == 0);
     return (node *)((char *)player->arena + link);
 }
 
@@ -72,7 +75,10 @@ void spar_tree_prune(spar_player *player, const tree_shape *shape);
 /* NULL if there is none. */
 node *spar_tree_find(const spar_player *player, const tree_shape *shape, uint64_t key);
 
-/* NULL if the tree is full or the menu is empty. */
-node *spar_tree_add(const tree_shape *shape, uint64_t key, const menu *choices);
+/* NULL if the tree is full or there is no move. */
+node *spar_tree_add(const tree_shape *shape, uint64_t key, const move_list *choices);
+
+/* For tests: the first invariant that the tree breaks, or NULL. It holds between iterations. */
+const char *spar_tree_validate(const spar_player *player, const tree_shape *shape);
 
 #endif

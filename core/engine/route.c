@@ -1,5 +1,16 @@
-/* Distance fields and A*. A step costs at most 255, so both keep their open tiles in a circle of
- * buckets, one for each total, and never sort. */
+/* Distance fields by Dijkstra's algorithm from many sources, and routes by A*. Both take the
+ * open tile with the least total:
+ *
+ *     Dijkstra   total = cost so far
+ *     A*         total = cost so far + steps to the goal
+ *
+ * A step costs at least 1, so that estimate is consistent, and a tile is final once it is taken.
+ * It costs at most 255, so the open tiles fit in a circle of buckets, one for each total, and
+ * are never sorted (Dial's queue).
+ *
+ * Dijkstra, "A Note on Two Problems in Connexion with Graphs", 1959. Hart, Nilsson and Raphael,
+ * "A Formal Basis for the Heuristic Determination of Minimum Cost Paths", 1968. Dial, "Algorithm
+ * 360: Shortest-Path Forest with Topological Ordering", 1969. */
 #include <assert.h>
 #include <string.h>
 

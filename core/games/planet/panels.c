@@ -5,7 +5,7 @@ static const char *joined(spar_scene *scene, const char *list, const char *item)
     return *list ? spar_scene_format(scene, "%s, %s", list, item) : item;
 }
 
-void planet_tell_era(const planet_rules *r, const planet_state *s, spar_scene *scene) {
+void planet_describe_era(const planet_rules *r, const planet_state *s, spar_scene *scene) {
     spar_scene_readout(scene, "Turn %d of %d", spar_min(s->turn + 1, r->turns), r->turns);
     spar_scene_readout(scene, "Prosperity %d", planet_total_prosperity(r, s));
     for (int resource = 0; resource < RESOURCES; resource++) {
@@ -28,8 +28,8 @@ void planet_tell_era(const planet_rules *r, const planet_state *s, spar_scene *s
     }
 }
 
-void planet_tell_village(const planet_rules *r, const planet_state *s,
-                         const planet_village *village, spar_scene *scene) {
+void planet_describe_village(const planet_rules *r, const planet_state *s,
+                             const planet_village *village, spar_scene *scene) {
     if (village->race) {
         spar_scene_fact(scene, "People", "%s", r->races[village->race - 1].name);
     }
@@ -51,7 +51,8 @@ void planet_tell_village(const planet_rules *r, const planet_state *s,
     }
 }
 
-void planet_tell_giant(const planet_rules *r, const planet_state *s, int giant, spar_scene *scene) {
+void planet_describe_giant(const planet_rules *r, const planet_state *s, int giant,
+                           spar_scene *scene) {
     const char *doing = "nothing";
     for (int i = 0; i < s->intents; i++) {
         const planet_intent *intent = &planet_intents(r, s)[i];
@@ -121,8 +122,8 @@ static const char *needs(const planet_rules *r, const planet_transmutation *futu
     return *list ? list : "nothing";
 }
 
-static void tell_futures(const planet_rules *r, const planet_state *s, int tile, int slot,
-                         spar_scene *scene) {
+static void describe_futures(const planet_rules *r, const planet_state *s, int tile, int slot,
+                             spar_scene *scene) {
     const planet_source *source = &planet_sources(r, s, tile)[slot];
     const planet_species *species = &r->species[source->species];
     if (source->rank == MAX_RANK || !species->future_count) {
@@ -141,8 +142,8 @@ static void tell_futures(const planet_rules *r, const planet_state *s, int tile,
     }
 }
 
-void planet_tell_source(const planet_rules *r, const planet_state *s, int tile, int slot,
-                        spar_scene *scene) {
+void planet_describe_source(const planet_rules *r, const planet_state *s, int tile, int slot,
+                            spar_scene *scene) {
     const planet_source *source = &planet_sources(r, s, tile)[slot];
     const planet_species *species = &r->species[source->species];
     spar_scene_fact(scene, "Yields", "%s", output(r, source, scene));
@@ -165,5 +166,5 @@ void planet_tell_source(const planet_rules *r, const planet_state *s, int tile, 
     if (r->seats > 1) {
         spar_scene_fact(scene, "Made by", "seat %d", source->maker);
     }
-    tell_futures(r, s, tile, slot, scene);
+    describe_futures(r, s, tile, slot, scene);
 }

@@ -165,12 +165,13 @@ void planet_scene(const void *data, const spar_state *view, int seat, const void
                   spar_scene *scene);
 
 /* panels.c */
-void planet_tell_era(const planet_rules *r, const planet_state *s, spar_scene *scene);
-void planet_tell_village(const planet_rules *r, const planet_state *s,
-                         const planet_village *village, spar_scene *scene);
-void planet_tell_giant(const planet_rules *r, const planet_state *s, int giant, spar_scene *scene);
-void planet_tell_source(const planet_rules *r, const planet_state *s, int tile, int slot,
-                        spar_scene *scene);
+void planet_describe_era(const planet_rules *r, const planet_state *s, spar_scene *scene);
+void planet_describe_village(const planet_rules *r, const planet_state *s,
+                             const planet_village *village, spar_scene *scene);
+void planet_describe_giant(const planet_rules *r, const planet_state *s, int giant,
+                           spar_scene *scene);
+void planet_describe_source(const planet_rules *r, const planet_state *s, int tile, int slot,
+                            spar_scene *scene);
 
 /* observe.c */
 void planet_observe(const void *data, const spar_state *view, int seat, spar_observation *out);

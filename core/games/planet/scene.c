@@ -3,88 +3,88 @@
 
 enum { TILES, SOURCES, VILLAGES, GIANTS };
 
-typedef struct easel {
+typedef struct canvas {
     const planet_rules *r;
     const planet_state *s;
     spar_scene *scene;
     int size; /* Of a mark that has a tile to itself. */
-} easel;
+} canvas;
 
 static const spar_colour resource_colours[RESOURCES] = {SPAR_GREEN, SPAR_YELLOW, SPAR_PINK};
 
-static void light(const easel *e, tile_set tiles, spar_colour colour) {
+static void light(const canvas *c, tile_set tiles, spar_colour colour) {
     for (int tile; (tile = tiles_pop(&tiles)) >= 0;) {
-        spar_scene_light(e->scene, spar_shape_id(TILES, tile), colour);
+        spar_scene_light(c->scene, spar_shape_id(TILES, tile), colour);
     }
 }
 
-static void draw_tile(const easel *e, int tile) {
-    const planet_rules *r = e->r;
-    const planet_tile *place = &planet_tiles(r, e->s)[tile];
+static void draw_tile(const canvas *c, int tile) {
+    const planet_rules *r = c->r;
+    const planet_tile *place = &planet_tiles(r, c->s)[tile];
     const char *biome = r->biome_names[place->biome];
-    bool is_enriched = planet_is_charged(r, e->s, r->biomes[place->biome].element, tile);
+    bool is_enriched = planet_is_charged(r, c->s, r->biomes[place->biome].element, tile);
     spar_point corners[SPAR_HEX_SIDES];
     int count = planet_corners(r, tile, corners);
     int pale = place->biome == BARREN ? 80 : (r->biomes[place->biome].resource == NONE ? 35 : 62);
-    spar_scene_add(e->scene,
+    spar_scene_add(c->scene,
                    &(spar_shape){SPAR_FORM_POLYGON, spar_shape_id(TILES, tile),
                                  planet_place(r, tile, 0), .points = corners, .point_count = count,
                                  .fill = r->biomes[place->biome].colour, .pale = pale,
                                  .line = SPAR_PAPER, .flags = is_enriched ? SPAR_HATCHED : 0,
-                                 .kind = spar_scene_format(e->scene, "%s%s",
+                                 .kind = spar_scene_format(c->scene, "%s%s",
                                                            is_enriched ? "magic " : "", biome),
-                                 .name = spar_scene_format(e->scene, "t%d, %s", tile, biome)});
-    spar_scene_fact(e->scene, "Climate", "%s", place->moisture > 0 ? "wet" : "dry");
-    spar_scene_fact(e->scene, "Natura", "%d", place->natura);
+                                 .name = spar_scene_format(c->scene, "t%d, %s", tile, biome)});
+    spar_scene_fact(c->scene, "Climate", "%s", place->moisture > 0 ? "wet" : "dry");
+    spar_scene_fact(c->scene, "Natura", "%d", place->natura);
     for (int element = 0; element < r->element_count; element++) {
-        int field = planet_field(r, e->s, element)[tile];
+        int field = planet_field(r, c->s, element)[tile];
         if (field) {
-            spar_scene_fact(e->scene, r->element_names[element], "%d", field);
+            spar_scene_fact(c->scene, r->element_names[element], "%d", field);
         }
     }
 }
 
-static void draw_line(const easel *e, spar_point from, spar_point to) {
+static void draw_line(const canvas *c, spar_point from, spar_point to) {
     spar_point ends[] = {from, to};
-    spar_scene_add(e->scene,
+    spar_scene_add(c->scene,
                    &(spar_shape){SPAR_FORM_PATH, .points = ends, .point_count = 2, .line = SPAR_INK,
-                                 .line_width = e->size / 12 + 2, .kind = "border"});
+                                 .line_width = c->size / 12 + 2, .kind = "border"});
 }
 
-static void draw_border(const easel *e, int tile) {
-    const planet_rules *r = e->r;
-    const planet_tile *tiles = planet_tiles(r, e->s);
+static void draw_border(const canvas *c, int tile) {
+    const planet_rules *r = c->r;
+    const planet_tile *tiles = planet_tiles(r, c->s);
     spar_point points[SPAR_HEX_SIDES];
     for (int side = 0; side < planet_sides(r, tile); side++) {
         if (tiles[r->board->neighbours[tile][side]].village < tiles[tile].village) {
             planet_edge(r, tile, side, points);
-            draw_line(e, points[0], points[1]);
+            draw_line(c, points[0], points[1]);
         }
     }
     if (!r->is_globe && tiles[tile].village) {
         planet_corners(r, tile, points);
-        draw_line(e, points[1], points[2]);
-        draw_line(e, points[3], points[0]);
+        draw_line(c, points[1], points[2]);
+        draw_line(c, points[3], points[0]);
     }
 }
 
 /* Slots lie side by side on a globe, and one above the other on a ring. */
-static spar_shape in_slot(const easel *e, int tile, int position, spar_form form) {
-    int offset = 2 * position + 1 - e->r->slots;
-    if (!e->r->is_globe) {
-        int size = spar_min(e->size, 190 / e->r->slots);
-        return (spar_shape){form, .at = planet_place(e->r, tile, offset * 95 / e->r->slots), size};
+static spar_shape in_slot(const canvas *c, int tile, int position, spar_form form) {
+    int offset = 2 * position + 1 - c->r->slots;
+    if (!c->r->is_globe) {
+        int size = spar_min(c->size, 190 / c->r->slots);
+        return (spar_shape){form, .at = planet_place(c->r, tile, offset * 95 / c->r->slots), size};
     }
-    int size = e->size * 3 / (e->r->slots + 2);
-    return (spar_shape){form, .at = planet_place(e->r, tile, 0), size,
+    int size = c->size * 3 / (c->r->slots + 2);
+    return (spar_shape){form, .at = planet_place(c->r, tile, 0), size,
                         .shift_x = offset * size / 2};
 }
 
-static void draw_people(const easel *e, int tile, int position, bool is_home) {
-    const planet_village *village = planet_village_at(e->r, e->s, tile);
-    int index = planet_tiles(e->r, e->s)[tile].village - 1;
-    spar_shape shape = in_slot(e, tile, position, is_home ? SPAR_FORM_BOX : SPAR_FORM_CROSS);
-    bool is_staked = !is_home && planet_tiles(e->r, e->s)[tile].works == STAKED;
+static void draw_people(const canvas *c, int tile, int position, bool is_home) {
+    const planet_village *village = planet_village_at(c->r, c->s, tile);
+    int index = planet_tiles(c->r, c->s)[tile].village - 1;
+    spar_shape shape = in_slot(c, tile, position, is_home ? SPAR_FORM_BOX : SPAR_FORM_CROSS);
+    bool is_staked = !is_home && planet_tiles(c->r, c->s)[tile].works == STAKED;
     bool is_centre = is_home && tile == village->centre && position == 0;
     shape.fill = SPAR_INK;
     shape.pale = is_centre ? 0 : (is_staked ? 65 : 30);
@@ -92,114 +92,115 @@ static void draw_people(const easel *e, int tile, int position, bool is_home) {
     shape.kind = is_home ? "village" : (is_staked ? "staked for a development" : "development");
     if (!is_centre) {
         shape.width = shape.width * 2 / 3;
-        spar_scene_add(e->scene, &shape);
+        spar_scene_add(c->scene, &shape);
         return;
     }
     shape.id = spar_shape_id(VILLAGES, index);
-    shape.text = spar_scene_format(e->scene, "%d", index);
-    shape.name = spar_scene_format(e->scene, "Village %d", index);
-    spar_scene_add(e->scene, &shape);
-    planet_tell_village(e->r, e->s, village, e->scene);
-    light(e, village->border, SPAR_SKY);
+    shape.text = spar_scene_format(c->scene, "%d", index);
+    shape.name = spar_scene_format(c->scene, "Village %d", index);
+    spar_scene_add(c->scene, &shape);
+    planet_describe_village(c->r, c->s, village, c->scene);
+    light(c, village->border, SPAR_SKY);
 }
 
-static void draw_source(const easel *e, int tile, int slot, int position) {
+static void draw_source(const canvas *c, int tile, int slot, int position) {
     static const spar_form forms[KINDS] = {SPAR_FORM_TRIANGLE, SPAR_FORM_DISC, SPAR_FORM_DIAMOND};
-    const planet_rules *r = e->r;
-    const planet_source *source = &planet_sources(r, e->s, tile)[slot];
+    const planet_rules *r = c->r;
+    const planet_source *source = &planet_sources(r, c->s, tile)[slot];
     const planet_species *species = &r->species[source->species];
-    spar_shape shape = in_slot(e, tile, position, forms[species->kind]);
+    spar_shape shape = in_slot(c, tile, position, forms[species->kind]);
     shape.id = spar_shape_id(SOURCES, tile * MAX_SLOTS + slot);
     shape.fill = species->is_dormant ? SPAR_GREY : resource_colours[source->favour];
     shape.line = r->rivals ? spar_seat_colour(source->maker) : SPAR_INK;
-    shape.line_width = r->rivals ? e->size / 9 : 0;
-    shape.text = spar_scene_format(e->scene, "%c", "fwt"[source->favour]);
+    shape.line_width = r->rivals ? c->size / 9 : 0;
+    shape.text = spar_scene_format(c->scene, "%c", "fwt"[source->favour]);
     shape.badge =
-        source->rank && r->is_globe ? spar_scene_format(e->scene, "+%d", source->rank) : NULL;
-    shape.kind = spar_scene_format(e->scene, "%s %s", planet_yield_names[source->favour],
+        source->rank && r->is_globe ? spar_scene_format(c->scene, "+%d", source->rank) : NULL;
+    shape.kind = spar_scene_format(c->scene, "%s %s", planet_yield_names[source->favour],
                                    planet_kind_names[species->kind]);
-    shape.name = spar_scene_format(e->scene, "%s %s on t%d", planet_level_names[source->level],
+    shape.name = spar_scene_format(c->scene, "%s %s on t%d", planet_level_names[source->level],
                                    species->name, tile);
-    spar_scene_add(e->scene, &shape);
-    planet_tell_source(r, e->s, tile, slot, e->scene);
+    spar_scene_add(c->scene, &shape);
+    planet_describe_source(r, c->s, tile, slot, c->scene);
     if (species->kind != MINERAL) {
-        light(e, r->balls[tile][species->kind == ANIMAL ? r->animal_radius : r->natura_radius],
+        light(c, r->balls[tile][species->kind == ANIMAL ? r->animal_radius : r->natura_radius],
               SPAR_SKY);
     }
 }
 
-static void draw_improvements(const easel *e, int tile) {
-    const planet_tile *place = &planet_tiles(e->r, e->s)[tile];
+static void draw_improvements(const canvas *c, int tile) {
+    const planet_tile *place = &planet_tiles(c->r, c->s)[tile];
     int position = 0;
     for (; position < place->homes + (place->works != NO_WORKS); position++) {
-        draw_people(e, tile, position, position < place->homes);
+        draw_people(c, tile, position, position < place->homes);
     }
-    for (int slot = 0; slot < e->r->slots; slot++) {
-        if (planet_sources(e->r, e->s, tile)[slot].species) {
-            draw_source(e, tile, slot, position++);
+    for (int slot = 0; slot < c->r->slots; slot++) {
+        if (planet_sources(c->r, c->s, tile)[slot].species) {
+            draw_source(c, tile, slot, position++);
         }
     }
 }
 
 /* On a ring each giant has a track of its own, and on a globe a corner of the tile. */
-static void draw_giant(const easel *e, int giant) {
+static void draw_giant(const canvas *c, int giant) {
     static const int corners[MAX_CREW][2] = {{-6, -6}, {6, -6}, {-6, 6}, {6, 6}, {0, -8}, {0, 8}};
-    const planet_rules *r = e->r;
-    const planet_giant *self = &planet_giants(r, e->s)[giant];
+    const planet_rules *r = c->r;
+    const planet_giant *self = &planet_giants(r, c->s)[giant];
     const planet_loadout *loadout = &r->giants[giant];
     int member = giant % r->crew_size;
     spar_shape shape = {SPAR_FORM_STAR,
                         spar_shape_id(GIANTS, giant),
                         planet_place(r, self->tile, -165 - 55 * member),
-                        r->is_globe ? e->size : 110,
+                        r->is_globe ? c->size : 110,
                         .fill = self->stunned ? SPAR_GREY : spar_seat_colour(loadout->crew),
                         .line = SPAR_PAPER,
-                        .text = spar_scene_format(e->scene, "%c", loadout->name[0]),
+                        .text = spar_scene_format(c->scene, "%c", loadout->name[0]),
                         .kind = "giant",
                         .name = loadout->name};
     if (r->is_globe) {
-        shape.shift_x = corners[member][0] * e->size / 10;
-        shape.shift_y = corners[member][1] * e->size / 10;
+        shape.shift_x = corners[member][0] * c->size / 10;
+        shape.shift_y = corners[member][1] * c->size / 10;
     }
-    spar_scene_add(e->scene, &shape);
-    planet_tell_giant(r, e->s, giant, e->scene);
-    for (int i = 0; i < e->s->intents; i++) {
-        const planet_intent *intent = &planet_intents(r, e->s)[i];
+    spar_scene_add(c->scene, &shape);
+    planet_describe_giant(r, c->s, giant, c->scene);
+    for (int i = 0; i < c->s->intents; i++) {
+        const planet_intent *intent = &planet_intents(r, c->s)[i];
         if (intent->giant == giant + 1) {
-            light(e, r->balls[intent->tile][0], SPAR_RED);
+            light(c, r->balls[intent->tile][0], SPAR_RED);
         }
     }
 }
 
-static void draw_strike(const easel *e, const planet_strike *strike) {
-    spar_point ends[] = {planet_place(e->r, strike->from, 0), planet_place(e->r, strike->to, 0)};
+static void draw_strike(const canvas *c, const planet_strike *strike) {
+    spar_point ends[] = {planet_place(c->r, strike->from, 0), planet_place(c->r, strike->to, 0)};
     if (strike->from != strike->to) {
-        spar_scene_add(e->scene, &(spar_shape){SPAR_FORM_ARROW, .points = ends, .point_count = 2,
-                                               .line = SPAR_RED, .line_width = e->size / 6});
+        spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_ARROW, .points = ends, .point_count = 2,
+                                               .line = SPAR_RED, .line_width = c->size / 6});
     }
-    spar_scene_add(e->scene, &(spar_shape){SPAR_FORM_BURST, .at = ends[1], 2 * e->size,
+    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_BURST, .at = ends[1], 2 * c->size,
                                            .fill = SPAR_RED, .kind = "attack"});
-    spar_scene_caption(e->scene, "%s", strike->caption);
+    spar_scene_caption(c->scene, "%s", strike->caption);
 }
 
 void planet_scene(const void *data, const spar_state *view, int seat, const void *moment,
                   spar_scene *scene) {
     const planet_rules *r = data;
-    easel e = {r, (const planet_state *)view, scene, planet_mark_size(r)};
+    canvas c = {r, (const planet_state *)view, scene, planet_mark_size(r)};
     if (r->is_globe) {
         spar_scene_globe(scene, GLOBE_RADIUS);
     }
-    planet_tell_era(r, e.s, scene);
-    static void (*const layers[])(const easel *, int) = {draw_tile, draw_border, draw_improvements};
+    planet_describe_era(r, c.s, scene);
+    static void (*const layers[])(const canvas *, int) = {draw_tile, draw_border,
+                                                          draw_improvements};
     for (int layer = 0; layer < SPAR_COUNT(layers); layer++) {
         for (int tile = 0; tile < r->tile_count; tile++) {
-            layers[layer](&e, tile);
+            layers[layer](&c, tile);
         }
     }
     for (int giant = 0; giant < r->giant_count; giant++) {
-        draw_giant(&e, giant);
+        draw_giant(&c, giant);
     }
     if (moment) {
-        draw_strike(&e, moment);
+        draw_strike(&c, moment);
     }
 }

@@ -83,7 +83,7 @@ static int steps_to_ford(const relic_actor *me) {
     return least;
 }
 
-/* A step of the way out is reckoned at a point and a half, and the free step makes the slowest
+/* A step of the way out counts as a point and a half, and the free step makes the slowest
  * carrier about that fast too. */
 static int turns_to_bring(const relic_actor *me, int unit, int hex) {
     const relic_state *s = me->s;

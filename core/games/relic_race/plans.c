@@ -72,10 +72,10 @@ static spar_action attack(const relic_actor *me) {
     int most = INT32_MIN;
     for (int hex; (hex = relic_pop_hex(&targets)) != NOWHERE;) {
         const relic_enemy *enemy = relic_enemy_at(me->s, hex);
-        int urge = 4 * (enemy->speed - relic_steps_to(me, hex)) + (enemy->victims != 0) -
-                   6 * spar_bitset_has(me->s->sides[me->seat].blight.words, hex);
-        if (urge > most) {
-            most = urge;
+        int priority = 4 * (enemy->speed - relic_steps_to(me, hex)) + (enemy->victims != 0) -
+                       6 * spar_bitset_has(me->s->sides[me->seat].blight.words, hex);
+        if (priority > most) {
+            most = priority;
             best = relic_action(me->r, ORDER_ATTACK, hex);
         }
     }

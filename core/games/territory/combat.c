@@ -57,7 +57,7 @@ static inline void slay(territory_run *run, const fight *f, int seat, territory_
         side->army_slain = spar_min64(side->army_slain + might, MOST);
     }
     stack->count -= dead;
-    territory_tell(run, EVENT_KILLED, seat, stack->tile, ARMY, dead);
+    territory_emit(run, EVENT_KILLED, seat, stack->tile, ARMY, dead);
 }
 
 /* Those that hit hardest stand in front, and are hit first. */
@@ -100,7 +100,7 @@ static int captor_of(const fight *f, int owner) {
 static void empty_pool(territory_run *run, int at, territory_tile *tile, const fight *f) {
     int owner = tile->owner - 1;
     if (tile->level > 1) {
-        territory_tell(run, EVENT_LEVEL_LOST, owner, at, 0, tile->level);
+        territory_emit(run, EVENT_LEVEL_LOST, owner, at, 0, tile->level);
         if (tile->project) {
             territory_cancel_project(run, at);
         }
@@ -113,7 +113,7 @@ static void empty_pool(territory_run *run, int at, territory_tile *tile, const f
     territory_set_owner(run, at, captor);
     if (captor != SPAR_NOBODY) {
         territory_side_of(run->r, run->s, captor)->captures += owner != SPAR_NOBODY;
-        territory_tell(run, owner == SPAR_NOBODY ? EVENT_CLAIMED : EVENT_CAPTURED, captor, at,
+        territory_emit(run, owner == SPAR_NOBODY ? EVENT_CLAIMED : EVENT_CAPTURED, captor, at,
                        owner, 1);
     }
 }
@@ -189,7 +189,7 @@ static void knock_out(territory_run *run, int seat) {
     const territory_side *side = territory_side_of(run->r, run->s, seat);
     territory_stack *stack = territory_stacks(run->r, side);
     run->s->out_at[seat] = run->s->head.ticks + 1;
-    territory_tell(run, EVENT_OUT, seat, run->r->frames[seat].home, 0, 1);
+    territory_emit(run, EVENT_OUT, seat, run->r->frames[seat].home, 0, 1);
     for (int i = 0; i < side->stack_count; i++, stack++) {
         if (stack->count) {
             territory_remove_units(run, seat, stack, stack->count, EVENT_DISBANDED);

@@ -32,13 +32,13 @@ void territory_drop_pile(territory_run *run, int at, const int32_t amount[RESOUR
         territory_piles(run->r, run->s)[run->s->pile_count++].tile = (int16_t)at;
         tile->flags |= TILE_HAS_PILE;
     }
-    territory_tell(run, EVENT_PILES_FULL, SPAR_NOBODY, at, 0, !(tile->flags & TILE_HAS_PILE));
+    territory_emit(run, EVENT_PILES_FULL, SPAR_NOBODY, at, 0, !(tile->flags & TILE_HAS_PILE));
     territory_pile *pile = nearest_pile(run, at);
     pile->due = (uint16_t)(run->now + MINUTE);
     for (int i = 0; i < RESOURCES; i++) {
         int kept = spar_min(amount[i], MOST - pile->amount[i]);
         pile->amount[i] += kept;
-        territory_tell(run, EVENT_SPILLED, SPAR_NOBODY, at, i, amount[i] - kept);
+        territory_emit(run, EVENT_SPILLED, SPAR_NOBODY, at, i, amount[i] - kept);
     }
 }
 
@@ -54,7 +54,7 @@ void territory_decay_piles(territory_run *run) {
         for (int i = 0; i < RESOURCES; i++) {
             int loss = (int)(((int64_t)pile->amount[i] * run->r->decay_percent + 99) / 100);
             pile->amount[i] -= loss;
-            territory_tell(run, EVENT_DECAYED, SPAR_NOBODY, pile->tile, i, loss);
+            territory_emit(run, EVENT_DECAYED, SPAR_NOBODY, pile->tile, i, loss);
         }
         clear_if_empty(run, pile);
     }
@@ -108,7 +108,7 @@ static void unload(territory_run *run, int seat, territory_stack *stack, territo
         stack->cargo[i] -= given;
         tile->stock[i] += given;
         territory_side_of(r, run->s, seat)->delivered += given;
-        territory_tell(run, EVENT_DELIVERED, seat, stack->tile, i, given);
+        territory_emit(run, EVENT_DELIVERED, seat, stack->tile, i, given);
     }
     if (territory_awaits_materials(tile)) {
         territory_fund_project(r, tile);

@@ -59,7 +59,7 @@ static void fork_stack(territory_run *run, int seat, territory_stack *stack, con
     int odd = stack->count % ends->count;
     stack->route = ends->routes[turn];
     if (side->stack_count + ends->count - 1 > run->r->max_stacks) {
-        territory_tell(run, EVENT_STACKS_FULL, seat, stack->tile, stack->type, stack->count);
+        territory_emit(run, EVENT_STACKS_FULL, seat, stack->tile, stack->type, stack->count);
         share = 0;
         odd = 1;
     }

@@ -61,7 +61,7 @@ static void finish_project(territory_run *run, int at, territory_tile *tile) {
     int aim = tile->aim;
     territory_price price = territory_project_price(r, tile);
     for (int i = 0; i < RESOURCES; i++) {
-        territory_tell(run, EVENT_SPENT, seat, at, i, price.cost[i]);
+        territory_emit(run, EVENT_SPENT, seat, at, i, price.cost[i]);
     }
     close_project(run, at, tile);
     if (kind == PROJECT_RULE) {
@@ -76,7 +76,7 @@ static void finish_project(territory_run *run, int at, territory_tile *tile) {
     }
     territory_note_busy(run, at);
     territory_side_of(r, run->s, seat)->projects[kind - 1]++;
-    territory_tell(run, EVENT_PROJECT_DONE, seat, at, kind, tile->level);
+    territory_emit(run, EVENT_PROJECT_DONE, seat, at, kind, tile->level);
 }
 
 void territory_start_stop(territory_run *run, territory_stack *stack) {

@@ -82,7 +82,7 @@ static inline void territory_run_begin(territory_run *run, const territory_rules
     run->knows_wakes = false;
 }
 
-static inline void territory_tell(const territory_run *run, int kind, int seat, int tile,
+static inline void territory_emit(const territory_run *run, int kind, int seat, int tile,
                                   int object, int value) {
     if (run->events && value) {
         spar_event_emit(run->events,
@@ -96,7 +96,7 @@ static inline void territory_store(territory_run *run, int at, territory_tile *t
     int cap = territory_cap(run->r, tile);
     tile->stock[resource] = spar_min(stock, cap);
     if (stock > cap) {
-        territory_tell(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
+        territory_emit(run, EVENT_SPILLED, tile->owner - 1, at, resource, stock - cap);
     }
 }
 

@@ -6,14 +6,14 @@
 enum { SIZE = 60, WIDTH = 100, MARK = 30, ORDER_MILLISECONDS = 40 };
 enum { GROUP_TILE, GROUP_PILE, GROUP_FLAG, GROUP_STACK };
 
-typedef struct artist {
+typedef struct canvas {
     const territory_rules *r;
     const territory_state *s;
     const territory_side *eyes; /* NULL if all is shown. */
     int seat;
     bool is_marching;
     spar_scene *scene;
-} artist;
+} canvas;
 
 /* How each type's stacks and paths look, and where on a tile they go. */
 static const struct {
@@ -27,64 +27,64 @@ static const struct {
                        {SPAR_FORM_HEX, SPAR_INK, 36, -20, "defender path"},
                        {SPAR_FORM_TRIANGLE, SPAR_GREY, -38, -20}};
 
-static spar_point place(const artist *a, int tile, int x, int y) {
+static spar_point place(const canvas *c, int tile, int x, int y) {
     int left;
     int top;
-    spar_hex_position(a->r->board->hexes[tile], SIZE, &left, &top);
+    spar_hex_position(c->r->board->hexes[tile], SIZE, &left, &top);
     return (spar_point){left + x, top + y};
 }
 
-static bool knows_all_of(const artist *a, const territory_tile *tile) {
-    return !a->eyes || territory_owns(tile, a->seat);
+static bool knows_all_of(const canvas *c, const territory_tile *tile) {
+    return !c->eyes || territory_owns(tile, c->seat);
 }
 
-static territory_sight best_sight(const artist *a, int at) {
-    const territory_tile *tile = territory_tile_at(a->r, a->s, at);
-    return knows_all_of(a, tile) ? territory_sight_of(a->r, tile) : territory_sights(a->eyes)[at];
+static territory_sight best_sight(const canvas *c, int at) {
+    const territory_tile *tile = territory_tile_at(c->r, c->s, at);
+    return knows_all_of(c, tile) ? territory_sight_of(c->r, tile) : territory_sights(c->eyes)[at];
 }
 
-static void tell_of_goods(const artist *a, const char *label, const int32_t amounts[RESOURCES]) {
-    spar_scene_fact(a->scene, label, "R1 %d, R2 %d, R3 %d, R4 %d", amounts[0], amounts[1],
+static void describe_goods(const canvas *c, const char *label, const int32_t amounts[RESOURCES]) {
+    spar_scene_fact(c->scene, label, "R1 %d, R2 %d, R3 %d, R4 %d", amounts[0], amounts[1],
                     amounts[2], amounts[3]);
 }
 
-static void tell_of_tile(const artist *a, const territory_tile *tile) {
-    spar_scene *scene = a->scene;
+static void describe_tile(const canvas *c, const territory_tile *tile) {
+    spar_scene *scene = c->scene;
     spar_scene_fact(scene, "health", "%d of %d, and %lld to capture", tile->hp,
-                    territory_full_hp(a->r, tile), (long long)territory_total_hp(a->r, tile));
-    tell_of_goods(a, "stock", tile->stock);
+                    territory_full_hp(c->r, tile), (long long)territory_total_hp(c->r, tile));
+    describe_goods(c, "stock", tile->stock);
     if (tile->project && tile->flags & TILE_FUNDED) {
         spar_scene_fact(scene, "project", "%s: %d of %d work-seconds",
-                        territory_aim_name(a->r, tile), tile->work / 100,
-                        territory_project_price(a->r, tile).work / 100);
+                        territory_aim_name(c->r, tile), tile->work / 100,
+                        territory_project_price(c->r, tile).work / 100);
     } else if (tile->project) {
         spar_scene_fact(scene, "project", "%s: waits for materials",
-                        territory_aim_name(a->r, tile));
+                        territory_aim_name(c->r, tile));
     }
 }
 
 /* The rule's letter, a producer's resource, and the level. */
-static const char *rule_text(const artist *a, territory_sight sight) {
+static const char *rule_text(const canvas *c, territory_sight sight) {
     if (sight.duty == DUTY_PASS) {
-        return spar_scene_format(a->scene, "%d", sight.level);
+        return spar_scene_format(c->scene, "%d", sight.level);
     }
     if (territory_is_duty(sight.duty, DUTY_PRODUCE, RESOURCES)) {
-        return spar_scene_format(a->scene, "R%d:%d", sight.duty - DUTY_PRODUCE + 1, sight.level);
+        return spar_scene_format(c->scene, "R%d:%d", sight.duty - DUTY_PRODUCE + 1, sight.level);
     }
-    return spar_scene_format(a->scene, "%c:%d", territory_duty_letter(sight.duty), sight.level);
+    return spar_scene_format(c->scene, "%c:%d", territory_duty_letter(sight.duty), sight.level);
 }
 
 /* Higher levels are darker, as well as numbered. */
-static void draw_tile(const artist *a, int at) {
-    const territory_rules *r = a->r;
-    const territory_tile *tile = territory_tile_at(r, a->s, at);
-    bool is_known = knows_all_of(a, tile);
-    bool is_fogged = !is_known && !territory_sees(a->eyes, at);
-    territory_sight sight = best_sight(a, at);
+static void draw_tile(const canvas *c, int at) {
+    const territory_rules *r = c->r;
+    const territory_tile *tile = territory_tile_at(r, c->s, at);
+    bool is_known = knows_all_of(c, tile);
+    bool is_fogged = !is_known && !territory_sees(c->eyes, at);
+    territory_sight sight = best_sight(c, at);
     char name[8];
     spar_shape hex = {SPAR_FORM_HEX,
                       spar_shape_id(GROUP_TILE, at),
-                      place(a, at, 0, 0),
+                      place(c, at, 0, 0),
                       WIDTH,
                       .fill = spar_seat_colour(sight.owner - 1),
                       .pale = sight.owner ? 82 - 36 * sight.level / r->max_level : 90,
@@ -93,18 +93,18 @@ static void draw_tile(const artist *a, int at) {
                               : sight.owner ? "owned tile"
                                             : "wild",
                       .name = territory_tile_name(r, at, name)};
-    spar_scene_add(a->scene, &hex);
-    spar_scene_fact(a->scene, "type", "%s, in the %s", r->types[sight.type].name,
-                    r->biome_names[territory_biomes(r, a->s)[at]]);
+    spar_scene_add(c->scene, &hex);
+    spar_scene_fact(c->scene, "type", "%s, in the %s", r->types[sight.type].name,
+                    r->biome_names[territory_biomes(r, c->s)[at]]);
     if (sight.owner) {
-        spar_scene_fact(a->scene, "owner", "seat %d", sight.owner - 1);
-        spar_scene_fact(a->scene, "rule", "%s at level %d", territory_duty_names[sight.duty],
+        spar_scene_fact(c->scene, "owner", "seat %d", sight.owner - 1);
+        spar_scene_fact(c->scene, "rule", "%s at level %d", territory_duty_names[sight.duty],
                         sight.level);
     }
     if (is_known && sight.hp_percent) {
-        tell_of_tile(a, tile);
+        describe_tile(c, tile);
     } else if (is_fogged && sight.seen) {
-        spar_scene_fact(a->scene, "last seen", "second %d", (sight.seen - 1) / TICKS_PER_SECOND);
+        spar_scene_fact(c->scene, "last seen", "second %d", (sight.seen - 1) / TICKS_PER_SECOND);
     }
 }
 
@@ -121,12 +121,12 @@ static const char *rule_kind(int duty) {
 }
 
 /* The plate in a tile's middle, drawn over the paths. */
-static void draw_rule(const artist *a, int at) {
-    const territory_tile *tile = territory_tile_at(a->r, a->s, at);
-    bool is_known = knows_all_of(a, tile);
-    territory_sight sight = best_sight(a, at);
+static void draw_rule(const canvas *c, int at) {
+    const territory_tile *tile = territory_tile_at(c->r, c->s, at);
+    bool is_known = knows_all_of(c, tile);
+    territory_sight sight = best_sight(c, at);
     if (sight.type != GENERIC) {
-        spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_STAR, .at = place(a, at, 36, 22), 20,
+        spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_STAR, .at = place(c, at, 36, 22), 20,
                                                .fill = SPAR_YELLOW, .kind = "special tile"});
     }
     bool is_hurt = sight.hp_percent && sight.hp_percent < 100;
@@ -134,18 +134,18 @@ static void draw_rule(const artist *a, int at) {
         return;
     }
     spar_scene_add(
-        a->scene,
-        &(spar_shape){SPAR_FORM_BOX, .at = place(a, at, 0, 0), 46, 28, .fill = SPAR_PAPER,
+        c->scene,
+        &(spar_shape){SPAR_FORM_BOX, .at = place(c, at, 0, 0), 46, 28, .fill = SPAR_PAPER,
                       .line = spar_seat_colour(sight.owner - 1),
                       .flags = SPAR_ROUNDED | (is_known && tile->project ? SPAR_DASHED : 0),
-                      .text = rule_text(a, sight), .bar = sight.hp_percent,
+                      .text = rule_text(c, sight), .bar = sight.hp_percent,
                       .bar_max = is_hurt ? 100 : 0, .kind = rule_kind(sight.duty)});
 }
 
 /* A step stops short of the plates, and each type keeps to its own side of the way. */
-static void draw_step(const artist *a, int from, int to, int type) {
-    spar_point start = place(a, from, 0, 0);
-    spar_point end = place(a, to, 0, 0);
+static void draw_step(const canvas *c, int from, int to, int type) {
+    spar_point start = place(c, from, 0, 0);
+    spar_point end = place(c, to, 0, 0);
     int x = end.x - start.x;
     int y = end.y - start.y;
     int aside = 4 + 7 * type;
@@ -155,19 +155,19 @@ static void draw_step(const artist *a, int from, int to, int type) {
         points[i] = (spar_point){start.x + (x * along - y * aside) / 100,
                                  start.y + (y * along + x * aside) / 100};
     }
-    spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_ARROW, .points = points, .point_count = 2,
+    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_ARROW, .points = points, .point_count = 2,
                                            .line = looks[type].colour, .line_width = 3,
                                            .kind = looks[type].path});
 }
 
-static void draw_paths(const artist *a, int at) {
-    const territory_tile *tile = territory_tile_at(a->r, a->s, at);
-    for (int type = 0; knows_all_of(a, tile) && type < PATH_TYPES; type++) {
-        const uint8_t *tree = territory_tree(a->r, tile, type);
+static void draw_paths(const canvas *c, int at) {
+    const territory_tile *tile = territory_tile_at(c->r, c->s, at);
+    for (int type = 0; knows_all_of(c, tile) && type < PATH_TYPES; type++) {
+        const uint8_t *tree = territory_tree(c->r, tile, type);
         int nodes[MAX_LEVEL + 1];
-        int size = territory_tree_tiles(a->r, tree, at, nodes);
+        int size = territory_tree_tiles(c->r, tree, at, nodes);
         for (int i = 0; i < size; i++) {
-            draw_step(a, nodes[territory_step_parent(tree[i])], nodes[i + 1], type);
+            draw_step(c, nodes[territory_step_parent(tree[i])], nodes[i + 1], type);
         }
     }
 }
@@ -176,24 +176,24 @@ static bool share_a_mark(const territory_stack *a, const territory_stack *b) {
     return a->count && b->count && a->tile == b->tile && a->type == b->type;
 }
 
-static void tell_of_stack(const artist *a, const territory_stack *stack) {
+static void describe_stack(const canvas *c, const territory_stack *stack) {
     char name[8];
     const char *doing = stack->is_held ? ", to be merged" : "";
     if (stack->route) {
-        int goal = territory_destination(a->r, stack);
+        int goal = territory_destination(c->r, stack);
         doing =
-            spar_scene_format(a->scene, ", bound for %s", territory_tile_name(a->r, goal, name));
-        spar_scene_light(a->scene, spar_shape_id(GROUP_TILE, goal), looks[stack->type].colour);
+            spar_scene_format(c->scene, ", bound for %s", territory_tile_name(c->r, goal, name));
+        spar_scene_light(c->scene, spar_shape_id(GROUP_TILE, goal), looks[stack->type].colour);
     }
-    spar_scene_fact(a->scene, spar_scene_format(a->scene, "level %d", stack->level), "%d%s",
+    spar_scene_fact(c->scene, spar_scene_format(c->scene, "level %d", stack->level), "%d%s",
                     stack->count, doing);
     if (stack->type == GATHERER && !territory_is_empty(stack->cargo)) {
-        tell_of_goods(a, "cargo", stack->cargo);
+        describe_goods(c, "cargo", stack->cargo);
     }
 }
 
 /* One mark stands for all of a seat's stacks of a type on a tile. Armies stand side by side. */
-static void draw_mark(const artist *a, int seat, const territory_stack *first,
+static void draw_mark(const canvas *c, int seat, const territory_stack *first,
                       const territory_stack *end) {
     const territory_stack *largest = first;
     int count = 0;
@@ -206,36 +206,36 @@ static void draw_mark(const artist *a, int seat, const territory_stack *first,
         }
     }
     int type = first->type;
-    int shift = type == ARMY ? 28 * seat / (a->r->seats - 1) - 14 : 0;
-    bool glides = a->is_marching && largest->came;
+    int shift = type == ARMY ? 28 * seat / (c->r->seats - 1) - 14 : 0;
+    bool glides = c->is_marching && largest->came;
     int from =
-        glides ? territory_beside(a->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
+        glides ? territory_beside(c->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
     spar_scene_add(
-        a->scene,
+        c->scene,
         &(spar_shape){
             looks[type].form, spar_shape_id(GROUP_STACK + seat * UNIT_TYPES + type, first->tile),
-            place(a, first->tile, looks[type].x + shift, looks[type].y),
+            place(c, first->tile, looks[type].x + shift, looks[type].y),
             type == GATHERER || type == SCOUT ? MARK - 6 : MARK + 2, .fill = spar_seat_colour(seat),
             .line = SPAR_PAPER,
-            .text = type == SCOUT && count == 1 ? NULL : spar_scene_format(a->scene, "%d", count),
-            .badge = top ? spar_scene_format(a->scene, "%d", top) : NULL,
+            .text = type == SCOUT && count == 1 ? NULL : spar_scene_format(c->scene, "%d", count),
+            .badge = top ? spar_scene_format(c->scene, "%d", top) : NULL,
             .kind = territory_unit_names[type],
             .from = glides ? spar_shape_id(GROUP_TILE, from) : 0});
     for (const territory_stack *stack = first; stack < end; stack++) {
         if (share_a_mark(stack, first)) {
-            tell_of_stack(a, stack);
+            describe_stack(c, stack);
         }
     }
 }
 
-static void draw_side(const artist *a, int seat) {
-    const territory_side *side = territory_side_of(a->r, a->s, seat);
-    const territory_stack *first = territory_stacks(a->r, side);
+static void draw_side(const canvas *c, int seat) {
+    const territory_side *side = territory_side_of(c->r, c->s, seat);
+    const territory_stack *first = territory_stacks(c->r, side);
     const territory_stack *end = first + side->stack_count;
-    bool is_known = !a->eyes || seat == a->seat;
-    if (is_known && side->flag != NOWHERE && !a->s->out_at[seat]) {
-        spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_HEX, spar_shape_id(GROUP_FLAG, seat),
-                                               place(a, side->flag, 0, 0), WIDTH - 4 - 8 * seat,
+    bool is_known = !c->eyes || seat == c->seat;
+    if (is_known && side->flag != NOWHERE && !c->s->out_at[seat]) {
+        spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_HEX, spar_shape_id(GROUP_FLAG, seat),
+                                               place(c, side->flag, 0, 0), WIDTH - 4 - 8 * seat,
                                                .line = spar_seat_colour(seat), .line_width = 4,
                                                .flags = SPAR_DASHED, .kind = "flag"});
     }
@@ -245,44 +245,44 @@ static void draw_side(const artist *a, int seat) {
             earliest++;
         }
         if (earliest == stack && stack->count) {
-            draw_mark(a, seat, stack, end);
+            draw_mark(c, seat, stack, end);
         }
     }
-    if (is_known && a->s->out_at[seat]) {
-        spar_scene_readout(a->scene, "seat %d is out", seat);
+    if (is_known && c->s->out_at[seat]) {
+        spar_scene_readout(c->scene, "seat %d is out", seat);
     } else if (is_known) {
-        spar_scene_readout(a->scene, "seat %d: %d levels, might %d, home %lld", seat, side->levels,
-                           side->might, (long long)territory_home_hp(a->r, a->s, seat));
+        spar_scene_readout(c->scene, "seat %d: %d levels, might %d, home %lld", seat, side->levels,
+                           side->might, (long long)territory_home_hp(c->r, c->s, seat));
     }
 }
 
-static void draw_pile(const artist *a, const territory_pile *pile) {
-    spar_scene_add(a->scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
-                                           place(a, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
+static void draw_pile(const canvas *c, const territory_pile *pile) {
+    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
+                                           place(c, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
                                            .kind = "loose pile"});
-    tell_of_goods(a, "holds", pile->amount);
+    describe_goods(c, "holds", pile->amount);
 }
 
 void territory_scene(const void *data, const spar_state *view, int seat, const void *moment,
                      spar_scene *scene) {
     const territory_rules *r = data;
     const territory_state *s = (const territory_state *)view;
-    artist a = {r,    s,      seat == SPAR_NOBODY ? NULL : territory_side_of(r, s, seat),
+    canvas c = {r,    s,      seat == SPAR_NOBODY ? NULL : territory_side_of(r, s, seat),
                 seat, moment, scene};
     spar_scene_pace(scene, ORDER_MILLISECONDS);
     spar_scene_readout(scene, "%d:%02d of %d:%02d", territory_now(s) / MINUTE,
                        territory_now(s) % MINUTE, r->limit_seconds / MINUTE,
                        r->limit_seconds % MINUTE);
-    void (*const layers[])(const artist *, int) = {draw_tile, draw_paths, draw_rule};
+    void (*const layers[])(const canvas *, int) = {draw_tile, draw_paths, draw_rule};
     for (int layer = 0; layer < SPAR_COUNT(layers); layer++) {
         for (int at = 0; at < r->tiles; at++) {
-            layers[layer](&a, at);
+            layers[layer](&c, at);
         }
     }
     for (int i = 0; i < s->pile_count; i++) {
-        draw_pile(&a, &territory_piles(r, s)[i]);
+        draw_pile(&c, &territory_piles(r, s)[i]);
     }
     for (int other = 0; other < r->seats; other++) {
-        draw_side(&a, other);
+        draw_side(&c, other);
     }
 }

@@ -118,7 +118,7 @@ bool territory_add_units(territory_run *run, int seat, const territory_stack *un
         return true;
     }
     if (side->stack_count == run->r->max_stacks) {
-        territory_tell(run, EVENT_STACKS_FULL, seat, units->tile, units->type, units->count);
+        territory_emit(run, EVENT_STACKS_FULL, seat, units->tile, units->type, units->count);
         return false;
     }
     territory_stack *stack = &territory_stacks(run->r, side)[side->stack_count++];
@@ -139,7 +139,7 @@ static void mourn_scout(territory_run *run, const territory_stack *scout) {
 
 void territory_remove_units(territory_run *run, int seat, territory_stack *stack, int count,
                             int event) {
-    territory_tell(run, event, seat, stack->tile, stack->type, count);
+    territory_emit(run, event, seat, stack->tile, stack->type, count);
     if (stack->type == GATHERER) {
         territory_stack lost = territory_split(stack, count);
         territory_drop_pile(run, stack->tile, lost.cargo);
@@ -155,8 +155,8 @@ static void announce(territory_run *run, int seat, const territory_stack *made, 
     territory_side *side = territory_side_of(run->r, run->s, seat);
     side->top_level = (uint8_t)spar_max(side->top_level, made->level);
     side->worked[RULE_UPGRADE] += used;
-    territory_tell(run, EVENT_MERGED, seat, made->tile, made->type, used);
-    territory_tell(run, EVENT_PROMOTED, seat, made->tile, made->type, made->count);
+    territory_emit(run, EVENT_MERGED, seat, made->tile, made->type, used);
+    territory_emit(run, EVENT_PROMOTED, seat, made->tile, made->type, made->count);
 }
 
 /* The first scout of a full set becomes the merged one, and stays with its tower. */

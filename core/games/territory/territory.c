@@ -39,7 +39,7 @@ static bool is_secret(const void *data, const spar_state *state, spar_action act
     return true;
 }
 
-#define OUTLOOK "\"rollout\": \"boom\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
+#define LOOK_AHEAD "\"rollout\": \"boom\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),
@@ -66,9 +66,9 @@ static const spar_game game = {
     .scene = territory_scene,
     .observe = territory_observe,
     .agent_defaults =
-        "{\"mcts\": {\"iterations\": 30, " OUTLOOK ", \"exploration\": 0.3, \"reuse\": false},"
-        " \"flat_mc\": {\"iterations\": 30, " OUTLOOK "},"
-        " \"rhea\": {\"iterations\": 32, " OUTLOOK
+        "{\"mcts\": {\"iterations\": 30, " LOOK_AHEAD ", \"exploration\": 0.3, \"reuse\": false},"
+        " \"flat_mc\": {\"iterations\": 30, " LOOK_AHEAD "},"
+        " \"rhea\": {\"iterations\": 32, " LOOK_AHEAD
         ", \"population\": 4, \"samples\": 1, \"length\": 2},"
         " \"rival\": {\"personality\": \"warlord\"}}",
     .layout = 1,

@@ -9,7 +9,7 @@ static inline void produce(territory_run *run, int at, territory_tile *tile, int
     int made = amount * percent / 100;
     side->worked[territory_is_home(tile->duty) ? RULE_HOME : RULE_PRODUCER] += made * count;
     for (int resource = first; resource < first + count; resource++) {
-        territory_tell(run, EVENT_PRODUCED, tile->owner - 1, at, resource, made);
+        territory_emit(run, EVENT_PRODUCED, tile->owner - 1, at, resource, made);
         territory_store(run, at, tile, resource, made);
     }
 }
@@ -42,13 +42,13 @@ static void spawn(territory_run *run, int at, territory_tile *tile, int type) {
     stock -= costs[count];
     memcpy(tile->stock, &stock, sizeof stock);
     for (int i = 0; run->events && i < RESOURCES; i++) {
-        territory_tell(run, EVENT_SPENT, seat, at, i, costs[count][i]);
+        territory_emit(run, EVENT_SPENT, seat, at, i, costs[count][i]);
     }
     territory_side *side = territory_side_of(r, run->s, seat);
     side->spawned += count;
     side->army_spawned += type == ARMY ? count : 0;
     side->worked[RULE_SPAWN + type] += territory_is_home(tile->duty) ? 0 : count;
-    territory_tell(run, EVENT_SPAWNED, seat, at, type, count);
+    territory_emit(run, EVENT_SPAWNED, seat, at, type, count);
 }
 
 static void end_cycle(territory_run *run, int at, territory_tile *tile) {
@@ -81,7 +81,7 @@ static void keep_scouts(territory_run *run, int at, territory_tile *tile) {
         tile->scouts++;
         tile->respawn = (uint16_t)(tile->respawn ? run->now + r->respawn_seconds : 0);
         territory_side_of(r, run->s, seat)->worked[RULE_TOWER] += tile->duty == DUTY_TOWER;
-        territory_tell(run, EVENT_SPAWNED, seat, at, SCOUT, 1);
+        territory_emit(run, EVENT_SPAWNED, seat, at, SCOUT, 1);
     }
     tile->respawn = tile->scouts < wanted ? tile->respawn : 0;
     /* One that found no stack to spare tries again whenever any rule acts. */

@@ -5,12 +5,12 @@
 
 enum { GROUP_SITE, GROUP_ENEMY, GROUP_STORM };
 
-typedef struct painter {
+typedef struct canvas {
     const td_rules *r;
     const td_state *s;
     const td_stage *stage;
     spar_scene *scene;
-} painter;
+} canvas;
 
 static const struct {
     spar_form form;
@@ -28,59 +28,59 @@ static spar_point middle(td_place place) {
 }
 
 /* Enemies walk a little off the middle of the path, so that those on one tile can be told apart. */
-static spar_point place_of(const painter *p, const td_enemy *enemy) {
-    spar_point from = middle(p->stage->tiles[enemy->progress / STEP]);
-    spar_point to = middle(p->stage->tiles[enemy->progress / STEP + 1]);
+static spar_point place_of(const canvas *c, const td_enemy *enemy) {
+    spar_point from = middle(c->stage->tiles[enemy->progress / STEP]);
+    spar_point to = middle(c->stage->tiles[enemy->progress / STEP + 1]);
     int part = enemy->progress % STEP;
     int aside = (enemy->id % 3 - 1) * 16;
     return (spar_point){from.x + (to.x - from.x) * part / STEP + aside,
                         from.y + (to.y - from.y) * part / STEP + aside};
 }
 
-static const char *decimal(const painter *p, int value, int scale) {
+static const char *decimal(const canvas *c, int value, int scale) {
     int hundredths = (int)(((int64_t)value * 100 + scale / 2) / scale);
     return hundredths % 100
-               ? spar_scene_format(p->scene, "%d.%02d", hundredths / 100, hundredths % 100)
-               : spar_scene_format(p->scene, "%d", hundredths / 100);
+               ? spar_scene_format(c->scene, "%d.%02d", hundredths / 100, hundredths % 100)
+               : spar_scene_format(c->scene, "%d", hundredths / 100);
 }
 
-static void draw_ground(const painter *p) {
-    const td_stage *stage = p->stage;
+static void draw_ground(const canvas *c) {
+    const td_stage *stage = c->stage;
     spar_point way[MAX_TILES];
     for (int tile = 0; tile < stage->length; tile++) {
         way[tile] = middle(stage->tiles[tile]);
     }
-    spar_scene_add(p->scene,
+    spar_scene_add(c->scene,
                    &(spar_shape){SPAR_FORM_BOX,
                                  .at = {stage->width * TILE / 2, stage->height * TILE / 2},
                                  stage->width * TILE, stage->height * TILE,
                                  .fill = stage->has_storm ? SPAR_YELLOW : SPAR_GREEN, .pale = 88});
-    spar_scene_add(p->scene, &(spar_shape){SPAR_FORM_PATH, .points = way, stage->length, .fade = 70,
+    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_PATH, .points = way, stage->length, .fade = 70,
                                            .line = SPAR_BROWN, .line_width = 76});
-    spar_scene_add(p->scene,
+    spar_scene_add(c->scene,
                    &(spar_shape){SPAR_FORM_BOX, .at = way[stage->length - 1], 84, .fill = SPAR_RED,
                                  .pale = 55, .flags = SPAR_ROUNDED,
-                                 .text = spar_scene_format(p->scene, "%d", p->s->run.lives),
+                                 .text = spar_scene_format(c->scene, "%d", c->s->run.lives),
                                  .kind = "exit, with the lives left"});
 }
 
-static void describe_tower(const painter *p, const td_tower *tower, bool is_covered) {
-    const td_kind *kind = &p->r->kinds[tower->kind];
-    spar_scene *scene = p->scene;
+static void describe_tower(const canvas *c, const td_tower *tower, bool is_covered) {
+    const td_kind *kind = &c->r->kinds[tower->kind];
+    spar_scene *scene = c->scene;
     spar_scene_section(scene, spar_scene_format(scene, "Level %d", tower->level));
     spar_scene_fact(scene, "damage", "%d", tower->stats.damage);
-    spar_scene_fact(scene, "range", "%s tiles", decimal(p, tower->stats.range, TILE));
-    spar_scene_fact(scene, "interval", "%s s", decimal(p, tower->stats.interval, 1000));
+    spar_scene_fact(scene, "range", "%s tiles", decimal(c, tower->stats.range, TILE));
+    spar_scene_fact(scene, "interval", "%s s", decimal(c, tower->stats.interval, 1000));
     spar_scene_section(
         scene, spar_scene_format(scene, "Effect: %s", td_template_names[tower->effect.form]));
     for (int i = 0; i < NUMBERS; i++) {
         if (td_columns[i].templates & spar_bit32(tower->effect.form)) {
             spar_scene_fact(scene, td_columns[i].name, "%s",
-                            decimal(p, tower->effect.numbers[i], td_columns[i].scale));
+                            decimal(c, tower->effect.numbers[i], td_columns[i].scale));
         }
     }
     for (int slot = 0; slot < kind->card_count; slot++) {
-        const td_card *card = &p->r->cards[kind->cards[slot]];
+        const td_card *card = &c->r->cards[kind->cards[slot]];
         spar_scene_fact(scene, card->name, "rank %d of %d", tower->ranks[slot], card->ranks);
     }
     spar_scene_section(scene, "Now");
@@ -89,109 +89,109 @@ static void describe_tower(const painter *p, const td_tower *tower, bool is_cove
         spar_scene_fact(scene, "an aura", "+%d%% damage", tower->boost);
     }
     if (is_covered) {
-        spar_scene_fact(scene, "the storm", "-%d%% range", p->r->storm.cut);
+        spar_scene_fact(scene, "the storm", "-%d%% range", c->r->storm.cut);
     }
 }
 
-static void draw_ring(const painter *p, int site, int radius, spar_colour colour) {
+static void draw_ring(const canvas *c, int site, int radius, spar_colour colour) {
     if (radius) {
-        spar_scene_add(p->scene, &(spar_shape){SPAR_FORM_DISC, .at = middle(p->stage->sites[site]),
+        spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_DISC, .at = middle(c->stage->sites[site]),
                                                2 * radius, .line = colour, .flags = SPAR_DASHED,
                                                .only_with = spar_shape_id(GROUP_SITE, site)});
     }
 }
 
-static void draw_tower(const painter *p, int site, bool is_covered) {
-    const td_tower *tower = &p->s->run.towers[site];
-    const char *name = p->r->kinds[tower->kind].name;
-    spar_point at = middle(p->stage->sites[site]);
-    if (p->r->seats > 1) {
+static void draw_tower(const canvas *c, int site, bool is_covered) {
+    const td_tower *tower = &c->s->run.towers[site];
+    const char *name = c->r->kinds[tower->kind].name;
+    spar_point at = middle(c->stage->sites[site]);
+    if (c->r->seats > 1) {
         spar_scene_add(
-            p->scene,
+            c->scene,
             &(spar_shape){SPAR_FORM_BOX, .at = at, 96, .fill = spar_seat_colour(tower->owner),
                           .pale = 70, .line = spar_seat_colour(tower->owner), .flags = SPAR_ROUNDED,
-                          .kind = spar_scene_format(p->scene, "seat %d's site", tower->owner)});
+                          .kind = spar_scene_format(c->scene, "seat %d's site", tower->owner)});
     }
     spar_form form = looks[tower->effect.form].form;
-    spar_scene_add(p->scene,
+    spar_scene_add(c->scene,
                    &(spar_shape){form, spar_shape_id(GROUP_SITE, site), at,
                                  (form == SPAR_FORM_BOX ? 58 : 72) + tower->level / 5,
                                  .fill = looks[tower->effect.form].colour, .line = SPAR_INK,
-                                 .text = spar_scene_format(p->scene, "%.2s", name),
-                                 .badge = spar_scene_format(p->scene, "%d", tower->level),
+                                 .text = spar_scene_format(c->scene, "%.2s", name),
+                                 .badge = spar_scene_format(c->scene, "%d", tower->level),
                                  .kind = name,
-                                 .name = spar_scene_format(p->scene, "%s on site %d", name, site)});
-    describe_tower(p, tower, is_covered);
-    draw_ring(p, site, is_covered ? td_storm_range(p->r, tower->stats.range) : tower->stats.range,
+                                 .name = spar_scene_format(c->scene, "%s on site %d", name, site)});
+    describe_tower(c, tower, is_covered);
+    draw_ring(c, site, is_covered ? td_storm_range(c->r, tower->stats.range) : tower->stats.range,
               SPAR_INK);
-    draw_ring(p, site, tower->effect.form == AURA ? tower->effect.numbers[RADIUS] : 0, SPAR_YELLOW);
+    draw_ring(c, site, tower->effect.form == AURA ? tower->effect.numbers[RADIUS] : 0, SPAR_YELLOW);
 }
 
-static void draw_sites(const painter *p) {
-    uint32_t covered = td_storm_sites(p->r, p->s);
-    for (int site = 0; site < p->stage->site_count; site++) {
-        if (p->s->run.built & spar_bit32(site)) {
-            draw_tower(p, site, covered & spar_bit32(site));
+static void draw_sites(const canvas *c) {
+    uint32_t covered = td_storm_sites(c->r, c->s);
+    for (int site = 0; site < c->stage->site_count; site++) {
+        if (c->s->run.built & spar_bit32(site)) {
+            draw_tower(c, site, covered & spar_bit32(site));
         } else {
-            spar_scene_add(p->scene,
-                           &(spar_shape){SPAR_FORM_BOX, .at = middle(p->stage->sites[site]), 50,
+            spar_scene_add(c->scene,
+                           &(spar_shape){SPAR_FORM_BOX, .at = middle(c->stage->sites[site]), 50,
                                          .fill = SPAR_GREY, .pale = 70, .fade = 35,
                                          .flags = SPAR_ROUNDED,
-                                         .text = spar_scene_format(p->scene, "%d", site),
+                                         .text = spar_scene_format(c->scene, "%d", site),
                                          .kind = "free site"});
         }
     }
 }
 
-static void describe_enemy(const painter *p, const td_enemy *enemy) {
-    const td_breed *breed = &p->r->breeds[enemy->breed];
-    spar_scene_fact(p->scene, "wave", "%d", enemy->wave);
-    spar_scene_fact(p->scene, "health", "%d of %d", enemy->hp, enemy->max_hp);
-    spar_scene_fact(p->scene, "armor", "%d%s", breed->armor,
+static void describe_enemy(const canvas *c, const td_enemy *enemy) {
+    const td_breed *breed = &c->r->breeds[enemy->breed];
+    spar_scene_fact(c->scene, "wave", "%d", enemy->wave);
+    spar_scene_fact(c->scene, "health", "%d of %d", enemy->hp, enemy->max_hp);
+    spar_scene_fact(c->scene, "armor", "%d%s", breed->armor,
                     breed->is_bounce_immune ? ", and it stops discs" : "");
-    spar_scene_fact(p->scene, "lives it costs", "%d", breed->lives);
+    spar_scene_fact(c->scene, "lives it costs", "%d", breed->lives);
     if (enemy->slowing) {
-        spar_scene_fact(p->scene, "slowed", "by %d%%", enemy->slowing);
+        spar_scene_fact(c->scene, "slowed", "by %d%%", enemy->slowing);
     }
     for (int i = 0; i < AILMENTS; i++) {
         if (enemy->pending[i]) {
-            spar_scene_fact(p->scene, i == BURNING ? "burning" : "poisoned", "%d to come",
+            spar_scene_fact(c->scene, i == BURNING ? "burning" : "poisoned", "%d to come",
                             enemy->pending[i]);
         }
     }
 }
 
-static void draw_enemy(const painter *p, const td_enemy *enemy) {
+static void draw_enemy(const canvas *c, const td_enemy *enemy) {
     static const spar_colour coats[] = {SPAR_RED, SPAR_PINK, SPAR_GREY, SPAR_BROWN, SPAR_INK};
-    const td_breed *breed = &p->r->breeds[enemy->breed];
+    const td_breed *breed = &c->r->breeds[enemy->breed];
     spar_colour ring = enemy->pending[BURNING]    ? SPAR_ORANGE
                        : enemy->pending[POISONED] ? SPAR_GREEN
                        : enemy->slowing           ? SPAR_SKY
                                                   : SPAR_NO_COLOUR;
     spar_scene_add(
-        p->scene,
+        c->scene,
         &(spar_shape){breed->is_bounce_immune ? SPAR_FORM_TRIANGLE : SPAR_FORM_DISC,
-                      spar_shape_id(GROUP_ENEMY, enemy->id), place_of(p, enemy),
+                      spar_shape_id(GROUP_ENEMY, enemy->id), place_of(c, enemy),
                       breed->is_boss ? 76 : spar_min(28 + breed->hp / 16, 54),
                       .fill = coats[enemy->breed % 5], .line = ring, .line_width = 6,
                       .text =
-                          breed->is_boss ? spar_scene_format(p->scene, "%.1s!", breed->name) : NULL,
+                          breed->is_boss ? spar_scene_format(c->scene, "%.1s!", breed->name) : NULL,
                       .bar = enemy->hp, .bar_max = enemy->hp < enemy->max_hp ? enemy->max_hp : 0,
                       .kind = breed->name});
-    describe_enemy(p, enemy);
+    describe_enemy(c, enemy);
 }
 
 /* A tesla has a bolt for each target, and a disc's line goes on from each enemy to the next. */
-static void draw_shot(const painter *p, int site) {
-    const td_run *run = &p->s->run;
+static void draw_shot(const canvas *c, int site) {
+    const td_run *run = &c->s->run;
     const td_effect *effect = &run->towers[site].effect;
-    spar_point ends[2] = {middle(p->stage->sites[site])};
+    spar_point ends[2] = {middle(c->stage->sites[site])};
     for (const td_enemy *enemy = run->enemies; enemy < run->enemies + run->enemy_count; enemy++) {
         if (!(enemy->struck & spar_bit32(site))) {
             continue;
         }
-        ends[1] = place_of(p, enemy);
-        spar_scene_add(p->scene,
+        ends[1] = place_of(c, enemy);
+        spar_scene_add(c->scene,
                        &(spar_shape){effect->form == SPLIT ? SPAR_FORM_BOLT : SPAR_FORM_PATH,
                                      .points = ends, 2, .line = looks[effect->form].colour,
                                      .line_width = 5});
@@ -199,125 +199,125 @@ static void draw_shot(const painter *p, int site) {
     }
 }
 
-static void draw_fight(const painter *p, bool with_shots) {
-    const td_run *run = &p->s->run;
+static void draw_fight(const canvas *c, bool with_shots) {
+    const td_run *run = &c->s->run;
     uint32_t shooters = 0;
     for (int i = run->enemy_count - 1; i >= 0; i--) {
         const td_enemy *enemy = &run->enemies[i];
         shooters |= with_shots ? enemy->struck : 0;
         if (enemy->hp) {
-            draw_enemy(p, enemy);
+            draw_enemy(c, enemy);
         } else if (with_shots) {
-            spar_scene_add(p->scene, &(spar_shape){SPAR_FORM_BURST, .at = place_of(p, enemy), 60,
+            spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_BURST, .at = place_of(c, enemy), 60,
                                                    .fill = SPAR_RED});
         }
     }
     while (shooters) {
-        draw_shot(p, spar_bits_pop32(&shooters));
+        draw_shot(c, spar_bits_pop32(&shooters));
     }
 }
 
 /* The storm is one long band that crosses at an even pace, so it is thickest half-way through. */
-static void draw_storm(const painter *p) {
-    td_storm storm = td_storm_now(p->r, p->s);
+static void draw_storm(const canvas *c) {
+    td_storm storm = td_storm_now(c->r, c->s);
     if (!storm.ticks_left) {
         return;
     }
-    int sweep = p->r->storm.sweep;
-    int map = p->stage->width * TILE;
+    int sweep = c->r->storm.sweep;
+    int map = c->stage->width * TILE;
     int back = sweep ? map - map * storm.ticks_left / sweep : -map;
-    int width = sweep ? map + map * p->r->storm.hold / sweep : 3 * map;
-    spar_scene_add(p->scene, &(spar_shape){SPAR_FORM_STORM,
+    int width = sweep ? map + map * c->r->storm.hold / sweep : 3 * map;
+    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_STORM,
                                            spar_shape_id(GROUP_STORM,
-                                                         p->s->run.clock / p->r->storm.period % 2),
-                                           {back + width / 2, p->stage->height * TILE / 2},
+                                                         c->s->run.clock / c->r->storm.period % 2),
+                                           {back + width / 2, c->stage->height * TILE / 2},
                                            width,
-                                           p->stage->height * TILE,
+                                           c->stage->height * TILE,
                                            .fill = SPAR_ORANGE,
                                            .pale = 20,
                                            .fade = 45,
                                            .kind = "sandstorm"});
 }
 
-static void read_out_waves(const painter *p) {
-    const td_run *run = &p->s->run;
+static void read_out_waves(const canvas *c) {
+    const td_run *run = &c->s->run;
     int left[2] = {run->coming.size - run->entered, 0};
     for (const td_enemy *enemy = run->enemies; enemy < run->enemies + run->enemy_count; enemy++) {
         left[enemy->wave != run->wave] += enemy->hp > 0;
     }
-    if (left[0] || run->wave == td_last_wave(p->r, p->s)) {
-        spar_scene_readout(p->scene, "Wave %d: %d left", run->wave, left[0]);
+    if (left[0] || run->wave == td_last_wave(c->r, c->s)) {
+        spar_scene_readout(c->scene, "Wave %d: %d left", run->wave, left[0]);
     } else {
         spar_scene_readout(
-            p->scene, "Wave %d in %d s", run->wave + 1,
-            td_seconds(spar_max(run->wave_began + p->r->wave_ticks - run->clock, 0)));
+            c->scene, "Wave %d in %d s", run->wave + 1,
+            td_seconds(spar_max(run->wave_began + c->r->wave_ticks - run->clock, 0)));
     }
     if (left[1]) {
-        spar_scene_readout(p->scene, "Earlier waves: %d left", left[1]);
+        spar_scene_readout(c->scene, "Earlier waves: %d left", left[1]);
     }
-    td_storm storm = td_storm_now(p->r, p->s);
+    td_storm storm = td_storm_now(c->r, c->s);
     if (storm.ticks_to_next >= 0) {
-        spar_scene_readout(p->scene, storm.ticks_left ? "Storm ends in %d s" : "Storm in %d s",
+        spar_scene_readout(c->scene, storm.ticks_left ? "Storm ends in %d s" : "Storm in %d s",
                            td_seconds(storm.ticks_left ? storm.ticks_left : storm.ticks_to_next));
     }
 }
 
-static void describe_run(const painter *p) {
-    const td_run *run = &p->s->run;
-    spar_scene_fact(p->scene, "stage", "%s on %s", p->stage->name, td_tier_names[run->tier]);
-    spar_scene_fact(p->scene, "wave", "%d", run->wave);
-    spar_scene_fact(p->scene, "lives", "%d of %d", run->lives, p->r->lives);
-    for (int seat = 0; seat < p->r->seats; seat++) {
-        spar_scene_fact(p->scene, spar_scene_format(p->scene, "seat %d's gold", seat), "%lld",
+static void describe_run(const canvas *c) {
+    const td_run *run = &c->s->run;
+    spar_scene_fact(c->scene, "stage", "%s on %s", c->stage->name, td_tier_names[run->tier]);
+    spar_scene_fact(c->scene, "wave", "%d", run->wave);
+    spar_scene_fact(c->scene, "lives", "%d of %d", run->lives, c->r->lives);
+    for (int seat = 0; seat < c->r->seats; seat++) {
+        spar_scene_fact(c->scene, spar_scene_format(c->scene, "seat %d's gold", seat), "%lld",
                         (long long)run->gold[seat]);
     }
 }
 
-static void draw_stage_row(const painter *p, int index, int y, int size) {
+static void draw_stage_row(const canvas *c, int index, int y, int size) {
     static const spar_colour metals[TIERS] = {SPAR_BROWN, SPAR_GREY, SPAR_YELLOW, SPAR_SKY};
-    const td_stage *stage = &p->r->stages[index];
-    bool is_open = p->s->open_stages & spar_bit32(index);
+    const td_stage *stage = &c->r->stages[index];
+    bool is_open = c->s->open_stages & spar_bit32(index);
     const char *text = is_open
                            ? stage->name
-                           : spar_scene_format(p->scene, "%s (%d gems)", stage->name, stage->price);
-    spar_scene_add(p->scene, &(spar_shape){SPAR_FORM_LABEL, .at = {size, y}, .height = size / 2,
+                           : spar_scene_format(c->scene, "%s (%d gems)", stage->name, stage->price);
+    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_LABEL, .at = {size, y}, .height = size / 2,
                                            .fill = is_open ? SPAR_INK : SPAR_GREY,
                                            .flags = SPAR_ALIGN_LEFT, .text = text});
     for (int tier = 0; tier < TIERS; tier++) {
-        bool is_won = p->s->medals[index] & spar_bit32(tier);
-        spar_scene_add(p->scene, &(spar_shape){tier == ENDLESS ? SPAR_FORM_DIAMOND : SPAR_FORM_DISC,
+        bool is_won = c->s->medals[index] & spar_bit32(tier);
+        spar_scene_add(c->scene, &(spar_shape){tier == ENDLESS ? SPAR_FORM_DIAMOND : SPAR_FORM_DISC,
                                                .at = {(8 + tier) * size, y}, size * 3 / 4,
                                                .fill = is_won ? metals[tier] : SPAR_NO_COLOUR,
                                                .line = SPAR_GREY});
     }
 }
 
-static void draw_lobby(const painter *p, int width, int height) {
-    int size = spar_min(width / 12, height / (p->r->stage_count + 1));
-    spar_scene_readout(p->scene, "%d attempts left, %d gems",
-                       p->r->campaign.attempts - p->s->attempts, p->s->gems);
-    for (int stage = 0; stage < p->r->stage_count; stage++) {
-        draw_stage_row(p, stage, height * (stage + 1) / (p->r->stage_count + 1), size);
+static void draw_lobby(const canvas *c, int width, int height) {
+    int size = spar_min(width / 12, height / (c->r->stage_count + 1));
+    spar_scene_readout(c->scene, "%d attempts left, %d gems",
+                       c->r->campaign.attempts - c->s->attempts, c->s->gems);
+    for (int stage = 0; stage < c->r->stage_count; stage++) {
+        draw_stage_row(c, stage, height * (stage + 1) / (c->r->stage_count + 1), size);
     }
-    spar_scene_pace(p->scene, 1500);
+    spar_scene_pace(c->scene, 1500);
 }
 
 void td_scene(const void *data, const spar_state *view, int seat, const void *moment,
               spar_scene *scene) {
     const td_state *s = (const td_state *)view;
-    painter p = {data, s, td_stage_of(data, s), scene};
-    int width = p.stage->width * TILE;
-    int height = p.stage->height * TILE;
+    canvas c = {data, s, td_stage_of(data, s), scene};
+    int width = c.stage->width * TILE;
+    int height = c.stage->height * TILE;
     spar_scene_bounds(scene, 0, 0, width, height);
     if (s->in_lobby) {
-        draw_lobby(&p, width, height);
+        draw_lobby(&c, width, height);
         return;
     }
     spar_scene_pace(scene, 250);
-    describe_run(&p);
-    read_out_waves(&p);
-    draw_ground(&p);
-    draw_sites(&p);
-    draw_fight(&p, moment != NULL);
-    draw_storm(&p);
+    describe_run(&c);
+    read_out_waves(&c);
+    draw_ground(&c);
+    draw_sites(&c);
+    draw_fight(&c, moment != NULL);
+    draw_storm(&c);
 }

@@ -39,7 +39,11 @@ static inline int spar_bits_pop(uint64_t *bits) {
 }
 
 static inline int spar_bits_pop32(uint32_t *bits) {
+#ifdef __GNUC__
+    int first = __builtin_ctz(*bits);
+#else
     int first = spar_bits_first(*bits);
+#endif
     *bits &= *bits - 1;
     return first;
 }
