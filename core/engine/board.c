@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "spar/integers.h"
+
 enum { MOST_STEPS = UINT8_MAX, MAX_RADIUS = 25, MAX_COORDINATE = 1000000 };
 
 static bool size_is_fine(spar_setup *setup, int tiles) {
@@ -114,7 +116,7 @@ const spar_board *spar_setup_board(spar_setup *setup, const int16_t *neighbours,
 static int compare_places(const void *first, const void *second) {
     spar_hex a = ((const spar_placed_tile *)first)->hex;
     spar_hex b = ((const spar_placed_tile *)second)->hex;
-    return a.r != b.r ? (a.r > b.r) - (a.r < b.r) : (a.q > b.q) - (a.q < b.q);
+    return spar_sign(a.r != b.r ? (int64_t)a.r - b.r : (int64_t)a.q - b.q);
 }
 
 int spar_board_tile(const spar_board *board, spar_hex hex) {

@@ -6,6 +6,7 @@
 #include "core/engine/setup.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
+#include "spar/integers.h"
 
 enum { DEFAULT_MAX_DECISIONS = 1000000 };
 
@@ -121,7 +122,7 @@ static bool run_compile(spar_compiled *compiled, spar_error *error) {
 
     int plans = spar_rules_count(rules, SPAR_PLANS);
     rules->max_actions = spar_rules_count(rules, SPAR_ACTIONS);
-    rules->max_plans = plans && rules->max_plans > plans ? rules->max_plans : plans;
+    rules->max_plans = plans ? spar_max(rules->max_plans, plans) : 0;
     rules->has_secrets = compiled->table.hide != NULL;
     return !setup.failed;
 }

@@ -81,12 +81,13 @@ void spar_plan_features(const spar_rules *rules, const spar_state *view, spar_pl
 
 /* Adds a tag to a list unless it is there, and returns the new count. */
 static inline int spar_tags_add(int *tags, int count, int tag) {
-    int at = 0;
-    while (at < count && tags[at] != tag) {
-        at++;
+    for (int i = 0; i < count; i++) {
+        if (tags[i] == tag) {
+            return count;
+        }
     }
-    tags[at] = tag;
-    return count + (at == count);
+    tags[count] = tag;
+    return count + 1;
 }
 
 /* Writes an action's declared and positional tags, each once, and returns how many. */

@@ -69,7 +69,9 @@ static json_t *look_up_item(spar_setup *setup, spar_type type, const char *path)
 
 json_t *spar_setup_value(spar_setup *setup, spar_type type, const char *path) {
     json_t *value = look_up(setup, type, path);
-    value = value ? value : look_up_item(setup, type, path);
+    if (!value) {
+        value = look_up_item(setup, type, path);
+    }
     if (!value && !is_optional(setup, type, path)) {
         spar_setup_fail(setup, "the code reads '%s' as type %s, but its table has no such %s", path,
                         spar_type_name(type), setup->params->noun);

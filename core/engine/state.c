@@ -1,6 +1,7 @@
 /* What the core does with any game's state, and the defaults for what a game leaves out. */
 #include "core/engine/rules.h"
 #include "core/util/hash.h"
+#include "spar/integers.h"
 
 spar_state *spar_state_new(const spar_rules *rules) {
     return spar_alloc_apart(rules->state_size);
@@ -69,7 +70,7 @@ void spar_state_results(const spar_rules *rules, const spar_state *state, spar_r
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_result *own = &results[seat];
         if (!own->outcome) {
-            own->outcome = SPAR_DRAW + (own->score > SPAR_ONE / 2) - (own->score < SPAR_ONE / 2);
+            own->outcome = SPAR_DRAW + spar_sign((int64_t)own->score - SPAR_ONE / 2);
         }
         if (!own->rank) {
             own->rank = 1;

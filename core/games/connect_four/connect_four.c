@@ -126,7 +126,10 @@ static void playout(const void *data, spar_state *state, spar_rng *rng) {
 
 static char mark(const spar_state *view, int column, int row) {
     const uint64_t *discs = discs_of(view);
-    return ".xo"[!!(discs[0] & cell(column, row)) + 2 * !!(discs[1] & cell(column, row))];
+    if (discs[0] & cell(column, row)) {
+        return 'x';
+    }
+    return discs[1] & cell(column, row) ? 'o' : '.';
 }
 
 static void write(const void *data, const spar_state *view, int seat, spar_writer *writer) {

@@ -1,5 +1,6 @@
 /* Kuhn poker: three cards, one each, an ante of one chip and one round of betting. */
 #include <spar/fields.h>
+#include <spar/integers.h>
 #include <spar/scene.h>
 
 enum { PASS, BET };
@@ -152,7 +153,7 @@ static void draw_hand(const kuhn *k, int seat, spar_scene *out) {
     for (int chip = 0; chip < 2; chip++) {
         spar_point at = {x - 30 + 60 * chip, 160};
         if (chip <= k->bet[seat]) {
-            int won = chips(k, 0) > 0 ? -140 : (chips(k, 0) < 0 ? 140 : 0);
+            int won = -140 * spar_sign(chips(k, 0));
             at = (spar_point){won + (seat ? 30 : -30), -30 + 60 * chip};
         }
         spar_scene_add(out, &(spar_shape){SPAR_FORM_DISC, spar_shape_id(1 + seat, chip), at, 50,

@@ -62,7 +62,9 @@ static int aim(const lane_rules *r, const lane_weapon *weapon, const lane_site *
 static int earliest_age(const lane_rules *r, const lane_window *paths) {
     int earliest = r->longest_walk;
     for (int path = 0; path < r->breed_count * r->width; path++) {
-        earliest = paths[path].damage ? spar_min(earliest, paths[path].from) : earliest;
+        if (paths[path].damage) {
+            earliest = spar_min(earliest, paths[path].from);
+        }
     }
     return earliest;
 }

@@ -70,7 +70,7 @@ static int64_t power_per_gold(const lane_rules *r, int lane) {
     for (int i = FIRST_POST_KIND; i < r->kind_count && !lane_is_house(r, lane); i++) {
         const lane_kind *kind = &r->kinds[i];
         int64_t rate = (int64_t)kind->power[kind->ranking[0]] * POWER_SCALE / kind->price[lane];
-        best = rate > best ? rate : best;
+        best = spar_max64(best, rate);
     }
     return best * 3 / 4;
 }

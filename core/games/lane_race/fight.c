@@ -179,7 +179,9 @@ static void exchange_fire(field *f, int until) {
     for (;;) {
         raider *next = NULL;
         for (raider *each = f->raiders; each < f->raiders + f->raider_count; each++) {
-            next = each->wake < (next ? next->wake : until) ? each : next;
+            if (each->wake < (next ? next->wake : until)) {
+                next = each;
+            }
         }
         fire_guns(f, next ? next->wake + 1 : until);
         if (!next) {

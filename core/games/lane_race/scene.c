@@ -30,7 +30,7 @@ static spar_point creep_place(const canvas *c, const lane_creep *creep) {
     int64_t age = (int64_t)c->state->head.ticks - creep->born;
     int64_t left = (int64_t)breed->steps * TILE - age * TILE / breed->pace;
     int64_t most = (int64_t)(c->rules->length + 1) * TILE;
-    return place(c, creep->path % c->rules->width, left < 0 ? 0 : (left > most ? most : left));
+    return place(c, creep->path % c->rules->width, spar_clamp64(left, 0, most));
 }
 
 static void draw_king(const canvas *c) {

@@ -147,20 +147,16 @@ static void observe(const void *data, const spar_state *view, int seat, spar_obs
 /* A track to the target, filled with the points banked and then, striped, with those at stake. */
 static void draw_track(const rules *r, const pig *p, int seat, int at_stake, spar_scene *out) {
     enum { LENGTH = 1000 };
+    static const int pales[] = {88, 50, 0};
+    static const char *const kinds[] = {"to go", "at stake", "banked"};
     int y = 150 * seat;
     int points[] = {r->target, p->banked[seat] + at_stake, p->banked[seat]};
     for (int part = 0; part < 3; part++) {
         int width = points[part] < r->target ? LENGTH * points[part] / r->target : LENGTH;
-        spar_scene_add(
-            out, &(spar_shape){SPAR_FORM_BOX,
-                               spar_shape_id(part, seat),
-                               {width / 2, y},
-                               width,
-                               70,
-                               .fill = spar_seat_colour(seat),
-                               .pale = (int[]){88, 50, 0}[part],
-                               .flags = part == 1 ? SPAR_HATCHED : 0,
-                               .kind = (const char *[]){"to go", "at stake", "banked"}[part]});
+        spar_scene_add(out,
+                       &(spar_shape){SPAR_FORM_BOX, spar_shape_id(part, seat), .at = {width / 2, y},
+                                     width, 70, .fill = spar_seat_colour(seat), .pale = pales[part],
+                                     .flags = part == 1 ? SPAR_HATCHED : 0, .kind = kinds[part]});
         spar_scene_fact(out, "Banked", "%d of %d", p->banked[seat], r->target);
         spar_scene_fact(out, "At stake", "%d", at_stake);
     }

@@ -145,7 +145,10 @@ void planet_tick(const planet_rules *r, planet_state *s, spar_events *events) {
     }
     for (int i = 0; s->rebellions && i < r->giant_count; i++) {
         planet_giant *giant = &planet_giants(r, s)[i];
-        has_idle |= giant->stunned && --giant->stunned == 0;
+        if (giant->stunned) {
+            giant->stunned--;
+            has_idle |= giant->stunned == 0;
+        }
     }
     if (has_idle) {
         plan(r, s, events);

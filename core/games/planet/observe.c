@@ -58,7 +58,9 @@ static void observe_land(const planet_rules *r, const planet_state *s, int tile,
     }
     int order = NONE;
     for (int i = 0; i < s->intents; i++) {
-        order = planet_intents(r, s)[i].tile == tile ? planet_intents(r, s)[i].order : order;
+        if (planet_intents(r, s)[i].tile == tile) {
+            order = planet_intents(r, s)[i].order;
+        }
     }
     spar_observation_one_hot(out, order, r->order_count);
 }

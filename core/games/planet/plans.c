@@ -99,7 +99,9 @@ static aim aim_calm(const planet_rules *r, const planet_state *s) {
     const planet_village *villages = planet_villages(r, s);
     const planet_village *worst = villages;
     for (int i = 1; i < s->villages; i++) {
-        worst = villages[i].greed > worst->greed ? &villages[i] : worst;
+        if (villages[i].greed > worst->greed) {
+            worst = &villages[i];
+        }
     }
     if (!worst->greed) {
         return (aim){0};
@@ -127,8 +129,10 @@ static aim aim_supply(const planet_rules *r, const planet_state *s, const planet
                             ? (kind == ANIMAL) +
                                   tiles_count(tiles_and(village->border, s->sets[SET_KIND + kind]))
                             : MAX_TILES;
-            best = count < fewest ? next : best;
-            fewest = spar_min(fewest, count);
+            if (count < fewest) {
+                best = next;
+                fewest = count;
+            }
         }
     }
     return fewest < MAX_TILES
@@ -175,7 +179,9 @@ static aim aim_renew(const planet_rules *r, const planet_state *s) {
             }
         }
     }
-    best.tiles = highest ? outgrown(r, s, best.order, highest) : best.tiles;
+    if (highest) {
+        best.tiles = outgrown(r, s, best.order, highest);
+    }
     return best;
 }
 
@@ -193,7 +199,9 @@ static bool has_room(const planet_rules *r, const tile_set *areas, tile_set cent
 static int water(const planet_rules *r) {
     int best = BARREN;
     for (int biome = 1; biome < r->biome_count; biome++) {
-        best = r->biomes[biome].moisture > r->biomes[best].moisture ? biome : best;
+        if (r->biomes[biome].moisture > r->biomes[best].moisture) {
+            best = biome;
+        }
     }
     return best;
 }

@@ -138,8 +138,10 @@ int planet_best_tile(const planet_rules *r, const planet_state *s, int order, ti
     int highest = INT32_MIN;
     for (int tile; (tile = tiles_pop(&tiles)) >= 0;) {
         int rating = rate(r, s, &look, tile) - PER_STEP * planet_steps(r, from, tile);
-        best = rating > highest ? tile : best;
-        highest = spar_max(highest, rating);
+        if (rating > highest) {
+            best = tile;
+            highest = rating;
+        }
     }
     return best;
 }

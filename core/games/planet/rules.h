@@ -263,7 +263,10 @@ extern const char *const planet_kind_names[KINDS];
 
 /* A kind's first or second resource. */
 static inline int planet_resource(int kind, int which) {
-    return which ? (kind == ANIMAL ? WEALTH : TECHNOLOGY) : (kind == MINERAL ? WEALTH : FOOD);
+    if (which == 0) {
+        return kind == MINERAL ? WEALTH : FOOD;
+    }
+    return kind == ANIMAL ? WEALTH : TECHNOLOGY;
 }
 
 static inline bool planet_gives(int kind, int resource) {

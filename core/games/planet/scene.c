@@ -25,7 +25,10 @@ static void draw_tile(const canvas *c, int tile) {
     bool is_enriched = planet_is_charged(r, c->s, r->biomes[place->biome].element, tile);
     spar_point corners[SPAR_HEX_SIDES];
     int count = planet_corners(r, tile, corners);
-    int pale = place->biome == BARREN ? 80 : (r->biomes[place->biome].resource == NONE ? 35 : 62);
+    int pale = 80;
+    if (place->biome != BARREN) {
+        pale = r->biomes[place->biome].resource == NONE ? 35 : 62;
+    }
     spar_scene_add(c->scene,
                    &(spar_shape){SPAR_FORM_POLYGON, spar_shape_id(TILES, tile),
                                  planet_place(r, tile, 0), .points = corners, .point_count = count,
@@ -87,10 +90,11 @@ static void draw_people(const canvas *c, int tile, int position, bool is_home) {
     bool is_staked = !is_home && planet_tiles(c->r, c->s)[tile].works == STAKED;
     bool is_centre = is_home && tile == village->centre && position == 0;
     shape.fill = SPAR_INK;
-    shape.pale = is_centre ? 0 : (is_staked ? 65 : 30);
     shape.flags = SPAR_ROUNDED;
-    shape.kind = is_home ? "village" : (is_staked ? "staked for a development" : "development");
+    const char *works = is_staked ? "staked for a development" : "development";
+    shape.kind = is_home ? "village" : works;
     if (!is_centre) {
+        shape.pale = is_staked ? 65 : 30;
         shape.width = shape.width * 2 / 3;
         spar_scene_add(c->scene, &shape);
         return;

@@ -50,8 +50,10 @@ static int middle(const planet_rules *r, int start, tile_set homes) {
     tile_set left = tiles_but(homes, r->balls[start][0]);
     for (int tile; (tile = tiles_pop(&left)) >= 0;) {
         int spread = spread_from(r, tile, homes);
-        best = spread < least ? tile : best;
-        least = spar_min(least, spread);
+        if (spread < least) {
+            best = tile;
+            least = spread;
+        }
     }
     return best;
 }
@@ -78,7 +80,9 @@ static site find_site(const planet_rules *r, const planet_state *s) {
         next.border = planet_extend(r, next.centre, next.homes, planet_unclaimed(r, s),
                                     r->village.border - r->village.size);
         next.merit = merit(s, worth, next.border);
-        best = next.merit > best.merit ? next : best;
+        if (next.merit > best.merit) {
+            best = next;
+        }
     }
     return best;
 }

@@ -14,7 +14,9 @@ static int built_for(const planet_rules *r, const planet_state *s, int resource)
 static void set_goal(const planet_rules *r, planet_state *s, int index, spar_events *events) {
     planet_village *village = &planet_villages(r, s)[index];
     tile_set land = tiles_but(village->border, s->sets[SET_HUMAN]);
-    land = r->variants.slots ? land : tiles_and(land, s->sets[SET_OPEN]);
+    if (!r->variants.slots) {
+        land = tiles_and(land, s->sets[SET_OPEN]);
+    }
     if (!tiles_any(land)) {
         return;
     }
@@ -36,7 +38,9 @@ static int patron(const planet_rules *r, const planet_state *s, const planet_vil
     int best = s->opener;
     for (int i = 1; i < r->seats; i++) {
         int seat = (s->opener + i) % r->seats;
-        best = village->shares[seat] > village->shares[best] ? seat : best;
+        if (village->shares[seat] > village->shares[best]) {
+            best = seat;
+        }
     }
     return best;
 }

@@ -15,7 +15,9 @@ void planet_start(const void *data, spar_state *state, spar_events *events) {
     }
     /* A crew wakes together, before the wells are placed, so that magic does not move it. */
     for (int giant = 0, tile = 0; giant < r->giant_count; giant++) {
-        tile = giant % r->crew_size ? tile : spar_rng_below(&s->world, r->tile_count);
+        if (giant % r->crew_size == 0) {
+            tile = spar_rng_below(&s->world, r->tile_count);
+        }
         planet_giants(r, s)[giant].tile = (uint8_t)tile;
     }
     planet_start_land(r, s);

@@ -86,7 +86,9 @@ static void announce(const planet_rules *r, planet_state *s, int tile, int befor
         const planet_village *village = planet_village_at(r, s, tile);
         tile_set watchers =
             changes & r->watched_anywhere ? r->all : r->balls[tile][r->symbiosis_range];
-        watchers = village ? tiles_or(watchers, village->border) : watchers;
+        if (village) {
+            watchers = tiles_or(watchers, village->border);
+        }
         planet_refresh(r, s, tiles_but(watchers, stirred), changes);
     }
 }

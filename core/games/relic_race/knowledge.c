@@ -78,7 +78,9 @@ static void search_ruin(const relic_play *play, int seat, int ruin) {
     }
     /* Whoever was sent there has had the answer, so going elsewhere now is no change of mind. */
     for (int unit = 0; unit < s->parties[seat].count; unit++) {
-        side->units[unit].goal = side->units[unit].goal == hex ? NOWHERE : side->units[unit].goal;
+        if (side->units[unit].goal == hex) {
+            side->units[unit].goal = NOWHERE;
+        }
     }
 }
 

@@ -65,8 +65,8 @@ static void lay_ground(const maker *job) {
     const relic_rules *r = job->r;
     for (int hex = 0; hex < r->hexes; hex++) {
         int roll = spar_rng_below(job->dice, 100);
-        bool is_rough = roll < r->forest_percent + r->hills_percent;
-        paint(job, hex, roll < r->forest_percent ? FOREST : is_rough ? HILLS : PLAIN);
+        int unwooded = roll < r->forest_percent + r->hills_percent ? HILLS : PLAIN;
+        paint(job, hex, roll < r->forest_percent ? FOREST : unwooded);
     }
     paint(job, r->tower, TOWER);
     paint(job, r->city[0], CITY);
@@ -114,8 +114,10 @@ static int roomiest(const maker *job, const uint8_t *choices, int count, const u
         for (int i = 0; i < placed_count; i++) {
             room = spar_min(room, relic_steps(job->r, hex, placed[i]));
         }
-        best = room > most ? hex : best;
-        most = spar_max(most, room);
+        if (room > most) {
+            best = hex;
+            most = room;
+        }
         tries++;
     }
     return best;

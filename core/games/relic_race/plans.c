@@ -103,7 +103,11 @@ static bool can_scout(const relic_actor *me, int kind, int relic) {
 static void weigh_ruins(const relic_actor *me, int *odds) {
     for (int relic = 0; relic < me->r->relics; relic++) {
         uint32_t left = me->s->sides[me->seat].suspects[relic];
-        for (int share = left & (left - 1) ? 100 / spar_bits_count(left) : 0; share && left;) {
+        if (!(left & (left - 1))) {
+            continue; /* With under two ruins left, it has been located or taken. */
+        }
+        int share = 100 / spar_bits_count(left);
+        while (left) {
             odds[spar_bits_pop32(&left)] += share;
         }
     }
@@ -166,8 +170,10 @@ static int rank_targets(const relic_actor *me, int kind, int most, spar_plan *pl
     for (int count = 0; count < most; count++) {
         int best = -1;
         for (int target = 0, least = INT32_MAX; target < targets; target++) {
-            best = drawbacks[target] < least ? target : best;
-            least = spar_min(least, drawbacks[target]);
+            if (drawbacks[target] < least) {
+                best = target;
+                least = drawbacks[target];
+            }
         }
         if (best < 0) {
             return count;
@@ -239,7 +245,9 @@ spar_action relic_shortsighted_action(const void *data, const spar_state *view, 
     int best = relic_steps_to(&me, goal) == 1 ? goal : me.hex;
     relic_set reach = relic_reach(me.r, me.s, me.seat, me.unit);
     for (int hex; (hex = relic_pop_hex(&reach)) != NOWHERE;) {
-        best = relic_steps(me.r, hex, goal) < relic_steps(me.r, best, goal) ? hex : best;
+        if (relic_steps(me.r, hex, goal) < relic_steps(me.r, best, goal)) {
+            best = hex;
+        }
     }
     return head_for(&me, best);
 }
@@ -261,12 +269,15 @@ int relic_plans(const void *data, const spar_state *view, spar_plan *plans) {
     int count = 0;
     for (int kind = 0; kind < PLANS; kind++) {
         const intent *what = &intents[kind];
-        int most = what->aim == AT_RUIN             ? RUINS_OFFERED
-                   : what->goal == relic_goal_fetch ? me.r->relics
-                                                    : 1;
+        int most = what->aim == AT_RUIN ? RUINS_OFFERED : 1;
+        if (what->goal == relic_goal_fetch) {
+            most = me.r->relics;
+        }
         plans[count] = (spar_plan){kind, SPAR_ANY_TARGET};
         int offered = what->aim == AT_NOTHING ? 1 : rank_targets(&me, kind, most, plans + count);
-        count += offered && is_worth_trying(&me, plans[count]) ? offered : 0;
+        if (offered && is_worth_trying(&me, plans[count])) {
+            count += offered;
+        }
     }
     return count;
 }

@@ -158,7 +158,9 @@ static int sign_at(const relic_rules *r, const relic_state *s, int seat, int hex
         if (relic_located(s, seat, relic) == hex) {
             return '*';
         }
-        sign = spar_bitset_has(suspects.words, hex) ? '?' : sign;
+        if (spar_bitset_has(suspects.words, hex)) {
+            sign = '?';
+        }
     }
     return sign == '%' && relic_open_spawn_point(r, s, hex) < 0 ? '.' : sign;
 }

@@ -2,7 +2,8 @@
 #include "relic_race.h"
 
 int relic_speed_of_roll(int roll) {
-    return roll <= 3 ? 1 : roll <= 5 ? 2 : 3;
+    static const int speeds[] = {1, 1, 1, 2, 2, 3};
+    return speeds[roll - 1];
 }
 
 int relic_spawn_rate(const relic_rules *r, const relic_state *s) {

@@ -174,7 +174,9 @@ void relic_go(const relic_play *play, int seat, int unit, int goal) {
     }
     int from = self->hex;
     int foe = walk(play, seat, unit, &route);
-    self->goal = self->hex == goal ? NOWHERE : self->goal;
+    if (self->hex == goal) {
+        self->goal = NOWHERE;
+    }
     if (foe >= 0 || is_detour) {
         side->tallies[TALLY_BLOCKED]++;
         relic_show(play, (spar_event){EVENT_BLOCKED, 0, seat, unit, foe, self->waited}, from,

@@ -32,7 +32,9 @@ void relic_hide(const void *data, spar_state *state, int seat) {
     hide_foes(s, seat);
     s->blight = (relic_set){{0}};
     for (relic_prize *prize = s->prizes; prize < s->prizes + r->relics; prize++) {
-        prize->hex = prize->status == RELIC_HIDDEN ? 0 : prize->hex;
+        if (prize->status == RELIC_HIDDEN) {
+            prize->hex = 0;
+        }
         prize->late = 0;
     }
 }

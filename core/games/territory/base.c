@@ -44,8 +44,10 @@ territory_base territory_survey_base(const territory_planner *p) {
     int yield = spar_max(1, r->produce_amount * r->spawn_seconds);
     for (int i = 0; i < RESOURCES; i++) {
         int64_t lack = 100LL * spent[i] * r->produce_seconds / yield - made[i];
-        base.scarcest = lack > most ? i : base.scarcest;
-        most = lack > most ? lack : most;
+        if (lack > most) {
+            base.scarcest = i;
+            most = lack;
+        }
     }
     base.shortfall = spar_clamp64(most, 0, MOST);
     return base;

@@ -21,8 +21,10 @@ static spar_hex place_home(const territory_rules *r) {
         for (int seat = 1; seat < r->seats; seat++) {
             gap = spar_min(gap, spar_hex_distance(hex, image(r, seat, hex)));
         }
-        best = gap > widest ? hex : best;
-        widest = spar_max(widest, gap);
+        if (gap > widest) {
+            best = hex;
+            widest = gap;
+        }
     }
     return best;
 }

@@ -106,8 +106,10 @@ static int nearest_wild(const territory_planner *p, const wilds *near, int from)
     int best = from;
     for (int i = 0, least = INT32_MAX; i < near->count; i++) {
         int distance = territory_distance(p->r, from, near->tiles[i]);
-        best = distance < least ? near->tiles[i] : best;
-        least = spar_min(least, distance);
+        if (distance < least) {
+            best = near->tiles[i];
+            least = distance;
+        }
     }
     return best;
 }

@@ -188,7 +188,9 @@ void territory_hide(const void *data, spar_state *state, int seat) {
     const territory_rules *r = data;
     territory_state *s = (territory_state *)state;
     const territory_side *own = territory_side_of(r, s, seat);
-    state->chain = state->mover == seat ? state->chain : 0;
+    if (state->mover != seat) {
+        state->chain = 0;
+    }
     hide_tiles(r, s, seat);
     hide_piles(r, s, own);
     for (int other = 0; other < r->seats; other++) {

@@ -48,7 +48,9 @@ static void imitate(const guess *g, int at, territory_tile *tile) {
     if (!territory_sees(g->own, at) && !territory_is_home(tile->duty) &&
         !territory_is_home(twin->duty)) {
         tile->level = (uint8_t)spar_max(tile->level, twin->level);
-        tile->duty = tile->duty == DUTY_PASS ? twin->duty : tile->duty;
+        if (tile->duty == DUTY_PASS) {
+            tile->duty = twin->duty;
+        }
     }
     for (int i = 0; i < RESOURCES; i++) {
         tile->stock[i] = spar_min(twin->stock[i], territory_cap(r, tile));
@@ -111,7 +113,9 @@ static void guess_army(const guess *g, int other) {
     int64_t raised = (int64_t)g->own->army_spawned * (60 + spar_rng_below(g->rng, 61)) / 100;
     int64_t known = ((int64_t)g->own->army_slain + g->own->foes) / each / (r->seats - 1);
     int tile = territory_plot(r, other, r->gate);
-    tile = territory_sees(g->own, tile) ? r->frames[other].home : tile;
+    if (territory_sees(g->own, tile)) {
+        tile = r->frames[other].home;
+    }
     add_stack(g, other,
               (territory_stack){raised > known ? (int32_t)(raised - known) : 0,
                                 .tile = (int16_t)tile, .type = ARMY, .level = r->spawn_level});

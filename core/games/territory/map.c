@@ -8,8 +8,10 @@ static int biome_of(const territory_rules *r, const int *hearts, int tile) {
     for (int biome = 0; biome < r->biome_count; biome++) {
         for (int seat = 0; seat < r->seats; seat++) {
             int distance = territory_distance(r, tile, r->frames[seat].order[hearts[biome]]);
-            best = distance < least ? biome : best;
-            least = spar_min(least, distance);
+            if (distance < least) {
+                best = biome;
+                least = distance;
+            }
         }
     }
     return best;

@@ -52,7 +52,9 @@ static void fork_stack(territory_run *run, int seat, territory_stack *stack, con
     territory_side *side = territory_side_of(run->r, run->s, seat);
     int turn = 0;
     for (int i = 0; i < ends->count; i++) {
-        turn = *ends->steps[i] & STEP_IS_NEXT ? i : turn;
+        if (*ends->steps[i] & STEP_IS_NEXT) {
+            turn = i;
+        }
         *ends->steps[i] &= ~STEP_IS_NEXT;
     }
     int share = stack->count / ends->count;
@@ -114,7 +116,9 @@ static void step_scout(territory_run *run, int seat, territory_stack *scout) {
     int goal = (int)scout->route - 1;
     scout->came = territory_way_toward(r, seat, from, goal) + 1;
     scout->tile = (int16_t)territory_beside(r, from, scout->came - 1);
-    scout->route = scout->tile == goal ? 0 : scout->route;
+    if (scout->tile == goal) {
+        scout->route = 0;
+    }
     const territory_tile *tile = territory_tile_at(r, run->s, scout->tile);
     if (territory_owns(tile, seat) && would_merge(tile, scout, SCOUT) && scout->tower &&
         territory_distance(r, scout->tower - 1, scout->tile) >

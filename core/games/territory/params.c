@@ -158,7 +158,9 @@ static void grow(int32_t by_level[MAX_LEVEL + 1], int first, int percent) {
     int64_t hundredths = (int64_t)first * 100;
     for (int level = 0; level <= MAX_LEVEL; level++) {
         by_level[level] = spar_min64(hundredths / 100, MOST);
-        hundredths = by_level[level] < MOST ? hundredths * percent / 100 : hundredths;
+        if (by_level[level] < MOST) {
+            hundredths = hundredths * percent / 100;
+        }
     }
 }
 

@@ -76,8 +76,8 @@ static inline void territory_run_begin(territory_run *run, const territory_rules
     run->s = s;
     run->events = events;
     run->now = territory_now(s);
-    run->next_stop = run->next_work = run->busy_count = run->hurt_count = run->fight_count =
-        run->link_count = 0;
+    run->next_stop = run->next_work = 0;
+    run->busy_count = run->hurt_count = run->fight_count = run->link_count = 0;
     run->fallen = 0;
     run->knows_wakes = false;
 }

@@ -81,6 +81,7 @@ static void draw_tile(const canvas *c, int at) {
     bool is_known = knows_all_of(c, tile);
     bool is_fogged = !is_known && !territory_sees(c->eyes, at);
     territory_sight sight = best_sight(c, at);
+    const char *in_sight = sight.owner ? "owned tile" : "wild";
     char name[8];
     spar_shape hex = {SPAR_FORM_HEX,
                       spar_shape_id(GROUP_TILE, at),
@@ -89,9 +90,7 @@ static void draw_tile(const canvas *c, int at) {
                       .fill = spar_seat_colour(sight.owner - 1),
                       .pale = sight.owner ? 82 - 36 * sight.level / r->max_level : 90,
                       .flags = is_fogged ? SPAR_HATCHED : 0,
-                      .kind = is_fogged     ? "fog, as last seen"
-                              : sight.owner ? "owned tile"
-                                            : "wild",
+                      .kind = is_fogged ? "fog, as last seen" : in_sight,
                       .name = territory_tile_name(r, at, name)};
     spar_scene_add(c->scene, &hex);
     spar_scene_fact(c->scene, "type", "%s, in the %s", r->types[sight.type].name,
@@ -202,7 +201,9 @@ static void draw_mark(const canvas *c, int seat, const territory_stack *first,
         if (share_a_mark(stack, first)) {
             count += stack->count;
             top = spar_max(top, stack->level);
-            largest = stack->count > largest->count ? stack : largest;
+            if (stack->count > largest->count) {
+                largest = stack;
+            }
         }
     }
     int type = first->type;

@@ -176,12 +176,10 @@ static void draw_map(const territory_rules *r, const territory_state *s, int sea
             int duty = territory_known_duty(r, s, seat, at);
             spar_text_add(text, "%d%c%-2d", sight->owner - 1, territory_duty_letter(duty),
                           sight->level);
+        } else if (sight->type) {
+            spar_text_add(text, " *  ");
         } else {
-            spar_text_append(text,
-                             sight->type                ? " *  "
-                             : territory_sees(side, at) ? " .  "
-                                                        : " ~  ",
-                             4);
+            spar_text_add(text, territory_sees(side, at) ? " .  " : " ~  ");
         }
     }
     spar_text_add(text,

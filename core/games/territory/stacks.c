@@ -133,7 +133,9 @@ static void mourn_scout(territory_run *run, const territory_stack *scout) {
         territory_tile *tower = territory_tile_at(run->r, run->s, scout->tower - 1);
         tower->scouts--;
         territory_wake_tiles(run);
-        tower->respawn = tower->respawn ? tower->respawn : run->now + run->r->respawn_seconds;
+        if (!tower->respawn) {
+            tower->respawn = run->now + run->r->respawn_seconds;
+        }
     }
 }
 

@@ -33,7 +33,9 @@ static territory_type read_type(const territory_rules *r, spar_setup *setup, con
     int rule = spar_setup_choice(setup, "types.%s.rule", name);
     int setting = spar_setup_int(setup, "types.%s.setting", name) - 1;
     type.duty = rule < RULE_PRODUCER ? rule : DUTY_TOWER;
-    type.duty = rule == RULE_PRODUCER ? DUTY_PRODUCE + setting : type.duty;
+    if (rule == RULE_PRODUCER) {
+        type.duty = DUTY_PRODUCE + setting;
+    }
     join_pools(r, setup, &type);
     return type;
 }

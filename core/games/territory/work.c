@@ -83,7 +83,9 @@ static void keep_scouts(territory_run *run, int at, territory_tile *tile) {
         territory_side_of(r, run->s, seat)->worked[RULE_TOWER] += tile->duty == DUTY_TOWER;
         territory_emit(run, EVENT_SPAWNED, seat, at, SCOUT, 1);
     }
-    tile->respawn = tile->scouts < wanted ? tile->respawn : 0;
+    if (tile->scouts >= wanted) {
+        tile->respawn = 0;
+    }
     /* One that found no stack to spare tries again whenever any rule acts. */
     run->knows_wakes &= tile->scouts >= wanted || tile->respawn > run->now;
 }

@@ -24,7 +24,7 @@ static void reward(const td_fight *f, const td_enemy *enemy, int site) {
 
 /* Only the health that the enemy had counts as damage done. */
 static inline void wound(const td_fight *f, td_enemy *enemy, int site, int damage) {
-    damage = damage < enemy->hp ? damage : enemy->hp;
+    damage = spar_min(damage, enemy->hp);
     *f->damage[site] += damage;
     enemy->hp -= damage;
     if (!enemy->hp) {
@@ -181,7 +181,10 @@ static inline int stride(const td_fight *f, td_enemy *enemy) {
     int speed = f->r->breeds[enemy->breed].speed;
     if (enemy->slow_ticks) {
         speed = (int)((unsigned)(speed * (100 - enemy->slowing)) / 100);
-        enemy->slowing = --enemy->slow_ticks ? enemy->slowing : 0;
+        enemy->slow_ticks--;
+        if (!enemy->slow_ticks) {
+            enemy->slowing = 0;
+        }
     }
     return speed;
 }

@@ -59,9 +59,10 @@ void td_declare_plans(const td_rules *r, spar_setup *setup) {
 
 /* The members of a set that a plan's target allows. */
 static uint32_t aimed(uint32_t set, int target) {
-    return target == SPAR_ANY_TARGET    ? set
-           : target >= 0 && target < 32 ? set & spar_bit32(target)
-                                        : 0;
+    if (target == SPAR_ANY_TARGET) {
+        return set;
+    }
+    return target >= 0 && target < 32 ? set & spar_bit32(target) : 0;
 }
 
 /* What an aura there would lend its strength to, whoever owns it. */
@@ -93,8 +94,10 @@ static td_order choose_site(const td_rules *r, const td_state *s, int kind, int 
             return (td_order){DO_BUILD, kind, site};
         }
         int64_t worth = unboosted_worth(r, s, site, effect->numbers[RADIUS]);
-        best = worth > most ? (td_order){DO_BUILD, kind, site} : best;
-        most = spar_max64(most, worth);
+        if (worth > most) {
+            best = (td_order){DO_BUILD, kind, site};
+            most = worth;
+        }
     }
     return best;
 }
@@ -107,9 +110,13 @@ static td_order choose_fewest(const td_rules *r, const td_state *s, int skipped)
     }
     for (int count = 0; count <= MAX_SITES; count++) {
         for (int kind = 0; kind < r->kind_count; kind++) {
-            if (counts[kind] == count && skipped-- <= 0) {
+            if (counts[kind] != count) {
+                continue;
+            }
+            if (skipped <= 0) {
                 return choose_site(r, s, kind, SPAR_ANY_TARGET);
             }
+            skipped--;
         }
     }
     return NO_ORDER;
@@ -132,11 +139,14 @@ static td_order choose_level(const td_rules *r, const td_state *s, int plan, int
         if (!levels || (kind != ANY_KIND && kind != tower->kind)) {
             continue;
         }
-        int64_t merit = plan == PLAN_LEVEL_BEST      ? level_gain(r, tower, levels)
-                        : plan == PLAN_LEVEL_HIGHEST ? tower->level
-                                                     : -tower->level;
-        best = merit > most ? (td_order){DO_LEVEL, 0, site} : best;
-        most = spar_max64(most, merit);
+        int64_t merit = plan == PLAN_LEVEL_HIGHEST ? tower->level : -tower->level;
+        if (plan == PLAN_LEVEL_BEST) {
+            merit = level_gain(r, tower, levels);
+        }
+        if (merit > most) {
+            best = (td_order){DO_LEVEL, 0, site};
+            most = merit;
+        }
     }
     return best;
 }
@@ -173,11 +183,12 @@ static td_order choose_stage(const td_rules *r, const td_state *s, td_verb verb,
          stages;) {
         int stage = spar_bits_pop32(&stages);
         int medals = spar_bits_count(s->medals[stage]);
-        int burden = verb == DO_BUY    ? r->stages[stage].price
-                     : medals == TIERS ? UINT8_MAX
-                                       : medals + s->failures[stage];
-        best = burden < least ? (td_order){verb, spar_min(medals, ENDLESS), stage} : best;
-        least = spar_min(least, burden);
+        int hardness = medals == TIERS ? UINT8_MAX : medals + s->failures[stage];
+        int burden = verb == DO_BUY ? r->stages[stage].price : hardness;
+        if (burden < least) {
+            best = (td_order){verb, spar_min(medals, ENDLESS), stage};
+            least = burden;
+        }
     }
     return best;
 }

@@ -164,10 +164,12 @@ static void describe_enemy(const canvas *c, const td_enemy *enemy) {
 static void draw_enemy(const canvas *c, const td_enemy *enemy) {
     static const spar_colour coats[] = {SPAR_RED, SPAR_PINK, SPAR_GREY, SPAR_BROWN, SPAR_INK};
     const td_breed *breed = &c->r->breeds[enemy->breed];
-    spar_colour ring = enemy->pending[BURNING]    ? SPAR_ORANGE
-                       : enemy->pending[POISONED] ? SPAR_GREEN
-                       : enemy->slowing           ? SPAR_SKY
-                                                  : SPAR_NO_COLOUR;
+    spar_colour ring = enemy->slowing ? SPAR_SKY : SPAR_NO_COLOUR;
+    if (enemy->pending[BURNING]) {
+        ring = SPAR_ORANGE;
+    } else if (enemy->pending[POISONED]) {
+        ring = SPAR_GREEN;
+    }
     spar_scene_add(
         c->scene,
         &(spar_shape){breed->is_bounce_immune ? SPAR_FORM_TRIANGLE : SPAR_FORM_DISC,
@@ -195,7 +197,9 @@ static void draw_shot(const canvas *c, int site) {
                        &(spar_shape){effect->form == SPLIT ? SPAR_FORM_BOLT : SPAR_FORM_PATH,
                                      .points = ends, 2, .line = looks[effect->form].colour,
                                      .line_width = 5});
-        ends[0] = effect->form == SPLIT ? ends[0] : ends[1];
+        if (effect->form != SPLIT) {
+            ends[0] = ends[1];
+        }
     }
 }
 

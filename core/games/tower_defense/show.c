@@ -136,11 +136,14 @@ static void draw_tile(const td_stage *stage, const td_run *run, td_place at, spa
     const char *mark = "    ";
     for (int tile = 0; tile < stage->length; tile++) {
         if (td_is_within(stage->tiles[tile], at, 0)) {
-            mark = tile == 0 ? " in " : tile == stage->length - 1 ? " out" : " .. ";
+            const char *later = tile == stage->length - 1 ? " out" : " .. ";
+            mark = tile == 0 ? " in " : later;
         }
     }
     for (const td_enemy *enemy = run->enemies; enemy < run->enemies + run->enemy_count; enemy++) {
-        mark = enemy->hp && td_is_within(stage->tiles[enemy->tile], at, 0) ? " xx " : mark;
+        if (enemy->hp && td_is_within(stage->tiles[enemy->tile], at, 0)) {
+            mark = " xx ";
+        }
     }
     spar_text_append(text, mark, 4);
 }

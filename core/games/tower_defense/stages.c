@@ -45,7 +45,8 @@ static void read_path(td_stage *stage, spar_setup *setup) {
     const char *path = spar_setup_format(setup, "stages.%s.path", stage->name);
     td_place corners[MAX_TILES] = {0};
     int count = read_places(setup, path, corners, 2, MAX_TILES);
-    td_place at = stage->tiles[stage->length++] = corners[0];
+    td_place at = corners[0];
+    stage->tiles[stage->length++] = at;
     for (const td_place *next = corners + 1; next < corners + count; next++) {
         if ((next->x == at.x) == (next->y == at.y)) {
             spar_setup_fail(setup, "%s: from %d,%d to %d,%d is no step along a row or a column",
@@ -135,7 +136,8 @@ static void read_waves(const td_rules *r, td_stage *stage, spar_setup *setup) {
     for (int i = 0; i < count && !spar_setup_failed(setup); i++) {
         const char *text = spar_setup_text(setup, "stages.%s.waves.%d", stage->name, i);
         const char *path = spar_setup_format(setup, "stages.%s.waves: wave %d", stage->name, i + 1);
-        td_wave wave = stage->waves[stage->wave_count++] = read_wave(r, setup, text, path);
+        td_wave wave = read_wave(r, setup, text, path);
+        stage->waves[stage->wave_count++] = wave;
         stage->enemy_count += wave.size;
         for (const td_group *group = wave.groups; group->count; group++) {
             if (group->breed != ANY_BREED && r->breeds[group->breed].is_boss) {

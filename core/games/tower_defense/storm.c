@@ -5,7 +5,10 @@
 /* Where an edge is that set out from the left that many ticks ago. */
 static int edge(const td_rules *r, const td_stage *stage, int ticks) {
     int width = stage->width * TILE;
-    return ticks < 0 ? 0 : ticks >= r->storm.sweep ? width : width * ticks / r->storm.sweep;
+    if (ticks < 0) {
+        return 0;
+    }
+    return ticks >= r->storm.sweep ? width : width * ticks / r->storm.sweep;
 }
 
 static td_storm storm_at(const td_rules *r, const td_stage *stage, int clock) {
