@@ -84,6 +84,20 @@ int spar_setup_int(spar_setup *setup, const char *path, ...) {
     return (int)json_integer_value(spar_setup_value(setup, SPAR_INT, full));
 }
 
+void spar_setup_read_bound(spar_setup *setup, void *to) {
+    for (const spar_param *param = setup->params->table; param && param->path; param++) {
+        const spar_binding *binding = param->reserved;
+        if (!binding) {
+            continue;
+        }
+        if (binding->size != sizeof(int)) {
+            spar_setup_fail(setup, "%s: the code binds it to a member that is no int", param->path);
+            return;
+        }
+        *(int *)((char *)to + binding->offset) = spar_setup_int(setup, "%s", param->path);
+    }
+}
+
 double spar_setup_real(spar_setup *setup, const char *path, ...) {
     SPAR_FORMAT_PATH(full, path);
     return json_number_value(spar_setup_value(setup, SPAR_REAL, full));

@@ -9,8 +9,11 @@ static bool check_entry(const spar_param *param, spar_error *error) {
     if (param->type < SPAR_INT || param->type > SPAR_PERSONALITY) {
         return SPAR_FAIL(error, "it has no valid type");
     }
-    /* A later release will give these a meaning, which must not change a table that works now. */
-    if (param->reserved || (param->flags & ~(SPAR_PER_SEAT | SPAR_OPTIONAL))) {
+    /* A later release may give these more meanings, which must not change a table that works now.
+     */
+    uint32_t known = SPAR_PER_SEAT | SPAR_OPTIONAL | SPAR_BOUND;
+    bool is_bound = param->flags & SPAR_BOUND;
+    if (is_bound != (param->reserved != NULL) || (param->flags & ~known)) {
         return SPAR_FAIL(error, "it sets `reserved`, or a flag that does not exist");
     }
     if (param->type == SPAR_CHOICE && !param->choices) {

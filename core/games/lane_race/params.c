@@ -4,21 +4,25 @@
 
 enum { MILLION = 1000000, MAX_PAY = 10000, MAX_STEPS = 1000, MAX_PACE = 200, MAX_RELOAD = 10000 };
 
+/* A whole number that goes straight into a member of the rules. */
+#define INT(path, member, least, most, text)                                                       \
+    { path, SPAR_INT, NULL, least, most, .help = (text), SPAR_BIND(lane_rules, member) }
+
 const spar_param lane_params[] = {
     {"mode", SPAR_CHOICE, .choices = "classic|duel",
      .help = "One player against the house, or two players."},
-    {"rounds", SPAR_INT, NULL, 1, MAX_ROUNDS, .help = "How many waves come."},
+    INT("rounds", rounds, 1, MAX_ROUNDS, "How many waves come."),
     {"round_seconds", SPAR_INT, NULL, 1, 600, .help = "Time between waves, at 20 ticks a second."},
-    {"king.hp", SPAR_INT, NULL, 1, MILLION, .help = "Each King's health."},
+    INT("king.hp", king_hp, 1, MILLION, "Each King's health."),
     {"starting_gold", SPAR_INT, NULL, 0, MILLION, .help = "Gold before round 1's income.",
      .flags = SPAR_PER_SEAT},
-    {"income.base", SPAR_INT, NULL, 0, MAX_PAY, .help = "Gold paid as each round's shop opens."},
+    INT("income.base", base_income, 0, MAX_PAY, "Gold paid as each round's shop opens."),
 
-    {"lane.width", SPAR_INT, NULL, 1, MAX_WIDTH, .help = "Tiles across a lane."},
-    {"lane.creep_steps", SPAR_INT, NULL, 1, MAX_STEPS, .help = "A wave's walk to the goal line."},
+    INT("lane.width", width, 1, MAX_WIDTH, "Tiles across a lane."),
+    INT("lane.creep_steps", length, 1, MAX_STEPS, "A wave's walk to the goal line."),
     {"lane.raider_steps", SPAR_INT, NULL, 1, MAX_STEPS, .help = "A raider's walk to it."},
-    {"sites.rows", SPAR_INT, NULL, 1, 32, .help = "Rows of sites, spread along the lane."},
-    {"sites.columns", SPAR_INT, NULL, 1, 16, .help = "Sites in a row, spread across the lane."},
+    INT("sites.rows", site_rows, 1, 32, "Rows of sites, spread along the lane."),
+    INT("sites.columns", site_columns, 1, 16, "Sites in a row, spread across the lane."),
 
     {"wave.base", SPAR_INT, NULL, 0, 500, .help = "Round r has base + r * per_round creeps."},
     {"wave.per_round", SPAR_INT, NULL, 0, 100, .help = "Creeps that each round adds."},
@@ -43,16 +47,16 @@ const spar_param lane_params[] = {
     {"posts.*.reload", SPAR_INT, NULL, 1, MAX_RELOAD, .help = "Ticks between its shots."},
     {"shrine.price", SPAR_INT, NULL, 1, MILLION, .help = "What a shrine costs.",
      .flags = SPAR_PER_SEAT},
-    {"shrine.income", SPAR_INT, NULL, 0, MAX_PAY, .help = "What it pays from the next round on."},
+    INT("shrine.income", shrine_income, 0, MAX_PAY, "What it pays from the next round on."),
     {"raider.hp", SPAR_INT, NULL, 1, MILLION, .help = "A raider's health in round 1."},
     {"raider.growth_percent", SPAR_INT, NULL, 0, 1000, .help = "How much of that a round adds."},
     {"raider.armor", SPAR_INT, NULL, 0, MILLION, .help = "Taken off each hit, down to 1."},
     {"raider.step_ticks", SPAR_INT, NULL, 1, MAX_PACE, .help = "Ticks that one step takes."},
     {"raider.leak_damage", SPAR_INT, NULL, 0, MILLION, .help = "What it takes from a King."},
     {"raider.bounty", SPAR_INT, NULL, 0, MAX_PAY, .help = "Gold for its sender if it is killed."},
-    {"raider.damage", SPAR_INT, NULL, 0, MILLION, .help = "What a strike does to a post."},
-    {"raider.range", SPAR_INT, NULL, 0, 100, .help = "How far it strikes, in tiles."},
-    {"raider.reload", SPAR_INT, NULL, 1, MAX_RELOAD, .help = "Ticks from one strike to the next."},
+    INT("raider.damage", raider_weapon.damage, 0, MILLION, "What a strike does to a post."),
+    INT("raider.range", raider_weapon.range, 0, 100, "How far it strikes, in tiles."),
+    INT("raider.reload", raider_weapon.reload, 1, MAX_RELOAD, "Ticks from one strike to the next."),
 
     {"opening.player_posts", SPAR_INT, NULL, 0, MAX_SITES,
      .help = "Posts that a player starts with. The house is not a player.", .flags = SPAR_PER_SEAT},
@@ -63,8 +67,8 @@ const spar_param lane_params[] = {
     {"opening.air_damage", SPAR_INT, NULL, 0, MILLION, .help = "What its shot does to a flyer."},
     {"opening.range", SPAR_INT, NULL, 0, 100, .help = "How far it shoots, in tiles."},
     {"opening.reload", SPAR_INT, NULL, 1, MAX_RELOAD, .help = "Ticks between its shots."},
-    {"rival.repair_percent", SPAR_INT, NULL, 0, 100,
-     .help = "How much of its full health each standing post of the house regains a round."},
+    INT("rival.repair_percent", repair_percent, 0, 100,
+        "How much of its full health each standing post of the house regains a round."),
     {0},
 };
 
@@ -113,9 +117,6 @@ static lane_breed read_breed(spar_setup *setup, const char *name, const char *ro
 static void read_breeds(lane_rules *r, spar_setup *setup) {
     int raider_steps = spar_setup_int(setup, "lane.raider_steps");
     r->breeds[BREED_RAIDER] = read_breed(setup, "raider", "raider", raider_steps);
-    r->raider_weapon.damage = spar_setup_int(setup, "raider.damage");
-    r->raider_weapon.range = spar_setup_int(setup, "raider.range");
-    r->raider_weapon.reload = spar_setup_int(setup, "raider.reload");
     r->breed_count = FIRST_WAVE_BREED +
                      spar_setup_count_within(setup, "creeps", 0, MAX_BREEDS - FIRST_WAVE_BREED);
     spar_setup_refuse_keys(setup, "creeps", "raider");
@@ -130,8 +131,6 @@ static void read_breeds(lane_rules *r, spar_setup *setup) {
 }
 
 static void read_sites(lane_rules *r, spar_setup *setup) {
-    r->site_rows = spar_setup_int(setup, "sites.rows");
-    r->site_columns = spar_setup_int(setup, "sites.columns");
     r->site_count = r->site_rows * r->site_columns;
     if (r->site_count > MAX_SITES) {
         spar_setup_fail(setup, "sites.rows: %d rows of %d are more than the limit of %d sites",
@@ -159,15 +158,9 @@ static void read_opening(lane_rules *r, spar_setup *setup, int lane) {
 }
 
 void lane_read_params(lane_rules *r, spar_setup *setup) {
+    spar_setup_read_bound(setup, r);
     r->duel = spar_setup_choice(setup, "mode") == 1;
-    r->rounds = spar_setup_int(setup, "rounds");
     r->round_ticks = spar_setup_int(setup, "round_seconds") * TICKS_PER_SECOND;
-    r->width = spar_setup_int(setup, "lane.width");
-    r->length = spar_setup_int(setup, "lane.creep_steps");
-    r->king_hp = spar_setup_int(setup, "king.hp");
-    r->base_income = spar_setup_int(setup, "income.base");
-    r->shrine_income = spar_setup_int(setup, "shrine.income");
-    r->repair_percent = spar_setup_int(setup, "rival.repair_percent");
     read_sites(r, setup);
     read_kinds(r, setup);
     read_breeds(r, setup);

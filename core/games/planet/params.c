@@ -12,14 +12,18 @@ static const char goal_metrics[] = PLANET_GOAL_METRICS(BAR_AND_NAME);
 const char *const planet_yield_names[YIELDS] = {"food", "wealth", "technology", "awe", "danger"};
 const char *const planet_kind_names[KINDS] = {"plant", "animal", "mineral"};
 
+/* A whole number that goes straight into a member of the rules. */
+#define INT(path, member, least, most, text)                                                       \
+    { path, SPAR_INT, NULL, least, most, .help = (text), SPAR_BIND(planet_rules, member) }
+
 const spar_param planet_params[] = {
     {"topology", SPAR_CHOICE, .choices = "hex|ring", .help = "A globe of hexes, or a loop."},
     {"globe.frequency", SPAR_INT, NULL, 1, 4, .help = "The globe has 10 * f * f + 2 tiles."},
     {"ring.tiles", SPAR_INT, NULL, 3, MAX_TILES, .help = "The length of the ring."},
-    {"era.turns", SPAR_INT, NULL, 1, MAX_TURNS, .help = "Each gives each seat one order."},
-    {"era.turn_ticks", SPAR_INT, NULL, 1, 20, .help = "Ticks in a turn. A giant's step takes one."},
-    {"era.par", SPAR_INT, NULL, 1, MILLION, .help = "The points that score a half in co-op."},
-    {"seats", SPAR_INT, NULL, 1, MAX_SEATS, .help = "How many play."},
+    INT("era.turns", turns, 1, MAX_TURNS, "Each gives each seat one order."),
+    INT("era.turn_ticks", turn_ticks, 1, 20, "Ticks in a turn. A giant's step takes one."),
+    INT("era.par", par, 1, MILLION, "The points that score a half in co-op."),
+    INT("seats", seats, 1, MAX_SEATS, "How many play."),
     {"mode", SPAR_CHOICE, .choices = "coop|rivals",
      .help = "Whether seats share the giants and the score. A seat alone plays as in co-op."},
     {"credit", SPAR_CHOICE, .choices = "sources|villages",
@@ -51,11 +55,11 @@ const spar_param planet_params[] = {
     {"symbioses.*.percent", SPAR_INT, NULL, 0, MAX_AMOUNT,
      .help = "What each partner's tile adds to the species' main yield."},
     {"symbioses.*.most", SPAR_INT, NULL, 1, 20, .help = "The most partners that count."},
-    {"symbiosis.range", SPAR_INT, NULL, 1, MAX_RADIUS, .help = "The radius that range means."},
+    INT("symbiosis.range", symbiosis_range, 1, MAX_RADIUS, "The radius that range means."),
     {"source.level_percent", SPAR_INT_LIST, NULL, 0, MAX_AMOUNT,
      .help = "The yields of a normal, a great and a superior source."},
-    {"animal.radius", SPAR_INT, NULL, 0, MAX_RADIUS, .help = "How far an animal reaches."},
-    {"natura.radius", SPAR_INT, NULL, 0, MAX_RADIUS, .help = "How far a plant's natura spreads."},
+    INT("animal.radius", animal_radius, 0, MAX_RADIUS, "How far an animal reaches."),
+    INT("natura.radius", natura_radius, 0, MAX_RADIUS, "How far a plant's natura spreads."),
 
     {"biomes.*.climate", SPAR_CHOICE, .choices = CLIMATES,
      .help = "What it needs. A tile is wet while its moisture is above 0."},
@@ -70,8 +74,8 @@ const spar_param planet_params[] = {
     {"biomes.*.colour", SPAR_CHOICE, "grey",
      .choices = "blue|orange|green|pink|sky|red|yellow|brown|grey", .help = "In the viewer."},
 
-    {"aspect.upgrade_one_in", SPAR_INT, NULL, 1, MILLION,
-     .help = "An aspect is a grade above the ability's level one time in this many."},
+    INT("aspect.upgrade_one_in", upgrade_one_in, 1, MILLION,
+        "An aspect is a grade above the ability's level one time in this many."),
     {"aspect.grade_percent", SPAR_INT_LIST, NULL, 0, MAX_AMOUNT,
      .help = "The effects of a lesser, a potent, a greater and a sublime aspect."},
     {"aspect.plant.a_resource", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What A yields."},
@@ -97,54 +101,54 @@ const spar_param planet_params[] = {
     {"giant.slots", SPAR_INT, NULL, 1, MAX_BROUGHT, .help = "The most abilities that one brings."},
     {"giants.*.abilities", SPAR_TEXT_LIST, .flags = SPAR_PER_SEAT,
      .help = "Biomes, ways such as food_plant, food_aspect and its like, transmute and boost."},
-    {"queue.size", SPAR_INT, NULL, 0, MAX_QUEUE, .help = "A seat's intents, begun or not."},
+    INT("queue.size", queue_size, 0, MAX_QUEUE, "A seat's intents, begun or not."),
     {"ticks.terraform", SPAR_INT, NULL, 1, MAX_TICKS, .help = "The time to change the land."},
     {"ticks.make", SPAR_INT, NULL, 1, MAX_TICKS, .help = "The time to make a source."},
     {"ticks.aspect", SPAR_INT, NULL, 1, MAX_TICKS, .help = "The time to add an aspect."},
     {"ticks.transmute", SPAR_INT, NULL, 1, MAX_TICKS, .help = "The time to transmute."},
     {"ticks.boost", SPAR_INT, NULL, 1, MAX_TICKS, .help = "The time to boost a village."},
-    {"boost.turns", SPAR_INT, NULL, 1, MAX_TURNS, .help = "How long a boost lasts."},
+    INT("boost.turns", boost_turns, 1, MAX_TURNS, "How long a boost lasts."),
 
-    {"village.size", SPAR_INT, NULL, 1, 12, .help = "Tiles that a settler takes."},
-    {"village.border", SPAR_INT, NULL, 1, 64, .help = "Tiles in a new border, with the village's."},
-    {"village.widen_per", SPAR_INT, NULL, 1, MILLION, .help = "Prosperity for each tile more."},
+    INT("village.size", village.size, 1, 12, "Tiles that a settler takes."),
+    INT("village.border", village.border, 1, 64, "Tiles in a new border, with the village's."),
+    INT("village.widen_per", village.widen_per, 1, MILLION, "Prosperity for each tile more."),
     {"village.widen_most", SPAR_INT, NULL, 0, 64, .help = "The most tiles that this adds."},
-    {"village.most", SPAR_INT, NULL, 1, MAX_VILLAGES, .help = "The most settlers in an era."},
-    {"village.milestone", SPAR_INT, NULL, 0, MILLION,
-     .help = "Settler n, from 0, appears at this times n * (n + 1) / 2 prosperity."},
-    {"village.growth_yield", SPAR_INT, NULL, 0, MAX_AMOUNT,
-     .help = "What each slot taken by sprawl or infill yields of the village's resource."},
-    {"development.step", SPAR_INT, NULL, 1, MILLION,
-     .help = "The planet's nth development for a resource takes n times this more of it."},
-    {"development.turns", SPAR_INT, NULL, 1, MAX_TURNS, .help = "The time to meet a goal."},
-    {"development.rest", SPAR_INT, NULL, 0, MAX_TURNS, .help = "Turns between two goals."},
-    {"development.yield", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "Of the village's resource."},
-    {"development.most", SPAR_INT, NULL, 0, 12, .help = "The most that a village builds."},
-    {"greed.decay", SPAR_INT, NULL, 0, MILLION,
-     .help = "Each turn greed gains the village's growth, and loses this and its awe."},
-    {"greed.war", SPAR_INT, NULL, 1, MILLION, .help = "The greed that an attack takes and spends."},
-    {"greed.rebellion", SPAR_INT, NULL, 1, MILLION, .help = "The greed at which it rebels."},
-    {"war.truce", SPAR_INT, NULL, 1, MAX_TURNS, .help = "Turns from one attack to its next."},
-    {"war.razes", SPAR_INT, NULL, 0, 20, .help = "The neighbour's tiles that lose their sources."},
-    {"rebellion.ticks", SPAR_INT, NULL, 0, MAX_TICKS, .help = "How long a giant stays down."},
-    {"danger.busy", SPAR_INT, NULL, 1, MILLION, .help = "Danger that keeps a village peaceful."},
-    {"danger.harm", SPAR_INT, NULL, 1, MILLION, .help = "Danger that harms a village."},
-    {"danger.turns", SPAR_INT, NULL, 1, 100, .help = "Turns of that for each tile razed."},
+    INT("village.most", village.most, 1, MAX_VILLAGES, "The most settlers in an era."),
+    INT("village.milestone", village.milestone, 0, MILLION,
+        "Settler n, from 0, appears at this times n * (n + 1) / 2 prosperity."),
+    INT("village.growth_yield", village.growth_yield, 0, MAX_AMOUNT,
+        "What each slot taken by sprawl or infill yields of the village's resource."),
+    INT("development.step", development.step, 1, MILLION,
+        "The planet's nth development for a resource takes n times this more of it."),
+    INT("development.turns", development.turns, 1, MAX_TURNS, "The time to meet a goal."),
+    INT("development.rest", development.rest, 0, MAX_TURNS, "Turns between two goals."),
+    INT("development.yield", development.yield, 0, MAX_AMOUNT, "Of the village's resource."),
+    INT("development.most", development.most, 0, 12, "The most that a village builds."),
+    INT("greed.decay", greed.decay, 0, MILLION,
+        "Each turn greed gains the village's growth, and loses this and its awe."),
+    INT("greed.war", greed.war, 1, MILLION, "The greed that an attack takes and spends."),
+    INT("greed.rebellion", greed.rebellion, 1, MILLION, "The greed at which it rebels."),
+    INT("war.truce", greed.truce, 1, MAX_TURNS, "Turns from one attack to its next."),
+    INT("war.razes", greed.razes, 0, 20, "The neighbour's tiles that lose their sources."),
+    INT("rebellion.ticks", greed.stun, 0, MAX_TICKS, "How long a giant stays down."),
+    INT("danger.busy", danger.busy, 1, MILLION, "Danger that keeps a village peaceful."),
+    INT("danger.harm", danger.harm, 1, MILLION, "Danger that harms a village."),
+    INT("danger.turns", danger.turns, 1, 100, "Turns of that for each tile razed."),
 
     {"goals.*.metric", SPAR_CHOICE, .choices = &goal_metrics[1],
      .help = "What the goal measures, on the whole planet at the end."},
     {"goals.*.at_least", SPAR_INT, NULL, 0, MILLION, .help = "What that must reach."},
     {"goals.*.points", SPAR_INT, NULL, 0, MILLION, .help = "What the seat then gets."},
-    {"sprawl.per", SPAR_INT, NULL, 1, MILLION, .help = "Prosperity for each tile more."},
-    {"sprawl.most", SPAR_INT, NULL, 0, 20, .help = "The most tiles that a village adds."},
-    {"magic.radius", SPAR_INT, NULL, 0, MAX_RADIUS, .help = "How far an element spreads."},
-    {"magic.threshold", SPAR_INT, NULL, 1, 100, .help = "Wells or tiles that a field takes."},
-    {"magic.percent", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What a biome's element adds."},
+    INT("sprawl.per", sprawl.per, 1, MILLION, "Prosperity for each tile more."),
+    INT("sprawl.most", sprawl.most, 0, 20, "The most tiles that a village adds."),
+    INT("magic.radius", magic.radius, 0, MAX_RADIUS, "How far an element spreads."),
+    INT("magic.threshold", magic.threshold, 1, 100, "Wells or tiles that a field takes."),
+    INT("magic.percent", magic.percent, 0, MAX_AMOUNT, "What a biome's element adds."),
     {"elements.*.wells", SPAR_INT, NULL, 0, 20, .help = "Seeded tiles that give it off."},
     {"elements.*.biome", SPAR_TEXT, "", .help = "A biome that gives it off too."},
     {"slots.count", SPAR_INT, NULL, 2, MAX_SLOTS, .help = "The slots of a tile, in that variant."},
-    {"slots.per", SPAR_INT, NULL, 1, MILLION,
-     .help = "Prosperity for each further slot that a village takes on its own tiles."},
+    INT("slots.per", slots_per, 1, MILLION,
+        "Prosperity for each further slot that a village takes on its own tiles."),
     {"races.*.breaks", SPAR_CHOICE, .choices = "greed|border|deadline|danger",
      .help = "Never greedy, starts at its widest, goals never lapse, or ignores danger."},
     {"races.*.climate", SPAR_CHOICE, .choices = CLIMATES,
@@ -189,31 +193,11 @@ static void read_effects(planet_rules *r, spar_setup *setup) {
 }
 
 static void read_villages(planet_rules *r, spar_setup *setup) {
-    r->village.size = spar_setup_int(setup, "village.size");
-    r->village.border = spar_setup_int(setup, "village.border");
-    r->village.widen_per = spar_setup_int(setup, "village.widen_per");
     r->village.widest = r->village.border + spar_setup_int(setup, "village.widen_most");
-    r->village.most = spar_setup_int(setup, "village.most");
-    r->village.milestone = spar_setup_int(setup, "village.milestone");
-    r->village.growth_yield = spar_setup_int(setup, "village.growth_yield");
     if (r->village.border < r->village.size) {
         spar_setup_fail(setup, "village.border: %d tiles cannot hold a village.size of %d",
                         r->village.border, r->village.size);
     }
-    r->development.step = spar_setup_int(setup, "development.step");
-    r->development.turns = spar_setup_int(setup, "development.turns");
-    r->development.rest = spar_setup_int(setup, "development.rest");
-    r->development.yield = spar_setup_int(setup, "development.yield");
-    r->development.most = spar_setup_int(setup, "development.most");
-    r->greed.decay = spar_setup_int(setup, "greed.decay");
-    r->greed.war = spar_setup_int(setup, "greed.war");
-    r->greed.rebellion = spar_setup_int(setup, "greed.rebellion");
-    r->greed.truce = spar_setup_int(setup, "war.truce");
-    r->greed.razes = spar_setup_int(setup, "war.razes");
-    r->greed.stun = spar_setup_int(setup, "rebellion.ticks");
-    r->danger.busy = spar_setup_int(setup, "danger.busy");
-    r->danger.harm = spar_setup_int(setup, "danger.harm");
-    r->danger.turns = spar_setup_int(setup, "danger.turns");
 }
 
 static void read_variants(planet_rules *r, spar_setup *setup) {
@@ -221,29 +205,14 @@ static void read_variants(planet_rules *r, spar_setup *setup) {
     r->variants.magic = spar_setup_bool(setup, "variants.magic");
     r->variants.slots = spar_setup_bool(setup, "variants.slots");
     r->variants.races = spar_setup_bool(setup, "variants.races");
-    r->sprawl.per = spar_setup_int(setup, "sprawl.per");
-    r->sprawl.most = spar_setup_int(setup, "sprawl.most");
-    r->magic.radius = spar_setup_int(setup, "magic.radius");
-    r->magic.threshold = spar_setup_int(setup, "magic.threshold");
-    r->magic.percent = spar_setup_int(setup, "magic.percent");
     r->slots = r->variants.slots ? spar_setup_int(setup, "slots.count") : 1;
-    r->slots_per = spar_setup_int(setup, "slots.per");
 }
 
 void planet_read_numbers(planet_rules *r, spar_setup *setup) {
-    r->seats = spar_setup_int(setup, "seats");
+    spar_setup_read_bound(setup, r);
     r->rivals = spar_setup_choice(setup, "mode") == 1 && r->seats > 1;
     r->credits_villages = spar_setup_choice(setup, "credit") == 1;
     r->secret_goals = spar_setup_bool(setup, "secret_goals");
-    r->turns = spar_setup_int(setup, "era.turns");
-    r->turn_ticks = spar_setup_int(setup, "era.turn_ticks");
-    r->par = spar_setup_int(setup, "era.par");
-    r->animal_radius = spar_setup_int(setup, "animal.radius");
-    r->natura_radius = spar_setup_int(setup, "natura.radius");
-    r->symbiosis_range = spar_setup_int(setup, "symbiosis.range");
-    r->upgrade_one_in = spar_setup_int(setup, "aspect.upgrade_one_in");
-    r->boost_turns = spar_setup_int(setup, "boost.turns");
-    r->queue_size = spar_setup_int(setup, "queue.size");
     read_percents(setup, "source.level_percent", r->level_percent, LEVELS);
     read_percents(setup, "aspect.grade_percent", r->grade_percent, GRADES);
     read_effects(r, setup);

@@ -4,25 +4,29 @@
 
 enum { MAX_HP = 100, MAX_MOVE = 20, MAX_COST = 9, MAX_WARINESS = 20 };
 
+/* A whole number that goes straight into a member of the rules. */
+#define INT(path, member, least, most, text)                                                       \
+    { path, SPAR_INT, NULL, least, most, .help = (text), SPAR_BIND(relic_rules, member) }
+
 const spar_param relic_params[] = {
     {"mode", SPAR_CHOICE, .choices = "rival|duel",
      .help = "A party against a lone hunter, or equal parties on a mirrored map."},
-    {"turns", SPAR_INT, NULL, 1, MAX_TURNS, .help = "The turn limit."},
-    {"relics", SPAR_INT, NULL, 1, MAX_RELICS, .help = "How many relics are hidden."},
+    INT("turns", turns, 1, MAX_TURNS, "The turn limit."),
+    INT("relics", relics, 1, MAX_RELICS, "How many relics are hidden."),
 
-    {"map.radius", SPAR_INT, NULL, 6, MAX_RADIUS, .help = "6, 7 or 8: 127, 169 or 217 hexes."},
-    {"map.ruins", SPAR_INT, NULL, 1, MAX_RUINS, .help = "Places where a relic may be hidden."},
-    {"map.ruin_distance", SPAR_INT, NULL, 3, 6, .help = "The fewest hexes from a city to a ruin."},
-    {"map.spawn_points", SPAR_INT, NULL, 0, MAX_SPAWNS, .help = "Sources of enemies and blight."},
-    {"map.springs", SPAR_INT, NULL, 0, MAX_SPRINGS, .help = "Hexes that heal."},
+    INT("map.radius", radius, 6, MAX_RADIUS, "6, 7 or 8: 127, 169 or 217 hexes."),
+    INT("map.ruins", ruins, 1, MAX_RUINS, "Places where a relic may be hidden."),
+    INT("map.ruin_distance", ruin_distance, 3, 6, "The fewest hexes from a city to a ruin."),
+    INT("map.spawn_points", spawns, 0, MAX_SPAWNS, "Sources of enemies and blight."),
+    INT("map.springs", springs, 0, MAX_SPRINGS, "Hexes that heal."),
     {"map.rivers", SPAR_BOOL, .help = "Whether a river curves round each city."},
-    {"map.river_distance", SPAR_INT, NULL, 2, 4,
-     .help = "Hexes from a city to its river. Ruins, springs and spawn points lie beyond."},
+    INT("map.river_distance", river_distance, 2, 4,
+        "Hexes from a city to its river. Ruins, springs and spawn points lie beyond."),
     {"map.fords", SPAR_INT, NULL, 1, MAX_FORDS, .help = "Passes through each river."},
-    {"map.lake_percent", SPAR_INT, NULL, 0, 30,
-     .help = "The most of the map that lakes cover. They never cut land off."},
-    {"map.forest_percent", SPAR_INT, NULL, 0, 100, .help = "Open land that is forest."},
-    {"map.hills_percent", SPAR_INT, NULL, 0, 100, .help = "Open land that is hills."},
+    INT("map.lake_percent", water_percent, 0, 30,
+        "The most of the map that lakes cover. They never cut land off."),
+    INT("map.forest_percent", forest_percent, 0, 100, "Open land that is forest."),
+    INT("map.hills_percent", hills_percent, 0, 100, "Open land that is hills."),
     {"terrain.plain_cost", SPAR_INT, NULL, 1, MAX_COST,
      .help = "Points to enter a plain, or any landmark."},
     {"terrain.forest_cost", SPAR_INT, NULL, 1, MAX_COST, .help = "Points to enter a forest."},
@@ -44,48 +48,48 @@ const spar_param relic_params[] = {
     {"units.*.dread", SPAR_INT, "0", 0, MAX_REACH, .help = "Enemies this near to it may hesitate."},
     {"units.*.aura", SPAR_INT, "0", 0, MAX_HP, .help = "Health it gives allies near it, a turn."},
 
-    {"claim.move_cost", SPAR_INT, NULL, 0, MAX_COST,
-     .help = "Points that a claim adds to the cost of entering a relic's hex."},
-    {"carry.move_cost", SPAR_INT, NULL, 0, MAX_MOVE,
-     .help = "Points that a carrier loses each turn, down to 1."},
-    {"carry.limit", SPAR_INT, NULL, 1, MAX_RELICS,
-     .help = "Relics that a seat may have on the road at once. A unit holds one."},
+    INT("claim.move_cost", claim_cost, 0, MAX_COST,
+        "Points that a claim adds to the cost of entering a relic's hex."),
+    INT("carry.move_cost", carry_cost, 0, MAX_MOVE,
+        "Points that a carrier loses each turn, down to 1."),
+    INT("carry.limit", carry_limit, 1, MAX_RELICS,
+        "Relics that a seat may have on the road at once. A unit holds one."),
 
-    {"beacon.count", SPAR_INT, NULL, 0, MAX_RELICS, .help = "Beacons that each seat may light."},
-    {"shove.turns", SPAR_INT, NULL, 1, 8,
-     .help = "Turns that a unit waits behind one of the other seat before it shoves past."},
-    {"shove.damage", SPAR_INT, NULL, 0, MAX_HP, .help = "What the shoved unit loses."},
-    {"combat.wound_percent", SPAR_INT, NULL, 0, 100,
-     .help = "The chance that a hand-to-hand kill costs 1 health. In blight it always does."},
-    {"route.blight_cost", SPAR_INT, NULL, 0, MAX_WARINESS,
-     .help = "Points of detour that a route takes to avoid a hex of known blight."},
+    INT("beacon.count", beacons, 0, MAX_RELICS, "Beacons that each seat may light."),
+    INT("shove.turns", shove_turns, 1, 8,
+        "Turns that a unit waits behind one of the other seat before it shoves past."),
+    INT("shove.damage", shove_damage, 0, MAX_HP, "What the shoved unit loses."),
+    INT("combat.wound_percent", wound_percent, 0, 100,
+        "The chance that a hand-to-hand kill costs 1 health. In blight it always does."),
+    INT("route.blight_cost", wary_of_blight, 0, MAX_WARINESS,
+        "Points of detour that a route takes to avoid a hex of known blight."),
 
-    {"blight.spread_percent", SPAR_INT, NULL, 0, 100,
-     .help = "The chance a turn that land beside blight catches it, while a spawn point is open."},
-    {"blight.damage", SPAR_INT, NULL, 0, MAX_HP, .help = "What ending a turn in blight takes."},
-    {"heal.rest", SPAR_INT, NULL, 0, MAX_HP, .help = "Health for resting."},
-    {"heal.spring", SPAR_INT, NULL, 0, MAX_HP, .help = "Health a turn on a spring or in a city."},
-    {"heal.aura_range", SPAR_INT, NULL, 1, MAX_REACH, .help = "How far an aura heals."},
-    {"tower.heal", SPAR_INT, NULL, 0, MAX_HP, .help = "Health a turn near the tower."},
-    {"tower.range", SPAR_INT, NULL, 0, MAX_REACH, .help = "How far the tower heals."},
-    {"tower.ally_percent", SPAR_INT, NULL, 0, 100,
-     .help = "The chance a turn of an ally, for a seat with a unit on the tower."},
-    {"tower.max_allies", SPAR_INT, NULL, 0, MAX_UNITS - MAX_STARTERS,
-     .help = "The most allies that a seat gets in a match."},
+    INT("blight.spread_percent", blight_percent, 0, 100,
+        "The chance a turn that land beside blight catches it, while a spawn point is open."),
+    INT("blight.damage", blight_damage, 0, MAX_HP, "What ending a turn in blight takes."),
+    INT("heal.rest", rest_heal, 0, MAX_HP, "Health for resting."),
+    INT("heal.spring", spring_heal, 0, MAX_HP, "Health a turn on a spring or in a city."),
+    INT("heal.aura_range", aura_range, 1, MAX_REACH, "How far an aura heals."),
+    INT("tower.heal", tower_heal, 0, MAX_HP, "Health a turn near the tower."),
+    INT("tower.range", tower_range, 0, MAX_REACH, "How far the tower heals."),
+    INT("tower.ally_percent", ally_percent, 0, 100,
+        "The chance a turn of an ally, for a seat with a unit on the tower."),
+    INT("tower.max_allies", max_allies, 0, MAX_UNITS - MAX_STARTERS,
+        "The most allies that a seat gets in a match."),
 
-    {"swarm.spawn_percent", SPAR_INT, NULL, 0, 100,
-     .help = "The chance a turn that an open spawn point makes an enemy."},
-    {"swarm.claim_rise_percent", SPAR_INT, NULL, 0, 1000,
-     .help = "How much of that chance each relic ever claimed adds."},
-    {"swarm.seal_rise_percent", SPAR_INT, NULL, 0, 1000,
-     .help = "How much of it each sealed spawn point adds."},
-    {"swarm.decay_percent", SPAR_INT, NULL, 0, 100,
-     .help = "The chance a turn that an enemy far from every unit vanishes, outside blight."},
-    {"swarm.decay_distance", SPAR_INT, NULL, 1, 2 * MAX_RADIUS,
-     .help = "The fewest hexes that count as far."},
-    {"swarm.hesitate_percent", SPAR_INT, NULL, 0, 100,
-     .help = "The chance a turn that an enemy near a guardian holds still."},
-    {"swarm.damage", SPAR_INT, NULL, 1, MAX_HP, .help = "What an enemy's bite takes."},
+    INT("swarm.spawn_percent", spawn_percent, 0, 100,
+        "The chance a turn that an open spawn point makes an enemy."),
+    INT("swarm.claim_rise_percent", claim_rise, 0, 1000,
+        "How much of that chance each relic ever claimed adds."),
+    INT("swarm.seal_rise_percent", seal_rise, 0, 1000,
+        "How much of it each sealed spawn point adds."),
+    INT("swarm.decay_percent", decay_percent, 0, 100,
+        "The chance a turn that an enemy far from every unit vanishes, outside blight."),
+    INT("swarm.decay_distance", decay_distance, 1, 2 * MAX_RADIUS,
+        "The fewest hexes that count as far."),
+    INT("swarm.hesitate_percent", hesitate_percent, 0, 100,
+        "The chance a turn that an enemy near a guardian holds still."),
+    INT("swarm.damage", bite, 1, MAX_HP, "What an enemy's bite takes."),
 
     {"rival.all_knowing", SPAR_BOOL, .help = "Lifts a limit: seat 1 sees the whole map."},
     {"rival.free_terrain", SPAR_BOOL, .help = "Lifts a limit: all land costs seat 1 one point."},
@@ -94,16 +98,7 @@ const spar_param relic_params[] = {
 };
 
 static void read_map(relic_rules *r, spar_setup *setup) {
-    r->radius = spar_setup_int(setup, "map.radius");
-    r->ruins = spar_setup_int(setup, "map.ruins");
-    r->spawns = spar_setup_int(setup, "map.spawn_points");
-    r->springs = spar_setup_int(setup, "map.springs");
     r->fords = spar_setup_bool(setup, "map.rivers") ? spar_setup_int(setup, "map.fords") : 0;
-    r->river_distance = spar_setup_int(setup, "map.river_distance");
-    r->ruin_distance = spar_setup_int(setup, "map.ruin_distance");
-    r->water_percent = spar_setup_int(setup, "map.lake_percent");
-    r->forest_percent = spar_setup_int(setup, "map.forest_percent");
-    r->hills_percent = spar_setup_int(setup, "map.hills_percent");
     if (r->relics > r->ruins) {
         spar_setup_fail(setup, "relics: %d do not fit in %d map.ruins", r->relics, r->ruins);
     } else if (r->forest_percent + r->hills_percent > 100) {
@@ -174,50 +169,12 @@ static void read_kinds(relic_rules *r, spar_setup *setup) {
     check_starters(r, setup, r->duel ? ROLE_PARTY : ROLE_RIVAL, RIVAL_SEAT);
 }
 
-static void read_orders(relic_rules *r, spar_setup *setup) {
-    r->claim_cost = spar_setup_int(setup, "claim.move_cost");
-    r->carry_cost = spar_setup_int(setup, "carry.move_cost");
-    r->carry_limit = spar_setup_int(setup, "carry.limit");
-
-    r->beacons = spar_setup_int(setup, "beacon.count");
-    r->shove_turns = spar_setup_int(setup, "shove.turns");
-    r->shove_damage = spar_setup_int(setup, "shove.damage");
-    r->wound_percent = spar_setup_int(setup, "combat.wound_percent");
-    r->wary_of_blight = spar_setup_int(setup, "route.blight_cost");
-}
-
-static void read_land(relic_rules *r, spar_setup *setup) {
-    r->blight_percent = spar_setup_int(setup, "blight.spread_percent");
-    r->blight_damage = spar_setup_int(setup, "blight.damage");
-    r->rest_heal = spar_setup_int(setup, "heal.rest");
-    r->spring_heal = spar_setup_int(setup, "heal.spring");
-    r->aura_range = spar_setup_int(setup, "heal.aura_range");
-    r->tower_heal = spar_setup_int(setup, "tower.heal");
-    r->tower_range = spar_setup_int(setup, "tower.range");
-    r->ally_percent = spar_setup_int(setup, "tower.ally_percent");
-    r->max_allies = spar_setup_int(setup, "tower.max_allies");
-}
-
-static void read_swarm(relic_rules *r, spar_setup *setup) {
-    r->spawn_percent = spar_setup_int(setup, "swarm.spawn_percent");
-    r->claim_rise = spar_setup_int(setup, "swarm.claim_rise_percent");
-    r->seal_rise = spar_setup_int(setup, "swarm.seal_rise_percent");
-    r->decay_percent = spar_setup_int(setup, "swarm.decay_percent");
-    r->decay_distance = spar_setup_int(setup, "swarm.decay_distance");
-    r->hesitate_percent = spar_setup_int(setup, "swarm.hesitate_percent");
-    r->bite = spar_setup_int(setup, "swarm.damage");
-}
-
 void relic_read_params(relic_rules *r, spar_setup *setup) {
+    spar_setup_read_bound(setup, r);
     r->duel = spar_setup_choice(setup, "mode") == 1;
-    r->turns = spar_setup_int(setup, "turns");
-    r->relics = spar_setup_int(setup, "relics");
     r->all_knowing[RIVAL_SEAT] = spar_setup_bool(setup, "rival.all_knowing");
     r->no_return[RIVAL_SEAT] = spar_setup_bool(setup, "rival.no_return");
     read_map(r, setup);
-    read_orders(r, setup);
-    read_land(r, setup);
-    read_swarm(r, setup);
     for (int seat = 0; seat < SEATS; seat++) {
         read_costs(r, setup, seat);
     }

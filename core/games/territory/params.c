@@ -22,13 +22,17 @@ enum { MILLION = 1000000, MAX_WAIT = 600, MAX_COST = 100000 };
                                                 .flags = SPAR_PER_SEAT                             \
     }
 
+/* A whole number that goes straight into a member of the rules. */
+#define INT(path, member, least, most, text)                                                       \
+    { path, SPAR_INT, NULL, least, most, .help = (text), SPAR_BIND(territory_rules, member) }
+
 const spar_param territory_params[] = {
-    {"seats", SPAR_INT, NULL, 2, MAX_SEATS, .help = "How many play, each for itself."},
-    {"time_limit_seconds", SPAR_INT, NULL, 1, 7200, .help = "At 3 ticks a second."},
-    {"orders.turn_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time from one turn to the next."},
-    {"orders.per_turn", SPAR_INT, NULL, 1, 20, .help = "The most orders of a seat in one turn."},
-    {"orders.flag_seconds", SPAR_INT, NULL, 1, MAX_WAIT,
-     .help = "A seat may move its flag once in each period of this length."},
+    INT("seats", seats, 2, MAX_SEATS, "How many play, each for itself."),
+    INT("time_limit_seconds", limit_seconds, 1, 7200, "At 3 ticks a second."),
+    INT("orders.turn_seconds", turn_seconds, 1, MAX_WAIT, "Time from one turn to the next."),
+    INT("orders.per_turn", orders, 1, 20, "The most orders of a seat in one turn."),
+    INT("orders.flag_seconds", flag_seconds, 1, MAX_WAIT,
+        "A seat may move its flag once in each period of this length."),
     {"faction.home_unit", SPAR_CHOICE, .choices = "army|gatherer|engineer|defender",
      .help = "What the home base spawns at first.", .flags = SPAR_PER_SEAT},
     START("army"),
@@ -36,7 +40,7 @@ const spar_param territory_params[] = {
     START("engineer"),
     START("defender"),
 
-    {"map.radius", SPAR_INT, NULL, 3, MAX_RADIUS, .help = "Rings round the centre: 5 is 91 tiles."},
+    INT("map.radius", radius, 3, MAX_RADIUS, "Rings round the centre: 5 is 91 tiles."),
     {"map.wild_stock", SPAR_INT, NULL, 0, MILLION,
      .help = "How much of each resource lies on every tile at the start."},
     {"map.centre", SPAR_TEXT, .help = "The type of the centre tile: a row of types, or generic."},
@@ -57,29 +61,29 @@ const spar_param territory_params[] = {
     {"types.*.weight", SPAR_INT, NULL, 0, 1000,
      .help = "Its share of that pool. With 0 it is neither rolled nor converted to."},
 
-    {"tile.max_level", SPAR_INT, NULL, 1, MAX_LEVEL, .help = "The top level, and a home base's."},
-    {"tile.hp_per_level", SPAR_INT, NULL, 1, 10000, .help = "A level's pool is this times it."},
-    {"tile.home_hp_factor", SPAR_INT, NULL, 1, 100, .help = "Multiplies a home base's pools."},
-    {"tile.nexus_hp_factor", SPAR_INT, NULL, 1, 100, .help = "Multiplies a nexus's pools."},
-    {"tile.damage_per_level", SPAR_INT, NULL, 0, 10000,
-     .help = "What an owned tile does to enemies on it in a round."},
-    {"stockpile.per_level", SPAR_INT, NULL, 1, 100 * MILLION,
-     .help = "How much of each resource a tile stores for each level."},
-    {"producer.cycle_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time between its yields."},
-    {"producer.per_level", SPAR_INT, NULL, 0, 10000, .help = "A producer's yield for each level."},
-    {"home.trickle", SPAR_INT, NULL, 0, 10000,
-     .help = "How much of each resource a home base adds in a spawn cycle."},
-    {"spawn.cycle_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time between a tile's spawns."},
+    INT("tile.max_level", max_level, 1, MAX_LEVEL, "The top level, and a home base's."),
+    INT("tile.hp_per_level", hp_per_level, 1, 10000, "A level's pool is this times it."),
+    INT("tile.home_hp_factor", home_hp_factor, 1, 100, "Multiplies a home base's pools."),
+    INT("tile.nexus_hp_factor", nexus_hp_factor, 1, 100, "Multiplies a nexus's pools."),
+    INT("tile.damage_per_level", tile_damage, 0, 10000,
+        "What an owned tile does to enemies on it in a round."),
+    INT("stockpile.per_level", cap_per_level, 1, 100 * MILLION,
+        "How much of each resource a tile stores for each level."),
+    INT("producer.cycle_seconds", produce_seconds, 1, MAX_WAIT, "Time between its yields."),
+    INT("producer.per_level", produce_amount, 0, 10000, "A producer's yield for each level."),
+    INT("home.trickle", trickle, 0, 10000,
+        "How much of each resource a home base adds in a spawn cycle."),
+    INT("spawn.cycle_seconds", spawn_seconds, 1, MAX_WAIT, "Time between a tile's spawns."),
     {"upgrade.ratio", SPAR_INT, NULL, 2, MAX_RATIO,
      .help = "Units that merge into one a level higher."},
     {"upgrade.discount_per_level", SPAR_INT, NULL, 0, 50,
      .help = "Taken off the ratio for each tile level above 2, down to a ratio of 2."},
-    {"tower.respawn_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time to replace a scout."},
-    {"tower.vision", SPAR_INT, NULL, 0, 2 * MAX_RADIUS, .help = "Hexes that a tower sees."},
+    INT("tower.respawn_seconds", respawn_seconds, 1, MAX_WAIT, "Time to replace a scout."),
+    INT("tower.vision", tower_vision, 0, 2 * MAX_RADIUS, "Hexes that a tower sees."),
 
-    {"units.spawn_level", SPAR_INT, NULL, 0, MAX_LEVEL, .help = "The level of new units."},
-    {"units.step_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "Time to walk one hex."},
-    {"units.defender_speed_percent", SPAR_INT, NULL, 1, 100, .help = "Of the others' speed."},
+    INT("units.spawn_level", spawn_level, 0, MAX_LEVEL, "The level of new units."),
+    INT("units.step_seconds", step_seconds, 1, MAX_WAIT, "Time to walk one hex."),
+    INT("units.defender_speed_percent", defender_speed, 1, 100, "Of the others' speed."),
     {"units.hp_growth_percent", SPAR_INT, NULL, 100, 1000,
      .help = "A unit's health, against the level below. It stops at 1e9."},
     {"units.damage_growth_percent", SPAR_INT, NULL, 100, 1000, .help = "The same for damage."},
@@ -94,21 +98,21 @@ const spar_param territory_params[] = {
     DAMAGE("defender"),
     COSTS("units.defender", "one defender"),
     HEALTH("scout"),
-    {"units.scout.vision", SPAR_INT, NULL, 1, 2 * MAX_RADIUS,
-     .help = "Hexes that a level-0 scout sees. Each level adds one."},
+    INT("units.scout.vision", scout_vision, 1, 2 * MAX_RADIUS,
+        "Hexes that a level-0 scout sees. Each level adds one."),
 
     {"gather.capacity", SPAR_INT, NULL, 1, MILLION,
      .help = "How much of each resource a level-0 gatherer carries."},
     {"gather.growth_percent", SPAR_INT, NULL, 100, 1000,
      .help = "Its capacity, against the level below. It stops at 1e9."},
-    {"gather.drop_percent", SPAR_INT, NULL, 1, 100,
-     .help = "The share of their capacity that gatherers drop at a consumer."},
-    {"gather.reserve", SPAR_INT, NULL, 1, 1000 * MILLION,
-     .help = "A spawner consumes a resource that it needs until it holds this much."},
-    {"pile.decay_percent_per_minute", SPAR_INT, NULL, 0, 100,
-     .help = "What a loose pile loses in each minute that it lies untouched."},
+    INT("gather.drop_percent", drop_percent, 1, 100,
+        "The share of their capacity that gatherers drop at a consumer."),
+    INT("gather.reserve", reserve, 1, 1000 * MILLION,
+        "A spawner consumes a resource that it needs until it holds this much."),
+    INT("pile.decay_percent_per_minute", decay_percent, 0, 100,
+        "What a loose pile loses in each minute that it lies untouched."),
 
-    {"project.stop_seconds", SPAR_INT, NULL, 1, MAX_WAIT, .help = "How long an engineer stops."},
+    INT("project.stop_seconds", stop_seconds, 1, MAX_WAIT, "How long an engineer stops."),
     {"project.level0_percent", SPAR_INT, NULL, 0, 100,
      .help = "A level-0 engineer's share of a level-1's work."},
     PROJECT("project.standard", "changing a generic tile's rule"),
@@ -116,15 +120,15 @@ const spar_param territory_params[] = {
     PROJECT("project.raise", "raising a tile, times the level that it has"),
     PROJECT("project.convert", "making a tile special"),
 
-    {"combat.rounds_per_second", SPAR_INT, NULL, 1, 12, .help = "Rounds of a fight in a second."},
-    {"combat.front_units", SPAR_INT, NULL, 1, MILLION,
-     .help = "The most units of one seat that strike on a tile in a round."},
-    {"combat.cover_units", SPAR_INT, NULL, 1, MILLION,
-     .help = "This many defending units take half of the damage off their tile."},
-    {"regen.per_second", SPAR_INT, NULL, 0, 10000, .help = "What an owned tile heals by itself."},
-    {"regen.per_defender", SPAR_INT, NULL, 0, 10000, .help = "What a stationed defender adds."},
-    {"regen.per_engineer", SPAR_INT, NULL, 0, 10000, .help = "What a stopped engineer adds."},
-    {"regen.cap_units", SPAR_INT, NULL, 0, 10000, .help = "The most units that add to healing."},
+    INT("combat.rounds_per_second", rounds_per_second, 1, 12, "Rounds of a fight in a second."),
+    INT("combat.front_units", front, 1, MILLION,
+        "The most units of one seat that strike on a tile in a round."),
+    INT("combat.cover_units", cover, 1, MILLION,
+        "This many defending units take half of the damage off their tile."),
+    INT("regen.per_second", regen, 0, 10000, "What an owned tile heals by itself."),
+    INT("regen.per_defender", regen_defender, 0, 10000, "What a stationed defender adds."),
+    INT("regen.per_engineer", regen_engineer, 0, 10000, "What a stopped engineer adds."),
+    INT("regen.cap_units", regen_cap, 0, 10000, "The most units that add to healing."),
     {0},
 };
 
@@ -194,18 +198,12 @@ static void rank_units(territory_rules *r) {
 }
 
 static void read_units(territory_rules *r, spar_setup *setup) {
-    r->spawn_level = spar_setup_int(setup, "units.spawn_level");
-    r->step_seconds = spar_setup_int(setup, "units.step_seconds");
-    r->defender_speed = spar_setup_int(setup, "units.defender_speed_percent");
-    r->scout_vision = spar_setup_int(setup, "units.scout.vision");
     for (int type = 0; type < UNIT_TYPES; type++) {
         read_unit(r, setup, type);
     }
     rank_units(r);
     grow(r->capacity, spar_setup_int(setup, "gather.capacity"),
          spar_setup_int(setup, "gather.growth_percent"));
-    r->drop_percent = spar_setup_int(setup, "gather.drop_percent");
-    r->reserve = spar_setup_int(setup, "gather.reserve");
     if (r->spawn_level > r->max_level) {
         spar_setup_fail(setup, "units.spawn_level: %d is above the tile.max_level of %d",
                         r->spawn_level, r->max_level);
@@ -213,7 +211,6 @@ static void read_units(territory_rules *r, spar_setup *setup) {
 }
 
 static void read_projects(territory_rules *r, spar_setup *setup) {
-    r->stop_seconds = spar_setup_int(setup, "project.stop_seconds");
     r->work[0] = r->stop_seconds * spar_setup_int(setup, "project.level0_percent");
     for (int level = 1; level <= MAX_LEVEL; level++) {
         r->work[level] = level * r->stop_seconds * (80 + 20 * level);
@@ -225,18 +222,6 @@ static void read_projects(territory_rules *r, spar_setup *setup) {
 }
 
 static void read_tiles(territory_rules *r, spar_setup *setup) {
-    r->max_level = spar_setup_int(setup, "tile.max_level");
-    r->hp_per_level = spar_setup_int(setup, "tile.hp_per_level");
-    r->home_hp_factor = spar_setup_int(setup, "tile.home_hp_factor");
-    r->nexus_hp_factor = spar_setup_int(setup, "tile.nexus_hp_factor");
-    r->cap_per_level = spar_setup_int(setup, "stockpile.per_level");
-    r->produce_seconds = spar_setup_int(setup, "producer.cycle_seconds");
-    r->produce_amount = spar_setup_int(setup, "producer.per_level");
-    r->trickle = spar_setup_int(setup, "home.trickle");
-    r->spawn_seconds = spar_setup_int(setup, "spawn.cycle_seconds");
-    r->respawn_seconds = spar_setup_int(setup, "tower.respawn_seconds");
-    r->tower_vision = spar_setup_int(setup, "tower.vision");
-    r->decay_percent = spar_setup_int(setup, "pile.decay_percent_per_minute");
     int ratio = spar_setup_int(setup, "upgrade.ratio");
     int discount = spar_setup_int(setup, "upgrade.discount_per_level");
     for (int level = 0; level <= MAX_LEVEL; level++) {
@@ -244,23 +229,7 @@ static void read_tiles(territory_rules *r, spar_setup *setup) {
     }
 }
 
-static void read_combat(territory_rules *r, spar_setup *setup) {
-    r->tile_damage = spar_setup_int(setup, "tile.damage_per_level");
-    r->rounds_per_second = spar_setup_int(setup, "combat.rounds_per_second");
-    r->front = spar_setup_int(setup, "combat.front_units");
-    r->cover = spar_setup_int(setup, "combat.cover_units");
-    r->regen = spar_setup_int(setup, "regen.per_second");
-    r->regen_defender = spar_setup_int(setup, "regen.per_defender");
-    r->regen_engineer = spar_setup_int(setup, "regen.per_engineer");
-    r->regen_cap = spar_setup_int(setup, "regen.cap_units");
-}
-
 static void read_seats(territory_rules *r, spar_setup *setup) {
-    r->seats = spar_setup_int(setup, "seats");
-    r->limit_seconds = spar_setup_int(setup, "time_limit_seconds");
-    r->turn_seconds = spar_setup_int(setup, "orders.turn_seconds");
-    r->orders = spar_setup_int(setup, "orders.per_turn");
-    r->flag_seconds = spar_setup_int(setup, "orders.flag_seconds");
     for (int seat = 0; seat < r->seats; seat++) {
         territory_frame *frame = &r->frames[seat];
         frame->home_unit = spar_setup_choice(setup, "seat%d.faction.home_unit", seat);
@@ -272,10 +241,10 @@ static void read_seats(territory_rules *r, spar_setup *setup) {
 }
 
 void territory_read_params(territory_rules *r, spar_setup *setup) {
+    spar_setup_read_bound(setup, r);
     read_seats(r, setup);
     read_tiles(r, setup);
     read_units(r, setup);
     read_projects(r, setup);
-    read_combat(r, setup);
     territory_read_terrain(r, setup);
 }

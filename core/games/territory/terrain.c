@@ -61,7 +61,6 @@ static void size_pools(const territory_rules *r, territory_type *type) {
 }
 
 void territory_read_terrain(territory_rules *r, spar_setup *setup) {
-    r->radius = spar_setup_int(setup, "map.radius");
     r->wild_stock = spar_min(spar_setup_int(setup, "map.wild_stock"), r->cap_per_level);
     read_biomes(r, setup);
     r->types[GENERIC].name = "generic";

@@ -27,28 +27,32 @@ const char *const td_tier_names[TIERS] = {"bronze", "silver", "gold", "endless"}
     {"effects.*." column, type, NULL, 0, most, .help = (text), .flags = SPAR_OPTIONAL}
 /* clang-format on */
 
+/* A whole number that goes straight into a member of the rules. */
+#define INT(path, member, least, most, text)                                                       \
+    { path, SPAR_INT, NULL, least, most, .help = (text), SPAR_BIND(td_rules, member) }
+
 const spar_param td_params[] = {
     {"mode", SPAR_CHOICE, .choices = "stage|campaign",
      .help = "One stage on one tier, or several attempts at stages of the agent's choice."},
     {"stage", SPAR_TEXT, .help = "The row of stages to play, unless in a campaign."},
     {"tier", SPAR_CHOICE, .choices = "bronze|silver|gold|endless",
      .help = "The tier to play, unless in a campaign."},
-    {"seats", SPAR_INT, NULL, 1, MAX_SEATS, .help = "Players, who share the map and the lives."},
-    {"lives", SPAR_INT, NULL, 1, MILLION, .help = "Lives at the start of a run."},
+    INT("seats", seats, 1, MAX_SEATS, "Players, who share the map and the lives."),
+    INT("lives", lives, 1, MILLION, "Lives at the start of a run."),
     {"starting_gold", SPAR_INT, NULL, 0, MILLION, .help = "Gold before the first wave's income.",
      .flags = SPAR_PER_SEAT},
-    {"income", SPAR_INT, NULL, 0, MAX_PAY, .help = "Gold paid to each seat before each wave."},
-    {"coop.hp_percent", SPAR_INT, NULL, 0, 1000,
-     .help = "Health that each seat after the first adds to every enemy."},
+    INT("income", income, 0, MAX_PAY, "Gold paid to each seat before each wave."),
+    INT("coop.hp_percent", coop_percent, 0, 1000,
+        "Health that each seat after the first adds to every enemy."),
 
-    {"tower.max_level", SPAR_INT, NULL, 1, TOP_LEVEL,
-     .help = "The highest level. A tower has one level-up fewer, for levels and cards."},
-    {"tower.levels_per_purchase", SPAR_INT, NULL, 1, TOP_LEVEL,
-     .help = "Levels that one action buys, or as many as are left."},
+    INT("tower.max_level", max_level, 1, TOP_LEVEL,
+        "The highest level. A tower has one level-up fewer, for levels and cards."),
+    INT("tower.levels_per_purchase", batch, 1, TOP_LEVEL,
+        "Levels that one action buys, or as many as are left."),
     {"tower.level_price_growth_percent", SPAR_INT, NULL, 0, 100,
      .help = "How much of level_price each level-up adds to the price of the next."},
-    {"card.levels_per_rank", SPAR_INT, NULL, 0, TOP_LEVEL,
-     .help = "A card's rank n needs a tower of n times this level."},
+    INT("card.levels_per_rank", levels_per_rank, 0, TOP_LEVEL,
+        "A card's rank n needs a tower of n times this level."),
 
     {"towers.*.price", SPAR_INT, NULL, 1, MILLION, .help = "What the tower costs to build."},
     {"towers.*.level_price", SPAR_INT, NULL, 1, MAX_PAY, .help = "What its first level-up costs."},
@@ -109,13 +113,13 @@ const spar_param td_params[] = {
 
     {"wave.seconds", SPAR_INT, NULL, 1, 120, .help = "Time from one wave to the next."},
     {"wave.entry_seconds", SPAR_INT, NULL, 0, 120, .help = "Time over which a wave enters."},
-    {"wave.jitter_percent", SPAR_INT, NULL, 0, 90,
-     .help = "The most by which chance moves a wave's health, either way."},
+    INT("wave.jitter_percent", jitter, 0, 90,
+        "The most by which chance moves a wave's health, either way."),
 
     {"storm.period_seconds", SPAR_INT, NULL, 1, 600, .help = "Time from one storm to the next."},
     {"storm.sweep_seconds", SPAR_INT, NULL, 0, 120, .help = "Time for an edge to cross the map."},
     {"storm.hold_seconds", SPAR_INT, NULL, 0, 120, .help = "How long it covers the whole map."},
-    {"storm.cut_percent", SPAR_INT, NULL, 0, 100, .help = "Range that a covered tower loses."},
+    INT("storm.cut_percent", storm.cut, 0, 100, "Range that a covered tower loses."),
 
     TIER("bronze"),
     TIER("silver"),
@@ -123,15 +127,16 @@ const spar_param td_params[] = {
     TIER("endless"),
     {"endless.growth_percent", SPAR_REAL, NULL, 0, 100,
      .help = "Health that each wave past the authored ones adds."},
-    {"endless.boss_gap", SPAR_INT, NULL, 1, 1000,
-     .help = "The n-th further boss comes this many waves, over the root of n, after the last."},
-    {"endless.min_boss_gap", SPAR_INT, NULL, 1, 1000, .help = "The least that gap can be."},
-    {"endless.diamond_wave", SPAR_INT, NULL, 1, 10000, .help = "Reaching this wave earns diamond."},
-    {"endless.max_waves", SPAR_INT, NULL, 1, 10000, .help = "A run stops after this wave."},
+    INT("endless.boss_gap", endless.boss_gap, 1, 1000,
+        "The n-th further boss comes this many waves, over the root of n, after the last."),
+    INT("endless.min_boss_gap", endless.min_boss_gap, 1, 1000, "The least that gap can be."),
+    INT("endless.diamond_wave", endless.diamond_wave, 1, 10000,
+        "Reaching this wave earns diamond."),
+    INT("endless.max_waves", endless.max_waves, 1, 10000, "A run stops after this wave."),
 
-    {"campaign.attempts", SPAR_INT, NULL, 1, 50, .help = "Runs in a campaign."},
-    {"campaign.goal_medals", SPAR_INT, NULL, 1, 50, .help = "Medals that make it a win."},
-    {"campaign.gems_per_wave", SPAR_INT, NULL, 0, 1000, .help = "Paid for each wave reached."},
+    INT("campaign.attempts", campaign.attempts, 1, 50, "Runs in a campaign."),
+    INT("campaign.goal_medals", campaign.goal, 1, 50, "Medals that make it a win."),
+    INT("campaign.gems_per_wave", campaign.gems_per_wave, 0, 1000, "Paid for each wave reached."),
     {0},
 };
 
@@ -160,7 +165,6 @@ static void read_storm(td_rules *r, spar_setup *setup) {
     r->storm.period = read_ticks(setup, "storm.period_seconds");
     r->storm.sweep = read_ticks(setup, "storm.sweep_seconds");
     r->storm.hold = read_ticks(setup, "storm.hold_seconds");
-    r->storm.cut = spar_setup_int(setup, "storm.cut_percent");
     int length = 2 * r->storm.sweep + r->storm.hold;
     if (length > r->storm.period) {
         spar_setup_fail(setup, "storm.period_seconds: two sweeps and the hold take %d, not %d",
@@ -176,31 +180,17 @@ static void read_tiers(td_rules *r, spar_setup *setup) {
         r->tiers[i].gems = spar_setup_int(setup, "tiers.%s.gems", name);
     }
     r->endless.growth = spar_setup_fixed(setup, 100, "endless.growth_percent");
-    r->endless.boss_gap = spar_setup_int(setup, "endless.boss_gap");
-    r->endless.min_boss_gap = spar_setup_int(setup, "endless.min_boss_gap");
-    r->endless.diamond_wave = spar_setup_int(setup, "endless.diamond_wave");
-    r->endless.max_waves = spar_setup_int(setup, "endless.max_waves");
-    r->campaign.attempts = spar_setup_int(setup, "campaign.attempts");
-    r->campaign.goal = spar_setup_int(setup, "campaign.goal_medals");
-    r->campaign.gems_per_wave = spar_setup_int(setup, "campaign.gems_per_wave");
 }
 
 void td_read_params(td_rules *r, spar_setup *setup) {
+    spar_setup_read_bound(setup, r);
     r->is_campaign = spar_setup_choice(setup, "mode") == 1;
     r->tier = spar_setup_choice(setup, "tier");
-    r->seats = spar_setup_int(setup, "seats");
-    r->lives = spar_setup_int(setup, "lives");
     for (int seat = 0; seat < r->seats; seat++) {
         r->starting_gold[seat] = spar_setup_int(setup, "seat%d.starting_gold", seat);
     }
-    r->income = spar_setup_int(setup, "income");
-    r->coop_percent = spar_setup_int(setup, "coop.hp_percent");
-    r->max_level = spar_setup_int(setup, "tower.max_level");
-    r->batch = spar_setup_int(setup, "tower.levels_per_purchase");
-    r->levels_per_rank = spar_setup_int(setup, "card.levels_per_rank");
     r->wave_ticks = read_ticks(setup, "wave.seconds");
     r->entry_ticks = read_ticks(setup, "wave.entry_seconds");
-    r->jitter = spar_setup_int(setup, "wave.jitter_percent");
     read_storm(r, setup);
     read_tiers(r, setup);
 }

@@ -60,8 +60,7 @@ static inline void spar_bitset_remove(uint64_t *words, int index) {
     words[index >> 6] &= ~spar_bit(index & 63);
 }
 
-/* Removes the lowest member of a bitset of `count` words and returns it, or `none` if it is empty.
- */
+/* Removes and returns the lowest member of `count` words, or gives `none` if there is none. */
 static inline int spar_bitset_pop(uint64_t *words, int count, int none) {
     for (int i = 0; i < count; i++) {
         if (words[i]) {

@@ -25,6 +25,8 @@ typedef enum spar_type {
 /* Data may leave the parameter out, and it is then read as 0, false or empty, and listed nowhere.
  * This suits a column that only some rows of a table use. It takes no default. */
 #define SPAR_OPTIONAL 2U
+/* `reserved` points to a spar_binding. SPAR_BIND sets both. */
+#define SPAR_BOUND 4U
 
 /* One parameter of a game or option of an agent. A table of them ends with {0}. Neither it nor its
  * strings are copied, so they must outlive the registry. */
@@ -42,9 +44,21 @@ typedef struct spar_param {
     /* For SPAR_CHOICE, as in "classic|duel". */
     const char *choices;
     uint32_t flags;
-    /* Leave it NULL. These lie in arrays and cannot grow, so anything new will hang from here. */
+    /* NULL, or set by SPAR_BIND. These lie in arrays and cannot grow, so additions hang here. */
     const void *reserved;
 } spar_param;
+
+/* Where spar_setup_read_bound puts a parameter. */
+typedef struct spar_binding {
+    size_t offset;
+    size_t size;
+} spar_binding;
+
+/* Ends the row of a SPAR_INT that has no flags and no "*", in a table at file scope, and binds it
+ * to an int in a struct: {"turns", SPAR_INT, "30", 1, 99, SPAR_BIND(rules, turns)}. */
+#define SPAR_BIND(type, member)                                                                    \
+    .flags = SPAR_BOUND,                                                                           \
+    .reserved = (&(const spar_binding){offsetof(type, member), sizeof(((type *)0)->member)})
 
 /* Valid only during a compile call. The first failure sticks and is reported when that call
  * returns, and a failed read gives 0 or "", so compile functions need few checks of their own. */
@@ -55,6 +69,9 @@ typedef struct spar_setup spar_setup;
 int spar_setup_int(spar_setup *setup, const char *path, ...) SPAR_PRINTF(2);
 double spar_setup_real(spar_setup *setup, const char *path, ...) SPAR_PRINTF(2);
 bool spar_setup_bool(spar_setup *setup, const char *path, ...) SPAR_PRINTF(2);
+
+/* Reads every bound parameter into `to`, which is the struct that SPAR_BIND named. */
+void spar_setup_read_bound(spar_setup *setup, void *to);
 
 /* A SPAR_REAL times `scale`, rounded: how a game, which uses no floating point, reads 1.25. */
 int spar_setup_fixed(spar_setup *setup, int scale, const char *path, ...) SPAR_PRINTF(3);
@@ -68,7 +85,7 @@ const char *spar_setup_text(spar_setup *setup, const char *path, ...) SPAR_PRINT
 /* The number of items in a list or of rows in a keyed table ("towers"). */
 int spar_setup_count(spar_setup *setup, const char *path, ...) SPAR_PRINTF(2);
 
-/* The same for a path that is no format. Outside these limits the setup fails, and it gives 0. */
+/* The same, but the path is not a format. Outside these limits the setup fails, and it gives 0. */
 int spar_setup_count_within(spar_setup *setup, const char *path, int least, int most);
 
 /* Fails the setup if a row of the table has one of these keys, given as in "any|none". */
