@@ -17,9 +17,9 @@ static void check_match(const spar_tournament *tournament, const spar_layout *la
     spar_record_skip(record, fixture.variant->rules);
     spar_text rows = {0};
     spar_rows_write(layout, &fixture, record, &rows);
-    spar_row_reader *reader = spar_row_reader_new(layout);
-    MUST(spar_rows_read(reader, &fixture, &rows, record));
-    spar_row_reader_free(reader);
+    spar_text room = {0};
+    MUST(spar_rows_read(layout, &fixture, &rows, record, &room));
+    spar_text_free(&room);
     spar_text_free(&rows);
     free(record);
 }

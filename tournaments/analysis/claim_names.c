@@ -106,22 +106,21 @@ static int *place_values(spar_scope *scope, const spar_rules *rules, int *count,
 }
 
 /* Each is known as param.<path>, and by its column. */
-static void name_params(spar_scope *scope, const spar_params *table, json_t *paths, int *count) {
+static void name_params(spar_scope *scope, const spar_params *table, json_t *paths, int *count,
+                        spar_arena *arena) {
     const char *path;
     json_t *value;
     json_object_foreach(paths, path, value) {
-        spar_text forms[2] = {{0}};
-        spar_text_add(&forms[0], ",param.%s", path);
-        spar_param_column(&forms[1], path);
+        char *dotted = spar_take(arena, sizeof "param." + strlen(path), 1);
+        stpcpy(stpcpy(dotted, "param."), path);
         for (int i = 0; i < 2; i++) {
-            const char *name = (char *)spar_need(forms[i].data) + 1;
+            const char *name = i ? spar_param_column_name(path, arena) : dotted;
             if (json_is_string(value)) {
                 const spar_param *param = spar_params_entry(table, path);
                 spar_scope_text(scope, name, *count, param ? param->choices : NULL);
             } else if (!json_is_array(value)) {
                 spar_scope_number(scope, "", name, *count);
             }
-            spar_text_free(&forms[i]);
         }
         ++*count;
     }
@@ -208,7 +207,7 @@ spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament,
                 paths, spar_rules_inner(variants[v].scenarios[i].rules)->params.values);
         }
     }
-    name_params(&scope, &spar_rules_inner(variants[0].rules)->params, paths, &count);
+    name_params(&scope, &spar_rules_inner(variants[0].rules)->params, paths, &count, arena);
     for (int v = 0; v < tournament->variant_count; v++) {
         name_derived(&scope, variants[v].rules, &count);
         for (int i = 0; variants[v].scenarios[0].agents && i < variants[v].scenario_count; i++) {

@@ -25,21 +25,17 @@ void spar_evidence_init(spar_evidence *evidence, const spar_tournament *tourname
     spar_arena *arena = &evidence->arena;
     size_t variants = (size_t)tournament->variant_count;
     evidence->cases = spar_take(arena, variants * (size_t)claims->count, sizeof(spar_case));
-    evidence->by_variant = spar_take(arena, variants, sizeof(int *));
-    int *used = spar_take(arena, variants, sizeof *used);
-    for (size_t v = 0; v < variants; v++) {
-        size_t size = ((size_t)claims->count + 1) * sizeof(int);
-        evidence->by_variant[v] = memset(spar_take(arena, 1, size), -1, size);
-    }
+    memset(arraddnptr(evidence->by_variant, variants), 0, variants * sizeof(int *));
     for (const spar_claim *claim = claims->items; claim < claims->items + claims->count; claim++) {
         int number = -1;
         for (size_t v = 0; v < variants; v++) {
-            if (claim->applies[v] && (number < 0 || !claim->spans_variants)) {
+            if (!claim->applies[v]) {
+                continue;
+            }
+            if (number < 0 || !claim->spans_variants) {
                 number = open_case(evidence, claim, &tournament->variants[v]);
             }
-            if (claim->applies[v]) {
-                evidence->by_variant[v][used[v]++] = number;
-            }
+            arrput(evidence->by_variant[v], number);
         }
     }
 }
@@ -62,6 +58,10 @@ void spar_evidence_free(spar_evidence *evidence) {
             arrfree(self->groups[i].series);
         }
     }
+    for (int v = 0; v < arrlen(evidence->by_variant); v++) {
+        arrfree(evidence->by_variant[v]);
+    }
+    arrfree(evidence->by_variant);
     for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
         spar_text_free(&evidence->joined[column]);
     }
@@ -228,8 +228,8 @@ void spar_evidence_add_match(spar_evidence *evidence, const spar_read_match *mat
     for (int seat = 0; seat < match->record->seats; seat++) {
         const spar_value *slots = spar_names_row(names, match, seat, evidence->joined);
         spar_claim_row row = {names, slots, match, seat, spar_match_varies(match)};
-        for (const int *number = cases; *number >= 0; number++) {
-            add_row(evidence, &evidence->cases[*number], &row);
+        for (int i = 0; i < arrlen(cases); i++) {
+            add_row(evidence, &evidence->cases[cases[i]], &row);
         }
     }
 }

@@ -35,7 +35,7 @@ typedef struct spar_evidence {
     const spar_tournament *tournament;
     spar_case *cases; /* By claim, then variant. */
     int count;
-    int **by_variant; /* The cases that each variant's rows feed, ended by -1. */
+    int **by_variant; /* The cases that each variant's rows feed, in stb_ds arrays. */
     spar_text joined[SPAR_FIXED_COLUMNS];
     spar_arena arena;
 } spar_evidence;

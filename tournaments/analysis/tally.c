@@ -62,6 +62,9 @@ static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar
     const spar_seat_record *own = spar_record_seat(record, seat);
     int agent = fixture->agents[seat];
     for (int other = 0; other < record->seats; other++) {
+        if (other == seat) {
+            continue;
+        }
         /* A third seat's forfeit decides nothing between these two. */
         if (own->status == SPAR_OPPONENT_FAULT &&
             (record->is_cooperative || spar_record_seat(record, other)->status == own->status)) {
@@ -73,7 +76,7 @@ static void add_pairs(spar_tally *tally, const spar_fixture *fixture, const spar
             int pair = agent * fixture->variant->schedule.agents + fixture->agents[other];
             add(tally, &lines->pairs[pair], by_rank ? points : own->result.score, varies);
         }
-        if (seat >= other || record->is_cooperative) {
+        if (seat > other || record->is_cooperative) {
             continue;
         }
         double share = (double)points / SPAR_ONE;

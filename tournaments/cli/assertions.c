@@ -2,42 +2,32 @@
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "tournaments/schedule/columns.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
 
-/* One walk over the names serves both to declare them and to fill their slots, in the same order.
- * Before the match, every value comes from a blank record. */
+/* One walk over the names both declares them and fills their slots. It is made before the match,
+ * on a blank record, for the names, and after it for the values. */
 typedef struct naming {
-    spar_scope *scope; /* Or else */
-    spar_value *slots;
-    int count;
+    spar_scope scope;
+    spar_value *slots; /* An stb_ds array. */
 } naming;
 
 static void number(naming *job, const char *prefix, const char *kind, const char *name,
                    double value) {
-    if (job->scope) {
-        char start[32];
-        snprintf(start, sizeof start, "%s%s", prefix, kind);
-        spar_scope_number(job->scope, start, name, job->count);
-    } else {
-        job->slots[job->count].number = value;
-    }
-    job->count++;
+    char start[32];
+    snprintf(start, sizeof start, "%s%s", prefix, kind);
+    spar_scope_number(&job->scope, start, name, (int)arrlen(job->slots));
+    arrput(job->slots, (spar_value){.number = value});
 }
 
 static void text(naming *job, const char *prefix, const char *name, const char *value,
                  const char *choices) {
-    if (job->scope) {
-        char full[64];
-        snprintf(full, sizeof full, "%s%s", prefix, name);
-        spar_scope_text(job->scope, full, job->count, choices);
-    } else {
-        job->slots[job->count].text = value;
-    }
-    job->count++;
+    char full[64];
+    snprintf(full, sizeof full, "%s%s", prefix, name);
+    spar_scope_text(&job->scope, full, (int)arrlen(job->slots), choices);
+    arrput(job->slots, (spar_value){.text = value});
 }
 
 /* A single match can end in more ways than a row of a run. */
@@ -114,23 +104,21 @@ static void name_all(naming *job, const spar_match_view *view, const spar_record
 
 const spar_expr *spar_assertion_compile(const spar_match_view *view, const char *source,
                                         spar_arena *arena, spar_error *error) {
-    spar_scope scope = spar_scope_new(view->rules);
+    naming job = {spar_scope_new(view->rules)};
     spar_record *blank = spar_take(arena, 1, spar_record_size(view->rules));
     spar_record_clear(blank, view->rules);
-    name_all(&(naming){.scope = &scope}, view, blank);
-    const spar_expr *assertion = spar_expr_compile(source, &scope, arena, error);
-    spar_scope_free(&scope);
+    name_all(&job, view, blank);
+    const spar_expr *assertion = spar_expr_compile(source, &job.scope, arena, error);
+    spar_scope_free(&job.scope);
+    arrfree(job.slots);
     return assertion;
 }
 
 bool spar_assertion_holds(const spar_match_view *view, const spar_expr *assertion) {
-    spar_scope scope = spar_scope_new(NULL);
-    naming job = {.scope = &scope};
-    name_all(&job, view, &view->slot->record);
-    spar_scope_free(&scope);
-    job = (naming){.slots = spar_new((size_t)job.count, sizeof(spar_value))};
+    naming job = {spar_scope_new(NULL)};
     name_all(&job, view, &view->slot->record);
     bool holds = spar_expr_holds(assertion, job.slots);
-    free(job.slots);
+    spar_scope_free(&job.scope);
+    arrfree(job.slots);
     return holds;
 }

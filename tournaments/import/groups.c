@@ -22,7 +22,9 @@ typedef struct sorting {
 
 static bool add_name(spar_label_set **names, int label, int most, const char *what,
                      spar_error *error) {
-    hmputs(*names, (spar_label_set){label});
+    if (!*names || spar_label_place(*names, label) < 0) {
+        hmputs(*names, (spar_label_set){label});
+    }
     return hmlen(*names) <= most ||
            SPAR_FAIL(error, "with it a variant has more than the limit of %d %s", most, what);
 }
@@ -107,7 +109,7 @@ static bool add_match(sorting *job, spar_import_match *match, spar_error *error)
             !add_name(&group->sides, row->side, SPAR_MAX_AGENTS, "sides", error)) {
             return false;
         }
-        int8_t *first = &group->first_seats[hmgeti(group->agents, row->agent)];
+        int8_t *first = &group->first_seats[spar_label_place(group->agents, row->agent)];
         *first = (int8_t)(*first ? *first : seat + 1);
         group->has_rotation |= *first != seat + 1;
     }

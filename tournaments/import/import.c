@@ -127,18 +127,19 @@ static void add_rows(const writing *job, int64_t id, spar_text *out) {
     const spar_variant *variant = &job->tournament.variants[match->group];
     spar_fixture fixture = {
         id, .seed = job->entries[id].seed, .variant = variant,
-        .scenario = &variant->scenarios[hmgeti(group->pool, match->facts[SPAR_OF_POOL])]};
+        .scenario = &variant->scenarios[spar_label_place(group->pool, match->facts[SPAR_OF_POOL])]};
     spar_seating seating;
     spar_error cannot_be;
     spar_import_seat(state, match, &seating, &cannot_be);
     spar_record *record = job->record;
     spar_record_clear(record, variant->rules);
-    record->ending = (int16_t)(seating.ending ? seating.ending
-                                              : hmgeti(group->endings, match->facts[SPAR_OF_END]));
+    record->ending =
+        (int16_t)(seating.ending ? seating.ending
+                                 : spar_label_place(group->endings, match->facts[SPAR_OF_END]));
     for (int seat = 0; seat < seating.seats; seat++) {
         const spar_import_row *row = &state->rows[seating.rows[seat]];
-        fixture.agents[seat] = (int)hmgeti(group->agents, row->agent);
-        fixture.sides[seat] = (int)hmgeti(group->sides, row->side);
+        fixture.agents[seat] = spar_label_place(group->agents, row->agent);
+        fixture.sides[seat] = spar_label_place(group->sides, row->side);
         spar_seat_record *own = spar_record_seat(record, seat);
         for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
             /* A count is unknown unless the file gives it. */

@@ -59,6 +59,11 @@ typedef struct spar_label_set {
     int key;
 } spar_label_set;
 
+/* A label's position in its set. Most sets have just one, which saves hashing it. */
+static inline int spar_label_place(spar_label_set *set, int label) {
+    return hmlen(set) == 1 && set->key == label ? 0 : (int)hmgeti(set, label);
+}
+
 /* A variant of the results. */
 typedef struct spar_import_group {
     int source; /* The file's variant, as a label. */

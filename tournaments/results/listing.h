@@ -3,9 +3,17 @@
 #define SPAR_LISTING_H
 
 #include "tournaments/schedule/rows.h"
+#include "tournaments/util/string_interner.h"
 
-typedef struct spar_listing spar_listing;
-spar_listing *spar_listing_new(const spar_tournament *tournament, const spar_layout *layout);
+typedef struct spar_listing {
+    const spar_tournament *tournament;
+    /* An stb_ds array of lists of names, as their cells hold them: the variants', and then each
+     * variant's pool, agents and sides. */
+    spar_string_interner *names;
+} spar_listing;
+
+void spar_listing_init(spar_listing *listing, const spar_tournament *tournament,
+                       const spar_layout *layout);
 void spar_listing_free(spar_listing *listing);
 
 /* Takes a seat's agent and side from its row, and from the first seat's the variant, scenario and

@@ -53,7 +53,11 @@ static void keep_trajectory(void *context, const spar_trajectory *trajectory) {
 }
 
 /* Copies those of a file's matches that are not written yet. */
-static void copy_matches(rewriting *job, FILE *file) {
+static bool copy_file(rewriting *job, const char *path) {
+    FILE *file = fopen(path, "rbe");
+    if (!file) {
+        return false;
+    }
     spar_cursor cursor;
     spar_fixture fixture;
     spar_text rows = {0};
@@ -74,14 +78,6 @@ static void copy_matches(rewriting *job, FILE *file) {
     spar_cursor_close(&cursor);
     spar_text_free(&rows);
     free(record);
-}
-
-static bool copy_file(rewriting *job, const char *path) {
-    FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return false;
-    }
-    copy_matches(job, file);
     bool ok = !ferror(file);
     fclose(file);
     return ok;

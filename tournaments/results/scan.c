@@ -26,7 +26,7 @@ static int read_lines(spar_cursor *in, int count) {
 
 static void look_ahead(spar_cursor *in) {
     in->held = spar_read_line(&in->line, &in->capacity, in->file);
-    in->is_ahead_sound = in->held > 0 && spar_listing_read(in->listing, in->line, 0, &in->ahead);
+    in->is_ahead_sound = in->held > 0 && spar_listing_read(&in->listing, in->line, 0, &in->ahead);
 }
 
 /* Each match is a group of its own. Seeds must rise, since two runs are paired by walking both. */
@@ -39,7 +39,7 @@ static bool read_listed(spar_cursor *in, spar_fixture *fixture) {
     }
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
         if (!read_lines(in, 1) ||
-            (seat && !spar_listing_read(in->listing, in->line, seat, fixture))) {
+            (seat && !spar_listing_read(&in->listing, in->line, seat, fixture))) {
             return false;
         }
     }
@@ -63,11 +63,11 @@ static bool read_scheduled(spar_cursor *in, spar_fixture *fixture) {
 
 bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
                       const spar_layout *layout, FILE *file) {
-    *cursor = (spar_cursor){tournament, file, .reader = spar_row_reader_new(layout)};
+    *cursor = (spar_cursor){tournament, layout, file};
     bool ok = read_lines(cursor, 1) == 1 && cursor->text.length == layout->header.size &&
               memcmp(cursor->text.data, layout->header.bytes, layout->header.size) == 0;
     if (ok && spar_is_imported(tournament->variants)) {
-        cursor->listing = spar_listing_new(tournament, layout);
+        spar_listing_init(&cursor->listing, tournament, layout);
         look_ahead(cursor);
     }
     return ok;
@@ -75,8 +75,9 @@ bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
 
 bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record) {
     spar_text_clear(&cursor->text);
-    bool ok = (cursor->listing ? read_listed(cursor, fixture) : read_scheduled(cursor, fixture)) &&
-              spar_rows_read(cursor->reader, fixture, &cursor->text, record);
+    bool ok =
+        (cursor->listing.names ? read_listed(cursor, fixture) : read_scheduled(cursor, fixture)) &&
+        spar_rows_read(cursor->layout, fixture, &cursor->text, record, &cursor->room);
     cursor->has_stray |= !ok && cursor->text.length > 0;
     return ok;
 }
@@ -86,12 +87,8 @@ bool spar_cursor_has_more(spar_cursor *cursor) {
 }
 
 void spar_cursor_close(spar_cursor *cursor) {
-    if (cursor->reader) {
-        spar_row_reader_free(cursor->reader);
-    }
-    if (cursor->listing) {
-        spar_listing_free(cursor->listing);
-    }
+    spar_listing_free(&cursor->listing);
+    spar_text_free(&cursor->room);
     free(cursor->line);
     spar_text_free(&cursor->text);
 }
@@ -140,12 +137,10 @@ bool spar_scan_find(const char *folder, const spar_layout *layout, const spar_fi
     } while (!found && in.text.length);
     bool ok = found || SPAR_FAIL(error, "%s: it has no match %" PRId64, path.text, fixture->id);
     if (found) {
-        spar_row_reader *reader = spar_row_reader_new(layout);
         read_lines(&in, fixture->variant->schedule.seats - 1);
-        ok = spar_rows_read(reader, fixture, &in.text, record) ||
+        ok = spar_rows_read(layout, fixture, &in.text, record, &in.room) ||
              SPAR_FAIL(error, "%s: the rows of match %" PRId64 " are not as spar wrote them",
                        path.text, fixture->id);
-        spar_row_reader_free(reader);
     }
     fclose(in.file);
     spar_cursor_close(&in);

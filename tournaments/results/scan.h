@@ -11,8 +11,9 @@
 /* Reads the sound matches one by one. */
 typedef struct spar_cursor {
     const spar_tournament *tournament;
+    const spar_layout *layout;
     FILE *file;
-    spar_row_reader *reader;
+    spar_text room;
     char *line;
     size_t capacity;
     int64_t next;
@@ -20,7 +21,7 @@ typedef struct spar_cursor {
     bool has_stray; /* Some were read that make no sound match. */
 
     /* For an import. Only the next match's first row tells whether a seed has ended. */
-    spar_listing *listing;
+    spar_listing listing;
     ssize_t held; /* The length of that row, which waits in `line`, or 0. */
     bool is_ahead_sound;
     spar_fixture ahead;

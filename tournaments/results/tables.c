@@ -332,21 +332,23 @@ bool spar_tables_write(const spar_results *results, spar_error *error) {
 
 bool spar_tables_write_variants(const spar_results *results, spar_error *error) {
     const spar_tournament *tournament = results->tournament;
-    json_t *paths = spar_param_kinds(tournament, false);
+    spar_arena arena = {0};
+    spar_param_column *columns = spar_param_columns(tournament, &arena);
     spar_text text = {0};
     spar_text_add(&text, "variant");
-    const char *path;
-    json_t *unused;
-    json_object_foreach(paths, path, unused) {
-        spar_param_column(&text, path);
+    for (int i = 0; i < shlen(columns); i++) {
+        spar_text_add(&text, ",%s", columns[i].key);
     }
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_variant *variant = &tournament->variants[v];
         spar_text_add(&text, "\n");
         spar_cell_text(&text, variant->name);
-        spar_param_cells(&text, variant, paths);
+        for (int i = 0; i < shlen(columns); i++) {
+            spar_param_cell(&text, variant, &columns[i]);
+        }
     }
     spar_text_add(&text, "\n");
-    json_decref(paths);
+    shfree(columns);
+    spar_arena_free(&arena);
     return save(results, "variants.csv", &text, error);
 }

@@ -33,7 +33,7 @@ static bool is_listed_fractional(const spar_tournament *tournament, const char *
 
 /* The declared type counts even where this run has only whole values, since runs are read together.
  * A stored run goes by what it recorded: its game may be gone, or may have changed. */
-static bool is_fractional(const spar_tournament *tournament, const char *path) {
+static bool is_real(const spar_tournament *tournament, const char *path) {
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_params *params = params_of(tournament, v);
         const json_t *value = spar_params_get(params, path);
@@ -47,11 +47,7 @@ static bool is_fractional(const spar_tournament *tournament, const char *path) {
             }
         }
     }
-    spar_text column = {0};
-    spar_param_column(&column, path);
-    bool is_listed = is_listed_fractional(tournament, (char *)spar_need(column.data) + 1);
-    spar_text_free(&column);
-    return is_listed;
+    return false;
 }
 
 json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing) {
@@ -70,79 +66,53 @@ json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing)
     return paths;
 }
 
-void spar_param_column(spar_text *out, const char *path) {
-    spar_text_add(out, ",param_");
-    for (; *path; path++) {
-        spar_text_append(out, *path == '.' ? "_" : path, 1);
+char *spar_param_column_name(const char *path, spar_arena *arena) {
+    char *name = spar_take(arena, sizeof "param_" + strlen(path), 1);
+    stpcpy(stpcpy(name, "param_"), path);
+    for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.')) {
+        *dot = '_';
     }
+    return name;
 }
 
-json_t *spar_param_kinds(const spar_tournament *tournament, bool only_differing) {
-    json_t *paths = spar_param_paths(tournament, only_differing);
+spar_param_column *spar_param_columns(const spar_tournament *tournament, spar_arena *arena) {
+    spar_param_column *columns = NULL;
+    json_t *paths = spar_param_paths(tournament, false);
     const char *path;
     json_t *unused;
     json_object_foreach(paths, path, unused) {
-        json_object_set_new(paths, path, json_boolean(is_fractional(tournament, path)));
-    }
-    return paths;
-}
-
-void spar_param_cells(spar_text *out, const spar_variant *variant, json_t *paths) {
-    const char *path;
-    json_t *fractional;
-    json_object_foreach(paths, path, fractional) {
-        const json_t *value = spar_params_get(&spar_rules_inner(variant->rules)->params, path);
-        spar_text_append(out, ",", 1);
-        spar_cell_json(out, value);
-        if (json_is_true(fractional) && json_is_integer(value)) {
-            spar_text_add(out, ".0");
-        }
-    }
-}
-
-json_t *spar_fractional_params(const spar_tournament *tournament) {
-    json_t *paths = spar_param_kinds(tournament, false);
-    json_t *columns = spar_need(json_array());
-    const char *path;
-    json_t *fractional;
-    json_object_foreach(paths, path, fractional) {
-        if (json_is_true(fractional)) {
-            spar_text column = {0};
-            spar_param_column(&column, path);
-            json_array_append_new(columns, json_string((char *)spar_need(column.data) + 1));
-            spar_text_free(&column);
-        }
+        char *name = spar_param_column_name(path, arena);
+        spar_param_column column = {name, spar_need(spar_arena_copy(arena, path))};
+        column.clash = shgets(columns, name).path;
+        column.is_fractional = is_real(tournament, path) || is_listed_fractional(tournament, name);
+        column.differs = differs(tournament, path);
+        shputs(columns, column);
     }
     json_decref(paths);
     return columns;
 }
 
-static bool check_param_columns(const spar_tournament *tournament, spar_error *error) {
-    json_t *paths = spar_param_paths(tournament, false);
-    struct {
-        char *key;
-        const char *value;
-    } *owners = NULL;
-    sh_new_arena(owners);
-    spar_text column = {0};
-    bool ok = true;
-    const char *path;
-    json_t *value;
-    json_object_foreach(paths, path, value) {
-        spar_text_clear(&column);
-        spar_param_column(&column, path);
-        const char *owner = shget(owners, column.data);
-        if (owner) {
-            ok = SPAR_FAIL(error, "the parameters %s and %s would share the column %s", owner, path,
-                           column.data + 1);
-            break;
-        }
-        shput(owners, column.data, path);
+void spar_param_cell(spar_text *out, const spar_variant *variant, const spar_param_column *column) {
+    const json_t *value = spar_params_get(&spar_rules_inner(variant->rules)->params, column->path);
+    spar_text_append(out, ",", 1);
+    spar_cell_json(out, value);
+    if (column->is_fractional && json_is_integer(value)) {
+        spar_text_add(out, ".0");
     }
-    spar_text_free(&column);
-    shfree(owners);
-    json_decref(paths);
-    return ok;
+}
+
+json_t *spar_fractional_params(const spar_tournament *tournament) {
+    spar_arena arena = {0};
+    spar_param_column *columns = spar_param_columns(tournament, &arena);
+    json_t *names = spar_need(json_array());
+    for (int i = 0; i < shlen(columns); i++) {
+        if (columns[i].is_fractional) {
+            json_array_append_new(names, json_string(columns[i].key));
+        }
+    }
+    shfree(columns);
+    spar_arena_free(&arena);
+    return names;
 }
 
 /* A metric's or a tag's name, and whether its column is fractional, as an entry of an stb_ds map.
@@ -219,12 +189,16 @@ static void place_values(spar_layout *layout, const spar_tournament *tournament,
     }
 }
 
-static void prepare_cells(spar_layout *layout, const spar_variant *variant, json_t *paths,
-                          spar_variant_cells *cells) {
+static void prepare_cells(spar_layout *layout, const spar_variant *variant,
+                          const spar_param_column *columns, spar_variant_cells *cells) {
     const spar_rules *rules = variant->rules;
     cells->name = keep_name(layout, variant->name);
     spar_text params = {0};
-    spar_param_cells(&params, variant, paths);
+    for (int i = 0; i < shlen(columns); i++) {
+        if (columns[i].differs) {
+            spar_param_cell(&params, variant, &columns[i]);
+        }
+    }
     cells->params = keep(layout, &params);
     cells->agents = spar_take(&layout->arena, (size_t)variant->schedule.agents, sizeof(spar_piece));
     size_t longest = 0;
@@ -246,23 +220,24 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant, json
 bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, spar_error *error) {
     *layout =
         (spar_layout){.format = tournament->stored_format ? tournament->stored_format : INT_MAX};
-    if (!check_param_columns(tournament, error)) {
-        return false;
-    }
     spar_text header = {0};
     for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
         if (spar_layout_has(layout, column)) {
             spar_text_add(&header, "%s%s", column ? "," : "", spar_columns[column].name);
         }
     }
-    json_t *paths = spar_param_kinds(tournament, true);
-    const char *path;
-    json_t *unused;
-    json_object_foreach(paths, path, unused) {
-        spar_param_column(&header, path);
-        if (!spar_layout_shows_point(layout)) {
-            json_object_set(paths, path, json_false());
+    bool ok = true;
+    spar_param_column *params = spar_param_columns(tournament, &layout->arena);
+    for (spar_param_column *param = params; param && param < params + shlen(params); param++) {
+        if (ok && param->clash) {
+            ok = SPAR_FAIL(error, "the parameters %s and %s would share the column %s",
+                           param->clash, param->path, param->key);
         }
+        if (param->differs) {
+            spar_text_add(&header, ",%s", param->key);
+            layout->param_columns++;
+        }
+        param->is_fractional &= spar_layout_shows_point(layout);
     }
     spar_text metric_header = {0};
     value_column *metrics = add_columns(tournament, SPAR_METRICS, "metric_", &metric_header);
@@ -274,7 +249,6 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     for (int outcome = 0; outcome <= SPAR_WIN; outcome++) {
         layout->outcomes[outcome] = keep_word(layout, spar_outcome_name(outcome));
     }
-    layout->param_columns = (int)json_object_size(paths);
     layout->metric_columns = (int)shlen(metrics);
     layout->tag_columns = (int)shlen(tags);
     size_t values = shlenu(metrics) + shlenu(tags);
@@ -282,15 +256,15 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     layout->variants =
         spar_take(&layout->arena, (size_t)tournament->variant_count, sizeof *layout->variants);
     for (int v = 0; v < tournament->variant_count; v++) {
-        prepare_cells(layout, &tournament->variants[v], paths, &layout->variants[v]);
+        prepare_cells(layout, &tournament->variants[v], params, &layout->variants[v]);
         layout->variants[v].values = spar_take(&layout->arena, values, sizeof(int));
     }
     place_values(layout, tournament, SPAR_METRICS, metrics, 0);
     place_values(layout, tournament, SPAR_TAGS, tags, layout->metric_columns);
-    json_decref(paths);
+    shfree(params);
     shfree(metrics);
     shfree(tags);
-    return true;
+    return ok;
 }
 
 void spar_layout_free(spar_layout *layout) {

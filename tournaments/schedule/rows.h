@@ -79,14 +79,22 @@ void spar_layout_free(spar_layout *layout);
 /* An object whose keys are the parameters' paths: all of them, or those that variants differ in. */
 json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing);
 
-/* The same, where each value says whether the parameter's column is fractional. */
-json_t *spar_param_kinds(const spar_tournament *tournament, bool only_differing);
+/* "param_<path>", with "_" for the dots. */
+char *spar_param_column_name(const char *path, spar_arena *arena);
 
-/* Adds ",param_<path>", with "_" for the dots. */
-void spar_param_column(spar_text *out, const char *path);
+typedef struct spar_param_column {
+    char *key; /* The column's name. */
+    const char *path;
+    const char *clash; /* Another path that would have this name, or NULL. */
+    bool is_fractional;
+    bool differs; /* Between variants. */
+} spar_param_column;
 
-/* Adds a variant's cell for each of spar_param_kinds, with the comma before it. */
-void spar_param_cells(spar_text *out, const spar_variant *variant, json_t *paths);
+/* An stb_ds map of all the parameters' columns, in order. Its strings lie in the arena. */
+spar_param_column *spar_param_columns(const spar_tournament *tournament, spar_arena *arena);
+
+/* Adds a variant's cell, with the comma before it. */
+void spar_param_cell(spar_text *out, const spar_variant *variant, const spar_param_column *column);
 
 /* The names of the parameters' fractional columns, for run.json. */
 json_t *spar_fractional_params(const spar_tournament *tournament);
@@ -95,13 +103,9 @@ json_t *spar_fractional_params(const spar_tournament *tournament);
 void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
                      const spar_record *record, spar_text *out);
 
-/* Reads rows back, with memory that it keeps from match to match. */
-typedef struct spar_row_reader spar_row_reader;
-spar_row_reader *spar_row_reader_new(const spar_layout *layout);
-void spar_row_reader_free(spar_row_reader *reader);
-
-/* False unless `rows` is, to the byte, what spar writes for some record of this fixture. */
-bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const spar_text *rows,
-                    spar_record *record);
+/* False unless `rows` is, to the byte, what spar writes for some record of this fixture. `room` is
+ * working memory, to keep from match to match. */
+bool spar_rows_read(const spar_layout *layout, const spar_fixture *fixture, const spar_text *rows,
+                    spar_record *record, spar_text *room);
 
 #endif

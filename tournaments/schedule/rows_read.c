@@ -1,28 +1,10 @@
 /* Reads a match's rows leniently, then proves them by writing them again. Only what spar writes can
  * pass, so the cells are cut by hand: a general parser would take most of a report's time. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/text.h"
 #include "tournaments/schedule/rows.h"
 #include "tournaments/util/real.h"
-#include "tournaments/util/system.h"
-
-struct spar_row_reader {
-    const spar_layout *layout;
-    spar_text again;
-};
-
-spar_row_reader *spar_row_reader_new(const spar_layout *layout) {
-    spar_row_reader *reader = spar_new(1, sizeof *reader);
-    reader->layout = layout;
-    return reader;
-}
-
-void spar_row_reader_free(spar_row_reader *reader) {
-    spar_text_free(&reader->again);
-    free(reader);
-}
 
 static bool is_word(spar_piece cell, const char *word) {
     return *cell.bytes == *word && strncmp(cell.bytes, word, cell.size) == 0 && !word[cell.size];
@@ -169,16 +151,15 @@ static const char *read_row(const spar_layout *layout, const spar_variant *varia
     return at;
 }
 
-bool spar_rows_read(spar_row_reader *reader, const spar_fixture *fixture, const spar_text *rows,
-                    spar_record *record) {
+bool spar_rows_read(const spar_layout *layout, const spar_fixture *fixture, const spar_text *rows,
+                    spar_record *record, spar_text *room) {
     spar_record_clear(record, fixture->variant->rules);
     const char *at = spar_text_string(rows);
     const char *end = at + rows->length;
     for (int seat = 0; seat < record->seats; seat++) {
-        at = read_row(reader->layout, fixture->variant, at, end, record, seat);
+        at = read_row(layout, fixture->variant, at, end, record, seat);
     }
-    spar_text_clear(&reader->again);
-    spar_rows_write(reader->layout, fixture, record, &reader->again);
-    return reader->again.length == rows->length &&
-           memcmp(reader->again.data, rows->data, rows->length) == 0;
+    spar_text_clear(room);
+    spar_rows_write(layout, fixture, record, room);
+    return room->length == rows->length && memcmp(room->data, rows->data, rows->length) == 0;
 }

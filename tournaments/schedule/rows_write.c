@@ -13,7 +13,8 @@ static char *put_bytes(char *at, const char *bytes, size_t size) {
     return at + size + 1;
 }
 
-/* One of the layout's. A copy of a fixed size needs no call, and later cells overwrite its excess.
+/* One of the layout's, or a cell of an earlier row. A copy of a fixed size needs no call, and later
+ * cells overwrite its excess.
  */
 static inline char *put_piece(char *at, spar_piece piece) {
     if (piece.size > SPAR_SHORT_PIECE) {
@@ -57,11 +58,6 @@ static inline char *put_int(char *at, int64_t value) {
         return put_empty(put_digits(at + 1, 0 - (uint64_t)value));
     }
     return put_empty(put_digits(at, (uint64_t)value));
-}
-
-static char *put_hash(char *at, uint64_t value) {
-    spar_hash_text hash = spar_hash_format(value);
-    return put_bytes(at, hash.text, sizeof hash.text - 1);
 }
 
 static char *put_real(char *at, double value, bool is_fractional) {
@@ -129,7 +125,9 @@ SPAR_PER_COLUMN char *put_cell(char *at, const spar_layout *layout, const spar_v
         }
         return code ? put_word(at, "TRUE") : put_word(at, "FALSE");
     case SPAR_CELL_HASH:
-        return spar_is_imported(variant) ? put_empty(at) : put_hash(at, (uint64_t)code);
+        return spar_is_imported(variant) ? put_empty(at)
+                                         : put_bytes(at, spar_hash_format((uint64_t)code).text,
+                                                     sizeof(spar_hash_text) - 1);
     case SPAR_CELL_VARIANT:
         return put_piece(at, cells->name);
     case SPAR_CELL_POOL:
@@ -153,41 +151,30 @@ SPAR_PER_COLUMN char *put_cell(char *at, const spar_layout *layout, const spar_v
     }
 }
 
-#define BIT_IF_PER_MATCH(id, name, type, per, ...)                                                 \
-    | (uint64_t)SPAR_ONE_PER_##per << SPAR_COLUMN_##id
-static const uint64_t per_match = 0 SPAR_COLUMNS(BIT_IF_PER_MATCH, BIT_IF_PER_MATCH);
-
-/* The first row formats the cells that all rows of its match share, and notes in `starts` where
- * each begins. The others copy every stretch of such cells at once. */
+/* The first row formats the cells that all rows of its match share, and the others copy them. */
 SPAR_PER_COLUMN char *put_column(char *at, const spar_layout *layout,
                                  const spar_variant_cells *cells, const spar_row *row,
-                                 spar_column column, const char **starts) {
-    bool is_shared = spar_columns[column].is_per_match;
-    bool follows_shared = column > 0 && spar_columns[column - 1].is_per_match;
-    if (is_shared && row->seat > 0) {
-        if (follows_shared) {
-            return at;
-        }
-        size_t size =
-            (size_t)(starts[column + __builtin_ctzll(~per_match >> column)] - starts[column]);
-        return (char *)memcpy(at, starts[column], size) + size;
+                                 spar_column column, spar_piece *shared) {
+    if (!spar_layout_has(layout, column)) {
+        return at;
     }
-    if (row->seat == 0 && is_shared != follows_shared) {
-        starts[column] = at;
+    if (spar_columns[column].is_per_match && row->seat > 0) {
+        return put_piece(at, shared[column]);
     }
-    return spar_layout_has(layout, column) ? put_cell(at, layout, cells, row, column) : at;
+    char *end = put_cell(at, layout, cells, row, column);
+    if (spar_columns[column].is_per_match) {
+        shared[column] = (spar_piece){at, (size_t)(end - 1 - at)};
+    }
+    return end;
 }
 
 SPAR_PER_COLUMN char *put_row(char *at, const spar_layout *layout, spar_row row,
-                              const char **starts) {
+                              spar_piece *shared) {
     const spar_fixture *fixture = row.fixture;
     const spar_seat_record *own = row.own;
     const spar_variant_cells *cells = &layout->variants[fixture->variant->number];
-#define PUT(id, ...) at = put_column(at, layout, cells, &row, SPAR_COLUMN_##id, starts);
+#define PUT(id, ...) at = put_column(at, layout, cells, &row, SPAR_COLUMN_##id, shared);
     SPAR_COLUMNS(PUT, PUT)
-    if (row.seat == 0) {
-        starts[SPAR_FIXED_COLUMNS] = at;
-    }
     if (cells->params.size) {
         at = put_piece(at - 1, cells->params);
     }
@@ -213,10 +200,10 @@ void spar_rows_write(const spar_layout *layout, const spar_fixture *fixture,
                      const spar_record *record, spar_text *out) {
     size_t room = layout->variants[fixture->variant->number].longest_row * (size_t)record->seats;
     char *at = spar_need(spar_text_reserve(out, room));
-    const char *starts[SPAR_FIXED_COLUMNS + 1];
-    at = put_row(at, layout, spar_row_of(fixture, record, 0), starts);
+    spar_piece shared[SPAR_FIXED_COLUMNS];
+    at = put_row(at, layout, spar_row_of(fixture, record, 0), shared);
     for (int seat = 1; seat < record->seats; seat++) {
-        at = put_row(at, layout, spar_row_of(fixture, record, seat), starts);
+        at = put_row(at, layout, spar_row_of(fixture, record, seat), shared);
     }
     *at = '\0';
     out->length = (size_t)(at - out->data);

@@ -92,9 +92,9 @@ TEST(every_column_of_the_table_is_written_and_read_back) {
     CHECK_HAS(text.data, "\n7,base,-,2,1,random,hold20,-,-,loss,0.25,2,ok,");
     CHECK_HAS(text.data, ",47,230,hfffffffffffffff8,TRUE,");
 
-    spar_row_reader *reader = spar_row_reader_new(&layout);
+    spar_text room = {0};
     spar_record *again = test_alloc(tournament.record_size);
-    CHECK(spar_rows_read(reader, &fixture, &text, again));
+    CHECK(spar_rows_read(&layout, &fixture, &text, again, &room));
     for (int column = 0; column < SPAR_FIXED_COLUMNS; column++) {
         CHECK(spar_columns[column].format <= SPAR_RESULTS_FORMAT);
         for (int seat = 0; seat < 2; seat++) {
@@ -103,7 +103,7 @@ TEST(every_column_of_the_table_is_written_and_read_back) {
             CHECK_INT(spar_row_code(&read, column), spar_row_code(&written, column));
         }
     }
-    spar_row_reader_free(reader);
+    spar_text_free(&room);
     spar_text_free(&text);
     spar_layout_free(&layout);
     spar_tournament_free(&tournament);

@@ -57,44 +57,35 @@ static double gap_on(int64_t seed, const spar_query *first, const spar_query *se
     return spar_figure_mean(&both[0]) - spar_figure_mean(&both[1]);
 }
 
-static int64_t shared_seeds(const spar_query *first, const spar_query *second) {
-    if (!first->trial || !second->trial) {
-        return 0;
-    }
-    return first->trial->seeds < second->trial->seeds ? first->trial->seeds : second->trial->seeds;
-}
-
-spar_figure spar_query_difference(spar_query first, spar_query second) {
-    double width = first.trial ? blank(&first).high - blank(&first).low : 0;
-    spar_figure figure = spar_figure_within(-width, width);
-    for (int64_t seed = 0; seed < shared_seeds(&first, &second); seed++) {
-        bool varies;
-        double gap = gap_on(seed, &first, &second, &varies);
-        if (!isnan(gap)) {
-            spar_figure_add(&figure, gap, varies);
-            spar_figure_close_seed(&figure);
-        }
-    }
-    return figure;
-}
-
-spar_figure spar_query_contest(spar_query first, spar_query second, int lead) {
-    spar_figure figure = spar_figure_within(-0.5, 0.5);
+/* Seed by seed, the gap between two means or, for a contest, just its sign. `lead` breaks ties. */
+static spar_figure add_gaps(spar_figure figure, spar_query first, spar_query second,
+                            bool is_contest, int lead) {
     spar_query leads[] = {first, second};
     leads[0].reading = leads[1].reading = SPAR_READ_METRIC;
     leads[0].index = leads[1].index = lead;
-    for (int64_t seed = 0; seed < shared_seeds(&first, &second); seed++) {
+    for (int64_t seed = 0;
+         first.trial && second.trial && seed < first.trial->seeds && seed < second.trial->seeds;
+         seed++) {
         bool varies;
         double gap = gap_on(seed, &first, &second, &varies);
         if (gap == 0 && lead >= 0) {
             gap = gap_on(seed, &leads[0], &leads[1], &varies);
         }
         if (!isnan(gap)) {
-            spar_figure_add(&figure, gap == 0 ? 0 : copysign(0.5, gap), varies);
+            spar_figure_add(&figure, is_contest && gap != 0 ? copysign(0.5, gap) : gap, varies);
             spar_figure_close_seed(&figure);
         }
     }
     return figure;
+}
+
+spar_figure spar_query_difference(spar_query first, spar_query second) {
+    double width = first.trial ? blank(&first).high - blank(&first).low : 0;
+    return add_gaps(spar_figure_within(-width, width), first, second, false, -1);
+}
+
+spar_figure spar_query_contest(spar_query first, spar_query second, int lead) {
+    return add_gaps(spar_figure_within(-0.5, 0.5), first, second, true, lead);
 }
 
 int64_t spar_query_example(spar_query query, int direction) {

@@ -30,13 +30,9 @@ static void add_quantities(spar_variant_pair *pair, spar_list list, const char *
 
 static bool same_scenario(const spar_variant_pair *pair, const spar_scenario *a,
                           const spar_scenario *b) {
-    const spar_variant *first = pair->variants[0];
-    const spar_variant *second = pair->variants[1];
-    bool same =
-        strcmp(spar_label_at(&first->pool, a->pool), spar_label_at(&second->pool, b->pool)) == 0;
-    for (int seat = 0; same && seat < first->schedule.seats; seat++) {
-        same = strcmp(spar_label_at(&first->sides, a->sides[seat]),
-                      spar_label_at(&second->sides, b->sides[seat])) == 0;
+    bool same = a->pool == pair->pool[b->pool];
+    for (int seat = 0; same && seat < pair->variants[0]->schedule.seats; seat++) {
+        same = a->sides[seat] == pair->sides[b->sides[seat]];
     }
     return same;
 }
@@ -78,9 +74,9 @@ static void prepare_pair(spar_variant_pair *pair, spar_arena *arena) {
         }
         pair->agents[i] = place;
     }
-    pair_scenarios(pair, arena);
     pair->pool = pair_labels(&first->pool, &second->pool, arena);
     pair->sides = pair_labels(&first->sides, &second->sides, arena);
+    pair_scenarios(pair, arena);
     static const spar_quantity fixed[] = {
         {"score", {{SPAR_READ_SCORE}, {SPAR_READ_SCORE}}},
         {"ticks", {{SPAR_READ_TICKS}, {SPAR_READ_TICKS}}},

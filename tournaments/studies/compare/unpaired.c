@@ -2,27 +2,11 @@
 #include "tournaments/studies/compare/pairing.h"
 #include "tournaments/util/system.h"
 
-static void add_match(spar_variant_pair *pair, int run, const spar_read_match *match) {
-    for (int seat = 0; seat < match->record->seats; seat++) {
-        int agent = match->fixture.agents[seat];
-        agent = run ? pair->agents[agent] : agent;
-        for (int i = 0; agent >= 0 && i < pair->quantity_count; i++) {
-            spar_change *change = &pair->changes[agent * pair->quantity_count + i];
-            spar_measure_add(pair->quantities[i].measures[run], match, seat, &change->apart[run],
-                             false);
-        }
-    }
-}
-
-/* A seed may hold one match of a large field, so only the agents that played are looked at. */
-static void close_match(spar_variant_pair *pair, int run, const spar_fixture *fixture) {
-    for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
-        int agent = run ? pair->agents[fixture->agents[seat]] : fixture->agents[seat];
-        for (int i = 0; agent >= 0 && i < pair->quantity_count; i++) {
-            spar_series_close_seed(&pair->changes[agent * pair->quantity_count + i].apart[run],
-                                   SPAR_NO_BATCH);
-        }
-    }
+/* The changes of a seat's agent, one for each quantity, or NULL if only the second run has it. */
+static spar_change *changes_of(const spar_variant_pair *pair, int run, const spar_read_match *match,
+                               int seat) {
+    int agent = run ? pair->agents[match->fixture.agents[seat]] : match->fixture.agents[seat];
+    return agent < 0 ? NULL : &pair->changes[agent * pair->quantity_count];
 }
 
 /* `pairs` has the pair of each of the run's variants, or NULL. */
@@ -37,16 +21,27 @@ static void add_seed(spar_pairing *pairing, int run, spar_variant_pair **pairs,
         if (pairing->evidence) {
             spar_evidence_add_match(&pairing->evidence[run], match);
         }
-        add_match(pair, run, match);
+        for (int seat = 0; seat < match->record->seats; seat++) {
+            spar_change *changes = changes_of(pair, run, match, seat);
+            for (int i = 0; changes && i < pair->quantity_count; i++) {
+                spar_measure_add(pair->quantities[i].measures[run], match, seat,
+                                 &changes[i].apart[run], false);
+            }
+        }
         if (match->is_sound) {
             pairing->apart[run]++;
         } else {
             pairing->dropped++;
         }
     }
+    /* A seed may hold one match of a large field, so only the agents that played are looked at. */
     for (const spar_read_match *match = seed->matches; match < end; match++) {
-        if (pairs[match->fixture.variant->number]) {
-            close_match(pairs[match->fixture.variant->number], run, &match->fixture);
+        const spar_variant_pair *pair = pairs[match->fixture.variant->number];
+        for (int seat = 0; pair && seat < match->record->seats; seat++) {
+            spar_change *changes = changes_of(pair, run, match, seat);
+            for (int i = 0; changes && i < pair->quantity_count; i++) {
+                spar_series_close_seed(&changes[i].apart[run], SPAR_NO_BATCH);
+            }
         }
     }
 }
