@@ -54,7 +54,7 @@ def near(value):
 
 
 def told(folder):
-    return {match["title"]: match for match in data_in(folder)["telling"]}
+    return {match["title"]: match for match in data_in(folder)["highlights"]}
 
 
 def test_distributions_are_those_of_the_rows(spar, monkeypatch):

@@ -19,8 +19,7 @@ static bool replace_claims(spar_tournament *tournament, const char *path, spar_e
     return ok;
 }
 
-static void tell_of_lost_rows(const spar_results *results, const json_t *progress) {
-    int64_t played = spar_json_get_integer(progress, "matches");
+static void tell_of_lost_rows(const spar_results *results, int64_t played) {
     if (results->matches < played) {
         fprintf(stderr,
                 "spar: %s/matches.csv is cut short, so the tables now cover %s of its %s matches. "
@@ -39,10 +38,9 @@ static spar_exit report(spar_call *call, const spar_stored *stored) {
         status = SPAR_EXIT_CANNOT_GO_ON;
     }
     if (status == SPAR_EXIT_DONE) {
-        const json_t *progress = json_object_get(stored->manifest, "progress");
-        bool finished = json_is_true(json_object_get(progress, "finished")) &&
-                        results.matches == spar_json_get_integer(progress, "matches");
-        tell_of_lost_rows(&results, progress);
+        spar_checkpoint progress = spar_manifest_info(stored->manifest).progress;
+        bool finished = progress.finished && results.matches == progress.matches;
+        tell_of_lost_rows(&results, progress.matches);
         spar_error_set(&call->error, "the tables are written, but not the report");
         status = spar_summary_give(&results, finished, spar_call_value(call, "json") != NULL, 0)
                      ? spar_results_status(&results)

@@ -2,7 +2,6 @@
 #include <stdio.h>
 #include <sys/statvfs.h>
 
-#include "core/util/json.h"
 #include "tournaments/cli/home.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/command/print.h"
@@ -11,7 +10,6 @@
 #include "tournaments/runner/preflight.h"
 #include "tournaments/util/cores.h"
 #include "tournaments/util/format.h"
-#include "tournaments/util/json_rows.h"
 
 static double free_bytes(spar_path path) {
     struct statvfs disk;
@@ -23,25 +21,30 @@ static double free_bytes(spar_path path) {
     return 0;
 }
 
-static void print_estimate(const spar_tournament *tournament, const json_t *estimate) {
-    int64_t faults = spar_json_get_integer(estimate, "sample_faults");
+/* What a dry run expects. With an empty sample, `seconds` and `bytes` are absent. */
+#define FORECAST_FIELDS(X)                                                                         \
+    X(count, seeds)                                                                                \
+    X(count, matches)                                                                              \
+    X(count, threads)                                                                              \
+    X(count, sample_matches) X(count, sample_faults) X(number, free_bytes) X(number, seconds)      \
+        X(number, bytes)
+SPAR_STRUCT(forecast, FORECAST_FIELDS);
+
+static void print_forecast(const spar_tournament *tournament, const forecast *run) {
     printf("%s: the configuration is sound.\n", tournament->name);
     printf("  variants  %d\n  seeds     %s\n  matches   %s\n", tournament->variant_count,
-           spar_format_count(spar_json_get_integer(estimate, "seeds")).text,
-           spar_format_count(spar_json_get_integer(estimate, "matches")).text);
-    if (json_object_get(estimate, "seconds")) {
-        double bytes = spar_json_get_number(estimate, "bytes");
-        double room = spar_json_get_number(estimate, "free_bytes");
+           spar_format_count(run->seeds).text, spar_format_count(run->matches).text);
+    if (run->sample_matches) {
         printf("  time      about %s with --threads %d\n  disk      about %s, of %s free%s\n",
-               spar_format_time(spar_json_get_number(estimate, "seconds")).text,
-               (int)spar_json_get_integer(estimate, "threads"), spar_format_bytes(bytes).text,
-               spar_format_bytes(room).text, bytes > room ? ": it will not fit" : "");
+               spar_format_time(run->seconds).text, (int)run->threads,
+               spar_format_bytes(run->bytes).text, spar_format_bytes(run->free_bytes).text,
+               run->bytes > run->free_bytes ? ": it will not fit" : "");
     }
     printf("Estimated from a sample of %s matches. Nothing was written.\n",
-           spar_format_count(spar_json_get_integer(estimate, "sample_matches")).text);
-    if (faults) {
+           spar_format_count(run->sample_matches).text);
+    if (run->sample_faults) {
         printf("Faults in the sample: %s. A run with --seeds 3 will name them.\n",
-               spar_format_count(faults).text);
+               spar_format_count(run->sample_faults).text);
     }
 }
 
@@ -65,22 +68,22 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     if (sample.matches && allowed / seed_seconds < (double)seeds) {
         seeds = (int64_t)fmax(1, ceil(allowed / seed_seconds));
     }
-    json_t *estimate =
-        spar_need(json_pack("{sI,sI,si,sI,sI,sI}", "seeds", (json_int_t)seeds, "matches",
-                            (json_int_t)seeds * tournament->per_seed, "threads", options->threads,
-                            "sample_matches", (json_int_t)sample.matches, "sample_faults",
-                            (json_int_t)sample.faults, "free_bytes", (json_int_t)free_bytes(*out)));
+    forecast expected = {seeds,
+                         seeds * tournament->per_seed,
+                         options->threads,
+                         sample.matches,
+                         sample.faults,
+                         free_bytes(*out),
+                         NAN,
+                         NAN};
     if (sample.matches) {
-        json_object_set_new(estimate, "seconds",
-                            json_real(ceil(1e3 * seed_seconds * (double)seeds) / 1e3));
-        json_object_set_new(estimate, "bytes",
-                            spar_json_from_number(round(sample.bytes * share * (double)seeds)));
+        expected.seconds = ceil(1e3 * seed_seconds * (double)seeds) / 1e3;
+        expected.bytes = round(sample.bytes * share * (double)seeds);
     }
     if (spar_call_value(call, "json")) {
-        spar_print_json(estimate);
+        spar_print_json(spar_fields_object(forecast_fields(), &expected));
     } else {
-        print_estimate(tournament, estimate);
-        json_decref(estimate);
+        print_forecast(tournament, &expected);
     }
     return SPAR_EXIT_DONE;
 }
@@ -102,7 +105,7 @@ static bool read_shard(spar_call *call, spar_tournament *tournament) {
             SPAR_MAX_SHARDS, text);
     }
     tournament->shard = (spar_shard){(int)numbers[0], (int)numbers[1]};
-    return !json_object_get(tournament->judging, "stop") ||
+    return !spar_stop_begin(tournament).is_armed ||
            SPAR_FAIL(&call->error,
                      "--shard: %s has a \"stop\" rule, which needs all seeds in order. Remove it, "
                      "or use mpirun",

@@ -9,7 +9,6 @@
 #include "tournaments/command/print.h"
 #include "tournaments/command/print_claims.h"
 #include "tournaments/report/report.h"
-#include "tournaments/results/manifest.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/json_rows.h"
@@ -121,10 +120,10 @@ static void print_troubles(const spar_results *results) {
                    spar_party_describe(&purity->parties[i]).message);
         }
     }
-    const json_t *doubts = json_object_get(results->manifest, "unrepeatable_because");
-    for (size_t i = 0; i < json_array_size(doubts); i++) {
+    const json_t *caveats = spar_manifest_info(results->manifest).caveats;
+    for (size_t i = 0; i < json_array_size(caveats); i++) {
         printf("%sAnother run may differ: %s.\n", i ? "" : "\n",
-               json_string_value(json_array_get(doubts, i)));
+               json_string_value(json_array_get(caveats, i)));
     }
     json_decref(withdrawn);
 }
@@ -213,8 +212,9 @@ static void add_tables(json_t *summary, const spar_results *results) {
     }
 }
 
-static void print_import(const json_t *imported, const spar_rules *rules) {
-    printf("\nImported from %s\n  Columns:", spar_json_get_string(imported, "file"));
+static void print_import(const json_t *manifest, const spar_rules *rules) {
+    const json_t *imported = spar_manifest_import(manifest);
+    printf("\nImported from %s\n  Columns:", spar_manifest_info(manifest).imported.file);
     const char *comma = "";
     const char *role;
     json_t *column;
@@ -233,11 +233,11 @@ static void print_import(const json_t *imported, const spar_rules *rules) {
 static void print_text(const spar_results *results) {
     const spar_tournament *tournament = results->tournament;
     int64_t seeds = results->tally.seeds;
-    const json_t *imported = spar_manifest_import(results->manifest);
-    int64_t matches = imported ? results->matches : seeds * tournament->per_seed;
+    spar_run_info info = spar_manifest_info(results->manifest);
+    int64_t matches = info.is_imported ? results->matches : seeds * tournament->per_seed;
     printf("%s: %s match%s of %s", tournament->name, spar_format_count(matches).text,
            matches == 1 ? "" : "es", tournament->game->table.name);
-    if (!json_is_false(json_object_get(imported, "has_seeds"))) {
+    if (!info.is_imported || info.imported.has_seeds) {
         printf(" on %s seed%s", spar_format_count(seeds).text, seeds == 1 ? "" : "s");
     }
     printf("\n");
@@ -253,8 +253,8 @@ static void print_text(const spar_results *results) {
         printf("\n\"exact\" means that no random number was drawn, so every seed repeated the same "
                "matches.\n");
     }
-    if (imported) {
-        print_import(imported, tournament->variants[0].rules);
+    if (info.is_imported) {
+        print_import(results->manifest, tournament->variants[0].rules);
     }
     print_troubles(results);
     print_stop(results);

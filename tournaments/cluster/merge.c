@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "core/util/json.h"
 #include "tournaments/results/seed_reader.h"
 #include "tournaments/runner/runner.h"
 #include "tournaments/util/disk.h"
@@ -70,14 +69,16 @@ static void add_seed(spar_merge *merge, source *self, spar_results *results) {
             spar_record_skip(record, fixture.variant->rules);
         }
         if (fixture.id < followed && record->ending >= 0) {
-            merge->trajectories_missing += !copy_trajectory(self, &fixture, &results->timeline);
+            if (!copy_trajectory(self, &fixture, &results->timeline)) {
+                merge->trajectories_missing++;
+            }
         }
         spar_results_add(results, &fixture, record);
     }
 }
 
 static int64_t seeds_of(const spar_stored *shard) {
-    return spar_json_get_integer(json_object_get(shard->manifest, "progress"), "seeds");
+    return spar_manifest_info(shard->manifest).progress.seeds;
 }
 
 /* Shards that a deadline stopped got different distances, and a run has no holes. */
@@ -117,9 +118,8 @@ static bool check_place(const spar_merge *merge, const char *out, spar_error *er
 
 /* What one shard had to isolate, another may have played in a shared process without noticing. */
 static void mark_stale(source *self, const spar_results *results) {
-    const json_t *progress = json_object_get(self->reader.stored->manifest, "progress");
     spar_purity_init(&self->purity, results->tournament);
-    spar_purity_add(&self->purity, json_object_get(progress, "checks"));
+    spar_purity_add(&self->purity, spar_manifest_info(self->reader.stored->manifest).checks);
     for (int i = 0; i <= results->purity.game; i++) {
         if (results->purity.parties[i].is_isolated && !self->purity.parties[i].is_isolated) {
             self->purity.parties[i].staleness = SPAR_ROWS_STALE;
@@ -130,8 +130,8 @@ static void mark_stale(source *self, const spar_results *results) {
 static bool copy_seeds(spar_merge *merge, source *sources, spar_results *results,
                        spar_error *error) {
     for (int index = 0; index < merge->count; index++) {
-        spar_results_add_progress(results,
-                                  json_object_get(merge->by_index[index]->manifest, "progress"));
+        spar_run_info info = spar_manifest_info(merge->by_index[index]->manifest);
+        spar_results_add_progress(results, &info);
         spar_fault_log_read(&results->faults, merge->by_index[index]->folder);
     }
     for (int index = 0; index < merge->count; index++) {

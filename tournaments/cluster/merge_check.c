@@ -1,9 +1,7 @@
 /* Whether some folders are the shards of one run. */
 #include <stdlib.h>
 
-#include "core/util/json.h"
 #include "tournaments/cluster/merge.h"
-#include "tournaments/results/manifest.h"
 
 enum { MOST_NAMED = 8 };
 
@@ -83,8 +81,8 @@ static bool check_set(spar_merge *merge, spar_error *error) {
     }
     list.of_this_kind = 0;
     for (const spar_stored *shard = merge->shards; shard < merge->shards + merge->count; shard++) {
-        const json_t *progress = json_object_get(shard->manifest, "progress");
-        if (!json_is_true(json_object_get(progress, "finished")) && complain(&list, "unfinished")) {
+        if (!spar_manifest_info(shard->manifest).progress.finished &&
+            complain(&list, "unfinished")) {
             spar_text_add(&list.text, "shard %d (%s)", shard->tournament.shard.index,
                           shard->folder);
         }
@@ -99,10 +97,9 @@ static bool check_set(spar_merge *merge, spar_error *error) {
 static int64_t shard_index(const char *folder) {
     spar_error ignored;
     json_t *manifest = spar_manifest_load(folder, &ignored);
-    const json_t *shard = json_object_get(manifest, "shard");
-    int64_t index = shard ? spar_json_get_integer(shard, "index") : -1;
+    spar_shard shard = spar_manifest_info(manifest).shard;
     json_decref(manifest);
-    return index;
+    return shard.count ? shard.index : -1;
 }
 
 static size_t length_without_slashes(const char *folder) {
@@ -163,9 +160,9 @@ bool spar_merge_open(spar_merge *merge, const char *const *folders, spar_error *
 }
 
 const spar_stored *spar_merge_other_claims(const spar_merge *merge) {
-    const json_t *own = json_object_get(merge->whole.manifest, "judging");
+    const json_t *own = spar_manifest_info(merge->whole.manifest).judging;
     for (int index = 1; index < merge->count; index++) {
-        const json_t *other = json_object_get(merge->by_index[index]->manifest, "judging");
+        const json_t *other = spar_manifest_info(merge->by_index[index]->manifest).judging;
         if (!json_equal(own, other)) {
             return merge->by_index[index];
         }

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/util/json.h"
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/replay/replay_builder.h"
 #include "tournaments/report/findings.h"
@@ -14,7 +13,7 @@
 #include "tournaments/results/tables.h"
 #include "tournaments/schedule/rules_schema.h"
 
-enum { MOST_VARIANT_BYTES = 300000, REPLAY_BYTES = 400000, MOST_TELLING = 3 };
+enum { MOST_VARIANT_BYTES = 300000, REPLAY_BYTES = 400000, MOST_HIGHLIGHTS = 3 };
 
 static json_t *describe_variant(const spar_variant *variant, json_t *differing) {
     const spar_params *params = &spar_rules_inner(variant->rules)->params;
@@ -103,14 +102,14 @@ static bool is_repeat(const spar_highlights *highlights, const spar_nominee *pic
 }
 
 /* An object, by match number. */
-static json_t *show_telling(const spar_results *results, const spar_highlights *highlights,
-                            double seconds) {
+static json_t *replay_highlights(const spar_results *results, const spar_highlights *highlights,
+                                 double seconds) {
     const char *folder = results->folder.path.text;
     spar_replay_builder builder = {spar_replay_builder_seconds(seconds), REPLAY_BYTES,
                                    results->tournament->move_timeout};
     json_t *kept = spar_replays_load(folder);
     json_t *matches = spar_need(json_object());
-    for (int k = 0; k < SPAR_HIGHLIGHTS_KINDS && json_object_size(matches) < MOST_TELLING; k++) {
+    for (int k = 0; k < SPAR_HIGHLIGHTS_KINDS && json_object_size(matches) < MOST_HIGHLIGHTS; k++) {
         const spar_nominee *pick = &highlights->picks[k];
         if (!pick->title || is_repeat(highlights, pick) ||
             spar_is_imported(results->tournament->variants)) {
@@ -152,13 +151,13 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
     spar_highlights_init(&highlights, results);
     json_t *sample = spar_report_sample(results, &highlights);
     json_t *trends = spar_report_trends(results, &highlights);
-    json_t *matches = show_telling(results, &highlights, replay_seconds);
+    json_t *matches = replay_highlights(results, &highlights, replay_seconds);
     spar_highlights_free(&highlights);
     json_t *variants = describe_variants(tournament);
     spar_finding_list findings = spar_report_findings(results, sample);
     json_t *data = spar_need(json_pack(
         "{ss,sO,sO*,so,so*,so,si,so,so,so,so,so,so,so}", "game", tournament->game->table.name,
-        "summary", summary, "doubts", json_object_get(results->manifest, "unrepeatable_because"),
+        "summary", summary, "caveats", spar_manifest_info(results->manifest).caveats,
         "withdrawn_variants", list_withdrawn_variants(results), "tested",
         tournament->has_sprt ? json_pack("[ss]", first[0].name, first[1].name) : NULL, "roles",
         spar_rules_schema_roles(tournament->variants[0].rules), "variant_count",
@@ -166,7 +165,7 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
         spar_packed_claims(spar_table_claims(results)), "findings",
         spar_fields_array(spar_finding_fields(), findings.items), "tables",
         describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
-        "telling", list_values(matches)));
+        "highlights", list_values(matches)));
     spar_finding_list_free(&findings);
     bool is_saved = replay_seconds <= 0 || spar_replays_save(folder, matches, error);
     json_decref(matches);

@@ -135,7 +135,7 @@ spar_exit spar_folder_claim(spar_folder *folder, const char *path, const json_t 
 }
 
 spar_exit spar_folder_disown(spar_folder *folder, spar_error *error) {
-    if (json_is_true(json_object_get(json_object_get(folder->previous, "progress"), "finished"))) {
+    if (spar_manifest_info(folder->previous).progress.finished) {
         return spar_folder_move_aside(folder, error);
     }
     spar_error_set(error,

@@ -88,6 +88,67 @@ json_t *spar_manifest_new(const spar_tournament *tournament) {
     return manifest;
 }
 
+static bool read_part(const json_t *manifest, const char *key, spar_fields fields, void *part,
+                      spar_error *error) {
+    return spar_fields_read(fields, json_object_get(manifest, key), part, error) ||
+           SPAR_FAIL_AT(error, "%s", key);
+}
+
+static bool read_shard(const json_t *stored, spar_shard *shard, spar_error *error) {
+    int64_t count = 0;
+    int64_t index = 0;
+    if (stored &&
+        (!spar_json_integer(json_object_get(stored, "count"), 1, SPAR_MAX_SHARDS, &count, error) ||
+         !spar_json_integer(json_object_get(stored, "index"), 0, count - 1, &index, error))) {
+        return SPAR_FAIL_AT(error, "shard");
+    }
+    *shard = (spar_shard){(int)index, (int)count, spar_json_get_integer(stored, "of_seeds")};
+    return true;
+}
+
+bool spar_manifest_read(const json_t *manifest, spar_run_info *info, spar_error *error) {
+    const json_t *progress = json_object_get(manifest, "progress");
+    *info =
+        (spar_run_info){.header = {.format = 1, .name = "", .game = "", .timeline = SPAR_NO_COUNT},
+                        .fingerprints = {"", ""},
+                        .progress.hash = "",
+                        .is_imported = spar_manifest_import(manifest) != NULL,
+                        .imported = {.file = "", .has_seeds = true},
+                        .judging = json_object_get(manifest, "judging"),
+                        .checks = json_object_get(progress, "checks"),
+                        .timings = json_object_get(progress, "timings"),
+                        .caveats = json_object_get(manifest, "unrepeatable_because")};
+    if (!spar_fields_read(spar_run_header_fields(), manifest, &info->header, error)) {
+        return false;
+    }
+    if (info->header.timeline > SPAR_MAX_SEEDS) {
+        return SPAR_FAIL(error, "timeline: it has more seeds than a run can");
+    }
+    return read_part(manifest, "fingerprints", spar_fingerprints_fields(), &info->fingerprints,
+                     error) &&
+           read_part(manifest, "progress", spar_checkpoint_fields(), &info->progress, error) &&
+           read_part(manifest, "imported", spar_import_source_fields(), &info->imported, error) &&
+           read_shard(json_object_get(manifest, "shard"), &info->shard, error);
+}
+
+spar_run_info spar_manifest_info(const json_t *manifest) {
+    spar_run_info info;
+    spar_error ignored;
+    spar_manifest_read(manifest, &info, &ignored);
+    return info;
+}
+
+static bool check(const json_t *manifest, spar_error *error) {
+    if (!spar_json_format(manifest, SPAR_RESULTS_FORMAT, error)) {
+        return false;
+    }
+    if (!json_object_get(manifest, "spar") || !json_object_get(manifest, "variants")) {
+        return SPAR_FAIL(error, "spar did not write this file");
+    }
+    spar_run_info info;
+    return spar_manifest_read(manifest, &info, error);
+}
+
 json_t *spar_manifest_load(const char *folder, spar_error *error) {
     spar_path path = spar_path_join(folder, SPAR_MANIFEST_FILE);
     spar_text bytes = {0};
@@ -95,10 +156,7 @@ json_t *spar_manifest_load(const char *folder, spar_error *error) {
     bool ok = spar_file_read_bytes(path.text, (size_t)1 << 30, &bytes, error);
     json_t *manifest = ok ? spar_json_parse(bytes.data, bytes.length, error) : NULL;
     spar_text_free(&bytes);
-    bool ours = manifest && spar_json_format(manifest, SPAR_RESULTS_FORMAT, error) &&
-                ((json_object_get(manifest, "spar") && json_object_get(manifest, "variants")) ||
-                 SPAR_FAIL(error, "spar did not write this file"));
-    if (ours) {
+    if (manifest && check(manifest, error)) {
         return manifest;
     }
     if (ok) {
@@ -108,20 +166,13 @@ json_t *spar_manifest_load(const char *folder, spar_error *error) {
     return NULL;
 }
 
-int spar_manifest_format(const json_t *manifest) {
-    const json_t *format = json_object_get(manifest, "format");
-    return format ? (int)json_number_value(format) : 1;
-}
-
-void spar_manifest_restore_format(const json_t *manifest, spar_tournament *tournament) {
-    const json_t *columns = json_object_get(manifest, "fractional");
-    spar_labels *kept = &tournament->fractional;
-    tournament->stored_format = spar_manifest_format(manifest);
-    kept->names = spar_take(&tournament->arena, json_array_size(columns) + 1, sizeof *kept->names);
-    for (size_t i = 0; i < json_array_size(columns); i++) {
-        const char *name = json_string_value(json_array_get(columns, i));
-        if (name) {
-            kept->names[kept->count++] = spar_need(spar_arena_copy(&tournament->arena, name));
+void spar_manifest_list_unrepeatable(const json_t *manifest, json_t *caveats) {
+    size_t index;
+    const json_t *agent;
+    json_array_foreach(json_object_get(manifest, "agents"), index, agent) {
+        if (json_is_true(json_object_get(agent, "unrepeatable"))) {
+            json_array_append_new(caveats, json_sprintf("the agent '%s' is not repeatable",
+                                                        spar_json_get_string(agent, "name")));
         }
     }
 }

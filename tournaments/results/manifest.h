@@ -2,7 +2,7 @@
 #ifndef SPAR_MANIFEST_H
 #define SPAR_MANIFEST_H
 
-#include "tournaments/schedule/tournament.h"
+#include "tournaments/analysis/fields.h"
 
 /* Format 1 wrote a whole number without its point, even in a fractional column. */
 enum { SPAR_RESULTS_FORMAT = 2 };
@@ -11,12 +11,51 @@ enum { SPAR_RESULTS_FORMAT = 2 };
 /* Everything but "progress". */
 json_t *spar_manifest_new(const spar_tournament *tournament);
 
+/* `timeline` is the seeds that timeline.csv follows. */
+#define SPAR_RUN_HEADER_FIELDS(X)                                                                  \
+    X(count, format)                                                                               \
+    X(text, name) X(text, game) X(count, first_seed) X(number, move_timeout) X(count, timeline)
+SPAR_STRUCT(spar_run_header, SPAR_RUN_HEADER_FIELDS);
+
+#define SPAR_FINGERPRINTS_FIELDS(X) X(text, core) X(text, game)
+SPAR_STRUCT(spar_fingerprints, SPAR_FINGERPRINTS_FIELDS);
+
+/* `hash` vouches for the first `bytes` of matches.csv. */
+#define SPAR_CHECKPOINT_FIELDS(X)                                                                  \
+    X(flag, finished)                                                                              \
+    X(count, seeds)                                                                                \
+    X(count, matches)                                                                              \
+    X(count, bytes) X(text, hash) X(count, restarts) X(count, timeouts) X(count, retries)
+SPAR_STRUCT(spar_checkpoint, SPAR_CHECKPOINT_FIELDS);
+
+#define SPAR_IMPORT_SOURCE_FIELDS(X) X(text, file) X(flag, has_seeds) X(flag, has_seats)
+SPAR_STRUCT(spar_import_source, SPAR_IMPORT_SOURCE_FIELDS);
+
+/* All that a manifest says but its variants and agents, which spar_manifest_restore reads. It
+ * borrows from the manifest. What that lacks is 0 or "". */
+typedef struct spar_run_info {
+    spar_run_header header;
+    spar_fingerprints fingerprints;
+    spar_shard shard;
+    spar_checkpoint progress;
+    bool is_imported;
+    spar_import_source imported;
+    json_t *judging; /* For spar_judging_read. */
+    json_t *checks;  /* For spar_purity_add. */
+    json_t *timings; /* For each entrant, the three numbers of a spar_timing. */
+    json_t *caveats; /* Sentences on why another run may differ. */
+} spar_run_info;
+
+bool spar_manifest_read(const json_t *manifest, spar_run_info *info, spar_error *error);
+
+/* What it returns has passed spar_manifest_read. */
 json_t *spar_manifest_load(const char *folder, spar_error *error);
 
-int spar_manifest_format(const json_t *manifest);
+/* Of a manifest that was loaded or made, or of NULL. */
+spar_run_info spar_manifest_info(const json_t *manifest);
 
-/* Tells a tournament that is being restored how its folder's rows are spelled. */
-void spar_manifest_restore_format(const json_t *manifest, spar_tournament *tournament);
+/* Adds to a list a sentence for each agent that says that it is not repeatable. */
+void spar_manifest_list_unrepeatable(const json_t *manifest, json_t *caveats);
 
 /* What `spar import` recorded of its file, or NULL for a run that was played. */
 static inline json_t *spar_manifest_import(const json_t *manifest) {

@@ -4,7 +4,6 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/util/json_rows.h"
 
 static void add_short(spar_text *text, const json_t *value) {
     spar_text whole = {0};
@@ -59,11 +58,13 @@ static bool member_differs(const char *key, const json_t *old, const json_t *now
 
 bool spar_manifest_code_differs(const json_t *old, const char *core, const char *game,
                                 spar_error *difference) {
-    const json_t *fingerprints = json_object_get(old, "fingerprints");
-    bool core_changed = !spar_json_says(fingerprints, "core", core);
-    spar_error_set(difference, "the code of %s%s has changed", core_changed ? "" : "the game ",
-                   core_changed ? "spar's core" : spar_json_get_string(old, "game"));
-    return core_changed || !spar_json_says(fingerprints, "game", game);
+    spar_run_info was = spar_manifest_info(old);
+    if (strcmp(was.fingerprints.core, core) != 0) {
+        spar_error_set(difference, "the code of spar's core has changed");
+        return true;
+    }
+    spar_error_set(difference, "the code of the game %s has changed", was.header.game);
+    return strcmp(was.fingerprints.game, game) != 0;
 }
 
 bool spar_manifest_agent_differs(json_t *old, json_t *now, spar_error *difference) {
@@ -98,12 +99,17 @@ bool spar_manifest_shard_differs(const json_t *old, const json_t *now, spar_erro
     const json_t *shards[] = {json_object_get(old, "shard"), json_object_get(now, "shard")};
     bool differs = member_differs("count", shards[0], shards[1], difference) ||
                    member_differs("index", shards[0], shards[1], difference);
-    return differs && !SPAR_FAIL_AT(difference, "the shard");
+    if (differs) {
+        spar_error_locate(difference, "the shard");
+    }
+    return differs;
 }
 
 bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *difference) {
+    spar_run_info was = spar_manifest_info(old);
+    spar_run_info is = spar_manifest_info(now);
     /* The time limit is part of the rules once it has decided a match. */
-    bool timed_out = spar_json_get_integer(json_object_get(old, "progress"), "timeouts") > 0;
+    bool timed_out = was.progress.timeouts > 0;
     if (member_differs("game", old, now, difference) ||
         (timed_out && member_differs("move_timeout", old, now, difference)) ||
         member_differs("first_seed", old, now, difference) ||
@@ -131,12 +137,10 @@ bool spar_manifest_differs(const json_t *old, const json_t *now, spar_error *dif
             return true;
         }
     }
-    const json_t *fingerprints = json_object_get(now, "fingerprints");
-    if (spar_manifest_code_differs(old, spar_json_get_string(fingerprints, "core"),
-                                   spar_json_get_string(fingerprints, "game"), difference)) {
+    if (spar_manifest_code_differs(old, is.fingerprints.core, is.fingerprints.game, difference)) {
         return true;
     }
-    spar_error_set(difference, "the folder's format was %d and is now %d",
-                   spar_manifest_format(old), spar_manifest_format(now));
-    return spar_manifest_format(old) != spar_manifest_format(now);
+    spar_error_set(difference, "the folder's format was %d and is now %d", (int)was.header.format,
+                   (int)is.header.format);
+    return was.header.format != is.header.format;
 }

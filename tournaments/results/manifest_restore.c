@@ -5,10 +5,9 @@
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/stored_scenarios.h"
 #include "tournaments/schedule/rules_schema.h"
-#include "tournaments/util/json_rows.h"
 #include "tournaments/util/system.h"
 
-static bool restore_variant(const json_t *manifest, const json_t *stored,
+static bool restore_variant(const json_t *manifest, const spar_run_info *info, const json_t *stored,
                             const spar_registry *registry, spar_tournament *tournament,
                             spar_error *error) {
     spar_arena *arena = &tournament->arena;
@@ -40,12 +39,11 @@ static bool restore_variant(const json_t *manifest, const json_t *stored,
         variant->entrants[i].name = spar_need(spar_arena_copy(arena, name));
         variant->entrants[i].identity = (int)place;
     }
-    const json_t *imported = spar_manifest_import(manifest);
-    if (imported) {
+    if (info->is_imported) {
         variant->schedule = (spar_schedule){SPAR_LISTED, (int)count, variant->rules->seats, 1, 1};
-        variant->has_no_seats = !json_is_true(json_object_get(imported, "has_seats"));
+        variant->has_no_seats = !info->imported.has_seats;
     }
-    return (imported || spar_field_schedule(variant, stored, arena, error)) &&
+    return (info->is_imported || spar_field_schedule(variant, stored, arena, error)) &&
            spar_scenarios_restore(variant, stored, arena, error);
 }
 
@@ -62,60 +60,62 @@ static const spar_game_entry *restore_game(const json_t *manifest, spar_registry
             return NULL;
         }
     }
-    return spar_registry_game(registry, spar_json_get_string(manifest, "game"), error);
+    return spar_registry_game(registry, spar_manifest_info(manifest).header.game, error);
 }
 
-static bool restore_extent(const json_t *manifest, spar_tournament *tournament, spar_error *error) {
-    const json_t *shard = json_object_get(manifest, "shard");
-    const json_t *timeline = json_object_get(manifest, "timeline");
-    int64_t count = 0;
-    int64_t index = 0;
-    tournament->timeline_seeds = -1;
-    bool ok =
-        (!timeline ||
-         spar_json_integer(timeline, 0, SPAR_MAX_SEEDS, &tournament->timeline_seeds, error) ||
-         SPAR_FAIL_AT(error, "timeline")) &&
-        (!shard ||
-         (spar_json_integer(json_object_get(shard, "count"), 1, SPAR_MAX_SHARDS, &count, error) &&
-          spar_json_integer(json_object_get(shard, "index"), 0, count - 1, &index, error)) ||
-         SPAR_FAIL_AT(error, "shard"));
-    tournament->shard =
-        (spar_shard){(int)index, (int)count, spar_json_get_integer(shard, "of_seeds")};
-    return ok;
+static void restore_fractional(const json_t *columns, spar_tournament *tournament) {
+    spar_labels *kept = &tournament->fractional;
+    kept->names = spar_take(&tournament->arena, json_array_size(columns) + 1, sizeof *kept->names);
+    for (size_t i = 0; i < json_array_size(columns); i++) {
+        const char *name = json_string_value(json_array_get(columns, i));
+        if (name) {
+            kept->names[kept->count++] = spar_need(spar_arena_copy(&tournament->arena, name));
+        }
+    }
 }
 
 bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
                            spar_tournament *tournament, spar_error *error) {
-    *tournament =
-        (spar_tournament){.first_seed = (uint64_t)spar_json_get_integer(manifest, "first_seed"),
-                          .move_timeout = spar_json_get_number(manifest, "move_timeout")};
-    const json_t *imported = spar_manifest_import(manifest);
-    if (imported && registry) {
+    spar_run_info info;
+    bool is_sound = spar_manifest_read(manifest, &info, error);
+    *tournament = (spar_tournament){.first_seed = (uint64_t)info.header.first_seed,
+                                    .move_timeout = info.header.move_timeout,
+                                    .timeline_seeds = info.header.timeline,
+                                    .stored_format = (int)info.header.format,
+                                    .shard = info.shard};
+    if (!is_sound) {
+        return false;
+    }
+    if (info.is_imported && registry) {
         return SPAR_FAIL(error, "these matches were imported, so spar cannot play them");
     }
-    spar_manifest_restore_format(manifest, tournament);
-    if (!restore_extent(manifest, tournament, error)) {
+    restore_fractional(json_object_get(manifest, "fractional"), tournament);
+    tournament->game = registry ? restore_game(manifest, registry, error)
+                                : spar_rules_schema_game(info.header.game, &tournament->arena);
+    if (!tournament->game) {
         return false;
     }
-    tournament->game = registry ? restore_game(manifest, registry, error)
-                                : spar_rules_schema_game(spar_json_get_string(manifest, "game"),
-                                                         &tournament->arena);
     const json_t *variants = json_object_get(manifest, "variants");
     size_t count = json_array_size(variants);
-    if (!tournament->game || !(count || SPAR_FAIL_EXPECTED(error, variants, "variants"))) {
-        return false;
+    if (!count) {
+        return SPAR_FAIL_EXPECTED(error, variants, "variants");
     }
     tournament->variants = spar_take(&tournament->arena, count, sizeof(spar_variant));
     for (size_t i = 0; i < count; i++) {
-        if (!restore_variant(manifest, json_array_get(variants, i), registry, tournament, error)) {
+        if (!restore_variant(manifest, &info, json_array_get(variants, i), registry, tournament,
+                             error)) {
             return SPAR_FAIL_AT(error, "variants[%zu]", i);
         }
     }
-    return spar_tournament_finish(tournament, error) &&
-           (!imported ||
-            spar_json_integer(json_object_get(imported, "most_on_a_seed"), 1, SPAR_MAX_LINEUPS,
-                              &tournament->per_seed, error) ||
-            SPAR_FAIL_AT(error, "imported.most_on_a_seed"));
+    if (!spar_tournament_finish(tournament, error)) {
+        return false;
+    }
+    const json_t *most = json_object_get(spar_manifest_import(manifest), "most_on_a_seed");
+    if (info.is_imported &&
+        !spar_json_integer(most, 1, SPAR_MAX_LINEUPS, &tournament->per_seed, error)) {
+        return SPAR_FAIL_AT(error, "imported.most_on_a_seed");
+    }
+    return true;
 }
 
 static bool restore_agent(const json_t *manifest, const spar_rules *rules,
@@ -166,13 +166,12 @@ void spar_manifest_list_changes(const json_t *manifest, const spar_fixture *fixt
         json_decref(now);
     }
     /* Each is asked about alone, since only the first difference is named. */
-    const json_t *was = json_object_get(manifest, "fingerprints");
+    spar_fingerprints was = spar_manifest_info(manifest).fingerprints;
     const char *game = spar_rules_inner(fixture->scenario->rules)->entry->fingerprint;
-    if (spar_manifest_code_differs(manifest, spar_json_get_string(was, "core"), game, &change)) {
+    if (spar_manifest_code_differs(manifest, was.core, game, &change)) {
         add_change(changes, &change);
     }
-    if (spar_manifest_code_differs(manifest, spar_core_fingerprint,
-                                   spar_json_get_string(was, "game"), &change)) {
+    if (spar_manifest_code_differs(manifest, spar_core_fingerprint, was.game, &change)) {
         add_change(changes, &change);
     }
 }

@@ -6,9 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/util/disk.h"
@@ -99,10 +97,9 @@ static bool trim_matches(spar_results *results, spar_error *error) {
 }
 
 /* Rebuilds the totals from the file, and cuts off what a crash left at its end. */
-static spar_exit read_back(spar_results *results, const json_t *progress, spar_error *error) {
+static spar_exit read_back(spar_results *results, spar_checkpoint progress, spar_error *error) {
     clear_totals(results);
-    recount job = {results, spar_json_get_integer(progress, "bytes"),
-                   spar_json_get_string(progress, "hash"), false};
+    recount job = {results, progress.bytes, progress.hash, false};
     job.is_vouched = job.bytes == 0;
     spar_scan scan = {results->tournament, &results->layout, on_match, .context = &job};
     spar_path path = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
@@ -125,8 +122,8 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
         return SPAR_EXIT_BAD_INPUT;
     }
     /* A run cuts off what follows its last row. A reader cannot tell which part is the run's. */
-    if (ok && results->file < 0 && json_is_true(json_object_get(progress, "finished")) &&
-        job.is_vouched && (results->bytes > job.bytes || scan.has_rest)) {
+    if (ok && results->file < 0 && progress.finished && job.is_vouched &&
+        (results->bytes > job.bytes || scan.has_rest)) {
         spar_scan_fail_extra(results->folder.path.text, error);
         return SPAR_EXIT_BAD_INPUT;
     }
@@ -138,44 +135,37 @@ static spar_exit read_back(spar_results *results, const json_t *progress, spar_e
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
 }
 
-void spar_results_add_progress(spar_results *results, const json_t *progress) {
+void spar_results_add_progress(spar_results *results, const spar_run_info *info) {
     for (int i = 0; i < results->tournament->entrant_count; i++) {
-        const json_t *stored = json_array_get(json_object_get(progress, "timings"), (size_t)i);
+        const json_t *stored = json_array_get(info->timings, (size_t)i);
         results->timings[i].matches += json_integer_value(json_array_get(stored, 0));
         results->timings[i].decisions += json_integer_value(json_array_get(stored, 1));
         results->timings[i].nanoseconds += json_integer_value(json_array_get(stored, 2));
     }
-    results->restarts += spar_json_get_integer(progress, "restarts");
-    results->retries += spar_json_get_integer(progress, "retries");
-    results->wants_redo |= spar_purity_add(&results->purity, json_object_get(progress, "checks"));
+    results->restarts += info->progress.restarts;
+    results->retries += info->progress.retries;
+    results->wants_redo |= spar_purity_add(&results->purity, info->checks);
 }
 
-static json_t *list_doubts(const spar_results *results) {
-    json_t *doubts = json_array();
+static json_t *list_caveats(const spar_results *results) {
+    json_t *caveats = json_array();
     if (results->fault_policy.counts[SPAR_TIMEOUT]) {
-        json_array_append_new(doubts, json_string("a time limit decided some matches"));
+        json_array_append_new(caveats, json_string("a time limit decided some matches"));
     }
     if (results->fault_policy.has_stray_skips) {
-        json_array_append_new(doubts,
+        json_array_append_new(caveats,
                               json_string("it skipped matches that could be played, and fills "
                                           "them in when it is run again"));
     }
     const spar_purity *purity = &results->purity;
     for (int i = 0; purity->any_unrepeatable && i <= purity->game; i++) {
         if (purity->parties[i].is_unrepeatable) {
-            json_array_append_new(doubts,
+            json_array_append_new(caveats,
                                   json_string(spar_party_describe(&purity->parties[i]).message));
         }
     }
-    const json_t *agents = json_object_get(results->manifest, "agents");
-    for (size_t i = 0; i < json_array_size(agents); i++) {
-        const json_t *agent = json_array_get(agents, i);
-        if (json_is_true(json_object_get(agent, "unrepeatable"))) {
-            json_array_append_new(doubts, json_sprintf("the agent '%s' is not repeatable",
-                                                       spar_json_get_string(agent, "name")));
-        }
-    }
-    return doubts;
+    spar_manifest_list_unrepeatable(results->manifest, caveats);
+    return caveats;
 }
 
 static bool write_manifest(spar_results *results, bool finished, spar_error *error) {
@@ -186,23 +176,26 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
                                                  (json_int_t)timing->decisions,
                                                  (json_int_t)timing->nanoseconds));
     }
-    json_t *doubts = list_doubts(results);
-    json_object_set_new(results->manifest, "repeatable", json_boolean(!json_array_size(doubts)));
-    json_object_set_new(results->manifest, "unrepeatable_because", doubts);
+    json_t *caveats = list_caveats(results);
+    json_object_set_new(results->manifest, "repeatable", json_boolean(!json_array_size(caveats)));
+    json_object_set_new(results->manifest, "unrepeatable_because", caveats);
     if (results->stop.is_armed) {
         json_object_set_new(results->manifest, "stop",
                             spar_stop_describe(&results->stop, results->tournament));
     }
     spar_hash_text hash = spar_hash_format(spar_hasher_value(results->hasher));
-    json_object_set_new(results->manifest, "progress",
-                        json_pack("{sb,sI,sI,sI,ss,sI,sI,sI,so,so}", "finished", finished, "seeds",
-                                  (json_int_t)results->tally.seeds, "matches",
-                                  (json_int_t)results->matches, "bytes", (json_int_t)results->bytes,
-                                  "hash", hash.text, "restarts", (json_int_t)results->restarts,
-                                  "timeouts",
-                                  (json_int_t)results->fault_policy.counts[SPAR_TIMEOUT], "retries",
-                                  (json_int_t)results->retries, "checks",
-                                  spar_purity_describe(&results->purity), "timings", timings));
+    spar_checkpoint checkpoint = {.finished = finished,
+                                  .seeds = results->tally.seeds,
+                                  .matches = results->matches,
+                                  .bytes = results->bytes,
+                                  .hash = hash.text,
+                                  .restarts = results->restarts,
+                                  .timeouts = results->fault_policy.counts[SPAR_TIMEOUT],
+                                  .retries = results->retries};
+    json_t *progress = spar_fields_object(spar_checkpoint_fields(), &checkpoint);
+    json_object_set_new(progress, "checks", spar_purity_describe(&results->purity));
+    json_object_set_new(progress, "timings", timings);
+    json_object_set_new(results->manifest, "progress", progress);
     spar_path path = spar_path_join(results->folder.path.text, SPAR_MANIFEST_FILE);
     return spar_file_replace_json(path.text, results->manifest, error);
 }
@@ -222,9 +215,9 @@ static spar_exit open_files(spar_results *results, spar_error *error) {
         !open_matches(results, error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
-    const json_t *progress = json_object_get(results->folder.previous, "progress");
-    spar_results_add_progress(results, progress);
-    spar_exit status = read_back(results, progress, error);
+    spar_run_info previous = spar_manifest_info(results->folder.previous);
+    spar_results_add_progress(results, &previous);
+    spar_exit status = read_back(results, previous.progress, error);
     if (status != SPAR_EXIT_DONE) {
         return status;
     }
@@ -277,10 +270,9 @@ spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tour
     spar_exit status = spar_layout_init(&results->layout, tournament, error)
                            ? spar_folder_lock(&results->folder, path, error)
                            : SPAR_EXIT_BAD_INPUT;
-    spar_results_add_progress(results, json_object_get(manifest, "progress"));
-    return status == SPAR_EXIT_DONE
-               ? read_back(results, json_object_get(manifest, "progress"), error)
-               : status;
+    spar_run_info info = spar_manifest_info(manifest);
+    spar_results_add_progress(results, &info);
+    return status == SPAR_EXIT_DONE ? read_back(results, info.progress, error) : status;
 }
 
 void spar_results_begin(spar_results *results, const spar_tournament *tournament) {
@@ -390,7 +382,7 @@ bool spar_results_rewind(spar_results *results, spar_error *error) {
 void spar_results_salvage(spar_results *results) {
     spar_error ignored;
     if (!results->is_folderless && is_in_place(results, &ignored) &&
-        read_back(results, NULL, &ignored) == SPAR_EXIT_DONE) {
+        read_back(results, (spar_checkpoint){.hash = ""}, &ignored) == SPAR_EXIT_DONE) {
         spar_results_checkpoint(results, false, &ignored);
     }
 }

@@ -6,6 +6,7 @@
 #include "tournaments/analysis/stop.h"
 #include "tournaments/results/fault_log.h"
 #include "tournaments/results/folder.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/results/redo.h"
 #include "tournaments/results/reservoir.h"
 #include "tournaments/results/timeline.h"
@@ -65,8 +66,8 @@ spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tou
 spar_exit spar_results_disown(spar_results *results, const spar_error *difference,
                               spar_error *error);
 
-/* Adds the timings, counts and checks of a manifest's "progress". */
-void spar_results_add_progress(spar_results *results, const json_t *progress);
+/* Adds the timings, counts and checks of a stored run. */
+void spar_results_add_progress(spar_results *results, const spar_run_info *info);
 
 /* Counts the rows of a stored run again, for its tables, and changes neither them nor run.json. */
 spar_exit spar_results_reopen(spar_results *results, const spar_tournament *tournament,

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "core/util/json.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/util/system.h"
 
 /* Takes account of the bytes just read. */
@@ -17,13 +17,12 @@ static void note_bytes(spar_seed_reader *reader) {
 }
 
 bool spar_seed_reader_open(spar_seed_reader *reader, const spar_stored *stored, spar_error *error) {
-    const json_t *progress = json_object_get(stored->manifest, "progress");
-    *reader =
-        (spar_seed_reader){.stored = stored,
-                           .hasher = spar_need(spar_hasher_new()),
-                           .vouched_bytes = spar_json_get_integer(progress, "bytes"),
-                           .vouched_hash = spar_json_get_string(progress, "hash"),
-                           .is_finished = json_is_true(json_object_get(progress, "finished"))};
+    spar_checkpoint progress = spar_manifest_info(stored->manifest).progress;
+    *reader = (spar_seed_reader){.stored = stored,
+                                 .hasher = spar_need(spar_hasher_new()),
+                                 .vouched_bytes = progress.bytes,
+                                 .vouched_hash = progress.hash,
+                                 .is_finished = progress.finished};
     const spar_tournament *tournament = &stored->tournament;
     if (!spar_layout_init(&reader->layout, tournament, error)) {
         return false;

@@ -1,6 +1,5 @@
 #include "tournaments/results/stored.h"
 
-#include "core/util/json.h"
 #include "tournaments/config/stop_rule.h"
 #include "tournaments/results/manifest.h"
 
@@ -9,13 +8,13 @@ bool spar_stored_open(spar_stored *stored, const char *folder, spar_error *error
     if (!stored->manifest) {
         return false;
     }
-    if (spar_manifest_import(stored->manifest) && !json_object_get(stored->manifest, "progress")) {
+    spar_run_info info = spar_manifest_info(stored->manifest);
+    if (info.is_imported && !info.progress.finished) {
         return SPAR_FAIL(error, "%s: the import did not finish. Import the file again", folder);
     }
-    bool ok =
-        spar_manifest_restore(stored->manifest, NULL, &stored->tournament, error) &&
-        spar_judging_read(&stored->tournament, json_object_get(stored->manifest, "judging"), error);
-    stored->tournament.name = spar_json_get_string(stored->manifest, "name");
+    bool ok = spar_manifest_restore(stored->manifest, NULL, &stored->tournament, error) &&
+              spar_judging_read(&stored->tournament, info.judging, error);
+    stored->tournament.name = info.header.name;
     return ok || SPAR_FAIL_AT(error, "%s/" SPAR_MANIFEST_FILE, folder);
 }
 

@@ -110,14 +110,13 @@ bool spar_remedy_may_be_race(const spar_spot_check *check) {
 }
 
 bool spar_remedy_is_change(const spar_spot_check *check, spar_error *difference) {
-    const json_t *progress = json_object_get(check->results->folder.previous, "progress");
     spar_fault fault;
     bool now_fails = check->diagnosis == SPAR_ROW_FAULTS && spar_solo_fault(&check->solo, &fault) &&
                      fault.status != SPAR_TIMEOUT && !fault.did_not_start &&
                      spar_inspection_record(check->inspection, 0)->seats;
     /* An unfinished run may just not have come to notice it, and its night must not be lost. */
     bool now_varies = check->diagnosis == SPAR_UNREPEATABLE &&
-                      json_is_true(json_object_get(progress, "finished"));
+                      spar_manifest_info(check->results->folder.previous).progress.finished;
     if (!now_fails && !now_varies && check->diagnosis != SPAR_ROW_DIFFERS) {
         return false;
     }

@@ -2,7 +2,7 @@
 "use strict";
 {
   const { notice, listOf } = spar.charts;
-  const { plural, cards, picked, frame, tellingCards, claimsCard, claimsSection } = spar.charts;
+  const { plural, cards, picked, frame, highlightCards, claimsCard, claimsSection } = spar.charts;
   const { strengthSection, fairnessSection, playSection, courseSection } = spar.charts;
   const { stagesSection, readRun, sweepSection, runTrustCard, findingsCard } = spar.charts;
 
@@ -56,7 +56,7 @@
           claimsCard(run.all.claims, run.claims.counts, hasVariants),
           findingsCard(run)
         ),
-        tellingCards(run.telling, hasVariants),
+        highlightCards(run.highlights, hasVariants),
       ],
       [claimsSection(run.all.claims, hasVariants, run.isCut("claims")), sweepSection(run), detail]
     );

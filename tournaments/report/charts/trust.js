@@ -51,11 +51,11 @@
 
   /* Nothing is known of how imported matches were played, so nothing is vouched for. */
   function importCard({ file, notes }, faults) {
-    const doubts = [`Imported from ${file}, so no match can be replayed or checked.`, ...notes];
+    const caveats = [`Imported from ${file}, so no match can be replayed or checked.`, ...notes];
     return trustCard(
       { hasFaults: faults.length > 0, hasDoubts: true },
       faults.map((words) => check("bad", words)),
-      doubts.map((words) => check("doubt", words))
+      caveats.map((words) => check("doubt", words))
     );
   }
 
@@ -82,7 +82,7 @@
       ],
       [
         "Repeatable: the same command gives the same rows.",
-        run.doubts.length > 0 && [`Another run may differ: ${listOf(run.doubts)}.`],
+        run.caveats.length > 0 && [`Another run may differ: ${listOf(run.caveats)}.`],
       ],
       [
         false,

@@ -40,7 +40,7 @@
     return make("p.note", `${match.note} To watch it: `, make("code", command));
   }
 
-  function tellingCards(matches, namesVariants) {
+  function highlightCards(matches, namesVariants) {
     const show = (match) =>
       card(
         match.title,
@@ -48,8 +48,8 @@
         make("p.note", matchWords(match, namesVariants)),
         watchButton(match)
       );
-    return matches.length > 0 && make("div.cards.telling", matches.map(show));
+    return matches.length > 0 && make("div.cards.highlights", matches.map(show));
   }
 
-  Object.assign(spar.charts, { tellingCards, watchButton });
+  Object.assign(spar.charts, { highlightCards, watchButton });
 }
