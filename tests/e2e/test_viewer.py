@@ -66,8 +66,8 @@ def watch(spar, browse):
 def test_a_page_changes_nothing_that_is_printed(spar):
     for flags in (["--json"], ["--trace"], []):
         plain = spar("play", *DUEL, "--ticks", 600, *flags)
-        filmed = spar("play", *DUEL, "--ticks", 600, *flags, "--html", "a.html")
-        assert (filmed.stdout, filmed.stderr) == (plain.stdout, plain.stderr)
+        drawn = spar("play", *DUEL, "--ticks", 600, *flags, "--html", "a.html")
+        assert (drawn.stdout, drawn.stderr) == (plain.stdout, plain.stderr)
     assert replay_in(spar.folder / "a.html")["state_hash"] in plain.stdout
 
 
@@ -115,8 +115,8 @@ def test_clicking_through_a_replay(watch, game):
     plugins = [] if game in GAMES else ["--plugin", plugin(game)]
     viewer = watch(game, *plugins, "--ticks", 600)
     last = viewer.ask("viewer.controls.last")
-    assert viewer.ask("viewer.film.replay.has_scene") == (game != "market")
-    assert viewer.ask("viewer.film.replay.scene_fault") == ""
+    assert viewer.ask("viewer.match.replay.has_scene") == (game != "market")
+    assert viewer.ask("viewer.match.replay.scene_fault") == ""
 
     def look():
         return viewer.part("picture").inner_text() if game == "market" else viewer.pixels()
@@ -274,7 +274,7 @@ def test_every_frame_comes_back_as_it_was_drawn(watch):
     viewer = watch(*GALLERY, "--set", "show=crowd", "--set", "turns=10", "--set", "beats=6")
     read = "(s) => [s.id, s.x, s.y, s.facts.map(({value}) => value)]"
     for seat in (-1, 1):
-        frames = f"viewer.film.frames.map((_, i) => viewer.film.view({seat}).shapes(i).map({read}))"
+        frames = f"viewer.match.frames.map((_, i) => viewer.match.view({seat}).shapes(i).map({read}))"
         assert json.loads(viewer.ask(f"JSON.stringify({frames})")) == list(map(crowd_at, range(61)))
 
 
@@ -306,7 +306,7 @@ def test_a_match_with_a_fault_is_shown_up_to_it(watch, arguments, status, told):
 
 def test_the_log_names_what_the_game_numbers(watch):
     viewer = watch("tower_defense", "--agent", "balanced", "--ticks", 1, fragment="frame=-1")
-    tower, site = viewer.ask("viewer.film.log.find(({isAction}) => isAction).action").split("@")
+    tower, site = viewer.ask("viewer.match.log.find(({isAction}) => isAction).action").split("@")
     viewer.page.get_by_label("What the log shows").select_option("built")
     expect(viewer.part("log")).to_contain_text(f"Site {site} got tower {tower} for")
 

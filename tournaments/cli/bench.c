@@ -11,7 +11,6 @@
 #include "tournaments/command/print.h"
 #include "tournaments/config/field.h"
 #include "tournaments/util/format.h"
-#include "tournaments/util/json_rows.h"
 
 /* One agent in every seat, with what the jobs below count. */
 typedef struct rig {
@@ -144,50 +143,54 @@ static timed time_agent(rig *self, double seconds) {
     return first;
 }
 
-static void print_figures(const json_t *figures) {
-    static const char *const lines[][3] = {
-        {"state_bytes", "state", "bytes"},
-        {"clone_ns", "clone", "ns"},
-        {"playouts_per_second", "random playouts", "a second"},
-        {"matches_per_second", "random matches", "a second, through views and agents"},
-        {"ticks_per_second", "ticks", "a second, in those matches"},
-        {"agent_matches_per_second", "agent's matches", "a second, in self-play"},
-        {"simulations_per_second", "agent's simulations", "a second"},
-    };
-    printf("%s in CPU time on one thread, with the agent %s\n",
-           spar_json_get_string(figures, "game"), spar_json_get_string(figures, "agent"));
-    spar_text table = {0};
-    for (int i = 0; i < SPAR_COUNT(lines); i++) {
-        const json_t *value = json_object_get(figures, lines[i][0]);
-        if (json_is_null(value)) {
-            spar_text_add(&table, "%s\t-\tnone ended in the time; --for gives more\n", lines[i][1]);
-        } else {
-            spar_text_add(&table, "%s\t%s\t%s\n", lines[i][1],
-                          spar_format_rate(json_number_value(value)).text, lines[i][2]);
-        }
-    }
-    spar_print_table(&table, "  ", "lrl");
-}
+typedef struct figure {
+    const char *key;
+    const char *title;
+    const char *unit;
+    double value; /* NAN if no match ended in the time. */
+} figure;
 
-static json_t *rounded(double value) {
-    return spar_json_rounded(value, value < 1000 ? 100 : 1);
-}
-
-static json_t *measure(rig *plain, rig *chosen, double seconds) {
+static void measure(rig *plain, rig *chosen, double seconds, bool as_json) {
     timed clones = repeat(clone_once, plain, seconds / 10);
     timed playouts = repeat(playout_once, plain, seconds / 5);
     timed matches = repeat(match_once, plain, seconds / 5);
     timed searches = time_agent(chosen, seconds / 2);
     const spar_rules *rules = plain->match.rules;
-    return spar_need(json_pack(
-        "{ss,ss,sI,so,so,so,so,so,so}", "game", rules->game->name, "agent", chosen->agent->name,
-        "state_bytes", (json_int_t)rules->state_size, "clone_ns",
-        rounded(1e9 * clones.seconds / clones.runs), "playouts_per_second",
-        rounded(playouts.runs / playouts.seconds), "matches_per_second",
-        rounded(matches.runs / matches.seconds), "ticks_per_second",
-        rounded((double)plain->ticks / matches.seconds), "agent_matches_per_second",
-        searches.runs > 0 ? rounded(searches.runs / searches.seconds) : json_null(),
-        "simulations_per_second", rounded((double)chosen->iterations / searches.seconds)));
+    const figure figures[] = {
+        {"state_bytes", "state", "bytes", (double)rules->state_size},
+        {"clone_ns", "clone", "ns", 1e9 * clones.seconds / clones.runs},
+        {"playouts_per_second", "random playouts", "a second", playouts.runs / playouts.seconds},
+        {"matches_per_second", "random matches", "a second, through views and agents",
+         matches.runs / matches.seconds},
+        {"ticks_per_second", "ticks", "a second, in those matches",
+         (double)plain->ticks / matches.seconds},
+        {"agent_matches_per_second", "agent's matches", "a second, in self-play",
+         searches.runs > 0 ? searches.runs / searches.seconds : NAN},
+        {"simulations_per_second", "agent's simulations", "a second",
+         (double)chosen->iterations / searches.seconds},
+    };
+    json_t *json = json_pack("{ss,ss}", "game", rules->game->name, "agent", chosen->agent->name);
+    spar_text table = {0};
+    for (const figure *own = figures; own < figures + SPAR_COUNT(figures); own++) {
+        double value = spar_round(own->value, own->value < 1000 ? 100 : 1);
+        if (isfinite(value)) {
+            json_object_set_new(json, own->key, spar_json_from_number(value));
+            spar_text_add(&table, "%s\t%s\t%s\n", own->title, spar_format_rate(value).text,
+                          own->unit);
+        } else {
+            json_object_set_new(json, own->key, json_null());
+            spar_text_add(&table, "%s\t-\tnone ended in the time; --for gives more\n", own->title);
+        }
+    }
+    if (as_json) {
+        spar_print_json(json);
+        spar_text_free(&table);
+    } else {
+        printf("%s in CPU time on one thread, with the agent %s\n", rules->game->name,
+               chosen->agent->name);
+        spar_print_table(&table, "  ", "lrl");
+        json_decref(json);
+    }
 }
 
 static spar_exit run(spar_call *call) {
@@ -201,12 +204,8 @@ static spar_exit run(spar_call *call) {
     rig chosen = {0};
     ok = rules && rig_up(&plain, call, rules, "random") &&
          rig_up(&chosen, call, rules, spec ? spec : "uct:iterations=1000");
-    json_t *figures = ok ? measure(&plain, &chosen, seconds) : NULL;
-    if (figures && spar_call_value(call, "json")) {
-        spar_print_json(figures);
-    } else if (figures) {
-        print_figures(figures);
-        json_decref(figures);
+    if (ok) {
+        measure(&plain, &chosen, seconds, spar_call_value(call, "json") != NULL);
     }
     rig_down(&plain);
     rig_down(&chosen);

@@ -11,7 +11,10 @@
 enum { GAME_SEEDS = 100, GAME_SECONDS = 15, AGENT_SEEDS = 4 };
 
 static const char *verdict(const spar_check *check) {
-    return check->failure.message[0] ? "FAILED" : check->trials ? "ok" : "-";
+    if (check->failure.message[0]) {
+        return "FAILED";
+    }
+    return check->trials ? "ok" : "-";
 }
 
 static json_t *checks_json(const spar_checks *checks) {
@@ -131,7 +134,10 @@ static spar_exit check_agent(spar_call *call, int seeds, double move_timeout, js
     bool tried = json_object_size(games) > 0;
     fputs(tried && unfit.data ? unfit.data : "", stderr);
     spar_text_free(&unfit);
-    return !tried ? SPAR_EXIT_BAD_INPUT : failed ? SPAR_EXIT_FAILED : SPAR_EXIT_DONE;
+    if (!tried) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    return failed ? SPAR_EXIT_FAILED : SPAR_EXIT_DONE;
 }
 
 static spar_exit run(spar_call *call) {

@@ -10,6 +10,7 @@
 #include "tournaments/config/param_files.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/cells.h"
+#include "tournaments/util/containers.h"
 
 static const struct section {
     spar_list list;
@@ -68,32 +69,50 @@ static void print_table(const char *title, spar_text *table, const char *alignme
     spar_print_table(table, "  ", alignment);
 }
 
-static json_t *game_json(const spar_rules *rules) {
-    const spar_compiled *compiled = spar_rules_inner(rules);
-    json_t *derived = spar_rules_schema_derived(rules);
-    json_t *scripts = json_array();
-    json_t *personalities = json_array();
-    for (const spar_script_entry *script = compiled->entry->scripts; script;
-         script = script->next) {
+/* These give vectors. */
+static const char **action_names(const spar_rules *rules) {
+    const char **names = NULL;
+    for (int i = 0; i < rules->max_actions; i++) {
+        arrput(names, spar_rules_name(rules, SPAR_ACTIONS, i));
+    }
+    return names;
+}
+
+static const char **script_names(const spar_rules *rules, bool of_personalities) {
+    const char **names = NULL;
+    const spar_game_entry *game = spar_rules_inner(rules)->entry;
+    for (const spar_script_entry *script = game->scripts; script; script = script->next) {
         spar_error ignored;
         json_t *body = spar_script_entry_load(script, &ignored);
-        json_array_append_new(spar_is_personality(body) ? personalities : scripts,
-                              json_string(script->name));
+        if (spar_is_personality(body) == of_personalities) {
+            arrput(names, script->name);
+        }
         json_decref(body);
     }
-    json_t *actions = json_array();
-    for (int i = 0; i < rules->max_actions; i++) {
-        json_array_append_new(actions, json_string(spar_rules_name(rules, SPAR_ACTIONS, i)));
+    return names;
+}
+
+static json_t *names_json(const char **names) {
+    json_t *list = json_array();
+    for (int i = 0; i < arrlen(names); i++) {
+        json_array_append_new(list, json_string(names[i]));
     }
+    arrfree(names);
+    return list;
+}
+
+static json_t *game_json(const spar_rules *rules) {
+    const spar_compiled *compiled = spar_rules_inner(rules);
     json_t *table = json_object();
     for (const spar_param *param = compiled->params.table; param->path; param++) {
         json_object_set_new(table, param->path, describe_param(param));
     }
-    json_t *game = json_pack("{ss,ss,si,sI,sO,so,so,so,so,so}", "name", rules->game->name, "help",
-                             rules->game->help, "seats", rules->seats, "state_bytes",
-                             (json_int_t)rules->state_size, "params", compiled->params.values,
-                             "param_table", table, "derived", derived, "scripts", scripts,
-                             "personalities", personalities, "actions", actions);
+    json_t *game = json_pack(
+        "{ss,ss,si,sI,sO,so,so,so,so,so}", "name", rules->game->name, "help", rules->game->help,
+        "seats", rules->seats, "state_bytes", (json_int_t)rules->state_size, "params",
+        compiled->params.values, "param_table", table, "derived", spar_rules_schema_derived(rules),
+        "scripts", names_json(script_names(rules, false)), "personalities",
+        names_json(script_names(rules, true)), "actions", names_json(action_names(rules)));
     for (int s = 0; s < SPAR_COUNT(sections); s++) {
         json_t *helps = json_object();
         for (int i = 0; i < spar_rules_count(rules, sections[s].list); i++) {
@@ -105,19 +124,20 @@ static json_t *game_json(const spar_rules *rules) {
     return game;
 }
 
-static void print_names(const char *title, const json_t *names) {
+static void print_names(const char *title, const char **names) {
     enum { MOST_SHOWN = 12 };
-    size_t count = json_array_size(names);
+    size_t count = arrlenu(names);
     for (size_t i = 0; i < count && i < MOST_SHOWN; i++) {
-        printf("%s%s", i ? ", " : title, json_string_value(json_array_get(names, i)));
+        printf("%s%s", i ? ", " : title, names[i]);
     }
     if (count > MOST_SHOWN) {
         printf(", and %zu more", count - MOST_SHOWN);
     }
     printf("%s", count ? "\n" : "");
+    arrfree(names);
 }
 
-static void print_game(const spar_rules *rules, const json_t *game) {
+static void print_game(const spar_rules *rules) {
     const spar_params *params = &spar_rules_inner(rules)->params;
     printf("%s: %s\nSeats that take an agent: %d. State: %zu bytes.\n", rules->game->name,
            rules->game->help, rules->seats, rules->state_size);
@@ -141,14 +161,15 @@ static void print_game(const spar_rules *rules, const json_t *game) {
     }
     print_table("Derived values", &table, "lrl");
     for (int s = 0; s < SPAR_COUNT(sections); s++) {
-        json_object_foreach(json_object_get(game, sections[s].key), path, value) {
-            spar_text_add(&table, "%s\t%s\n", path, json_string_value(value));
+        for (int i = 0; i < spar_rules_count(rules, sections[s].list); i++) {
+            const spar_item *item = spar_rules_item(rules, sections[s].list, i);
+            spar_text_add(&table, "%s\t%s\n", item->name, item->help);
         }
         print_table(sections[s].title, &table, "ll");
     }
-    print_names("\nActions: ", json_object_get(game, "actions"));
-    print_names("\nScripts: ", json_object_get(game, "scripts"));
-    print_names("\nPersonalities: ", json_object_get(game, "personalities"));
+    print_names("\nActions: ", action_names(rules));
+    print_names("\nScripts: ", script_names(rules, false));
+    print_names("\nPersonalities: ", script_names(rules, true));
 }
 
 /* Text that is more than a word goes as a JSON string. Bare, it could lose its spaces, or a
@@ -207,16 +228,14 @@ static spar_exit describe_game(spar_call *call) {
     if (!rules) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    json_t *game = spar_need(game_json(rules));
     bool ok = true;
     if (spar_call_value(call, "json")) {
-        spar_print_json(json_incref(game));
+        spar_print_json(game_json(rules));
     } else if (spar_call_value(call, "csv")) {
         ok = print_sheet(rules, &call->error);
     } else {
-        print_game(rules, game);
+        print_game(rules);
     }
-    json_decref(game);
     spar_rules_free(rules);
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
 }
@@ -270,11 +289,15 @@ static spar_exit describe_scripts(spar_call *call, spar_nearest *nearest) {
             spar_nearest_offer(nearest, script->name);
         }
         const spar_script_entry *script = spar_game_script(game, nearest->wanted);
-        ok = !script || json_object_set_new(found, game->table.name,
-                                            spar_script_entry_load(script, &call->error)) == 0;
+        if (script) {
+            json_t *body = spar_script_entry_load(script, &call->error);
+            ok = json_object_set_new(found, game->table.name, body) == 0;
+        }
     }
-    if (!ok || !(json_object_size(found) ||
-                 SPAR_FAIL_UNKNOWN(&call->error, "game, agent or script", nearest))) {
+    if (ok && !json_object_size(found)) {
+        ok = SPAR_FAIL_UNKNOWN(&call->error, "game, agent or script", nearest);
+    }
+    if (!ok) {
         json_decref(found);
         return SPAR_EXIT_BAD_INPUT;
     }

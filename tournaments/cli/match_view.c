@@ -155,7 +155,7 @@ void spar_match_view_play(spar_match_view *view) {
     }
 }
 
-spar_footage spar_match_view_footage(const spar_match_view *view) {
+spar_match_log spar_match_view_log(const spar_match_view *view) {
     spar_recorded match = {view->rules,
                            view->agents,
                            view->seed,
@@ -163,7 +163,8 @@ spar_footage spar_match_view_footage(const spar_match_view *view) {
                            &view->slot->record,
                            actions_of(view),
                            view->shown->action_count};
-    return (spar_footage){match, view->slot->why.message, notes_of(view), view->shown->notes_size};
+    return (spar_match_log){match, view->slot->why.message, notes_of(view),
+                            view->shown->notes_size};
 }
 
 void spar_match_view_free(spar_match_view *view) {

@@ -32,7 +32,7 @@ void spar_match_view_play(spar_match_view *view);
 void spar_match_view_free(spar_match_view *view);
 
 /* What was played, with the agents' reasons. */
-spar_footage spar_match_view_footage(const spar_match_view *view);
+spar_match_log spar_match_view_log(const spar_match_view *view);
 bool spar_match_view_record(const spar_match_view *view, const char *path, spar_error *error);
 /* Does nothing if no page is wanted. Returns SPAR_EXIT_FAILED, and says why on standard error, if
  * the game cannot be drawn. */

@@ -9,28 +9,28 @@
 #include "tournaments/util/disk.h"
 #include "tournaments/util/system.h"
 
-enum { MAX_PAGE_BYTES = 2 << 20, LEAST_FILMING_SECONDS = 30 };
+enum { MAX_PAGE_BYTES = 2 << 20, LEAST_REPLAY_SECONDS = 30 };
 
 bool spar_match_view_record(const spar_match_view *view, const char *path, spar_error *error) {
-    spar_recorded match = spar_match_view_footage(view).match;
+    spar_recorded match = spar_match_view_log(view).match;
     json_t *recording = spar_recording_new(&match);
     bool ok = spar_file_replace_json(path, recording, error);
     json_decref(recording);
     return ok;
 }
 
-typedef struct filming {
+typedef struct replay_job {
     const spar_match_view *view;
     spar_worker_slot *slot;
     spar_exit status;
-} filming;
+} replay_job;
 
-static void film_in_child(void *context) {
-    filming *job = context;
+static void replay_in_child(void *context) {
+    replay_job *job = context;
     const spar_match_view *view = job->view;
     dup2(STDERR_FILENO, STDOUT_FILENO);
-    spar_footage footage = spar_match_view_footage(view);
-    json_t *replay = spar_replay_make(&footage, MAX_PAGE_BYTES, job->slot, &job->slot->why);
+    spar_match_log played = spar_match_view_log(view);
+    json_t *replay = spar_replay_make(&played, MAX_PAGE_BYTES, job->slot, &job->slot->why);
     if (replay) {
         bool ok = spar_page_write_replay(view->page, replay, &job->slot->why);
         job->status = ok ? SPAR_EXIT_DONE : SPAR_EXIT_CANNOT_GO_ON;
@@ -43,11 +43,11 @@ spar_exit spar_match_view_write_page(const spar_match_view *view, spar_error *er
         return SPAR_EXIT_DONE;
     }
     spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(view->rules));
-    filming *job = spar_shared_new(sizeof *job);
-    *job = (filming){view, spar_worker_slots_at(&slots, 0), SPAR_EXIT_FAILED};
+    replay_job *job = spar_shared_new(sizeof *job);
+    *job = (replay_job){view, spar_worker_slots_at(&slots, 0), SPAR_EXIT_FAILED};
     spar_record_clear(&job->slot->record, view->rules);
     /* Packing and writing a large page take longer than a tight limit for one move. */
-    spar_guard(job->slot, fmax(view->move_timeout, LEAST_FILMING_SECONDS), film_in_child, job);
+    spar_guard(job->slot, fmax(view->move_timeout, LEAST_REPLAY_SECONDS), replay_in_child, job);
     spar_exit status = job->status;
     *error = job->slot->why;
     if (status == SPAR_EXIT_FAILED) {

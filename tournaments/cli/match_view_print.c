@@ -46,37 +46,52 @@ json_t *spar_match_view_json(const spar_match_view *view) {
         seats, "events", named_values(rules, SPAR_EVENTS, view->shown->events)));
 }
 
-static void add_line(spar_text *table, const json_t *seats, const char *group, const char *key) {
-    spar_text_add(table, "%s%s", group && strcmp(group, "uses") == 0 ? "uses_" : "", key);
-    for (size_t seat = 0; seat < json_array_size(seats); seat++) {
-        const json_t *own = json_array_get(seats, seat);
-        const json_t *value = json_object_get(group ? json_object_get(own, group) : own, key);
-        spar_text_add(table, "\t%s", json_is_string(value) ? json_string_value(value) : "");
-        if (json_is_number(value)) {
-            spar_json_write(value, 0, table);
-        }
+typedef enum seat_fact { AGENT, OUTCOME, SCORE, DECISIONS, STATUS } seat_fact;
+
+static void add_fact(spar_text *table, const spar_match_view *view, int seat, seat_fact fact) {
+    const spar_seat_record *own = spar_record_seat(&view->slot->record, seat);
+    if (fact == AGENT) {
+        spar_text_add(table, "%s", view->agents[seat]->name);
+    } else if (fact == OUTCOME && own->result.outcome) {
+        spar_text_add(table, "%s", spar_outcome_name(own->result.outcome));
+    } else if (fact == SCORE && own->result.outcome && own->status == SPAR_OK) {
+        spar_text_add(table, "%.15g", (double)own->result.score / SPAR_ONE);
+    } else if (fact == DECISIONS) {
+        spar_text_add(table, "%" PRId64, (int64_t)own->decisions);
+    } else if (fact == STATUS) {
+        spar_text_add(table, "%s", spar_status_name((spar_status)own->status));
     }
-    spar_text_add(table, "\n");
 }
 
-static void print_seats(const json_t *seats, bool faulted) {
-    static const char *const keys[] = {"agent", "outcome", "score", "decisions", "status"};
-    static const char *const groups[] = {"metrics", "uses"};
+static void print_seats(const spar_match_view *view, bool faulted) {
+    static const char *const titles[] = {"agent", "outcome", "score", "decisions", "status"};
+    const spar_rules *rules = view->rules;
+    const spar_record *record = &view->slot->record;
     spar_text table = {0};
-    for (size_t seat = 0; seat < json_array_size(seats); seat++) {
-        spar_text_add(&table, "\tseat %zu", seat);
+    for (int seat = 0; seat < rules->seats; seat++) {
+        spar_text_add(&table, "\tseat %d", seat);
     }
-    spar_text_add(&table, "\n");
-    for (int i = 0; i < SPAR_COUNT(keys) - !faulted; i++) {
-        add_line(&table, seats, NULL, keys[i]);
-    }
-    for (int i = 0; i < SPAR_COUNT(groups); i++) {
-        const char *key;
-        json_t *unused;
-        json_object_foreach(json_object_get(json_array_get(seats, 0), groups[i]), key, unused) {
-            add_line(&table, seats, groups[i], key);
+    for (seat_fact fact = AGENT; fact <= (faulted ? STATUS : DECISIONS); fact++) {
+        spar_text_add(&table, "\n%s", titles[fact]);
+        for (int seat = 0; seat < rules->seats; seat++) {
+            spar_text_add(&table, "\t");
+            add_fact(&table, view, seat, fact);
         }
     }
+    /* A seat's values are its metrics, which a fault voids, and then its uses of each tag. */
+    int metrics = spar_rules_count(rules, SPAR_METRICS);
+    int first = spar_record_seat(record, 0)->status == SPAR_OK ? 0 : metrics;
+    for (int i = first; i < metrics + spar_rules_count(rules, SPAR_TAGS); i++) {
+        if (i < metrics) {
+            spar_text_add(&table, "\n%s", spar_rules_name(rules, SPAR_METRICS, i));
+        } else {
+            spar_text_add(&table, "\nuses_%s", spar_rules_name(rules, SPAR_TAGS, i - metrics));
+        }
+        for (int seat = 0; seat < rules->seats; seat++) {
+            spar_text_add(&table, "\t%" PRId64, spar_record_seat(record, seat)->values[i]);
+        }
+    }
+    spar_text_add(&table, "\n");
     spar_print_table(&table, "  ", "l");
 }
 
@@ -96,10 +111,9 @@ static void print_events(const spar_match_view *view, bool capacities) {
 
 void spar_match_view_print(const spar_match_view *view) {
     const spar_record *record = &view->slot->record;
-    json_t *result = spar_match_view_json(view);
     printf("%s%s, seed %" PRIu64 ": %s at tick %d, state %s\n", view->is_traced ? "\n" : "",
-           view->rules->game->name, view->seed, spar_json_get_string(result, "end"), record->ticks,
-           spar_json_get_string(result, "state_hash"));
+           view->rules->game->name, view->seed, spar_ending_name(view->rules, record->ending),
+           record->ticks, spar_hash_format(record->state_hash).text);
     const char *why = view->slot->why.message;
     if (record->ending == SPAR_GAME_FAULT) {
         printf("The game is at fault: %s.\n", why);
@@ -110,8 +124,7 @@ void spar_match_view_print(const spar_match_view *view) {
         }
     }
     printf("\n");
-    print_seats(json_object_get(result, "seats"), *why != '\0');
+    print_seats(view, *why != '\0');
     print_events(view, false);
     print_events(view, true);
-    json_decref(result);
 }

@@ -48,7 +48,7 @@ static bool read_flags(spar_call *call, spar_match_view *view) {
     return ok;
 }
 
-static spar_exit play_and_judge(spar_call *call, spar_match_view *view) {
+static spar_exit play_and_assert(spar_call *call, spar_match_view *view) {
     const char *const *sources = spar_call_values(call, "assert");
     int count = count_values(call, "assert");
     const spar_expr **assertions = spar_take(&call->arena, (size_t)count, sizeof(spar_expr *));
@@ -91,7 +91,7 @@ static spar_exit run(spar_call *call) {
     spar_rules *rules = spar_call_rules(call, call->words[0]);
     spar_match_view view = {.rules = rules, .move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT};
     bool ready = rules && read_flags(call, &view) && make_agents(call, &view);
-    spar_exit status = ready ? play_and_judge(call, &view) : SPAR_EXIT_BAD_INPUT;
+    spar_exit status = ready ? play_and_assert(call, &view) : SPAR_EXIT_BAD_INPUT;
     spar_match_view_free(&view);
     for (int seat = 0; seat < SPAR_MAX_SEATS; seat++) {
         spar_agent_free((spar_agent *)view.agents[seat]);

@@ -9,7 +9,7 @@
 #include "core/util/text.h"
 #include "tournaments/replay/event_names.h"
 #include "tournaments/replay/replay_writer.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
 
 /* The first try keeps no more frames than would fit at this size each, which bounds its work. */
 enum { LEAST_FRAME_BYTES = 160 };
@@ -73,11 +73,11 @@ static json_t *describe_seats(const spar_recorded *match) {
     return seats;
 }
 
-static json_t *describe(const spar_footage *footage, const spar_replay_writer *writer) {
-    const spar_recorded *match = &footage->match;
+static json_t *describe(const spar_match_log *played, const spar_replay_writer *writer) {
+    const spar_recorded *match = &played->match;
     const spar_rules *rules = match->rules;
     int ending = match->record->ending;
-    const char *help = ending >= 0 ? spar_rules_help(rules, SPAR_ENDINGS, ending) : footage->why;
+    const char *help = ending >= 0 ? spar_rules_help(rules, SPAR_ENDINGS, ending) : played->why;
     return spar_need(json_pack(
         "{si,ss,sI,ss,ss,so*,so,so,so,sb,sb,sI,sb,ss,so}", "format", SPAR_REPLAY_FORMAT, "game",
         rules->game->name, "seed", (json_int_t)match->seed, "state_hash",
@@ -89,16 +89,16 @@ static json_t *describe(const spar_footage *footage, const spar_replay_writer *w
         writer->scene_fault.message, "film", pack(&writer->text)));
 }
 
-json_t *spar_replay_make(const spar_footage *footage, size_t max_bytes, spar_worker_slot *slot,
+json_t *spar_replay_make(const spar_match_log *played, size_t max_bytes, spar_worker_slot *slot,
                          spar_error *error) {
     spar_replay_writer count = {0};
-    bool is_faithful = spar_replay_writer_run(&count, footage, &slot->heartbeat);
+    bool is_faithful = spar_replay_writer_run(&count, played, &slot->heartbeat);
     spar_text_free(&count.text);
     int64_t stride = 1 + count.offered / (int64_t)(max_bytes / LEAST_FRAME_BYTES + 1);
     while (is_faithful) {
         spar_replay_writer writer = {stride, .log_room = max_bytes / 2};
-        is_faithful = spar_replay_writer_run(&writer, footage, &slot->heartbeat);
-        json_t *replay = describe(footage, &writer);
+        is_faithful = spar_replay_writer_run(&writer, played, &slot->heartbeat);
+        json_t *replay = describe(played, &writer);
         spar_text_free(&writer.text);
         size_t size = json_dumpb(replay, NULL, 0, JSON_COMPACT);
         if (is_faithful && size <= max_bytes) {
@@ -113,19 +113,19 @@ json_t *spar_replay_make(const spar_footage *footage, size_t max_bytes, spar_wor
         stride = 1 + (int64_t)(1.3 * (double)stride * (double)size / (double)(max_bytes + 1));
     }
     spar_error_set(error, "the same actions led to another state; try spar check game %s",
-                   footage->match.rules->game->name);
+                   played->match.rules->game->name);
     return NULL;
 }
 
-typedef struct script {
-    spar_text actions;
+typedef struct transcript {
+    spar_action *actions;
     spar_text notes;
-} script;
+} transcript;
 
 static void on_action(spar_match *match, spar_action action) {
-    script *kept = match->context;
+    transcript *kept = match->context;
     spar_text *notes = &spar_player_inner(match->players[match->state->mover])->notes;
-    spar_text_append(&kept->actions, &action, sizeof action);
+    arrput(kept->actions, action);
     spar_text_append(&kept->notes, spar_text_string(notes), notes->length + 1);
     spar_text_clear(notes);
 }
@@ -136,7 +136,7 @@ static void ignore_event(void *context, const spar_event *event) {
 json_t *spar_replay_match(const spar_rules *rules, const spar_agent *const *agents, uint64_t seed,
                           size_t max_bytes, spar_worker_slot *slot, double move_timeout,
                           spar_error *error) {
-    script kept = {0};
+    transcript kept = {0};
     spar_match match = {.rules = rules,
                         .seed = seed,
                         .state = spar_need(spar_state_new(rules)),
@@ -151,19 +151,19 @@ json_t *spar_replay_match(const spar_rules *rules, const spar_agent *const *agen
     spar_heartbeat_set(&slot->heartbeat, SPAR_NOBODY);
     spar_worker_slot_seat(slot, &match, move_timeout);
     spar_match_play(&match);
-    if (kept.actions.failed || kept.notes.failed) {
+    if (kept.notes.failed) {
         spar_out_of_memory();
     }
-    spar_footage footage = {{rules, agents, seed, 0, &slot->record, (void *)kept.actions.data,
-                             kept.actions.length / sizeof(spar_action)},
-                            match.why,
-                            kept.notes.data,
-                            kept.notes.length};
-    json_t *replay = spar_replay_make(&footage, max_bytes, slot, error);
+    spar_match_log played = {
+        {rules, agents, seed, 0, &slot->record, kept.actions, arrlenu(kept.actions)},
+        match.why,
+        kept.notes.data,
+        kept.notes.length};
+    json_t *replay = spar_replay_make(&played, max_bytes, slot, error);
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_player_free(match.players[seat]);
     }
-    spar_text_free(&kept.actions);
+    arrfree(kept.actions);
     spar_text_free(&kept.notes);
     free(match.state);
     return replay;

@@ -12,15 +12,16 @@
 
 enum { SPAR_REPLAY_FORMAT = 1 };
 
-typedef struct spar_footage {
+/* A match that has been played, with what the agents said. */
+typedef struct spar_match_log {
     spar_recorded match;
     const char *why; /* The reason for a fault, or "". */
     /* The agents' reasons for the first actions, each ended by a NUL. */
     const char *notes;
     size_t notes_size;
-} spar_footage;
+} spar_match_log;
 
-json_t *spar_replay_make(const spar_footage *footage, size_t max_bytes, spar_worker_slot *slot,
+json_t *spar_replay_make(const spar_match_log *played, size_t max_bytes, spar_worker_slot *slot,
                          spar_error *error);
 
 /* Plays the match first. Its outcome goes to the slot's record. */

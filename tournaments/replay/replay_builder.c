@@ -16,7 +16,6 @@
 #include "tournaments/results/scan.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/util/disk.h"
-#include "tournaments/util/json_rows.h"
 #include "tournaments/util/system.h"
 
 #define REPLAYS_FILE "replays.json"
@@ -28,12 +27,12 @@ enum { PATIENCE = 4 };
 
 enum { SECONDS_WITHOUT_A_RUN = 4 };
 
-typedef struct filming {
+typedef struct replay_job {
     const spar_replay_builder *builder;
     const spar_fixture *fixture;
     spar_worker_slot *slot;
     char *json; /* Shared, with room for a replay and a NUL. */
-} filming;
+} replay_job;
 
 double spar_replay_builder_seconds(double usual) {
     const char *text = getenv("SPAR_REPLAY_SECONDS");
@@ -53,8 +52,8 @@ static void die_after(int timer, int signal_number, double seconds) {
     setitimer(timer, &(struct itimerval){.it_value = span}, NULL);
 }
 
-static void film_in_child(void *context) {
-    const filming *job = context;
+static void replay_in_child(void *context) {
+    const replay_job *job = context;
     const spar_replay_builder *builder = job->builder;
     const spar_rules *rules = job->fixture->scenario->rules;
     die_after(ITIMER_PROF, SIGPROF, builder->seconds);
@@ -81,15 +80,15 @@ static double children_seconds(void) {
            (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-static json_t *film(spar_replay_builder *builder, const spar_fixture *fixture) {
+static json_t *play_again(spar_replay_builder *builder, const spar_fixture *fixture) {
     const spar_rules *rules = fixture->scenario->rules;
     spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(rules));
-    filming job = {builder, fixture, spar_worker_slots_at(&slots, 0),
-                   spar_shared_new(builder->bytes + 1)};
+    replay_job job = {builder, fixture, spar_worker_slots_at(&slots, 0),
+                      spar_shared_new(builder->bytes + 1)};
     spar_record_clear(&job.slot->record, rules);
     double began = spar_now();
     double used = children_seconds();
-    bool survived = spar_guard(job.slot, builder->move_timeout, film_in_child, &job);
+    bool survived = spar_guard(job.slot, builder->move_timeout, replay_in_child, &job);
     builder->seconds -= fmax(children_seconds() - used, (spar_now() - began) / PATIENCE);
     json_t *replay = survived ? json_loads(job.json, 0, NULL) : NULL;
     spar_shared_free(job.json, builder->bytes + 1);
@@ -97,12 +96,13 @@ static json_t *film(spar_replay_builder *builder, const spar_fixture *fixture) {
     return replay;
 }
 
-static bool shows(const json_t *replay, const spar_record *record) {
-    return spar_json_says(replay, "state_hash", spar_hash_format(record->state_hash).text);
+static bool is_replay_of(const json_t *replay, const spar_record *record) {
+    return strcmp(spar_json_get_string(replay, "state_hash"),
+                  spar_hash_format(record->state_hash).text) == 0;
 }
 
 /* Why the match is not to be played again, or NULL. */
-static const char *find_objection(const spar_replay_builder *builder, const spar_fixture *fixture,
+static const char *why_not_replay(const spar_replay_builder *builder, const spar_fixture *fixture,
                                   double expected_seconds) {
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
         const spar_agent *agent = *spar_fixture_agent(fixture, seat);
@@ -137,16 +137,20 @@ static json_t *describe(const char *folder, const spar_fixture *fixture,
 static json_t *show(spar_replay_builder *builder, const char *folder, const spar_fixture *fixture,
                     const spar_record *record, json_t *kept, double expected_seconds) {
     json_t *replay = json_incref(kept);
-    const char *note = find_objection(builder, fixture, expected_seconds);
-    if (!note && !shows(replay, record)) {
+    const char *note = why_not_replay(builder, fixture, expected_seconds);
+    if (!note && !is_replay_of(replay, record)) {
         json_decref(replay);
-        replay = film(builder, fixture);
-        note = replay                 ? "It ended otherwise when it was played again."
-               : builder->seconds > 0 ? "It could not be played again."
-                                      : "It took too long to play again.";
+        replay = play_again(builder, fixture);
+        if (replay) {
+            note = "It ended otherwise when it was played again.";
+        } else if (builder->seconds > 0) {
+            note = "It could not be played again.";
+        } else {
+            note = "It took too long to play again.";
+        }
     }
     json_t *match = describe(folder, fixture, record);
-    if (shows(replay, record)) {
+    if (is_replay_of(replay, record)) {
         json_object_set(match, "replay", replay);
     } else {
         json_object_set_new(match, "note", json_string(note));
@@ -186,7 +190,8 @@ json_t *spar_replay_builder_show(spar_replay_builder *builder, const char *folde
     spar_error ignored;
     json_t *match = NULL;
     if (spar_scan_find(folder, layout, fixture, record, &ignored)) {
-        if (!*spar_fixture_agent(fixture, 0) && !shows(kept, record) && builder->seconds > 0) {
+        if (!*spar_fixture_agent(fixture, 0) && !is_replay_of(kept, record) &&
+            builder->seconds > 0) {
             match = show_restored(builder, folder, fixture, record, expected_seconds);
         }
         if (!match) {

@@ -1,7 +1,7 @@
 /* The JSON is {"frames": [...], "log": [...]}.
  *
  * A frame is [milliseconds, tick, mover, metrics, truth, seat 0, ...]. From the metrics on, each is
- * the steps of a track. A seat has 0 where its steps are those of the truth.
+ * the steps of a delta encoder. A seat has 0 where its steps are those of the truth.
  *
  * The log is a flat list with seven numbers an entry: frames and ticks since the last entry, the
  * seat, and then an event's kind, subject, object and value, or -1, an action's text, the agent's
@@ -17,11 +17,11 @@
 
 enum { AFTER_ACTION = -1, LOG_ACTION = -1 };
 
-typedef struct shoot {
+typedef struct writing {
     spar_replay_writer *writer;
     const spar_rules *rules;
     spar_heartbeat *heartbeat;
-    spar_camera camera;
+    spar_frame_encoder encoder;
     spar_delta_encoder views[SPAR_MAX_SEATS + 1]; /* The truth comes first. */
     spar_delta_encoder metrics;
     int64_t *values; /* The metrics of each seat, as of the last decision. */
@@ -36,16 +36,16 @@ typedef struct shoot {
     size_t action_bytes;
     size_t event_bytes;
     size_t note_bytes;
-} shoot;
+} writing;
 
-static bool has_room(shoot *job, size_t used) {
+static bool has_room(writing *job, size_t used) {
     bool fits = used < job->writer->log_room;
     job->writer->is_log_cut |= !fits;
     return fits;
 }
 
 /* Returns the bytes that it took. */
-static size_t add_entry(shoot *job, int64_t tick, const int64_t rest[5]) {
+static size_t add_entry(writing *job, int64_t tick, const int64_t rest[5]) {
     size_t before = job->log.length;
     spar_list_add(&job->log, job->kept - job->logged_frame);
     spar_list_add(&job->log, tick - job->logged_tick);
@@ -58,7 +58,7 @@ static size_t add_entry(shoot *job, int64_t tick, const int64_t rest[5]) {
 }
 
 static void on_event(void *context, const spar_event *event) {
-    shoot *job = context;
+    writing *job = context;
     if (event->kind >= 0 && event->kind < spar_rules_count(job->rules, SPAR_EVENTS) &&
         has_room(job, job->event_bytes)) {
         job->event_bytes += add_entry(
@@ -67,28 +67,31 @@ static void on_event(void *context, const spar_event *event) {
     }
 }
 
-static void log_action(shoot *job, const spar_state *state, spar_action action, const char *notes) {
+static void log_action(writing *job, const spar_state *state, spar_action action,
+                       const char *notes) {
     if (!has_room(job, job->action_bytes)) {
         return;
     }
-    spar_string_interner *words = &job->camera.words;
+    spar_string_interner *strings = &job->encoder.strings;
     int64_t seen_by = 0;
     for (int seat = 0; seat < job->rules->seats; seat++) {
-        seen_by |= (int64_t)spar_state_shows(job->rules, state, action, seat) << seat;
+        if (spar_state_shows(job->rules, state, action, seat)) {
+            seen_by |= INT64_C(1) << seat;
+        }
     }
     const char *text = spar_rules_name(job->rules, SPAR_ACTIONS, action);
-    int64_t entry[] = {state->mover, LOG_ACTION, spar_string_table_code(words, text, strlen(text)),
-                       0, seen_by};
-    size_t before = words->words.length;
+    int64_t entry[] = {state->mover, LOG_ACTION,
+                       spar_string_table_code(strings, text, strlen(text)), 0, seen_by};
+    size_t before = strings->words.length;
     if (has_room(job, job->note_bytes)) {
-        entry[3] = spar_string_table_code(words, notes, strlen(notes));
+        entry[3] = spar_string_table_code(strings, notes, strlen(notes));
     }
-    job->note_bytes += words->words.length - before;
+    job->note_bytes += strings->words.length - before;
     job->action_bytes += add_entry(job, state->ticks, entry);
 }
 
 /* A game answers for its metrics only at a decision. */
-static bool add_metrics(shoot *job, const spar_state *state, bool is_decision) {
+static bool add_metrics(writing *job, const spar_state *state, bool is_decision) {
     int count = spar_rules_count(job->rules, SPAR_METRICS);
     for (int seat = 0; seat < job->rules->seats; seat++) {
         int64_t *values = job->values + (size_t)seat * (size_t)count;
@@ -104,22 +107,22 @@ static bool add_metrics(shoot *job, const spar_state *state, bool is_decision) {
     return spar_delta_encoder_end_frame(&job->metrics, &job->steps);
 }
 
-static bool add_views(shoot *job, const spar_state *state, const void *moment) {
+static bool add_views(writing *job, const spar_state *state, const void *moment) {
     spar_text *steps = &job->steps;
     bool changed = false;
     size_t truth = steps->length + 1;
     size_t truth_size = 0;
     for (int seat = SPAR_NOBODY; seat < job->rules->seats; seat++) {
-        spar_frame_encode(&job->camera, state, seat, moment, &job->views[seat + 1]);
+        spar_frame_encode(&job->encoder, state, seat, moment, &job->views[seat + 1]);
         if (!job->writer->scene_fault.message[0]) {
-            job->writer->scene_fault = job->camera.scene.fault;
+            job->writer->scene_fault = job->encoder.scene.fault;
         }
         spar_text_append(steps, ",", 1);
         size_t start = steps->length;
         changed |= spar_delta_encoder_end_frame(&job->views[seat + 1], steps);
         if (seat == SPAR_NOBODY) {
             truth_size = steps->length - start;
-            job->pace = job->camera.scene.pace;
+            job->pace = job->encoder.scene.pace;
         } else if (steps->length - start == truth_size &&
                    memcmp(steps->data + truth, steps->data + start, truth_size) == 0) {
             steps->length = start;
@@ -129,7 +132,7 @@ static bool add_views(shoot *job, const spar_state *state, const void *moment) {
     return changed;
 }
 
-static void offer(shoot *job, const spar_state *state, int milliseconds, const void *moment,
+static void offer(writing *job, const spar_state *state, int milliseconds, const void *moment,
                   bool is_last) {
     spar_replay_writer *writer = job->writer;
     bool is_decision = milliseconds == AFTER_ACTION;
@@ -170,8 +173,8 @@ static bool is_at_end(const spar_recorded *match, const spar_state *state, size_
             spar_state_hash(match->rules, state) == match->record->state_hash);
 }
 
-static bool play_actions(shoot *job, const spar_footage *footage, spar_state *state) {
-    const spar_recorded *match = &footage->match;
+static bool play_actions(writing *job, const spar_match_log *played, spar_state *state) {
+    const spar_recorded *match = &played->match;
     spar_events events = {
         .listen = on_event, job, .frame = job->rules->game->scene ? on_frame : NULL};
     spar_state_start(job->rules, state, match->seed, &events);
@@ -183,7 +186,7 @@ static bool play_actions(shoot *job, const spar_footage *footage, spar_state *st
         if (!state->chain) {
             offer(job, state, AFTER_ACTION, NULL, false);
         }
-        const char *notes = noted < footage->notes_size ? footage->notes + noted : "";
+        const char *notes = noted < played->notes_size ? played->notes + noted : "";
         noted += strlen(notes) + 1;
         log_action(job, state, match->actions[next], notes);
         spar_state_apply(job->rules, state, match->actions[next], &events);
@@ -192,37 +195,37 @@ static bool play_actions(shoot *job, const spar_footage *footage, spar_state *st
     return spar_state_hash(job->rules, state) == match->record->state_hash;
 }
 
-static void free_shoot(shoot *job) {
+static void free_writing(writing *job) {
     for (int i = 0; i < SPAR_COUNT(job->views); i++) {
         spar_delta_encoder_free(&job->views[i]);
     }
     spar_delta_encoder_free(&job->metrics);
-    spar_camera_free(&job->camera);
+    spar_frame_encoder_free(&job->encoder);
     spar_text_free(&job->steps);
     spar_text_free(&job->log);
     free(job->values);
 }
 
-bool spar_replay_writer_run(spar_replay_writer *writer, const spar_footage *footage,
+bool spar_replay_writer_run(spar_replay_writer *writer, const spar_match_log *played,
                             spar_heartbeat *heartbeat) {
-    const spar_rules *rules = footage->match.rules;
-    shoot job = {writer, rules, heartbeat, .camera = {rules, spar_need(spar_state_new(rules))}};
+    const spar_rules *rules = played->match.rules;
+    writing job = {writer, rules, heartbeat, .encoder = {rules, spar_need(spar_state_new(rules))}};
     job.values = spar_new((size_t)rules->seats * (size_t)spar_rules_count(rules, SPAR_METRICS) + 1,
                           sizeof *job.values);
     spar_state *state = spar_need(spar_state_new(rules));
     spar_text *text = &writer->text;
     spar_text_add(text, "{\"frames\":[");
-    bool is_faithful = play_actions(&job, footage, state);
+    bool is_faithful = play_actions(&job, played, state);
     spar_list_end(text);
     spar_text_add(text, ",\"log\":[");
     spar_text_append(text, job.log.data, job.log.length);
     spar_list_end(text);
     spar_text_add(text, "}");
-    spar_string_table_write(&job.camera.words, text);
+    spar_string_table_write(&job.encoder.strings, text);
     if (text->failed || job.log.failed) {
         spar_out_of_memory();
     }
     free(state);
-    free_shoot(&job);
+    free_writing(&job);
     return is_faithful;
 }

@@ -12,12 +12,12 @@ typedef struct spar_replay_writer {
     int64_t offered; /* The frames that there were to keep. */
     bool is_log_cut;
     spar_error scene_fault;
-    /* JSON, and then the words that its numbers stand for, each after a NUL. */
+    /* JSON, and then the strings that its numbers stand for, each after a NUL. */
     spar_text text;
 } spar_replay_writer;
 
 /* False if the actions did not lead to the recorded state. */
-bool spar_replay_writer_run(spar_replay_writer *writer, const spar_footage *footage,
+bool spar_replay_writer_run(spar_replay_writer *writer, const spar_match_log *played,
                             spar_heartbeat *heartbeat);
 
 #endif

@@ -12,7 +12,7 @@
 extern const spar_asset spar_page_assets[];
 
 static const char *const shared[] = {"report/page/theme.css",   "report/viewer/viewer.css",
-                                     "report/page/page.js",     "report/viewer/film.js",
+                                     "report/page/page.js",     "report/viewer/decode.js",
                                      "report/viewer/glide.js",  "report/viewer/forms.js",
                                      "report/viewer/globe.js",  "report/viewer/legend.js",
                                      "report/viewer/stage.js",  "report/viewer/panel.js",

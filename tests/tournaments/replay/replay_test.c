@@ -5,19 +5,19 @@
 #include "tests/support/test.h"
 #include "tournaments/report/page.h"
 
-typedef struct filmed {
+typedef struct replayed {
     size_t size; /* 0 if there is no replay. */
     int64_t stride;
     uint64_t hash;
     spar_error error;
-} filmed;
+} replayed;
 
-static filmed film(size_t max_bytes) {
+static replayed replay_within(size_t max_bytes) {
     const spar_rules *rules = test_rules("lane_race", "{`rounds`: 3}");
     const spar_agent *agent = test_agent(rules, "income");
     spar_worker_slots slots = spar_worker_slots_new(1, spar_record_size(rules));
     spar_worker_slot *slot = spar_worker_slots_at(&slots, 0);
-    filmed made = {0};
+    replayed made = {0};
     json_t *replay = spar_replay_match(rules, &agent, 5, max_bytes, slot, 60, &made.error);
     made.size = replay ? json_dumpb(replay, NULL, 0, JSON_COMPACT) : 0;
     made.stride = spar_json_get_integer(replay, "stride");
@@ -27,20 +27,20 @@ static filmed film(size_t max_bytes) {
     return made;
 }
 
-TEST(a_filmed_match_is_the_one_that_is_played_unwatched) {
+TEST(a_replayed_match_is_the_one_that_is_played_unwatched) {
     spar_match *match = test_match(test_rules("lane_race", "{`rounds`: 3}"), "income", "income");
     match->seed = 5;
     spar_match_play(match);
-    CHECK(film(1 << 20).hash == match->record->state_hash);
+    CHECK(replay_within(1 << 20).hash == match->record->state_hash);
 }
 
 TEST(a_replay_is_thinned_to_its_limit_or_refused) {
-    filmed whole = film(1 << 20);
+    replayed whole = replay_within(1 << 20);
     CHECK_INT(whole.stride, 1);
-    filmed thinned = film(whole.size * 3 / 4);
+    replayed thinned = replay_within(whole.size * 3 / 4);
     CHECK(thinned.stride > 1);
     CHECK(thinned.size > 0 && thinned.size <= whole.size * 3 / 4);
-    filmed refused = film(500);
+    replayed refused = replay_within(500);
     CHECK_INT(refused.size, 0);
     CHECK_HAS(refused.error.message, "over 500 bytes");
 }

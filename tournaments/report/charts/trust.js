@@ -32,7 +32,7 @@
     return [
       ...isolated.map(
         ({ agent, reason }) =>
-          `${agent ?? "The game"} ${reason}. Each of its matches had a process of its own.`
+          `${agent || "The game"} ${reason}. Each of its matches had a process of its own.`
       ),
       passing > 0 &&
         `${plural(passing, "fault")} did not recur, and so cost no match. ` +

@@ -30,10 +30,10 @@
     return low;
   };
 
-  const captionsOf = (film, view) =>
+  const captionsOf = (match, view) =>
     view.heads.flatMap(({ caption }, frame) =>
       caption && (!frame || caption !== view.heads[frame - 1].caption)
-        ? [{ frame, tick: film.frames[frame].tick, seat: -1, caption }]
+        ? [{ frame, tick: match.frames[frame].tick, seat: -1, caption }]
         : []
     );
 
@@ -49,8 +49,8 @@
 
   /* Only the rows in sight exist, since a log may have a hundred thousand. */
   viewer.Log = class {
-    constructor(film, onSeek) {
-      this.film = film;
+    constructor(match, onSeek) {
+      this.match = match;
       this.onSeek = onSeek;
       this.frame = 0;
       this.filter = element(
@@ -58,7 +58,7 @@
         { "aria-label": "What the log shows", onchange: () => this.sift() },
         element("option", { value: "all" }, "Everything"),
         element("option", { value: "story" }, "Actions and captions"),
-        film.replay.events.map(({ name }, kind) => element("option", { value: kind }, name))
+        match.replay.events.map(({ name }, kind) => element("option", { value: kind }, name))
       );
       this.rows = element("div", { class: "viewer-rows" });
       this.body = element(
@@ -73,8 +73,8 @@
     }
 
     setView(view) {
-      const known = this.film.log.filter((entry) => isKnown(entry, view.seat, this.film.replay));
-      this.known = [...known, ...captionsOf(this.film, view)].sort(
+      const known = this.match.log.filter((entry) => isKnown(entry, view.seat, this.match.replay));
+      this.known = [...known, ...captionsOf(this.match, view)].sort(
         (a, b) => a.frame - b.frame || a.tick - b.tick
       );
       this.sift();
@@ -106,7 +106,7 @@
 
     row(entry) {
       const text =
-        entry.caption || entry.action || eventText(entry, this.film.replay.events[entry.kind]);
+        entry.caption || entry.action || eventText(entry, this.match.replay.events[entry.kind]);
       const when = ["is-past", "is-now", "is-future"][1 + Math.sign(entry.frame - this.frame)];
       return element(
         "div",
@@ -127,15 +127,15 @@
   };
 
   viewer.Reasons = class {
-    constructor(film) {
-      this.film = film;
+    constructor(match) {
+      this.match = match;
       this.body = element("div", { class: "viewer-scroll" });
       const head = element("header", {}, foldingTitle("Choices and reasons"));
       this.root = element("section", { class: "viewer-box viewer-reasons" }, head, this.body);
     }
 
     setView(view) {
-      const { log, replay } = this.film;
+      const { log, replay } = this.match;
       const actions = log.filter((entry) => entry.isAction && isKnown(entry, view.seat, replay));
       this.seat = view.seat;
       this.bySeat = replay.seats.map((_, seat) => actions.filter((entry) => entry.seat === seat));
@@ -166,7 +166,7 @@
     choice(steps, newest) {
       const { seat, tick } = steps[0];
       const isOwn = this.seat < 0 || this.seat === seat;
-      const { agent } = this.film.replay.seats[seat];
+      const { agent } = this.match.replay.seats[seat];
       return element(
         "div",
         { class: "viewer-choice" },

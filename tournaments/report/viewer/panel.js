@@ -39,8 +39,8 @@
   };
 
   viewer.Panel = class {
-    constructor(film, onKey) {
-      this.film = film;
+    constructor(match, onKey) {
+      this.match = match;
       this.onKey = onKey;
       this.title = element("h3");
       this.button = element("button", { type: "button", onclick: () => this.toggleWindow() });
@@ -96,7 +96,7 @@
 
     /* Metrics are counted on the full state, so a seat has them only if nothing is secret. */
     showMatch(head, frame, seat) {
-      const { replay, frames } = this.film;
+      const { replay, frames } = this.match;
       const hint = "Click something in the picture to see its facts.";
       this.title.textContent = "Match";
       this.fill(

@@ -81,9 +81,9 @@
 
   viewer.selectable = (shapes) => {
     const owners = new Set(shapes.map(({ onlyWith }) => onlyWith));
-    const isTelling = (s) =>
+    const isInformative = (s) =>
       s.kind || s.name || s.facts.length || s.lights.length || owners.has(s.id);
-    return shapes.filter((shape) => shape.id && !shape.onlyWith && isTelling(shape));
+    return shapes.filter((shape) => shape.id && !shape.onlyWith && isInformative(shape));
   };
 
   viewer.Stage = class {

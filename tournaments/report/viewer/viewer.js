@@ -45,13 +45,13 @@
     );
 
   class Viewer {
-    constructor(host, film, options) {
-      Object.assign(this, { film, options, selected: 0 });
+    constructor(host, match, options) {
+      Object.assign(this, { match, options, selected: 0 });
       this.stage = new viewer.Stage((id) => this.select(id));
-      this.panel = new viewer.Panel(film, (event) => this.onKey(event));
-      this.reasons = new viewer.Reasons(film);
-      this.log = new viewer.Log(film, (frame) => this.controls.seek(frame));
-      this.controls = new viewer.Controls(film.frames, () => this.show());
+      this.panel = new viewer.Panel(match, (event) => this.onKey(event));
+      this.reasons = new viewer.Reasons(match);
+      this.log = new viewer.Log(match, (frame) => this.controls.seek(frame));
+      this.controls = new viewer.Controls(match.frames, () => this.show());
       this.status = element("p", { class: "viewer-status" });
       this.root = element(
         "div",
@@ -75,7 +75,7 @@
     }
 
     header() {
-      const { game, seed, seats } = this.film.replay;
+      const { game, seed, seats } = this.match.replay;
       const choice = (seat, title, ...label) =>
         element("button", { type: "button", title, onclick: () => this.setSeat(seat) }, label);
       this.results = seats.map(() => element("em"));
@@ -105,7 +105,7 @@
 
     setSeat(seat) {
       if (!this.view || seat !== this.view.seat) {
-        this.view = this.film.view(seat);
+        this.view = this.match.view(seat);
         this.choices.forEach((choice, i) => choice.setAttribute("aria-pressed", i === seat + 1));
         [this.stage, this.reasons, this.log].forEach((part) => part.setView(this.view));
         this.shownFrame = null;
@@ -143,7 +143,7 @@
     }
 
     showFacts(head, frame) {
-      const { replay } = this.film;
+      const { replay } = this.match;
       const isOver = frame === this.controls.last;
       if (this.selected) {
         this.panel.showShape(this.shapes.find((shape) => shape.id === this.selected));
@@ -155,7 +155,7 @@
       this.results.forEach((result, seat) => {
         result.textContent = isOver ? resultOf(replay.seats[seat]) : "";
       });
-      const { mover } = this.film.frames[frame];
+      const { mover } = this.match.frames[frame];
       const next = mover >= 0 && mover < replay.seats.length ? `Seat ${mover} chooses next.` : "";
       this.status.replaceChildren(
         isOver ? element("strong", {}, endingOf(replay)) : next,
@@ -168,7 +168,7 @@
 
     /* Any of: frame (negative from the end, or as "50%"), tick, share, seat, select and play. */
     go(place) {
-      const { frames, replay } = this.film;
+      const { frames, replay } = this.match;
       const number = (name, otherwise) => {
         const value = parseFloat(place[name]);
         return Number.isFinite(value) ? value : otherwise;
@@ -235,9 +235,9 @@
   viewer.mount = (host, replay, options = {}) => {
     let mounted = null;
     let isWanted = true;
-    const start = (film) => {
+    const start = (match) => {
       if (isWanted) {
-        mounted = new Viewer(host, film, options);
+        mounted = new Viewer(host, match, options);
         mounted.go(options.place || {});
       }
       return mounted;
@@ -248,7 +248,7 @@
       return null;
     };
     return {
-      ready: viewer.readFilm(replay).then(start, refuse),
+      ready: viewer.decodeReplay(replay).then(start, refuse),
       unmount: () => {
         isWanted = false;
         if (mounted) {

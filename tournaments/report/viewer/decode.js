@@ -1,4 +1,4 @@
-/* Unpacks a replay. reel.c, shot.c and track.c say how it was packed. */
+/* Unpacks a replay. replay_writer.c, frame.c and delta_encoder.c say how it was packed. */
 "use strict";
 spar.viewer = {};
 {
@@ -56,9 +56,9 @@ spar.viewer = {};
     "shiftX",
     "shiftY",
   ];
-  const WORDS = ["text", "badge", "kind", "name", "points", "lights"];
-  const METRICS_TRACK = 3;
-  const TRUTH_TRACK = 4;
+  const STRINGS = ["text", "badge", "kind", "name", "points", "lights"];
+  const METRICS_CHANNEL = 3;
+  const TRUTH_CHANNEL = 4;
 
   const inflate = (base64) => {
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
@@ -83,8 +83,8 @@ spar.viewer = {};
     return row;
   };
 
-  /* A row that did not change is shared with the frame before, which keeps a long film small. */
-  const follow = (before, steps) => {
+  /* A row that did not change is shared with the frame before, which keeps a long match small. */
+  const applyDeltas = (before, steps) => {
     const rows = [];
     for (let at = 0, cursor = 0; at < steps.length; ) {
       const step = steps[at++];
@@ -104,9 +104,12 @@ spar.viewer = {};
     return rows;
   };
 
-  const readTrack = (frames, track) => {
+  const readChannel = (frames, channel) => {
     let rows = [];
-    return frames.map((frame) => (rows = follow(rows, frame[track] || frame[TRUTH_TRACK])));
+    return frames.map((frame) => {
+      rows = applyDeltas(rows, frame[channel] || frame[TRUTH_CHANNEL]);
+      return rows;
+    });
   };
 
   const groups = (text, size) => {
@@ -116,25 +119,25 @@ spar.viewer = {};
     );
   };
 
-  const readFacts = (row, start, word) => {
+  const readFacts = (row, start, stringOf) => {
     const facts = [];
     for (let i = start; i < row.length; i += 2) {
-      const value = word(row[i + 1]);
-      facts.push({ label: word(row[i]), value, isSection: value === "\t" });
+      const value = stringOf(row[i + 1]);
+      facts.push({ label: stringOf(row[i]), value, isSection: value === "\t" });
     }
     return facts;
   };
 
-  const readShape = (row, word) => {
+  const readShape = (row, stringOf) => {
     const shape = {};
     NUMBERS.forEach((name, i) => (shape[name] = row[1 + i]));
-    WORDS.forEach((name, i) => (shape[name] = word(row[1 + NUMBERS.length + i])));
+    STRINGS.forEach((name, i) => (shape[name] = stringOf(row[1 + NUMBERS.length + i])));
     shape.form = FORMS[shape.form];
     shape.fill = COLOURS[shape.fill];
     shape.line = COLOURS[shape.line];
     shape.points = groups(shape.points, 3);
     shape.lights = groups(shape.lights, 2).map(([id, colour]) => ({ id, colour: COLOURS[colour] }));
-    shape.facts = readFacts(row, 1 + NUMBERS.length + WORDS.length, word);
+    shape.facts = readFacts(row, 1 + NUMBERS.length + STRINGS.length, stringOf);
     shape.height = shape.height || shape.width * (shape.form === "hex" ? 2 / Math.sqrt(3) : 1);
     if (shape.points.length && !shape.x && !shape.y && !shape.z) {
       [shape.x, shape.y, shape.z] = [0, 1, 2].map(
@@ -144,13 +147,13 @@ spar.viewer = {};
     return shape;
   };
 
-  const readHead = (row, word) => ({
+  const readHead = (row, stringOf) => ({
     bounds: row[3] ? { left: row[1], top: row[2], width: row[3], height: row[4] } : null,
     globe: row[5],
-    picture: word(row[6]),
-    caption: word(row[7]),
-    readout: word(row[8]).split("\n").slice(0, -1),
-    facts: readFacts(row, 9, word),
+    picture: stringOf(row[6]),
+    caption: stringOf(row[7]),
+    readout: stringOf(row[8]).split("\n").slice(0, -1),
+    facts: readFacts(row, 9, stringOf),
   });
 
   /* Visits each shape once for as long as it stays the same, without keeping it. */
@@ -167,52 +170,56 @@ spar.viewer = {};
   };
 
   /* One seat's frames, or with -1 the truth's. */
-  const readView = (frames, seat, word) => {
-    const track = readTrack(frames, TRUTH_TRACK + 1 + seat);
-    const heads = track.map((rows) => readHead(rows[0], word));
-    const kindPlace = 1 + NUMBERS.length + WORDS.indexOf("kind");
+  const readView = (frames, seat, stringOf) => {
+    const channel = readChannel(frames, TRUTH_CHANNEL + 1 + seat);
+    const heads = channel.map((rows) => readHead(rows[0], stringOf));
+    const kindPlace = 1 + NUMBERS.length + STRINGS.indexOf("kind");
     const kinds = new Map();
-    eachRow(track, (row) => {
+    eachRow(channel, (row) => {
       if (row[kindPlace] && !kinds.has(row[kindPlace])) {
-        kinds.set(row[kindPlace], readShape(row, word));
+        kinds.set(row[kindPlace], readShape(row, stringOf));
       }
     });
     let recent = new Map();
     const shapes = (frame) => {
       recent = recent.size > 20000 ? new Map() : recent;
-      return track[frame]
+      return channel[frame]
         .slice(1)
-        .map((row) => recent.get(row) || recent.set(row, readShape(row, word)).get(row));
+        .map((row) => recent.get(row) || recent.set(row, readShape(row, stringOf)).get(row));
     };
-    const eachShape = (visit) => eachRow(track, (row) => visit(readShape(row, word)));
+    const eachShape = (visit) => eachRow(channel, (row) => visit(readShape(row, stringOf)));
     return { seat, heads, shapes, eachShape, kinds: [...kinds.values()] };
   };
 
-  const readLog = (numbers, word) => {
+  const readLog = (numbers, stringOf) => {
     const log = [];
     for (let i = 0, frame = 0, tick = 0; i < numbers.length; i += 7) {
       const [frames, ticks, seat, kind, a, b, c] = numbers.slice(i, i + 7);
       frame += frames;
       tick += ticks;
-      log.push(
-        kind < 0
-          ? { frame, tick, seat, isAction: true, action: word(a), reasons: word(b), seenBy: c }
-          : { frame, tick, seat, kind, subject: a, object: b, value: c }
-      );
+      const when = { frame, tick, seat };
+      if (kind < 0) {
+        log.push({ ...when, isAction: true, action: stringOf(a), reasons: stringOf(b), seenBy: c });
+      } else {
+        log.push({ ...when, kind, subject: a, object: b, value: c });
+      }
     }
     return log;
   };
 
   spar.viewer.seatColour = (seat) => (seat < 0 ? "grey" : COLOURS[1 + (seat % 8)]);
 
-  spar.viewer.readFilm = async (replay) => {
+  spar.viewer.decodeReplay = async (replay) => {
     if (replay.format > NEWEST_FORMAT) {
       throw new Error(`its format, ${replay.format}, is newer than this page`);
     }
-    const words = (await inflate(replay.film)).split("\0");
-    const word = (code) => (code < 0 ? words[-code] : code ? String(code - 1) : "");
-    const { frames, log } = JSON.parse(words[0]);
-    const metrics = readTrack(frames, METRICS_TRACK);
+    const strings = (await inflate(replay.film)).split("\0");
+    const stringOf = (code) => {
+      if (code < 0) return strings[-code];
+      return code ? String(code - 1) : "";
+    };
+    const { frames, log } = JSON.parse(strings[0]);
+    const metrics = readChannel(frames, METRICS_CHANNEL);
     let time = 0;
     let countedAt = 0;
     return {
@@ -225,8 +232,8 @@ spar.viewer = {};
         countedAt: (countedAt = mover >= 0 || i === frames.length - 1 ? tick : countedAt),
         metrics: metrics[i].map((row) => row.slice(1)),
       })),
-      log: readLog(log, word),
-      view: (seat) => readView(frames, seat, word),
+      log: readLog(log, stringOf),
+      view: (seat) => readView(frames, seat, stringOf),
     };
   };
 }
