@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import resource
 import shutil
 import signal
@@ -9,7 +10,7 @@ import struct
 import time
 
 import pytest
-from harness import SANITIZER_REPORT, plugin, read_csv, wait_for
+from harness import SANITIZER_REPORT, TOP, plugin, read_csv, wait_for
 
 CONFIGS = {
     "audit": {
@@ -216,6 +217,19 @@ def test_other_targets_another_study_and_a_strange_journal_are_refused(spar):
     assert "another command" in spar.refusal("audit", "pig", "--out", "out")
     spar.write("mine/journal.bin", "Dear diary, it has been a long day")
     assert "did not write" in spar.refusal("audit", "pig", "--out", "mine", "--fresh")
+
+
+def test_a_script_that_a_tuning_may_choose_is_one_of_its_inputs(spar):
+    script = json.loads(re.sub("(?m)^ *//.*", "", (TOP / "configs/scripts/pig/hold20.json").read_text()))
+    spar.write("mine.json", script)
+    agents = [{"name": "s", "type": "scripted", "options": {"script": "hold20"}}, "random"]
+    choices = {"s": {"script": {"values": ["hold20", "mine.json"]}}}
+    tune = {**CONFIGS["tune"]["tune"], "agents": choices}
+    spar.write("c.json", {"game": "pig", "agents": agents, "tune": tune})
+    arguments = ["tune", "c.json", "--out", "out", *ENDLESS["tune"]]
+    stop(spar, arguments, signal.SIGKILL)
+    spar.write("mine.json", {**script, "options": {"limit": 3}})
+    assert "study.choices[1]" in spar.refusal(*arguments)
 
 
 def test_one_that_stopped_for_bad_input_makes_way_once_that_is_mended(spar):

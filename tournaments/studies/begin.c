@@ -125,6 +125,8 @@ void spar_study_begin(spar_study *study) {
     study->journal.header.met_bad_input = false;
     study->origin = spar_now() - study->journal.header.seconds;
     study->limit = find_limit(study, study->journal.header.seconds);
+    spar_call_seconds_left(study->call, -INFINITY, &study->latest);
+    study->latest += spar_now();
     study->next_progress = spar_now() + 2;
     spar_study_now(study);
 }

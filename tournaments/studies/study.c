@@ -27,6 +27,14 @@ static void refuse_to_continue(spar_study *study, const spar_error *reason) {
     study->status = SPAR_EXIT_BAD_INPUT;
 }
 
+static void set_clock_back(spar_study *study) {
+    study->origin = spar_now() - study->journal.header.seconds;
+}
+
+static double deadline_of(const spar_study *study) {
+    return fmin(study->limit, study->latest - study->origin);
+}
+
 size_t spar_study_recall(spar_study *study, const char *key, void *value, size_t room) {
     if (study->status != SPAR_EXIT_DONE || !spar_journal_has_more(&study->journal)) {
         return 0;
@@ -38,6 +46,7 @@ size_t spar_study_recall(spar_study *study, const char *key, void *value, size_t
         return 0;
     }
     memcpy(value, noted, size);
+    set_clock_back(study);
     return size;
 }
 
@@ -60,7 +69,7 @@ double spar_study_now(spar_study *study) {
     struct {
         double now;
         double deadline;
-    } reading = {spar_now() - study->origin, study->limit};
+    } reading = {spar_now() - study->origin, deadline_of(study)};
     if (!spar_study_recall(study, "clock", &reading, sizeof reading)) {
         spar_study_note(study, "clock", &reading, sizeof reading);
     }
@@ -98,11 +107,14 @@ void spar_study_open_run(spar_study *study, spar_results *results,
     }
     spar_path path = spar_path_join(study->folder.path.text, name);
     study->status = spar_results_open(results, tournament, path.text, false, study->error);
+    if (study->status != SPAR_EXIT_DONE || !results->matches) {
+        return;
+    }
     spar_error difference;
-    if (study->status == SPAR_EXIT_DONE &&
-        !spar_verify_stored(results, &study->options, &difference)) {
+    if (!spar_verify_stored(results, &study->options, &difference)) {
         refuse_to_continue(study, &difference);
     }
+    set_clock_back(study);
 }
 
 static void pass_on(void *context, const spar_fixture *fixture, const spar_record *record,
@@ -156,7 +168,7 @@ void spar_study_play(spar_study *study, spar_results *results, int64_t seeds, do
     options.deadline = INFINITY;
     /* A run that was over, and has lost rows since, gets them all back. */
     if (isfinite(until) && !was_over) {
-        options.deadline = study->origin + fmin(until, study->limit);
+        options.deadline = study->origin + fmin(until, deadline_of(study));
     }
     options.lend = on_round;
     options.context = study;

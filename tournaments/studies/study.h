@@ -70,7 +70,8 @@ struct spar_study {
     spar_folder folder;
     spar_journal journal;
     double origin; /* When its clock would have read 0, on that of spar_now. */
-    double limit;  /* The deadline that this sitting's flags give. */
+    double limit;  /* The deadline that this sitting's flags give, on its clock. */
+    double latest; /* What --until gives, on the clock of spar_now, which never stands still. */
     double next_progress;
 };
 
@@ -90,7 +91,7 @@ spar_exit spar_study_redraw(const spar_study_type *type, spar_call *call, const 
 size_t spar_study_recall(spar_study *study, const char *key, void *value, size_t room);
 void spar_study_note(spar_study *study, const char *key, const void *value, size_t size);
 
-/* The seconds that it has taken, in all its sittings. */
+/* The seconds that it has taken, in all its sittings. Getting back to where it was takes none. */
 double spar_study_now(spar_study *study);
 
 /* False once it has failed, been asked to stop, or used up its time. */

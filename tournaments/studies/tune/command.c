@@ -7,6 +7,8 @@
 #include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/studies/list.h"
+#include "tournaments/studies/tune/agents.h"
+#include "tournaments/studies/tune/moves.h"
 #include "tournaments/studies/tune/tuning.h"
 #include "tournaments/util/format.h"
 #include "tournaments/util/json_rows.h"
@@ -32,6 +34,28 @@ static void plan(const spar_study *study) {
            spar_format_count(budget).text, spar_format_count((int64_t)matches).text);
 }
 
+/* A word among an option's values may name a script, whose content no other input shows. */
+static json_t *describe_choices(const spar_problem *problem) {
+    json_t *choices = spar_need(json_array());
+    for (int i = 0; i < problem->setting_count; i++) {
+        const spar_setting *setting = &problem->settings[i];
+        spar_pick pick = spar_pick_start(problem);
+        for (pick.at[i] = 0; setting->agent && pick.at[i] < (int)json_array_size(setting->values);
+             pick.at[i]++) {
+            spar_tournament tournament = {0};
+            spar_error ignored;
+            if (json_is_string(json_array_get(setting->values, (size_t)pick.at[i])) &&
+                spar_problem_compile(problem, &pick, &tournament, &ignored)) {
+                const spar_agent *agent =
+                    spar_tournament_agent(&tournament, setting->agent, &ignored);
+                json_array_append_new(choices, agent ? spar_agent_describe(agent) : NULL);
+            }
+            spar_tournament_free(&tournament);
+        }
+    }
+    return choices;
+}
+
 static bool prepare(spar_study *study) {
     spar_tuning *tuning = study->state;
     spar_problem *problem = &tuning->problem;
@@ -48,9 +72,9 @@ static bool prepare(spar_study *study) {
         study->options.seeds = problem->today.seeds ? problem->today.seeds : SPAR_DEFAULT_SEEDS;
     }
     study->subject = &problem->today;
-    study->inputs =
-        spar_need(json_pack("{sO,sO*}", "tune", json_object_get(problem->config, "tune"), "claims",
-                            json_object_get(problem->today.judging, "claims")));
+    study->inputs = spar_need(json_pack(
+        "{sO,sO*,so}", "tune", json_object_get(problem->config, "tune"), "claims",
+        json_object_get(problem->today.judging, "claims"), "choices", describe_choices(problem)));
     spar_tuning_init(tuning, study);
     return true;
 }
