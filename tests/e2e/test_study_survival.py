@@ -220,7 +220,9 @@ def test_other_targets_another_study_and_a_strange_journal_are_refused(spar):
 
 
 def test_a_script_that_a_tuning_may_choose_is_one_of_its_inputs(spar):
-    script = json.loads(re.sub("(?m)^ *//.*", "", (TOP / "configs/scripts/pig/hold20.json").read_text()))
+    script = json.loads(
+        re.sub("(?m)^ *//.*", "", (TOP / "configs/scripts/pig/hold20.json").read_text())
+    )
     spar.write("mine.json", script)
     agents = [{"name": "s", "type": "scripted", "options": {"script": "hold20"}}, "random"]
     choices = {"s": {"script": {"values": ["hold20", "mine.json"]}}}

@@ -1,3 +1,6 @@
+/* Ablation. An option's value is the score that an agent loses without it: among rivals, how far it
+ * falls below the mean of its matches with its unrestricted twin, and otherwise the paired
+ * difference from that twin on the same seeds. */
 #include "tournaments/studies/audit/ablation.h"
 
 #include <math.h>
@@ -10,7 +13,7 @@ static const char *tag_name(const spar_audit *audit, int tag) {
     return spar_rules_name(spar_audit_rules(audit), SPAR_TAGS, tag);
 }
 
-static json_t *barred_variant(const spar_audit *audit, json_t *agent, int tag) {
+static json_t *ablated_variant(const spar_audit *audit, json_t *agent, int tag) {
     const char *banned = spar_json_get_string(json_object_get(agent, "options"), "ban");
     json_t *name = spar_need(json_sprintf("without %s", tag_name(audit, tag)));
     json_t *barred =
@@ -22,8 +25,8 @@ static json_t *barred_variant(const spar_audit *audit, json_t *agent, int tag) {
 }
 
 /* Where seats do not compete, the twin plays the same seeds in a last variant of its own. */
-static const spar_trial *play_barred(spar_audit *audit, const char *run, json_t *agent,
-                                     json_t *variants, double share) {
+static const spar_trial *play_ablated(spar_audit *audit, const char *run, json_t *agent,
+                                      json_t *variants, double share) {
     if (!spar_audit_is_contest(audit)) {
         json_array_append_new(variants, json_pack("{ss,s[O],ss}", "name", "with all", "agents",
                                                   agent, "schedule", "self_play"));
@@ -69,13 +72,13 @@ bool spar_option_stands_out(const spar_option *all, int count, const spar_option
     return self->offer.family_size > 1 && (by_score || by_lead);
 }
 
-void spar_options_bar(spar_audit *audit, json_t *agent, const char *run, spar_option *const *list,
-                      int count, double share) {
+void spar_options_ablate(spar_audit *audit, json_t *agent, const char *run,
+                         spar_option *const *list, int count, double share) {
     json_t *variants = spar_need(json_array());
     for (int i = 0; i < count; i++) {
-        json_array_append_new(variants, barred_variant(audit, agent, list[i]->used.index));
+        json_array_append_new(variants, ablated_variant(audit, agent, list[i]->used.index));
     }
-    const spar_trial *trial = play_barred(audit, run, agent, variants, share);
+    const spar_trial *trial = play_ablated(audit, run, agent, variants, share);
     int lead = spar_rules_find_role(spar_audit_rules(audit), "lead", SPAR_METRICS);
     for (int i = 0; trial && i < count; i++) {
         spar_option *self = list[i];
@@ -99,13 +102,15 @@ static int by_value(const void *left, const void *right) {
                   fmax(0, spar_figure_mean(&both[i]->contest));
         keys[i] = both[i]->offer.is_umbrella ? -1 : keys[i];
     }
-    return keys[0] != keys[1] ? (keys[0] < keys[1]) - (keys[0] > keys[1])
-                              : both[0]->used.index - both[1]->used.index;
+    if (keys[0] != keys[1]) {
+        return keys[0] < keys[1] ? 1 : -1;
+    }
+    return both[0]->used.index - both[1]->used.index;
 }
 
 /* Many options leave few seeds for each, so the time is saved for those that seem to matter.
  * Barring one that is never used would show nothing. */
-void spar_options_bar_all(spar_audit *audit, spar_option *all, int count) {
+void spar_options_ablate_all(spar_audit *audit, spar_option *all, int count) {
     enum { FINALISTS = 4 };
     spar_option **list = spar_take(&audit->arena, (size_t)count, sizeof(spar_option *));
     int used = 0;
@@ -116,11 +121,11 @@ void spar_options_bar_all(spar_audit *audit, spar_option *all, int count) {
     }
     bool has_final = used > 2 * FINALISTS;
     if (used) {
-        spar_options_bar(audit, audit->examiner, "options", list, used, has_final ? 0.6 : 1);
+        spar_options_ablate(audit, audit->examiner, "options", list, used, has_final ? 0.6 : 1);
     }
     if (has_final) {
         qsort(list, (size_t)used, sizeof(spar_option *), by_value);
-        spar_options_bar(audit, audit->examiner, "top-options", list, FINALISTS, 1);
+        spar_options_ablate(audit, audit->examiner, "top-options", list, FINALISTS, 1);
     }
 }
 

@@ -21,13 +21,13 @@ typedef struct spar_option {
 /* One for each tag, with how often the rows of a query used it. */
 spar_option *spar_options_new(spar_audit *audit, const spar_offers *offers, spar_query rows);
 
-/* Bars a cast agent from each of the options, for this share of the time, and replaces what was
- * known of them. */
-void spar_options_bar(spar_audit *audit, json_t *agent, const char *run, spar_option *const *list,
-                      int count, double share);
+/* Bars an agent of the roster from each of the options, for this share of the time, and replaces
+ * what was known of them. */
+void spar_options_ablate(spar_audit *audit, json_t *agent, const char *run,
+                         spar_option *const *list, int count, double share);
 
 /* The same for the examiner and every option that it used. */
-void spar_options_bar_all(spar_audit *audit, spar_option *all, int count);
+void spar_options_ablate_all(spar_audit *audit, spar_option *all, int count);
 
 /* Whether it is worth over twice any other of its family. */
 bool spar_option_stands_out(const spar_option *all, int count, const spar_option *self);

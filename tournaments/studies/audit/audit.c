@@ -1,4 +1,4 @@
-/* The order of the studies, their shares of the time, and the tournaments that they play. */
+/* The order of the checks, their shares of the time, and the tournaments that they play. */
 #include "tournaments/studies/audit/audit.h"
 
 #include <math.h>
@@ -20,20 +20,20 @@ static bool has_levels(const spar_audit *audit) {
     return spar_rules_role(rules, "stage") || spar_rules_role(rules, "tier");
 }
 
-/* Time that a study leaves unused goes to those after it. */
+/* Time that a check leaves unused goes to those after it. */
 static const struct {
     const char *title;
-    void (*study)(spar_audit *);
+    void (*run)(spar_audit *);
     double share;
     bool (*applies)(const spar_audit *);
-} studies[] = {
+} checks[] = {
     {NULL, spar_roster_fit, 2},
-    {"the strategies against each other", spar_study_field, 6},
-    {"seats, and the course of a match", spar_study_self_play, 12},
-    {"each parameter halved and doubled", spar_study_sensitivity, 12},
-    {"stages and tiers", spar_study_difficulty, 10, has_levels},
-    {"each option barred", spar_study_options, 38, has_tags},
-    {"what more thought gains", spar_study_skill, 8},
+    {"the strategies against each other", spar_audit_field, 6},
+    {"seats, and the course of a match", spar_audit_self_play, 12},
+    {"each parameter halved and doubled", spar_audit_sensitivity, 12},
+    {"stages and tiers", spar_audit_difficulty, 10, has_levels},
+    {"each option barred", spar_audit_options, 38, has_tags},
+    {"what more thought gains", spar_audit_skill, 8},
     {"the findings, with a stronger agent", spar_findings_recheck, 22},
 };
 
@@ -112,8 +112,8 @@ spar_trial *spar_audit_compile(spar_audit *audit, json_t *keys, spar_error *why)
     return trial;
 }
 
-void spar_audit_hold(spar_audit *audit, spar_trial *trial, const char *name, double until,
-                     int64_t seeds) {
+void spar_audit_play_trial(spar_audit *audit, spar_trial *trial, const char *name, double until,
+                           int64_t seeds) {
     snprintf(trial->name, sizeof trial->name, "%s", name ? name : "");
     trial->tournament.name = name ? trial->name : trial->tournament.name;
     if (audit->study->status == SPAR_EXIT_DONE) {
@@ -135,7 +135,7 @@ const spar_trial *spar_audit_play(spar_audit *audit, const char *name, json_t *k
                               json_sprintf("the run '%s' was refused: %s", name, why.message));
         return NULL;
     }
-    spar_audit_hold(audit, trial, name, spar_audit_moment(audit, share), audit->most_seeds);
+    spar_audit_play_trial(audit, trial, name, spar_audit_moment(audit, share), audit->most_seeds);
     trial->next = audit->trials;
     audit->trials = trial;
     return trial->seeds ? trial : NULL;
@@ -145,17 +145,17 @@ void spar_audit_measure(spar_audit *audit, const char *measure, json_t *row) {
     json_array_append_new(spar_json_list_at(audit->measures, measure), spar_need(row));
 }
 
-static double share_of(const spar_audit *audit, int study) {
-    return !studies[study].applies || studies[study].applies(audit) ? studies[study].share : 0;
+static double share_of(const spar_audit *audit, int check) {
+    return !checks[check].applies || checks[check].applies(audit) ? checks[check].share : 0;
 }
 
 void spar_audit_run(spar_audit *audit) {
     double left = 0;
-    for (int i = 0; i < SPAR_COUNT(studies); i++) {
+    for (int i = 0; i < SPAR_COUNT(checks); i++) {
         left += share_of(audit, i);
     }
-    for (int i = 0; i < SPAR_COUNT(studies); left -= share_of(audit, i++)) {
-        const char *title = studies[i].title;
+    for (int i = 0; i < SPAR_COUNT(checks); i++) {
+        const char *title = checks[i].title;
         if (share_of(audit, i) == 0) {
             continue;
         }
@@ -167,8 +167,9 @@ void spar_audit_run(spar_audit *audit) {
             fprintf(stderr, "spar: auditing %s\n", title);
         }
         audit->slice_end = audit->study->options.deadline;
-        audit->slice_end = spar_audit_moment(audit, studies[i].share / left);
-        studies[i].study(audit);
+        audit->slice_end = spar_audit_moment(audit, checks[i].share / left);
+        left -= checks[i].share;
+        checks[i].run(audit);
     }
     audit->seconds = spar_study_now(audit->study);
     audit->is_over = true;

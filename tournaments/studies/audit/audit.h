@@ -16,20 +16,20 @@ typedef struct spar_audit {
     json_t *agents;     /* The file's, for each of the variant's entrants. */
     int64_t most_seeds; /* For one run. */
 
-    /* The cast. Each agent is as a tournament file has it. */
+    /* The roster. Each agent is as a tournament file has it. */
     json_t *strategies; /* The file's agents that do not search, or all if they are too few. */
     json_t *examiner;   /* An agent that adapts its play to the rules. */
     json_t *stronger;
     bool has_fixed_strategies;
     bool keeps_budget; /* The user named the examiner. */
 
-    /* What the studies leave for one another. */
+    /* What the checks leave for one another. */
     const spar_trial *field;
     const spar_trial *self_play;
     const spar_trial *stronger_self_play;
     struct spar_offers *stronger_offers;
 
-    double slice_end; /* When the study at hand should be done. */
+    double slice_end; /* When the check at hand should be done. */
     uint64_t next_seed;
     spar_trial *trials;
     struct spar_hypothesis *hypotheses; /* A vector. */
@@ -51,7 +51,7 @@ void spar_audit_print(const spar_study *study);
 bool spar_audit_page(const spar_study *study, json_t *data);
 void spar_audit_free(spar_audit *audit);
 
-/* The rest is for the studies. */
+/* The rest is for the checks. */
 
 static inline const spar_rules *spar_audit_rules(const spar_audit *audit) {
     return audit->variant->rules;
@@ -61,7 +61,7 @@ static inline bool spar_audit_is_contest(const spar_audit *audit) {
     return spar_variant_is_contest(audit->variant);
 }
 
-/* The moment when this share of the study's remaining time will have passed. */
+/* The moment when this share of the check's remaining time will have passed. */
 double spar_audit_moment(const spar_audit *audit, double share);
 
 /* Compiles the audit's keys with these on top, which it releases. Seeds that no run has used come
@@ -69,10 +69,10 @@ double spar_audit_moment(const spar_audit *audit, double share);
 spar_trial *spar_audit_compile(spar_audit *audit, json_t *keys, spar_error *why);
 
 /* Plays a compiled trial until a moment, into the sub-folder `name` or with NULL into none. */
-void spar_audit_hold(spar_audit *audit, spar_trial *trial, const char *name, double until,
-                     int64_t seeds);
+void spar_audit_play_trial(spar_audit *audit, spar_trial *trial, const char *name, double until,
+                           int64_t seeds);
 
-/* Both, for this share of the study's remaining time. The audit keeps the trial. NULL, with a gap
+/* Both, for this share of the check's remaining time. The audit keeps the trial. NULL, with a gap
  * noted, if it could not be played. */
 const spar_trial *spar_audit_play(spar_audit *audit, const char *name, json_t *keys, double share);
 
@@ -85,10 +85,11 @@ bool spar_roster_pick(spar_audit *audit, const char *examiner, const char *stron
 void spar_roster_fit(spar_audit *audit);
 
 const char *spar_roster_name(const json_t *agent);
-/* An agent as a member of the cast: with every option spelt out, so that any one can be replaced.
+/* An agent as a member of the roster: with every option spelt out, so that any one can be replaced.
  */
 json_t *spar_roster_spell_out(const spar_agent *agent);
-/* A copy of a cast agent under another name, with one option, which it takes, replaced. */
+/* A copy of an agent of the roster under another name, with one option, which it takes, replaced.
+ */
 json_t *spar_roster_with(const json_t *agent, const char *name, const char *option, json_t *value);
 /* The same with another number of iterations, named for that. */
 json_t *spar_roster_with_budget(const json_t *agent, int64_t iterations);
@@ -100,13 +101,13 @@ int64_t spar_roster_budget(const json_t *agent);
 /* The self-play of the stronger agent, played when first asked for. */
 const spar_trial *spar_audit_stronger_self_play(spar_audit *audit);
 
-void spar_study_field(spar_audit *audit);
-void spar_study_self_play(spar_audit *audit);
-void spar_study_luck(spar_audit *audit);
-void spar_study_dynamics(spar_audit *audit);
-void spar_study_options(spar_audit *audit);
-void spar_study_sensitivity(spar_audit *audit);
-void spar_study_skill(spar_audit *audit);
-void spar_study_difficulty(spar_audit *audit);
+void spar_audit_field(spar_audit *audit);
+void spar_audit_self_play(spar_audit *audit);
+void spar_audit_luck(spar_audit *audit);
+void spar_audit_dynamics(spar_audit *audit);
+void spar_audit_options(spar_audit *audit);
+void spar_audit_sensitivity(spar_audit *audit);
+void spar_audit_skill(spar_audit *audit);
+void spar_audit_difficulty(spar_audit *audit);
 
 #endif

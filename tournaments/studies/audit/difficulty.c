@@ -88,8 +88,9 @@ static spar_query clears(const spar_trial *trial, int variant, int agent) {
                         .only_seat = 1};
 }
 
-static spar_figure recheck(spar_audit *audit, const spar_hypothesis *suspect, const char *run) {
-    const spar_trial *trial = play(audit, run, json_pack("[O]", audit->stronger), suspect->detail);
+static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis, const char *run) {
+    const spar_trial *trial =
+        play(audit, run, json_pack("[O]", audit->stronger), hypothesis->detail);
     return spar_query_difference(clears(trial, 1, 0), clears(trial, 0, 0));
 }
 
@@ -98,8 +99,8 @@ static const spar_kind spike = {"difficulty_spike", STEP, -1, -0.4, -0.6, -1, 0.
 static const spar_kind inversion = {"difficulty_inversion", STEP, 1, 0, 0.1, 1, 0.65, recheck, 3};
 
 /* Returns the flag of the step up from one variant to another, or NULL. */
-static const char *judge_step(spar_audit *audit, const spar_trial *trial, json_t *variants,
-                              int from, int to, int agent) {
+static const char *flag_step(spar_audit *audit, const spar_trial *trial, json_t *variants, int from,
+                             int to, int agent) {
     const spar_variant *both[] = {&trial->tournament.variants[from],
                                   &trial->tournament.variants[to]};
     spar_figure rates[] = {spar_query_mean(clears(trial, from, agent)),
@@ -131,9 +132,9 @@ static void measure(spar_audit *audit, const spar_trial *trial, json_t *variants
         const spar_variant *variant = &trial->tournament.variants[v];
         for (int agent = 0; agent < variant->schedule.agents; agent++) {
             const char *by_tier =
-                v % tiers ? judge_step(audit, trial, variants, v - 1, v, agent) : NULL;
+                v % tiers ? flag_step(audit, trial, variants, v - 1, v, agent) : NULL;
             const char *by_stage =
-                v >= tiers ? judge_step(audit, trial, variants, v - tiers, v, agent) : NULL;
+                v >= tiers ? flag_step(audit, trial, variants, v - tiers, v, agent) : NULL;
             spar_figure rate = spar_query_mean(clears(trial, v, agent));
             json_t *row = json_pack(
                 "{sO,sO,ss,ss?}", "stage", json_array_get(axes[STAGE].values, (size_t)(v / tiers)),
@@ -144,7 +145,7 @@ static void measure(spar_audit *audit, const spar_trial *trial, json_t *variants
     }
 }
 
-void spar_study_difficulty(spar_audit *audit) {
+void spar_audit_difficulty(spar_audit *audit) {
     axis axes[] = {read_axis(spar_audit_rules(audit), "stage"),
                    read_axis(spar_audit_rules(audit), "tier")};
     json_t *variants = spar_need(json_array());

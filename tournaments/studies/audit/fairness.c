@@ -15,9 +15,9 @@ const spar_trial *spar_audit_stronger_self_play(spar_audit *audit) {
     return audit->stronger_self_play;
 }
 
-spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *suspect,
+spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *hypothesis,
                                       const char *run) {
-    spar_query query = suspect->query;
+    spar_query query = hypothesis->query;
     query.trial = spar_audit_stronger_self_play(audit);
     query.only_agent = 0;
     return spar_query_mean(query);
@@ -40,7 +40,7 @@ static const spar_kind unfair_side = {"unfair_side",
                                       1,
                                       spar_recheck_in_self_play};
 
-static void suspect_edge(spar_audit *audit, const spar_kind *kind, json_t *subject,
+static void propose_edge(spar_audit *audit, const spar_kind *kind, json_t *subject,
                          spar_query query, const char *players) {
     spar_figure edge = spar_query_mean(query);
     query.reading = SPAR_READ_SCORE;
@@ -48,7 +48,7 @@ static void suspect_edge(spar_audit *audit, const spar_kind *kind, json_t *subje
     query.reading = SPAR_READ_EDGE;
     /* One match, however often it is repeated, says nothing of what is fair. */
     edge = edge.series.varies ? edge : (spar_figure){0};
-    /* Of two seats, one's loss is the other's gain and is told as that. */
+    /* Of two seats, one's loss is the other's gain and is reported as that. */
     int directions = kind == &unfair_seat && spar_audit_rules(audit)->seats == 2 ? 1 : 2;
     directions = kind == &unfair_side && audit->variant->sides.count == 2 ? 1 : directions;
     for (int i = 0; i < directions; i++) {
@@ -75,7 +75,7 @@ static void measure_seats(spar_audit *audit, const spar_trial *trial) {
             json_t *row = json_pack("{ss,si,sb}", "agent", name, "seat", seat, "exact",
                                     spar_figure_exists(&edge) && !edge.series.varies);
             spar_audit_measure(audit, "seats", spar_figure_set(row, "edge", &edge));
-            suspect_edge(audit, &unfair_seat, json_sprintf("seat %d", seat), query,
+            propose_edge(audit, &unfair_seat, json_sprintf("seat %d", seat), query,
                          json_string_value(players));
         }
         json_decref(players);
@@ -94,7 +94,7 @@ static void measure_sides(spar_audit *audit, const spar_trial *trial, bool is_ta
                 spar_audit_measure(audit, "sides", spar_figure_set(row, "score", &score));
             }
         }
-        suspect_edge(audit, &unfair_side, json_string(sides->names[side]),
+        propose_edge(audit, &unfair_side, json_string(sides->names[side]),
                      (spar_query){trial, SPAR_READ_EDGE, .only_side = side + 1},
                      trial == audit->self_play ? "the examiner plays every seat"
                                                : "each strategy plays itself");
@@ -111,7 +111,7 @@ static void measure_lone_sides(spar_audit *audit, const spar_trial *trial) {
     }
 }
 
-void spar_study_self_play(spar_audit *audit) {
+void spar_audit_self_play(spar_audit *audit) {
     bool is_contest = spar_audit_is_contest(audit);
     const spar_trial *mirror = NULL;
     if (is_contest && audit->has_fixed_strategies) {
@@ -131,6 +131,6 @@ void spar_study_self_play(spar_audit *audit) {
         if (!is_contest) {
             measure_lone_sides(audit, audit->self_play);
         }
-        spar_study_dynamics(audit);
+        spar_audit_dynamics(audit);
     }
 }

@@ -21,10 +21,10 @@ static spar_figure payoff(const spar_audit *audit, const spar_trial *trial, int 
                                  (spar_query){trial, .only_agent = other + 1});
 }
 
-static spar_figure meet_stronger(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure meet_stronger(spar_audit *audit, const spar_hypothesis *hypothesis,
                                  const char *run) {
     json_t *rival = spar_roster_stronger_rival(audit);
-    json_t *keys = json_pack("{s[Oo],ss}", "agents", suspect->detail, rival, "schedule",
+    json_t *keys = json_pack("{s[Oo],ss}", "agents", hypothesis->detail, rival, "schedule",
                              spar_audit_is_contest(audit) ? "gauntlet" : "self_play");
     return payoff(audit, spar_audit_play(audit, run, keys, 1), 0, 1);
 }
@@ -43,7 +43,7 @@ static const spar_kind dominant_alone = {
 
 /* It must clearly beat each other one, so the least clear of its payoffs is the test. One that
  * always faults has no payoffs, and must not hide the finding. */
-static void suspect_dominance(spar_audit *audit, const spar_figure *payoffs, int count, int agent) {
+static void propose_dominance(spar_audit *audit, const spar_figure *payoffs, int count, int agent) {
     const spar_figure *own = &payoffs[agent * count];
     int nearest = -1;
     double lowest = INFINITY;
@@ -174,7 +174,7 @@ static void measure_payoffs(spar_audit *audit, int count) {
         }
         /* That one search beats another is skill, and no flaw of the game. */
         if (count > 1 && audit->has_fixed_strategies) {
-            suspect_dominance(audit, payoffs, count, agent);
+            propose_dominance(audit, payoffs, count, agent);
         }
     }
     if (is_contest && count > 1) {
@@ -184,12 +184,12 @@ static void measure_payoffs(spar_audit *audit, int count) {
     free(payoffs);
 }
 
-void spar_study_field(spar_audit *audit) {
+void spar_audit_field(spar_audit *audit) {
     json_t *keys = json_pack("{sO,ss}", "agents", audit->strategies, "schedule",
                              spar_audit_is_contest(audit) ? "round_robin" : "self_play");
     audit->field = spar_audit_play(audit, "field", keys, 1);
     if (audit->field) {
         measure_payoffs(audit, (int)json_array_size(audit->strategies));
-        spar_study_luck(audit);
+        spar_audit_luck(audit);
     }
 }

@@ -1,3 +1,5 @@
+/* Multiple testing by Bonferroni's rule: with n hypotheses, each interval is drawn at 1 - 0.05 / n,
+ * so the chance that any finding is only noise is at most 1 in 20. */
 #include "tournaments/studies/audit/findings.h"
 
 #include <math.h>
@@ -10,18 +12,18 @@ int spar_findings_comparisons(const spar_audit *audit) {
     return (int)arrlen(audit->hypotheses);
 }
 
-static void release(const spar_hypothesis *suspect) {
-    json_decref(suspect->subject);
-    json_decref(suspect->sentence);
-    json_decref(suspect->detail);
+static void release(const spar_hypothesis *hypothesis) {
+    json_decref(hypothesis->subject);
+    json_decref(hypothesis->sentence);
+    json_decref(hypothesis->detail);
 }
 
-void spar_findings_propose(spar_audit *audit, spar_hypothesis suspect) {
-    if (!spar_figure_exists(&suspect.figure)) {
-        release(&suspect);
+void spar_findings_propose(spar_audit *audit, spar_hypothesis hypothesis) {
+    if (!spar_figure_exists(&hypothesis.figure)) {
+        release(&hypothesis);
         return;
     }
-    arrput(audit->hypotheses, suspect);
+    arrput(audit->hypotheses, hypothesis);
 }
 
 static spar_estimate turned(spar_estimate estimate, int sign) {
@@ -29,9 +31,9 @@ static spar_estimate turned(spar_estimate estimate, int sign) {
 }
 
 /* How far the figure lies from harmless towards the worst, as a share of the way. */
-static spar_estimate harm(const spar_hypothesis *suspect, const spar_figure *figure, double z) {
-    const spar_kind *kind = suspect->kind;
-    spar_estimate own = turned(spar_figure_estimate(figure, z), suspect->is_reversed ? -1 : 1);
+static spar_estimate harm(const spar_hypothesis *hypothesis, const spar_figure *figure, double z) {
+    const spar_kind *kind = hypothesis->kind;
+    spar_estimate own = turned(spar_figure_estimate(figure, z), hypothesis->is_reversed ? -1 : 1);
     double span = fabs(kind->worst - kind->harmless);
     return turned((spar_estimate){(own.value - kind->harmless) / span,
                                   (own.low - kind->harmless) / span,
@@ -44,17 +46,17 @@ static double notable_harm(const spar_kind *kind) {
 }
 
 typedef struct finding {
-    spar_hypothesis *suspect;
+    spar_hypothesis *hypothesis;
     const char *verdict;
     double severity;
 } finding;
 
-static const char *second_opinion(const spar_hypothesis *suspect) {
-    if (!suspect->is_rechecked || !spar_figure_exists(&suspect->again)) {
+static const char *second_opinion(const spar_hypothesis *hypothesis) {
+    if (!hypothesis->is_rechecked || !spar_figure_exists(&hypothesis->again)) {
         return "untested";
     }
-    spar_estimate again = harm(suspect, &suspect->again, SPAR_Z95);
-    if (again.high < notable_harm(suspect->kind)) {
+    spar_estimate again = harm(hypothesis, &hypothesis->again, SPAR_Z95);
+    if (again.high < notable_harm(hypothesis->kind)) {
         return "vanishes";
     }
     return again.low > 0 ? "holds" : "undecided";
@@ -66,20 +68,20 @@ static int by_severity(const void *left, const void *right) {
     if (a->severity != b->severity) {
         return a->severity < b->severity ? 1 : -1;
     }
-    return (a->suspect > b->suspect) - (a->suspect < b->suspect);
+    return (a->hypothesis > b->hypothesis) - (a->hypothesis < b->hypothesis);
 }
 
-static bool is_told(const finding *told, int count, const spar_hypothesis *suspect) {
+static bool is_reported(const finding *reported, int count, const spar_hypothesis *hypothesis) {
     int of_its_kind = 0;
     for (int i = 0; i < count; i++) {
-        if (strcmp(told[i].suspect->kind->name, suspect->kind->name) == 0) {
-            if (json_equal(told[i].suspect->subject, suspect->subject)) {
+        if (strcmp(reported[i].hypothesis->kind->name, hypothesis->kind->name) == 0) {
+            if (json_equal(reported[i].hypothesis->subject, hypothesis->subject)) {
                 return true;
             }
             of_its_kind++;
         }
     }
-    return of_its_kind >= (suspect->kind->most ? suspect->kind->most : INT32_MAX);
+    return of_its_kind >= (hypothesis->kind->most ? hypothesis->kind->most : INT32_MAX);
 }
 
 /* A finding is chosen on the first evidence alone, so that a recheck cannot swap it for an untested
@@ -88,19 +90,21 @@ static int select_findings(const spar_audit *audit, finding *list) {
     int count = 0;
     double z = spar_joint_z(spar_findings_comparisons(audit));
     for (int i = 0; i < spar_findings_comparisons(audit); i++) {
-        spar_hypothesis *suspect = &audit->hypotheses[i];
-        spar_estimate found = harm(suspect, &suspect->figure, z);
-        if (found.low > 0 && found.value >= notable_harm(suspect->kind)) {
-            list[count++] = (finding){suspect, second_opinion(suspect),
-                                      suspect->kind->weight * (1 + fmin(1, found.value)) / 2};
+        spar_hypothesis *hypothesis = &audit->hypotheses[i];
+        spar_estimate found = harm(hypothesis, &hypothesis->figure, z);
+        if (found.low > 0 && found.value >= notable_harm(hypothesis->kind)) {
+            list[count++] = (finding){hypothesis, second_opinion(hypothesis),
+                                      hypothesis->kind->weight * (1 + fmin(1, found.value)) / 2};
         }
     }
     qsort(list, (size_t)count, sizeof *list, by_severity);
     int kept = 0;
     for (int i = 0; i < count; i++) {
-        if (!is_told(list, kept, list[i].suspect)) {
-            list[kept] = list[i];
-            list[kept++].severity *= strcmp(list[i].verdict, "vanishes") == 0 ? 0.4 : 1;
+        if (!is_reported(list, kept, list[i].hypothesis)) {
+            if (strcmp(list[i].verdict, "vanishes") == 0) {
+                list[i].severity *= 0.4;
+            }
+            list[kept++] = list[i];
         }
     }
     qsort(list, (size_t)kept, sizeof *list, by_severity);
@@ -112,35 +116,36 @@ void spar_findings_recheck(spar_audit *audit) {
     int count = select_findings(audit, list);
     count = count < MOST_RECHECKED ? count : MOST_RECHECKED;
     for (int i = 0; i < count && spar_study_goes_on(audit->study); i++) {
-        spar_hypothesis *suspect = list[i].suspect;
+        spar_hypothesis *hypothesis = list[i].hypothesis;
         char run[32];
         snprintf(run, sizeof run, "stronger-%d", i + 1);
         audit->slice_end = audit->study->options.deadline;
         /* The worst findings get the most time. */
         audit->slice_end = spar_audit_moment(audit, 2.0 / (count - i + 1));
-        suspect->again = suspect->kind->recheck(audit, suspect, run);
-        suspect->is_rechecked = true;
+        hypothesis->again = hypothesis->kind->recheck(audit, hypothesis, run);
+        hypothesis->is_rechecked = true;
     }
     free(list);
 }
 
 static void add_finding(spar_audit *audit, const finding *self, double z) {
-    const spar_hypothesis *suspect = self->suspect;
+    const spar_hypothesis *hypothesis = self->hypothesis;
     int direction =
-        suspect->example_direction ? suspect->example_direction : suspect->kind->direction;
+        hypothesis->example_direction ? hypothesis->example_direction : hypothesis->kind->direction;
     int64_t example =
-        spar_query_example(suspect->query, suspect->is_reversed ? -direction : direction);
-    spar_finding *row =
-        spar_finding_add(&audit->findings, suspect->kind->name, json_string_value(suspect->subject),
-                         "%s", json_string_value(suspect->sentence));
+        spar_query_example(hypothesis->query, hypothesis->is_reversed ? -direction : direction);
+    spar_finding *row = spar_finding_add(&audit->findings, hypothesis->kind->name,
+                                         json_string_value(hypothesis->subject), "%s",
+                                         json_string_value(hypothesis->sentence));
     row->severity = spar_round(self->severity, 100);
-    row->measure = suspect->kind->measure;
-    row->value = spar_estimate_round(spar_figure_estimate(&suspect->figure, z), 1e4);
-    row->seeds = (int64_t)suspect->figure.series.sums.seeds;
+    row->measure = hypothesis->kind->measure;
+    row->value = spar_estimate_round(spar_figure_estimate(&hypothesis->figure, z), 1e4);
+    row->seeds = (int64_t)hypothesis->figure.series.sums.seeds;
     row->stronger_agent = self->verdict;
-    row->stronger_value = spar_estimate_round(spar_figure_estimate(&suspect->again, SPAR_Z95), 1e4);
+    row->stronger_value =
+        spar_estimate_round(spar_figure_estimate(&hypothesis->again, SPAR_Z95), 1e4);
     if (example >= 0) {
-        row->run = suspect->query.trial->name;
+        row->run = hypothesis->query.trial->name;
         row->match_id = example;
     }
 }

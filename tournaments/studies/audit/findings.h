@@ -1,5 +1,5 @@
-/* From comparisons to findings. A study names every comparison that it makes as a suspect, so that
- * the list can be corrected for how many there were. */
+/* From comparisons to findings. A check names every comparison that it makes as a hypothesis, so
+ * that the list can be corrected for how many there were. */
 #ifndef SPAR_FINDINGS_H
 #define SPAR_FINDINGS_H
 
@@ -16,7 +16,7 @@ typedef struct spar_kind {
     double worst;
     double weight; /* The severity of the worst. */
     /* The same figure with the stronger agent. Any run that it needs goes in the folder `run`. */
-    spar_figure (*recheck)(spar_audit *audit, const spar_hypothesis *suspect, const char *run);
+    spar_figure (*recheck)(spar_audit *audit, const spar_hypothesis *hypothesis, const char *run);
     int most; /* Findings of this kind, or 0 for no limit. */
 } spar_kind;
 
@@ -33,11 +33,11 @@ struct spar_hypothesis {
     bool is_rechecked;
 };
 
-/* Takes the suspect's JSON values. One without a figure is dropped. */
-void spar_findings_propose(spar_audit *audit, spar_hypothesis suspect);
+/* Takes the hypothesis's JSON values. One without a figure is dropped. */
+void spar_findings_propose(spar_audit *audit, spar_hypothesis hypothesis);
 
 /* A recheck that puts the same query to the self-play of the stronger agent. */
-spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *suspect,
+spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *hypothesis,
                                       const char *run);
 
 int spar_findings_comparisons(const spar_audit *audit);

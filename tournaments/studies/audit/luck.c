@@ -59,7 +59,7 @@ static spar_figure covariance(const spar_trial *field, int agent) {
     return figure;
 }
 
-void spar_study_luck(spar_audit *audit) {
+void spar_audit_luck(spar_audit *audit) {
     const spar_variant *variant = &audit->field->tournament.variants[0];
     /* An agent that plays alone has one match a seed, so there all agents are taken together. */
     bool is_contest = spar_audit_is_contest(audit);

@@ -8,7 +8,7 @@
 
 enum { EARLY_TENTH = 3, HALFWAY = 5 };
 
-typedef struct courses {
+typedef struct dynamics {
     const spar_trial *trial;
     bool is_contest;
     spar_histogram leads[SPAR_TENTHS]; /* Without rivals, to lead is to be above the median. */
@@ -16,10 +16,10 @@ typedef struct courses {
     spar_figure leader_wins[SPAR_TENTHS];
     spar_figure changes;
     spar_figure comebacks;
-} courses;
+} dynamics;
 
 static void note_leads(void *context, const spar_trajectory *trajectory) {
-    courses *job = context;
+    dynamics *job = context;
     for (int tenth = 0; trajectory->has_lead && tenth < SPAR_TENTHS; tenth++) {
         spar_histogram_add(&job->leads[tenth], trajectory->leads[tenth][0]);
     }
@@ -27,7 +27,7 @@ static void note_leads(void *context, const spar_trajectory *trajectory) {
 
 enum { LEVEL = SPAR_NOBODY, THE_GAME = SPAR_MAX_SEATS };
 
-static int leader_at(courses *job, const spar_trajectory *trajectory, int tenth) {
+static int leader_at(dynamics *job, const spar_trajectory *trajectory, int tenth) {
     const double *leads = trajectory->leads[tenth];
     if (!job->is_contest) {
         double median = spar_histogram_quantile(&job->leads[tenth], 0.5);
@@ -41,7 +41,7 @@ static bool has_won(const spar_record *record, int seat) {
     return outcome == (seat == THE_GAME ? SPAR_LOSS : SPAR_WIN);
 }
 
-static void close_seed(courses *job) {
+static void close_seed(dynamics *job) {
     for (int tenth = 0; tenth < SPAR_TENTHS; tenth++) {
         spar_figure_close_seed(&job->leader_wins[tenth]);
     }
@@ -50,7 +50,7 @@ static void close_seed(courses *job) {
 }
 
 static void add_trajectory(void *context, const spar_trajectory *trajectory) {
-    courses *job = context;
+    dynamics *job = context;
     const spar_trial *trial = job->trial;
     if (!trajectory->has_lead || trajectory->fixture.seed_index >= trial->seeds ||
         !trial->matches[trajectory->fixture.id].is_sound) {
@@ -83,10 +83,10 @@ static void add_trajectory(void *context, const spar_trajectory *trajectory) {
     spar_figure_add(&job->changes, changes, varies);
 }
 
-static courses follow(const spar_audit *audit, const spar_trial *trial) {
-    courses job = {trial, spar_audit_is_contest(audit),
-                   .changes = spar_figure_within(0, SPAR_TENTHS - 2),
-                   .comebacks = spar_figure_within(0, 1)};
+static dynamics follow(const spar_audit *audit, const spar_trial *trial) {
+    dynamics job = {trial, spar_audit_is_contest(audit),
+                    .changes = spar_figure_within(0, SPAR_TENTHS - 2),
+                    .comebacks = spar_figure_within(0, 1)};
     for (int tenth = 0; tenth < SPAR_TENTHS; tenth++) {
         job.leader_wins[tenth] = spar_figure_within(0, 1);
     }
@@ -105,7 +105,7 @@ static courses follow(const spar_audit *audit, const spar_trial *trial) {
     return job;
 }
 
-static spar_figure recheck_snowball(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure recheck_snowball(spar_audit *audit, const spar_hypothesis *hypothesis,
                                     const char *run) {
     return follow(audit, spar_audit_stronger_self_play(audit)).leader_wins[EARLY_TENTH];
 }
@@ -126,7 +126,7 @@ static void measure(spar_audit *audit, const char *name, const spar_figure *figu
 }
 
 static void measure_snowballing(spar_audit *audit) {
-    courses found = follow(audit, audit->self_play);
+    dynamics found = follow(audit, audit->self_play);
     for (int tenth = 1; tenth < SPAR_TENTHS; tenth++) {
         if (spar_figure_exists(&found.leader_wins[tenth])) {
             spar_audit_measure(audit, "snowball",
@@ -176,7 +176,7 @@ static void measure_near_misses(spar_audit *audit, const spar_trial *trial, int 
     measure(audit, "near_misses", &near);
 }
 
-static void suspect_stalls(spar_audit *audit, const spar_trial *trial, int ending) {
+static void propose_stalls(spar_audit *audit, const spar_trial *trial, int ending) {
     spar_query query = {trial, SPAR_READ_ENDED, ending};
     spar_figure share = spar_query_mean(query);
     if (trial == audit->self_play) {
@@ -189,7 +189,7 @@ static void suspect_stalls(spar_audit *audit, const spar_trial *trial, int endin
         audit, (spar_hypothesis){&stalls, json_string("the time limit"), sentence, share, query});
 }
 
-void spar_study_dynamics(spar_audit *audit) {
+void spar_audit_dynamics(spar_audit *audit) {
     const spar_rules *rules = spar_audit_rules(audit);
     measure_snowballing(audit);
     int margin = spar_rules_find_role(rules, "margin", SPAR_METRICS);
@@ -198,7 +198,7 @@ void spar_study_dynamics(spar_audit *audit) {
     }
     int limit = spar_rules_find_role(rules, "time_limit", SPAR_ENDINGS);
     if (limit >= 0) {
-        suspect_stalls(audit, audit->self_play, limit);
-        suspect_stalls(audit, audit->field, limit);
+        propose_stalls(audit, audit->self_play, limit);
+        propose_stalls(audit, audit->field, limit);
     }
 }

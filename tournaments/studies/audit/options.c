@@ -5,33 +5,34 @@
 #include "tournaments/studies/audit/ablation.h"
 #include "tournaments/studies/audit/findings.h"
 
-static int tag_of(const spar_audit *audit, const spar_hypothesis *suspect) {
-    return spar_rules_find(spar_audit_rules(audit), SPAR_TAGS, json_string_value(suspect->subject));
+static int tag_of(const spar_audit *audit, const spar_hypothesis *hypothesis) {
+    return spar_rules_find(spar_audit_rules(audit), SPAR_TAGS,
+                           json_string_value(hypothesis->subject));
 }
 
-static spar_option bar_stronger(spar_audit *audit, const spar_hypothesis *suspect,
-                                const char *run) {
-    spar_option self = {.used.index = tag_of(audit, suspect)};
-    spar_options_bar(audit, audit->stronger, run, (spar_option *[]){&self}, 1, 1);
+static spar_option ablate_stronger(spar_audit *audit, const spar_hypothesis *hypothesis,
+                                   const char *run) {
+    spar_option self = {.used.index = tag_of(audit, hypothesis)};
+    spar_options_ablate(audit, audit->stronger, run, (spar_option *[]){&self}, 1, 1);
     return self;
 }
 
-static spar_figure recheck_value(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure recheck_value(spar_audit *audit, const spar_hypothesis *hypothesis,
                                  const char *run) {
-    return bar_stronger(audit, suspect, run).value;
+    return ablate_stronger(audit, hypothesis, run).value;
 }
 
-static spar_figure recheck_contest(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure recheck_contest(spar_audit *audit, const spar_hypothesis *hypothesis,
                                    const char *run) {
-    return bar_stronger(audit, suspect, run).contest;
+    return ablate_stronger(audit, hypothesis, run).contest;
 }
 
-static spar_figure recheck_clears(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure recheck_clears(spar_audit *audit, const spar_hypothesis *hypothesis,
                                   const char *run) {
-    return bar_stronger(audit, suspect, run).clears;
+    return ablate_stronger(audit, hypothesis, run).clears;
 }
 
-static spar_offer stronger_offer(spar_audit *audit, const spar_hypothesis *suspect) {
+static spar_offer stronger_offer(spar_audit *audit, const spar_hypothesis *hypothesis) {
     double span = audit->slice_end - spar_study_now(audit->study);
     const spar_trial *trial = spar_audit_stronger_self_play(audit);
     if (trial && !audit->stronger_offers) {
@@ -39,17 +40,17 @@ static spar_offer stronger_offer(spar_audit *audit, const spar_hypothesis *suspe
             audit, trial,
             fmin(audit->study->options.deadline, spar_study_now(audit->study) + span / 2));
     }
-    return trial ? audit->stronger_offers->tags[tag_of(audit, suspect)] : (spar_offer){0};
+    return trial ? audit->stronger_offers->tags[tag_of(audit, hypothesis)] : (spar_offer){0};
 }
 
-static spar_figure recheck_taken(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure recheck_taken(spar_audit *audit, const spar_hypothesis *hypothesis,
                                  const char *run) {
-    return stronger_offer(audit, suspect).taken;
+    return stronger_offer(audit, hypothesis).taken;
 }
 
-static spar_figure recheck_share(spar_audit *audit, const spar_hypothesis *suspect,
+static spar_figure recheck_share(spar_audit *audit, const spar_hypothesis *hypothesis,
                                  const char *run) {
-    return stronger_offer(audit, suspect).share;
+    return stronger_offer(audit, hypothesis).share;
 }
 
 /* An option on offer at every step is seldom taken, even if each match needs it once. */
@@ -85,7 +86,7 @@ static const spar_kind locked = {"dead_option",
                                  spar_recheck_in_self_play};
 static const spar_kind chore = {"chore", TAKEN, 1, 0.85, 0.95, 1, 0.5, recheck_taken};
 
-static void suspect(spar_audit *audit, const spar_kind *kind, const spar_option *self,
+static void propose(spar_audit *audit, const spar_kind *kind, const spar_option *self,
                     spar_figure figure, json_t *sentence) {
     bool is_by_value =
         kind->recheck == recheck_value || kind->recheck == recheck_contest || kind == &needed;
@@ -105,7 +106,7 @@ static const spar_kind *overpowered_here(spar_audit *audit) {
     return kind;
 }
 
-static void suspect_strong(spar_audit *audit, const spar_option *self) {
+static void propose_strong(spar_audit *audit, const spar_option *self) {
     const spar_offer *offer = &self->offer;
     double value = spar_figure_mean(&self->value);
     const char *unless = offer->family_size > 1 ? "" : ", unless it is meant to be essential";
@@ -113,11 +114,11 @@ static void suspect_strong(spar_audit *audit, const spar_option *self) {
     if (offer->is_umbrella) {
         return;
     }
-    suspect(audit, overpowered_here(audit), self, self->value,
+    propose(audit, overpowered_here(audit), self, self->value,
             json_sprintf("%s is overpowered%s. An agent barred from it loses %.0f points of score, "
                          "and it is used in %.0f%% of matches.",
                          self->name, unless, 100 * value, 100 * spar_figure_mean(&self->picked)));
-    suspect(
+    propose(
         audit, &needed, self, self->clears,
         json_sprintf(
             "%s is overpowered%s. An agent barred from it clears the game %.0f points less often.",
@@ -128,32 +129,32 @@ static void suspect_strong(spar_audit *audit, const spar_option *self) {
         *kind = crowding;
         kind->harmless = fmin(kind->harmless, 2.0 / offer->family_size);
         kind->notable = fmin(kind->notable, 3.0 / offer->family_size);
-        suspect(audit, kind, self, offer->share,
+        propose(audit, kind, self, offer->share,
                 json_sprintf("%s crowds out the other %s. It makes up %.0f%% of their uses, where "
                              "an even share is %.0f%%.",
                              self->name, offer->family, 100 * spar_figure_mean(&offer->share),
                              100.0 / offer->family_size));
     }
-    suspect(
+    propose(
         audit, &chore, self, offer->taken,
         json_sprintf("%s is a chore, not a choice. It is taken %.0f%% of the times that it can be.",
                      self->name, 100 * spar_figure_mean(&offer->taken)));
 }
 
-static void suspect_weak(spar_audit *audit, const spar_option *self) {
+static void propose_weak(spar_audit *audit, const spar_option *self) {
     const spar_offer *offer = &self->offer;
-    suspect(audit, &trap, self, self->value,
+    propose(audit, &trap, self, self->value,
             json_sprintf(
                 "%s is worse than useless. An agent barred from it gains %.0f points of score.",
                 self->name, -100 * spar_figure_mean(&self->value)));
     if (!offer->was_legal) {
-        suspect(audit, &locked, self, self->picked,
+        propose(audit, &locked, self, self->picked,
                 json_sprintf(
                     "%s is dead. The examiner never used it, and it was never seen to be legal.",
                     self->name));
     } else if (spar_figure_mean(&self->picked) < RARELY_PICKED &&
                !(spar_figure_estimate(&self->value, SPAR_Z95).low > 0)) {
-        suspect(audit, &unused, self, offer->taken,
+        propose(audit, &unused, self, offer->taken,
                 json_sprintf("%s is dead. It is taken %.1f%% of the times that it can be, in "
                              "%.0f%% of matches%s.",
                              self->name, 100 * spar_figure_mean(&offer->taken),
@@ -164,11 +165,11 @@ static void suspect_weak(spar_audit *audit, const spar_option *self) {
     }
 }
 
-static void suspect_standing_out(spar_audit *audit, const spar_option *all, int count,
+static void propose_standing_out(spar_audit *audit, const spar_option *all, int count,
                                  const json_t *agent) {
     for (const spar_option *self = all; self < all + count; self++) {
         if (!self->offer.is_umbrella && spar_option_stands_out(all, count, self)) {
-            suspect(audit, &decisive, self, self->contest,
+            propose(audit, &decisive, self, self->contest,
                     json_sprintf("%s is overpowered. To %s it is worth over twice any other of the "
                                  "%s, and %.0f%% of seeds go better with it.",
                                  self->name, spar_roster_name(agent), self->offer.family,
@@ -212,14 +213,14 @@ static void examine_by_strategy(spar_audit *audit, const spar_offers *offers) {
     }
     if (chosen) {
         json_t *agent = spar_roster_spell_out(field->entrants[chosen->used.only_agent - 1].agent);
-        spar_options_bar(audit, agent, "strategy-options", list,
-                         list_broad_uses(chosen, offers->count, list), 0.12);
-        suspect_standing_out(audit, chosen, offers->count, agent);
+        spar_options_ablate(audit, agent, "strategy-options", list,
+                            list_broad_uses(chosen, offers->count, list), 0.12);
+        propose_standing_out(audit, chosen, offers->count, agent);
         json_decref(agent);
     }
 }
 
-void spar_study_options(spar_audit *audit) {
+void spar_audit_options(spar_audit *audit) {
     if (!audit->self_play) {
         return;
     }
@@ -229,7 +230,7 @@ void spar_study_options(spar_audit *audit) {
         examine_by_strategy(audit, offers);
     }
     spar_option *all = spar_options_new(audit, offers, (spar_query){audit->self_play});
-    spar_options_bar_all(audit, all, offers->count);
+    spar_options_ablate_all(audit, all, offers->count);
     for (const spar_option *self = all; self < all + offers->count; self++) {
         json_t *row =
             json_pack("{ss,ss}", "agent", spar_roster_name(audit->examiner), "option", self->name);
@@ -237,8 +238,8 @@ void spar_study_options(spar_audit *audit) {
         spar_figure_set(row, "take_rate", &self->offer.taken);
         spar_figure_set(row, "share", &self->offer.share);
         spar_audit_measure(audit, "options", spar_figure_set(row, "value", &self->value));
-        suspect_strong(audit, self);
-        suspect_weak(audit, self);
+        propose_strong(audit, self);
+        propose_weak(audit, self);
     }
-    suspect_standing_out(audit, all, offers->count, audit->examiner);
+    propose_standing_out(audit, all, offers->count, audit->examiner);
 }

@@ -12,7 +12,7 @@
 enum {
     FEWEST_ITERATIONS = 8,
     STRONGER_TIMES = 4,
-    WANTED_SEEDS = 80,   /* For each barred option, which is the dearest study, */
+    WANTED_SEEDS = 80,   /* For each barred option, which is the dearest check, */
     OPTIONS_PERCENT = 35 /* and has about this much of the time. */
 };
 
@@ -74,9 +74,9 @@ static json_t *from_spec(spar_audit *audit, const char *flag, const char *spec) 
     } else {
         spar_error_locate(audit->study->error, "%s", flag);
     }
-    json_t *cast = ok ? spar_roster_spell_out(agent) : NULL;
+    json_t *member = ok ? spar_roster_spell_out(agent) : NULL;
     spar_agent_free(agent);
-    return cast;
+    return member;
 }
 
 static bool searches(const spar_agent *agent) {
@@ -117,7 +117,8 @@ static double time_iteration(spar_audit *audit, int64_t budget) {
                   "schedule", "self_play"),
         &why);
     if (trial) {
-        spar_audit_hold(audit, trial, NULL, spar_audit_moment(audit, 0.5), SPAR_TRIAL_MATCHES);
+        spar_audit_play_trial(audit, trial, NULL, spar_audit_moment(audit, 0.5),
+                              SPAR_TRIAL_MATCHES);
     }
     double seconds = trial && trial->seeds ? trial->seconds / (double)(trial->seeds * budget) : 0;
     spar_trial_free(trial);

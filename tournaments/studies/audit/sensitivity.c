@@ -6,7 +6,7 @@
 #include "core/util/json.h"
 #include "tournaments/studies/audit/findings.h"
 
-enum { MOST_AGENTS = 3, FEWEST_SEEDS = 4, MOST_SEEDS = 100, CONFIRMED = 10, MOST_TOLD = 3 };
+enum { MOST_AGENTS = 3, FEWEST_SEEDS = 4, MOST_SEEDS = 100, CONFIRMED = 10, MOST_REPORTED = 3 };
 #define SCREENING_SHARE 0.7
 
 typedef struct change {
@@ -19,12 +19,12 @@ typedef struct change {
     int order;
 } change;
 
-typedef struct builder {
+typedef struct screening {
     spar_audit *audit;
     json_t *agents;
     change *changes;
     int count;
-} builder;
+} screening;
 
 /* The best strategies of the field. A weak one loses whatever the numbers are. */
 static json_t *pick_agents(const spar_audit *audit) {
@@ -52,7 +52,7 @@ static json_t *pick_agents(const spar_audit *audit) {
     return agents;
 }
 
-static void list_changes(builder *job) {
+static void list_changes(screening *job) {
     const spar_params *params = &spar_rules_inner(spar_audit_rules(job->audit))->params;
     job->changes = spar_new(2 * json_object_size(params->values) + 1, sizeof(change));
     const char *path;
@@ -106,15 +106,15 @@ static json_t *outcome_name(spar_query query) {
     return json_string(query.reading == SPAR_READ_TICKS ? "ticks" : "score of seat 0");
 }
 
-static spar_figure recheck(spar_audit *audit, const spar_hypothesis *suspect, const char *run) {
+static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis, const char *run) {
     json_t *rival = spar_roster_stronger_rival(audit);
     json_t *strategy =
-        spar_audit_is_contest(audit) ? json_object_get(suspect->detail, "agent") : NULL;
+        spar_audit_is_contest(audit) ? json_object_get(hypothesis->detail, "agent") : NULL;
     json_t *agents = spar_need(json_pack("[O*o]", strategy, rival));
     json_t *variants =
-        json_pack("[{ss}O]", "name", "base", json_object_get(suspect->detail, "variant"));
+        json_pack("[{ss}O]", "name", "base", json_object_get(hypothesis->detail, "variant"));
     spar_query changed = {spar_audit_play(audit, run, keys_for(audit, agents, variants), 1),
-                          .variant = 1, .only_agent = 1, .only_seat = suspect->query.only_seat};
+                          .variant = 1, .only_agent = 1, .only_seat = hypothesis->query.only_seat};
     json_decref(agents);
     spar_query base = changed;
     base.variant = 0;
@@ -122,9 +122,10 @@ static spar_figure recheck(spar_audit *audit, const spar_hypothesis *suspect, co
 }
 
 static const spar_kind sensitive = {
-    "sensitive_parameter", "the change in score", 1, 0, 0.1, 1, 0.45, recheck, MOST_TOLD};
+    "sensitive_parameter", "the change in score", 1, 0, 0.1, 1, 0.45, recheck, MOST_REPORTED};
 
-static void suspect(const builder *job, const change *self, spar_query query, spar_figure effect) {
+static void propose(const screening *job, const change *self, spar_query query,
+                    spar_figure effect) {
     json_t *outcome = outcome_name(query);
     double points = 100 * spar_figure_mean(&effect);
     json_t *sentence =
@@ -140,7 +141,7 @@ static void suspect(const builder *job, const change *self, spar_query query, sp
                                             query, .is_reversed = points < 0, .detail = detail});
 }
 
-static void measure(const builder *job, change *self, const spar_trial *base,
+static void measure(const screening *job, change *self, const spar_trial *base,
                     const spar_trial *changed, int variant) {
     json_decref(self->rows);
     self->rows = spar_need(json_array());
@@ -156,7 +157,7 @@ static void measure(const builder *job, change *self, const spar_trial *base,
                                 outcome_name(query), "confirmed", base == changed);
         json_array_append_new(self->rows, spar_figure_set(row, "effect", &effect));
         if (query.reading == SPAR_READ_SCORE && base == changed) {
-            suspect(job, self, query, effect);
+            propose(job, self, query, effect);
         } else if (query.reading == SPAR_READ_SCORE) {
             self->size = hypot(self->size, spar_figure_mean(&effect));
         }
@@ -164,7 +165,7 @@ static void measure(const builder *job, change *self, const spar_trial *base,
 }
 
 /* NULL if the game refuses the change, or if that gives it other seats. */
-static spar_trial *try_variant(const builder *job, json_t *variant, uint64_t first_seed,
+static spar_trial *try_variant(const screening *job, json_t *variant, uint64_t first_seed,
                                int64_t seeds, double until) {
     json_t *keys = keys_for(job->audit, job->agents, json_pack("[o]", variant));
     json_object_set_new(keys, "first_seed", json_integer((json_int_t)first_seed));
@@ -172,14 +173,14 @@ static spar_trial *try_variant(const builder *job, json_t *variant, uint64_t fir
     spar_trial *trial = spar_audit_compile(job->audit, keys, &why);
     if (trial &&
         trial->tournament.variants[0].rules->seats == spar_audit_rules(job->audit)->seats) {
-        spar_audit_hold(job->audit, trial, NULL, until, seeds);
+        spar_audit_play_trial(job->audit, trial, NULL, until, seeds);
         return trial;
     }
     spar_trial_free(trial);
     return NULL;
 }
 
-static void screen(builder *job) {
+static void screen(screening *job) {
     spar_audit *audit = job->audit;
     double end = spar_audit_moment(audit, SCREENING_SHARE);
     uint64_t first_seed = audit->next_seed;
@@ -210,10 +211,13 @@ static void screen(builder *job) {
 static int by_size(const void *left, const void *right) {
     const change *a = left;
     const change *b = right;
-    return a->size != b->size ? (a->size < b->size) - (a->size > b->size) : a->order - b->order;
+    if (a->size != b->size) {
+        return a->size < b->size ? 1 : -1;
+    }
+    return a->order - b->order;
 }
 
-static void confirm(builder *job) {
+static void confirm(screening *job) {
     json_t *variants = spar_need(json_pack("[{ss}]", "name", "base"));
     int count = 0;
     while (count < CONFIRMED && count < job->count && job->changes[count].size > 0) {
@@ -229,8 +233,8 @@ static void confirm(builder *job) {
     }
 }
 
-void spar_study_sensitivity(spar_audit *audit) {
-    builder job = {audit, pick_agents(audit)};
+void spar_audit_sensitivity(spar_audit *audit) {
+    screening job = {audit, pick_agents(audit)};
     list_changes(&job);
     if (job.count) {
         screen(&job);

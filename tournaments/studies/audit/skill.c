@@ -4,7 +4,7 @@
 
 enum { DOUBLINGS = 4 };
 
-void spar_study_skill(spar_audit *audit) {
+void spar_audit_skill(spar_audit *audit) {
     int64_t top = 2 * spar_roster_budget(audit->examiner);
     bool is_contest = spar_audit_is_contest(audit);
     json_t *variants = spar_need(json_array());

@@ -1,3 +1,9 @@
+/* With a violation v of the claims, misses m in tolerances, and a change c in shares of the ranges:
+ *
+ *     loss = v + log(1 + sum of huber(m) + c)
+ *
+ * where huber(m) is m^2 up to a half and m - 1/4 beyond. With something to maximize, c moves out of
+ * the logarithm, into a bounded term that also holds the gain. */
 #include "tournaments/studies/tune/loss.h"
 
 #include <math.h>
@@ -22,31 +28,31 @@ static double share_of(const spar_scales *scales, const spar_reading *reading) {
 }
 
 /* What is maximized, or minus what is minimized, averaged over its variants. False if neither. */
-static bool find_merit(const spar_problem *problem, const spar_reading *reading, double *merit,
-                       double *doubt) {
+static bool find_objective(const spar_problem *problem, const spar_reading *reading,
+                           double *objective, double *half_width) {
     double count = 0;
-    *merit = *doubt = 0;
+    *objective = *half_width = 0;
     for (int i = 0; i < problem->target_count; i++) {
         spar_goal goal = problem->targets[i].goal;
         if (goal != SPAR_HIT_VALUE) {
-            *merit += (goal == SPAR_MAXIMIZE ? 1 : -1) * reading->figures[i].value;
-            *doubt += spar_estimate_doubt(reading->figures[i]);
+            *objective += (goal == SPAR_MAXIMIZE ? 1 : -1) * reading->figures[i].value;
+            *half_width += spar_estimate_half_width(reading->figures[i]);
             count++;
         }
     }
-    *merit /= fmax(1, count);
-    *doubt /= fmax(1, count);
+    *objective /= fmax(1, count);
+    *half_width /= fmax(1, count);
     return count > 0;
 }
 
 void spar_scales_learn(spar_scales *scales, const spar_reading *reading) {
-    double merit = 0;
-    double doubt = 0;
-    if (scales->unit == 0 && find_merit(scales->problem, reading, &merit, &doubt) &&
-        isfinite(merit)) {
-        scales->origin = merit;
-        scales->unit =
-            doubt > 0 ? 2 * doubt * sqrt(share_of(scales, reading)) : fmax(fabs(merit) / 100, 1e-3);
+    double objective = 0;
+    double half_width = 0;
+    if (scales->unit == 0 && find_objective(scales->problem, reading, &objective, &half_width) &&
+        isfinite(objective)) {
+        scales->origin = objective;
+        scales->unit = half_width > 0 ? 2 * half_width * sqrt(share_of(scales, reading))
+                                      : fmax(fabs(objective) / 100, 1e-3);
     }
 }
 
@@ -59,8 +65,8 @@ static double miss_of(const spar_scales *scales, const spar_reading *reading, in
         return 0;
     }
     spar_estimate figure = reading->figures[number];
-    double doubt = spar_estimate_doubt(figure) * sqrt(share_of(scales, reading));
-    double band = fmin(widest, fmax(0.15, 1 - 2 * doubt / target->tolerance));
+    double half_width = spar_estimate_half_width(figure) * sqrt(share_of(scales, reading));
+    double band = fmin(widest, fmax(0.15, 1 - 2 * half_width / target->tolerance));
     double off = (figure.value - target->value) / target->tolerance;
     return isfinite(off) ? copysign(fmax(0, fabs(off) - band), off) : NAN;
 }
@@ -69,8 +75,16 @@ double spar_target_miss(const spar_scales *scales, const spar_reading *reading, 
     return miss_of(scales, reading, target, 0.5);
 }
 
+/* A small miss may be noise, and must not outweigh a smaller change. */
+static double huber(double miss) {
+    if (miss < 0) {
+        return 0;
+    }
+    return miss < 0.5 ? miss * miss : miss - 0.25;
+}
+
 double spar_loss(const spar_scales *scales, const spar_pick *pick, const spar_reading *reading,
-                 spar_benefit benefit) {
+                 spar_optimism optimism) {
     /* Near-equals are many when climbing, and each would be played to the end. */
     static const double climbing[] = {[SPAR_HOPEFUL] = 0.1, [SPAR_LENIENT] = 0.5};
     const spar_problem *problem = scales->problem;
@@ -80,18 +94,17 @@ double spar_loss(const spar_scales *scales, const spar_pick *pick, const spar_re
     for (int i = 0; i < problem->target_count; i++) {
         if (problem->targets[i].goal == SPAR_HIT_VALUE) {
             double off = fabs(miss_of(scales, reading, i, change > 0 ? 0.5 : 1)) -
-                         benefit / 2.0 * unplayed * spar_estimate_doubt(reading->figures[i]) /
+                         optimism / 2.0 * unplayed * spar_estimate_half_width(reading->figures[i]) /
                              problem->targets[i].tolerance;
-            /* A small miss may be noise, and must not outweigh a smaller change. */
-            miss += off < 0 ? 0 : off < 0.5 ? off * off : off - 0.25;
+            miss += huber(off);
         }
     }
-    double merit = 0;
-    double doubt = 0;
-    double loss = reading->strain[benefit];
-    if (find_merit(problem, reading, &merit, &doubt)) {
-        merit += climbing[benefit] * unplayed * doubt;
-        double rest = change / 4 - (merit - scales->origin) / scales->unit;
+    double objective = 0;
+    double half_width = 0;
+    double loss = reading->violation[optimism];
+    if (find_objective(problem, reading, &objective, &half_width)) {
+        objective += climbing[optimism] * unplayed * half_width;
+        double rest = change / 4 - (objective - scales->origin) / scales->unit;
         /* It is bounded, so that no gain buys a broken claim or a missed value. */
         loss += log1p(miss) + 0.1 * rest / (50 + fabs(rest));
     } else {

@@ -17,7 +17,7 @@ typedef struct spar_scales {
 void spar_scales_learn(spar_scales *scales, const spar_reading *reading);
 
 double spar_loss(const spar_scales *scales, const spar_pick *pick, const spar_reading *reading,
-                 spar_benefit benefit);
+                 spar_optimism optimism);
 
 /* The least that any reading could give it. */
 double spar_loss_floor(const spar_scales *scales, const spar_pick *pick);

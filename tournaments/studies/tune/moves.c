@@ -7,7 +7,10 @@ static int last_of(const spar_problem *problem, int setting) {
 }
 
 static int within(int at, int last) {
-    return at < 0 ? 0 : at > last ? last : at;
+    if (at < 0) {
+        return 0;
+    }
+    return at < last ? at : last;
 }
 
 static double uniform(spar_rng *rng) {
@@ -55,7 +58,7 @@ static void nudge(const spar_problem *problem, spar_pick *pick, spar_rng *rng) {
         halvings = spar_rng_below(rng, halvings);
         longest = last >> halvings;
     }
-    int step = 1 + spar_rng_below(rng, longest + !longest);
+    int step = 1 + spar_rng_below(rng, longest ? longest : 1);
     bool goes_up = pick->at[i] == 0 || (pick->at[i] < last && spar_rng_below(rng, 2));
     pick->at[i] = within(pick->at[i] + (goes_up ? step : -step), last);
 }

@@ -1,5 +1,12 @@
+/* Stochastic local search, with racing and common random numbers.
+ *
+ * A challenger plays the leader's seeds in rungs, each twice as long as the one before, and is
+ * dropped at the first on which even an optimistic loss is no better than the leader's. Racing is
+ * from Maron and Moore, "Hoeffding Races" (1993). Where two candidates lie on either side of a
+ * target, bisection finds the crossing. In three stages the races get longer. */
 #include "tournaments/studies/tune/search.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -30,6 +37,7 @@ static int enter(spar_search *search, const spar_pick *pick) {
             return i;
         }
     }
+    assert(search->count < SPAR_MAX_CANDIDATES);
     search->candidates[search->count] = (spar_candidate){*pick};
     return search->count++;
 }
@@ -54,8 +62,8 @@ static bool read_rung(spar_search *search, spar_candidate *candidate, int rung, 
 /* The first seeds are the same for everyone, and the leader shows how they mislead: a challenger
  * is taken to gain or lose half as much as the leader did on going the whole way. The other half is
  * put down to the leader's own luck, without which it would not have got through. */
-static bool has_hope(const spar_search *search, const spar_pick *pick, spar_reading reading,
-                     int rung, spar_benefit benefit) {
+static bool is_promising(const spar_search *search, const spar_pick *pick, spar_reading reading,
+                         int rung, spar_optimism optimism) {
     const spar_reading *early = &search->ladder[rung];
     const spar_reading *late = &search->ladder[search->depth];
     for (int i = 0; i < search->scales.problem->target_count; i++) {
@@ -64,14 +72,14 @@ static bool has_hope(const spar_search *search, const spar_pick *pick, spar_read
         spar_estimate *figure = &reading.figures[i];
         *figure = (spar_estimate){figure->value + drift, figure->low + drift, figure->high + drift};
     }
-    double unfair = fmax(0, early->strain[benefit] - late->strain[SPAR_AS_SEEN]);
-    reading.strain[benefit] = fmax(0, reading.strain[benefit] - unfair);
+    double unfair = fmax(0, early->violation[optimism] - late->violation[SPAR_AS_SEEN]);
+    reading.violation[optimism] = fmax(0, reading.violation[optimism] - unfair);
     /* One fault in a few seeds may yet turn out to be rare. */
     reading.is_spoilt = reading.is_spoilt && !early->is_spoilt;
-    return spar_loss(&search->scales, pick, &reading, benefit) < search->best;
+    return spar_loss(&search->scales, pick, &reading, optimism) < search->best;
 }
 
-static void crown(spar_search *search, int number, const spar_reading *ladder) {
+static void promote_if_better(spar_search *search, int number, const spar_reading *ladder) {
     spar_candidate *candidate = &search->candidates[number];
     double loss =
         spar_loss(&search->scales, &candidate->pick, &ladder[search->depth], SPAR_AS_SEEN);
@@ -93,9 +101,9 @@ static bool could_meet(const spar_search *search, const spar_reading *reading) {
         const spar_target *target = &problem->targets[i];
         double off = fabs(reading->figures[i].value - target->value);
         could = target->goal != SPAR_HIT_VALUE ||
-                (isnan(off)
-                     ? reading->seeds < search->scales.seeds
-                     : off <= target->tolerance + 1.5 * spar_estimate_doubt(reading->figures[i]));
+                (isnan(off) ? reading->seeds < search->scales.seeds
+                            : off <= target->tolerance +
+                                         1.5 * spar_estimate_half_width(reading->figures[i]));
     }
     return could;
 }
@@ -111,19 +119,19 @@ static const spar_candidate *race(spar_search *search, const spar_pick *pick, bo
     if (candidate->refusal || candidate->races >= DONE_WITH) {
         return candidate;
     }
-    candidate->races += 1 + is_lenient;
+    candidate->races += is_lenient ? 2 : 1;
     search->idle += RACE - 1;
-    spar_benefit benefit = candidate->races > 1 ? SPAR_LENIENT : SPAR_HOPEFUL;
+    spar_optimism optimism = candidate->races > 1 ? SPAR_LENIENT : SPAR_HOPEFUL;
     spar_reading ladder[SPAR_MAX_RUNGS] = {{0}};
     for (int rung = 0; rung <= search->depth; rung++) {
         if (!read_rung(search, candidate, rung, rung ? ladder[rung - 1].seeds : 0, &ladder[rung]) ||
             (rung < search->depth && isfinite(search->best) &&
-             !has_hope(search, pick, ladder[rung], rung, benefit))) {
+             !is_promising(search, pick, ladder[rung], rung, optimism))) {
             return candidate;
         }
     }
     candidate->races = DONE_WITH;
-    crown(search, number, ladder);
+    promote_if_better(search, number, ladder);
     return candidate;
 }
 
@@ -137,8 +145,10 @@ static int worst_target(const spar_search *search, const spar_reading *reading) 
     double most = 0;
     for (int i = 0; reading->seeds && i < search->scales.problem->target_count; i++) {
         double miss = fabs(spar_target_miss(&search->scales, reading, i));
-        worst = miss > most ? i : worst;
-        most = miss > most ? miss : most;
+        if (miss > most) {
+            worst = i;
+            most = miss;
+        }
     }
     return worst;
 }
@@ -163,8 +173,12 @@ static void close_in(spar_search *search, const spar_candidate *from, const spar
         if (is_same(&middle, &ends[0]) || is_same(&middle, &ends[1])) {
             return;
         }
-        ends[!could_lead(search, &middle) ||
-             !falls_short(search, race(search, &middle, search->stage > 0), target, side)] = middle;
+        if (could_lead(search, &middle) &&
+            falls_short(search, race(search, &middle, search->stage > 0), target, side)) {
+            ends[0] = middle;
+        } else {
+            ends[1] = middle;
+        }
     }
 }
 
@@ -205,7 +219,7 @@ static int led_before(const spar_search *search, int number) {
 }
 
 /* Whether the leader is, on the seeds so far, clearly not good enough. */
-static bool is_astray(const spar_search *search) {
+static bool is_far_off(const spar_search *search) {
     const spar_reading *reading = &search->ladder[search->depth];
     int target = worst_target(search, reading);
     return search->leader < 0 || !reading->keeps_claims ||
@@ -215,12 +229,12 @@ static bool is_astray(const spar_search *search) {
 /* It looks longer before it calls a target out of reach. */
 static bool is_stuck(const spar_search *search) {
     int patience = RACE * (30 + 25 * search->scales.problem->setting_count);
-    return search->idle >= (is_astray(search) ? 3 : 1) * patience;
+    return search->idle >= (is_far_off(search) ? 3 : 1) * patience;
 }
 
 static void explore(spar_search *search) {
     const spar_problem *problem = search->scales.problem;
-    int far_one_in = search->stage == 0 || is_astray(search) ? 3 : 10;
+    int far_one_in = search->stage == 0 || is_far_off(search) ? 3 : 10;
     if (search->leader < 0 || spar_rng_below(&search->rng, far_one_in) == 0) {
         spar_pick pick = spar_pick_anywhere(problem, &search->rng);
         try_pick(search, &pick, true);
@@ -284,8 +298,11 @@ static int best_unsettled(const spar_search *search) {
 /* A race drops a challenger on a hint, which is cheap while the leader is good enough. If it is
  * not, the dropped play on until they are ruled out or have played every seed. */
 static void settle(spar_search *search) {
-    for (int number;
-         can_go_on(search) && leader_misses(search) && (number = best_unsettled(search)) >= 0;) {
+    while (can_go_on(search) && leader_misses(search)) {
+        int number = best_unsettled(search);
+        if (number < 0) {
+            return;
+        }
         spar_candidate *candidate = &search->candidates[number];
         spar_reading ladder[SPAR_MAX_RUNGS] = {{0}};
         int rung = 0;
@@ -296,7 +313,7 @@ static void settle(spar_search *search) {
         }
         candidate->is_settled = true;
         if (rung > search->depth) {
-            crown(search, number, ladder);
+            promote_if_better(search, number, ladder);
         }
     }
 }
