@@ -137,3 +137,16 @@ def test_a_converted_folder_of_any_kind_opens(spar, name):
         answers.append(spar.json("report", "out"))
         shutil.rmtree(spar.folder / "out")
     assert answers[0] == answers[1]
+
+
+@pytest.mark.parametrize(
+    ("part", "key"), [("progress", "bytes"), ("progress", "finished"), ("fingerprints", "core")]
+)
+def test_a_value_of_the_wrong_type_in_run_json_is_named_and_nothing_is_lost(spar, part, key):
+    out = spar.run(PIG)
+    rows = (out / "matches.csv").read_bytes()
+    manifest = json.loads((out / "run.json").read_text())
+    manifest[part][key] = []
+    (out / "run.json").write_text(json.dumps(manifest))
+    assert re.search(rf"run\.json: {part}\W+{key}: expected", spar.refusal("report", out))
+    assert (out / "matches.csv").read_bytes() == rows

@@ -274,7 +274,9 @@ def test_every_frame_comes_back_as_it_was_drawn(watch):
     viewer = watch(*GALLERY, "--set", "show=crowd", "--set", "turns=10", "--set", "beats=6")
     read = "(s) => [s.id, s.x, s.y, s.facts.map(({value}) => value)]"
     for seat in (-1, 1):
-        frames = f"viewer.match.frames.map((_, i) => viewer.match.view({seat}).shapes(i).map({read}))"
+        frames = (
+            f"viewer.match.frames.map((_, i) => viewer.match.view({seat}).shapes(i).map({read}))"
+        )
         assert json.loads(viewer.ask(f"JSON.stringify({frames})")) == list(map(crowd_at, range(61)))
 
 

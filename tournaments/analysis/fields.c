@@ -75,31 +75,8 @@ json_t *spar_fields_array(spar_fields fields, const void *rows) {
     return list;
 }
 
-static bool read_word(const spar_field *field, const json_t *value, void *member,
-                      spar_error *error) {
-    const char *word = NULL;
-    if (!spar_json_string(value, &word, error)) {
-        return false;
-    }
-    if (field->kind == SPAR_FIELD_note) {
-        snprintf(member, sizeof(spar_note), "%s", word);
-        return true;
-    }
-    for (unsigned i = 0; field->words[i]; i++) {
-        if (strcmp(word, field->words[i]) == 0) {
-            *(unsigned *)member = i;
-            return true;
-        }
-    }
-    return SPAR_FAIL_EXPECTED(error, value, "a word that this spar knows");
-}
-
-static bool read_value(const spar_field *field, const json_t *value, void *member, int column,
-                       spar_error *error) {
-    switch (field->kind) {
-    case SPAR_FIELD_text:
-    case SPAR_FIELD_scope:
-        return spar_json_string(value, member, error);
+static bool read_value(spar_field_kind kind, const json_t *value, void *member, spar_error *error) {
+    switch (kind) {
     case SPAR_FIELD_count:
         return spar_json_integer(value, 0, SPAR_MAX_EXACT, member, error);
     case SPAR_FIELD_flag:
@@ -107,13 +84,9 @@ static bool read_value(const spar_field *field, const json_t *value, void *membe
         return json_is_boolean(value) || SPAR_FAIL_EXPECTED(error, value, "true or false");
     case SPAR_FIELD_number:
         return spar_json_number(value, -DBL_MAX, DBL_MAX, member, error);
-    case SPAR_FIELD_estimate: {
-        spar_estimate *estimate = member;
-        double *parts[] = {&estimate->value, &estimate->low, &estimate->high};
-        return spar_json_number(value, -DBL_MAX, DBL_MAX, parts[column], error);
-    }
     default:
-        return read_word(field, value, member, error);
+        assert(kind == SPAR_FIELD_text || kind == SPAR_FIELD_scope);
+        return spar_json_string(value, member, error);
     }
 }
 
@@ -122,14 +95,12 @@ bool spar_fields_read(spar_fields fields, const json_t *object, void *row, spar_
         return SPAR_FAIL_EXPECTED(error, object, "an object");
     }
     for (const spar_field *field = fields.items; field < fields.items + fields.count; field++) {
-        for (int column = 0; column < width_of(field); column++) {
-            char key[64];
-            snprintf(key, sizeof key, "%s%s", field->name, endings[column]);
-            const json_t *value = json_object_get(object, key);
-            if (value && !json_is_null(value) &&
-                !read_value(field, value, (char *)row + field->offset, column, error)) {
-                return SPAR_FAIL_AT(error, "%s", key);
-            }
+        const json_t *value = json_object_get(object, field->name);
+        if (!value || json_is_null(value)) {
+            continue;
+        }
+        if (!read_value(field->kind, value, (char *)row + field->offset, error)) {
+            return SPAR_FAIL_AT(error, "%s", field->name);
         }
     }
     return true;

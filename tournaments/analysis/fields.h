@@ -16,9 +16,8 @@
  *     number    double          not finite
  *     estimate  spar_estimate   each of `name`, `name`_lo and `name`_hi that is not finite
  *
- * `X##_CHOICE(type, name, words)` is an enum that is written as its entry in `words`, ended by
- * NULL. Numbers are written as they stand, so round them first: then every output shows the same.
- */
+ * `X##_CHOICE(type, name, words)` is an enum that is written as its entry in the array `words`.
+ * Numbers are written as they stand, so round them first: then every output shows the same. */
 #ifndef SPAR_FIELDS_H
 #define SPAR_FIELDS_H
 
@@ -90,7 +89,8 @@ json_t *spar_fields_object(spar_fields fields, const void *row);
 /* A list of objects, from a vector. */
 json_t *spar_fields_array(spar_fields fields, const void *rows);
 
-/* Sets each field that the object has, and leaves the others. Strings are borrowed from it. */
+/* Sets each field that the object has, and leaves the others. Strings are borrowed from it. It
+ * takes the kinds text, scope, count, flag and number. */
 bool spar_fields_read(spar_fields fields, const json_t *object, void *row, spar_error *error);
 
 /* These add the header's line, and a line for each row of a vector. */

@@ -1,3 +1,7 @@
+/* The payoff matrix of the "meta-game" in which a strategy is an agent, for Nash averaging and the
+ * search for cycles. A pair's payoff is its mean score, with the odds multiplied by
+ * 10^(-lean * edge / 400), where `edge` is the earlier seat's worth in Elo and `lean`, from -1 to
+ * 1, is how much more often the agent had that seat. */
 #include "tournaments/analysis/payoffs.h"
 
 #include <math.h>

@@ -1,3 +1,5 @@
+/* A test of two agents is a sequential probability ratio test (stats/sprt.c). The other rules look
+ * at confidence sequences (spar_sequence_z), which hold however often they are looked at. */
 #include "tournaments/analysis/stop.h"
 
 #include "tournaments/analysis/verdicts.h"

@@ -96,21 +96,6 @@ json_t *spar_verdicts_to_json(spar_claim_verdict *verdicts) {
     return list;
 }
 
-spar_claim_verdict *spar_verdicts_from_json(const json_t *list) {
-    spar_claim_verdict *verdicts = NULL;
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        spar_claim_verdict row = {
-            .claim = "", .part = "", .value = SPAR_NO_ESTIMATE, .seeds_needed = SPAR_NO_COUNT};
-        spar_error ignored;
-        if (!spar_fields_read(spar_claim_verdict_fields(), json_array_get(list, i), &row,
-                              &ignored)) {
-            row.verdict = SPAR_CLAIM_UNDECIDED;
-        }
-        arrput(verdicts, row);
-    }
-    return verdicts;
-}
-
 int spar_verdicts_count(const spar_claim_verdict *verdicts, spar_claim_status status) {
     int count = 0;
     for (int i = 0; i < arrlen(verdicts); i++) {

@@ -62,7 +62,9 @@ static json_t *describe_value(const table_job *job, const spar_param *param) {
     }
     json_t *usual = json_incref(json_object_get(job->defaults->values, param->path));
     spar_error ignored;
-    usual = usual || !param->value ? usual : spar_param_parse(param, param->value, &ignored);
+    if (!usual && param->value) {
+        usual = spar_param_parse(param, param->value, &ignored);
+    }
     /* jansson sets nothing where the value is NULL. */
     json_object_set_new(schema, "description", json_string(param->help));
     json_object_set_new(schema, "default", usual);

@@ -30,27 +30,47 @@ static int width_of(const char *cell, size_t length) {
     return width;
 }
 
+static int next_column(int column, bool ends_row) {
+    if (ends_row) {
+        return 0;
+    }
+    return column + 1 < MAX_COLUMNS ? column + 1 : column;
+}
+
 void spar_print_table(spar_text *rows, const char *indent, const char *alignment) {
     int widths[MAX_COLUMNS] = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        int column = 0;
-        int owed = 0; /* Spaces are printed only before text, so that no line ends in them. */
-        for (const char *cell = spar_text_string(rows); *cell;) {
-            size_t length = strcspn(cell, "\t\n");
-            int gap = widths[column] - width_of(cell, length);
-            bool left = (size_t)column < strlen(alignment) && alignment[column] == 'l';
-            bool ends_row = cell[length] != '\t';
-            if (pass == 0) {
-                widths[column] -= gap < 0 ? gap : 0;
-            } else {
-                owed += left ? 0 : gap;
-                printf("%s%*s%.*s%s", column ? "" : indent, length ? owed : 0, "", (int)length,
-                       cell, ends_row ? "\n" : "");
-                owed = ends_row ? 0 : (length ? 0 : owed) + (left ? gap : 0) + 2;
-            }
-            column = ends_row ? 0 : column + (column + 1 < MAX_COLUMNS);
-            cell += length + (cell[length] != '\0');
+    const char *start = spar_text_string(rows);
+    const char *end = start + strlen(start);
+    int column = 0;
+    for (const char *cell = start; cell < end;) {
+        size_t length = strcspn(cell, "\t\n");
+        if (width_of(cell, length) > widths[column]) {
+            widths[column] = width_of(cell, length);
         }
+        column = next_column(column, cell[length] != '\t');
+        cell += length + 1;
+    }
+    column = 0;
+    int owed = 0; /* Spaces are printed only before text, so that no line ends in them. */
+    for (const char *cell = start; cell < end;) {
+        size_t length = strcspn(cell, "\t\n");
+        int gap = widths[column] - width_of(cell, length);
+        bool is_left = (size_t)column < strlen(alignment) && alignment[column] == 'l';
+        if (column == 0) {
+            fputs(indent, stdout);
+            owed = 0;
+        }
+        if (length) {
+            printf("%*s%.*s", is_left ? owed : owed + gap, "", (int)length, cell);
+            owed = is_left ? gap + 2 : 2;
+        } else {
+            owed += gap + 2;
+        }
+        if (cell[length] != '\t') {
+            putchar('\n');
+        }
+        column = next_column(column, cell[length] != '\t');
+        cell += length + 1;
     }
     spar_text_free(rows);
 }

@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 
-#include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/results/tables.h"
@@ -68,7 +67,7 @@ static void add_variant(finder *self, const spar_variant *variant) {
     }
 }
 
-/* "a, b and c". It frees the vector. */
+/* "a, b and c". */
 static void add_names(finder *self, const char **names, const char *conjunction) {
     int count = (int)arrlen(names);
     for (int i = 0; i < count && i < MOST_NAMED; i++) {
@@ -80,7 +79,6 @@ static void add_names(finder *self, const char **names, const char *conjunction)
     if (count > MOST_NAMED) {
         spar_text_add(&self->sentence, " %s %d more", conjunction, count - MOST_NAMED);
     }
-    arrfree(names);
 }
 
 static void end_sentence(finder *self, const char *kind, const char *subject) {
@@ -213,6 +211,7 @@ static void find_winless(finder *self, const spar_variant *variant) {
         spar_text_add(&self->sentence, " never won");
         end_sentence(self, "winless", NULL);
     }
+    arrfree(names);
 }
 
 /* Variants. */
@@ -383,28 +382,23 @@ static void find_fitted_edge(finder *self, const spar_variant *variant) {
     }
 }
 
-static void find_in_sample(finder *self, const json_t *sample) {
-    int64_t matches = spar_json_get_integer(sample, "matches");
-    int64_t stalls = spar_json_get_integer(sample, "stalls");
+static void find_in_sample(finder *self, const spar_page_sample *sample) {
+    int64_t matches = sample->matches;
+    int64_t stalls = sample->stalls;
     if (stalls && 100 * stalls >= STALL_PERCENT * matches) {
         spar_finding_add(&self->found, "stalls", NULL, "%s of %s matches ran into the time limit.",
                          spar_format_count(stalls).text, spar_format_count(matches).text);
     }
-    const char **unused = NULL;
-    const char *tag;
-    json_t *ignored;
-    json_object_foreach(json_object_get(sample, "unused"), tag, ignored) {
-        arrput(unused, tag);
-    }
-    if (unused) {
+    if (sample->unused) {
         spar_text_add(&self->sentence, "No agent used ");
-        add_names(self, unused, "or");
+        add_names(self, sample->unused, "or");
         spar_text_add(&self->sentence, " in %s matches", spar_format_count(matches).text);
         end_sentence(self, "unused", NULL);
     }
 }
 
-spar_finding_list spar_report_findings(const spar_results *results, const json_t *sample) {
+spar_finding_list spar_report_findings(const spar_results *results,
+                                       const spar_page_sample *sample) {
     const spar_tournament *tournament = results->tournament;
     const spar_variant *only = tournament->variant_count == 1 ? tournament->variants : NULL;
     finder self = {results, tournament->variants, tournament->variant_count, joint_z(results)};

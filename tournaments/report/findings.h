@@ -3,9 +3,8 @@
 #define SPAR_REPORT_FINDINGS_H
 
 #include "tournaments/analysis/finding.h"
-#include "tournaments/results/results.h"
+#include "tournaments/report/sample.h"
 
-/* `sample` is what spar_report_sample gave. */
-spar_finding_list spar_report_findings(const spar_results *results, const json_t *sample);
+spar_finding_list spar_report_findings(const spar_results *results, const spar_page_sample *sample);
 
 #endif

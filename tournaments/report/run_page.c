@@ -149,12 +149,13 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
     const spar_entrant *first = tournament->variants[0].entrants;
     spar_highlights highlights;
     spar_highlights_init(&highlights, results);
-    json_t *sample = spar_report_sample(results, &highlights);
+    spar_page_sample sample = spar_report_sample(results, &highlights);
     json_t *trends = spar_report_trends(results, &highlights);
     json_t *matches = replay_highlights(results, &highlights, replay_seconds);
     spar_highlights_free(&highlights);
     json_t *variants = describe_variants(tournament);
-    spar_finding_list findings = spar_report_findings(results, sample);
+    spar_finding_list findings = spar_report_findings(results, &sample);
+    arrfree(sample.unused);
     json_t *data = spar_need(json_pack(
         "{ss,sO,sO*,so,so*,so,si,so,so,so,so,so,so,so}", "game", tournament->game->table.name,
         "summary", summary, "caveats", spar_manifest_info(results->manifest).caveats,
@@ -164,8 +165,8 @@ bool spar_report_run(const spar_results *results, json_t *summary, double replay
         tournament->variant_count, "variants", variants, "claims",
         spar_packed_claims(spar_table_claims(results)), "findings",
         spar_fields_array(spar_finding_fields(), findings.items), "tables",
-        describe_tables(results, json_array_size(variants)), "sample", sample, "trends", trends,
-        "highlights", list_values(matches)));
+        describe_tables(results, json_array_size(variants)), "sample", sample.page_data, "trends",
+        trends, "highlights", list_values(matches)));
     spar_finding_list_free(&findings);
     bool is_saved = replay_seconds <= 0 || spar_replays_save(folder, matches, error);
     json_decref(matches);

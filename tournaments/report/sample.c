@@ -209,27 +209,37 @@ static void read_ends(json_t *rows, const spar_variant *variant, spar_series *bl
 }
 
 /* An object whose keys are the tags that no agent used in any variant. */
-static json_t *list_unused(const sample *self, const spar_tournament *tournament) {
-    json_t *unused = spar_need(json_object());
-    for (int pass = 0; self->agents.variants == tournament->variant_count && pass < 2; pass++) {
-        for (int v = 0; v < tournament->variant_count; v++) {
-            const spar_variant *variant = &tournament->variants[v];
-            const spar_series *block = spar_series_blocks_of(&self->agents, variant);
-            for (int i = 0; i < (int)agents_size(variant); i++) {
-                int tag = i % count_columns(variant) - count_metrics(variant);
-                const char *name = tag < 0 ? NULL : spar_rules_name(variant->rules, SPAR_TAGS, tag);
-                if (name && pass == 0 && block[i].count > 0) {
-                    json_object_set(unused, name, json_true());
-                } else if (name && pass == 1 && block[i].nonzero > 0) {
-                    json_object_del(unused, name);
-                }
+static const char **list_unused(const sample *self, const spar_tournament *tournament) {
+    if (self->agents.variants < tournament->variant_count) {
+        return NULL;
+    }
+    struct {
+        const char *key;
+        bool value;
+    } *is_used = NULL;
+    for (int v = 0; v < tournament->variant_count; v++) {
+        const spar_variant *variant = &tournament->variants[v];
+        const spar_series *block = spar_series_blocks_of(&self->agents, variant);
+        for (int i = 0; i < (int)agents_size(variant); i++) {
+            int tag = i % count_columns(variant) - count_metrics(variant);
+            if (tag >= 0 && block[i].count > 0) {
+                const char *name = spar_rules_name(variant->rules, SPAR_TAGS, tag);
+                bool was_used = shget(is_used, name);
+                shput(is_used, name, was_used || block[i].nonzero > 0);
             }
         }
     }
+    const char **unused = NULL;
+    for (int i = 0; i < shlen(is_used); i++) {
+        if (!is_used[i].value) {
+            arrput(unused, is_used[i].key);
+        }
+    }
+    shfree(is_used);
     return unused;
 }
 
-json_t *spar_report_sample(const spar_results *results, spar_highlights *highlights) {
+spar_page_sample spar_report_sample(const spar_results *results, spar_highlights *highlights) {
     const spar_tournament *tournament = results->tournament;
     sample self = {0};
     spar_series_blocks_init(&self.agents, tournament, agents_size, MOST_AGENT_SERIES);
@@ -241,16 +251,16 @@ json_t *spar_report_sample(const spar_results *results, spar_highlights *highlig
     }
     double z = spar_results_z(results);
     json_t *described = spar_need(
-        json_pack("{sI,sI,sI,sI,sI,so,s{so,so,so,so}}", "seeds", (json_int_t)self.seeds,
-                  "ranked_seeds", (json_int_t)self.ranked_seeds, "matches",
-                  (json_int_t)self.matches, "repeats", (json_int_t)self.repeats, "stalls",
-                  (json_int_t)self.stalls, "unused", list_unused(&self, tournament), "tables",
-                  "metrics", spar_series_blocks_table(&self.agents, tournament, read_metrics, z),
-                  "uses", spar_series_blocks_table(&self.agents, tournament, read_uses, z),
-                  "stages", spar_series_blocks_table(&self.stages, tournament, read_stages, z),
-                  "ends", spar_series_blocks_table(&self.ends, tournament, read_ends, z)));
+        json_pack("{sI,sI,sI,sI,s{so,so,so,so}}", "seeds", (json_int_t)self.seeds, "ranked_seeds",
+                  (json_int_t)self.ranked_seeds, "matches", (json_int_t)self.matches, "repeats",
+                  (json_int_t)self.repeats, "tables", "metrics",
+                  spar_series_blocks_table(&self.agents, tournament, read_metrics, z), "uses",
+                  spar_series_blocks_table(&self.agents, tournament, read_uses, z), "stages",
+                  spar_series_blocks_table(&self.stages, tournament, read_stages, z), "ends",
+                  spar_series_blocks_table(&self.ends, tournament, read_ends, z)));
+    spar_page_sample found = {self.matches, self.stalls, list_unused(&self, tournament), described};
     spar_series_blocks_free(&self.agents);
     spar_series_blocks_free(&self.stages);
     spar_series_blocks_free(&self.ends);
-    return described;
+    return found;
 }

@@ -5,9 +5,16 @@
 
 #include "tournaments/report/highlights.h"
 
-/* Returns `seeds`, `ranked_seeds` (those behind the quartiles), `matches`, `repeats` (matches that
- * drew no random number), `stalls` (those that reached the time limit), `unused` (tags), and the
- * packed `tables` of metrics, uses, stages and ends. It shows each match to `telling`. */
-json_t *spar_report_sample(const spar_results *results, spar_highlights *highlights);
+typedef struct spar_page_sample {
+    int64_t matches;
+    int64_t stalls;      /* Matches that reached the time limit. */
+    const char **unused; /* A vector of the tags that nobody used. */
+    /* `seeds`, `ranked_seeds` (those behind the quartiles), `matches`, `repeats` (matches that drew
+     * no random number), and the packed `tables` of metrics, uses, stages and ends. */
+    json_t *page_data;
+} spar_page_sample;
+
+/* It shows each match to `highlights`. */
+spar_page_sample spar_report_sample(const spar_results *results, spar_highlights *highlights);
 
 #endif

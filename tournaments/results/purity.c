@@ -1,8 +1,7 @@
 #include "tournaments/results/purity.h"
 
 #include "core/util/json.h"
-#include "tournaments/util/json_rows.h"
-#include "tournaments/util/system.h"
+#include "tournaments/analysis/fields.h"
 
 void spar_purity_init(spar_purity *purity, const spar_tournament *tournament) {
     *purity = (spar_purity){.game = tournament->identity_count};
@@ -84,33 +83,46 @@ json_t *spar_purity_describe(const spar_purity *purity) {
                                "impure", impure));
 }
 
-static bool is_named(const spar_purity *purity, int party, const json_t *found) {
+#define TOTALS_FIELDS(X) X(count, rows) X(number, thread_seconds)
+SPAR_STRUCT(stored_totals, TOTALS_FIELDS);
+
+/* No agent means the game. */
+#define PARTY_FIELDS(X)                                                                            \
+    X(scope, agent) X(flag, isolated) X(flag, repeatable) X(text, reason) X(flag, stale)
+SPAR_STRUCT(stored_party, PARTY_FIELDS);
+
+static bool is_named(const spar_purity *purity, int party, const char *agent) {
     const spar_entrant *entrant = purity->parties[party].entrant;
-    if (party == purity->game) {
-        return json_is_null(json_object_get(found, "agent"));
+    if (!agent) {
+        return party == purity->game;
     }
-    return entrant && spar_json_says(found, "agent", entrant->name);
+    return entrant && strcmp(agent, entrant->name) == 0;
 }
 
+/* What cannot be read is found again by the next checks. */
 bool spar_purity_add(spar_purity *purity, const json_t *checks) {
-    purity->rows_checked += spar_json_get_integer(checks, "rows");
-    purity->thread_seconds += spar_json_get_number(checks, "thread_seconds");
+    spar_error ignored;
+    stored_totals totals = {0};
+    spar_fields_read(stored_totals_fields(), checks, &totals, &ignored);
+    purity->rows_checked += totals.rows;
+    purity->thread_seconds += totals.thread_seconds;
     bool any_stale = false;
     size_t index;
-    const json_t *found;
-    json_array_foreach(json_object_get(checks, "impure"), index, found) {
-        const char *reason = spar_json_get_string(found, "reason");
-        for (int party = 0; party <= purity->game; party++) {
-            if (!is_named(purity, party, found)) {
+    const json_t *entry;
+    json_array_foreach(json_object_get(checks, "impure"), index, entry) {
+        stored_party found = {.repeatable = true, .reason = ""};
+        bool is_sound = spar_fields_read(stored_party_fields(), entry, &found, &ignored);
+        for (int party = 0; is_sound && party <= purity->game; party++) {
+            if (!is_named(purity, party, found.agent)) {
                 continue;
             }
-            if (json_is_true(json_object_get(found, "isolated"))) {
-                spar_purity_isolate(purity, party, reason);
+            if (found.isolated) {
+                spar_purity_isolate(purity, party, found.reason);
             }
-            if (json_is_false(json_object_get(found, "repeatable"))) {
-                spar_purity_mark_unrepeatable(purity, party, reason);
+            if (!found.repeatable) {
+                spar_purity_mark_unrepeatable(purity, party, found.reason);
             }
-            if (json_is_true(json_object_get(found, "stale"))) {
+            if (found.stale) {
                 purity->parties[party].staleness = SPAR_ROWS_STALE;
                 any_stale = true;
             }

@@ -7,31 +7,32 @@
 spar_formatted spar_format_count(int64_t count) {
     char digits[24];
     int length = snprintf(digits, sizeof digits, "%" PRId64, count);
-    spar_formatted phrase = {""};
+    int first_digit = count < 0 ? 1 : 0;
+    spar_formatted out = {""};
     for (int i = 0, at = 0; i < length; i++) {
-        if (i > (count < 0) && (length - i) % 3 == 0) {
-            phrase.text[at++] = ',';
+        if (i > first_digit && (length - i) % 3 == 0) {
+            out.text[at++] = ',';
         }
-        phrase.text[at++] = digits[i];
+        out.text[at++] = digits[i];
     }
-    return phrase;
+    return out;
 }
 
 spar_formatted spar_format_time(double seconds) {
-    spar_formatted phrase;
+    spar_formatted out;
     long whole = lround(fmin(seconds, 1e15));
     if (seconds < 9.95) {
-        snprintf(phrase.text, sizeof phrase.text, "%.1fs", seconds);
+        snprintf(out.text, sizeof out.text, "%.1fs", seconds);
     } else if (whole < 60) {
-        snprintf(phrase.text, sizeof phrase.text, "%lds", whole);
+        snprintf(out.text, sizeof out.text, "%lds", whole);
     } else if (whole < 3600) {
-        snprintf(phrase.text, sizeof phrase.text, "%ldm %02lds", whole / 60, whole % 60);
+        snprintf(out.text, sizeof out.text, "%ldm %02lds", whole / 60, whole % 60);
     } else if (whole < 2 * 86400) {
-        snprintf(phrase.text, sizeof phrase.text, "%ldh %02ldm", whole / 3600, whole / 60 % 60);
+        snprintf(out.text, sizeof out.text, "%ldh %02ldm", whole / 3600, whole / 60 % 60);
     } else {
-        snprintf(phrase.text, sizeof phrase.text, "%ldd %ldh", whole / 86400, whole / 3600 % 24);
+        snprintf(out.text, sizeof out.text, "%ldd %ldh", whole / 86400, whole / 3600 % 24);
     }
-    return phrase;
+    return out;
 }
 
 spar_formatted spar_format_bytes(double bytes) {
@@ -39,31 +40,31 @@ spar_formatted spar_format_bytes(double bytes) {
     for (bytes /= 1000; bytes >= 1000 && unit < 4; unit++) {
         bytes /= 1000;
     }
-    spar_formatted phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.1f %cB", bytes, "kMGTP"[unit]);
-    return phrase;
+    spar_formatted out;
+    snprintf(out.text, sizeof out.text, "%.1f %cB", bytes, "kMGTP"[unit]);
+    return out;
 }
 
 spar_formatted spar_format_rate(double a_second) {
-    spar_formatted phrase = spar_format_count(llround(a_second));
+    spar_formatted out = spar_format_count(llround(a_second));
     if (a_second < 10) {
-        snprintf(phrase.text, sizeof phrase.text, "%.2f", a_second);
+        snprintf(out.text, sizeof out.text, "%.2f", a_second);
     }
-    return phrase;
+    return out;
 }
 
 spar_formatted spar_format_figure(double value, int digits) {
     if (fabs(value) >= 999.5 && fabs(value) < 1e15) {
         return spar_format_count(llround(value));
     }
-    spar_formatted phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%.*g", digits, value);
-    return phrase;
+    spar_formatted out;
+    snprintf(out.text, sizeof out.text, "%.*g", digits, value);
+    return out;
 }
 
 spar_formatted spar_format_change(double value) {
-    spar_formatted phrase;
-    snprintf(phrase.text, sizeof phrase.text, "%s%s", signbit(value) ? "" : "+",
+    spar_formatted out;
+    snprintf(out.text, sizeof out.text, "%s%s", signbit(value) ? "" : "+",
              spar_format_figure(value, 3).text);
-    return phrase;
+    return out;
 }

@@ -10,10 +10,6 @@ double spar_json_get_number(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-bool spar_json_says(const json_t *object, const char *key, const char *text) {
-    return strcmp(spar_json_get_string(object, key), text) == 0;
-}
-
 json_t *spar_json_list_at(json_t *object, const char *key) {
     if (!json_object_get(object, key)) {
         json_object_set_new(object, key, json_array());

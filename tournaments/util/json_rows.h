@@ -1,4 +1,4 @@
-/* Tables and records as JSON objects: what their writers and their readers all need. */
+/* Small helpers for the writers and readers of JSON files. */
 #ifndef SPAR_JSON_ROWS_H
 #define SPAR_JSON_ROWS_H
 
@@ -6,8 +6,6 @@
 
 /* A member's number, or 0. */
 double spar_json_get_number(const json_t *object, const char *key);
-/* Whether a member is this string. */
-bool spar_json_says(const json_t *object, const char *key, const char *text);
 /* The list under a key, which is made if it is not there. */
 json_t *spar_json_list_at(json_t *object, const char *key);
 /* The list of the words in "a|b|c". */

@@ -5,7 +5,7 @@
 #include "tournaments/analysis/finding.h"
 
 typedef enum colour { RED, BLUE } colour;
-static const char *const colours[] = {"red", "blue", NULL};
+static const char *const colours[] = {"red", "blue"};
 
 #define SAMPLE_FIELDS(X)                                                                           \
     X(text, name)                                                                                  \
@@ -51,26 +51,26 @@ TEST(fields_give_json_without_what_is_absent) {
     arrfree(rows);
 }
 
-TEST(fields_are_read_back_from_their_json) {
-    sample *rows = full_and_absent();
-    json_t *written = spar_fields_object(sample_fields(), &rows[0]);
+#define STORED_FIELDS(X) X(text, name) X(count, seeds) X(flag, exact) X(number, weight)
+SPAR_STRUCT(stored, STORED_FIELDS);
+
+TEST(reading_sets_the_fields_that_are_there_and_leaves_the_rest) {
+    json_t *object = json_pack("{ss,sb,sf}", "name", "a", "exact", true, "weight", 0.5);
+    stored row = {.seeds = 7};
     spar_error error;
-    CHECK(spar_fields_read(sample_fields(), written, &rows[1], &error));
-    json_t *again = spar_fields_object(sample_fields(), &rows[1]);
-    CHECK(json_equal(written, again));
-    json_decref(written);
-    json_decref(again);
-    arrfree(rows);
+    REQUIRE(spar_fields_read(stored_fields(), object, &row, &error));
+    CHECK_TEXT(row.name, "a");
+    CHECK(row.seeds == 7 && row.exact && row.weight == 0.5);
+    json_decref(object);
 }
 
 TEST(a_field_of_the_wrong_kind_is_named) {
-    static const char *const keys[] = {"name",   "remark", "seeds", "exact",
-                                       "weight", "elo_hi", "side"};
+    static const char *const keys[] = {"name", "seeds", "exact", "weight"};
     for (int i = 0; i < SPAR_COUNT(keys); i++) {
         json_t *object = json_pack("{s[]}", keys[i]);
-        sample row = {0};
+        stored row = {0};
         spar_error error;
-        CHECK(!spar_fields_read(sample_fields(), object, &row, &error));
+        CHECK(!spar_fields_read(stored_fields(), object, &row, &error));
         CHECK(strstr(error.message, keys[i]) == error.message);
         json_decref(object);
     }

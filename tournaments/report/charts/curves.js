@@ -45,7 +45,8 @@
     for (const line of lines) {
       const list = known(line);
       const kind = `series-${line.series % 8}`;
-      const size = list.length > 40 ? 0.4 : width < HALF ? 0.6 : 0.9;
+      const roomySize = width < HALF ? 0.6 : 0.9;
+      const size = list.length > 40 ? 0.4 : roomySize;
       plot.append(
         shape("polyline", { class: `curve ${kind}`, points: path(list, "value").join(" ") })
       );

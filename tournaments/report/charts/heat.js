@@ -82,7 +82,8 @@
     const stepWith = (spare) => Math.min(112, (most - left - spare) / across.labels.length);
     const slant = widest > stepWith(4) - 4 ? widest : 0;
     const step = stepWith(4 + slant * 0.45);
-    const height = down.labels.length > 14 ? 19 : step > 48 ? 38 : 28;
+    const roomyHeight = step > 48 ? 38 : 28;
+    const height = down.labels.length > 14 ? 19 : roomyHeight;
     const top = 40 + slant * 0.78;
     const [right, bottom] = [left + step * across.labels.length, top + height * down.labels.length];
     const keyLeft = Math.max(64, (left + right) / 2 - 90);

@@ -171,9 +171,8 @@ static void note_imports(spar_comparison *self) {
         return;
     }
     for (int run = 0; run < 2; run++) {
-        const json_t *progress = json_object_get(self->runs[run].manifest, "progress");
-        int64_t rest =
-            spar_json_get_integer(progress, "matches") - pairing->matches - pairing->dropped;
+        int64_t rest = spar_manifest_info(self->runs[run].manifest).progress.matches -
+                       pairing->matches - pairing->dropped;
         if (rest > 0) {
             arrput(self->notes,
                    spar_comparison_text(

@@ -266,8 +266,8 @@ static bool read_runs(spar_pairing *pairing, const spar_stored runs[2], bool wit
 
 static const char *why_not_pair(const spar_stored runs[2]) {
     for (int run = 0; run < 2; run++) {
-        const json_t *imported = spar_manifest_import(runs[run].manifest);
-        if (imported && !json_is_true(json_object_get(imported, "has_seeds"))) {
+        spar_run_info info = spar_manifest_info(runs[run].manifest);
+        if (info.is_imported && !info.imported.has_seeds) {
             return "an imported file has no seeds";
         }
     }
@@ -280,8 +280,7 @@ static const char *why_not_pair(const spar_stored runs[2]) {
 static bool pairs_enough(const spar_pairing *pairing, const spar_stored runs[2]) {
     bool is_enough = false;
     for (int run = 0; run < 2; run++) {
-        int64_t all =
-            spar_json_get_integer(json_object_get(runs[run].manifest, "progress"), "matches");
+        int64_t all = spar_manifest_info(runs[run].manifest).progress.matches;
         is_enough |= 2 * (pairing->matches + pairing->dropped) >= all;
     }
     return is_enough && pairing->seeds;

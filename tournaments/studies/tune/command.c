@@ -81,7 +81,7 @@ static bool prepare(spar_study *study) {
 
 static bool has_answer(const json_t *stored) {
     return json_object_get(stored, "candidates") &&
-           !spar_json_says(stored, "verdict", "unfinished");
+           strcmp(spar_json_get_string(stored, "verdict"), "unfinished") != 0;
 }
 
 static bool page(const spar_study *study, json_t *data) {
