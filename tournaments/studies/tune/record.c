@@ -107,7 +107,7 @@ json_t *spar_tuning_record(const spar_study *study) {
         "{si,ss,ss,ss,ss,s{ss*,sI,sI,sI},so,so,so}", "format", SPAR_TUNE_FORMAT, "name",
         problem->today.name, "game", problem->today.game->table.name, "verdict",
         tuning->verdict.name, "summary", tuning->verdict.summary, "search", "ended",
-        search->candidates ? ends[spar_tuning_search_end(tuning)] : NULL, "seeds",
+        search->count ? ends[spar_tuning_search_end(tuning)] : NULL, "seeds",
         (json_int_t)search->spent, "budget", (json_int_t)search->budget, "first_seed",
         (json_int_t)spar_tuning_search_seed(problem), "settings", list_settings(problem, &pick),
         "targets", list_targets(tuning), "files", list_files(tuning)));
