@@ -60,7 +60,7 @@ spar_action lane_plan_action(const void *data, const spar_state *view, spar_plan
 void lane_hide(const void *data, spar_state *state, int seat);
 void lane_sample(const void *data, spar_state *state, int seat, spar_rng *rng);
 /* Adds what stands or is on order in a lane to `counts`, by kind. */
-void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, uint8_t *counts);
+void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, int64_t *counts);
 
 /* round.c */
 void lane_start(const void *data, spar_state *state, spar_events *events);

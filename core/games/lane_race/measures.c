@@ -41,7 +41,8 @@ void lane_features(const void *data, const spar_state *view, int seat, int64_t *
     const lane_state *s = (const lane_state *)view;
     const lane_side *own = &s->sides[seat];
     const lane_side *other = &s->sides[!seat];
-    uint8_t owned[MAX_KINDS] = {0};
+    int64_t owned[MAX_KINDS];
+    memset(owned, 0, (size_t)r->kind_count * sizeof *owned);
     lane_count_kinds(r, s, seat, owned);
     FEATURES(SPAR_WRITE_VALUE);
 }

@@ -79,7 +79,7 @@ spar_action lane_plan_action(const void *data, const spar_state *view, spar_plan
     return try_build(data, (const lane_state *)view, view->mover, plan.kind, plan.target);
 }
 
-void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, uint8_t *counts) {
+void lane_count_kinds(const lane_rules *r, const lane_state *s, int lane, int64_t *counts) {
     const lane_plot *plots = lane_plots(r, s, lane);
     for (uint64_t sites = s->sides[lane].built; sites;) {
         counts[plots[spar_bits_pop(&sites)].kind]++;
@@ -100,7 +100,7 @@ void lane_hide(const void *data, spar_state *state, int seat) {
 }
 
 /* A kind on sale, the likelier the more of it the lane already has. */
-static int guess_wish(const lane_rules *r, const uint8_t *owned, spar_rng *rng) {
+static int guess_wish(const lane_rules *r, const int64_t *owned, spar_rng *rng) {
     enum { HABIT = 3 };
     int total = 0;
     for (int kind = KIND_SHRINE; kind < r->kind_count; kind++) {
@@ -121,7 +121,7 @@ void lane_sample(const void *data, spar_state *state, int seat, spar_rng *rng) {
     if (seat != 1 || state->mover != 1) {
         return;
     }
-    uint8_t owned[MAX_KINDS] = {0};
+    int64_t owned[MAX_KINDS] = {0};
     lane_count_kinds(r, s, 0, owned);
     for (;;) {
         spar_action action = try_build(r, s, 0, guess_wish(r, owned, rng), SPAR_ANY_TARGET);
