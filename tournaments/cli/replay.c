@@ -1,3 +1,4 @@
+#include <assert.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -120,6 +121,7 @@ static void list_differences(const rows *stored, const rows *played, bool with_m
     char **cells = cut_cells(spar_text_string(&stored->text), &arena);
     char **new_columns = cut_cells(played->layout.header.bytes, &arena);
     char **new_cells = cut_cells(spar_text_string(&played->text), &arena);
+    assert(arrlen(columns) > 0);
     ptrdiff_t width = arrlen(new_columns);
     bool *is_named = spar_take(&arena, arrlenu(columns), sizeof *is_named);
     for (ptrdiff_t i = 0; i < arrlen(cells); i++) {

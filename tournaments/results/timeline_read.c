@@ -1,4 +1,5 @@
 /* Reads timeline.csv back. It is only a sample, so a match that is not whole is passed over. */
+#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,6 +55,7 @@ void spar_timeline_read(const spar_tournament *tournament, const spar_layout *la
             cells[SPAR_TIMELINE_SEAT] * POINTS + cells[SPAR_TIMELINE_TENTH] != rows) {
             continue;
         }
+        assert(trajectory.fixture.variant);
         trajectory.scores[rows / POINTS] = cells[SPAR_TIMELINE_SCORE];
         trajectory.ticks[rows % POINTS] = (int64_t)cells[SPAR_TIMELINE_TICKS];
         trajectory.leads[rows % POINTS][rows / POINTS] = cells[SPAR_TIMELINE_LEAD];

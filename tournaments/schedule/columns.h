@@ -169,6 +169,7 @@ SPAR_PER_COLUMN const char *spar_code_name(const spar_variant *variant, spar_cel
     case SPAR_CELL_POOL:
         return spar_label_at(&variant->pool, code);
     case SPAR_CELL_AGENT:
+        assert(code < variant->schedule.agents && variant->entrants);
         return variant->entrants[code].name;
     case SPAR_CELL_SIDE:
         return spar_label_at(&variant->sides, code);

@@ -5,6 +5,8 @@
 #include "tournaments/util/real.h"
 #include "tournaments/util/system.h"
 
+enum { HASH_BYTES = sizeof(spar_hash_text) - 1 };
+
 /* Each put_ function writes a cell and the comma after it, and returns the new end. */
 
 static char *put_bytes(char *at, const char *bytes, size_t size) {
@@ -125,9 +127,9 @@ SPAR_PER_COLUMN char *put_cell(char *at, const spar_layout *layout, const spar_v
         }
         return code ? put_word(at, "TRUE") : put_word(at, "FALSE");
     case SPAR_CELL_HASH:
-        return spar_is_imported(variant) ? put_empty(at)
-                                         : put_bytes(at, spar_hash_format((uint64_t)code).text,
-                                                     sizeof(spar_hash_text) - 1);
+        return spar_is_imported(variant)
+                   ? put_empty(at)
+                   : put_bytes(at, spar_hash_format((uint64_t)code).text, HASH_BYTES);
     case SPAR_CELL_VARIANT:
         return put_piece(at, cells->name);
     case SPAR_CELL_POOL:
@@ -159,6 +161,10 @@ SPAR_PER_COLUMN char *put_column(char *at, const spar_layout *layout,
         return at;
     }
     if (spar_columns[column].is_per_match && row->seat > 0) {
+        /* A hash is too long for put_piece's quick copy, but its size is known. */
+        if (spar_columns[column].type == SPAR_CELL_HASH && shared[column].size) {
+            return put_bytes(at, shared[column].bytes, HASH_BYTES);
+        }
         return put_piece(at, shared[column]);
     }
     char *end = put_cell(at, layout, cells, row, column);
