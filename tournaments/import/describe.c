@@ -132,7 +132,7 @@ static json_t *place_agents(const json_t *names, agent_place **places, json_t *a
 static bool describe_variants(spar_import_state *state, json_t *variants, json_t *agents,
                               spar_error *error) {
     agent_place *places = NULL;
-    sh_new_arena(places);
+    sh_new_strdup(places);
     spar_string_set *taken = NULL;
     bool ok = true;
     for (int i = 0; ok && i < state->group_count; i++) {

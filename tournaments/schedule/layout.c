@@ -83,7 +83,11 @@ spar_param_column *spar_param_columns(const spar_tournament *tournament, spar_ar
     json_object_foreach(paths, path, unused) {
         char *name = spar_param_column_name(path, arena);
         spar_param_column column = {name, spar_need(spar_arena_copy(arena, path))};
-        column.clash = shgets(columns, name).path;
+        ptrdiff_t taken = shgeti(columns, name);
+        if (taken >= 0) {
+            columns[taken].clash = column.path;
+            continue;
+        }
         column.is_fractional = is_real(tournament, path) || is_listed_fractional(tournament, name);
         column.differs = differs(tournament, path);
         shputs(columns, column);
@@ -231,7 +235,7 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     for (spar_param_column *param = params; param && param < params + shlen(params); param++) {
         if (ok && param->clash) {
             ok = SPAR_FAIL(error, "the parameters %s and %s would share the column %s",
-                           param->clash, param->path, param->key);
+                           param->path, param->clash, param->key);
         }
         if (param->differs) {
             spar_text_add(&header, ",%s", param->key);
