@@ -5,7 +5,7 @@
 #include "tournaments/report/highlights.h"
 
 /* Returns `seeds`, and the packed `tables` trajectory (each agent's metrics at each tenth) and
- * snowball (how often the leader then wins). It shows each match to `telling`. */
+ * snowball (how often the leader then wins). It shows each match to `highlights`. */
 json_t *spar_report_trends(const spar_results *results, spar_highlights *highlights);
 
 #endif

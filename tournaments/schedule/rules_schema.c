@@ -51,18 +51,18 @@ json_t *spar_rules_schema_describe(const spar_rules *rules) {
             json_object_set_new(choices, path, json_string(words));
         }
     }
-    json_t *outline = spar_need(json_pack("{so,si,sb,so,so}", "choices", choices, "seats",
-                                          rules->seats, "cooperative", rules->is_cooperative,
-                                          "derived", spar_rules_schema_derived(rules), "roles",
-                                          spar_rules_schema_roles(rules)));
+    json_t *schema = spar_need(json_pack("{so,si,sb,so,so}", "choices", choices, "seats",
+                                         rules->seats, "cooperative", rules->is_cooperative,
+                                         "derived", spar_rules_schema_derived(rules), "roles",
+                                         spar_rules_schema_roles(rules)));
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
         json_t *names = json_array();
         for (int i = 0; i < spar_rules_count(rules, lists[k].list); i++) {
             json_array_append_new(names, json_string(spar_rules_name(rules, lists[k].list, i)));
         }
-        json_object_set_new(outline, lists[k].key, names);
+        json_object_set_new(schema, lists[k].key, names);
     }
-    return outline;
+    return schema;
 }
 
 const spar_game_entry *spar_rules_schema_game(const char *name, spar_arena *arena) {
@@ -72,11 +72,11 @@ const spar_game_entry *spar_rules_schema_game(const char *name, spar_arena *aren
     return game;
 }
 
-static void declare_all(spar_compiled *compiled, const json_t *outline, spar_setup *setup) {
-    spar_setup_shape(setup, (int)spar_json_get_integer(outline, "seats"), sizeof(spar_state));
-    compiled->rules.is_cooperative = json_is_true(json_object_get(outline, "cooperative"));
+static void declare_all(spar_compiled *compiled, const json_t *schema, spar_setup *setup) {
+    spar_setup_shape(setup, (int)spar_json_get_integer(schema, "seats"), sizeof(spar_state));
+    compiled->rules.is_cooperative = json_is_true(json_object_get(schema, "cooperative"));
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
-        const json_t *names = json_object_get(outline, lists[k].key);
+        const json_t *names = json_object_get(schema, lists[k].key);
         for (size_t i = 0; i < json_array_size(names); i++) {
             const char *name = json_string_value(json_array_get(names, i));
             lists[k].declare(setup, name ? name : "", NULL);
@@ -84,10 +84,10 @@ static void declare_all(spar_compiled *compiled, const json_t *outline, spar_set
     }
     const char *name;
     json_t *value;
-    json_object_foreach(json_object_get(outline, "roles"), name, value) {
+    json_object_foreach(json_object_get(schema, "roles"), name, value) {
         spar_setup_role(setup, name, json_is_string(value) ? json_string_value(value) : "");
     }
-    json_object_foreach(json_object_get(outline, "derived"), name, value) {
+    json_object_foreach(json_object_get(schema, "derived"), name, value) {
         spar_setup_derived(setup, name, 0, 1, NULL);
         spar_items *derived = &compiled->lists[SPAR_DERIVED];
         if (!setup->failed) {
@@ -112,7 +112,7 @@ static const spar_param *table_for(json_t *params, const json_t *choices, spar_a
     return table;
 }
 
-spar_rules *spar_rules_schema_restore(const spar_game_entry *game, const json_t *outline,
+spar_rules *spar_rules_schema_restore(const spar_game_entry *game, const json_t *schema,
                                       json_t *params, spar_error *error) {
     spar_arena arena = {0};
     spar_compiled *compiled = spar_take(&arena, 1, sizeof *compiled);
@@ -120,10 +120,10 @@ spar_rules *spar_rules_schema_restore(const spar_game_entry *game, const json_t 
     compiled->entry = game;
     compiled->rules.game = &game->table;
     compiled->params =
-        (spar_params){table_for(params, json_object_get(outline, "choices"), &compiled->arena),
+        (spar_params){table_for(params, json_object_get(schema, "choices"), &compiled->arena),
                       "parameter", .values = json_incref(params)};
     spar_setup setup = {&compiled->params, &compiled->arena, compiled, .error = error};
-    declare_all(compiled, outline, &setup);
+    declare_all(compiled, schema, &setup);
     if (setup.failed) {
         spar_error_locate(error, "outline");
         spar_rules_free(&compiled->rules);

@@ -15,7 +15,7 @@ const char *spar_rules_role(const spar_rules *rules, const char *role);
 int spar_rules_find_role(const spar_rules *rules, const char *role, spar_list list);
 
 const spar_game_entry *spar_rules_schema_game(const char *name, spar_arena *arena);
-spar_rules *spar_rules_schema_restore(const spar_game_entry *game, const json_t *outline,
+spar_rules *spar_rules_schema_restore(const spar_game_entry *game, const json_t *schema,
                                       json_t *params, spar_error *error);
 
 #endif
