@@ -82,11 +82,11 @@ static void log_action(writing *job, const spar_state *state, spar_action action
     const char *text = spar_rules_name(job->rules, SPAR_ACTIONS, action);
     int64_t entry[] = {state->mover, LOG_ACTION,
                        spar_string_table_code(strings, text, strlen(text)), 0, seen_by};
-    size_t before = strings->words.length;
+    size_t before = strings->bytes;
     if (has_room(job, job->note_bytes)) {
         entry[3] = spar_string_table_code(strings, notes, strlen(notes));
     }
-    job->note_bytes += strings->words.length - before;
+    job->note_bytes += strings->bytes - before;
     job->action_bytes += add_entry(job, state->ticks, entry);
 }
 

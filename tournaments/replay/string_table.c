@@ -29,8 +29,8 @@ int64_t spar_string_table_code(spar_string_interner *strings, const char *bytes,
 }
 
 void spar_string_table_write(const spar_string_interner *strings, spar_text *out) {
-    if (strings->count) {
+    for (int i = 0; i < strings->count; i++) {
         spar_text_append(out, "", 1);
-        spar_text_append(out, strings->words.data, strings->words.length - 1);
+        spar_text_add(out, "%s", spar_string_interner_word(strings, i));
     }
 }

@@ -34,7 +34,7 @@ void spar_listing_free(spar_listing *listing) {
 }
 
 /* A lone name needs no search: writing the row again shows whether it is the right one. */
-static int find(const spar_string_interner *names, spar_piece cell) {
+static int find(spar_string_interner *names, spar_piece cell) {
     return names->count == 1 ? 0 : spar_string_interner_find(names, cell.bytes, cell.size);
 }
 
@@ -49,7 +49,7 @@ bool spar_listing_read(const spar_listing *listing, const char *row, int seat,
     if (variant < 0) {
         return false;
     }
-    const spar_string_interner *lists = &listing->names[1 + variant * LISTS];
+    spar_string_interner *lists = &listing->names[1 + variant * LISTS];
     if (seat == 0) {
         int entry = find(&lists[POOL], cells[SPAR_COLUMN_POOL]);
         if (entry < 0) {

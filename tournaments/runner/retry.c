@@ -103,7 +103,7 @@ static spar_retry_step after_fault(spar_retry_policy *policy, spar_retry *retry,
     /* A hang need not cost a third timeout. */
     bool needs_probe =
         fault->ended_process && (retry->scrutiny != SPAR_TRUSTED || fault->status == SPAR_TIMEOUT);
-    retry->scrutiny = was_probed || needs_probe ? SPAR_PROBED : SPAR_HYPOTHESIS;
+    retry->scrutiny = was_probed || needs_probe ? SPAR_PROBED : SPAR_SUSPECT;
     bool has_recurred = retry->failures++ > 0 && (was_probed || !fault->ended_process);
     if (fault->did_not_start) {
         retry->vouched = SPAR_NOBODY;

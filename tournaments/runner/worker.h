@@ -32,8 +32,8 @@ void spar_team_play(const spar_tournament *tournament, spar_reorder_buffer *reor
 
 typedef enum spar_scrutiny {
     SPAR_TRUSTED,
-    SPAR_HYPOTHESIS, /* Its record keeps up with every step. */
-    SPAR_PROBED      /* And a probe tells the game's faults from the agents'. */
+    SPAR_SUSPECT, /* Its record keeps up with every step. */
+    SPAR_PROBED   /* And a probe tells the game's faults from the agents'. */
 } spar_scrutiny;
 
 typedef struct spar_solo_match {

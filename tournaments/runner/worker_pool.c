@@ -121,7 +121,7 @@ static void salvage_match(spar_worker_pool *workers, int index, bool hung, int d
         go_on(workers, task, &workers->team_fault);
     } else {
         task->retry.failures = 1;
-        task->retry.scrutiny = SPAR_HYPOTHESIS;
+        task->retry.scrutiny = SPAR_SUSPECT;
     }
 }
 

@@ -1,7 +1,7 @@
-/* The child processes of a run. One OpenMP worker, the team, plays all that it can. Each of its
- * threads has a task, where a fresh process plays alone while the thread waits: a match of an
- * isolated agent, or one that had a fault. If the team dies or hangs, so is each match that was
- * under way. */
+/* The child processes of a run. One OpenMP worker process, the team, plays all that it can. A
+ * thread hands over a match that has an isolated agent, or had a fault, as a solo task: a fresh
+ * process plays it alone while the thread waits. If the team dies or hangs, each match that was
+ * under way becomes such a task. */
 #ifndef SPAR_WORKER_POOL_H
 #define SPAR_WORKER_POOL_H
 
@@ -50,8 +50,7 @@ void spar_worker_pool_watch(spar_worker_pool *workers, double elapsed);
 /* Starts the children that are needed now. */
 bool spar_worker_pool_fill(spar_worker_pool *workers, spar_error *error);
 
-/* Gives the children up to `grace` seconds to end by themselves, kills them, and frees the worker
- * pool. */
+/* Gives the children up to `grace` seconds to end by themselves, kills them, and frees the pool. */
 void spar_worker_pool_dismiss(spar_worker_pool *workers, double grace);
 
 /* Sends a signal to every child and all that it started. */
