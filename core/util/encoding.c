@@ -8,6 +8,10 @@
 #include "core/util/error.h"
 #include "core/util/text.h"
 
+/* libmagic takes nine bytes of memory for each that it reads, and jansson a copy. So they get
+ * no more than this, and iconv judges the rest. */
+enum { MOST_EXAMINED = 1 << 20 };
+
 bool spar_is_utf8(const char *bytes, size_t count) {
     json_t *string = json_stringn(count ? bytes : "", count);
     json_decref(string);
@@ -19,17 +23,26 @@ bool spar_is_control(const char *string) {
     return at[0] < ' ' || at[0] == 0x7f || (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0);
 }
 
-/* libmagic's name for the encoding, as iconv knows it. It takes nine bytes of memory for each that
- * it reads, so it is not shown all of a large file. */
+/* libmagic's name for the encoding, as iconv knows it. */
 static const char *encoding_of(const char *bytes, size_t count) {
     static const char *const names[][2] = {
-        {"utf-16le", "UTF-16LE"}, {"utf-16be", "UTF-16BE"},       {"utf-32le", "UTF-32LE"},
-        {"utf-32be", "UTF-32BE"}, {"iso-8859-1", "WINDOWS-1252"}, {"unknown-8bit", "WINDOWS-1252"}};
+        {"utf-16le", "UTF-16LE"},       {"utf-16be", "UTF-16BE"},
+        {"utf-32le", "UTF-32LE"},       {"utf-32be", "UTF-32BE"},
+        {"iso-8859-1", "WINDOWS-1252"}, {"unknown-8bit", "WINDOWS-1252"},
+        {"us-ascii", "WINDOWS-1252"}};
     /* It calls UTF-16 without a mark binary, and the manual promises to read that. */
     if (count >= 2 && !bytes[0] != !bytes[1]) {
         return bytes[0] ? "UTF-16LE" : "UTF-16BE";
     }
-    size_t most = 16 << 20;
+    /* It is shown the text from just before the first byte that is not ASCII. */
+    while (count > 2 && (unsigned char)(bytes[0] | bytes[1]) < 0x80) {
+        bytes++;
+        count--;
+    }
+    if (count == 0 || (unsigned char)(bytes[0] | bytes[count == 1 ? 0 : 1]) < 0x80) {
+        return "UTF-8";
+    }
+    size_t most = MOST_EXAMINED;
     magic_t magic =
         magic_open(MAGIC_MIME_ENCODING | (MAGIC_NO_CHECK_BUILTIN & ~MAGIC_NO_CHECK_ENCODING));
     if (!magic) {
@@ -107,7 +120,7 @@ bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_err
     if (memchr(text->data, 0, text->length)) {
         return SPAR_FAIL(error, "it holds a zero byte; if it is text, save it as UTF-8");
     }
-    if (used < count || !spar_is_utf8(text->data, text->length)) {
+    if (used < count || (count <= MOST_EXAMINED && !spar_is_utf8(text->data, text->length))) {
         return SPAR_FAIL(error, "byte %zu is not valid %s; save the file as UTF-8", used + 1,
                          encoding);
     }

@@ -27,7 +27,19 @@ TEST(every_common_encoding_gives_the_same_text) {
     CHECK_TEXT(DECODE("\0n\0\xe9"), "né");
     CHECK_TEXT(DECODE("\xff\xfe\0\0n\0\0\0\xe9\0\0\0"), "né");
     CHECK_TEXT(DECODE("\x80\x93"), "€“");
+    CHECK_TEXT(DECODE("and so on\x85\n"), "and so on…\n");
     CHECK_TEXT(DECODE(""), "");
+}
+
+TEST(an_accent_far_into_a_file_decides_its_encoding) {
+    enum { SIZE = 3 << 20 };
+    char *bytes = memset(test_alloc(SIZE), 'a', SIZE);
+    bytes[SIZE - 2] = '\xe9';
+    spar_text text = {0};
+    spar_error error;
+    REQUIRE(spar_text_decode(bytes, SIZE, &text, &error));
+    CHECK_TEXT(text.data + SIZE - 2, "éa");
+    spar_text_free(&text);
 }
 
 TEST(bytes_that_are_not_text_are_refused_with_the_cause) {
