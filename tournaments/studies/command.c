@@ -11,23 +11,23 @@
 #include "tournaments/results/manifest.h"
 #include "tournaments/studies/study.h"
 
-void spar_study_add_doubts(json_t *doubts, const json_t *manifest, const char *name) {
-    const json_t *reasons = json_object_get(manifest, "unrepeatable_because");
-    spar_error doubt;
-    for (size_t i = 0; i < json_array_size(reasons); i++) {
-        spar_error_set(&doubt, "Another run may differ: %s.",
-                       json_string_value(json_array_get(reasons, i)));
-        json_object_set(doubts, doubt.message, json_true());
+void spar_study_add_caveats(json_t *caveats, const json_t *manifest, const char *name) {
+    spar_run_info info = spar_manifest_info(manifest);
+    spar_error caveat;
+    for (size_t i = 0; i < json_array_size(info.caveats); i++) {
+        spar_error_set(&caveat, "Another run may differ: %s.",
+                       json_string_value(json_array_get(info.caveats, i)));
+        json_object_set(caveats, caveat.message, json_true());
     }
-    if (name && !json_is_true(json_object_get(json_object_get(manifest, "progress"), "finished"))) {
-        spar_error_set(&doubt, "The run %s is unfinished.", name);
-        json_object_set(doubts, doubt.message, json_true());
+    if (name && !info.progress.finished) {
+        spar_error_set(&caveat, "The run %s is unfinished.", name);
+        json_object_set(caveats, caveat.message, json_true());
     }
 }
 
-/* The doubts about every run in a folder of runs. */
-static json_t *gather_doubts(const char *folder) {
-    json_t *doubts = spar_need(json_object());
+/* The caveats about every run in a folder of runs. */
+static json_t *gather_caveats(const char *folder) {
+    json_t *caveats = spar_need(json_object());
     struct dirent **entries = NULL;
     int count = scandir(folder, &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
@@ -35,12 +35,12 @@ static json_t *gather_doubts(const char *folder) {
         spar_error ignored;
         json_t *manifest =
             *entries[i]->d_name == '.' ? NULL : spar_manifest_load(path.text, &ignored);
-        spar_study_add_doubts(doubts, manifest, NULL);
+        spar_study_add_caveats(caveats, manifest, NULL);
         json_decref(manifest);
         free(entries[i]);
     }
     free((void *)entries);
-    return doubts;
+    return caveats;
 }
 
 bool spar_study_write_page(const spar_study *study, const char *title, json_t *data) {
@@ -51,7 +51,7 @@ bool spar_study_write_page(const spar_study *study, const char *title, json_t *d
 static bool draw(const spar_study *study, const json_t *record) {
     json_t *data = spar_need(json_deep_copy(record));
     if (study->type->file) {
-        json_object_set_new(data, "doubts", gather_doubts(study->folder.path.text));
+        json_object_set_new(data, "doubts", gather_caveats(study->folder.path.text));
     }
     bool is_drawn = study->type->page(study, data);
     json_decref(data);

@@ -117,7 +117,7 @@ bool spar_study_save(spar_study *study);
 
 /* Adds, as keys, what a run's manifest says against trusting it. With a `name`, so is being
  * unfinished. A page's data has these for all of a study's runs, as "doubts". */
-void spar_study_add_doubts(json_t *doubts, const json_t *manifest, const char *name);
+void spar_study_add_caveats(json_t *caveats, const json_t *manifest, const char *name);
 bool spar_study_write_page(const spar_study *study, const char *title, json_t *data);
 
 /* For command.c. */

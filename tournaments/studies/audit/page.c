@@ -7,6 +7,10 @@
 
 enum { AUDIT_REPLAYS_BYTES = 3600000, MOST_REPLAY_BYTES = 400000, MOST_AUDIT_REPLAYS = 24 };
 
+/* The match that a stored finding names. */
+#define EXAMPLE_FIELDS(X) X(text, run) X(count, match_id)
+SPAR_STRUCT(example, EXAMPLE_FIELDS);
+
 static json_t *show_finding(spar_replay_builder *builder, const char *run, int64_t id, json_t *kept,
                             spar_registry *registry) {
     spar_error ignored;
@@ -44,20 +48,21 @@ static json_t *show_findings(const char *folder, const json_t *findings, spar_re
                                    bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
     for (size_t i = 0; i < count; i++) {
         json_t *finding = json_array_get(findings, i);
-        const char *run = spar_json_get_string(finding, "run");
-        int64_t id = spar_json_get_integer(finding, "match_id");
-        if (!json_is_integer(json_object_get(finding, "match_id")) || id < 0) {
+        example row = {.match_id = SPAR_NO_COUNT};
+        spar_error ignored;
+        if (!spar_fields_read(example_fields(), finding, &row, &ignored) || !row.run ||
+            row.match_id < 0) {
             continue;
         }
         spar_error key;
-        spar_error_set(&key, "%lld in %s", (long long)id, run);
+        spar_error_set(&key, "%lld in %s", (long long)row.match_id, row.run);
         if (!json_object_get(matches, key.message)) {
-            spar_path path = spar_path_join(folder, run);
+            spar_path path = spar_path_join(folder, row.run);
             if (json_object_size(matches) >= MOST_AUDIT_REPLAYS) {
                 builder.seconds = 0;
             }
             json_object_set_new(matches, key.message,
-                                show_finding(&builder, path.text, id,
+                                show_finding(&builder, path.text, row.match_id,
                                              json_object_get(kept, key.message), registry));
         }
         json_object_set_new(finding, "match", json_string(key.message));

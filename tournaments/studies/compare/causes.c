@@ -138,8 +138,10 @@ void spar_comparison_find_causes(spar_comparison *comparison) {
         }
     }
     if (!comparison->has_import) {
-        comparison->code_differs = !json_equal(json_object_get(runs[0].manifest, "fingerprints"),
-                                               json_object_get(runs[1].manifest, "fingerprints"));
+        spar_fingerprints now = spar_manifest_info(runs[1].manifest).fingerprints;
+        spar_error ignored;
+        comparison->code_differs =
+            spar_manifest_code_differs(runs[0].manifest, now.core, now.game, &ignored);
         find_changed_agents(comparison);
     }
     find_unpaired(comparison, "agents", "agent");

@@ -107,9 +107,9 @@ static json_t *pack_first(const json_t *rows, size_t most) {
 static bool page(const spar_study *study, json_t *data) {
     const spar_comparison *comparison = study->state;
     const spar_stored *runs = comparison->runs;
-    json_t *doubts = spar_need(json_object());
+    json_t *caveats = spar_need(json_object());
     for (int i = 0; i < 2; i++) {
-        spar_study_add_doubts(doubts, runs[i].manifest, runs[i].folder);
+        spar_study_add_caveats(caveats, runs[i].manifest, runs[i].folder);
         json_object_set_new(data, i ? "after" : "before", json_string(runs[i].folder));
     }
     int changed = 0;
@@ -121,7 +121,7 @@ static bool page(const spar_study *study, json_t *data) {
     json_object_update_new(
         data,
         json_pack("{ss,si,so,si,so,so,so}", "game", runs[1].tournament.game->table.name,
-                  "variant_count", runs[1].tournament.variant_count, "doubts", doubts, "changed",
+                  "variant_count", runs[1].tournament.variant_count, "doubts", caveats, "changed",
                   changed, "changes", pack_first(json_object_get(data, "changes"), MOST_CHANGES),
                   "params", pack_first(json_object_get(data, "params"), MOST_PARAMS), "claims",
                   spar_packed_claims(spar_comparison_verdicts(comparison))));
