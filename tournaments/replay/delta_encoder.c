@@ -14,7 +14,7 @@
 #include "core/util/text.h"
 #include "tournaments/util/containers.h"
 
-/* This is the hottest part of writing a replay, and printf would take several times as long. */
+/* With printf, a globe's replay takes over half as long again. */
 void spar_list_add(spar_text *json, int64_t number) {
     char digits[24];
     char *at = digits + sizeof digits;
