@@ -11,9 +11,9 @@ STUDIES = sorted((TOP / "configs/studies").glob("relic_race_*.json"))
 MATCH = ("relic_race", "--agent", "blocker", "--agent", "rival", "--seed", 5)
 
 # What each frame of the whole truth shows, cut down to what the tests ask about.
-READ_FRAMES = """spar.viewer.ready.then(({film}) => {
-  const view = film.view(-1);
-  return film.frames.map(({milliseconds}, i) => ({
+READ_FRAMES = """spar.viewer.ready.then(({match}) => {
+  const view = match.view(-1);
+  return match.frames.map(({milliseconds}, i) => ({
     milliseconds,
     caption: view.heads[i].caption,
     pieces: view.shapes(i).filter((s) => s.form === "burst" || (s.id && s.form !== "hex"))
