@@ -1,6 +1,5 @@
 /* The calls by which a game describes itself while it compiles. */
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "core/engine/rules.h"
 #include "core/engine/setup.h"

@@ -1,7 +1,6 @@
 #include "core/engine/rules.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 #include "core/engine/setup.h"
 #include "core/util/json.h"

@@ -4,14 +4,12 @@
 #include <string.h>
 
 #include "core/util/error.h"
+#include "spar/integers.h"
 
 enum { LONGEST_COMPARED = 96 };
 
-static int least(int a, int b) {
-    return a < b ? a : b;
-}
-
-/* Edit distance that ignores case and counts two swapped letters as one slip. */
+/* The Damerau-Levenshtein distance, in its restricted form, ignoring case: two swapped letters
+ * count as one slip. */
 static int edit_distance(const char *a, const char *b) {
     int rows = (int)strnlen(a, LONGEST_COMPARED);
     int columns = (int)strnlen(b, LONGEST_COMPARED);
@@ -21,11 +19,11 @@ static int edit_distance(const char *a, const char *b) {
             int best = i + j;
             if (i > 0 && j > 0) {
                 int differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-                best =
-                    least(least(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differs);
+                best = spar_min(spar_min(cost[i - 1][j], cost[i][j - 1]) + 1,
+                                cost[i - 1][j - 1] + differs);
             }
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-                best = least(best, cost[i - 2][j - 2] + 1);
+                best = spar_min(best, cost[i - 2][j - 2] + 1);
             }
             cost[i][j] = (uint8_t)best;
         }
@@ -37,7 +35,7 @@ void spar_nearest_offer(spar_nearest *nearest, const char *name) {
     int distance = edit_distance(nearest->wanted, name);
     /* Someone who types "iter" or "hp" means the name that contains it. */
     if (strlen(nearest->wanted) > 1 && strstr(name, nearest->wanted)) {
-        distance = least(distance, 2);
+        distance = spar_min(distance, 2);
     }
     if (!nearest->best[0] || distance < nearest->distance) {
         nearest->distance = distance;

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "tournaments/results/manifest.h"
-
 /* After this, a rank that has not said goodbye is taken to be dead. */
 #define PARTING_SECONDS 10.0
 
@@ -89,14 +87,8 @@ spar_message *spar_cluster_receive(const spar_cluster *cluster, int *from, size_
     return bytes;
 }
 
-json_t *spar_cluster_hello(const spar_tournament *tournament, int threads) {
-    json_t *hello = spar_manifest_new(tournament);
-    json_object_set_new(hello, "rank",
-                        json_pack("{sI,sI,sb}", "followed",
-                                  (json_int_t)spar_timeline_matches(tournament), "record_size",
-                                  (json_int_t)spar_timeline_record_size(tournament), "is_cramped",
-                                  spar_launch_is_cramped(threads)));
-    return hello;
+int64_t spar_cluster_timeline_bytes(const spar_tournament *tournament) {
+    return spar_timeline_matches(tournament) * (int64_t)spar_timeline_record_size(tournament);
 }
 
 static bool have_all_left(const spar_cluster *cluster) {

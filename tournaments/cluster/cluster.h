@@ -89,6 +89,7 @@ void spar_cluster_send(const spar_cluster *cluster, int to, spar_message head, c
                        size_t size);
 /* A message to release with free(), with a NUL after the `size` bytes of its rest, or NULL. */
 spar_message *spar_cluster_receive(const spar_cluster *cluster, int *from, size_t *size);
-json_t *spar_cluster_hello(const spar_tournament *tournament, int threads);
+/* A hello's `count`. Its `first` says whether the rank's threads have to share one core. */
+int64_t spar_cluster_timeline_bytes(const spar_tournament *tournament);
 
 #endif

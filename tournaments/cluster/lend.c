@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/util/json.h"
 #include "core/util/text.h"
+#include "spar/integers.h"
 #include "tournaments/cluster/cluster.h"
 #include "tournaments/results/manifest.h"
 
@@ -17,20 +17,9 @@ static bool agrees(const json_t *own, const json_t *hello, spar_error *error) {
             return SPAR_FAIL(error, "its %s is not rank 0's", i ? keys[i] : "version of spar");
         }
     }
-    if (spar_manifest_shard_differs(own, hello, error) ||
-        spar_manifest_differs(own, hello, error)) {
-        return SPAR_FAIL_AT(error, "it differs from rank 0");
-    }
-    const json_t *both[] = {json_object_get(own, "rank"), json_object_get(hello, "rank")};
-    return (spar_json_get_integer(both[0], "followed") ==
-                spar_json_get_integer(both[1], "followed") &&
-            spar_json_get_integer(both[0], "record_size") ==
-                spar_json_get_integer(both[1], "record_size")) ||
-           SPAR_FAIL(error, "its timeline is not rank 0's");
-}
-
-static bool is_cramped(const json_t *hello) {
-    return json_is_true(json_object_get(json_object_get(hello, "rank"), "is_cramped"));
+    bool differs =
+        spar_manifest_shard_differs(own, hello, error) || spar_manifest_differs(own, hello, error);
+    return !differs || SPAR_FAIL_AT(error, "it differs from rank 0");
 }
 
 static void warn_of_binding(int cramped) {
@@ -48,8 +37,8 @@ spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tour
         warn_of_binding(spar_launch_is_cramped(threads));
         return SPAR_EXIT_DONE;
     }
-    json_t *own = spar_cluster_hello(tournament, threads);
-    int cramped = is_cramped(own);
+    json_t *own = spar_manifest_new(tournament);
+    int cramped = spar_launch_is_cramped(threads);
     bool ok = true;
     for (int greeted = 1; ok && greeted < cluster->size;) {
         int from;
@@ -59,8 +48,13 @@ spar_exit spar_cluster_muster(spar_cluster *cluster, const spar_tournament *tour
             spar_sleep(0.001);
         } else if (message->kind == SPAR_HELLO) {
             json_t *hello = json_loads(spar_message_rest(message), JSON_DECODE_ANY, NULL);
-            ok = agrees(own, hello, error) || SPAR_FAIL_AT(error, "rank %d", from);
-            cramped += is_cramped(hello);
+            ok = agrees(own, hello, error) &&
+                 (message->count == spar_cluster_timeline_bytes(tournament) ||
+                  SPAR_FAIL(error, "its timeline is not rank 0's"));
+            if (!ok) {
+                spar_error_locate(error, "rank %d", from);
+            }
+            cramped += (int)message->first;
             greeted++;
             json_decref(hello);
         } else if (message->kind == SPAR_LEAVING) {
@@ -132,10 +126,6 @@ static void announce_withdrawals(spar_cluster *cluster, const spar_results *resu
     free(flags);
 }
 
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 /* How many matches from `first` on are still to be played, up to `most`. */
 static int64_t count_open(const spar_reorder_buffer *reorder, int64_t first, int64_t most) {
     int64_t count = 0;
@@ -154,10 +144,10 @@ static bool lend_block(spar_cluster *cluster, spar_reorder_buffer *reorder, int 
             return false;
         }
         /* Blocks shrink towards the end, so that all ranks finish together. */
-        int64_t left = least(reorder->limit, reorder->skip_from) - first;
+        int64_t left = spar_min64(reorder->limit, reorder->skip_from) - first;
         int64_t share = (left + 2 * (int64_t)cluster->size - 1) / (2 * (int64_t)cluster->size);
-        count = least(least(cluster->peers[rank].wanted, share),
-                      spar_reorder_buffer_end(reorder) - first);
+        count = spar_min64(spar_min64(cluster->peers[rank].wanted, share),
+                           spar_reorder_buffer_end(reorder) - first);
         count = count_open(reorder, first, count);
         if (count == 0) {
             return false;

@@ -5,6 +5,7 @@
 
 #include "core/util/text.h"
 #include "tournaments/cluster/cluster.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/runner/signals.h"
 #include "tournaments/runner/worker_pool.h"
 
@@ -144,10 +145,11 @@ static spar_exit play(server *s, const spar_signals *signals, spar_error *error)
 
 void spar_cluster_serve(spar_cluster *cluster, const spar_tournament *tournament,
                         const spar_run_options *options, spar_error *error) {
-    json_t *hello =
-        tournament ? spar_cluster_hello(tournament, options->threads) : json_string(error->message);
+    spar_message head = {SPAR_HELLO, spar_launch_is_cramped(options->threads),
+                         tournament ? spar_cluster_timeline_bytes(tournament) : 0};
+    json_t *hello = tournament ? spar_manifest_new(tournament) : json_string(error->message);
     char *text = spar_need(json_dumps(hello, JSON_COMPACT | JSON_ENCODE_ANY));
-    spar_cluster_send(cluster, 0, (spar_message){SPAR_HELLO}, text, strlen(text));
+    spar_cluster_send(cluster, 0, head, text, strlen(text));
     free(text);
     json_decref(hello);
 

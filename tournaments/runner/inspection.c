@@ -1,6 +1,5 @@
 #include "tournaments/runner/inspection.h"
 
-#include <stdlib.h>
 #include <time.h>
 
 #include "tournaments/runner/child.h"
