@@ -33,9 +33,6 @@ static void compile(void *data, spar_setup *setup) {
 
 /* That a seat is done gives nothing away, since every seat is, once a round. */
 static bool is_secret(const void *data, const spar_state *state, spar_action action, int observer) {
-    (void)data;
-    (void)state;
-    (void)observer;
     return action != ACTION_DONE;
 }
 

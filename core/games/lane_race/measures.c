@@ -92,7 +92,12 @@ static int64_t worst_wave_damage(const lane_rules *r) {
     return (int64_t)worst * last->count;
 }
 
-static void declare_derived(const lane_rules *r, spar_setup *setup) {
+void lane_declare_measures(const lane_rules *r, spar_setup *setup) {
+    FEATURES(SPAR_DECLARE_FEATURE);
+    METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_role(setup, "lead", "king_lead");
+    spar_setup_role(setup, "margin", "king_lead");
+
     int pay = r->shrine_income;
     int payments = pay ? (r->kinds[KIND_SHRINE].price[0] + pay - 1) / pay : 0;
     declare_wait(setup, "shrine_payback_round", payments, pay > 0,
@@ -109,12 +114,4 @@ static void declare_derived(const lane_rules *r, spar_setup *setup) {
     }
     spar_setup_derived(setup, "worst_wave_damage", worst_wave_damage(r), 1,
                        "The most that any one wave could take from a King.");
-}
-
-void lane_declare_measures(const lane_rules *r, spar_setup *setup) {
-    FEATURES(SPAR_DECLARE_FEATURE);
-    METRICS(SPAR_DECLARE_METRIC);
-    spar_setup_role(setup, "lead", "king_lead");
-    spar_setup_role(setup, "margin", "king_lead");
-    declare_derived(r, setup);
 }

@@ -74,14 +74,6 @@ static void draw_ground(const canvas *c) {
                                  .flags = SPAR_DASHED, .kind = "goal line"});
 }
 
-static void describe_weapon(const canvas *c, const lane_weapon *weapon) {
-    spar_scene_section(c->scene, "Weapon");
-    spar_scene_fact(c->scene, "Damage", "%d", weapon->damage);
-    spar_scene_fact(c->scene, "To flyers", "%d", weapon->air_damage);
-    spar_scene_fact(c->scene, "Range", "%d tiles", weapon->range);
-    spar_scene_fact(c->scene, "Reload", "%d ticks", weapon->reload);
-}
-
 /* "tier2" is marked 2, and "flak" f. A name that begins beyond ASCII gets no mark. */
 static const char *mark_of(const canvas *c, const char *name) {
     char last = name[strlen(name) - 1];
@@ -113,7 +105,11 @@ static void draw_building(const canvas *c, int site, bool is_order) {
         return;
     }
     spar_scene_fact(c->scene, "Health", "%d of %d", is_order ? kind->hp : plot->hp, kind->hp);
-    describe_weapon(c, &kind->weapon);
+    spar_scene_section(c->scene, "Weapon");
+    spar_scene_fact(c->scene, "Damage", "%d", kind->weapon.damage);
+    spar_scene_fact(c->scene, "To flyers", "%d", kind->weapon.air_damage);
+    spar_scene_fact(c->scene, "Range", "%d tiles", kind->weapon.range);
+    spar_scene_fact(c->scene, "Reload", "%d ticks", kind->weapon.reload);
     spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_DISC, .at = site_place(c, site),
                                            2 * TILE * kind->weapon.range, .line = SPAR_INK,
                                            .flags = SPAR_DASHED, .only_with = id});

@@ -5,27 +5,23 @@ static spar_action build_action(const lane_rules *r, int kind, int site) {
     return FIRST_BUILD_ACTION + (kind - KIND_SHRINE) * r->site_count + site;
 }
 
-static void declare_kind(const lane_rules *r, spar_setup *setup, int kind) {
-    const char *name = r->kinds[kind].name;
-    bool shrine = kind == KIND_SHRINE;
-    const char *tags = shrine ? name : spar_setup_format(setup, "post+%s", name);
-    spar_setup_tag(setup, name, shrine ? "Buying a shrine." : "Buying a post of that type.");
-    for (int site = 0; site < r->site_count; site++) {
-        spar_setup_action(setup, spar_setup_format(setup, "%s@%s", name, r->sites[site].name),
-                          tags);
-    }
-    spar_setup_plan(setup, spar_setup_format(setup, "build_%s", name), tags,
-                    shrine ? "Buy one on the target site, or on the one that posts want least."
-                           : "Buy one on the target site, or where it covers the most.");
-}
-
 /* Declared in this order, a plan that builds has the number of its kind. */
 void lane_declare_shop(const lane_rules *r, spar_setup *setup) {
     spar_setup_action(setup, "done", NULL);
     spar_setup_plan(setup, "done", NULL, "Buy no more this round, and keep the rest.");
     spar_setup_tag(setup, "post", "Buying a post of any type.");
     for (int kind = KIND_SHRINE; kind < r->kind_count; kind++) {
-        declare_kind(r, setup, kind);
+        const char *name = r->kinds[kind].name;
+        bool shrine = kind == KIND_SHRINE;
+        const char *tags = shrine ? name : spar_setup_format(setup, "post+%s", name);
+        spar_setup_tag(setup, name, shrine ? "Buying a shrine." : "Buying a post of that type.");
+        for (int site = 0; site < r->site_count; site++) {
+            spar_setup_action(setup, spar_setup_format(setup, "%s@%s", name, r->sites[site].name),
+                              tags);
+        }
+        spar_setup_plan(setup, spar_setup_format(setup, "build_%s", name), tags,
+                        shrine ? "Buy one on the target site, or on the one that posts want least."
+                               : "Buy one on the target site, or where it covers the most.");
     }
 }
 

@@ -34,20 +34,16 @@ static void write_sites(const lane_rules *r, const lane_state *s, int lane, int 
     spar_writer_close(writer);
 }
 
-static int steps_left(const lane_rules *r, const lane_state *s, const lane_creep *creep) {
-    const lane_breed *breed = &r->breeds[creep->breed];
-    return breed->steps - (s->head.ticks - creep->born) / breed->pace;
-}
-
 static void write_creeps(const lane_rules *r, const lane_state *s, int lane, spar_writer *writer) {
     spar_writer_list(writer, "creeps");
     for (int i = 0; i < s->sides[lane].carried; i++) {
         const lane_creep *creep = &lane_carried(r, s, lane)[i];
+        const lane_breed *breed = &r->breeds[creep->breed];
         spar_writer_object(writer, NULL);
         spar_writer_int(writer, "id", creep->id);
-        spar_writer_text(writer, "type", r->breeds[creep->breed].name);
+        spar_writer_text(writer, "type", breed->name);
         spar_writer_int(writer, "x", creep->path % r->width);
-        spar_writer_int(writer, "y", steps_left(r, s, creep));
+        spar_writer_int(writer, "y", breed->steps - (s->head.ticks - creep->born) / breed->pace);
         spar_writer_int(writer, "hp", creep->hp);
         spar_writer_close(writer);
     }

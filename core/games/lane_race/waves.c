@@ -2,15 +2,6 @@
  * state holds a wave that is still to come. */
 #include "lane_race.h"
 
-static void plan_mix(const lane_rules *r, lane_wave *wave, int round) {
-    for (int i = 0; i < r->breed_count; i++) {
-        const lane_breed *breed = &r->breeds[i];
-        wave->hp[i] = (int)((int64_t)breed->hp * (100 + breed->growth * (round - 1)) / 100);
-        wave->weight[i] = round >= breed->first_round ? breed->weight : 0;
-        wave->total_weight += wave->weight[i];
-    }
-}
-
 /* A bound on the creeps still in one lane when `round` is over. */
 static int left_after(const lane_rules *r, int round, int slowest) {
     /* Every raider takes a shrine, which keeps its site for good. */
@@ -50,7 +41,12 @@ void lane_plan_waves(lane_rules *r, spar_setup *setup) {
         lane_wave *wave = &r->waves[round];
         wave->count = base + per_round * round;
         wave->span = spar_min(wave->count * gap, r->round_ticks);
-        plan_mix(r, wave, round);
+        for (int i = 0; i < r->breed_count; i++) {
+            const lane_breed *breed = &r->breeds[i];
+            wave->hp[i] = (int)((int64_t)breed->hp * (100 + breed->growth * (round - 1)) / 100);
+            wave->weight[i] = round >= breed->first_round ? breed->weight : 0;
+            wave->total_weight += wave->weight[i];
+        }
     }
     if (!r->waves[1].total_weight) {
         spar_setup_fail(setup, "creeps: expected a row with first_round 1 and a weight above 0");

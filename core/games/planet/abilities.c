@@ -69,7 +69,6 @@ void planet_read_giants(planet_rules *r, spar_setup *setup) {
         spar_setup_fail(setup, "giants: expected at least one row");
         return;
     }
-    r->crew_size = spar_setup_int(setup, "giant.count");
     r->giant_count = r->crew_size * (r->rivals ? r->seats : 1);
     for (int i = 0; i < r->giant_count; i++) {
         planet_loadout *giant = &r->giants[i];

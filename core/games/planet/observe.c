@@ -5,10 +5,6 @@
 /* Some amounts exceed these, which only set the scale. */
 enum { RICH_SOURCE = 500, RICH_VILLAGE = 2500, RICH_PLANET = 15000, LUSH = 20, LONG_WORK = 20 };
 
-static int seat_offset(const planet_rules *r, int seat, int other) {
-    return (other - seat + r->seats) % r->seats;
-}
-
 static void observe_era(const planet_rules *r, const planet_state *s, int seat,
                         spar_observation *out) {
     spar_observation_part(out, "era");
@@ -85,12 +81,13 @@ static void observe_village(const planet_rules *r, const planet_state *s, int ti
 static void observe_source(const planet_rules *r, const planet_source *source, int seat,
                            spar_observation *out) {
     bool stands = source->species != 0;
+    int maker = (source->maker - seat + r->seats) % r->seats;
     int counts[2] = {0};
     for (int i = 0; i < MAX_ASPECTS && source->aspects[i]; i++) {
         counts[planet_aspect(source->aspects[i]) % 2]++;
     }
     spar_observation_one_hot(out, stands ? planet_kind(r, source) : NONE, KINDS);
-    spar_observation_one_hot(out, stands ? seat_offset(r, seat, source->maker) : NONE, r->seats);
+    spar_observation_one_hot(out, stands ? maker : NONE, r->seats);
     for (int yield = 0; yield < YIELDS; yield++) {
         bool spreads = stands && planet_kind(r, source) == ANIMAL;
         spar_observation_add(out, source->out[yield], spreads ? RICH_SOURCE / 10 : RICH_SOURCE);

@@ -78,26 +78,30 @@ const spar_param planet_params[] = {
         "An aspect is a grade above the ability's level one time in this many."),
     {"aspect.grade_percent", SPAR_INT_LIST, NULL, 0, MAX_AMOUNT,
      .help = "The effects of a lesser, a potent, a greater and a sublime aspect."},
-    {"aspect.plant.a_resource", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What A yields."},
-    {"aspect.plant.a_natura", SPAR_INT, NULL, 0, MAX_NATURA, .help = "A's natura."},
-    {"aspect.plant.b_resource", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What B yields."},
-    {"aspect.plant.b_bonus", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "B's bonus."},
-    {"aspect.plant.threshold", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "The natura for that."},
-    {"aspect.animal.resource", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What A and B yield."},
-    {"aspect.animal.bonus", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "Their bonus."},
+    INT("aspect.plant.a_resource", effects[PLANT][0].resource, 0, MAX_AMOUNT, "What A yields."),
+    INT("aspect.plant.a_natura", effects[PLANT][0].natura, 0, MAX_NATURA, "A's natura."),
+    INT("aspect.plant.b_resource", effects[PLANT][1].resource, 0, MAX_AMOUNT, "What B yields."),
+    INT("aspect.plant.b_bonus", effects[PLANT][1].bonus, 0, MAX_AMOUNT, "B's bonus."),
+    INT("aspect.plant.threshold", effects[PLANT][1].threshold, 0, MAX_AMOUNT,
+        "The natura for that."),
+    INT("aspect.animal.resource", effects[ANIMAL][0].resource, 0, MAX_AMOUNT,
+        "What A and B yield."),
+    INT("aspect.animal.bonus", effects[ANIMAL][0].bonus, 0, MAX_AMOUNT, "Their bonus."),
     {"aspect.animal.b_danger", SPAR_INT, NULL, 0, MAX_AMOUNT,
      .help = "The danger that comes with B's yield, and again with its bonus."},
-    {"aspect.animal.threshold", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "The natura for a bonus."},
-    {"aspect.mineral.a_resource", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What A yields."},
-    {"aspect.mineral.a_bonus", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "A's bonus."},
-    {"aspect.mineral.b_resource", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "What B yields."},
-    {"aspect.mineral.b_bonus", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "B's bonus."},
-    {"aspect.mineral.b_awe", SPAR_INT, NULL, 0, MAX_AMOUNT,
-     .help = "The awe that comes with B's yield, and again with its bonus."},
-    {"aspect.mineral.threshold", SPAR_INT, NULL, 0, MAX_AMOUNT, .help = "The natura for a bonus."},
+    INT("aspect.animal.threshold", effects[ANIMAL][0].threshold, 0, MAX_AMOUNT,
+        "The natura for a bonus."),
+    INT("aspect.mineral.a_resource", effects[MINERAL][0].resource, 0, MAX_AMOUNT, "What A yields."),
+    INT("aspect.mineral.a_bonus", effects[MINERAL][0].bonus, 0, MAX_AMOUNT, "A's bonus."),
+    INT("aspect.mineral.b_resource", effects[MINERAL][1].resource, 0, MAX_AMOUNT, "What B yields."),
+    INT("aspect.mineral.b_bonus", effects[MINERAL][1].bonus, 0, MAX_AMOUNT, "B's bonus."),
+    INT("aspect.mineral.b_awe", effects[MINERAL][1].awe, 0, MAX_AMOUNT,
+        "The awe that comes with B's yield, and again with its bonus."),
+    INT("aspect.mineral.threshold", effects[MINERAL][0].threshold, 0, MAX_AMOUNT,
+        "The natura for a bonus."),
 
-    {"giant.count", SPAR_INT, NULL, 1, MAX_CREW,
-     .help = "Giants in all, or for each rival. They take the rows of giants in turn."},
+    INT("giant.count", crew_size, 1, MAX_CREW,
+        "Giants in all, or for each rival. They take the rows of giants in turn."),
     {"giant.slots", SPAR_INT, NULL, 1, MAX_BROUGHT, .help = "The most abilities that one brings."},
     {"giants.*.abilities", SPAR_TEXT_LIST, .flags = SPAR_PER_SEAT,
      .help = "Biomes, ways such as food_plant, food_aspect and its like, transmute and boost."},
@@ -168,44 +172,14 @@ static void read_percents(spar_setup *setup, const char *path, int *percents, in
     }
 }
 
-static void read_effects(planet_rules *r, spar_setup *setup) {
-    planet_effect *plant = r->effects[PLANT];
-    plant[0].resource = spar_setup_int(setup, "aspect.plant.a_resource");
-    plant[0].natura = spar_setup_int(setup, "aspect.plant.a_natura");
-    plant[1].resource = spar_setup_int(setup, "aspect.plant.b_resource");
-    plant[1].bonus = spar_setup_int(setup, "aspect.plant.b_bonus");
-    plant[1].threshold = spar_setup_int(setup, "aspect.plant.threshold");
-
+/* The table has bound each number to one place. Some hold for B too, or for a bonus. */
+static void share_effects(planet_rules *r, spar_setup *setup) {
     planet_effect *animal = r->effects[ANIMAL];
-    animal[0].resource = spar_setup_int(setup, "aspect.animal.resource");
-    animal[0].bonus = spar_setup_int(setup, "aspect.animal.bonus");
-    animal[0].threshold = spar_setup_int(setup, "aspect.animal.threshold");
     animal[1] = animal[0];
     animal[1].danger = animal[1].bonus_danger = spar_setup_int(setup, "aspect.animal.b_danger");
-
     planet_effect *mineral = r->effects[MINERAL];
-    mineral[0].resource = spar_setup_int(setup, "aspect.mineral.a_resource");
-    mineral[0].bonus = spar_setup_int(setup, "aspect.mineral.a_bonus");
-    mineral[0].threshold = mineral[1].threshold = spar_setup_int(setup, "aspect.mineral.threshold");
-    mineral[1].resource = spar_setup_int(setup, "aspect.mineral.b_resource");
-    mineral[1].bonus = spar_setup_int(setup, "aspect.mineral.b_bonus");
-    mineral[1].awe = mineral[1].bonus_awe = spar_setup_int(setup, "aspect.mineral.b_awe");
-}
-
-static void read_villages(planet_rules *r, spar_setup *setup) {
-    r->village.widest = r->village.border + spar_setup_int(setup, "village.widen_most");
-    if (r->village.border < r->village.size) {
-        spar_setup_fail(setup, "village.border: %d tiles cannot hold a village.size of %d",
-                        r->village.border, r->village.size);
-    }
-}
-
-static void read_variants(planet_rules *r, spar_setup *setup) {
-    r->variants.sprawl = spar_setup_bool(setup, "variants.sprawl");
-    r->variants.magic = spar_setup_bool(setup, "variants.magic");
-    r->variants.slots = spar_setup_bool(setup, "variants.slots");
-    r->variants.races = spar_setup_bool(setup, "variants.races");
-    r->slots = r->variants.slots ? spar_setup_int(setup, "slots.count") : 1;
+    mineral[1].threshold = mineral[0].threshold;
+    mineral[1].bonus_awe = mineral[1].awe;
 }
 
 void planet_read_numbers(planet_rules *r, spar_setup *setup) {
@@ -215,7 +189,15 @@ void planet_read_numbers(planet_rules *r, spar_setup *setup) {
     r->secret_goals = spar_setup_bool(setup, "secret_goals");
     read_percents(setup, "source.level_percent", r->level_percent, LEVELS);
     read_percents(setup, "aspect.grade_percent", r->grade_percent, GRADES);
-    read_effects(r, setup);
-    read_villages(r, setup);
-    read_variants(r, setup);
+    share_effects(r, setup);
+    r->village.widest = r->village.border + spar_setup_int(setup, "village.widen_most");
+    if (r->village.border < r->village.size) {
+        spar_setup_fail(setup, "village.border: %d tiles cannot hold a village.size of %d",
+                        r->village.border, r->village.size);
+    }
+    r->variants.sprawl = spar_setup_bool(setup, "variants.sprawl");
+    r->variants.magic = spar_setup_bool(setup, "variants.magic");
+    r->variants.slots = spar_setup_bool(setup, "variants.slots");
+    r->variants.races = spar_setup_bool(setup, "variants.races");
+    r->slots = r->variants.slots ? spar_setup_int(setup, "slots.count") : 1;
 }

@@ -2,7 +2,6 @@
 #ifndef SPAR_PLANET_RULES_H
 #define SPAR_PLANET_RULES_H
 
-#include <spar/bits.h>
 #include <spar/fields.h>
 #include <spar/hex.h>
 #include <spar/integers.h>

@@ -34,22 +34,18 @@ static void write_unless_zero(spar_writer *writer, const char *key, int value) {
     }
 }
 
-/* They never change, and would be half of every view. */
-static void write_neighbours(const planet_rules *r, int tile, spar_writer *writer) {
-    spar_writer_list(writer, "neighbours");
-    for (int side = 0; side < planet_sides(r, tile); side++) {
-        spar_writer_int(writer, NULL, r->board->neighbours[tile][side]);
-    }
-    spar_writer_close(writer);
-}
-
 static void write_tile(const planet_rules *r, const planet_state *s, int tile,
                        spar_writer *writer) {
     const planet_tile *place = &planet_tiles(r, s)[tile];
     spar_writer_object(writer, NULL);
     spar_writer_text(writer, "biome", r->biome_names[place->biome]);
     if (s->turn == 0) {
-        write_neighbours(r, tile, writer);
+        /* Neighbours never change, and would be half of every view. */
+        spar_writer_list(writer, "neighbours");
+        for (int side = 0; side < planet_sides(r, tile); side++) {
+            spar_writer_int(writer, NULL, r->board->neighbours[tile][side]);
+        }
+        spar_writer_close(writer);
     }
     write_unless_zero(writer, "moisture", place->moisture);
     write_unless_zero(writer, "natura", place->natura);

@@ -1,6 +1,8 @@
 /* What a village does by itself each turn: developments, greed, war, and coping with danger. */
 #include "planet.h"
 
+enum { STRIKE_MILLISECONDS = 900 };
+
 /* Goals grow with these, so that a planet of one resource meets fewer than a mixed one. */
 static int built_for(const planet_rules *r, const planet_state *s, int resource) {
     int count = 0;
@@ -95,10 +97,6 @@ static void develop(const planet_rules *r, planet_state *s, int index, spar_even
     }
 }
 
-static void show_strike(const planet_state *s, spar_events *events, planet_strike strike) {
-    spar_event_frame(events, &s->head, 900, &strike);
-}
-
 /* Clears the sources from the `count` tiles of a border that are closest to `from`. */
 static void raze(const planet_rules *r, planet_state *s, int victim, int from, int count,
                  const char *caption, spar_events *events) {
@@ -108,7 +106,8 @@ static void raze(const planet_rules *r, planet_state *s, int victim, int from, i
         if (tile == NONE) {
             return;
         }
-        show_strike(s, events, (planet_strike){from, tile, caption});
+        spar_event_frame(events, &s->head, STRIKE_MILLISECONDS,
+                         &(planet_strike){from, tile, caption});
         planet_clear(r, s, tile);
         s->razed++;
         planet_emit(s, events, EVENT_RAZED, SPAR_NOBODY, victim, tile, 0);
@@ -141,9 +140,9 @@ static void rebel(const planet_rules *r, planet_state *s, int index, spar_events
         }
     }
     giants[nearest].stunned = (int16_t)r->greed.stun;
-    show_strike(s, events,
-                (planet_strike){village->centre, giants[nearest].tile,
-                                "A greedy village brings a giant down."});
+    planet_strike strike = {village->centre, giants[nearest].tile,
+                            "A greedy village brings a giant down."};
+    spar_event_frame(events, &s->head, STRIKE_MILLISECONDS, &strike);
     village->greed = 0;
     s->rebellions++;
     planet_emit(s, events, EVENT_REBELLION, seat, index, nearest, r->greed.stun);
@@ -154,11 +153,8 @@ static void feel_greed(const planet_rules *r, planet_village *village) {
     int growth = spar_max(planet_prosperity(village) - village->peak, 0);
     int64_t greed = (int64_t)village->greed + growth - r->greed.decay - village->yields[AWE];
     village->peak += growth;
-    if (greed <= 0 || planet_breaks(r, village, BREAKS_GREED)) {
-        village->greed = 0;
-    } else {
-        village->greed = greed < r->greed.rebellion ? (int)greed : r->greed.rebellion;
-    }
+    int most = planet_breaks(r, village, BREAKS_GREED) ? 0 : r->greed.rebellion;
+    village->greed = (int)spar_clamp64(greed, 0, most);
 }
 
 static void suffer(const planet_rules *r, planet_state *s, int index, int danger,

@@ -109,14 +109,6 @@ static void join_globe(planet_rules *r, int frequency, int16_t (*neighbours)[SPA
     }
 }
 
-static void join_ring(planet_rules *r, int tiles, int16_t (*neighbours)[SPAR_HEX_SIDES]) {
-    r->tile_count = tiles;
-    for (int tile = 0; tile < tiles; tile++) {
-        neighbours[tile][0] = (int16_t)((tile + 1) % tiles);
-        neighbours[tile][1] = (int16_t)((tile + tiles - 1) % tiles);
-    }
-}
-
 static void measure_balls(planet_rules *r, int tile) {
     const int16_t *nearest = spar_board_nearest(r->board, tile);
     tile_set ball = {0};
@@ -155,7 +147,11 @@ void planet_build_world(planet_rules *r, spar_setup *setup) {
     if (r->is_globe) {
         join_globe(r, spar_setup_int(setup, "globe.frequency"), neighbours);
     } else {
-        join_ring(r, spar_setup_int(setup, "ring.tiles"), neighbours);
+        r->tile_count = spar_setup_int(setup, "ring.tiles");
+        for (int tile = 0; tile < r->tile_count; tile++) {
+            neighbours[tile][0] = (int16_t)((tile + 1) % r->tile_count);
+            neighbours[tile][1] = (int16_t)((tile + r->tile_count - 1) % r->tile_count);
+        }
     }
     r->board = spar_setup_board(setup, (const int16_t *)neighbours, r->tile_count);
     r->balls = spar_setup_alloc(setup, (size_t)r->tile_count, sizeof *r->balls);

@@ -123,19 +123,14 @@ static void guess_enemies(guess *job) {
     }
 }
 
-static relic_set fog_of(const relic_state *s, int seat) {
-    relic_set fog = relic_without(&s->map.land, &s->sides[seat].sight);
-    for (uint32_t left = s->sides[seat].spotted; left;) {
-        spar_bitset_remove(fog.words, s->sides[seat].foe_hex[spar_bits_pop32(&left)]);
-    }
-    return fog;
-}
-
 void relic_sample(const void *data, spar_state *state, int seat, spar_rng *rng) {
     const relic_rules *r = data;
     relic_state *s = (relic_state *)state;
     relic_hide(r, state, seat);
-    guess job = {r, s, seat, rng, fog_of(s, seat)};
+    guess job = {r, s, seat, rng, relic_without(&s->map.land, &s->sides[seat].sight)};
+    for (uint32_t left = s->sides[seat].spotted; left;) {
+        spar_bitset_remove(job.fog.words, s->sides[seat].foe_hex[spar_bits_pop32(&left)]);
+    }
     guess_relics(&job, 0, 0);
     guess_foe_suspects(&job);
     guess_blight(&job);

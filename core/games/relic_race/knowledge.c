@@ -43,14 +43,6 @@ unsigned relic_open_ruins(const relic_rules *r, const relic_state *s, int seat) 
     return open;
 }
 
-static int ruin_of(const relic_state *s, int relic) {
-    int ruin = 0;
-    while (s->map.ruins[ruin] != s->prizes[relic].hex) {
-        ruin++;
-    }
-    return ruin;
-}
-
 /* Keeps only these ruins as the suspects for a relic. A ruin holds one relic at most, so locating
  * one may locate others. */
 static void narrow(const relic_rules *r, relic_side *side, int relic, unsigned ruins) {
@@ -98,8 +90,12 @@ void relic_search_near(const relic_play *play, int seat, int unit) {
 }
 
 void relic_reveal(const relic_rules *r, relic_state *s, int relic) {
+    int ruin = 0;
+    while (s->map.ruins[ruin] != s->prizes[relic].hex) {
+        ruin++;
+    }
     for (int seat = 0; seat < SEATS; seat++) {
-        narrow(r, &s->sides[seat], relic, 1U << ruin_of(s, relic));
+        narrow(r, &s->sides[seat], relic, 1U << ruin);
         s->sides[seat].suspects[relic] = 0;
     }
     s->prizes[relic].status = RELIC_LIT;

@@ -1,18 +1,15 @@
 /* The actions. Each is the whole turn of the mover's active unit. */
 #include "relic_race.h"
 
-static void declare_for_hexes(relic_rules *r, spar_setup *setup, int order, const char *verb) {
-    for (int hex = 0; hex < r->hexes; hex++) {
-        spar_setup_action(setup, spar_setup_format(setup, "%s@%s", verb, r->hex_names[hex]), verb);
+static void declare_order(relic_rules *r, spar_setup *setup, int order, const char *verb) {
+    bool is_for_relics = order >= ORDER_TRACK;
+    int targets = is_for_relics ? r->relics : r->hexes;
+    for (int i = 0; i < targets; i++) {
+        const char *target =
+            is_for_relics ? spar_setup_format(setup, "relic%d", i) : r->hex_names[i];
+        spar_setup_action(setup, spar_setup_format(setup, "%s@%s", verb, target), verb);
     }
-    r->first_action[order + 1] = r->first_action[order] + r->hexes;
-}
-
-static void declare_for_relics(relic_rules *r, spar_setup *setup, int order, const char *verb) {
-    for (int relic = 0; relic < r->relics; relic++) {
-        spar_setup_action(setup, spar_setup_format(setup, "%s@relic%d", verb, relic), verb);
-    }
-    r->first_action[order + 1] = r->first_action[order] + r->relics;
+    r->first_action[order + 1] = r->first_action[order] + targets;
 }
 
 void relic_declare_orders(relic_rules *r, spar_setup *setup) {
@@ -22,10 +19,10 @@ void relic_declare_orders(relic_rules *r, spar_setup *setup) {
     spar_setup_tag(setup, "track", "Learn a relic's bearing, in private.");
     spar_setup_tag(setup, "beacon", "Show a relic's hex to both seats.");
     r->first_action[ORDER_GO] = 1 + spar_setup_action(setup, "rest", "rest");
-    declare_for_hexes(r, setup, ORDER_GO, "go");
-    declare_for_hexes(r, setup, ORDER_ATTACK, "attack");
-    declare_for_relics(r, setup, ORDER_TRACK, "track");
-    declare_for_relics(r, setup, ORDER_BEACON, "beacon");
+    declare_order(r, setup, ORDER_GO, "go");
+    declare_order(r, setup, ORDER_ATTACK, "attack");
+    declare_order(r, setup, ORDER_TRACK, "track");
+    declare_order(r, setup, ORDER_BEACON, "beacon");
     r->goal_tags[SPAWN_POINT] = spar_setup_tag(setup, "seal", "Head for an open spawn point.");
     r->goal_tags[TOWER] = spar_setup_tag(setup, "tower", "Head for the tower.");
     r->goal_tags[SPRING] = spar_setup_tag(setup, "spring", "Head for a spring.");

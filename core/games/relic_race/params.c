@@ -97,16 +97,6 @@ const spar_param relic_params[] = {
     {0},
 };
 
-static void read_map(relic_rules *r, spar_setup *setup) {
-    r->fords = spar_setup_bool(setup, "map.rivers") ? spar_setup_int(setup, "map.fords") : 0;
-    if (r->relics > r->ruins) {
-        spar_setup_fail(setup, "relics: %d do not fit in %d map.ruins", r->relics, r->ruins);
-    } else if (r->forest_percent + r->hills_percent > 100) {
-        spar_setup_fail(setup, "map.forest_percent: %d and a map.hills_percent of %d pass 100",
-                        r->forest_percent, r->hills_percent);
-    }
-}
-
 static void read_costs(relic_rules *r, spar_setup *setup, int seat) {
     uint8_t *costs = r->step_cost[seat];
     memset(costs, spar_setup_int(setup, "terrain.plain_cost"), TERRAINS);
@@ -174,7 +164,13 @@ void relic_read_params(relic_rules *r, spar_setup *setup) {
     r->duel = spar_setup_choice(setup, "mode") == 1;
     r->all_knowing[RIVAL_SEAT] = spar_setup_bool(setup, "rival.all_knowing");
     r->no_return[RIVAL_SEAT] = spar_setup_bool(setup, "rival.no_return");
-    read_map(r, setup);
+    r->fords = spar_setup_bool(setup, "map.rivers") ? spar_setup_int(setup, "map.fords") : 0;
+    if (r->relics > r->ruins) {
+        spar_setup_fail(setup, "relics: %d do not fit in %d map.ruins", r->relics, r->ruins);
+    } else if (r->forest_percent + r->hills_percent > 100) {
+        spar_setup_fail(setup, "map.forest_percent: %d and a map.hills_percent of %d pass 100",
+                        r->forest_percent, r->hills_percent);
+    }
     for (int seat = 0; seat < SEATS; seat++) {
         read_costs(r, setup, seat);
     }

@@ -215,23 +215,19 @@ static spar_action head_for(const relic_actor *me, int goal) {
     return relic_action(me->r, ORDER_GO, goal);
 }
 
-static spar_action act_on_the_spot(const relic_actor *me, spar_plan plan) {
-    if (plan.kind == PLAN_ATTACK || plan.kind == PLAN_REST) {
-        return plan.kind == PLAN_ATTACK ? attack(me) : relic_action(me->r, ORDER_REST, 0);
-    }
-    if (!settle(me, &plan) || !can_scout(me, plan.kind, plan.target)) {
-        return SPAR_NO_ACTION;
-    }
-    return relic_action(me->r, plan.kind == PLAN_TRACK ? ORDER_TRACK : ORDER_BEACON, plan.target);
-}
-
 spar_action relic_plan_action(const void *data, const spar_state *view, spar_plan plan) {
     relic_actor me = relic_actor_of(data, view, view->mover);
-    if (!intents[plan.kind].goal) {
-        return act_on_the_spot(&me, plan);
+    if (intents[plan.kind].goal) {
+        int goal = goal_of(&me, &plan);
+        return goal == NOWHERE ? SPAR_NO_ACTION : head_for(&me, goal);
     }
-    int goal = goal_of(&me, &plan);
-    return goal == NOWHERE ? SPAR_NO_ACTION : head_for(&me, goal);
+    if (plan.kind == PLAN_ATTACK || plan.kind == PLAN_REST) {
+        return plan.kind == PLAN_ATTACK ? attack(&me) : relic_action(me.r, ORDER_REST, 0);
+    }
+    if (!settle(&me, &plan) || !can_scout(&me, plan.kind, plan.target)) {
+        return SPAR_NO_ACTION;
+    }
+    return relic_action(me.r, plan.kind == PLAN_TRACK ? ORDER_TRACK : ORDER_BEACON, plan.target);
 }
 
 /* The hex within this turn's reach that is nearest to the goal as the crow flies. It stays put

@@ -5,7 +5,7 @@ static int turns_for(int cost, int points) {
     return (cost + points - 1) / points;
 }
 
-int relic_turns_home(const relic_rules *r, const relic_state *s, int seat, int unit) {
+static int turns_home(const relic_rules *r, const relic_state *s, int seat, int unit) {
     int cost = s->map.home[seat][s->sides[seat].units[unit].hex];
     return turns_for(cost, relic_points(r, s, seat, unit));
 }
@@ -14,7 +14,7 @@ int relic_turns_home(const relic_rules *r, const relic_state *s, int seat, int u
 static int turns_to_unload(const relic_rules *r, const relic_state *s, int seat) {
     int least = relic_has_room(r, s, seat) ? 0 : r->turns;
     for (uint32_t left = s->parties[seat].carriers; left;) {
-        least = spar_min(least, relic_turns_home(r, s, seat, spar_bits_pop32(&left)));
+        least = spar_min(least, turns_home(r, s, seat, spar_bits_pop32(&left)));
     }
     return least;
 }
@@ -32,7 +32,7 @@ int relic_turns_to_fetch(const relic_rules *r, const relic_state *s, int seat, i
         int move = relic_kind_of(r, s, seat, unit)->move;
         bool is_laden = relic_carries(s, seat, unit);
         int from = is_laden ? r->city[seat] : s->sides[seat].units[unit].hex;
-        int turns = (is_laden ? relic_turns_home(r, s, seat, unit) : 0) +
+        int turns = (is_laden ? turns_home(r, s, seat, unit) : 0) +
                     turns_for(field[from] + r->claim_cost, move) + relic_is_sought(s, seat, relic);
         turns = spar_max(turns, wait + 1);
         if (and_back && !r->no_return[seat]) {
@@ -53,7 +53,7 @@ static int turns_lacking(const relic_rules *r, const relic_state *s, int loser, 
     if (prize->seat != loser) {
         return prize->late;
     }
-    return prize->status == RELIC_HOME ? 0 : relic_turns_home(r, s, loser, prize->unit);
+    return prize->status == RELIC_HOME ? 0 : turns_home(r, s, loser, prize->unit);
 }
 
 /* The least head start with which the loser would have had most of the relics. */

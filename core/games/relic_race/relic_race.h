@@ -162,7 +162,6 @@ void relic_result(const void *data, const spar_state *state, spar_result *result
 /* The turns that a seat needs to claim a loose relic, or with `and_back` to get it home too. */
 int relic_turns_to_fetch(const relic_rules *r, const relic_state *s, int seat, int relic,
                          bool and_back);
-int relic_turns_home(const relic_rules *r, const relic_state *s, int seat, int unit);
 int relic_turns_short(const relic_rules *r, const relic_state *s, int loser);
 
 /* evaluate.c */

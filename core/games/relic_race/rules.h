@@ -5,7 +5,6 @@
 #ifndef SPAR_RELIC_RACE_RULES_H
 #define SPAR_RELIC_RACE_RULES_H
 
-#include <spar/bits.h>
 #include <spar/fields.h>
 #include <spar/hex.h>
 #include <spar/integers.h>

@@ -55,26 +55,6 @@ static void light_options(const relic_canvas *on, int seat, int unit) {
     }
 }
 
-static void describe_unit(const relic_canvas *on, int seat, int unit) {
-    const relic_kind *kind = relic_kind_of(on->r, on->s, seat, unit);
-    const relic_unit *self = &on->s->sides[seat].units[unit];
-    spar_scene_fact(on->scene, "health", "%d of %d", self->hp, kind->hp);
-    spar_scene_fact(on->scene, "points a turn", "%d", relic_points(on->r, on->s, seat, unit));
-    spar_scene_fact(on->scene, "stands on", "%s", on->r->hex_names[self->hex]);
-    if (self->goal != NOWHERE) {
-        spar_scene_fact(on->scene, "heading for", "%s", on->r->hex_names[self->goal]);
-    }
-    if (kind->range > 1) {
-        spar_scene_fact(on->scene, "shoots", "up to %d hexes", kind->range);
-    }
-    if (kind->strikes) {
-        spar_scene_fact(on->scene, "strikes down", "%d adjacent enemies", kind->strikes);
-    }
-    if (kind->aura) {
-        spar_scene_fact(on->scene, "heals", "%d within %d hexes", kind->aura, on->r->aura_range);
-    }
-}
-
 /* A lone unit's route is always drawn, so that the rival can be read at a glance. */
 static void draw_route(const relic_canvas *on, int seat, int unit) {
     const relic_unit *self = &on->s->sides[seat].units[unit];
@@ -117,7 +97,21 @@ static void draw_unit(const relic_canvas *on, int seat, int unit) {
                                  .bar = self->hp, .bar_max = kind->hp, .kind = kind->name,
                                  .name = spar_scene_format(on->scene, "seat %d's %s, unit %d", seat,
                                                            kind->name, unit)});
-    describe_unit(on, seat, unit);
+    spar_scene_fact(on->scene, "health", "%d of %d", self->hp, kind->hp);
+    spar_scene_fact(on->scene, "points a turn", "%d", relic_points(on->r, on->s, seat, unit));
+    spar_scene_fact(on->scene, "stands on", "%s", on->r->hex_names[self->hex]);
+    if (self->goal != NOWHERE) {
+        spar_scene_fact(on->scene, "heading for", "%s", on->r->hex_names[self->goal]);
+    }
+    if (kind->range > 1) {
+        spar_scene_fact(on->scene, "shoots", "up to %d hexes", kind->range);
+    }
+    if (kind->strikes) {
+        spar_scene_fact(on->scene, "strikes down", "%d adjacent enemies", kind->strikes);
+    }
+    if (kind->aura) {
+        spar_scene_fact(on->scene, "heals", "%d within %d hexes", kind->aura, on->r->aura_range);
+    }
     if (is_known) {
         light_options(on, seat, unit);
     }
@@ -161,7 +155,7 @@ void relic_scene(const void *data, const spar_state *view, int seat, const void 
     for (int owner = 0; owner < SEATS; owner++) {
         for (uint32_t left = s->parties[owner].alive; left;) {
             int unit = spar_bits_pop32(&left);
-            if (relic_shows_unit(&on, owner, unit)) {
+            if (seat != !owner || s->sides[seat].spotted >> unit & 1) {
                 draw_unit(&on, owner, unit);
             }
         }

@@ -27,10 +27,6 @@ static inline bool relic_in_sight(const relic_canvas *on, int hex) {
     return on->seat == SPAR_NOBODY || spar_bitset_has(on->s->sides[on->seat].sight.words, hex);
 }
 
-static inline bool relic_shows_unit(const relic_canvas *on, int seat, int unit) {
-    return on->seat != !seat || on->s->sides[on->seat].spotted >> unit & 1;
-}
-
 void relic_draw_land(const relic_canvas *on);
 /* scene_moment.c: the marks and the caption of an event, if the seat may see it. */
 void relic_draw_moment(const relic_canvas *on, const relic_moment *moment);

@@ -27,15 +27,11 @@ static void draw_ground(const relic_canvas *on, int hex) {
     }
 }
 
-static bool is_suspect(const relic_canvas *on, int ruin) {
-    return on->seat != SPAR_NOBODY && relic_open_ruins(on->r, on->s, on->seat) >> ruin & 1;
-}
-
 static void draw_landmarks(const relic_canvas *on) {
     const relic_rules *r = on->r;
     const relic_map *map = &on->s->map;
     for (int ruin = 0; ruin < r->ruins; ruin++) {
-        bool is_open = is_suspect(on, ruin);
+        bool is_open = on->seat != SPAR_NOBODY && relic_open_ruins(r, on->s, on->seat) >> ruin & 1;
         spar_scene_add(on->scene,
                        &(spar_shape){SPAR_FORM_BOX, 0, relic_centre(on, map->ruins[ruin]), 50,
                                      .fill = SPAR_GREY, .pale = is_open ? 10 : 55,

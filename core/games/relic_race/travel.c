@@ -98,13 +98,6 @@ void relic_stand(const relic_play *play, int seat, int unit) {
     }
 }
 
-static void shove(const relic_play *play, int seat, int unit, int foe) {
-    int hex = play->s->sides[!seat].units[foe].hex;
-    relic_emit(play, EVENT_SHOVE, seat, unit, foe, hex);
-    relic_step(play, seat, unit, hex);
-    relic_wound(play, !seat, foe, play->r->shove_damage);
-}
-
 /* A unit passes through allies, but cannot stop on one short of its goal. Returns the place in the
  * route of the first hex from `first` on where it could stop, and pays for the way there. */
 static int pass_allies(const relic_play *play, int seat, int unit, const spar_route *route,
@@ -150,7 +143,9 @@ static int walk(const relic_play *play, int seat, int unit, const spar_route *ro
         }
         self->waited = 0;
         if (foe >= 0) {
-            shove(play, seat, unit, foe);
+            relic_emit(play, EVENT_SHOVE, seat, unit, foe, hex);
+            relic_step(play, seat, unit, hex);
+            relic_wound(play, !seat, foe, play->r->shove_damage);
         } else {
             relic_step(play, seat, unit, hex);
         }

@@ -1,31 +1,6 @@
 /* The texts and tags of the actions. */
-#include <stdio.h>
 
 #include "territory.h"
-
-/* The row from the north as a letter, and the diagonal from the west as a number. */
-const char *territory_tile_name(const territory_rules *r, int tile, char name[8]) {
-    spar_hex hex = r->board->hexes[tile];
-    snprintf(name, 8, "%c%d", 'a' + hex.r + r->radius, hex.q + r->radius + 1);
-    return name;
-}
-
-static void declare_tags(spar_setup *setup) {
-    static const char *const tags[][2] = {
-        {"army", "Setting a tile to spawn army, or drawing its paths."},
-        {"gatherer", "Setting a tile to spawn gatherers, or drawing their paths."},
-        {"engineer", "Setting a tile to spawn engineers, or drawing their paths."},
-        {"defender", "Setting a tile to spawn defenders, or drawing their paths."},
-        {"scout", "Sending a scout."},
-        {"producer", "Setting a tile to produce."},
-        {"upgrade", "Setting a tile to merge units."},
-        {"tower", "Making a tile a tower."},
-        {"raise", "Ordering a tile's next level."},
-        {"convert", "Ordering a tile made special."}};
-    for (int i = 0; i < SPAR_COUNT(tags); i++) {
-        spar_setup_tag(setup, tags[i][0], tags[i][1]);
-    }
-}
 
 static const char *duty_tag(int duty) {
     if (territory_spawned_by(duty) >= 0) {
@@ -40,16 +15,23 @@ static const char *duty_tag(int duty) {
 static spar_action declare_tiles(const territory_rules *r, spar_setup *setup, const char *prefix) {
     spar_action last = 0;
     for (int tile = 0; tile < r->tiles; tile++) {
-        char name[8];
-        const char *text =
-            spar_setup_format(setup, "%s:%s", prefix, territory_tile_name(r, tile, name));
+        const char *text = spar_setup_format(setup, "%s:%s", prefix, r->tile_names[tile]);
         last = spar_setup_action(setup, text, NULL);
     }
     return last - r->tiles + 1;
 }
 
 void territory_declare_orders(territory_rules *r, spar_setup *setup) {
-    declare_tags(setup);
+    spar_setup_tag(setup, "army", "Setting a tile to spawn army, or drawing its paths.");
+    spar_setup_tag(setup, "gatherer", "Setting a tile to spawn gatherers, or drawing their paths.");
+    spar_setup_tag(setup, "engineer", "Setting a tile to spawn engineers, or drawing their paths.");
+    spar_setup_tag(setup, "defender", "Setting a tile to spawn defenders, or drawing their paths.");
+    spar_setup_tag(setup, "scout", "Sending a scout.");
+    spar_setup_tag(setup, "producer", "Setting a tile to produce.");
+    spar_setup_tag(setup, "upgrade", "Setting a tile to merge units.");
+    spar_setup_tag(setup, "tower", "Making a tile a tower.");
+    spar_setup_tag(setup, "raise", "Ordering a tile's next level.");
+    spar_setup_tag(setup, "convert", "Ordering a tile made special.");
     spar_setup_action(setup, "done", NULL);
     spar_setup_action(setup, "end", NULL);
     spar_setup_action(setup, "flag", NULL);

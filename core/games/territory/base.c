@@ -161,7 +161,8 @@ territory_order territory_plan_raise(const territory_planner *p) {
 }
 
 /* Best is a type that keeps the tile's rule, and then one with the same kind of rule. */
-static territory_order convert_tile(const territory_planner *p, int at) {
+territory_order territory_plan_convert(const territory_planner *p) {
+    int at = territory_aim(p, territory_gate(p));
     const territory_tile *tile = territory_own_tile(p, at);
     territory_order best = no_order;
     int closest = DUTIES;
@@ -175,10 +176,6 @@ static territory_order convert_tile(const territory_planner *p, int at) {
         }
     }
     return best;
-}
-
-territory_order territory_plan_convert(const territory_planner *p) {
-    return convert_tile(p, territory_aim(p, territory_gate(p)));
 }
 
 territory_order territory_plan_retire(const territory_planner *p) {

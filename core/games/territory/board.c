@@ -136,6 +136,9 @@ void territory_lay_out_board(territory_rules *r, spar_setup *setup) {
     }
     r->tiles = r->board->tiles;
     for (int tile = 0; tile < r->tiles; tile++) {
+        spar_hex hex = r->board->hexes[tile];
+        r->tile_names[tile] =
+            spar_setup_format(setup, "%c%d", 'a' + hex.r + r->radius, hex.q + r->radius + 1);
         for (int radius = 0; radius <= 2 * r->radius; radius++) {
             r->within[tile][radius] = (int16_t)spar_board_within(r->board, tile, radius);
         }

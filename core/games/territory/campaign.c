@@ -74,13 +74,6 @@ static bool is_wild(const territory_planner *p, unsigned owners, int at) {
     return owners >> territory_sights(p->side)[at].owner & 1;
 }
 
-static bool is_among(const int *nodes, int size, int tile) {
-    while (size > 0 && nodes[size] != tile) {
-        size--;
-    }
-    return size > 0;
-}
-
 typedef struct wilds {
     int count;
     int tiles[WILD_IN_MIND];
@@ -92,7 +85,7 @@ static wilds list_wilds(const territory_planner *p, const int *nodes, int size) 
     unsigned owners = wild_owners(p);
     const int16_t *order = p->r->frames[p->seat].order;
     for (const int16_t *at = order + 1; at < order + p->r->tiles; at++) {
-        if (is_wild(p, owners, *at) && !is_among(nodes, size, *at)) {
+        if (is_wild(p, owners, *at) && territory_node_on(nodes + 1, size - 1, *at) < 0) {
             found.tiles[found.count++] = *at;
             if (found.count == WILD_IN_MIND) {
                 break;

@@ -40,18 +40,6 @@ static int list_tile_verbs(const territory_rules *r, const territory_state *s, i
     return count;
 }
 
-static int list_verbs(const territory_rules *r, const territory_state *s,
-                      const territory_side *side, spar_action *actions) {
-    int count = 0;
-    if (territory_scout_on(r, side, side->picked)) {
-        actions[count++] = ACTION_SCOUT;
-    }
-    if (territory_owns(territory_tile_at(r, s, side->picked), s->head.mover)) {
-        count += list_tile_verbs(r, s, side->picked, actions + count);
-    }
-    return count;
-}
-
 static int list_tiles(const territory_rules *r, const territory_state *s,
                       const territory_side *side, spar_action *restrict actions) {
     int seat = (uint8_t)s->head.mover;
@@ -113,7 +101,13 @@ int territory_legal(const void *data, const spar_state *view, spar_action *actio
     }
     actions[count++] = ACTION_END;
     if (side->asked == ASK_VERB) {
-        return count + list_verbs(r, s, side, actions + count);
+        if (territory_scout_on(r, side, side->picked)) {
+            actions[count++] = ACTION_SCOUT;
+        }
+        if (territory_owns(territory_tile_at(r, s, side->picked), view->mover)) {
+            count += list_tile_verbs(r, s, side->picked, actions + count);
+        }
+        return count;
     }
     if (side->asked == ASK_FORK || side->asked == ASK_WAYPOINT) {
         return count + list_drawing(r, s, side, actions + count);

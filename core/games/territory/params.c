@@ -221,15 +221,8 @@ static void read_projects(territory_rules *r, spar_setup *setup) {
     r->convert = read_project(setup, "convert");
 }
 
-static void read_tiles(territory_rules *r, spar_setup *setup) {
-    int ratio = spar_setup_int(setup, "upgrade.ratio");
-    int discount = spar_setup_int(setup, "upgrade.discount_per_level");
-    for (int level = 0; level <= MAX_LEVEL; level++) {
-        r->ratio[level] = spar_max(2, ratio - discount * spar_max(0, level - UPGRADE_LEVEL));
-    }
-}
-
-static void read_seats(territory_rules *r, spar_setup *setup) {
+void territory_read_params(territory_rules *r, spar_setup *setup) {
+    spar_setup_read_bound(setup, r);
     for (int seat = 0; seat < r->seats; seat++) {
         territory_frame *frame = &r->frames[seat];
         frame->home_unit = spar_setup_choice(setup, "seat%d.faction.home_unit", seat);
@@ -238,12 +231,11 @@ static void read_seats(territory_rules *r, spar_setup *setup) {
                 spar_setup_int(setup, "seat%d.start.%s", seat, territory_unit_names[type]);
         }
     }
-}
-
-void territory_read_params(territory_rules *r, spar_setup *setup) {
-    spar_setup_read_bound(setup, r);
-    read_seats(r, setup);
-    read_tiles(r, setup);
+    int ratio = spar_setup_int(setup, "upgrade.ratio");
+    int discount = spar_setup_int(setup, "upgrade.discount_per_level");
+    for (int level = 0; level <= MAX_LEVEL; level++) {
+        r->ratio[level] = spar_max(2, ratio - discount * spar_max(0, level - UPGRADE_LEVEL));
+    }
     read_units(r, setup);
     read_projects(r, setup);
     territory_read_terrain(r, setup);

@@ -186,9 +186,8 @@ int territory_plans(const void *data, const spar_state *view, spar_plan *plans) 
 void territory_name_target(const void *data, const spar_state *view, spar_plan plan,
                            spar_text *text) {
     const territory_rules *r = data;
-    char name[8];
     if (types[plan.kind].aimed == ON_TILE && plan.target >= 0 && plan.target < r->tiles) {
-        spar_text_add(text, "%s", territory_tile_name(r, plan.target, name));
+        spar_text_add(text, "%s", r->tile_names[plan.target]);
     } else if (plan.target >= 0) {
         spar_text_add(text, "%d", plan.target);
     }

@@ -164,6 +164,8 @@ typedef struct territory_rules {
 
     spar_action first_tile_action;
     spar_action first_goal_action;
+    /* The row from the north as a letter, and the diagonal from the west as a number. */
+    const char *tile_names[MAX_TILES];
 } territory_rules;
 
 extern const spar_param territory_params[];

@@ -82,7 +82,6 @@ static void draw_tile(const canvas *c, int at) {
     bool is_fogged = !is_known && !territory_sees(c->eyes, at);
     territory_sight sight = best_sight(c, at);
     const char *in_sight = sight.owner ? "owned tile" : "wild";
-    char name[8];
     spar_shape hex = {SPAR_FORM_HEX,
                       spar_shape_id(GROUP_TILE, at),
                       place(c, at, 0, 0),
@@ -91,7 +90,7 @@ static void draw_tile(const canvas *c, int at) {
                       .pale = sight.owner ? 82 - 36 * sight.level / r->max_level : 90,
                       .flags = is_fogged ? SPAR_HATCHED : 0,
                       .kind = is_fogged ? "fog, as last seen" : in_sight,
-                      .name = territory_tile_name(r, at, name)};
+                      .name = r->tile_names[at]};
     spar_scene_add(c->scene, &hex);
     spar_scene_fact(c->scene, "type", "%s, in the %s", r->types[sight.type].name,
                     r->biome_names[territory_biomes(r, c->s)[at]]);
@@ -176,12 +175,10 @@ static bool share_a_mark(const territory_stack *a, const territory_stack *b) {
 }
 
 static void describe_stack(const canvas *c, const territory_stack *stack) {
-    char name[8];
     const char *doing = stack->is_held ? ", to be merged" : "";
     if (stack->route) {
         int goal = territory_destination(c->r, stack);
-        doing =
-            spar_scene_format(c->scene, ", bound for %s", territory_tile_name(c->r, goal, name));
+        doing = spar_scene_format(c->scene, ", bound for %s", c->r->tile_names[goal]);
         spar_scene_light(c->scene, spar_shape_id(GROUP_TILE, goal), looks[stack->type].colour);
     }
     spar_scene_fact(c->scene, spar_scene_format(c->scene, "level %d", stack->level), "%d%s",
@@ -257,13 +254,6 @@ static void draw_side(const canvas *c, int seat) {
     }
 }
 
-static void draw_pile(const canvas *c, const territory_pile *pile) {
-    spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
-                                           place(c, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
-                                           .kind = "loose pile"});
-    describe_goods(c, "holds", pile->amount);
-}
-
 void territory_scene(const void *data, const spar_state *view, int seat, const void *moment,
                      spar_scene *scene) {
     const territory_rules *r = data;
@@ -281,7 +271,11 @@ void territory_scene(const void *data, const spar_state *view, int seat, const v
         }
     }
     for (int i = 0; i < s->pile_count; i++) {
-        draw_pile(&c, &territory_piles(r, s)[i]);
+        const territory_pile *pile = &territory_piles(r, s)[i];
+        spar_scene_add(scene, &(spar_shape){SPAR_FORM_CROSS, spar_shape_id(GROUP_PILE, pile->tile),
+                                            place(&c, pile->tile, 22, 38), 14, .fill = SPAR_BROWN,
+                                            .kind = "loose pile"});
+        describe_goods(&c, "holds", pile->amount);
     }
     for (int other = 0; other < r->seats; other++) {
         draw_side(&c, other);

@@ -11,11 +11,6 @@ const char *territory_aim_name(const territory_rules *r, const territory_tile *t
                                          : r->types[tile->aim].name;
 }
 
-static void write_place(const territory_rules *r, spar_writer *writer, const char *key, int tile) {
-    char name[8];
-    spar_writer_text(writer, key, territory_tile_name(r, tile, name));
-}
-
 static void write_amounts(spar_writer *writer, const char *key, const int32_t *amounts) {
     spar_writer_list(writer, key);
     for (int i = 0; i < RESOURCES; i++) {
@@ -33,8 +28,8 @@ static void write_tree(const territory_rules *r, const territory_tile *tile, int
     spar_writer_list(writer, territory_unit_names[type]);
     for (int i = 0; i < size; i++) {
         spar_writer_list(writer, NULL);
-        write_place(r, writer, NULL, nodes[territory_step_parent(tree[i])]);
-        write_place(r, writer, NULL, nodes[i + 1]);
+        spar_writer_text(writer, NULL, r->tile_names[nodes[territory_step_parent(tree[i])]]);
+        spar_writer_text(writer, NULL, r->tile_names[nodes[i + 1]]);
         spar_writer_close(writer);
     }
     spar_writer_close(writer);
@@ -75,7 +70,7 @@ static void write_tiles(const territory_rules *r, const territory_state *s, int 
             continue;
         }
         spar_writer_object(writer, NULL);
-        write_place(r, writer, "name", at);
+        spar_writer_text(writer, "name", r->tile_names[at]);
         spar_writer_text(writer, "type", r->types[sight->type].name);
         spar_writer_int(writer, "seen_tick", sight->seen - 1);
         if (sight->owner || sight->hp_percent) {
@@ -99,12 +94,12 @@ static void write_tiles(const territory_rules *r, const territory_state *s, int 
 
 static void write_stack(const territory_rules *r, const territory_stack *stack, bool is_own,
                         spar_writer *writer) {
-    write_place(r, writer, "tile", stack->tile);
+    spar_writer_text(writer, "tile", r->tile_names[stack->tile]);
     spar_writer_text(writer, "type", territory_unit_names[stack->type]);
     spar_writer_int(writer, "level", stack->level);
     spar_writer_int(writer, "count", stack->count);
     if (is_own && stack->route) {
-        write_place(r, writer, "going_to", territory_destination(r, stack));
+        spar_writer_text(writer, "going_to", r->tile_names[territory_destination(r, stack)]);
     }
     if (is_own && stack->type == GATHERER) {
         write_amounts(writer, "cargo", stack->cargo);
@@ -130,7 +125,7 @@ static void write_loose(const territory_rules *r, const territory_state *s, int 
     spar_writer_list(writer, "piles");
     for (int i = 0; i < s->pile_count; i++) {
         spar_writer_object(writer, NULL);
-        write_place(r, writer, "tile", territory_piles(r, s)[i].tile);
+        spar_writer_text(writer, "tile", r->tile_names[territory_piles(r, s)[i].tile]);
         write_amounts(writer, "amount", territory_piles(r, s)[i].amount);
         spar_writer_close(writer);
     }
@@ -147,10 +142,10 @@ void territory_write(const void *data, const spar_state *view, int seat, spar_wr
     spar_writer_int(writer, "orders_left", r->orders - side->orders_given);
     spar_writer_text(writer, "asked", questions[side->asked]);
     if (side->asked != ASK_TILE && side->asked != ASK_FLAG) {
-        write_place(r, writer, "picked", side->picked);
+        spar_writer_text(writer, "picked", r->tile_names[side->picked]);
     }
     if (side->flag != NOWHERE) {
-        write_place(r, writer, "flag", side->flag);
+        spar_writer_text(writer, "flag", r->tile_names[side->flag]);
     }
     spar_writer_list(writer, "out");
     for (int other = 0; other < r->seats; other++) {
@@ -167,10 +162,8 @@ static void draw_map(const territory_rules *r, const territory_state *s, int sea
     for (int at = 0; at < r->tiles; at++) {
         spar_hex hex = r->board->hexes[at];
         const territory_sight *sight = &territory_sights(side)[at];
-        char name[8];
         if (at == 0 || r->board->hexes[at - 1].r != hex.r) {
-            spar_text_add(text, "\n%*s%-4s", 2 * spar_max(hex.r, -hex.r), "",
-                          territory_tile_name(r, at, name));
+            spar_text_add(text, "\n%*s%-4s", 2 * spar_max(hex.r, -hex.r), "", r->tile_names[at]);
         }
         if (sight->owner) {
             int duty = territory_known_duty(r, s, seat, at);
@@ -191,14 +184,12 @@ static void list_own_tiles(const territory_rules *r, const territory_state *s, i
                            spar_text *text) {
     for (int at = 0; at < r->tiles; at++) {
         const territory_tile *tile = territory_tile_at(r, s, at);
-        char name[8];
         if (!territory_owns(tile, seat) || (tile->duty == DUTY_PASS && !tile->project)) {
             continue;
         }
-        spar_text_add(text, "%-4s%s, %s, level %d, stock %d %d %d %d",
-                      territory_tile_name(r, at, name), r->types[tile->type].name,
-                      territory_duty_names[tile->duty], tile->level, tile->stock[0], tile->stock[1],
-                      tile->stock[2], tile->stock[3]);
+        spar_text_add(text, "%-4s%s, %s, level %d, stock %d %d %d %d", r->tile_names[at],
+                      r->types[tile->type].name, territory_duty_names[tile->duty], tile->level,
+                      tile->stock[0], tile->stock[1], tile->stock[2], tile->stock[3]);
         if (tile->project) {
             spar_text_add(text, ", %s %s", tile->flags & TILE_FUNDED ? "working on" : "saving for",
                           territory_aim_name(r, tile));
@@ -219,14 +210,12 @@ void territory_picture(const void *data, const spar_state *view, int seat, spar_
         const territory_side *other = territory_side_of(r, s, owner);
         for (int i = 0; i < other->stack_count; i++) {
             const territory_stack *stack = &territory_stacks(r, other)[i];
-            char name[8];
             if (i == 0) {
                 spar_text_add(text, "seat %d:", owner);
             }
             spar_text_add(text, " %d %s L%d on %s%s", stack->count,
                           territory_unit_names[stack->type], stack->level,
-                          territory_tile_name(r, stack->tile, name),
-                          i + 1 < other->stack_count ? "," : "\n");
+                          r->tile_names[stack->tile], i + 1 < other->stack_count ? "," : "\n");
         }
     }
 }

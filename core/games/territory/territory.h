@@ -79,7 +79,6 @@ void territory_sample(const void *data, spar_state *state, int seat, spar_rng *r
 
 /* actions.c, legal.c and orders.c */
 void territory_declare_orders(territory_rules *r, spar_setup *setup);
-const char *territory_tile_name(const territory_rules *r, int tile, char name[8]);
 territory_stack *territory_scout_on(const territory_rules *r, const territory_side *side, int tile);
 int territory_legal(const void *data, const spar_state *view, spar_action *actions);
 void territory_apply(const void *data, spar_state *state, spar_action action, spar_events *events);

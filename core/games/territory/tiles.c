@@ -32,13 +32,6 @@ void territory_set_duty(territory_run *run, int at, int duty) {
     run->knows_wakes = false;
 }
 
-/* Units that an upgrade tile holds go free once their level is no longer below its own. */
-static void free_units(territory_run *run, int at, int level) {
-    for (territory_link *link = run->here[at]; link; link = link->next) {
-        link->stack->is_held &= link->stack->level < level;
-    }
-}
-
 /* A tree loses its newest steps first, and those are never the parents of older ones. */
 void territory_set_level(territory_run *run, int at, int level) {
     const territory_rules *r = run->r;
@@ -52,7 +45,10 @@ void territory_set_level(territory_run *run, int at, int level) {
     for (int type = 0; type < PATH_TYPES; type++) {
         memset(territory_tree(r, tile, type) + level, 0, (size_t)(r->max_level - level));
     }
-    free_units(run, at, level);
+    /* Units that an upgrade tile holds go free once their level is no longer below its own. */
+    for (territory_link *link = run->here[at]; link; link = link->next) {
+        link->stack->is_held &= link->stack->level < level;
+    }
     for (int i = 0; i < RESOURCES; i++) {
         territory_store(run, at, tile, i, 0);
     }

@@ -40,10 +40,6 @@ static int32_t kill_score(const td_rules *r, const td_state *s) {
     return (int64_t)HALF * s->run.kills / td_stage_of(r, s)->enemy_count;
 }
 
-static int most_medals(const td_rules *r) {
-    return spar_min(r->campaign.attempts, TIERS * r->stage_count);
-}
-
 /* Any clear beats any loss: lives kept tell clears apart, and enemies killed tell losses apart. */
 static int32_t run_score(const td_rules *r, const td_state *s) {
     if (s->run.tier == ENDLESS) {
@@ -57,7 +53,8 @@ void td_result(const void *data, const spar_state *state, spar_result *results) 
     const td_rules *r = data;
     const td_state *s = (const td_state *)state;
     int medals = td_count_medals(r, s);
-    int32_t score = r->is_campaign ? SPAR_ONE * medals / most_medals(r) : run_score(r, s);
+    int most = spar_min(r->campaign.attempts, TIERS * r->stage_count);
+    int32_t score = r->is_campaign ? SPAR_ONE * medals / most : run_score(r, s);
     bool won = medals >= (r->is_campaign ? r->campaign.goal : 1);
     for (int seat = 0; seat < r->seats; seat++) {
         results[seat] = (spar_result){score, won ? SPAR_WIN : SPAR_LOSS, 1};

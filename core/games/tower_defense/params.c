@@ -172,16 +172,6 @@ static void read_storm(td_rules *r, spar_setup *setup) {
     }
 }
 
-static void read_tiers(td_rules *r, spar_setup *setup) {
-    for (int i = 0; i < TIERS; i++) {
-        const char *name = td_tier_names[i];
-        r->tiers[i].hp_percent = spar_setup_int(setup, "tiers.%s.hp_percent", name);
-        r->tiers[i].growth = spar_setup_fixed(setup, 100, "tiers.%s.growth_percent", name);
-        r->tiers[i].gems = spar_setup_int(setup, "tiers.%s.gems", name);
-    }
-    r->endless.growth = spar_setup_fixed(setup, 100, "endless.growth_percent");
-}
-
 void td_read_params(td_rules *r, spar_setup *setup) {
     spar_setup_read_bound(setup, r);
     r->is_campaign = spar_setup_choice(setup, "mode") == 1;
@@ -192,5 +182,11 @@ void td_read_params(td_rules *r, spar_setup *setup) {
     r->wave_ticks = read_ticks(setup, "wave.seconds");
     r->entry_ticks = read_ticks(setup, "wave.entry_seconds");
     read_storm(r, setup);
-    read_tiers(r, setup);
+    for (int i = 0; i < TIERS; i++) {
+        const char *name = td_tier_names[i];
+        r->tiers[i].hp_percent = spar_setup_int(setup, "tiers.%s.hp_percent", name);
+        r->tiers[i].growth = spar_setup_fixed(setup, 100, "tiers.%s.growth_percent", name);
+        r->tiers[i].gems = spar_setup_int(setup, "tiers.%s.gems", name);
+    }
+    r->endless.growth = spar_setup_fixed(setup, 100, "endless.growth_percent");
 }

@@ -143,24 +143,6 @@ static void draw_sites(const canvas *c) {
     }
 }
 
-static void describe_enemy(const canvas *c, const td_enemy *enemy) {
-    const td_breed *breed = &c->r->breeds[enemy->breed];
-    spar_scene_fact(c->scene, "wave", "%d", enemy->wave);
-    spar_scene_fact(c->scene, "health", "%d of %d", enemy->hp, enemy->max_hp);
-    spar_scene_fact(c->scene, "armor", "%d%s", breed->armor,
-                    breed->is_bounce_immune ? ", and it stops discs" : "");
-    spar_scene_fact(c->scene, "lives it costs", "%d", breed->lives);
-    if (enemy->slowing) {
-        spar_scene_fact(c->scene, "slowed", "by %d%%", enemy->slowing);
-    }
-    for (int i = 0; i < AILMENTS; i++) {
-        if (enemy->pending[i]) {
-            spar_scene_fact(c->scene, i == BURNING ? "burning" : "poisoned", "%d to come",
-                            enemy->pending[i]);
-        }
-    }
-}
-
 static void draw_enemy(const canvas *c, const td_enemy *enemy) {
     static const spar_colour coats[] = {SPAR_RED, SPAR_PINK, SPAR_GREY, SPAR_BROWN, SPAR_INK};
     const td_breed *breed = &c->r->breeds[enemy->breed];
@@ -180,7 +162,20 @@ static void draw_enemy(const canvas *c, const td_enemy *enemy) {
                           breed->is_boss ? spar_scene_format(c->scene, "%.1s!", breed->name) : NULL,
                       .bar = enemy->hp, .bar_max = enemy->hp < enemy->max_hp ? enemy->max_hp : 0,
                       .kind = breed->name});
-    describe_enemy(c, enemy);
+    spar_scene_fact(c->scene, "wave", "%d", enemy->wave);
+    spar_scene_fact(c->scene, "health", "%d of %d", enemy->hp, enemy->max_hp);
+    spar_scene_fact(c->scene, "armor", "%d%s", breed->armor,
+                    breed->is_bounce_immune ? ", and it stops discs" : "");
+    spar_scene_fact(c->scene, "lives it costs", "%d", breed->lives);
+    if (enemy->slowing) {
+        spar_scene_fact(c->scene, "slowed", "by %d%%", enemy->slowing);
+    }
+    for (int i = 0; i < AILMENTS; i++) {
+        if (enemy->pending[i]) {
+            spar_scene_fact(c->scene, i == BURNING ? "burning" : "poisoned", "%d to come",
+                            enemy->pending[i]);
+        }
+    }
 }
 
 /* A tesla has a bolt for each target, and a disc's line goes on from each enemy to the next. */

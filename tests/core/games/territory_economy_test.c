@@ -90,8 +90,8 @@ TEST(a_pile_loses_one_percent_in_each_untouched_minute) {
 TEST(cargo_joins_the_nearest_pile_once_the_map_holds_its_most) {
     table *t = sit("");
     for (int i = 0; i <= t->r->max_piles; i++) {
-        char name[8];
-        put(t, 0, territory_tile_name(t->r, i, name), GATHERER, 0, 1)->cargo[0] = 10;
+        const char *name = t->r->tile_names[i];
+        put(t, 0, name, GATHERER, 0, 1)->cargo[0] = 10;
         put(t, 1, name, DEFENDER, 0, 5);
     }
     pass(t, 1);

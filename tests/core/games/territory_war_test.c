@@ -113,11 +113,10 @@ TEST(any_enemy_on_a_tile_stops_its_healing) {
 
 TEST(a_seat_whose_home_falls_is_out_and_its_tiles_go_dormant) {
     table *t = sit("`seats`: 3, `regen.per_second`: 5");
-    char home[8];
     own(t, 0, "f4", 3)->hp = 10;
     order(t, "tile:f4 producer:r1");
     put(t, 0, "f5", GATHERER, 0, 3);
-    put(t, 1, territory_tile_name(t->r, t->r->frames[0].home, home), ARMY, 5, 10);
+    put(t, 1, t->r->tile_names[t->r->frames[0].home], ARMY, 5, 10);
     pass(t, 2);
     REQUIRE(t->s->out_at[0] && t->s->head.mover == 1);
     territory_tile before = *tile(t, "f4");
@@ -127,7 +126,7 @@ TEST(a_seat_whose_home_falls_is_out_and_its_tiles_go_dormant) {
     CHECK_INT(tile(t, "f4")->hp, before.hp);
     CHECK_INT(tile(t, "f4")->stock[0], 0);
     CHECK_INT(side(t, 0)->stack_count, 0);
-    put(t, 2, territory_tile_name(t->r, t->r->frames[1].home, home), ARMY, 5, 10);
+    put(t, 2, t->r->tile_names[t->r->frames[1].home], ARMY, 5, 10);
     pass(t, 3);
     spar_result results[MAX_SEATS];
     spar_state_results(t->rules, &t->s->head, results);
