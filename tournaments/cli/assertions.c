@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/util/text.h"
 #include "tournaments/schedule/columns.h"
 #include "tournaments/util/containers.h"
 

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "core/params/param_value.h"
-#include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/command/print.h"
@@ -11,6 +10,7 @@
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/cells.h"
 #include "tournaments/util/containers.h"
+#include "tournaments/util/json_rows.h"
 
 static const struct section {
     spar_list list;
@@ -62,13 +62,6 @@ static void add_param(spar_text *table, const char *path, const spar_param *para
     spar_text_free(&shown);
 }
 
-static void print_table(const char *title, spar_text *table, const char *alignment) {
-    if (table->length) {
-        printf("\n%s\n", title);
-    }
-    spar_print_table(table, "  ", alignment);
-}
-
 /* These give vectors. */
 static const char **action_names(const spar_rules *rules) {
     const char **names = NULL;
@@ -93,10 +86,7 @@ static const char **script_names(const spar_rules *rules, bool of_personalities)
 }
 
 static json_t *names_json(const char **names) {
-    json_t *list = json_array();
-    for (int i = 0; i < arrlen(names); i++) {
-        json_array_append_new(list, json_string(names[i]));
-    }
+    json_t *list = spar_json_strings(names, (int)arrlen(names));
     arrfree(names);
     return list;
 }
@@ -150,22 +140,22 @@ static void print_game(const spar_rules *rules) {
         any_per_seat |= (param->flags & SPAR_PER_SEAT) != 0;
         add_param(&table, path, param, value);
     }
-    print_table(any_per_seat ? "Parameters (* can be set for one seat, as seat0.<path>)"
-                             : "Parameters",
-                &table, "lrll");
+    spar_print_section(any_per_seat ? "Parameters (* can be set for one seat, as seat0.<path>)"
+                                    : "Parameters",
+                       &table, "lrll");
     for (int i = 0; i < spar_rules_count(rules, SPAR_DERIVED); i++) {
         const spar_item *item = spar_rules_item(rules, SPAR_DERIVED, i);
         /* From a million on, six digits would need an exponent. */
         spar_text_add(&table, fabs(item->value) < 999999.5 ? "%s\t%.6g\t%s\n" : "%s\t%.0f\t%s\n",
                       item->name, item->value, item->help);
     }
-    print_table("Derived values", &table, "lrl");
+    spar_print_section("Derived values", &table, "lrl");
     for (int s = 0; s < SPAR_COUNT(sections); s++) {
         for (int i = 0; i < spar_rules_count(rules, sections[s].list); i++) {
             const spar_item *item = spar_rules_item(rules, sections[s].list, i);
             spar_text_add(&table, "%s\t%s\n", item->name, item->help);
         }
-        print_table(sections[s].title, &table, "ll");
+        spar_print_section(sections[s].title, &table, "ll");
     }
     print_names("\nActions: ", action_names(rules));
     print_names("\nScripts: ", script_names(rules, false));
@@ -271,8 +261,8 @@ static spar_exit describe_agent(spar_call *call, const spar_agent_type *type) {
         spar_print_json(json_incref(agent));
     } else {
         printf("%s: %s\n", type->name, type->help);
-        print_table("Options", &table, "lrll");
-        print_table("Defaults that games set", &lines, "ll");
+        spar_print_section("Options", &table, "lrll");
+        spar_print_section("Defaults that games set", &lines, "ll");
     }
     spar_text_free(&table);
     spar_text_free(&lines);

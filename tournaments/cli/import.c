@@ -1,18 +1,8 @@
 #include <stdio.h>
 
-#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
-#include "tournaments/cli/run_session.h"
 #include "tournaments/command/print.h"
 #include "tournaments/import/import.h"
-
-static void say_moved(const spar_folder *folder) {
-    spar_text command = {0};
-    spar_shell_compare(&command, folder->moved_to.text, folder->path.text);
-    fprintf(stderr, "spar: the earlier import is now %s. To see what changed: %s\n",
-            folder->moved_to.text, spar_text_string(&command));
-    spar_text_free(&command);
-}
 
 static spar_exit run(spar_call *call) {
     const char *const *ids = spar_call_values(call, "match-id");
@@ -33,7 +23,9 @@ static spar_exit run(spar_call *call) {
     spar_folder folder;
     spar_exit status = spar_import(&options, place.text, &folder, &call->error);
     if (folder.moved_to.text[0]) {
-        say_moved(&folder);
+        fprintf(stderr,
+                "spar: the earlier import is now %s. To see what changed: ", folder.moved_to.text);
+        spar_print_compare_hint(folder.moved_to.text, folder.path.text);
     }
     return status == SPAR_EXIT_DONE ? spar_report_folder(call, folder.path.text, NULL) : status;
 }

@@ -7,16 +7,35 @@
 #include "tournaments/cli/home.h"
 #include "tournaments/cluster/launch.h"
 #include "tournaments/studies/list.h"
-#include "tournaments/util/openmp.h"
 
-static void before_libraries(int argc, char **argv, char **environment) {
-    spar_openmp_clear(environment);
+/* Removes the variables that would bind threads to cores, give fewer threads than were asked for,
+ * or change their stacks. Bots do not get them either: each would bind itself to the same core. */
+static void clear_openmp_settings(int argc, char **argv, char **environment) {
+    /* As prefixes, they cover forms such as OMP_STACKSIZE_ALL and KMP_STACKOFFSET too. */
+    static const char *const prefixes[] = {"OMP_PROC_BIND",
+                                           "OMP_PLACES",
+                                           "GOMP_CPU_AFFINITY",
+                                           "KMP_AFFINITY",
+                                           "KMP_HW_SUBSET",
+                                           "KMP_PLACE_THREADS",
+                                           "OMP_THREAD_LIMIT",
+                                           "OMP_DYNAMIC",
+                                           "OMP_MAX_ACTIVE_LEVELS",
+                                           "KMP_ALL_THREADS",
+                                           "KMP_MAX_THREADS",
+                                           "KMP_DEVICE_THREAD_LIMIT",
+                                           "KMP_LIBRARY",
+                                           "OMP_STACKSIZE",
+                                           "GOMP_STACKSIZE",
+                                           "KMP_STACK",
+                                           NULL};
+    spar_environment_remove(environment, prefixes);
 }
 
 /* libgomp reads its variables, and binds this thread to one core, as soon as it is loaded. By main,
  * the cores that the process was given would be lost. */
 static void (*const preinit)(int, char **, char **)
-    __attribute__((used, section(".preinit_array"))) = before_libraries;
+    __attribute__((used, section(".preinit_array"))) = clear_openmp_settings;
 
 #define STUDY_COMMAND(name) &spar_##name##_study.command,
 

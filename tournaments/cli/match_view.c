@@ -8,7 +8,6 @@
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/libc_random.h"
 #include "tournaments/runner/probe.h"
-#include "tournaments/util/system.h"
 
 /* A page has no room for more reasons than these. */
 enum { MAX_NOTE_BYTES = 16 << 20 };

@@ -7,7 +7,6 @@
 #include "tournaments/report/page.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/util/disk.h"
-#include "tournaments/util/system.h"
 
 enum { MAX_PAGE_BYTES = 2 << 20, LEAST_REPLAY_SECONDS = 30 };
 

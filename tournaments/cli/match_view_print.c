@@ -3,10 +3,8 @@
 #include <stdio.h>
 
 #include "core/util/json.h"
-#include "core/util/text.h"
 #include "tournaments/cli/match_view.h"
 #include "tournaments/command/print.h"
-#include "tournaments/util/system.h"
 
 static json_t *named_values(const spar_rules *rules, spar_list list, const int64_t *values) {
     json_t *object = json_object();
@@ -103,10 +101,7 @@ static void print_events(const spar_match_view *view, bool capacities) {
             spar_text_add(&table, "%s\t%" PRId64 "\n", event->name, view->shown->events[i]);
         }
     }
-    if (table.length) {
-        printf("\n%s\n", capacities ? "Capacities reached:" : "Events:");
-    }
-    spar_print_table(&table, "  ", "l");
+    spar_print_section(capacities ? "Capacities reached:" : "Events:", &table, "l");
 }
 
 void spar_match_view_print(const spar_match_view *view) {

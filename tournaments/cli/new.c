@@ -1,7 +1,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
 #include "tournaments/util/disk.h"
@@ -103,8 +102,7 @@ const spar_command spar_new_command = {
     2,
     2,
     "Write a working starter file.\nIn a checkout the next ./spar builds it in. Elsewhere it "
-    "builds "
-    "as a plug-in.",
+    "builds as a plug-in.",
     "spar new agent bold",
     flags,
     run,

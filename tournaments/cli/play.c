@@ -6,18 +6,10 @@
 #include "tournaments/command/print.h"
 #include "tournaments/config/config.h"
 
-static int count_values(const spar_call *call, const char *flag) {
-    int count = 0;
-    while (spar_call_values(call, flag)[count]) {
-        count++;
-    }
-    return count;
-}
-
 /* With no --agent at all, every seat plays at random. */
 static bool make_agents(spar_call *call, spar_match_view *view) {
     const spar_rules *rules = view->rules;
-    int given = count_values(call, "agent");
+    int given = spar_call_count(call, "agent");
     if (given && given != rules->seats) {
         return SPAR_FAIL(
             &call->error,
@@ -50,7 +42,7 @@ static bool read_flags(spar_call *call, spar_match_view *view) {
 
 static spar_exit play_and_assert(spar_call *call, spar_match_view *view) {
     const char *const *sources = spar_call_values(call, "assert");
-    int count = count_values(call, "assert");
+    int count = spar_call_count(call, "assert");
     const spar_expr **assertions = spar_take(&call->arena, (size_t)count, sizeof(spar_expr *));
     for (int i = 0; i < count; i++) {
         assertions[i] = spar_assertion_compile(view, sources[i], &call->arena, &call->error);

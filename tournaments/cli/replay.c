@@ -11,7 +11,6 @@
 #include "tournaments/config/config.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/results/scan.h"
-#include "tournaments/util/containers.h"
 
 /* If the replay does not agree, the call's error says how. */
 static spar_exit conclude(spar_call *call, const spar_match_view *view, bool agrees) {

@@ -1,7 +1,5 @@
 #include <stdio.h>
 
-#include "core/util/json.h"
-#include "tournaments/analysis/claim.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/config/claims.h"

@@ -26,8 +26,8 @@ static double free_bytes(spar_path path) {
     X(count, seeds)                                                                                \
     X(count, matches)                                                                              \
     X(count, threads)                                                                              \
-    X(count, sample_matches) X(count, sample_faults) X(number, free_bytes) X(number, seconds)      \
-        X(number, bytes)
+    X(count, sample_matches)                                                                       \
+    X(count, sample_faults) X(number, free_bytes) X(number, seconds) X(number, bytes)
 SPAR_STRUCT(forecast, FORECAST_FIELDS);
 
 static void print_forecast(const spar_tournament *tournament, const forecast *run) {
@@ -178,8 +178,7 @@ const spar_command spar_run_command = {
     1,
     1,
     "Play a tournament.\nThe same command continues an unfinished run, and more seeds or time "
-    "extend "
-    "a finished one.",
+    "extend a finished one.",
     "spar run configs/overnight.json --until 07:00",
     flags,
     run,

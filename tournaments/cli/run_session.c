@@ -4,7 +4,6 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "core/util/text.h"
 #include "tournaments/analysis/verdicts.h"
 #include "tournaments/cli/summary.h"
 #include "tournaments/command/print.h"
@@ -33,10 +32,8 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
     if (folder->moved_to.text[0]) {
         fprintf(stderr, "spar: moved the earlier run to %s, because %s\n", folder->moved_to.text,
                 folder->why_moved.message);
-        spar_text command = {0};
-        spar_shell_compare(&command, folder->moved_to.text, folder->path.text);
-        fprintf(stderr, "spar: to see what that changes: %s\n", spar_text_string(&command));
-        spar_text_free(&command);
+        fputs("spar: to see what that changes: ", stderr);
+        spar_print_compare_hint(folder->moved_to.text, folder->path.text);
     } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
         bool enough =
             options->seeds &&

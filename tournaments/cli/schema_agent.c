@@ -3,7 +3,6 @@
 
 #include "core/player/script.h"
 #include "tournaments/cli/schema_words.h"
-#include "tournaments/util/json_rows.h"
 
 static json_t *rule_schema(void) {
     json_t *rule = closed(NULL);

@@ -1,13 +1,11 @@
-#include "tournaments/cli/schema_table.h"
+/* A parameter table as JSON Schema. */
 
 #include <stdio.h>
 #include <string.h>
 
 #include "core/params/param_value.h"
-#include "core/util/json.h"
 #include "core/util/text.h"
-#include "tournaments/util/json_rows.h"
-#include "tournaments/util/system.h"
+#include "tournaments/cli/schema_words.h"
 
 /* In a path, this stands for any seat, as "*" does for any row. */
 #define ANY_SEAT "seat@"
@@ -35,11 +33,9 @@ static json_t *describe_type(const spar_param *param, spar_type type) {
     switch (type) {
     case SPAR_INT:
     case SPAR_REAL:
-        return json_pack("{ss,so,so}", "type", type == SPAR_INT ? "integer" : "number", "minimum",
-                         spar_json_from_number(param->min), "maximum",
-                         spar_json_from_number(param->max));
+        return ranged(type == SPAR_INT ? "integer" : "number", param->min, param->max);
     case SPAR_BOOL:
-        return json_pack("{ss}", "type", "boolean");
+        return typed("boolean");
     case SPAR_CHOICE:
         return json_pack("{so}", "enum", spar_json_choices(param->choices));
     case SPAR_INT_LIST:
@@ -48,10 +44,9 @@ static json_t *describe_type(const spar_param *param, spar_type type) {
                          describe_type(param, type == SPAR_INT_LIST ? SPAR_INT : SPAR_TEXT));
     case SPAR_SCRIPT:
     case SPAR_PERSONALITY:
-        return json_pack("{s{ss},so}", "if", "type", "string", "else",
-                         spar_schema_ref("%s", spar_type_name(type)));
+        return text_or(spar_schema_ref("%s", spar_type_name(type)));
     default:
-        return json_pack("{ss}", "type", "string");
+        return typed("string");
     }
 }
 
@@ -71,13 +66,6 @@ static json_t *describe_value(const table_job *job, const spar_param *param) {
     return schema;
 }
 
-static json_t *child(json_t *object, const char *key) {
-    if (!json_object_get(object, key)) {
-        json_object_set_new(object, key, json_object());
-    }
-    return spar_need(json_object_get(object, key));
-}
-
 /* The definition's name for the first `length` bytes of a path. */
 static void add_name(spar_text *name, const table_job *job, const char *path, size_t length) {
     spar_text_add(name, "%s%s%.*s", job->name, length ? ":" : "", (int)length, path);
@@ -87,7 +75,7 @@ static void add_name(spar_text *name, const table_job *job, const char *path, si
 static json_t *group(const table_job *job, const char *path, size_t length) {
     spar_text name = {0};
     add_name(&name, job, path, length);
-    json_t *schema = child(job->definitions, spar_text_string(&name));
+    json_t *schema = spar_json_object_at(job->definitions, spar_text_string(&name));
     spar_text_free(&name);
     if (!json_object_size(schema)) {
         bool is_row = length && path[length - 1] == '*' && !spar_string_starts(path, ANY_SEAT);
@@ -116,12 +104,13 @@ static void add_pattern(spar_text *pattern, const char *key) {
 /* Takes `schema`. */
 static void add_member(json_t *parent, const char *key, json_t *schema) {
     if (!strchr(key, '*') && !strstr(key, ANY_SEAT)) {
-        json_object_set_new(child(parent, "properties"), key, schema);
+        json_object_set_new(spar_json_object_at(parent, "properties"), key, schema);
         return;
     }
     spar_text pattern = {0};
     add_pattern(&pattern, key);
-    json_object_set_new(child(parent, "patternProperties"), spar_text_string(&pattern), schema);
+    json_object_set_new(spar_json_object_at(parent, "patternProperties"),
+                        spar_text_string(&pattern), schema);
     spar_text_free(&pattern);
 }
 

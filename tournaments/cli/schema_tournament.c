@@ -6,7 +6,6 @@
 #include "tournaments/config/config.h"
 #include "tournaments/config/stop_rule.h"
 #include "tournaments/studies/tune/problem.h"
-#include "tournaments/util/json_rows.h"
 
 /* `params`: one source or a list of them, each a path or such an object. */
 static json_t *sources(json_t *object) {

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/cli/print_standings.h"
 #include "tournaments/command/print.h"

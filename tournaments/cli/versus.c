@@ -1,13 +1,12 @@
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <sys/random.h>
 #include <time.h>
 #include <unistd.h>
 
-#include "core/util/json.h"
 #include "tournaments/cli/run_session.h"
 #include "tournaments/config/config.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_SEEDS = 20000 };
 
@@ -20,14 +19,6 @@ static int64_t fresh_seed(void) {
     return (int64_t)(bits % UINT64_C(1000000000000));
 }
 
-static json_t *text_list(const char *const *texts) {
-    json_t *list = json_array();
-    for (; *texts; texts++) {
-        json_array_append_new(list, json_string_nocheck(*texts));
-    }
-    return list;
-}
-
 /* The flags become a tournament file's keys, and are checked as those are. */
 static json_t *make_config(const spar_call *call, int64_t first_seed, bool is_cooperative) {
     static const char *const settings[] = {"elo0", "elo1", "alpha", "beta"};
@@ -38,13 +29,14 @@ static json_t *make_config(const spar_call *call, int64_t first_seed, bool is_co
             json_object_set_new(test, settings[i], spar_parse_number(text));
         }
     }
+    json_t *files =
+        spar_json_strings(spar_call_values(call, "params"), spar_call_count(call, "params"));
     const char *timeout = spar_call_value(call, "move-timeout");
     return spar_need(json_pack(
         "{so,so,so,so,sI,si,so*,ss,s{so}}", "name", json_sprintf("versus-%" PRId64, first_seed),
-        "game", json_string_nocheck(call->words[0]), "params",
-        text_list(spar_call_values(call, "params")), "agents", text_list(call->words + 1),
-        "first_seed", (json_int_t)first_seed, "seeds", MOST_SEEDS, "move_timeout",
-        timeout ? spar_parse_number(timeout) : NULL, "schedule",
+        "game", json_string_nocheck(call->words[0]), "params", files, "agents",
+        spar_json_strings(call->words + 1, 2), "first_seed", (json_int_t)first_seed, "seeds",
+        MOST_SEEDS, "move_timeout", timeout ? spar_parse_number(timeout) : NULL, "schedule",
         is_cooperative ? "self_play" : "round_robin", "stop", "sprt", test));
 }
 

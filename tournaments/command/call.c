@@ -53,14 +53,11 @@ static bool take_flag(spar_call *call, int index, const char *argument) {
     if (strcspn(argument + 2, "=") != strlen(flag->name)) {
         return refuse_flag(call, argument);
     }
-    const char **value = call->values[index];
-    if (*value && flag->value && !flag->repeats) {
+    int count = spar_call_count(call, flag->name);
+    if (count && flag->value && !flag->repeats) {
         return SPAR_FAIL(&call->error, "--%s is given twice", flag->name);
     }
-    while (*value) {
-        value++;
-    }
-    *value = flag->value ? optarg : "";
+    call->values[index][count] = flag->value ? optarg : "";
     return true;
 }
 
@@ -114,6 +111,14 @@ const char *const *spar_call_values(const spar_call *call, const char *flag) {
 
 const char *spar_call_value(const spar_call *call, const char *flag) {
     return *spar_call_values(call, flag);
+}
+
+int spar_call_count(const spar_call *call, const char *flag) {
+    int count = 0;
+    while (spar_call_values(call, flag)[count]) {
+        count++;
+    }
+    return count;
 }
 
 json_t *spar_parse_number(const char *text) {

@@ -57,6 +57,7 @@ bool spar_call_parse(spar_call *call, int argc, char **argv);
 void spar_call_print_help(const spar_call *call);
 
 const char *const *spar_call_values(const spar_call *call, const char *flag);
+int spar_call_count(const spar_call *call, const char *flag);
 /* The value, "" for a switch that was given, or NULL. */
 const char *spar_call_value(const spar_call *call, const char *flag);
 

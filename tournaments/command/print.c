@@ -75,6 +75,13 @@ void spar_print_table(spar_text *rows, const char *indent, const char *alignment
     spar_text_free(rows);
 }
 
+void spar_print_section(const char *title, spar_text *table, const char *alignment) {
+    if (table->length) {
+        printf("\n%s\n", title);
+    }
+    spar_print_table(table, "  ", alignment);
+}
+
 static void add_shell_word(spar_text *out, const char *word) {
     bool plain = *word != '\0';
     for (const char *at = word; *at; at++) {
@@ -97,11 +104,13 @@ void spar_shell_replay(spar_text *out, const char *folder, int64_t match_id) {
     spar_text_add(out, " %" PRId64, match_id);
 }
 
-void spar_shell_compare(spar_text *out, const char *before, const char *after) {
-    spar_text_add(out, "spar compare ");
-    add_shell_word(out, before);
-    spar_text_add(out, " ");
-    add_shell_word(out, after);
+void spar_print_compare_hint(const char *before, const char *after) {
+    spar_text words = {0};
+    add_shell_word(&words, before);
+    spar_text_add(&words, " ");
+    add_shell_word(&words, after);
+    fprintf(stderr, "spar compare %s\n", spar_text_string(&words));
+    spar_text_free(&words);
 }
 
 void spar_print_lines(const json_t *lines, const char *indent) {

@@ -13,9 +13,14 @@ void spar_print_json(json_t *value);
  * 'l' or an 'r' for each column; any further columns go to the right. */
 void spar_print_table(spar_text *rows, const char *indent, const char *alignment);
 
-/* These add a command, as a shell needs it typed. */
+/* The same, indented under a title. An empty table gets no title. */
+void spar_print_section(const char *title, spar_text *table, const char *alignment);
+
+/* Adds the command, as a shell needs it typed. */
 void spar_shell_replay(spar_text *out, const char *folder, int64_t match_id);
-void spar_shell_compare(spar_text *out, const char *before, const char *after);
+
+/* Ends a line on standard error with the command that compares two folders. */
+void spar_print_compare_hint(const char *before, const char *after);
 
 /* Prints each string of a list, which may be NULL, on a line of its own. */
 void spar_print_lines(const json_t *lines, const char *indent);

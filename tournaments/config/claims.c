@@ -6,13 +6,6 @@
 #include "tournaments/config/variants.h"
 #include "tournaments/util/system.h"
 
-static bool read_check(spar_claim *claim, const json_t *source, const spar_scope *scope,
-                       spar_tournament *tournament, spar_error *error) {
-    const char *text = NULL;
-    return spar_json_string(source, &text, error) &&
-           spar_claim_compile(claim, text, scope, tournament, error);
-}
-
 static bool read_variants(spar_claim *claim, const json_t *list, spar_tournament *tournament,
                           spar_error *error) {
     claim->applies = spar_take(&tournament->arena, (size_t)tournament->variant_count, sizeof(bool));
@@ -36,6 +29,18 @@ static bool read_variants(spar_claim *claim, const json_t *list, spar_tournament
     return true;
 }
 
+/* The expression under `key`, and the variants in which it applies. */
+static bool read_body(spar_claim *claim, const json_t *entry, const char *key,
+                      const spar_scope *scope, spar_tournament *tournament, spar_error *error) {
+    const char *text = NULL;
+    if (!spar_json_string(json_object_get(entry, key), &text, error) ||
+        !spar_claim_compile(claim, text, scope, tournament, error)) {
+        return SPAR_FAIL_AT(error, "%s", key);
+    }
+    return read_variants(claim, json_object_get(entry, "variants"), tournament, error) ||
+           SPAR_FAIL_AT(error, "variants");
+}
+
 static bool read_claim(spar_claim *claim, const json_t *source, const spar_scope *scope,
                        spar_tournament *tournament, spar_string_set **taken, spar_error *error) {
     if (!spar_json_object(source, "name|check|variants", error)) {
@@ -47,10 +52,7 @@ static bool read_claim(spar_claim *claim, const json_t *source, const spar_scope
         return SPAR_FAIL_AT(error, "name");
     }
     claim->name = spar_need(spar_arena_copy(&tournament->arena, name));
-    return (read_check(claim, json_object_get(source, "check"), scope, tournament, error) ||
-            SPAR_FAIL_AT(error, "check")) &&
-           (read_variants(claim, json_object_get(source, "variants"), tournament, error) ||
-            SPAR_FAIL_AT(error, "variants"));
+    return read_body(claim, source, "check", scope, tournament, error);
 }
 
 static bool read_list(spar_tournament *tournament, const json_t *list, bool has_two_runs,
@@ -120,10 +122,7 @@ bool spar_claims_add_figure(spar_tournament *tournament, const json_t *entry, co
     spar_claim *figure = &claims->items[claims->count++];
     *figure = (spar_claim){"", .is_figure = true};
     spar_scope scope = spar_names_init(&claims->names, tournament, &tournament->arena);
-    bool ok = (read_check(figure, json_object_get(entry, key), &scope, tournament, error) ||
-               SPAR_FAIL_AT(error, "%s", key)) &&
-              (read_variants(figure, json_object_get(entry, "variants"), tournament, error) ||
-               SPAR_FAIL_AT(error, "variants"));
+    bool ok = read_body(figure, entry, key, &scope, tournament, error);
     spar_scope_free(&scope);
     return ok;
 }

@@ -34,14 +34,10 @@ static void mark_new_rows(spar_params *params, const json_t *before, const char 
             if (json_object_get(json_object_get(before, table), key)) {
                 continue;
             }
-            spar_text place = {0};
-            spar_text_add(&place, "%s", path);
-            if (json_is_integer(line)) {
-                spar_text_add(&place, ": line %d", (int)json_integer_value(line));
-            }
-            json_object_set_new(keys, key,
-                                spar_need(json_string_nocheck(spar_text_string(&place))));
-            spar_text_free(&place);
+            char place[PATH_MAX + 32];
+            snprintf(place, sizeof place, json_is_integer(line) ? "%s: line %d" : "%s", path,
+                     (int)json_integer_value(line));
+            json_object_set_new(keys, key, spar_need(json_string_nocheck(place)));
         }
     }
 }

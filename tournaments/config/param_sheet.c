@@ -6,7 +6,8 @@
 
 #include "core/util/text.h"
 #include "tournaments/config/spelling.h"
-#include "tournaments/util/system.h"
+#include "tournaments/util/containers.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_KEYS_COMPARED = 100000 };
 
@@ -76,9 +77,8 @@ typedef struct keyed_table {
 typedef struct sheet_job {
     spar_params *params;
     spar_speller speller;
-    json_t *seen;
-    json_t
-        *added; /* For each keyed table, its new rows' keys and the lines that first name them. */
+    spar_string_set *seen;
+    json_t *added; /* For each keyed table, its new rows' keys and the lines that name them. */
     int key_column;
     int value_column; /* -1 in a keyed table. */
     keyed_table table;
@@ -147,11 +147,8 @@ static spar_header_fit judge(void *context, const spar_sheet *sheet) {
 }
 
 static bool claim(sheet_job *job, const char *name, spar_error *error) {
-    if (json_object_get(job->seen, name)) {
-        return SPAR_FAIL(error, "'%.200s' has a row already", name);
-    }
-    json_object_set_new(job->seen, name, json_true());
-    return true;
+    return spar_string_set_add(&job->seen, name) ||
+           SPAR_FAIL(error, "'%.200s' has a row already", name);
 }
 
 static bool has_row(const sheet_job *job, const char *key) {
@@ -159,13 +156,9 @@ static bool has_row(const sheet_job *job, const char *key) {
 }
 
 static void note_if_new(sheet_job *job, const char *table, const char *key, int line) {
-    if (json_object_get(json_object_get(job->params->rows, table), key)) {
-        return;
+    if (!json_object_get(json_object_get(job->params->rows, table), key)) {
+        json_object_set_new(spar_json_object_at(job->added, table), key, json_integer(line));
     }
-    if (!json_object_get(job->added, table)) {
-        json_object_set_new(job->added, table, spar_need(json_object()));
-    }
-    json_object_set_new(json_object_get(job->added, table), key, json_integer(line));
 }
 
 static void note_row_of(sheet_job *job, const spar_spelling *path, int line) {
@@ -270,7 +263,7 @@ static bool is_slip(const char *key, const char *old) {
 }
 
 /* A misspelt key on a complete row would add a row, and leave the one that was meant unchanged. */
-static bool check_added(const sheet_job *job, spar_error *error) {
+static bool check_added(sheet_job *job, spar_error *error) {
     json_t *rows = json_object_get(job->params->rows, job->table.path);
     json_t *added = json_object_get(job->added, job->table.path);
     if (job->value_column >= 0 ||
@@ -283,7 +276,7 @@ static bool check_added(const sheet_job *job, spar_error *error) {
     json_t *unused;
     json_object_foreach(added, key, line) {
         json_object_foreach(rows, old, unused) {
-            if (!json_object_get(job->seen, old) && is_slip(key, old)) {
+            if (shgeti(job->seen, old) < 0 && is_slip(key, old)) {
                 return SPAR_FAIL(
                     error,
                     "line %d: '%s' would be a new row of %s, but looks like a slip for '%s'. "
@@ -297,8 +290,7 @@ static bool check_added(const sheet_job *job, spar_error *error) {
 
 bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count,
                             spar_error *error) {
-    sheet_job job = {params, spar_speller_new(params), spar_need(json_object()),
-                     spar_need(json_object())};
+    sheet_job job = {params, spar_speller_new(params), .added = spar_need(json_object())};
     spar_sheet sheet = {judge, on_row, &job,
                         .expected = "the columns 'parameter' and 'value', or a column named after "
                                     "one of the game's keyed tables"};
@@ -309,7 +301,7 @@ bool spar_params_read_sheet(spar_params *params, const char *bytes, size_t count
         json_object_update_existing(json_object_get(params->rows, table), lines);
     }
     spar_speller_free(&job.speller);
-    json_decref(job.seen);
+    shfree(job.seen);
     json_decref(job.added);
     return ok;
 }

@@ -1,6 +1,5 @@
 #include "tournaments/config/scenarios.h"
 
-#include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/config/field.h"
 #include "tournaments/config/param_files.h"

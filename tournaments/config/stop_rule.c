@@ -1,7 +1,6 @@
 #include "tournaments/config/stop_rule.h"
 
 #include "core/util/json.h"
-#include "tournaments/analysis/claim.h"
 #include "tournaments/config/claims.h"
 #include "tournaments/util/system.h"
 

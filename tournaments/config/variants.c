@@ -8,7 +8,6 @@
 #include "tournaments/config/param_files.h"
 #include "tournaments/config/param_sheet.h"
 #include "tournaments/config/spelling.h"
-#include "tournaments/schedule/tournament.h"
 #include "tournaments/util/containers.h"
 
 static bool check_count(size_t count, spar_error *error) {

@@ -110,29 +110,23 @@ static json_t *name_group(const spar_import_state *state, const spar_import_grou
     return json_sprintf("%s%s%d seats", has_names ? name : "", has_names ? ", " : "", group->seats);
 }
 
-typedef struct agent_place {
-    char *key;
-    int value;
-} agent_place;
-
 /* `places` gives each agent's position among all of them, and `agents` lists them. */
-static json_t *place_agents(const json_t *names, agent_place **places, json_t *agents) {
+static json_t *place_agents(const json_t *names, spar_string_interner *places, json_t *agents) {
     json_t *own = spar_need(json_array());
     for (size_t i = 0; i < json_array_size(names); i++) {
         const char *name = json_string_value(json_array_get(names, i));
-        if (shgeti(*places, name) < 0) {
-            shput(*places, name, (int)json_array_size(agents));
+        int place = spar_string_interner_add(places, name, strlen(name));
+        if (place == (int)json_array_size(agents)) {
             json_array_append_new(agents, json_pack("{ss}", "name", name));
         }
-        json_array_append_new(own, json_integer(shget(*places, name)));
+        json_array_append_new(own, json_integer(place));
     }
     return own;
 }
 
 static bool describe_variants(spar_import_state *state, json_t *variants, json_t *agents,
                               spar_error *error) {
-    agent_place *places = NULL;
-    sh_new_strdup(places);
+    spar_string_interner places = {0};
     spar_string_set *taken = NULL;
     bool ok = true;
     for (int i = 0; ok && i < state->group_count; i++) {
@@ -150,7 +144,7 @@ static bool describe_variants(spar_import_state *state, json_t *variants, json_t
         json_array_append_new(variants, variant);
         json_decref(names);
     }
-    shfree(places);
+    spar_string_interner_free(&places);
     shfree(taken);
     return ok;
 }

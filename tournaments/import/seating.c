@@ -1,7 +1,6 @@
 /* Seats a match's rows, and works out each one's score, outcome and rank from those it has. */
 #include <stdlib.h>
 
-#include "core/util/text.h"
 #include "tournaments/import/import_state.h"
 
 static int word_order(const char *label) {

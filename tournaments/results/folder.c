@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "core/util/json.h"
 #include "tournaments/results/manifest.h"

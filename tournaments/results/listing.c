@@ -1,7 +1,5 @@
 #include "tournaments/results/listing.h"
 
-#include "tournaments/util/containers.h"
-
 enum { POOL, AGENTS, SIDES, LISTS };
 
 static void add_list(spar_listing *listing, const spar_piece *cells, int count) {

@@ -2,12 +2,10 @@
 
 #include <stdlib.h>
 
-#include "core/util/json.h"
-#include "core/util/text.h"
 #include "tournaments/config/field.h"
-#include "tournaments/results/stored_scenarios.h"
 #include "tournaments/schedule/rows.h"
 #include "tournaments/schedule/rules_schema.h"
+#include "tournaments/util/json_rows.h"
 #include "tournaments/util/system.h"
 
 static json_t *path_value(const char *path) {
@@ -23,6 +21,28 @@ static json_t *describe_source(const spar_agent *agent) {
         json_object_set_new(source, "library", path_value(agent->library->path.text));
     }
     return source;
+}
+
+static void describe_scenarios(const spar_variant *variant, json_t *object) {
+    if (!variant->scenarios[0].agents) {
+        return;
+    }
+    if (variant->pool.count) {
+        json_object_set_new(object, "pool",
+                            spar_json_strings(variant->pool.names, variant->pool.count));
+    }
+    if (variant->sides.count) {
+        json_object_set_new(object, "sides",
+                            spar_json_strings(variant->sides.names, variant->sides.count));
+    }
+    json_t *scenarios = json_array();
+    for (int i = 0; i < variant->scenario_count; i++) {
+        const spar_rules *rules = variant->scenarios[i].rules;
+        json_array_append_new(scenarios,
+                              json_pack("{sO,so}", "params", spar_rules_inner(rules)->params.values,
+                                        "derived", spar_rules_schema_derived(rules)));
+    }
+    json_object_set_new(object, "venues", scenarios);
 }
 
 /* Each agent is stored once, and variants give its position. Where it lay on this machine is kept
@@ -47,7 +67,7 @@ static json_t *describe_variant(const spar_variant *variant, json_t *agents, jso
         spar_need(json_pack("{ss,sO,so}", "name", variant->name, "params",
                             spar_rules_inner(variant->rules)->params.values, "agents", own));
     spar_field_describe(variant, object);
-    spar_scenarios_describe(variant, object);
+    describe_scenarios(variant, object);
     json_object_set_new(object, "outline", spar_rules_schema_describe(variant->rules));
     return object;
 }

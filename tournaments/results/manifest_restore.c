@@ -2,10 +2,65 @@
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/config/field.h"
+#include "tournaments/config/scenarios.h"
 #include "tournaments/results/manifest.h"
-#include "tournaments/results/stored_scenarios.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/system.h"
+
+static bool restore_labels(spar_labels *labels, const json_t *names, size_t most, spar_arena *arena,
+                           spar_error *error) {
+    size_t count = json_array_size(names);
+    if (count > most) {
+        return SPAR_FAIL(error, "more than the limit of %zu names", most);
+    }
+    *labels = (spar_labels){spar_take(arena, count, sizeof(char *)), (int)count};
+    for (size_t i = 0; i < count; i++) {
+        if (!spar_json_string(json_array_get(names, i), &labels->names[i], error)) {
+            return false;
+        }
+        labels->names[i] = spar_need(spar_arena_copy(arena, labels->names[i]));
+    }
+    return true;
+}
+
+static spar_rules *restore_rules(const spar_compiled *own, json_t *outline, const json_t *stored,
+                                 spar_error *error) {
+    json_t *params = json_object_get(stored, "params");
+    if (!json_is_object(params)) {
+        spar_json_mismatch(params, "parameters", error);
+        return NULL;
+    }
+    if (own->registry) {
+        return spar_rules_restore(own->registry, own->entry, params, error);
+    }
+    outline = spar_need(json_copy(outline));
+    json_object_set(outline, "derived", json_object_get(stored, "derived"));
+    spar_rules *rules = spar_rules_schema_restore(own->entry, outline, params, error);
+    json_decref(outline);
+    return rules;
+}
+
+/* Their rules are outlines if the variant's own are. */
+static bool restore_scenarios(spar_variant *variant, const json_t *stored, spar_arena *arena,
+                              spar_error *error) {
+    if (!restore_labels(&variant->pool, json_object_get(stored, "pool"), SPAR_MAX_VARIANTS, arena,
+                        error) ||
+        !restore_labels(&variant->sides, json_object_get(stored, "sides"), SPAR_MAX_AGENTS, arena,
+                        error) ||
+        !spar_variant_lay_out(variant, arena, error)) {
+        return false;
+    }
+    for (int i = 0; variant->scenarios[0].agents && i < variant->scenario_count; i++) {
+        spar_scenario *scenario = &variant->scenarios[i];
+        scenario->rules =
+            restore_rules(spar_rules_inner(variant->rules), json_object_get(stored, "outline"),
+                          json_array_get(json_object_get(stored, "venues"), (size_t)i), error);
+        if (!scenario->rules || !spar_scenario_fits(variant, scenario, error)) {
+            return SPAR_FAIL_AT(error, "venues[%d]", i);
+        }
+    }
+    return true;
+}
 
 static bool restore_variant(const json_t *manifest, const spar_run_info *info, const json_t *stored,
                             const spar_registry *registry, spar_tournament *tournament,
@@ -44,7 +99,7 @@ static bool restore_variant(const json_t *manifest, const spar_run_info *info, c
         variant->has_no_seats = !info->imported.has_seats;
     }
     return (info->is_imported || spar_field_schedule(variant, stored, arena, error)) &&
-           spar_scenarios_restore(variant, stored, arena, error);
+           restore_scenarios(variant, stored, arena, error);
 }
 
 static const spar_game_entry *restore_game(const json_t *manifest, spar_registry *registry,

@@ -1,6 +1,5 @@
 #include "tournaments/results/purity.h"
 
-#include "core/util/json.h"
 #include "tournaments/analysis/fields.h"
 
 void spar_purity_init(spar_purity *purity, const spar_tournament *tournament) {

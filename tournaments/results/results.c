@@ -203,6 +203,7 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
 static void init(spar_results *results, const spar_tournament *tournament, json_t *manifest) {
     *results = (spar_results){tournament, .manifest = manifest, .timeline.file = -1, .file = -1};
     results->timings = spar_new((size_t)tournament->entrant_count, sizeof(spar_timing));
+    results->hasher = spar_need(spar_hasher_new());
     spar_purity_init(&results->purity, tournament);
 }
 
@@ -241,7 +242,6 @@ spar_exit spar_results_open_as(spar_results *results, const spar_tournament *tou
     if (!spar_layout_init(&results->layout, tournament, error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    results->hasher = spar_need(spar_hasher_new());
     spar_exit status = spar_folder_claim(&results->folder, path, results->manifest, fresh, error);
     return status == SPAR_EXIT_DONE ? open_files(results, error) : status;
 }
@@ -259,7 +259,6 @@ spar_exit spar_results_disown(spar_results *results, const spar_error *differenc
     spar_results_close(results);
     init(results, tournament, spar_manifest_new(tournament));
     results->folder = folder;
-    results->hasher = spar_need(spar_hasher_new());
     return spar_layout_init(&results->layout, tournament, error) ? open_files(results, error)
                                                                  : SPAR_EXIT_BAD_INPUT;
 }

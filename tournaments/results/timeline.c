@@ -12,7 +12,6 @@
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/cells.h"
 #include "tournaments/util/disk.h"
-#include "tournaments/util/system.h"
 
 int64_t spar_timeline_matches(const spar_tournament *tournament) {
     int64_t seeds = tournament->timeline_seeds;

@@ -28,12 +28,6 @@ static void read_into(const char *folder, const char *name, spar_text *text) {
     spar_file_read_bytes(path.text, 1 << 20, text, &ignored);
 }
 
-static int within_quota(int cores, spar_text *cpu_max) {
-    int quota = spar_quota_cores(spar_text_string(cpu_max));
-    spar_text_free(cpu_max);
-    return quota && quota < cores ? quota : cores;
-}
-
 /* A container may have only its own part of the hierarchy mounted, and still be told the whole path
  * of its group. So leading names are dropped until the rest is found. */
 static spar_path find_group(const char *mount, const char *group) {
@@ -55,7 +49,9 @@ static int within_hierarchy(int cores, const char *mount, const char *group) {
         read_into(folder.text, "cpu.max", &text);
         read_into(folder.text, "cpu.cfs_quota_us", &text);
         read_into(folder.text, "cpu.cfs_period_us", &text);
-        cores = within_quota(cores, &text);
+        int quota = spar_quota_cores(spar_text_string(&text));
+        cores = quota && quota < cores ? quota : cores;
+        spar_text_free(&text);
     }
     return cores;
 }

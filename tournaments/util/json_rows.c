@@ -1,7 +1,6 @@
 #include "tournaments/util/json_rows.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "tournaments/util/system.h"
@@ -15,6 +14,21 @@ json_t *spar_json_list_at(json_t *object, const char *key) {
         json_object_set_new(object, key, json_array());
     }
     return spar_need(json_object_get(object, key));
+}
+
+json_t *spar_json_object_at(json_t *object, const char *key) {
+    if (!json_object_get(object, key)) {
+        json_object_set_new(object, key, json_object());
+    }
+    return spar_need(json_object_get(object, key));
+}
+
+json_t *spar_json_strings(const char *const *strings, int count) {
+    json_t *list = spar_need(json_array());
+    for (int i = 0; i < count; i++) {
+        json_array_append_new(list, json_string_nocheck(strings[i]));
+    }
+    return list;
 }
 
 json_t *spar_json_choices(const char *choices) {

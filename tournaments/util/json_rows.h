@@ -6,8 +6,12 @@
 
 /* A member's number, or 0. */
 double spar_json_get_number(const json_t *object, const char *key);
-/* The list under a key, which is made if it is not there. */
+/* The list or the object under a key, which is made if it is not there. */
 json_t *spar_json_list_at(json_t *object, const char *key);
+json_t *spar_json_object_at(json_t *object, const char *key);
+
+/* A list of the strings, which it does not check for UTF-8. */
+json_t *spar_json_strings(const char *const *strings, int count);
 /* The list of the words in "a|b|c". */
 json_t *spar_json_choices(const char *choices);
 
