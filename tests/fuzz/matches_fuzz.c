@@ -49,10 +49,9 @@ bool fuzz_one(const spar_text *input) {
     spar_fault_policy_init(&kept.fault_policy, tournament);
     spar_scan scan = {tournament, &layout, on_match, .context = &kept};
     FILE *file = fmemopen(input->data, input->length, "r");
-    MUST(file && spar_scan_matches(&scan, file));
+    MUST(spar_scan_matches(&scan, file));
     MUST(scan.lines == (kept.bytes > 0) + kept.matches * tournament->variants[0].schedule.seats);
     MUST(kept.bytes < plain.length || !scan.has_damage);
-    fclose(file);
     spar_text_free(&plain);
     spar_stream_free(&kept.group);
     spar_tally_free(&kept.tally);

@@ -287,12 +287,11 @@ static spar_exit describe_scripts(spar_call *call, spar_nearest *nearest) {
     if (ok && !json_object_size(found)) {
         ok = SPAR_FAIL_UNKNOWN(&call->error, "game, agent or script", nearest);
     }
-    if (!ok) {
-        json_decref(found);
-        return SPAR_EXIT_BAD_INPUT;
+    if (ok) {
+        spar_print_json(json_incref(found));
     }
-    spar_print_json(found);
-    return SPAR_EXIT_DONE;
+    json_decref(found);
+    return ok ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
 }
 
 static spar_exit run(spar_call *call) {

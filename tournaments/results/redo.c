@@ -1,8 +1,6 @@
 #include "tournaments/results/redo.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/util/text.h"
 #include "tournaments/results/timeline.h"
@@ -55,9 +53,6 @@ static void keep_trajectory(void *context, const spar_trajectory *trajectory) {
 /* Copies those of a file's matches that are not written yet. */
 static bool copy_file(rewriting *job, const char *path) {
     FILE *file = fopen(path, "rbe");
-    if (!file) {
-        return false;
-    }
     spar_cursor cursor;
     spar_fixture fixture;
     spar_text rows = {0};
@@ -75,31 +70,21 @@ static bool copy_file(rewriting *job, const char *path) {
         fwrite(rows.data, 1, rows.length, job->out);
         job->written++;
     }
+    bool ok = file && !ferror(file);
     spar_cursor_close(&cursor);
     spar_text_free(&rows);
     free(record);
-    bool ok = !ferror(file);
-    fclose(file);
     return ok;
 }
 
 bool spar_redo_write(spar_redo *redo, const spar_tournament *tournament, const spar_layout *layout,
                      const spar_purity *purity, const char *folder, spar_error *error) {
     spar_path path = spar_path_join(folder, SPAR_REDO_FILE);
-    spar_path draft = spar_path_join(folder, SPAR_REDO_FILE SPAR_DRAFT_SUFFIX);
-    rewriting job = {redo, tournament, layout, purity, fopen(draft.text, "wbe")};
+    rewriting job = {redo, tournament, layout, purity, spar_draft_open(path.text)};
     bool ok = job.out && fwrite(layout->header.bytes, layout->header.size, 1, job.out) == 1 &&
               copy_file(&job, spar_path_join(folder, SPAR_MATCHES_FILE).text) &&
-              (!redo->matches || copy_file(&job, path.text)) && fflush(job.out) == 0 &&
-              !ferror(job.out) && fdatasync(fileno(job.out)) == 0 &&
-              rename(draft.text, path.text) == 0;
-    if (!ok) {
-        spar_error_set(error, "%s: cannot write: %s", path.text, strerror(errno));
-        unlink(draft.text);
-    }
-    if (job.out) {
-        fclose(job.out);
-    }
+              (!redo->matches || copy_file(&job, path.text));
+    ok = spar_draft_close(job.out, path.text, ok, error);
     if (!redo->trajectories) {
         size_t followed = (size_t)spar_timeline_matches(tournament);
         redo->trajectories = spar_take(&redo->arena, followed, sizeof *redo->trajectories);
@@ -108,21 +93,11 @@ bool spar_redo_write(spar_redo *redo, const spar_tournament *tournament, const s
     return ok;
 }
 
-static void close_file(spar_redo *redo) {
-    if (redo->cursor.file) {
-        fclose(redo->cursor.file);
-        spar_cursor_close(&redo->cursor);
-    }
-    redo->cursor = (spar_cursor){0};
-    redo->matches = 0;
-}
-
 /* Opens the file anew, and returns how many of its first `most` matches it passed. */
 static int64_t pass_matches(spar_redo *redo, const spar_tournament *tournament,
                             const spar_layout *layout, const char *path, int64_t most) {
-    close_file(redo);
-    FILE *file = fopen(path, "rbe");
-    if (!file || !spar_cursor_open(&redo->cursor, tournament, layout, file)) {
+    spar_cursor_close(&redo->cursor);
+    if (!spar_cursor_open(&redo->cursor, tournament, layout, fopen(path, "rbe"))) {
         return 0;
     }
     int64_t count = 0;
@@ -141,9 +116,8 @@ void spar_redo_open(spar_redo *redo, const spar_tournament *tournament, const sp
     spar_path path = spar_path_join(folder, SPAR_REDO_FILE);
     redo->record = spar_take(&redo->arena, 1, spar_timeline_record_size(tournament));
     redo->kept_end = 0;
-    int64_t matches = pass_matches(redo, tournament, layout, path.text, INT64_MAX);
+    redo->matches = pass_matches(redo, tournament, layout, path.text, INT64_MAX);
     pass_matches(redo, tournament, layout, path.text, played);
-    redo->matches = matches;
 }
 
 const spar_record *spar_redo_next(spar_redo *redo) {
@@ -167,7 +141,7 @@ const spar_record *spar_redo_next(spar_redo *redo) {
 }
 
 void spar_redo_close(spar_redo *redo) {
-    close_file(redo);
+    spar_cursor_close(&redo->cursor);
     spar_arena_free(&redo->arena);
     *redo = (spar_redo){0};
 }

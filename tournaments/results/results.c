@@ -103,11 +103,8 @@ static spar_exit read_back(spar_results *results, spar_checkpoint progress, spar
     job.is_vouched = job.bytes == 0;
     spar_scan scan = {results->tournament, &results->layout, on_match, .context = &job};
     spar_path path = spar_path_join(results->folder.path.text, SPAR_MATCHES_FILE);
-    FILE *file = fopen(path.text, "rbe");
-    bool ok = (file && spar_scan_matches(&scan, file)) || fail_on_matches(results, "read", error);
-    if (file) {
-        fclose(file);
-    }
+    bool ok = spar_scan_matches(&scan, fopen(path.text, "rbe")) ||
+              fail_on_matches(results, "read", error);
     if (ok && spar_is_imported(results->tournament->variants) &&
         (!job.is_vouched || results->bytes != job.bytes)) {
         spar_error_set(error, "%s: it has been changed since spar wrote it. Import the file again",

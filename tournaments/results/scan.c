@@ -64,7 +64,7 @@ static bool read_scheduled(spar_cursor *in, spar_fixture *fixture) {
 bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
                       const spar_layout *layout, FILE *file) {
     *cursor = (spar_cursor){tournament, layout, file};
-    bool ok = read_lines(cursor, 1) == 1 && cursor->text.length == layout->header.size &&
+    bool ok = file && read_lines(cursor, 1) == 1 && cursor->text.length == layout->header.size &&
               memcmp(cursor->text.data, layout->header.bytes, layout->header.size) == 0;
     if (ok && spar_is_imported(tournament->variants)) {
         spar_listing_init(&cursor->listing, tournament, layout);
@@ -87,10 +87,14 @@ bool spar_cursor_has_more(spar_cursor *cursor) {
 }
 
 void spar_cursor_close(spar_cursor *cursor) {
+    if (cursor->file) {
+        fclose(cursor->file);
+    }
     spar_listing_free(&cursor->listing);
     spar_text_free(&cursor->room);
     free(cursor->line);
     spar_text_free(&cursor->text);
+    *cursor = (spar_cursor){0};
 }
 
 bool spar_scan_matches(spar_scan *scan, FILE *file) {
@@ -108,7 +112,7 @@ bool spar_scan_matches(spar_scan *scan, FILE *file) {
         scan->has_rest = spar_cursor_has_more(&in);
         scan->has_damage = read_lines(&in, 1) > 0;
     }
-    bool ok = !ferror(file) && !in.text.failed;
+    bool ok = file && !ferror(file) && !in.text.failed;
     spar_cursor_close(&in);
     return ok;
 }
@@ -142,7 +146,6 @@ bool spar_scan_find(const char *folder, const spar_layout *layout, const spar_fi
              SPAR_FAIL(error, "%s: the rows of match %" PRId64 " are not as spar wrote them",
                        path.text, fixture->id);
     }
-    fclose(in.file);
     spar_cursor_close(&in);
     return ok;
 }

@@ -28,13 +28,13 @@ typedef struct spar_cursor {
     int64_t on_seed; /* Matches so far. */
 } spar_cursor;
 
-/* False if the file does not begin with the layout's header. Close the cursor either way. */
+/* Takes over the file, which may be NULL. False unless it begins with the layout's header. Close
+ * the cursor either way. */
 bool spar_cursor_open(spar_cursor *cursor, const spar_tournament *tournament,
                       const spar_layout *layout, FILE *file);
 bool spar_cursor_next(spar_cursor *cursor, spar_fixture *fixture, spar_record *record);
 /* Whether anything follows the last sound match. */
 bool spar_cursor_has_more(spar_cursor *cursor);
-/* Leaves the file open. */
 void spar_cursor_close(spar_cursor *cursor);
 
 typedef struct spar_scan {
@@ -51,7 +51,8 @@ typedef struct spar_scan {
     bool has_damage; /* More follows than a torn last match would leave. */
 } spar_scan;
 
-/* Stops at the first match that is not sound. False if the file could not be read. */
+/* Stops at the first match that is not sound, and closes the file. False if that is NULL or could
+ * not be read. */
 bool spar_scan_matches(spar_scan *scan, FILE *file);
 
 /* Says that a finished run's file goes on after its last row, and returns false. */

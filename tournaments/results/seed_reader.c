@@ -76,9 +76,6 @@ bool spar_seed_reader_check(spar_seed_reader *reader, spar_error *error) {
 }
 
 void spar_seed_reader_close(spar_seed_reader *reader) {
-    if (reader->cursor.file) {
-        fclose(reader->cursor.file);
-    }
     spar_cursor_close(&reader->cursor);
     spar_hasher_free(reader->hasher);
     spar_layout_free(&reader->layout);

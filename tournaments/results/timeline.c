@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "core/util/text.h"
+#include "spar/integers.h"
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/cells.h"
@@ -18,10 +19,9 @@ int64_t spar_timeline_matches(const spar_tournament *tournament) {
     if (seeds < 0) {
         seeds = (SPAR_USUALLY_FOLLOWED + tournament->per_seed - 1) / tournament->per_seed;
         /* A seed is one sample, however many matches it has. */
-        seeds = seeds > SPAR_FEWEST_FOLLOWED_SEEDS ? seeds : SPAR_FEWEST_FOLLOWED_SEEDS;
+        seeds = spar_max64(seeds, SPAR_FEWEST_FOLLOWED_SEEDS);
     }
-    int64_t most = SPAR_MOST_FOLLOWED / tournament->per_seed;
-    return (seeds < most ? seeds : most) * tournament->per_seed;
+    return spar_min64(seeds, SPAR_MOST_FOLLOWED / tournament->per_seed) * tournament->per_seed;
 }
 
 size_t spar_timeline_record_size(const spar_tournament *tournament) {

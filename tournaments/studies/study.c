@@ -135,13 +135,9 @@ static void read_rows(spar_study *study, spar_results *results, int64_t seeds) {
         return;
     }
     spar_scan scan = {results->tournament, &results->layout, pass_on, results};
-    FILE *file = fopen(path.text, "rbe");
-    if (!file || !spar_scan_matches(&scan, file)) {
+    if (!spar_scan_matches(&scan, fopen(path.text, "rbe"))) {
         spar_error_set(study->error, "%s: cannot read: %s", path.text, strerror(errno));
         study->status = SPAR_EXIT_CANNOT_GO_ON;
-    }
-    if (file) {
-        fclose(file);
     }
 }
 

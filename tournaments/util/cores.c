@@ -78,21 +78,17 @@ int spar_cores_within_cgroups(int cores, const char *mounts, const char *members
     return cores;
 }
 
-/* OpenMP runtimes ignore CPU quotas. */
-static int within_cgroups(int cores) {
-    spar_text membership = {0};
-    read_into("/proc/self", "cgroup", &membership);
-    cores = spar_cores_within_cgroups(cores, "/sys/fs/cgroup", spar_text_string(&membership));
-    spar_text_free(&membership);
-    return cores;
-}
-
 int spar_default_threads(void) {
     const char *asked = getenv("OMP_NUM_THREADS");
     long threads = asked ? strtol(asked, NULL, 10) : 0;
     if (threads < 1) {
         int allowed = spar_allowed_cores(0);
-        threads = within_cgroups(allowed ? allowed : (int)sysconf(_SC_NPROCESSORS_ONLN));
+        int cores = allowed ? allowed : (int)sysconf(_SC_NPROCESSORS_ONLN);
+        /* OpenMP runtimes ignore CPU quotas. */
+        spar_text membership = {0};
+        read_into("/proc/self", "cgroup", &membership);
+        threads = spar_cores_within_cgroups(cores, "/sys/fs/cgroup", spar_text_string(&membership));
+        spar_text_free(&membership);
     }
     return threads < SPAR_MAX_THREADS ? (int)threads : SPAR_MAX_THREADS;
 }

@@ -40,6 +40,36 @@ void spar_write_behind(int file, int64_t before, int64_t after) {
     }
 }
 
+/* A device or a pipe is written to, never replaced. */
+static spar_path draft_path(const char *path) {
+    bool in_place = access(path, F_OK) == 0 && !spar_path_is_file(path);
+    spar_path draft;
+    snprintf(draft.text, sizeof draft.text, "%s%s", path, in_place ? "" : SPAR_DRAFT_SUFFIX);
+    return draft;
+}
+
+FILE *spar_draft_open(const char *path) {
+    return fopen(draft_path(path).text, "wbe");
+}
+
+bool spar_draft_close(FILE *file, const char *path, bool is_whole, spar_error *error) {
+    int cause = errno;
+    spar_path draft = draft_path(path);
+    bool in_place = strcmp(draft.text, path) == 0;
+    bool ok = is_whole && fflush(file) == 0 && !ferror(file) &&
+              (in_place || (fdatasync(fileno(file)) == 0 && rename(draft.text, path) == 0));
+    if (!ok) {
+        spar_error_set(error, "%s: cannot write: %s", path, strerror(is_whole ? errno : cause));
+    }
+    if (file) {
+        fclose(file);
+    }
+    if (!ok && !in_place) {
+        unlink(draft.text);
+    }
+    return ok;
+}
+
 bool spar_file_replace(const char *path, const spar_text *content, spar_error *error) {
     if (content->failed) {
         return SPAR_FAIL_MEMORY(error);
@@ -47,23 +77,9 @@ bool spar_file_replace(const char *path, const spar_text *content, spar_error *e
     if (!spar_lock_check(path, error)) {
         return false;
     }
-    /* A device or a pipe is written to, never replaced. */
-    bool in_place = access(path, F_OK) == 0 && !spar_path_is_file(path);
-    spar_path draft;
-    snprintf(draft.text, sizeof draft.text, "%s%s", path, in_place ? "" : SPAR_DRAFT_SUFFIX);
-    int file = open(draft.text, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    bool ok = file >= 0 && spar_write_all(file, content->data, content->length) &&
-              (in_place || (fdatasync(file) == 0 && rename(draft.text, path) == 0));
-    if (!ok) {
-        spar_error_set(error, "%s: cannot write: %s", path, strerror(errno));
-    }
-    if (file >= 0) {
-        close(file);
-    }
-    if (!ok && !in_place) {
-        unlink(draft.text);
-    }
-    return ok;
+    FILE *file = spar_draft_open(path);
+    bool is_whole = file && spar_write_all(fileno(file), content->data, content->length);
+    return spar_draft_close(file, path, is_whole, error);
 }
 
 bool spar_file_replace_json(const char *path, const json_t *value, spar_error *error) {
@@ -102,7 +118,7 @@ static bool copy_lines(FILE *from, FILE *to) {
         ok = fwrite(line, (size_t)length, 1, to) == 1;
     }
     free(line);
-    return ok && feof(from) && fflush(to) == 0 && fdatasync(fileno(to)) == 0;
+    return ok && feof(from);
 }
 
 bool spar_file_restore_line_ends(const char *path, spar_error *error) {
@@ -112,17 +128,8 @@ bool spar_file_restore_line_ends(const char *path, spar_error *error) {
     }
     bool ok = true;
     if (has_carriage_return(old)) {
-        spar_path draft;
-        snprintf(draft.text, sizeof draft.text, "%s%s", path, SPAR_DRAFT_SUFFIX);
-        FILE *mended = fopen(draft.text, "wbe");
-        ok = (mended && copy_lines(old, mended) && rename(draft.text, path) == 0) ||
-             SPAR_FAIL(error, "%s: cannot write: %s", path, strerror(errno));
-        if (mended) {
-            fclose(mended);
-        }
-        if (!ok) {
-            unlink(draft.text);
-        }
+        FILE *mended = spar_draft_open(path);
+        ok = spar_draft_close(mended, path, mended && copy_lines(old, mended), error);
     }
     fclose(old);
     return ok;

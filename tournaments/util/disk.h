@@ -18,6 +18,11 @@ bool spar_write_all(int file, const void *bytes, size_t count);
  * their way to the disk, and lets the system's cache forget the older ones. */
 void spar_write_behind(int file, int64_t before, int64_t after);
 
+/* A draft takes the place of `path` when it is closed, if it is whole and reaches the disk. Close
+ * it even if it is NULL, which is not whole: the error comes from errno. */
+FILE *spar_draft_open(const char *path);
+bool spar_draft_close(FILE *file, const char *path, bool is_whole, spar_error *error);
+
 bool spar_file_replace(const char *path, const spar_text *content, spar_error *error);
 bool spar_file_replace_json(const char *path, const json_t *value, spar_error *error);
 
