@@ -111,8 +111,7 @@ static void name_params(spar_scope *scope, const spar_params *table, json_t *pat
     const char *path;
     json_t *value;
     json_object_foreach(paths, path, value) {
-        char *dotted = spar_take(arena, sizeof "param." + strlen(path), 1);
-        stpcpy(stpcpy(dotted, "param."), path);
+        const char *dotted = spar_take_format(arena, "param.%s", path);
         for (int i = 0; i < 2; i++) {
             const char *name = i ? spar_param_column_name(path, arena) : dotted;
             if (json_is_string(value)) {

@@ -249,10 +249,6 @@ static spar_estimate corners(operation op, spar_estimate a, spar_estimate b) {
                                          : range;
 }
 
-static spar_estimate negated(spar_estimate range) {
-    return (spar_estimate){-range.value, -range.high, -range.low};
-}
-
 /* A smooth expression's worst case, which is endless if it might divide by zero. */
 static spar_estimate worst_case(const propagator *job, const spar_expr *expr, const means *found) {
     for (int i = 0; i < found->count; i++) {
@@ -265,7 +261,7 @@ static spar_estimate worst_case(const propagator *job, const spar_expr *expr, co
     }
     spar_estimate left = worst_case(job, expr->left, found);
     return expr->operation == NEGATE
-               ? negated(left)
+               ? spar_estimate_negate(left)
                : corners(expr->operation, left, worst_case(job, expr->right, found));
 }
 
@@ -299,7 +295,7 @@ static spar_estimate of_number(const propagator *job, const spar_expr *expr) {
                                fmax(fabs(a.low), fabs(a.high))};
     }
     return expr->operation == NEGATE
-               ? negated(a)
+               ? spar_estimate_negate(a)
                : corners(expr->operation, a, propagate(job, expr->right).range);
 }
 

@@ -67,8 +67,7 @@ json_t *spar_param_paths(const spar_tournament *tournament, bool only_differing)
 }
 
 char *spar_param_column_name(const char *path, spar_arena *arena) {
-    char *name = spar_take(arena, sizeof "param_" + strlen(path), 1);
-    stpcpy(stpcpy(name, "param_"), path);
+    char *name = spar_take_format(arena, "param_%s", path);
     for (char *dot = strchr(name, '.'); dot; dot = strchr(dot, '.')) {
         *dot = '_';
     }
@@ -234,8 +233,8 @@ bool spar_layout_init(spar_layout *layout, const spar_tournament *tournament, sp
     spar_param_column *params = spar_param_columns(tournament, &layout->arena);
     for (spar_param_column *param = params; param && param < params + shlen(params); param++) {
         if (ok && param->clash) {
-            ok = SPAR_FAIL(error, "the parameters %s and %s would share the column %s",
-                           param->path, param->clash, param->key);
+            ok = SPAR_FAIL(error, "the parameters %s and %s would share the column %s", param->path,
+                           param->clash, param->key);
         }
         if (param->differs) {
             spar_text_add(&header, ",%s", param->key);

@@ -47,6 +47,10 @@ typedef struct spar_estimate {
     double high;
 } spar_estimate;
 
+static inline spar_estimate spar_estimate_negate(spar_estimate estimate) {
+    return (spar_estimate){-estimate.value, -estimate.high, -estimate.low};
+}
+
 /* For values from 0 to 1, over at least one seed. docs/statistics.md gives the method. */
 spar_estimate spar_score_estimate(const spar_sums *sums, double z);
 

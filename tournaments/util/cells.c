@@ -3,7 +3,6 @@
 #include <csv.h>
 #include <string.h>
 
-#include "core/util/error.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 
@@ -68,40 +67,4 @@ void spar_cell_real(spar_text *out, double value, int decimals) {
     }
     digits[length] = '\0';
     spar_text_add(out, "%s", strcmp(digits, "-0.0") == 0 ? "0.0" : digits);
-}
-
-/* JSON keeps a whole value as an integer, so only a column's name tells that it holds fractions:
- * it is part of an estimate, or one of the few figures that have no interval. */
-static bool is_fractional(const char *header, const char *column, size_t length) {
-    char name[128];
-    char lower_end[sizeof name + 4];
-    snprintf(name, sizeof name, "%.*s", (int)length, column);
-    snprintf(lower_end, sizeof lower_end, ",%s_lo", name);
-    return strstr(header, lower_end) || spar_string_ends(name, "_lo") ||
-           spar_string_ends(name, "_hi") ||
-           spar_choice_find("ms_per_match|ms_per_decision|severity|weight|from|to", name) >= 0;
-}
-
-static void add_row(spar_text *text, const char *header, const json_t *row) {
-    for (const char *column = header; *column;) {
-        size_t length = strcspn(column, ",");
-        const json_t *value = json_object_getn(row, column, length);
-        if (json_is_real(value) ||
-            (json_is_integer(value) && is_fractional(header, column, length))) {
-            spar_cell_real(text, json_number_value(value), 6);
-        } else if (json_is_null(value)) {
-            spar_text_add(text, "-");
-        } else {
-            spar_cell_json(text, value);
-        }
-        spar_text_append(text, column[length] ? "," : "\n", 1);
-        column += length + (column[length] != '\0');
-    }
-}
-
-void spar_cell_rows(spar_text *text, const char *header, json_t *rows) {
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        add_row(text, header, json_array_get(rows, i));
-    }
-    json_decref(rows);
 }

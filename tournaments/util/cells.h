@@ -16,8 +16,4 @@ void spar_cell_json(spar_text *out, const json_t *value);
  * DuckDB does, would otherwise round the fractions that come later. */
 void spar_cell_real(spar_text *out, double value, int decimals);
 
-/* Adds a line for each object, with its members that `header` names, and releases the list. A null
- * is "-", and a missing member an empty cell. */
-void spar_cell_rows(spar_text *text, const char *header, json_t *rows);
-
 #endif

@@ -21,6 +21,14 @@ void *spar_take(spar_arena *arena, size_t count, size_t size) {
     return spar_need(spar_arena_alloc(arena, count, size));
 }
 
+char *spar_take_format(spar_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = spar_arena_format(arena, format, arguments);
+    va_end(arguments);
+    return spar_need(text);
+}
+
 void *spar_shared_new(size_t size) {
     void *memory =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);

@@ -28,6 +28,10 @@ static inline void *spar_need(void *memory) {
 void *spar_new(size_t count, size_t size);
 void *spar_take(spar_arena *arena, size_t count, size_t size);
 
+/* Text that lives as long as the arena. */
+char *spar_take_format(spar_arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 /* Zeroed memory that forked children share. Pages cost nothing until they are touched. */
 void *spar_shared_new(size_t size);
 void spar_shared_free(void *memory, size_t size);

@@ -13,50 +13,30 @@ static const char *tag_name(const spar_audit *audit, int tag) {
     return spar_rules_name(spar_audit_rules(audit), SPAR_TAGS, tag);
 }
 
-static json_t *ablated_variant(const spar_audit *audit, json_t *agent, int tag) {
+static json_t *ablated_variant(spar_audit *audit, json_t *agent, int tag) {
     const char *banned = spar_json_get_string(json_object_get(agent, "options"), "ban");
-    json_t *name = spar_need(json_sprintf("without %s", tag_name(audit, tag)));
+    const char *name = spar_take_format(&audit->arena, "without %s", tag_name(audit, tag));
     json_t *barred =
-        spar_roster_with(agent, json_string_value(name), "ban",
+        spar_roster_with(agent, name, "ban",
                          json_sprintf("%s%s%s", banned, *banned ? "+" : "", tag_name(audit, tag)));
     bool is_contest = spar_audit_is_contest(audit);
-    return json_pack("{so,s[oO*],ss}", "name", name, "agents", barred, is_contest ? agent : NULL,
+    return json_pack("{ss,s[oO*],ss}", "name", name, "agents", barred, is_contest ? agent : NULL,
                      "schedule", is_contest ? "gauntlet" : "self_play");
 }
 
-/* Where seats do not compete, the twin plays the same seeds in a last variant of its own. */
-static const spar_trial *play_ablated(spar_audit *audit, const char *run, json_t *agent,
-                                      json_t *variants, double share) {
-    if (!spar_audit_is_contest(audit)) {
-        json_array_append_new(variants, json_pack("{ss,s[O],ss}", "name", "with all", "agents",
-                                                  agent, "schedule", "self_play"));
-    }
-    return spar_audit_play(audit, run, json_pack("{so}", "variants", variants), share);
-}
-
-static spar_figure drop_in(const spar_trial *trial, int variant, spar_read_kind reading,
-                           int index) {
-    int twin = trial ? trial->tournament.variant_count - 1 : 0;
-    return spar_query_difference((spar_query){trial, reading, index, twin},
-                                 (spar_query){trial, reading, index, variant});
-}
-
-static spar_figure value_in(const spar_audit *audit, const spar_trial *trial, int variant) {
-    if (!trial || spar_audit_is_contest(audit)) {
-        return spar_query_mean(
-            (spar_query){trial, SPAR_READ_SHORTFALL, .variant = variant, .only_agent = 1});
-    }
-    return drop_in(trial, variant, SPAR_READ_SCORE, 0);
-}
-
-/* An agent that clears the game either way loses no score, but still does worse. */
-static spar_figure contest_in(const spar_audit *audit, const spar_trial *trial, int variant) {
-    if (!trial || spar_audit_is_contest(audit)) {
-        return (spar_figure){0};
-    }
-    return spar_query_contest((spar_query){trial, .variant = trial->tournament.variant_count - 1},
-                              (spar_query){trial, .variant = variant},
-                              spar_rules_find_role(spar_audit_rules(audit), "lead", SPAR_METRICS));
+/* Where seats do not compete, the twin has played the same seeds in the last variant. */
+static void compare_with_twin(spar_option *self, int lead) {
+    spar_query barred = {self->barred.trial, .variant = self->barred.variant};
+    spar_query twin = {barred.trial, .variant = barred.trial->tournament.variant_count - 1};
+    self->value = spar_query_difference(twin, barred);
+    /* An agent that clears the game either way loses no score, but still does worse. */
+    self->contest = spar_query_contest(twin, barred, lead);
+    twin.reading = barred.reading = SPAR_READ_WON;
+    self->clears = spar_query_difference(twin, barred);
+    twin.reading = barred.reading = SPAR_READ_METRIC;
+    twin.index = barred.index = lead;
+    spar_figure lost = lead < 0 ? (spar_figure){0} : spar_query_difference(twin, barred);
+    self->lead_lost = spar_figure_mean(&lost);
 }
 
 /* Where there is little chance, anything useful makes every seed go better. */
@@ -78,18 +58,21 @@ void spar_options_ablate(spar_audit *audit, json_t *agent, const char *run,
     for (int i = 0; i < count; i++) {
         json_array_append_new(variants, ablated_variant(audit, agent, list[i]->used.index));
     }
-    const spar_trial *trial = play_ablated(audit, run, agent, variants, share);
+    if (!spar_audit_is_contest(audit)) {
+        json_array_append_new(variants, json_pack("{ss,s[O],ss}", "name", "with all", "agents",
+                                                  agent, "schedule", "self_play"));
+    }
+    const spar_trial *trial =
+        spar_audit_play(audit, run, json_pack("{so}", "variants", variants), share);
     int lead = spar_rules_find_role(spar_audit_rules(audit), "lead", SPAR_METRICS);
     for (int i = 0; trial && i < count; i++) {
         spar_option *self = list[i];
         self->barred = (spar_query){trial, .variant = i, .only_agent = 1};
-        self->value = value_in(audit, trial, i);
-        self->contest = contest_in(audit, trial, i);
-        if (!spar_audit_is_contest(audit)) {
-            spar_figure lost =
-                lead < 0 ? (spar_figure){0} : drop_in(trial, i, SPAR_READ_METRIC, lead);
-            self->lead_lost = spar_figure_mean(&lost);
-            self->clears = drop_in(trial, i, SPAR_READ_WON, 0);
+        if (spar_audit_is_contest(audit)) {
+            self->value = spar_query_mean(
+                (spar_query){trial, SPAR_READ_SHORTFALL, .variant = i, .only_agent = 1});
+        } else {
+            compare_with_twin(self, lead);
         }
     }
 }

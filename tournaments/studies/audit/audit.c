@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "core/util/json.h"
+#include "spar/integers.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"
 #include "tournaments/schedule/rules_schema.h"
@@ -37,12 +38,6 @@ static const struct {
     {"the findings, with a stronger agent", spar_findings_recheck, 22},
 };
 
-static json_t *resolved_params(const spar_audit *audit) {
-    const spar_rules *rules = spar_audit_rules(audit);
-    return spar_need(
-        json_pack("[oO]", spar_params_removals(rules), spar_rules_inner(rules)->params.values));
-}
-
 void spar_audit_prepare(spar_audit *audit) {
     const json_t *config = audit->config;
     static const char *const inherited[] = {"agents", "pool", "sides"};
@@ -51,9 +46,11 @@ void spar_audit_prepare(spar_audit *audit) {
                        ? (size_t)audit->subject.variant_count / json_array_size(entries)
                        : 1;
     const json_t *entry = json_array_get(entries, (size_t)audit->variant->number / swept);
-    audit->base = spar_need(json_pack("{ss,so,sf,si}", "game", audit->subject.game->table.name,
-                                      "params", resolved_params(audit), "move_timeout",
-                                      audit->subject.move_timeout, "timeline", 0));
+    const spar_rules *rules = spar_audit_rules(audit);
+    audit->base =
+        spar_need(json_pack("{ss,s[oO],sf,si}", "game", audit->subject.game->table.name, "params",
+                            spar_params_removals(rules), spar_rules_inner(rules)->params.values,
+                            "move_timeout", audit->subject.move_timeout, "timeline", 0));
     for (int i = 0; i < SPAR_COUNT(inherited); i++) {
         const json_t *owner = json_object_get(entry, inherited[i]) ? entry : config;
         json_object_set(audit->base, inherited[i], json_object_get(owner, inherited[i]));
@@ -117,8 +114,7 @@ void spar_audit_play_trial(spar_audit *audit, spar_trial *trial, const char *nam
     snprintf(trial->name, sizeof trial->name, "%s", name ? name : "");
     trial->tournament.name = name ? trial->name : trial->tournament.name;
     if (audit->study->status == SPAR_EXIT_DONE) {
-        spar_trial_play(trial, audit->study, seeds < audit->most_seeds ? seeds : audit->most_seeds,
-                        until);
+        spar_trial_play(trial, audit->study, spar_min64(seeds, audit->most_seeds), until);
     }
 }
 
@@ -175,13 +171,18 @@ void spar_audit_run(spar_audit *audit) {
     audit->is_over = true;
 }
 
-void spar_audit_free(spar_audit *audit) {
+void spar_audit_free(spar_study *study) {
+    spar_audit *audit = study->state;
     while (audit->trials) {
         spar_trial *next = audit->trials->next;
         spar_trial_free(audit->trials);
         audit->trials = next;
     }
-    spar_findings_free(audit);
+    for (int i = 0; i < arrlen(audit->hypotheses); i++) {
+        json_decref(audit->hypotheses[i].detail);
+    }
+    arrfree(audit->hypotheses);
+    spar_finding_list_free(&audit->findings);
     json_t *owned[] = {audit->config,   audit->base,     audit->agents,   audit->strategies,
                        audit->examiner, audit->stronger, audit->measures, audit->gaps};
     for (int i = 0; i < SPAR_COUNT(owned); i++) {

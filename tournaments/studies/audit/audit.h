@@ -49,7 +49,7 @@ void spar_audit_run(spar_audit *audit);
 void spar_audit_write_tables(const spar_audit *audit);
 void spar_audit_print(const spar_study *study);
 bool spar_audit_page(const spar_study *study, json_t *data);
-void spar_audit_free(spar_audit *audit);
+void spar_audit_free(spar_study *study);
 
 /* The rest is for the checks. */
 

@@ -103,17 +103,13 @@ static json_t *record(const spar_study *study) {
         audit->variant->name, "seconds", spar_json_rounded(audit->seconds, 10), "complete",
         !json_array_size(audit->gaps) && study->status == SPAR_EXIT_DONE, "gaps", audit->gaps,
         "examiner", spar_roster_name(audit->examiner), "strong_agent",
-        spar_roster_name(audit->stronger), "comparisons", spar_findings_comparisons(audit),
+        spar_roster_name(audit->stronger), "comparisons", (int)arrlen(audit->hypotheses),
         "findings", spar_fields_array(spar_finding_fields(), audit->findings.items), "measures",
         audit->measures, "runs", describe_runs(audit)));
 }
 
 static bool has_answer(const json_t *stored) {
     return json_object_get(stored, "measures") != NULL;
-}
-
-static void release(spar_study *study) {
-    spar_audit_free(study->state);
 }
 
 static const spar_flag flags[] = {
@@ -155,5 +151,5 @@ const spar_study_type spar_audit_study = {
     .has_answer = has_answer,
     .print = spar_audit_print,
     .page = spar_audit_page,
-    .release = release,
+    .release = spar_audit_free,
 };

@@ -21,11 +21,11 @@ static void add_rows(json_t *values, const spar_params *params, const char *in_u
     json_object_foreach(params->rows, table, keys) {
         const char *key;
         json_t *unused;
-        if (json_array_size(values) || !json_object_get(keys, in_use)) {
-            continue;
-        }
-        json_object_foreach(keys, key, unused) {
-            json_array_append_new(values, json_string(key));
+        if (json_object_get(keys, in_use)) {
+            json_object_foreach(keys, key, unused) {
+                json_array_append_new(values, json_string(key));
+            }
+            return;
         }
     }
 }
@@ -88,15 +88,15 @@ static spar_query clears(const spar_trial *trial, int variant, int agent) {
                         .only_seat = 1};
 }
 
-static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis, const char *run) {
+static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis) {
     const spar_trial *trial =
-        play(audit, run, json_pack("[O]", audit->stronger), hypothesis->detail);
+        play(audit, hypothesis->run, json_pack("[O]", audit->stronger), hypothesis->detail);
     return spar_query_difference(clears(trial, 1, 0), clears(trial, 0, 0));
 }
 
 #define STEP "the change in the clear rate"
-static const spar_kind spike = {"difficulty_spike", STEP, -1, -0.4, -0.6, -1, 0.6, recheck, 3};
-static const spar_kind inversion = {"difficulty_inversion", STEP, 1, 0, 0.1, 1, 0.65, recheck, 3};
+static const spar_kind spike = {"difficulty_spike", STEP, -0.4, -0.6, -1, 0.6, recheck, 3};
+static const spar_kind inversion = {"difficulty_inversion", STEP, 0, 0.1, 1, 0.65, recheck, 3};
 
 /* Returns the flag of the step up from one variant to another, or NULL. */
 static const char *flag_step(spar_audit *audit, const spar_trial *trial, json_t *variants, int from,
@@ -107,16 +107,16 @@ static const char *flag_step(spar_audit *audit, const spar_trial *trial, json_t 
                            spar_query_mean(clears(trial, to, agent))};
     spar_figure step = spar_query_difference(clears(trial, to, agent), clears(trial, from, agent));
     bool is_easier = spar_figure_mean(&step) > 0;
-    json_t *sentence = json_sprintf(
+    json_t *detail = json_pack("[OO]", json_array_get(variants, (size_t)from),
+                               json_array_get(variants, (size_t)to));
+    spar_hypothesis hypothesis = {is_easier ? &inversion : &spike, both[1]->name, step,
+                                  clears(trial, to, agent), .detail = detail};
+    spar_findings_propose(
+        audit, hypothesis,
         "%s is %s than %s, which comes before it. %s clears %.0f%% there, after %.0f%%.",
         both[1]->name, is_easier ? "easier" : "far harder", both[0]->name,
         both[0]->entrants[agent].name, 100 * spar_figure_mean(&rates[1]),
         100 * spar_figure_mean(&rates[0]));
-    json_t *detail = json_pack("[OO]", json_array_get(variants, (size_t)from),
-                               json_array_get(variants, (size_t)to));
-    spar_findings_propose(audit, (spar_hypothesis){is_easier ? &inversion : &spike,
-                                                   json_string(both[1]->name), sentence, step,
-                                                   clears(trial, to, agent), .detail = detail});
     spar_estimate found =
         spar_figure_estimate(&step, spar_joint_z(AXES * trial->tournament.entrant_count));
     if (found.low > inversion.harmless && found.value >= inversion.notable) {

@@ -15,8 +15,7 @@ const spar_trial *spar_audit_stronger_self_play(spar_audit *audit) {
     return audit->stronger_self_play;
 }
 
-spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                      const char *run) {
+spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *hypothesis) {
     spar_query query = hypothesis->query;
     query.trial = spar_audit_stronger_self_play(audit);
     query.only_agent = 0;
@@ -25,7 +24,6 @@ spar_figure spar_recheck_in_self_play(spar_audit *audit, const spar_hypothesis *
 
 static const spar_kind unfair_seat = {"unfair_seat",
                                       "the seat's score in self-play beyond its fair share",
-                                      1,
                                       0,
                                       0.03,
                                       0.5,
@@ -33,41 +31,39 @@ static const spar_kind unfair_seat = {"unfair_seat",
                                       spar_recheck_in_self_play};
 static const spar_kind unfair_side = {"unfair_side",
                                       "the side's score beyond its fair share",
-                                      1,
                                       0,
                                       0.03,
                                       0.5,
                                       1,
                                       spar_recheck_in_self_play};
 
-static void propose_edge(spar_audit *audit, const spar_kind *kind, json_t *subject,
-                         spar_query query, const char *players) {
+static void propose_edge(spar_audit *audit, const char *subject, spar_query query,
+                         const char *players) {
+    bool is_seat = query.only_seat > 0;
     spar_figure edge = spar_query_mean(query);
-    query.reading = SPAR_READ_SCORE;
-    spar_figure score = spar_query_mean(query);
-    query.reading = SPAR_READ_EDGE;
+    spar_query scores = query;
+    scores.reading = SPAR_READ_SCORE;
+    spar_figure score = spar_query_mean(scores);
+    /* Of two, one's loss is the other's gain and is reported as that. */
+    int count = is_seat ? spar_audit_rules(audit)->seats : audit->variant->sides.count;
+    int directions = count == 2 ? 1 : 2;
     /* One match, however often it is repeated, says nothing of what is fair. */
-    edge = edge.series.varies ? edge : (spar_figure){0};
-    /* Of two seats, one's loss is the other's gain and is reported as that. */
-    int directions = kind == &unfair_seat && spar_audit_rules(audit)->seats == 2 ? 1 : 2;
-    directions = kind == &unfair_side && audit->variant->sides.count == 2 ? 1 : directions;
-    for (int i = 0; i < directions; i++) {
-        json_t *sentence = json_sprintf(
-            "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when %s.",
-            kind == &unfair_seat ? "Playing in " : "Playing the side ", json_string_value(subject),
-            i ? "a disadvantage" : "an advantage", 100 * spar_figure_mean(&score),
-            100 * (spar_figure_mean(&score) - spar_figure_mean(&edge)), players);
-        spar_findings_propose(audit, (spar_hypothesis){kind, json_incref(subject), sentence, edge,
-                                                       query, .is_reversed = i});
+    for (int i = 0; edge.series.varies && i < directions; i++) {
+        spar_hypothesis hypothesis = {is_seat ? &unfair_seat : &unfair_side, subject, edge, query,
+                                      .is_reversed = i};
+        spar_findings_propose(audit, hypothesis,
+                              "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when %s.",
+                              is_seat ? "Playing in " : "Playing the side ", subject,
+                              i ? "a disadvantage" : "an advantage", 100 * spar_figure_mean(&score),
+                              100 * (spar_figure_mean(&score) - spar_figure_mean(&edge)), players);
     }
-    json_decref(subject);
 }
 
 static void measure_seats(spar_audit *audit, const spar_trial *trial) {
     const spar_variant *variant = &trial->tournament.variants[0];
     for (int agent = 0; agent < variant->schedule.agents; agent++) {
         const char *name = variant->entrants[agent].name;
-        json_t *players = spar_need(json_sprintf("%s plays every seat", name));
+        const char *players = spar_take_format(&audit->arena, "%s plays every seat", name);
         for (int seat = 0; seat < variant->schedule.seats; seat++) {
             spar_query query = {trial, SPAR_READ_EDGE, .only_agent = agent + 1,
                                 .only_seat = seat + 1};
@@ -75,10 +71,8 @@ static void measure_seats(spar_audit *audit, const spar_trial *trial) {
             json_t *row = json_pack("{ss,si,sb}", "agent", name, "seat", seat, "exact",
                                     spar_figure_exists(&edge) && !edge.series.varies);
             spar_audit_measure(audit, "seats", spar_figure_set(row, "edge", &edge));
-            propose_edge(audit, &unfair_seat, json_sprintf("seat %d", seat), query,
-                         json_string_value(players));
+            propose_edge(audit, spar_take_format(&audit->arena, "seat %d", seat), query, players);
         }
-        json_decref(players);
     }
 }
 
@@ -94,7 +88,7 @@ static void measure_sides(spar_audit *audit, const spar_trial *trial, bool is_ta
                 spar_audit_measure(audit, "sides", spar_figure_set(row, "score", &score));
             }
         }
-        propose_edge(audit, &unfair_side, json_string(sides->names[side]),
+        propose_edge(audit, sides->names[side],
                      (spar_query){trial, SPAR_READ_EDGE, .only_side = side + 1},
                      trial == audit->self_play ? "the examiner plays every seat"
                                                : "each strategy plays itself");

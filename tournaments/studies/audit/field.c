@@ -21,24 +21,22 @@ static spar_figure payoff(const spar_audit *audit, const spar_trial *trial, int 
                                  (spar_query){trial, .only_agent = other + 1});
 }
 
-static spar_figure meet_stronger(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                 const char *run) {
+static spar_figure meet_stronger(spar_audit *audit, const spar_hypothesis *hypothesis) {
     json_t *rival = spar_roster_stronger_rival(audit);
     json_t *keys = json_pack("{s[Oo],ss}", "agents", hypothesis->detail, rival, "schedule",
                              spar_audit_is_contest(audit) ? "gauntlet" : "self_play");
-    return payoff(audit, spar_audit_play(audit, run, keys, 1), 0, 1);
+    return payoff(audit, spar_audit_play(audit, hypothesis->run, keys, 1), 0, 1);
 }
 
 static const spar_kind dominant = {"dominant_strategy",
                                    "its score against the strategy that it beats least clearly",
-                                   1,
                                    0.5,
                                    0.6,
                                    1,
                                    0.9,
                                    meet_stronger};
 static const spar_kind dominant_alone = {
-    "dominant_strategy", "its least clear lead in score over another strategy", 1, 0, 0.1, 1, 0.8,
+    "dominant_strategy", "its least clear lead in score over another strategy", 0, 0.1, 1, 0.8,
     meet_stronger};
 
 /* It must clearly beat each other one, so the least clear of its payoffs is the test. One that
@@ -59,21 +57,18 @@ static void propose_dominance(spar_audit *audit, const spar_figure *payoffs, int
     }
     const spar_trial *field = audit->field;
     bool is_contest = spar_audit_is_contest(audit);
-    json_t *sentence = json_sprintf(
+    spar_query rows = {field, is_contest ? SPAR_READ_AGAINST : SPAR_READ_SCORE, nearest,
+                       .only_agent = agent + 1};
+    json_t *strategy = json_incref(json_array_get(audit->strategies, (size_t)agent));
+    spar_hypothesis hypothesis = {is_contest ? &dominant : &dominant_alone, name_of(field, agent),
+                                  own[nearest], rows, .detail = strategy};
+    spar_findings_propose(
+        audit, hypothesis,
         is_contest
             ? "%s beats every other strategy. In its least clear win it scores %.0f%%, against %s."
             : "%s does better than every other strategy. Its least clear lead is %.0f points "
               "of score, over %s.",
         name_of(field, agent), 100 * spar_figure_mean(&own[nearest]), name_of(field, nearest));
-    spar_findings_propose(
-        audit,
-        (spar_hypothesis){is_contest ? &dominant : &dominant_alone,
-                          json_string(name_of(field, agent)),
-                          sentence,
-                          own[nearest],
-                          {field, is_contest ? SPAR_READ_AGAINST : SPAR_READ_SCORE, nearest,
-                           .only_agent = agent + 1},
-                          .detail = json_incref(json_array_get(audit->strategies, (size_t)agent))});
 }
 
 /* Each seed's payoffs are mixed before they are averaged, since they share that seed's luck. */
@@ -111,7 +106,7 @@ static bool has_payoffs(const spar_figure *own, int count) {
 
 /* A strategy that always faults loses to the others, or it could make up the whole mix. */
 static void measure_equilibrium(spar_audit *audit, const spar_figure *payoffs, int count) {
-    double *scores = spar_new((size_t)count * ((size_t)count + 1), sizeof *scores);
+    double *scores = spar_take(&audit->arena, (size_t)count * ((size_t)count + 1), sizeof *scores);
     double *weights = scores + count * count;
     for (int i = 0; i < count * count; i++) {
         scores[i] = spar_figure_exists(&payoffs[i])
@@ -130,18 +125,16 @@ static void measure_equilibrium(spar_audit *audit, const spar_figure *payoffs, i
                                 spar_json_from_number(weights[agent]));
         spar_audit_measure(audit, "equilibrium", spar_figure_set(row, "score", &score));
     }
-    free(scores);
 }
 
 static void measure_cycles(spar_audit *audit, const spar_figure *payoffs, int count) {
-    bool *beats = spar_new((size_t)count * (size_t)count, sizeof *beats);
+    bool *beats = spar_take(&audit->arena, (size_t)count * (size_t)count, sizeof *beats);
     double z = spar_joint_z(count * (count - 1) / 2);
     for (int i = 0; i < count * count; i++) {
         beats[i] = spar_figure_estimate(&payoffs[i], z).low > 0.5 &&
                    spar_figure_mean(&payoffs[i % count * count + i / count]) < 0.5;
     }
-    spar_arena arena = {0};
-    spar_cycles cycles = spar_graph_cycles(beats, count, &arena);
+    spar_cycles cycles = spar_graph_cycles(beats, count, &audit->arena);
     for (const spar_cycle *cycle = cycles.items; cycle < cycles.items + cycles.count; cycle++) {
         json_t *names = json_array();
         for (int i = 0; i < cycle->length; i++) {
@@ -149,13 +142,11 @@ static void measure_cycles(spar_audit *audit, const spar_figure *payoffs, int co
         }
         spar_audit_measure(audit, "cycles", names);
     }
-    spar_arena_free(&arena);
-    free(beats);
 }
 
 static void measure_payoffs(spar_audit *audit, int count) {
     const spar_trial *field = audit->field;
-    spar_figure *payoffs = spar_new((size_t)count * (size_t)count, sizeof *payoffs);
+    spar_figure *payoffs = spar_take(&audit->arena, (size_t)count * (size_t)count, sizeof *payoffs);
     bool is_contest = spar_audit_is_contest(audit);
     for (int agent = 0; agent < count; agent++) {
         for (int other = 0; other < count; other++) {
@@ -181,7 +172,6 @@ static void measure_payoffs(spar_audit *audit, int count) {
         measure_equilibrium(audit, payoffs, count);
         measure_cycles(audit, payoffs, count);
     }
-    free(payoffs);
 }
 
 void spar_audit_field(spar_audit *audit) {

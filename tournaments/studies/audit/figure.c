@@ -2,9 +2,7 @@
 
 #include <math.h>
 
-#include "core/util/json.h"
-#include "tournaments/analysis/estimate_json.h"
-#include "tournaments/util/json_rows.h"
+#include "tournaments/analysis/fields.h"
 
 double spar_figure_mean(const spar_figure *figure) {
     return spar_figure_exists(figure) ? figure->series.sums.y / figure->series.sums.n : NAN;
@@ -21,7 +19,9 @@ spar_estimate spar_figure_estimate(const spar_figure *figure, double z) {
 
 json_t *spar_estimate_set(json_t *row, const char *key, spar_estimate estimate) {
     if (isfinite(estimate.value)) {
-        spar_json_set_estimate(row, key, estimate, 1e4);
+        spar_fields only = {&(spar_field){key, SPAR_FIELD_estimate}, 1};
+        spar_estimate rounded = spar_estimate_round(estimate, 1e4);
+        json_object_update_new(row, spar_fields_object(only, &rounded));
     }
     return row;
 }

@@ -6,39 +6,33 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "spar/integers.h"
+
 enum { MOST_RECHECKED = 12 };
 
-int spar_findings_comparisons(const spar_audit *audit) {
-    return (int)arrlen(audit->hypotheses);
-}
-
-static void release(const spar_hypothesis *hypothesis) {
-    json_decref(hypothesis->subject);
-    json_decref(hypothesis->sentence);
-    json_decref(hypothesis->detail);
-}
-
-void spar_findings_propose(spar_audit *audit, spar_hypothesis hypothesis) {
+void spar_findings_propose(spar_audit *audit, spar_hypothesis hypothesis, const char *format, ...) {
     if (!spar_figure_exists(&hypothesis.figure)) {
-        release(&hypothesis);
+        json_decref(hypothesis.detail);
         return;
     }
+    va_list arguments;
+    va_start(arguments, format);
+    hypothesis.sentence = spar_need(spar_arena_format(&audit->arena, format, arguments));
+    va_end(arguments);
     arrput(audit->hypotheses, hypothesis);
-}
-
-static spar_estimate turned(spar_estimate estimate, int sign) {
-    return sign > 0 ? estimate : (spar_estimate){-estimate.value, -estimate.high, -estimate.low};
 }
 
 /* How far the figure lies from harmless towards the worst, as a share of the way. */
 static spar_estimate harm(const spar_hypothesis *hypothesis, const spar_figure *figure, double z) {
     const spar_kind *kind = hypothesis->kind;
-    spar_estimate own = turned(spar_figure_estimate(figure, z), hypothesis->is_reversed ? -1 : 1);
+    spar_estimate own = spar_figure_estimate(figure, z);
+    if (hypothesis->is_reversed) {
+        own = spar_estimate_negate(own);
+    }
     double span = fabs(kind->worst - kind->harmless);
-    return turned((spar_estimate){(own.value - kind->harmless) / span,
-                                  (own.low - kind->harmless) / span,
-                                  (own.high - kind->harmless) / span},
-                  kind->direction);
+    spar_estimate share = {(own.value - kind->harmless) / span, (own.low - kind->harmless) / span,
+                           (own.high - kind->harmless) / span};
+    return spar_kind_direction(kind) > 0 ? share : spar_estimate_negate(share);
 }
 
 static double notable_harm(const spar_kind *kind) {
@@ -52,7 +46,7 @@ typedef struct finding {
 } finding;
 
 static const char *second_opinion(const spar_hypothesis *hypothesis) {
-    if (!hypothesis->is_rechecked || !spar_figure_exists(&hypothesis->again)) {
+    if (!spar_figure_exists(&hypothesis->again)) {
         return "untested";
     }
     spar_estimate again = harm(hypothesis, &hypothesis->again, SPAR_Z95);
@@ -75,7 +69,7 @@ static bool is_reported(const finding *reported, int count, const spar_hypothesi
     int of_its_kind = 0;
     for (int i = 0; i < count; i++) {
         if (strcmp(reported[i].hypothesis->kind->name, hypothesis->kind->name) == 0) {
-            if (json_equal(reported[i].hypothesis->subject, hypothesis->subject)) {
+            if (strcmp(reported[i].hypothesis->subject, hypothesis->subject) == 0) {
                 return true;
             }
             of_its_kind++;
@@ -86,10 +80,9 @@ static bool is_reported(const finding *reported, int count, const spar_hypothesi
 
 /* A finding is chosen on the first evidence alone, so that a recheck cannot swap it for an untested
  * one. One that then vanished sinks in the list. */
-static int select_findings(const spar_audit *audit, finding *list) {
+static int select_findings(const spar_audit *audit, finding *list, double z) {
     int count = 0;
-    double z = spar_joint_z(spar_findings_comparisons(audit));
-    for (int i = 0; i < spar_findings_comparisons(audit); i++) {
+    for (int i = 0; i < arrlen(audit->hypotheses); i++) {
         spar_hypothesis *hypothesis = &audit->hypotheses[i];
         spar_estimate found = harm(hypothesis, &hypothesis->figure, z);
         if (found.low > 0 && found.value >= notable_harm(hypothesis->kind)) {
@@ -112,31 +105,26 @@ static int select_findings(const spar_audit *audit, finding *list) {
 }
 
 void spar_findings_recheck(spar_audit *audit) {
-    finding *list = spar_new((size_t)spar_findings_comparisons(audit) + 1, sizeof *list);
-    int count = select_findings(audit, list);
-    count = count < MOST_RECHECKED ? count : MOST_RECHECKED;
+    finding *list = spar_take(&audit->arena, arrlenu(audit->hypotheses) + 1, sizeof *list);
+    double z = spar_joint_z((int)arrlen(audit->hypotheses));
+    int count = spar_min(select_findings(audit, list, z), MOST_RECHECKED);
     for (int i = 0; i < count && spar_study_goes_on(audit->study); i++) {
         spar_hypothesis *hypothesis = list[i].hypothesis;
-        char run[32];
-        snprintf(run, sizeof run, "stronger-%d", i + 1);
+        hypothesis->run = spar_take_format(&audit->arena, "stronger-%d", i + 1);
         audit->slice_end = audit->study->options.deadline;
         /* The worst findings get the most time. */
         audit->slice_end = spar_audit_moment(audit, 2.0 / (count - i + 1));
-        hypothesis->again = hypothesis->kind->recheck(audit, hypothesis, run);
-        hypothesis->is_rechecked = true;
+        hypothesis->again = hypothesis->kind->recheck(audit, hypothesis);
     }
-    free(list);
 }
 
 static void add_finding(spar_audit *audit, const finding *self, double z) {
     const spar_hypothesis *hypothesis = self->hypothesis;
-    int direction =
-        hypothesis->example_direction ? hypothesis->example_direction : hypothesis->kind->direction;
-    int64_t example =
-        spar_query_example(hypothesis->query, hypothesis->is_reversed ? -direction : direction);
+    int direction = spar_kind_direction(hypothesis->kind);
+    bool is_opposite = hypothesis->is_reversed || hypothesis->has_barred_rows;
+    int64_t example = spar_query_example(hypothesis->query, is_opposite ? -direction : direction);
     spar_finding *row = spar_finding_add(&audit->findings, hypothesis->kind->name,
-                                         json_string_value(hypothesis->subject), "%s",
-                                         json_string_value(hypothesis->sentence));
+                                         hypothesis->subject, "%s", hypothesis->sentence);
     row->severity = spar_round(self->severity, 100);
     row->measure = hypothesis->kind->measure;
     row->value = spar_estimate_round(spar_figure_estimate(&hypothesis->figure, z), 1e4);
@@ -183,18 +171,10 @@ static void add_faults(spar_audit *audit) {
 }
 
 void spar_findings_list(spar_audit *audit) {
-    finding *list = spar_new((size_t)spar_findings_comparisons(audit) + 1, sizeof *list);
+    finding *list = spar_take(&audit->arena, arrlenu(audit->hypotheses) + 1, sizeof *list);
+    double z = spar_joint_z((int)arrlen(audit->hypotheses));
     add_faults(audit);
-    for (int i = 0, count = select_findings(audit, list); i < count; i++) {
-        add_finding(audit, &list[i], spar_joint_z(spar_findings_comparisons(audit)));
+    for (int i = 0, count = select_findings(audit, list, z); i < count; i++) {
+        add_finding(audit, &list[i], z);
     }
-    free(list);
-}
-
-void spar_findings_free(spar_audit *audit) {
-    for (int i = 0; i < spar_findings_comparisons(audit); i++) {
-        release(&audit->hypotheses[i]);
-    }
-    arrfree(audit->hypotheses);
-    spar_finding_list_free(&audit->findings);
 }

@@ -105,18 +105,20 @@ static dynamics follow(const spar_audit *audit, const spar_trial *trial) {
     return job;
 }
 
-static spar_figure recheck_snowball(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                    const char *run) {
+static spar_figure recheck_snowball(spar_audit *audit, const spar_hypothesis *hypothesis) {
     return follow(audit, spar_audit_stronger_self_play(audit)).leader_wins[EARLY_TENTH];
 }
 
 static const spar_kind snowballing = {
-    "snowballing",   "how often the leader after three tenths wins", 1, 0.8, 0.9, 1, 0.6,
+    "snowballing",   "how often the leader after three tenths wins", 0.8, 0.9, 1, 0.6,
     recheck_snowball};
-static const spar_kind stalls = {"stalls", "the share of matches that end at the time limit",
-                                 1,        0.1,
-                                 0.25,     1,
-                                 0.8,      spar_recheck_in_self_play};
+static const spar_kind stalls = {"stalls",
+                                 "the share of matches that end at the time limit",
+                                 0.1,
+                                 0.25,
+                                 1,
+                                 0.8,
+                                 spar_recheck_in_self_play};
 
 static void measure(spar_audit *audit, const char *name, const spar_figure *figure) {
     if (spar_figure_exists(figure)) {
@@ -138,15 +140,11 @@ static void measure_snowballing(spar_audit *audit) {
     measure(audit, "comebacks", &found.comebacks);
     const spar_figure *early = &found.leader_wins[EARLY_TENTH];
     if (found.is_contest && early->series.varies) {
-        json_t *sentence =
-            json_sprintf("Matches between equals are decided early. Whoever leads after "
-                         "three tenths of one wins %.0f%% of the time.",
-                         100 * spar_figure_mean(early));
-        spar_findings_propose(audit, (spar_hypothesis){&snowballing,
-                                                       json_string("the lead"),
-                                                       sentence,
-                                                       *early,
-                                                       {audit->self_play, SPAR_READ_WON}});
+        spar_query wins = {audit->self_play, SPAR_READ_WON};
+        spar_findings_propose(audit, (spar_hypothesis){&snowballing, "the lead", *early, wins},
+                              "Matches between equals are decided early. Whoever leads after "
+                              "three tenths of one wins %.0f%% of the time.",
+                              100 * spar_figure_mean(early));
     }
 }
 
@@ -182,11 +180,10 @@ static void propose_stalls(spar_audit *audit, const spar_trial *trial, int endin
     if (trial == audit->self_play) {
         measure(audit, "stalls", &share);
     }
-    json_t *sentence = json_sprintf(
-        "Matches stall. %.0f%% of %s run into the time limit.", 100 * spar_figure_mean(&share),
-        trial == audit->self_play ? "the examiner's" : "the strategies'");
-    spar_findings_propose(
-        audit, (spar_hypothesis){&stalls, json_string("the time limit"), sentence, share, query});
+    spar_findings_propose(audit, (spar_hypothesis){&stalls, "the time limit", share, query},
+                          "Matches stall. %.0f%% of %s run into the time limit.",
+                          100 * spar_figure_mean(&share),
+                          trial == audit->self_play ? "the examiner's" : "the strategies'");
 }
 
 void spar_audit_dynamics(spar_audit *audit) {

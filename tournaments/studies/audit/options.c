@@ -6,30 +6,25 @@
 #include "tournaments/studies/audit/findings.h"
 
 static int tag_of(const spar_audit *audit, const spar_hypothesis *hypothesis) {
-    return spar_rules_find(spar_audit_rules(audit), SPAR_TAGS,
-                           json_string_value(hypothesis->subject));
+    return spar_rules_find(spar_audit_rules(audit), SPAR_TAGS, hypothesis->subject);
 }
 
-static spar_option ablate_stronger(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                   const char *run) {
+static spar_option ablate_stronger(spar_audit *audit, const spar_hypothesis *hypothesis) {
     spar_option self = {.used.index = tag_of(audit, hypothesis)};
-    spar_options_ablate(audit, audit->stronger, run, (spar_option *[]){&self}, 1, 1);
+    spar_options_ablate(audit, audit->stronger, hypothesis->run, (spar_option *[]){&self}, 1, 1);
     return self;
 }
 
-static spar_figure recheck_value(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                 const char *run) {
-    return ablate_stronger(audit, hypothesis, run).value;
+static spar_figure recheck_value(spar_audit *audit, const spar_hypothesis *hypothesis) {
+    return ablate_stronger(audit, hypothesis).value;
 }
 
-static spar_figure recheck_contest(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                   const char *run) {
-    return ablate_stronger(audit, hypothesis, run).contest;
+static spar_figure recheck_contest(spar_audit *audit, const spar_hypothesis *hypothesis) {
+    return ablate_stronger(audit, hypothesis).contest;
 }
 
-static spar_figure recheck_clears(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                  const char *run) {
-    return ablate_stronger(audit, hypothesis, run).clears;
+static spar_figure recheck_clears(spar_audit *audit, const spar_hypothesis *hypothesis) {
+    return ablate_stronger(audit, hypothesis).clears;
 }
 
 static spar_offer stronger_offer(spar_audit *audit, const spar_hypothesis *hypothesis) {
@@ -43,13 +38,11 @@ static spar_offer stronger_offer(spar_audit *audit, const spar_hypothesis *hypot
     return trial ? audit->stronger_offers->tags[tag_of(audit, hypothesis)] : (spar_offer){0};
 }
 
-static spar_figure recheck_taken(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                 const char *run) {
+static spar_figure recheck_taken(spar_audit *audit, const spar_hypothesis *hypothesis) {
     return stronger_offer(audit, hypothesis).taken;
 }
 
-static spar_figure recheck_share(spar_audit *audit, const spar_hypothesis *hypothesis,
-                                 const char *run) {
+static spar_figure recheck_share(spar_audit *audit, const spar_hypothesis *hypothesis) {
     return stronger_offer(audit, hypothesis).share;
 }
 
@@ -59,40 +52,36 @@ static spar_figure recheck_share(spar_audit *audit, const spar_hypothesis *hypot
 #define VALUE "the score that an agent loses by being barred from it"
 #define TAKEN "how often it is taken when there is the choice"
 
-static const spar_kind overpowered = {"overpowered_option", VALUE, 1, 0.15, 0.3, 0.5, 0.95,
+static const spar_kind overpowered = {"overpowered_option", VALUE, 0.15, 0.3, 0.5, 0.95,
                                       recheck_value};
 static const spar_kind crowding = {
-    "overpowered_option", "its share of all uses of its kind", 1, 0.5, 0.7, 1, 0.85, recheck_share};
+    "overpowered_option", "its share of all uses of its kind", 0.5, 0.7, 1, 0.85, recheck_share};
 static const spar_kind decisive = {"overpowered_option",
                                    "the share of seeds, beyond a half, that go better with it",
-                                   1,
                                    0.2,
                                    0.35,
                                    0.5,
                                    0.9,
                                    recheck_contest};
 static const spar_kind needed = {
-    "overpowered_option", "the drop in the clear rate when it is barred", 1, 0.25, 0.5, 1, 0.95,
+    "overpowered_option", "the drop in the clear rate when it is barred", 0.25, 0.5, 1, 0.95,
     recheck_clears};
-static const spar_kind trap = {"dead_option", VALUE, -1, 0, -0.05, -0.5, 0.7, recheck_value};
-static const spar_kind unused = {"dead_option", TAKEN, -1, 0.1, 0.02, 0, 0.6, recheck_taken};
+static const spar_kind trap = {"dead_option", VALUE, 0, -0.05, -0.5, 0.7, recheck_value};
+static const spar_kind unused = {"dead_option", TAKEN, 0.1, 0.02, 0, 0.6, recheck_taken};
 static const spar_kind locked = {"dead_option",
                                  "the share of matches in which it is used",
-                                 -1,
                                  0.1,
                                  0,
                                  0,
                                  0.6,
                                  spar_recheck_in_self_play};
-static const spar_kind chore = {"chore", TAKEN, 1, 0.85, 0.95, 1, 0.5, recheck_taken};
+static const spar_kind chore = {"chore", TAKEN, 0.85, 0.95, 1, 0.5, recheck_taken};
 
-static void propose(spar_audit *audit, const spar_kind *kind, const spar_option *self,
-                    spar_figure figure, json_t *sentence) {
+static spar_hypothesis about(const spar_option *self, const spar_kind *kind, spar_figure figure) {
     bool is_by_value =
         kind->recheck == recheck_value || kind->recheck == recheck_contest || kind == &needed;
-    spar_findings_propose(audit, (spar_hypothesis){kind, json_string(self->name), sentence, figure,
-                                                   is_by_value ? self->barred : self->used,
-                                                   is_by_value ? -kind->direction : 0});
+    spar_query rows = is_by_value ? self->barred : self->used;
+    return (spar_hypothesis){kind, self->name, figure, rows, is_by_value};
 }
 
 /* An agent cannot lose more than its fair share, which is a half only in a duel. */
@@ -114,54 +103,53 @@ static void propose_strong(spar_audit *audit, const spar_option *self) {
     if (offer->is_umbrella) {
         return;
     }
-    propose(audit, overpowered_here(audit), self, self->value,
-            json_sprintf("%s is overpowered%s. An agent barred from it loses %.0f points of score, "
-                         "and it is used in %.0f%% of matches.",
-                         self->name, unless, 100 * value, 100 * spar_figure_mean(&self->picked)));
-    propose(
-        audit, &needed, self, self->clears,
-        json_sprintf(
-            "%s is overpowered%s. An agent barred from it clears the game %.0f points less often.",
-            self->name, unless, 100 * spar_figure_mean(&self->clears)));
+    spar_findings_propose(
+        audit, about(self, overpowered_here(audit), self->value),
+        "%s is overpowered%s. An agent barred from it loses %.0f points of score, "
+        "and it is used in %.0f%% of matches.",
+        self->name, unless, 100 * value, 100 * spar_figure_mean(&self->picked));
+    spar_findings_propose(
+        audit, about(self, &needed, self->clears),
+        "%s is overpowered%s. An agent barred from it clears the game %.0f points less often.",
+        self->name, unless, 100 * spar_figure_mean(&self->clears));
     if (offer->family_size > 2) {
         /* What counts as crowding depends on how many there are to choose from. */
         spar_kind *kind = spar_take(&audit->arena, 1, sizeof *kind);
         *kind = crowding;
         kind->harmless = fmin(kind->harmless, 2.0 / offer->family_size);
         kind->notable = fmin(kind->notable, 3.0 / offer->family_size);
-        propose(audit, kind, self, offer->share,
-                json_sprintf("%s crowds out the other %s. It makes up %.0f%% of their uses, where "
-                             "an even share is %.0f%%.",
-                             self->name, offer->family, 100 * spar_figure_mean(&offer->share),
-                             100.0 / offer->family_size));
+        spar_findings_propose(audit, about(self, kind, offer->share),
+                              "%s crowds out the other %s. It makes up %.0f%% of their uses, where "
+                              "an even share is %.0f%%.",
+                              self->name, offer->family, 100 * spar_figure_mean(&offer->share),
+                              100.0 / offer->family_size);
     }
-    propose(
-        audit, &chore, self, offer->taken,
-        json_sprintf("%s is a chore, not a choice. It is taken %.0f%% of the times that it can be.",
-                     self->name, 100 * spar_figure_mean(&offer->taken)));
+    spar_findings_propose(
+        audit, about(self, &chore, offer->taken),
+        "%s is a chore, not a choice. It is taken %.0f%% of the times that it can be.", self->name,
+        100 * spar_figure_mean(&offer->taken));
 }
 
 static void propose_weak(spar_audit *audit, const spar_option *self) {
     const spar_offer *offer = &self->offer;
-    propose(audit, &trap, self, self->value,
-            json_sprintf(
-                "%s is worse than useless. An agent barred from it gains %.0f points of score.",
-                self->name, -100 * spar_figure_mean(&self->value)));
+    spar_findings_propose(
+        audit, about(self, &trap, self->value),
+        "%s is worse than useless. An agent barred from it gains %.0f points of score.", self->name,
+        -100 * spar_figure_mean(&self->value));
     if (!offer->was_legal) {
-        propose(audit, &locked, self, self->picked,
-                json_sprintf(
-                    "%s is dead. The examiner never used it, and it was never seen to be legal.",
-                    self->name));
+        spar_findings_propose(
+            audit, about(self, &locked, self->picked),
+            "%s is dead. The examiner never used it, and it was never seen to be legal.",
+            self->name);
     } else if (spar_figure_mean(&self->picked) < RARELY_PICKED &&
                !(spar_figure_estimate(&self->value, SPAR_Z95).low > 0)) {
-        propose(audit, &unused, self, offer->taken,
-                json_sprintf("%s is dead. It is taken %.1f%% of the times that it can be, in "
-                             "%.0f%% of matches%s.",
-                             self->name, 100 * spar_figure_mean(&offer->taken),
-                             100 * spar_figure_mean(&self->picked),
-                             spar_figure_exists(&self->value)
-                                 ? ", and barring it showed no clear loss"
-                                 : ""));
+        spar_findings_propose(
+            audit, about(self, &unused, offer->taken),
+            "%s is dead. It is taken %.1f%% of the times that it can be, in "
+            "%.0f%% of matches%s.",
+            self->name, 100 * spar_figure_mean(&offer->taken),
+            100 * spar_figure_mean(&self->picked),
+            spar_figure_exists(&self->value) ? ", and barring it showed no clear loss" : "");
     }
 }
 
@@ -169,11 +157,12 @@ static void propose_standing_out(spar_audit *audit, const spar_option *all, int 
                                  const json_t *agent) {
     for (const spar_option *self = all; self < all + count; self++) {
         if (!self->offer.is_umbrella && spar_option_stands_out(all, count, self)) {
-            propose(audit, &decisive, self, self->contest,
-                    json_sprintf("%s is overpowered. To %s it is worth over twice any other of the "
-                                 "%s, and %.0f%% of seeds go better with it.",
-                                 self->name, spar_roster_name(agent), self->offer.family,
-                                 50 + 100 * spar_figure_mean(&self->contest)));
+            spar_findings_propose(
+                audit, about(self, &decisive, self->contest),
+                "%s is overpowered. To %s it is worth over twice any other of the "
+                "%s, and %.0f%% of seeds go better with it.",
+                self->name, spar_roster_name(agent), self->offer.family,
+                50 + 100 * spar_figure_mean(&self->contest));
         }
     }
 }

@@ -1,5 +1,6 @@
 /* An audit's page: its record, and a replay of the match that each finding names. */
 #include "core/util/json.h"
+#include "spar/integers.h"
 #include "tournaments/replay/replay_builder.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/manifest.h"
@@ -42,10 +43,9 @@ static json_t *show_findings(const char *folder, const json_t *findings, spar_re
     json_t *matches = spar_need(json_object());
     json_t *kept = spar_replays_load(folder);
     size_t count = json_array_size(findings);
-    size_t shares = count < MOST_AUDIT_REPLAYS ? count : MOST_AUDIT_REPLAYS;
-    size_t bytes = AUDIT_REPLAYS_BYTES / (shares ? shares : 1);
+    int bytes = AUDIT_REPLAYS_BYTES / spar_clamp((int)count, 1, MOST_AUDIT_REPLAYS);
     spar_replay_builder builder = {spar_replay_builder_seconds(seconds),
-                                   bytes < MOST_REPLAY_BYTES ? bytes : MOST_REPLAY_BYTES};
+                                   (size_t)spar_min(bytes, MOST_REPLAY_BYTES)};
     for (size_t i = 0; i < count; i++) {
         json_t *finding = json_array_get(findings, i);
         example row = {.match_id = SPAR_NO_COUNT};

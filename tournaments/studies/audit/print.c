@@ -57,7 +57,7 @@ void spar_audit_print(const spar_study *study) {
     printf(count ? "\nThe evidence allows for the %s comparisons that were made.\n"
                  : "\nNothing stood out from noise in %s comparisons. A longer audit can find "
                    "smaller flaws.\n",
-           spar_format_count(spar_findings_comparisons(audit)).text);
+           spar_format_count(arrlen(audit->hypotheses)).text);
     if (json_array_size(audit->gaps)) {
         printf("It is not complete:\n");
         spar_print_lines(audit->gaps, "  ");

@@ -1,6 +1,7 @@
 /* Who plays in an audit. Scripts show how the strategies that a designer foresaw fare. Only an
  * agent that adapts can show what an option is worth, so a search examines those. */
 #include <math.h>
+#include <stdio.h>
 
 #include "core/player/spec.h"
 #include "core/util/json.h"
@@ -39,17 +40,13 @@ json_t *spar_roster_with_budget(const json_t *agent, int64_t iterations) {
     const char *colon = strstr(old, ":iterations=");
     bool is_plain = colon && !strchr(colon, ',');
     int length = (int)(is_plain ? (size_t)(colon - old) : strlen(old));
-    json_t *name = spar_need(json_sprintf("%.*s%siterations=%lld", length, old,
-                                          is_plain || !strchr(old, ':') ? ":" : " at ",
-                                          (long long)iterations));
-    if (json_string_length(name) > SPAR_MAX_LABEL_BYTES) {
-        json_decref(name);
-        name = spar_need(json_sprintf("the search at iterations=%lld", (long long)iterations));
+    const char *joint = is_plain || !strchr(old, ':') ? ":" : " at ";
+    char name[SPAR_MAX_LABEL_BYTES + 1];
+    if (snprintf(name, sizeof name, "%.*s%siterations=%lld", length, old, joint,
+                 (long long)iterations) > SPAR_MAX_LABEL_BYTES) {
+        snprintf(name, sizeof name, "the search at iterations=%lld", (long long)iterations);
     }
-    json_t *copy =
-        spar_roster_with(agent, json_string_value(name), "iterations", json_integer(iterations));
-    json_decref(name);
-    return copy;
+    return spar_roster_with(agent, name, "iterations", json_integer(iterations));
 }
 
 json_t *spar_roster_spell_out(const spar_agent *agent) {

@@ -22,8 +22,7 @@ typedef struct change {
 typedef struct screening {
     spar_audit *audit;
     json_t *agents;
-    change *changes;
-    int count;
+    change *changes; /* A vector. */
 } screening;
 
 /* The best strategies of the field. A weak one loses whatever the numbers are. */
@@ -54,7 +53,6 @@ static json_t *pick_agents(const spar_audit *audit) {
 
 static void list_changes(screening *job) {
     const spar_params *params = &spar_rules_inner(spar_audit_rules(job->audit))->params;
-    job->changes = spar_new(2 * json_object_size(params->values) + 1, sizeof(change));
     const char *path;
     json_t *value;
     json_object_foreach(params->values, path, value) {
@@ -63,9 +61,9 @@ static void list_changes(screening *job) {
             double to = json_number_value(value) * (doubles ? 2 : 0.5);
             to = fmax(param->min, fmin(param->max, param->type == SPAR_INT ? trunc(to) : to));
             if (to != json_number_value(value)) {
-                job->changes[job->count] = (change){path, doubles ? "doubled" : "halved", value,
-                                                    spar_json_from_number(to), .order = job->count};
-                job->count++;
+                change next = {path, doubles ? "doubled" : "halved", value,
+                               spar_json_from_number(to), .order = (int)arrlen(job->changes)};
+                arrput(job->changes, next);
             }
         }
     }
@@ -98,23 +96,24 @@ static spar_query outcome_query(const spar_audit *audit, const spar_trial *trial
                         .only_seat = 1};
 }
 
-static json_t *outcome_name(spar_query query) {
+static const char *outcome_name(spar_audit *audit, spar_query query) {
     if (query.only_agent) {
-        return json_sprintf(
-            "score of %s", query.trial->tournament.variants[0].entrants[query.only_agent - 1].name);
+        const spar_entrant *entrants = query.trial->tournament.variants[0].entrants;
+        return spar_take_format(&audit->arena, "score of %s", entrants[query.only_agent - 1].name);
     }
-    return json_string(query.reading == SPAR_READ_TICKS ? "ticks" : "score of seat 0");
+    return query.reading == SPAR_READ_TICKS ? "ticks" : "score of seat 0";
 }
 
-static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis, const char *run) {
+static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis) {
     json_t *rival = spar_roster_stronger_rival(audit);
     json_t *strategy =
         spar_audit_is_contest(audit) ? json_object_get(hypothesis->detail, "agent") : NULL;
     json_t *agents = spar_need(json_pack("[O*o]", strategy, rival));
     json_t *variants =
         json_pack("[{ss}O]", "name", "base", json_object_get(hypothesis->detail, "variant"));
-    spar_query changed = {spar_audit_play(audit, run, keys_for(audit, agents, variants), 1),
-                          .variant = 1, .only_agent = 1, .only_seat = hypothesis->query.only_seat};
+    spar_query changed = {
+        spar_audit_play(audit, hypothesis->run, keys_for(audit, agents, variants), 1), .variant = 1,
+        .only_agent = 1, .only_seat = hypothesis->query.only_seat};
     json_decref(agents);
     spar_query base = changed;
     base.variant = 0;
@@ -122,23 +121,21 @@ static spar_figure recheck(spar_audit *audit, const spar_hypothesis *hypothesis,
 }
 
 static const spar_kind sensitive = {
-    "sensitive_parameter", "the change in score", 1, 0, 0.1, 1, 0.45, recheck, MOST_REPORTED};
+    "sensitive_parameter", "the change in score", 0, 0.1, 1, 0.45, recheck, MOST_REPORTED};
 
 static void propose(const screening *job, const change *self, spar_query query,
                     spar_figure effect) {
-    json_t *outcome = outcome_name(query);
     double points = 100 * spar_figure_mean(&effect);
-    json_t *sentence =
-        json_sprintf("%s is a key number. From %.15g to %.15g, it %s the %s by %.0f points.",
-                     self->path, json_number_value(self->from), json_number_value(self->to),
-                     points < 0 ? "lowers" : "raises", json_string_value(outcome), fabs(points));
-    json_decref(outcome);
     json_t *detail = json_pack(
         "{so,sO*}", "variant", variant_of(self), "agent",
         query.only_agent ? json_array_get(job->agents, (size_t)query.only_agent - 1) : NULL);
-    spar_findings_propose(job->audit,
-                          (spar_hypothesis){&sensitive, json_string(self->path), sentence, effect,
-                                            query, .is_reversed = points < 0, .detail = detail});
+    spar_hypothesis hypothesis = {
+        &sensitive, self->path, effect, query, .is_reversed = points < 0, .detail = detail};
+    spar_findings_propose(job->audit, hypothesis,
+                          "%s is a key number. From %.15g to %.15g, it %s the %s by %.0f points.",
+                          self->path, json_number_value(self->from), json_number_value(self->to),
+                          points < 0 ? "lowers" : "raises", outcome_name(job->audit, query),
+                          fabs(points));
 }
 
 static void measure(const screening *job, change *self, const spar_trial *base,
@@ -152,9 +149,9 @@ static void measure(const screening *job, change *self, const spar_trial *base,
         if (!spar_figure_exists(&effect)) {
             continue;
         }
-        json_t *row = json_pack("{ss,ss,sO,sO,so,sb}", "parameter", self->path, "change",
+        json_t *row = json_pack("{ss,ss,sO,sO,ss,sb}", "parameter", self->path, "change",
                                 self->verb, "from", self->from, "to", self->to, "outcome",
-                                outcome_name(query), "confirmed", base == changed);
+                                outcome_name(job->audit, query), "confirmed", base == changed);
         json_array_append_new(self->rows, spar_figure_set(row, "effect", &effect));
         if (query.reading == SPAR_READ_SCORE && base == changed) {
             propose(job, self, query, effect);
@@ -186,12 +183,13 @@ static void screen(screening *job) {
     uint64_t first_seed = audit->next_seed;
     spar_trial *base = try_variant(job, json_pack("{ss}", "name", "base"), first_seed, MOST_SEEDS,
                                    spar_audit_moment(audit, 0.05));
+    int count = (int)arrlen(job->changes);
     int done = 0;
-    for (; base && base->seeds && done < job->count && spar_study_goes_on(audit->study) &&
+    for (; base && base->seeds && done < count && spar_study_goes_on(audit->study) &&
            spar_study_now(audit->study) < end;
          done++) {
-        double fitting = (end - spar_study_now(audit->study)) / (job->count - done) /
-                         base->seconds * (double)base->seeds;
+        double fitting = (end - spar_study_now(audit->study)) / (count - done) / base->seconds *
+                         (double)base->seeds;
         int64_t seeds = (int64_t)fmin((double)base->seeds, fmax(FEWEST_SEEDS, fitting / 2));
         spar_trial *trial =
             try_variant(job, variant_of(&job->changes[done]), first_seed, seeds, end);
@@ -200,10 +198,9 @@ static void screen(screening *job) {
         }
         spar_trial_free(trial);
     }
-    if (done < job->count) {
+    if (done < count) {
         json_array_append_new(
-            audit->gaps,
-            json_sprintf("it tried %d of the %d halvings and doublings", done, job->count));
+            audit->gaps, json_sprintf("it tried %d of the %d halvings and doublings", done, count));
     }
     spar_trial_free(base);
 }
@@ -220,7 +217,7 @@ static int by_size(const void *left, const void *right) {
 static void confirm(screening *job) {
     json_t *variants = spar_need(json_pack("[{ss}]", "name", "base"));
     int count = 0;
-    while (count < CONFIRMED && count < job->count && job->changes[count].size > 0) {
+    while (count < CONFIRMED && count < arrlen(job->changes) && job->changes[count].size > 0) {
         json_array_append_new(variants, variant_of(&job->changes[count++]));
     }
     const spar_trial *trial =
@@ -236,18 +233,18 @@ static void confirm(screening *job) {
 void spar_audit_sensitivity(spar_audit *audit) {
     screening job = {audit, pick_agents(audit)};
     list_changes(&job);
-    if (job.count) {
+    if (job.changes) {
         screen(&job);
-        qsort(job.changes, (size_t)job.count, sizeof(change), by_size);
+        qsort(job.changes, arrlenu(job.changes), sizeof(change), by_size);
         confirm(&job);
     }
-    for (change *self = job.changes; self < job.changes + job.count; self++) {
+    for (change *self = job.changes; self && self <= &arrlast(job.changes); self++) {
         for (size_t i = 0; i < json_array_size(self->rows); i++) {
             spar_audit_measure(audit, "sensitivity", json_incref(json_array_get(self->rows, i)));
         }
         json_decref(self->rows);
         json_decref(self->to);
     }
-    free(job.changes);
+    arrfree(job.changes);
     json_decref(job.agents);
 }

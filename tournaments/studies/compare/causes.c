@@ -33,24 +33,12 @@ static const char *name_in_scenario(spar_comparison *comparison, const spar_vari
     if (shared != path && variant->sides.count) {
         long seat = strtol(path + strlen("seat"), NULL, 10);
         if (seat < variant->schedule.seats) {
-            return spar_comparison_text(comparison, "%s of the side %s", shared,
-                                        variant->sides.names[scenario->sides[seat]]);
+            return spar_take_format(&comparison->strings, "%s of the side %s", shared,
+                                    variant->sides.names[scenario->sides[seat]]);
         }
     }
-    return spar_comparison_text(comparison, "%s in the pool's %s", path,
-                                spar_label_at(&variant->pool, scenario->pool));
-}
-
-typedef struct name_set {
-    const char *key;
-} name_set;
-
-static bool is_new(name_set **seen, const char *name) {
-    if (shgeti(*seen, name) >= 0) {
-        return false;
-    }
-    shputs(*seen, (name_set){name});
-    return true;
+    return spar_take_format(&comparison->strings, "%s in the pool's %s", path,
+                            spar_label_at(&variant->pool, scenario->pool));
 }
 
 /* What a pool entry or a side changes anew, beyond the changes of the variant's own parameters. */
@@ -58,7 +46,7 @@ static void add_scenario_differences(spar_comparison *comparison, const spar_var
     const spar_variant *variant = pair->variants[1];
     const json_t *before = params_of(pair->variants[0]->rules);
     const json_t *after = params_of(variant->rules);
-    name_set *seen = NULL;
+    spar_string_set *seen = NULL;
     for (int i = 0; i < variant->scenario_count; i++) {
         const spar_scenario *scenario = &variant->scenarios[i];
         spar_param_change *changes = NULL;
@@ -73,7 +61,7 @@ static void add_scenario_differences(spar_comparison *comparison, const spar_var
                 continue;
             }
             change.name = name_in_scenario(comparison, variant, scenario, change.name);
-            if (is_new(&seen, change.name)) {
+            if (spar_string_set_add(&seen, change.name)) {
                 arrput(comparison->params, change);
             }
         }
@@ -109,12 +97,12 @@ static void find_unpaired(spar_comparison *comparison, const char *key, const ch
     for (int run = 0; run < 2; run++) {
         const json_t *own = json_object_get(comparison->runs[run].manifest, key);
         const json_t *other = json_object_get(comparison->runs[1 - run].manifest, key);
-        name_set *seen = NULL;
+        spar_string_set *seen = NULL;
         for (size_t i = 0; i < json_array_size(other); i++) {
-            is_new(&seen, name_at(other, i));
+            spar_string_set_add(&seen, name_at(other, i));
         }
         for (size_t i = 0; i < json_array_size(own); i++) {
-            if (is_new(&seen, name_at(own, i))) {
+            if (spar_string_set_add(&seen, name_at(own, i))) {
                 arrput(comparison->unpaired,
                        ((spar_unpaired){kind, name_at(own, i), run ? "after" : "before"}));
             }

@@ -148,23 +148,16 @@ static double claims_z(const spar_stored runs[2], int64_t seeds) {
     return could_stop ? spar_sequence_z((double)seeds) : SPAR_Z95;
 }
 
-const char *spar_comparison_text(spar_comparison *comparison, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = spar_arena_format(&comparison->strings, format, arguments);
-    va_end(arguments);
-    return spar_need(text);
-}
-
 /* How far the runs could be paired, and all that a reader must know of it. */
 static void note_imports(spar_comparison *self) {
     const spar_pairing *pairing = &self->pairing;
     if (pairing->why_apart) {
-        arrput(self->notes,
-               spar_comparison_text(
-                   self, "The comparison is unpaired, since %s: %s matches stand against %s.",
-                   pairing->why_apart, spar_format_count(pairing->apart[0]).text,
-                   spar_format_count(pairing->apart[1]).text));
+        arrput(
+            self->notes,
+            spar_take_format(&self->strings,
+                             "The comparison is unpaired, since %s: %s matches stand against %s.",
+                             pairing->why_apart, spar_format_count(pairing->apart[0]).text,
+                             spar_format_count(pairing->apart[1]).text));
         arrput(
             self->notes,
             "So a change may also come from a different mix of opponents, seats, sides or maps.");
@@ -175,8 +168,9 @@ static void note_imports(spar_comparison *self) {
                        pairing->matches - pairing->dropped;
         if (rest > 0) {
             arrput(self->notes,
-                   spar_comparison_text(
-                       self, "Matches of the %s run that have no partner, and are left out: %s.",
+                   spar_take_format(
+                       &self->strings,
+                       "Matches of the %s run that have no partner, and are left out: %s.",
                        run ? "second" : "first", spar_format_count(rest).text));
         }
     }

@@ -24,8 +24,9 @@ extern const char *const spar_change_verdicts[];
 #define SPAR_CHANGE_ROW_FIELDS(X)                                                                  \
     X(text, variant)                                                                               \
     X(text, agent)                                                                                 \
-    X(text, column) X##_CHOICE(spar_change_verdict, verdict, spar_change_verdicts)                 \
-        X(number, before) X(number, after) X(estimate, change)
+    X(text, column)                                                                                \
+    X##_CHOICE(spar_change_verdict, verdict, spar_change_verdicts) X(number, before)               \
+        X(number, after) X(estimate, change)
 SPAR_STRUCT(spar_change_row, SPAR_CHANGE_ROW_FIELDS);
 
 /* Its lists are vectors. */
@@ -53,10 +54,6 @@ void spar_comparison_free(spar_comparison *comparison);
 
 /* Fills in what differs in the inputs, once the runs are paired. */
 void spar_comparison_find_causes(spar_comparison *comparison);
-
-/* Text that lives as long as the comparison. */
-const char *spar_comparison_text(spar_comparison *comparison, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 
 void spar_comparison_print(const spar_study *study);
 

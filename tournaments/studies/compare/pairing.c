@@ -16,14 +16,11 @@ static void add_quantities(spar_variant_pair *pair, spar_list list, const char *
         if (places[1] < 0) {
             continue;
         }
-        spar_quantity quantity;
+        spar_quantity quantity = {spar_take_format(arena, "%s%s", prefix, name)};
         for (int run = 0; run < 2; run++) {
             int first = list == SPAR_TAGS ? spar_rules_count(rules[run], SPAR_METRICS) : 0;
             quantity.measures[run] = (spar_row_measure){SPAR_READ_METRIC, first + places[run]};
         }
-        char *column = spar_take(arena, strlen(prefix) + strlen(name) + 1, 1);
-        stpcpy(stpcpy(column, prefix), name);
-        quantity.name = column;
         pair->quantities[pair->quantity_count++] = quantity;
     }
 }
