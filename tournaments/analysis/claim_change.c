@@ -1,5 +1,6 @@
 #include "tournaments/analysis/claim_change.h"
 
+#include "spar/integers.h"
 #include "tournaments/analysis/interval_propagation.h"
 #include "tournaments/util/system.h"
 
@@ -59,15 +60,14 @@ static spar_series borrow(spar_series *series) {
 /* Each group has a series for every aggregate, and these move up with the aggregates' slots. */
 static spar_groups shift_groups(const joining *job, spar_groups groups) {
     int count = job->after->claim->aggregate_count;
-    spar_series **moved = spar_take(job->arena, (size_t)groups.count, sizeof(spar_series *));
+    spar_group *moved = spar_take(job->arena, (size_t)groups.count, sizeof *moved);
     for (int group = 0; group < groups.count; group++) {
-        moved[group] = spar_take(job->arena, 2 * (size_t)count, sizeof(spar_series));
+        moved[group].series = spar_take(job->arena, 2 * (size_t)count, sizeof(spar_series));
         for (int i = 0; i < count; i++) {
-            moved[group][count + i] = borrow(&groups.series[group][i]);
+            moved[group].series[count + i] = borrow(&groups.items[group].series[i]);
         }
     }
-    groups.series = moved;
-    return groups;
+    return (spar_groups){moved, groups.count};
 }
 
 static spar_case join(const joining *job, const spar_expr *before, const spar_expr *after) {
@@ -86,9 +86,7 @@ static spar_case join(const joining *job, const spar_expr *before, const spar_ex
         joined.groups[count + i] = shift_groups(job, job->before->groups[i]);
     }
     joined.has_too_many_groups |= job->before->has_too_many_groups;
-    if (job->before->faulted_seeds > joined.faulted_seeds) {
-        joined.faulted_seeds = job->before->faulted_seeds;
-    }
+    joined.faulted_seeds = spar_max64(joined.faulted_seeds, job->before->faulted_seeds);
     return joined;
 }
 

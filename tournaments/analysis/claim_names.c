@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/schedule/rows.h"
 #include "tournaments/util/containers.h"

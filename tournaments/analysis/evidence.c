@@ -52,10 +52,9 @@ void spar_evidence_free(spar_evidence *evidence) {
         free_series(self->claim, self->series);
         for (int i = 0; i < self->claim->aggregate_count; i++) {
             for (int group = 0; group < self->groups[i].count; group++) {
-                free_series(self->claim, self->groups[i].series[group]);
+                free_series(self->claim, self->groups[i].items[group].series);
             }
-            shfree(self->groups[i].places);
-            arrfree(self->groups[i].series);
+            shfree(self->groups[i].items);
         }
     }
     for (int v = 0; v < arrlen(evidence->by_variant); v++) {
@@ -167,9 +166,9 @@ static spar_series *find_group(spar_evidence *evidence, spar_case *self, const s
         snprintf(digits, sizeof digits, "%.17g", by.number);
         key = digits;
     }
-    ptrdiff_t place = shgeti(groups->places, key);
+    ptrdiff_t place = shgeti(groups->items, key);
     if (place >= 0) {
-        return groups->series[groups->places[place].value];
+        return groups->items[place].series;
     }
     if (groups->count == SPAR_MAX_GROUPS) {
         self->has_too_many_groups = true;
@@ -178,8 +177,7 @@ static spar_series *find_group(spar_evidence *evidence, spar_case *self, const s
     char *kept = spar_need(spar_arena_copy(&evidence->arena, key));
     spar_series *series =
         spar_take(&evidence->arena, (size_t)self->claim->aggregate_count, sizeof *series);
-    shput(groups->places, kept, groups->count);
-    arrput(groups->series, series);
+    shputs(groups->items, ((spar_group){kept, series}));
     groups->count++;
     return series;
 }
@@ -256,7 +254,7 @@ static void close_seed(spar_case *self, int64_t seed_index) {
         for (int k = i + 1; k < end_of_inner(claim, i); k++) {
             spar_series_free(&self->series[k]);
             for (int group = 0; group < self->groups[i].count; group++) {
-                spar_series_close_seed(&self->groups[i].series[group][k], seed_index);
+                spar_series_close_seed(&self->groups[i].items[group].series[k], seed_index);
             }
         }
     }

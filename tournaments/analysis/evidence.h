@@ -7,13 +7,14 @@
 
 enum { SPAR_MAX_GROUPS = 1000 };
 
-/* The groups of one aggregate with a `by`. Each has a series for each of the claim's aggregates. */
+typedef struct spar_group {
+    char *key;
+    spar_series *series; /* For each of the claim's aggregates. */
+} spar_group;
+
+/* The groups of one aggregate with a `by`. */
 typedef struct spar_groups {
-    struct {
-        char *key;
-        int value;
-    } * places;           /* An stb_ds map from a group's key to its position, */
-    spar_series **series; /* and an stb_ds array. */
+    spar_group *items; /* While they are gathered, an stb_ds map. */
     int count;
 } spar_groups;
 

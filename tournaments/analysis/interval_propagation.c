@@ -82,7 +82,7 @@ static spar_estimate over_groups(const propagator *job, const spar_expr *outer) 
     spar_series ends[3] = {{0}};
     double missing = 0;
     for (int group = 0; group < groups->count; group++) {
-        propagator inner = {job->self, groups->series[group], job->slots, z};
+        propagator inner = {job->self, groups->items[group].series, job->slots, z};
         spar_estimate range = of_group(&inner, outer);
         if (!isfinite(range.value)) {
             missing += spar_case_misses_rows(job->self, outer->left, inner.series);

@@ -11,7 +11,7 @@
 #include <assert.h>
 
 #include "core/util/hash.h"
-#include "core/util/text.h"
+#include "spar/integers.h"
 #include "tournaments/util/containers.h"
 
 /* With printf, a globe's replay takes over half as long again. */
@@ -50,13 +50,8 @@ static void leave_room_for_length(spar_delta_encoder *deltas) {
 void spar_delta_encoder_add(spar_delta_encoder *deltas, int64_t number) {
     /* JavaScript must keep the difference of any two exact. */
     const int64_t most = INT64_C(1) << 52;
-    if (number > most) {
-        number = most;
-    } else if (number < -most) {
-        number = -most;
-    }
     leave_room_for_length(deltas);
-    arrput(deltas->now.numbers, number);
+    arrput(deltas->now.numbers, spar_clamp64(number, -most, most));
 }
 
 void spar_delta_encoder_end_row(spar_delta_encoder *deltas, int32_t id) {

@@ -5,6 +5,7 @@
 
 #include "core/engine/rules.h"
 #include "core/util/text.h"
+#include "tournaments/util/json_rows.h"
 #include "tournaments/util/system.h"
 
 /* Cuts up `list`. A table that has no rows adds no names. */
@@ -16,12 +17,7 @@ static json_t *expand(const spar_rules *rules, char *list) {
             continue;
         }
         name[strlen(name) - strlen(".*")] = '\0';
-        const char *key;
-        json_t *unused;
-        json_object_foreach(json_object_get(spar_rules_inner(rules)->params.rows, name), key,
-                            unused) {
-            json_array_append_new(names, json_string(key));
-        }
+        spar_json_add_keys(names, json_object_get(spar_rules_inner(rules)->params.rows, name));
     }
     return names;
 }

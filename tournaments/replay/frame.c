@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/util/error.h"
 #include "core/util/text.h"
 #include "tournaments/util/system.h"
 

@@ -43,19 +43,12 @@ static json_t *pack(const spar_text *text) {
 static json_t *describe_list(const spar_rules *rules, spar_list list) {
     json_t *items = json_array();
     for (int i = 0; i < spar_rules_count(rules, list); i++) {
-        json_array_append_new(items,
-                              json_pack("{ss,so*}", "name", spar_rules_name(rules, list, i), "help",
-                                        json_string(spar_rules_help(rules, list, i))));
+        json_t *names = list == SPAR_EVENTS ? spar_event_names(rules, i) : NULL;
+        json_array_append_new(
+            items, json_pack("{ss,so*,so*}", "name", spar_rules_name(rules, list, i), "help",
+                             json_string(spar_rules_help(rules, list, i)), "names", names));
     }
     return items;
-}
-
-static json_t *describe_events(const spar_rules *rules) {
-    json_t *events = describe_list(rules, SPAR_EVENTS);
-    for (int i = 0; i < spar_rules_count(rules, SPAR_EVENTS); i++) {
-        json_object_set_new(json_array_get(events, (size_t)i), "names", spar_event_names(rules, i));
-    }
-    return events;
 }
 
 static json_t *describe_seats(const spar_recorded *match) {
@@ -83,8 +76,8 @@ static json_t *describe(const spar_match_log *played, const spar_replay_writer *
         rules->game->name, "seed", (json_int_t)match->seed, "state_hash",
         spar_hash_format(match->record->state_hash).text, "end", spar_ending_name(rules, ending),
         "end_help", json_string(help), "seats", describe_seats(match), "events",
-        describe_events(rules), "metrics", describe_list(rules, SPAR_METRICS), "has_scene",
-        rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
+        describe_list(rules, SPAR_EVENTS), "metrics", describe_list(rules, SPAR_METRICS),
+        "has_scene", rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
         (json_int_t)writer->stride, "is_log_cut", writer->is_log_cut, "scene_fault",
         writer->scene_fault.message, "film", pack(&writer->text)));
 }

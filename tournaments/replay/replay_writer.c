@@ -10,7 +10,6 @@
 
 #include <stdlib.h>
 
-#include "core/util/error.h"
 #include "core/util/text.h"
 #include "tournaments/replay/frame.h"
 #include "tournaments/util/system.h"

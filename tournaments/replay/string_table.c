@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "core/util/text.h"
-
 /* -1 unless the text is a natural number as it would be printed. */
 static int64_t read_natural(const char *bytes, size_t count) {
     if (count > 15 || (count > 1 && bytes[0] == '0')) {

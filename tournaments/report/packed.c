@@ -47,12 +47,7 @@ void spar_packed_add(spar_packed *table, json_t *rows) {
 
 json_t *spar_packed_finish(spar_packed *table) {
     begin(table);
-    json_t *names = json_array();
-    const char *name;
-    json_t *unused;
-    json_object_foreach(table->places, name, unused) {
-        json_array_append_new(names, json_string(name));
-    }
+    json_t *names = spar_json_add_keys(json_array(), table->places);
     json_decref(table->places);
     return spar_need(json_pack("{sI,sb,so,so,so}", "count", (json_int_t)table->count, "cut",
                                table->is_cut, "names", names, "named", table->named, "figures",

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/util/text.h"
 #include "tournaments/report/page.h"
 
 /* A small share of a long run, and next to nothing for a user who has asked to stop. */

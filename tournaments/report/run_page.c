@@ -93,14 +93,6 @@ static double expect_seconds(const spar_results *results, const spar_fixture *fi
     return seconds;
 }
 
-static bool is_repeat(const spar_highlights *highlights, const spar_nominee *pick) {
-    const spar_nominee *other = highlights->picks;
-    while (!other->title || other->match_id != pick->match_id) {
-        other++;
-    }
-    return other != pick;
-}
-
 /* An object, by match number. */
 static json_t *replay_highlights(const spar_results *results, const spar_highlights *highlights,
                                  double seconds) {
@@ -111,14 +103,14 @@ static json_t *replay_highlights(const spar_results *results, const spar_highlig
     json_t *matches = spar_need(json_object());
     for (int k = 0; k < SPAR_HIGHLIGHTS_KINDS && json_object_size(matches) < MOST_HIGHLIGHTS; k++) {
         const spar_nominee *pick = &highlights->picks[k];
-        if (!pick->title || is_repeat(highlights, pick) ||
+        char key[24];
+        snprintf(key, sizeof key, "%" PRId64, pick->match_id);
+        if (!pick->title || json_object_get(matches, key) ||
             spar_is_imported(results->tournament->variants)) {
             continue;
         }
         spar_fixture fixture;
         spar_tournament_fixture(results->tournament, pick->match_id, &fixture);
-        char key[24];
-        snprintf(key, sizeof key, "%" PRId64, fixture.id);
         json_t *match =
             spar_replay_builder_show(&builder, folder, &results->layout, &fixture,
                                      json_object_get(kept, key), expect_seconds(results, &fixture));

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/util/json.h"
 #include "spar/random.h"
 #include "tournaments/analysis/query.h"
 #include "tournaments/report/series_blocks.h"
@@ -208,7 +207,7 @@ static void read_ends(json_t *rows, const spar_variant *variant, spar_series *bl
     }
 }
 
-/* An object whose keys are the tags that no agent used in any variant. */
+/* A vector of the tags that no agent used in any variant. */
 static const char **list_unused(const sample *self, const spar_tournament *tournament) {
     if (self->agents.variants < tournament->variant_count) {
         return NULL;

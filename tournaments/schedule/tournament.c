@@ -1,7 +1,7 @@
 #include "tournaments/schedule/tournament.h"
 
-#include "core/player/match.h"
 #include "core/util/text.h"
+#include "spar/integers.h"
 #include "tournaments/util/system.h"
 
 bool spar_variant_lay_out(spar_variant *variant, spar_arena *arena, spar_error *error) {
@@ -44,14 +44,12 @@ bool spar_tournament_finish(spar_tournament *tournament, spar_error *error) {
             variant->scenarios[i].number = tournament->scenario_count++;
         }
         int group = variant->schedule.rotations * variant->side_rotations;
-        tournament->largest_group =
-            group > tournament->largest_group ? group : tournament->largest_group;
+        tournament->largest_group = spar_max(tournament->largest_group, group);
         for (int i = 0; i < variant->schedule.agents; i++) {
             spar_entrant *entrant = &variant->entrants[i];
             entrant->number = tournament->entrant_count++;
-            if (entrant->identity >= tournament->identity_count) {
-                tournament->identity_count = entrant->identity + 1;
-            }
+            tournament->identity_count =
+                spar_max(tournament->identity_count, entrant->identity + 1);
         }
         if (spar_record_size(variant->rules) > tournament->record_size) {
             tournament->record_size = spar_record_size(variant->rules);

@@ -8,7 +8,6 @@
 
 #include "core/util/error.h"
 #include "core/util/hash.h"
-#include "core/util/text.h"
 #include "tournaments/util/disk.h"
 
 /* Raise the format when a study comes to note other things, or in another order. */

@@ -31,6 +31,15 @@ json_t *spar_json_strings(const char *const *strings, int count) {
     return list;
 }
 
+json_t *spar_json_add_keys(json_t *list, json_t *object) {
+    const char *key;
+    json_t *unused;
+    json_object_foreach(object, key, unused) {
+        json_array_append_new(list, json_string(key));
+    }
+    return list;
+}
+
 json_t *spar_json_choices(const char *choices) {
     json_t *list = spar_need(json_array());
     for (const char *at = choices; at; at = strchr(at, '|') ? strchr(at, '|') + 1 : NULL) {

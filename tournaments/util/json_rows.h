@@ -12,6 +12,9 @@ json_t *spar_json_object_at(json_t *object, const char *key);
 
 /* A list of the strings, which it does not check for UTF-8. */
 json_t *spar_json_strings(const char *const *strings, int count);
+/* Adds an object's keys to a list, which it returns. */
+json_t *spar_json_add_keys(json_t *list, json_t *object);
+
 /* The list of the words in "a|b|c". */
 json_t *spar_json_choices(const char *choices);
 

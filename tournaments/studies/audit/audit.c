@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "core/util/json.h"
 #include "spar/integers.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"

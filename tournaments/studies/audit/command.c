@@ -1,7 +1,6 @@
 /* `spar audit`: its flags, and its record. */
 #include <stdio.h>
 
-#include "core/util/json.h"
 #include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/variants.h"

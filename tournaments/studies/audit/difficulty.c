@@ -1,7 +1,5 @@
 /* The clear rate by stage, tier and agent, with spikes and inversions. */
-#include <math.h>
 
-#include "core/util/json.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/studies/audit/findings.h"
 #include "tournaments/util/json_rows.h"
@@ -19,12 +17,8 @@ static void add_rows(json_t *values, const spar_params *params, const char *in_u
     const char *table;
     json_t *keys;
     json_object_foreach(params->rows, table, keys) {
-        const char *key;
-        json_t *unused;
         if (json_object_get(keys, in_use)) {
-            json_object_foreach(keys, key, unused) {
-                json_array_append_new(values, json_string(key));
-            }
+            spar_json_add_keys(values, keys);
             return;
         }
     }

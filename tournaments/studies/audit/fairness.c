@@ -1,5 +1,4 @@
 /* Self-play, in which neither agent is the better, and what seats and sides are worth in it. */
-#include "core/util/json.h"
 #include "tournaments/studies/audit/findings.h"
 
 /* Its first matches are followed, as in any run, for the study of their trajectory. */

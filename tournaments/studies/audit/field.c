@@ -1,6 +1,5 @@
 /* The strategies against each other: payoffs, the equilibrium, cycles, and one that beats all. */
 #include <math.h>
-#include <stdlib.h>
 
 #include "core/util/json.h"
 #include "tournaments/stats/equilibrium.h"

@@ -3,7 +3,6 @@
 #include "tournaments/studies/audit/findings.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "spar/integers.h"

@@ -1,7 +1,6 @@
 /* How matches between equals unfold: snowballing, comebacks, near misses and stalls. */
 #include <math.h>
 
-#include "core/util/json.h"
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/studies/audit/findings.h"

@@ -1,7 +1,6 @@
 /* What each option is worth: the examiner, barred from it, against its unrestricted twin. */
 #include <math.h>
 
-#include "core/util/json.h"
 #include "tournaments/studies/audit/ablation.h"
 #include "tournaments/studies/audit/findings.h"
 

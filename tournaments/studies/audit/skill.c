@@ -1,5 +1,4 @@
 /* Skill depth: whether twice the thought still wins, over successive doublings. */
-#include "core/util/json.h"
 #include "tournaments/studies/audit/audit.h"
 
 enum { DOUBLINGS = 4 };

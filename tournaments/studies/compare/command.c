@@ -1,5 +1,4 @@
 /* `spar compare`: its flags, and its page. */
-#include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/analysis/verdicts.h"
 #include "tournaments/report/packed.h"
@@ -12,7 +11,9 @@
 enum { MOST_CHANGES = 20000, MOST_PARAMS = 5000, MOST_PAGE_BYTES = 64 << 20 };
 
 /* A comparison replaces no page but another comparison's. */
-static bool check_place(const char *folder, spar_error *error) {
+static bool make_place(const spar_study *study) {
+    const char *folder = study->folder.path.text;
+    spar_error *error = study->error;
     spar_path path = spar_path_join(folder, SPAR_REPORT_FILE);
     spar_path manifest = spar_path_join(folder, SPAR_MANIFEST_FILE);
     if (spar_path_is_file(manifest.text)) {
@@ -25,12 +26,7 @@ static bool check_place(const char *folder, spar_error *error) {
                (strstr(spar_text_string(&page), "id=\"spar-data\">{\"report\":\"compare\",") ||
                 SPAR_FAIL(error, "%s is there already, and is not a comparison", path.text)));
     spar_text_free(&page);
-    return ok;
-}
-
-static bool make_place(const spar_study *study) {
-    const char *folder = study->folder.path.text;
-    return check_place(folder, study->error) && spar_folder_make(folder, study->error);
+    return ok && spar_folder_make(folder, error);
 }
 
 static bool prepare(spar_study *study) {

@@ -6,7 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/util/json.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/studies/compare/gate.h"
 #include "tournaments/util/format.h"
@@ -14,100 +13,62 @@
 const char *const spar_change_verdicts[] = {"same", "noise", "changed", NULL};
 
 typedef struct line {
-    const spar_variant_pair *pair;
-    int index;
-    spar_estimate change;
-    spar_change_verdict verdict;
+    const spar_change *change;
+    bool is_share;
+    int order;
+    spar_change_row row;
     double size;
 } line;
 
-static bool is_same(const spar_series *differences) {
-    return differences->nonzero == 0;
-}
-
-static bool is_apart(const spar_change *change) {
-    return change->apart[0].count > 0 && change->apart[1].count > 0;
-}
-
-static double mean_before(const spar_change *change) {
-    return is_apart(change) ? change->apart[0].sum / change->apart[0].count
-                            : change->sum_before / change->differences.count;
-}
-
-static spar_row_measure measure_of(const line *self) {
-    return self->pair->quantities[self->index % self->pair->quantity_count].measures[0];
+/* Whether any match differed, or could have. */
+static bool is_tested(const spar_change *change) {
+    return spar_change_is_apart(change) || change->differences.nonzero > 0;
 }
 
 /* A rate of faults is worth a line only if either run had such a fault. */
-static bool is_worth_a_line(const line *self) {
-    const spar_change *change = &self->pair->changes[self->index];
-    if (change->differences.count == 0 && !is_apart(change)) {
+static bool is_worth_a_line(const spar_change *change, spar_row_measure measure) {
+    if (change->differences.count == 0 && !spar_change_is_apart(change)) {
         return false;
     }
-    return !spar_measure_is_fault_rate(measure_of(self)) ||
+    return !spar_measure_is_fault_rate(measure) ||
            change->magnitude + change->apart[0].sum + change->apart[1].sum > 0;
 }
 
-static spar_change_verdict verdict_of(spar_estimate change) {
-    return change.low > 0 || change.high < 0 ? SPAR_CHANGED : SPAR_NOISE;
-}
-
-static void weigh_apart(line *self, const spar_change *change, double z) {
-    self->change = spar_change_apart(change, spar_measure_is_share(measure_of(self)), z);
-    self->verdict = verdict_of(self->change);
-    double magnitude = fabs(mean_before(change)) + fabs(mean_before(change) + self->change.value);
-    self->size = magnitude > 0 ? 2 * fabs(self->change.value) / magnitude : 0;
-}
-
-/* A difference may go either way, even if only one way has been seen. */
 static void weigh(line *self, double z) {
-    const spar_change *change = &self->pair->changes[self->index];
+    const spar_change *change = self->change;
     const spar_series *differences = &change->differences;
-    if (is_apart(change)) {
-        weigh_apart(self, change, z);
-        return;
-    }
-    double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
-    if (spar_measure_is_share(measure_of(self))) {
-        widest = fmin(widest, 1);
-    }
-    if (!is_same(differences)) {
-        self->change = spar_series_mean_within(differences, -widest, widest, z);
-        self->verdict = verdict_of(self->change);
+    double before = change->sum_before / differences->count;
+    spar_estimate gap = {0, NAN, NAN};
+    if (spar_change_is_apart(change)) {
+        before = change->apart[0].sum / change->apart[0].count;
+        gap = spar_change_apart(change, self->is_share, z);
+        double magnitude = fabs(before) + fabs(before + gap.value);
+        self->size = magnitude > 0 ? 2 * fabs(gap.value) / magnitude : 0;
+    } else if (is_tested(change)) {
+        /* A difference may go either way, even if only one way has been seen. */
+        double widest = fmax(-differences->min, differences->max) + spar_series_room(differences);
+        widest = self->is_share ? fmin(widest, 1) : widest;
+        gap = spar_series_mean_within(differences, -widest, widest, z);
         self->size = 2 * fabs(differences->sum) / change->magnitude;
     }
+    if (is_tested(change)) {
+        self->row.verdict = gap.low > 0 || gap.high < 0 ? SPAR_CHANGED : SPAR_NOISE;
+    }
+    self->row.before = spar_round(before, 1e6);
+    self->row.after = spar_round(before + gap.value, 1e6);
+    self->row.change = spar_estimate_round(gap, 1e6);
 }
 
 static int by_importance(const void *left, const void *right) {
     const line *a = left;
     const line *b = right;
-    if (a->verdict != b->verdict) {
-        return a->verdict < b->verdict ? 1 : -1;
+    if (a->row.verdict != b->row.verdict) {
+        return a->row.verdict < b->row.verdict ? 1 : -1;
     }
     if (a->size != b->size) {
         return a->size < b->size ? 1 : -1;
     }
-    if (a->pair != b->pair) {
-        return a->pair > b->pair ? 1 : -1;
-    }
-    return a->index - b->index;
-}
-
-static spar_change_row row_of(const line *self) {
-    const spar_variant_pair *pair = self->pair;
-    double before = mean_before(&pair->changes[self->index]);
-    spar_change_row row = {.variant = pair->variants[1]->name,
-                           .agent =
-                               pair->variants[0]->entrants[self->index / pair->quantity_count].name,
-                           .column = pair->quantities[self->index % pair->quantity_count].name,
-                           .verdict = self->verdict,
-                           .before = spar_round(before, 1e6),
-                           .after = spar_round(before + self->change.value, 1e6),
-                           .change = spar_estimate_round(self->change, 1e6)};
-    if (self->verdict == SPAR_SAME) {
-        row.change.low = row.change.high = NAN;
-    }
-    return row;
+    return a->order - b->order;
 }
 
 static void list_changes(spar_comparison *comparison) {
@@ -115,15 +76,17 @@ static void list_changes(spar_comparison *comparison) {
     int tested = 0;
     for (int p = 0; p < comparison->pairing.count; p++) {
         const spar_variant_pair *pair = &comparison->pairing.pairs[p];
-        int count =
-            pair->variants[0] ? pair->variants[0]->schedule.agents * pair->quantity_count : 0;
-        for (int i = 0; i < count; i++) {
-            line own = {pair, .index = i};
-            if (!is_worth_a_line(&own)) {
+        for (int i = 0; i < pair->change_count; i++) {
+            const spar_quantity *quantity = &pair->quantities[i % pair->quantity_count];
+            if (!is_worth_a_line(&pair->changes[i], quantity->measures[0])) {
                 continue;
             }
+            const char *agent = pair->variants[0]->entrants[i / pair->quantity_count].name;
+            line own = {&pair->changes[i], spar_measure_is_share(quantity->measures[0]),
+                        (int)arrlen(lines),
+                        .row = {pair->variants[1]->name, agent, quantity->name, SPAR_SAME}};
             arrput(lines, own);
-            if (is_apart(&pair->changes[i]) || !is_same(&pair->changes[i].differences)) {
+            if (is_tested(own.change)) {
                 tested++;
             }
         }
@@ -136,16 +99,9 @@ static void list_changes(spar_comparison *comparison) {
         qsort(lines, arrlenu(lines), sizeof *lines, by_importance);
     }
     for (int i = 0; i < arrlen(lines); i++) {
-        arrput(comparison->changes, row_of(&lines[i]));
+        arrput(comparison->changes, lines[i].row);
     }
     arrfree(lines);
-}
-
-/* A run that could stop on what it saw needs intervals that allow for that. */
-static double claims_z(const spar_stored runs[2], int64_t seeds) {
-    bool could_stop = json_object_get(runs[0].tournament.judging, "stop") ||
-                      json_object_get(runs[1].tournament.judging, "stop");
-    return could_stop ? spar_sequence_z((double)seeds) : SPAR_Z95;
 }
 
 /* How far the runs could be paired, and all that a reader must know of it. */
@@ -204,7 +160,11 @@ spar_claim_verdict *spar_comparison_verdicts(const spar_comparison *comparison) 
     if (!pairing->evidence) {
         return NULL;
     }
-    return spar_gate_verdicts(pairing->evidence, claims_z(comparison->runs, pairing->seeds));
+    /* A run that could stop on what it saw needs intervals that allow for that. */
+    bool could_stop = json_object_get(comparison->runs[0].tournament.judging, "stop") ||
+                      json_object_get(comparison->runs[1].tournament.judging, "stop");
+    double z = could_stop ? spar_sequence_z((double)pairing->seeds) : SPAR_Z95;
+    return spar_gate_verdicts(pairing->evidence, z);
 }
 
 void spar_comparison_free(spar_comparison *comparison) {

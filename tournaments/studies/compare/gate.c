@@ -1,10 +1,8 @@
 #include "tournaments/studies/compare/gate.h"
 
-#include "core/util/json.h"
 #include "tournaments/analysis/claim_change.h"
 #include "tournaments/analysis/verdicts.h"
 #include "tournaments/config/claims.h"
-#include "tournaments/util/system.h"
 
 bool spar_gate_read(spar_stored runs[2], const char *path, spar_error *error) {
     spar_tournament *before = &runs[0].tournament;

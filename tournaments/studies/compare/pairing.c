@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/util/json.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/util/system.h"
 
@@ -87,8 +86,8 @@ static void prepare_pair(spar_variant_pair *pair, spar_arena *arena) {
     pair->quantity_count = SPAR_COUNT(fixed);
     add_quantities(pair, SPAR_METRICS, "metric_", arena);
     add_quantities(pair, SPAR_TAGS, "uses_", arena);
-    pair->changes = spar_take(arena, (size_t)first->schedule.agents * (size_t)pair->quantity_count,
-                              sizeof(spar_change));
+    pair->change_count = first->schedule.agents * pair->quantity_count;
+    pair->changes = spar_take(arena, (size_t)pair->change_count, sizeof(spar_change));
 }
 
 static void prepare(spar_pairing *pairing, const spar_tournament *first,
@@ -108,10 +107,6 @@ static void prepare(spar_pairing *pairing, const spar_tournament *first,
             }
         }
     }
-}
-
-static int change_count(const spar_variant_pair *pair) {
-    return pair->variants[0] ? pair->variants[0]->schedule.agents * pair->quantity_count : 0;
 }
 
 static void add_match(spar_variant_pair *pair, const spar_read_match *first,
@@ -213,7 +208,7 @@ static void add_seed(spar_pairing *pairing, spar_stream *firsts, const spar_stre
     }
     free(taken);
     for (int v = 0; v < pairing->count; v++) {
-        for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
+        for (int i = 0; i < pairing->pairs[v].change_count; i++) {
             spar_series_close_seed(&pairing->pairs[v].changes[i].differences, pairing->seeds);
         }
     }
@@ -286,8 +281,8 @@ static bool pairs_enough(const spar_pairing *pairing, const spar_stored runs[2])
 static bool shares_an_agent(const spar_pairing *pairing) {
     for (const spar_variant_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
          pair++) {
-        for (int i = 0; i < change_count(pair); i++) {
-            if (pair->changes[i].apart[0].count > 0 && pair->changes[i].apart[1].count > 0) {
+        for (int i = 0; i < pair->change_count; i++) {
+            if (spar_change_is_apart(&pair->changes[i])) {
                 return true;
             }
         }
@@ -324,7 +319,7 @@ bool spar_pairing_read(spar_pairing *pairing, const spar_stored runs[2], bool wi
 
 void spar_pairing_free(spar_pairing *pairing) {
     for (int v = 0; v < pairing->count; v++) {
-        for (int i = 0; i < change_count(&pairing->pairs[v]); i++) {
+        for (int i = 0; i < pairing->pairs[v].change_count; i++) {
             spar_series_free(&pairing->pairs[v].changes[i].differences);
         }
     }

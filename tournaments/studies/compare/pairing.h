@@ -18,6 +18,10 @@ typedef struct spar_change {
     spar_series apart[2]; /* In place of all that, each run's own values if they are not paired. */
 } spar_change;
 
+static inline bool spar_change_is_apart(const spar_change *change) {
+    return change->apart[0].count > 0 && change->apart[1].count > 0;
+}
+
 typedef struct spar_variant_pair {
     const spar_variant *variants[2];
     int *agents; /* For each of the second's agents, its position in the first, or -1. */
@@ -28,6 +32,7 @@ typedef struct spar_variant_pair {
     spar_quantity *quantities;
     int quantity_count;
     spar_change *changes; /* By the first's agent, then quantity. */
+    int change_count;
 } spar_variant_pair;
 
 typedef struct spar_pairing {

@@ -11,7 +11,6 @@
 #include "tournaments/studies/tune/moves.h"
 #include "tournaments/studies/tune/tuning.h"
 #include "tournaments/util/format.h"
-#include "tournaments/util/json_rows.h"
 
 enum { MOST_DRAWN_CANDIDATES = 5000 };
 

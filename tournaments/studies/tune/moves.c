@@ -2,15 +2,10 @@
 
 #include <math.h>
 
+#include "spar/integers.h"
+
 static int last_of(const spar_problem *problem, int setting) {
     return (int)json_array_size(problem->settings[setting].values) - 1;
-}
-
-static int within(int at, int last) {
-    if (at < 0) {
-        return 0;
-    }
-    return at < last ? at : last;
 }
 
 static double uniform(spar_rng *rng) {
@@ -29,8 +24,8 @@ spar_pick spar_pick_between(const spar_problem *problem, const spar_pick *from, 
                             double share) {
     spar_pick pick = *from;
     for (int i = 0; i < problem->setting_count; i++) {
-        pick.at[i] = within(from->at[i] + (int)lround(share * (to->at[i] - from->at[i])),
-                            last_of(problem, i));
+        int step = (int)lround(share * (to->at[i] - from->at[i]));
+        pick.at[i] = spar_clamp(from->at[i] + step, 0, last_of(problem, i));
     }
     return pick;
 }
@@ -60,7 +55,7 @@ static void nudge(const spar_problem *problem, spar_pick *pick, spar_rng *rng) {
     }
     int step = 1 + spar_rng_below(rng, longest ? longest : 1);
     bool goes_up = pick->at[i] == 0 || (pick->at[i] < last && spar_rng_below(rng, 2));
-    pick->at[i] = within(pick->at[i] + (goes_up ? step : -step), last);
+    pick->at[i] = spar_clamp(pick->at[i] + (goes_up ? step : -step), 0, last);
 }
 
 spar_pick spar_pick_near(const spar_problem *problem, const spar_pick *leader,

@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "core/util/json.h"
-#include "core/util/text.h"
 #include "tournaments/command/print.h"
 #include "tournaments/command/print_claims.h"
 #include "tournaments/results/tables.h"

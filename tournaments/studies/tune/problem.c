@@ -4,7 +4,6 @@
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"
 #include "tournaments/studies/tune/agents.h"
-#include "tournaments/studies/tune/targets.h"
 #include "tournaments/util/system.h"
 
 static json_t *tune_key(const spar_problem *problem, const char *key) {

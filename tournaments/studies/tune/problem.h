@@ -52,4 +52,12 @@ json_t *spar_problem_params(const spar_problem *problem, const spar_pick *pick);
 /* A tuned agent at a pick, as an "@FILE" holds it. */
 json_t *spar_problem_agent(const spar_problem *problem, const spar_pick *pick, const char *name);
 
+/* For problem.c. */
+
+/* Checks the list, which may be NULL, and adds each target to the tournament as a figure. */
+bool spar_targets_compile(spar_tournament *tournament, const json_t *list, spar_error *error);
+
+/* Fills in the problem's targets from a list that its tournament has compiled. */
+bool spar_targets_list(spar_problem *problem, const json_t *list, spar_error *error);
+
 #endif

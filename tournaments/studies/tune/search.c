@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "spar/integers.h"
 #include "tournaments/studies/tune/moves.h"
 
 enum { STAGES = 3, FEWEST_SEEDS = 8, RACE = 10, DONE_WITH = 2, RECALLED = 3 };
@@ -320,9 +321,8 @@ static void settle(spar_search *search) {
 
 /* The leader may owe its place to luck, so it must win it again on more seeds. */
 static void begin_stage(spar_search *search) {
-    int fewest = search->rungs > 2 ? 2 : search->rungs - 1;
-    int depth = search->rungs - 1 - 2 * (STAGES - 1 - search->stage);
-    depth = depth > fewest ? depth : fewest;
+    int fewest = spar_min(2, search->rungs - 1);
+    int depth = spar_max(fewest, search->rungs - 1 - 2 * (STAGES - 1 - search->stage));
     search->idle = 0;
     if (search->stage && depth == search->depth) {
         return;

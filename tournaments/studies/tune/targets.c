@@ -1,4 +1,5 @@
-#include "tournaments/studies/tune/targets.h"
+/* The list `targets` of a tuning. */
+#include "tournaments/studies/tune/problem.h"
 
 #include "core/util/json.h"
 #include "tournaments/analysis/claim.h"

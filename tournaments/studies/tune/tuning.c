@@ -46,20 +46,19 @@ static double search_deadline(const spar_tuning *tuning, double now) {
     return options->deadline - fmin(2.2 * pace * (double)options->seeds, options->deadline / 2);
 }
 
-/* "shrine.price=120, income:shrines=3", or "no change". */
+/* Makes an empty text "shrine.price=120, income:shrines=3", or "no change". */
 static void describe_pick(const spar_problem *problem, const spar_pick *pick, spar_text *text) {
-    size_t start = text->length;
     for (int i = 0; i < problem->setting_count; i++) {
         const spar_setting *setting = &problem->settings[i];
         const json_t *value = spar_setting_new_value(setting, pick->at[i]);
         if (value) {
-            spar_text_add(text, "%s%s%s%s=", text->length > start ? ", " : "",
+            spar_text_add(text, "%s%s%s%s=", text->length ? ", " : "",
                           setting->agent ? setting->agent : "", setting->agent ? ":" : "",
                           setting->name);
             spar_json_write(value, JSON_COMPACT, text);
         }
     }
-    spar_text_add(text, "%s", text->length > start ? "" : "no change");
+    spar_text_add(text, "%s", text->length ? "" : "no change");
 }
 
 static void show_progress(const spar_tuning *tuning) {
@@ -211,15 +210,6 @@ static void play_folder(spar_tuning *tuning, spar_attempt *attempt, const spar_p
     spar_study_play(study, &attempt->results, seeds, until);
 }
 
-/* Both play the same seeds, however few the deadline allows. */
-static void confirm(spar_tuning *tuning, const spar_pick *pick) {
-    spar_study *study = tuning->study;
-    double now = spar_study_now(study);
-    play_folder(tuning, &tuning->after, pick, study->options.seeds,
-                (now + study->options.deadline) / 2);
-    play_folder(tuning, &tuning->before, NULL, tuning->after.results.tally.seeds, INFINITY);
-}
-
 void spar_tuning_init(spar_tuning *tuning, spar_study *study) {
     int64_t seeds = study->options.seeds;
     tuning->study = study;
@@ -247,7 +237,11 @@ spar_exit spar_tuning_run(spar_study *study) {
     }
     spar_pick pick = spar_tuning_choice(tuning);
     if (write_values(tuning, &pick) && spar_study_save(study)) {
-        confirm(tuning, &pick);
+        /* Both play the same seeds, however few the deadline allows. */
+        double now = spar_study_now(study);
+        play_folder(tuning, &tuning->after, &pick, study->options.seeds,
+                    (now + study->options.deadline) / 2);
+        play_folder(tuning, &tuning->before, NULL, tuning->after.results.tally.seeds, INFINITY);
     }
     if (study->status == SPAR_EXIT_DONE) {
         spar_tuning_conclude(tuning);
