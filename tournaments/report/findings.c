@@ -1,6 +1,6 @@
 /* The search for a run's findings. It looks at every agent, seat and side, so it tests with
  * intervals that all hold at once (a Bonferroni correction), and quotes those of the charts. */
-#include "tournaments/report/findings.h"
+#include "tournaments/report/run_page.h"
 
 #include <stdio.h>
 

@@ -1,15 +1,14 @@
 /* Gathers the data of a run's report. The limits here, with those of the sample and the trends,
  * keep a page under 5 MB however large the run. */
+#include "tournaments/report/run_page.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/replay/replay_builder.h"
-#include "tournaments/report/findings.h"
 #include "tournaments/report/packed.h"
 #include "tournaments/report/report.h"
-#include "tournaments/report/sample.h"
-#include "tournaments/report/trends.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/schedule/rules_schema.h"
 

@@ -1,4 +1,5 @@
-#include "tournaments/report/sample.h"
+/* The metrics, uses, stages and ends of a sample of a run's matches. */
+#include "tournaments/report/run_page.h"
 
 #include <math.h>
 

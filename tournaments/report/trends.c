@@ -1,4 +1,5 @@
-#include "tournaments/report/trends.h"
+/* Metrics and leaders at each tenth of a match. */
+#include "tournaments/report/run_page.h"
 
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/report/series_blocks.h"

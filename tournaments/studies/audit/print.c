@@ -3,7 +3,7 @@
 
 #include "core/util/text.h"
 #include "tournaments/command/print.h"
-#include "tournaments/studies/audit/findings.h"
+#include "tournaments/studies/audit/audit.h"
 #include "tournaments/util/format.h"
 
 enum { MOST_SHOWN = 15 };

@@ -7,6 +7,7 @@
 #include "tournaments/studies/compare/comparison.h"
 #include "tournaments/studies/list.h"
 #include "tournaments/util/disk.h"
+#include "tournaments/util/json_rows.h"
 
 enum { MOST_CHANGES = 20000, MOST_PARAMS = 5000, MOST_PAGE_BYTES = 64 << 20 };
 
@@ -54,14 +55,6 @@ static spar_exit run(spar_study *study) {
     return status;
 }
 
-static json_t *list_strings(const char **strings) {
-    json_t *list = spar_need(json_array());
-    for (int i = 0; i < arrlen(strings); i++) {
-        json_array_append_new(list, json_string(strings[i]));
-    }
-    return list;
-}
-
 static json_t *list_params(const spar_param_change *params) {
     json_t *rows = spar_need(json_array());
     for (int i = 0; i < arrlen(params); i++) {
@@ -78,12 +71,14 @@ static json_t *record(const spar_study *study) {
         "{sb,sI,sI,sI,so,sb,so,so,so}", "paired", !self->pairing.why_apart, "seeds",
         (json_int_t)self->pairing.seeds, "matches", (json_int_t)self->pairing.matches, "dropped",
         (json_int_t)self->pairing.dropped, "params", list_params(self->params), "code_differs",
-        self->code_differs, "agents_that_differ", list_strings(self->agents_that_differ),
+        self->code_differs, "agents_that_differ",
+        spar_json_strings(self->agents_that_differ, (int)arrlen(self->agents_that_differ)),
         "unpaired", spar_fields_array(spar_unpaired_fields(), self->unpaired), "changes",
         spar_fields_array(spar_change_row_fields(), self->changes)));
     if (self->has_import) {
         json_object_set(object, "imported", json_true());
-        json_object_set_new(object, "notes", list_strings(self->notes));
+        json_object_set_new(object, "notes",
+                            spar_json_strings(self->notes, (int)arrlen(self->notes)));
     }
     if (self->pairing.evidence) {
         json_object_set_new(object, "claims",
