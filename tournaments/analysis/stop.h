@@ -41,8 +41,12 @@ void spar_stop_look(spar_stop *stop, const spar_tournament *tournament, const sp
  */
 #define SPAR_TEST_STATE_FIELDS(X)                                                                  \
     X(count, seeds)                                                                                \
-    X(flag, exact) X(number, llr) X(number, lower) X(number, upper) X(estimate, elo)               \
-        X(text, elo_note)
+    X(flag, exact)                                                                                 \
+    X(number, llr)                                                                                 \
+    X(number, lower)                                                                               \
+    X(number, upper)                                                                               \
+    X(estimate, elo)                                                                               \
+    X(text, elo_note)
 SPAR_STRUCT(spar_test_state, SPAR_TEST_STATE_FIELDS);
 
 spar_test_state spar_stop_test_state(const spar_stop *stop, const spar_sprt *test);

@@ -27,7 +27,10 @@ static double free_bytes(spar_path path) {
     X(count, matches)                                                                              \
     X(count, threads)                                                                              \
     X(count, sample_matches)                                                                       \
-    X(count, sample_faults) X(number, free_bytes) X(number, seconds) X(number, bytes)
+    X(count, sample_faults)                                                                        \
+    X(number, free_bytes)                                                                          \
+    X(number, seconds)                                                                             \
+    X(number, bytes)
 SPAR_STRUCT(forecast, FORECAST_FIELDS);
 
 static void print_forecast(const spar_tournament *tournament, const forecast *run) {

@@ -14,7 +14,11 @@ json_t *spar_manifest_new(const spar_tournament *tournament);
 /* `timeline` is the seeds that timeline.csv follows. */
 #define SPAR_RUN_HEADER_FIELDS(X)                                                                  \
     X(count, format)                                                                               \
-    X(text, name) X(text, game) X(count, first_seed) X(number, move_timeout) X(count, timeline)
+    X(text, name)                                                                                  \
+    X(text, game)                                                                                  \
+    X(count, first_seed)                                                                           \
+    X(number, move_timeout)                                                                        \
+    X(count, timeline)
 SPAR_STRUCT(spar_run_header, SPAR_RUN_HEADER_FIELDS);
 
 #define SPAR_FINGERPRINTS_FIELDS(X) X(text, core) X(text, game)
@@ -25,7 +29,11 @@ SPAR_STRUCT(spar_fingerprints, SPAR_FINGERPRINTS_FIELDS);
     X(flag, finished)                                                                              \
     X(count, seeds)                                                                                \
     X(count, matches)                                                                              \
-    X(count, bytes) X(text, hash) X(count, restarts) X(count, timeouts) X(count, retries)
+    X(count, bytes)                                                                                \
+    X(text, hash)                                                                                  \
+    X(count, restarts)                                                                             \
+    X(count, timeouts)                                                                             \
+    X(count, retries)
 SPAR_STRUCT(spar_checkpoint, SPAR_CHECKPOINT_FIELDS);
 
 #define SPAR_IMPORT_SOURCE_FIELDS(X) X(text, file) X(flag, has_seeds) X(flag, has_seats)

@@ -87,7 +87,11 @@ SPAR_STRUCT(stored_totals, TOTALS_FIELDS);
 
 /* No agent means the game. */
 #define PARTY_FIELDS(X)                                                                            \
-    X(scope, agent) X(flag, isolated) X(flag, repeatable) X(text, reason) X(flag, stale)
+    X(scope, agent)                                                                                \
+    X(flag, isolated)                                                                              \
+    X(flag, repeatable)                                                                            \
+    X(text, reason)                                                                                \
+    X(flag, stale)
 SPAR_STRUCT(stored_party, PARTY_FIELDS);
 
 static bool is_named(const spar_purity *purity, int party, const char *agent) {

@@ -8,45 +8,80 @@
 
 #define SPAR_STANDING_FIELDS(X)                                                                    \
     X(text, variant)                                                                               \
-    X(text, agent) X(count, matches) X(count, wins) X(count, draws) X(count, losses)               \
-        X(count, faults) X(estimate, score) X(estimate, elo) X(count, group) X(flag, exact)        \
-            X(text, elo_note)
+    X(text, agent)                                                                                 \
+    X(count, matches)                                                                              \
+    X(count, wins)                                                                                 \
+    X(count, draws)                                                                                \
+    X(count, losses)                                                                               \
+    X(count, faults)                                                                               \
+    X(estimate, score)                                                                             \
+    X(estimate, elo)                                                                               \
+    X(count, group)                                                                                \
+    X(flag, exact)                                                                                 \
+    X(text, elo_note)
 SPAR_STRUCT(spar_standing, SPAR_STANDING_FIELDS);
 
 #define SPAR_PAIR_FIELDS(X)                                                                        \
     X(text, variant)                                                                               \
-    X(text, agent) X(text, opponent) X(count, matches) X(estimate, score) X(estimate, elo)         \
-        X(flag, exact)
+    X(text, agent)                                                                                 \
+    X(text, opponent)                                                                              \
+    X(count, matches)                                                                              \
+    X(estimate, score)                                                                             \
+    X(estimate, elo)                                                                               \
+    X(flag, exact)
 SPAR_STRUCT(spar_pair_row, SPAR_PAIR_FIELDS);
 
 #define SPAR_NASH_FIELDS(X)                                                                        \
-    X(text, variant) X(text, agent) X(count, rank) X(number, weight) X(estimate, score)
+    X(text, variant)                                                                               \
+    X(text, agent)                                                                                 \
+    X(count, rank)                                                                                 \
+    X(number, weight)                                                                              \
+    X(estimate, score)
 SPAR_STRUCT(spar_nash_row, SPAR_NASH_FIELDS);
 
 #define SPAR_CYCLE_FIELDS(X)                                                                       \
-    X(text, variant) X(count, cycle) X(text, agent) X(text, opponent) X(estimate, score)
+    X(text, variant)                                                                               \
+    X(count, cycle)                                                                                \
+    X(text, agent)                                                                                 \
+    X(text, opponent)                                                                              \
+    X(estimate, score)
 SPAR_STRUCT(spar_cycle_row, SPAR_CYCLE_FIELDS);
 
 #define SPAR_SEAT_FIELDS(X)                                                                        \
     X(text, variant)                                                                               \
-    X(count, seat) X(count, matches) X(estimate, score) X(flag, exact) X(estimate, elo)
+    X(count, seat)                                                                                 \
+    X(count, matches)                                                                              \
+    X(estimate, score)                                                                             \
+    X(flag, exact)                                                                                 \
+    X(estimate, elo)
 SPAR_STRUCT(spar_seat_row, SPAR_SEAT_FIELDS);
 
 #define SPAR_SIDE_FIELDS(X)                                                                        \
     X(text, variant)                                                                               \
-    X(text, side) X(scope, opponent_side) X(count, matches) X(estimate, score) X(flag, exact)
+    X(text, side)                                                                                  \
+    X(scope, opponent_side)                                                                        \
+    X(count, matches)                                                                              \
+    X(estimate, score)                                                                             \
+    X(flag, exact)
 SPAR_STRUCT(spar_side_row, SPAR_SIDE_FIELDS);
 
 #define SPAR_POOL_FIELDS(X)                                                                        \
     X(text, variant)                                                                               \
-    X(text, pool) X(scope, agent) X(count, seat) X(count, matches) X(estimate, score)              \
-        X(flag, exact)
+    X(text, pool)                                                                                  \
+    X(scope, agent)                                                                                \
+    X(count, seat)                                                                                 \
+    X(count, matches)                                                                              \
+    X(estimate, score)                                                                             \
+    X(flag, exact)
 SPAR_STRUCT(spar_pool_row, SPAR_POOL_FIELDS);
 
 #define SPAR_TIMING_FIELDS(X)                                                                      \
     X(text, variant)                                                                               \
-    X(text, agent) X(count, matches_timed) X(count, decisions_timed) X(number, ms_per_match)       \
-        X(number, ms_per_decision)
+    X(text, agent)                                                                                 \
+    X(count, matches_timed)                                                                        \
+    X(count, decisions_timed)                                                                      \
+    X(number, ms_per_match)                                                                        \
+    X(number, ms_per_decision)
 SPAR_STRUCT(spar_timing_row, SPAR_TIMING_FIELDS);
 
 /* Best first. */
