@@ -151,23 +151,23 @@ def test_no_process_outlives_a_run_whose_agent_hangs_and_has_children(spar, numb
 
 
 def test_work_finished_behind_a_slow_match_survives_a_kill(spar):
-    config = stuck("wait", one_in=100)
+    config = {**stuck("wait", one_in=500), "seeds": 1500}
     spar.write("config.json", config)
     process = spar.start(*RUN, "--threads", 16)
     started, waiting = spar.folder / "started", spar.folder / "out/waiting.bin"
-    wait_for(lambda: size(started) >= 200 and waiting.exists(), "matches to queue up")
+    wait_for(lambda: size(started) >= 2500 and waiting.exists(), "matches to queue up")
     for _ in range(2):
         saved = waiting.stat().st_mtime_ns
         wait_for(lambda saved=saved: waiting.stat().st_mtime_ns != saved, "another save")
     process.kill()
     process.communicate()
     played = size(started)
-    unwritten = 400 - len(read_csv(spar.folder / "out/matches.csv")) // 2
+    unwritten = 3000 - len(read_csv(spar.folder / "out/matches.csv")) // 2
 
     spar.write("go", "")
     spar(*RUN)
-    # It plays the few that were stuck, and those that it checks.
-    assert size(started) - played < 200 < unwritten
+    # It plays the few that were stuck, and the few hundred at most that it checks.
+    assert size(started) - played < 1000 < unwritten
     assert not waiting.exists()
     assert contents(spar.folder / "out") == contents(spar.run(config, out="whole"))
 

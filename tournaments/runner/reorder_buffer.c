@@ -75,7 +75,8 @@ void spar_reorder_buffer_free(spar_reorder_buffer *reorder) {
     spar_shared_free(reorder, reorder->size);
 }
 
-static inline bool has_room_for(const spar_reorder_buffer *reorder, int64_t id) {
+/* Only assertions call it. */
+__attribute__((unused)) static bool has_room_for(const spar_reorder_buffer *reorder, int64_t id) {
     int64_t written = reorder->written;
     return id >= written && id < written + reorder->capacity;
 }
