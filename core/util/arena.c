@@ -8,17 +8,37 @@
 #include "core/util/hash.h"
 #include "core/util/text.h"
 
-/* The address sanitizer guards what malloc gives, but has to be told of gaps in our own pages. */
+enum { SMALLEST_MAPPING = 16 << 10 };
+
+/* The address sanitizer has to be told of gaps in our own pages. They come from its heap, since it
+ * neither misses a mapping that leaks nor follows the pointers in one. */
 #ifdef SPAR_SANITIZED
 #include <sanitizer/asan_interface.h>
 enum { GAP_BYTES = 32 };
+
+static void *new_pages(size_t size) {
+    void *pages = aligned_alloc(SMALLEST_MAPPING, size);
+    return pages ? memset(pages, 0, size) : NULL;
+}
+
+static void free_pages(void *pages, size_t size) {
+    mprotect(pages, size, PROT_READ | PROT_WRITE);
+    free(pages);
+}
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size)
 enum { GAP_BYTES = 0 };
-#endif
 
-enum { SMALLEST_MAPPING = 16 << 10 };
+static void *new_pages(size_t size) {
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return (intptr_t)pages == -1 ? NULL : pages;
+}
+
+static void free_pages(void *pages, size_t size) {
+    munmap(pages, size);
+}
+#endif
 
 typedef struct spar_arena_block {
     struct spar_arena_block *next;
@@ -45,9 +65,8 @@ static void *take_from_pages(spar_arena *arena, size_t size) {
     size_t room = round_up(size, _Alignof(max_align_t)) + GAP_BYTES;
     if (!arena->blocks || arena->blocks->used + room >= arena->blocks->size) {
         size_t mapped = round_up(sizeof(block) + room, SMALLEST_MAPPING);
-        block *fresh =
-            mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        if ((intptr_t)fresh == -1) {
+        block *fresh = new_pages(mapped);
+        if (!fresh) {
             return NULL;
         }
         *fresh = (block){arena->blocks, mapped, sizeof *fresh};
@@ -89,8 +108,7 @@ void spar_arena_free(spar_arena *arena) {
         block *first = arena->blocks;
         arena->blocks = first->next;
         if (arena->has_own_pages) {
-            ASAN_UNPOISON_MEMORY_REGION(first, first->size);
-            munmap(first, first->size);
+            free_pages(first, first->size);
         } else {
             free(first);
         }

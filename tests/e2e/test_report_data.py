@@ -165,10 +165,7 @@ def test_replays_are_made_once_and_outlast_the_game(spar):
         ("carry", "ended otherwise"),
     ],
 )
-def test_a_match_that_goes_wrong_the_second_time_is_only_named(spar, monkeypatch, fault, note):
-    if fault == "exit":
-        # exit() looks for leaks in mid-match, and cannot see what the rules' own pages point to.
-        monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")
+def test_a_match_that_goes_wrong_the_second_time_is_only_named(spar, fault, note):
     agents = ["hold20", f"faulty:fault={fault},traced=true"]
     config = {**PIG, "plugins": [plugin("faulty")], "agents": agents}
     config["move_timeout"] = 0.4 if fault == "spawn" else 60
