@@ -179,6 +179,13 @@ static bool race(contest *self) {
     return true;
 }
 
+spar_adaptation spar_adaptation_thorough(spar_study *study, const spar_problem *problem,
+                                         const spar_pick *pick, uint64_t first_seed, double until) {
+    enum { MOST_CHANGES = 8, SEEDS_DIVISOR = 6, MOST_SEEDS = 1000 };
+    int seeds = (int)spar_min64(study->options.seeds / SEEDS_DIVISOR, MOST_SEEDS);
+    return (spar_adaptation){study, problem, pick, first_seed, seeds, MOST_CHANGES, until};
+}
+
 bool spar_adapt(const spar_adaptation *adaptation, const spar_adapter *adapter,
                 spar_habits *habits) {
     const spar_problem *problem = adaptation->problem;

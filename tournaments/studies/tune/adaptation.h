@@ -15,6 +15,10 @@ typedef struct spar_adaptation {
     double until; /* On the study's clock. */
 } spar_adaptation;
 
+/* With as many seeds and changes as a tuning ever gives a script. */
+spar_adaptation spar_adaptation_thorough(spar_study *study, const spar_problem *problem,
+                                         const spar_pick *pick, uint64_t first_seed, double until);
+
 /* Changes one script's habits, while the others keep theirs. It notes nothing in the journal. False
  * if it was stopped, or ran out of time. */
 bool spar_adapt(const spar_adaptation *adaptation, const spar_adapter *adapter,

@@ -2,13 +2,10 @@
  * are, and the targets and claims are judged again with it on the fresh seeds. */
 #include <stdio.h>
 
-#include "spar/integers.h"
 #include "tournaments/results/tables.h"
 #include "tournaments/studies/tune/adaptation.h"
 #include "tournaments/studies/tune/tuning.h"
 #include "tournaments/util/format.h"
-
-enum { MOST_CHANGES = 8, SEEDS_DIVISOR = 6, MOST_SEEDS = 1000 };
 
 static double score_of(const spar_attempt *attempt, const spar_adapter *adapter) {
     const spar_variant *variant = &attempt->tournament.variants[adapter->variant];
@@ -75,13 +72,9 @@ void spar_tuning_test_survival(spar_tuning *tuning) {
     for (int i = 0; i < count && spar_study_goes_on(study); i++) {
         double now = spar_study_now(study);
         double span = (study->options.deadline - now) / (count - i);
-        spar_adaptation job = {study,
-                               &tuning->problem,
-                               &pick,
-                               spar_tuning_search_seed(&tuning->problem) + SPAR_MAX_SEEDS / 2,
-                               (int)spar_min64(study->options.seeds / SEEDS_DIVISOR, MOST_SEEDS),
-                               MOST_CHANGES,
-                               now + span * 2 / 3};
+        spar_adaptation job = spar_adaptation_thorough(
+            study, &tuning->problem, &pick,
+            spar_tuning_search_seed(&tuning->problem) + SPAR_MAX_SEEDS / 2, now + span * 2 / 3);
         struct {
             spar_habits habits;
             int64_t is_whole;

@@ -6,6 +6,7 @@
 
 #include "core/util/json.h"
 #include "core/util/text.h"
+#include "spar/integers.h"
 #include "tournaments/studies/tune/adaptation.h"
 #include "tournaments/studies/tune/moves.h"
 #include "tournaments/util/containers.h"
@@ -79,8 +80,15 @@ static void show_progress(const spar_tuning *tuning) {
             spar_format_count(search->count).text, spar_text_string(&line));
 }
 
-static uint64_t key_of(const spar_pick *pick) {
-    return spar_hash(pick, sizeof *pick, 0);
+/* The search favours values that a brief adaptation happens to miss the answer to. So a candidate
+ * that gets far is adapted to again, as thoroughly as the last will be. */
+static bool is_thorough(const spar_tuning *tuning, int64_t seeds) {
+    enum { OF_ALL_SEEDS = 16 };
+    return seeds * OF_ALL_SEEDS >= tuning->study->options.seeds;
+}
+
+static uint64_t key_of(const spar_pick *pick, bool only_thorough) {
+    return spar_hash(pick, sizeof *pick, only_thorough);
 }
 
 /* Those that a pick has led to, or else the leader's, or else those that are written. */
@@ -88,7 +96,7 @@ static spar_habits habits_at(spar_tuning *tuning, const spar_pick *pick) {
     spar_pick leader = spar_tuning_choice(tuning);
     const spar_pick *picks[] = {pick, &leader};
     for (int i = 0; i < SPAR_COUNT(picks); i++) {
-        ptrdiff_t at = hmgeti(tuning->known_habits, key_of(picks[i]));
+        ptrdiff_t at = hmgeti(tuning->known_habits, key_of(picks[i], false));
         if (at >= 0) {
             return tuning->known_habits[at].value;
         }
@@ -98,13 +106,16 @@ static spar_habits habits_at(spar_tuning *tuning, const spar_pick *pick) {
 
 /* The scripts take turns, until none gains or each has had a few. */
 static bool adapt_all(spar_tuning *tuning, const spar_pick *pick, spar_habits *habits,
-                      double until) {
-    enum { MOST_ROUNDS = 3, SEEDS = 96, CHANGES = 1, SEEDS_APART = 1000 };
+                      bool thoroughly, double until) {
+    enum { MOST_ROUNDS = 3, BRIEF_SEEDS = 64 };
     const spar_problem *problem = &tuning->problem;
     int count = (int)arrlen(problem->adapters.items);
-    spar_adaptation job = {
-        tuning->study, problem, pick, spar_tuning_search_seed(problem) + SPAR_MAX_SEEDS / 4,
-        SEEDS,         CHANGES, until};
+    spar_adaptation job = spar_adaptation_thorough(
+        tuning->study, problem, pick, spar_tuning_search_seed(problem) + SPAR_MAX_SEEDS / 4, until);
+    if (!thoroughly) {
+        job.seeds = spar_min(job.seeds, BRIEF_SEEDS);
+        job.changes = 1;
+    }
     for (int turn = 0, idle = 0; idle < count && turn < MOST_ROUNDS * count; turn++) {
         const spar_adapter *adapter = &problem->adapters.items[turn % count];
         spar_habits before = *habits;
@@ -112,7 +123,7 @@ static bool adapt_all(spar_tuning *tuning, const spar_pick *pick, spar_habits *h
             return false;
         }
         idle = spar_adapter_differs(adapter, &before, habits) ? 0 : idle + 1;
-        job.first_seed += SEEDS_APART;
+        job.first_seed += 2 * (uint64_t)job.seeds * (uint64_t)job.changes;
     }
     return true;
 }
@@ -146,14 +157,17 @@ static measurement play_candidate(spar_tuning *tuning, const spar_pick *pick, in
                                   double until) {
     spar_study *study = tuning->study;
     spar_attempt *attempt = &tuning->after;
-    bool continues = attempt->is_open && memcmp(&attempt->pick, pick, sizeof *pick) == 0 &&
-                     attempt->results.tally.seeds <= seeds;
     spar_error reason = {0};
     spar_habits habits = habits_at(tuning, pick);
-    bool is_new = hmgeti(tuning->known_habits, key_of(pick)) < 0;
-    if (tuning->problem.adapts && is_new && !adapt_all(tuning, pick, &habits, until)) {
+    spar_habits before = habits;
+    bool thoroughly = is_thorough(tuning, seeds);
+    bool is_new = hmgeti(tuning->known_habits, key_of(pick, thoroughly)) < 0;
+    if (tuning->problem.adapts && is_new && !adapt_all(tuning, pick, &habits, thoroughly, until)) {
         return (measurement){SPAR_HALTED};
     }
+    bool continues = attempt->is_open && memcmp(&attempt->pick, pick, sizeof *pick) == 0 &&
+                     memcmp(&before, &habits, sizeof habits) == 0 &&
+                     attempt->results.tally.seeds <= seeds;
     if (!continues && !open_candidate(tuning, pick, &habits, &reason)) {
         return (measurement){SPAR_REFUSED, .reason = reason};
     }
@@ -183,7 +197,8 @@ static measurement recall_or_play(spar_tuning *tuning, const spar_pick *pick, in
                         offsetof(measurement, reason) + strlen(result.reason.message));
     }
     if (tuning->problem.adapts && result.answer == SPAR_MEASURED) {
-        hmput(tuning->known_habits, key_of(pick), result.habits);
+        hmput(tuning->known_habits, key_of(pick, false), result.habits);
+        hmput(tuning->known_habits, key_of(pick, is_thorough(tuning, seeds)), result.habits);
     }
     return result;
 }
