@@ -91,5 +91,6 @@ double spar_contrast_effect(const spar_contrast *contrast) {
                       (is_quiet ? fmax(LEAST_SPREAD, sqrt(own)) : spar_contrast_spread(contrast));
     double spread =
         sqrt((variance(a->seeds, a->n, a->nn) + variance(other->seeds, other->n, other->nn)) / 2);
-    return spread > 0 ? (by_score + (a->n - b->n) / a->seeds / spread) / 2 : by_score;
+    double by_margin = spread > 0 ? (a->n - b->n) / a->seeds / spread : by_score;
+    return fmax(by_score, (by_score + by_margin) / 2);
 }

@@ -44,8 +44,8 @@ static inline double spar_contrast_used(const spar_contrast *contrast, int side)
 /* The standard deviation of a side's scores from match to match, pooled over both. */
 double spar_contrast_spread(const spar_contrast *contrast);
 
-/* The gain in those standard deviations (Cohen's d), averaged with the same for the margin, which
- * still tells two strategies apart when one of them never wins. */
+/* The gain in those standard deviations (Cohen's d), averaged with the same for the margin if
+ * that is more. The margin still tells two strategies apart when one of them never wins. */
 double spar_contrast_effect(const spar_contrast *contrast);
 
 #endif

@@ -100,6 +100,11 @@ void spar_lineage_free(spar_lineage *lineage) {
     free(lineage);
 }
 
+spar_estimate spar_lineage_response_gain(const spar_lineage *lineage) {
+    spar_estimate gain = spar_figure_summary(&lineage->response.gain);
+    return gain.value < 0 ? (spar_estimate){0, 0, fmax(0, gain.high)} : gain;
+}
+
 spar_objective spar_lineage_table(const spar_lineage *lineage, spar_tag_list tags) {
     spar_objective table = lineage->table;
     table.required = tags;

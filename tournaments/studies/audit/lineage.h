@@ -19,12 +19,16 @@ typedef struct spar_lineage {
     spar_objective table;   /* Whom it and its restrictions play. */
     spar_contrast response; /* A last best response to the equilibrium, over the best before it. */
     spar_contrast skill;    /* The best, over random play. */
+    double usual_ticks;     /* Of a match in self-play, or 0 until that is known. */
 } spar_lineage;
 
 /* Searches for the check's whole share. An independent one keeps away from the best script. NULL if
  * it could not be begun. */
 spar_lineage *spar_lineage_grow(spar_audit *audit, bool is_independent);
 void spar_lineage_free(spar_lineage *lineage);
+
+/* What its last best response gained. One that did worse is not taken, and so gained nothing. */
+spar_estimate spar_lineage_response_gain(const spar_lineage *lineage);
 
 /* Its table, with these tags as the required ones. */
 spar_objective spar_lineage_table(const spar_lineage *lineage, spar_tag_list tags);

@@ -9,19 +9,16 @@ static inline int spar_audit_option_count(const spar_audit *audit) {
     return spar_rules_count(spar_audit_rules(audit), SPAR_TAGS);
 }
 
-/* Whether it is a choice that could be too strong or too weak. */
-static inline bool spar_option_is_choice(const spar_option *option) {
-    return option->barred && !option->offer.is_umbrella && !option->is_staple && !option->is_junk;
-}
-
 /* Whether a player chooses between the two: they are of one family, or the first has no other. */
 static inline bool spar_options_compete(const spar_option *option, const spar_option *other) {
     return other != option && spar_option_is_choice(other) &&
            (option->offer.family_size < 3 || other->offer.family == option->offer.family);
 }
 
-/* Marks the staples and the junk that the design does not name. */
-void spar_options_infer_design(spar_audit *audit, spar_budget budget);
+/* These mark the staples and the junk that the design does not name: the first by how options come
+ * into a match, and the second by what adapted play can do without them. */
+void spar_options_infer_basics(spar_audit *audit, spar_budget budget);
+void spar_options_infer_staples(spar_audit *audit, spar_budget budget);
 void spar_options_propose_strong(spar_audit *audit, spar_budget budget);
 void spar_options_propose_weak(spar_audit *audit, spar_budget budget);
 

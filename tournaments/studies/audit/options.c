@@ -49,6 +49,11 @@ void spar_audit_watch_options(spar_audit *audit) {
     if (!audit->self_play) {
         return;
     }
+    spar_figure ticks = spar_query_mean((spar_query){audit->self_play, SPAR_READ_TICKS});
+    spar_lineage *both[] = {audit->main, audit->independent};
+    for (int i = 0; i < SPAR_COUNT(both) && both[i] && spar_figure_exists(&ticks); i++) {
+        both[i]->usual_ticks = spar_figure_mean(&ticks);
+    }
     const spar_offers *offers = spar_offers_watch(audit, audit->self_play, audit->slice_end);
     audit->options = spar_take(&audit->arena, (size_t)offers->count, sizeof *audit->options);
     for (int tag = 0; tag < offers->count; tag++) {
@@ -81,8 +86,10 @@ void spar_audit_options(spar_audit *audit) {
     int count = spar_audit_option_count(audit);
     spar_searcher *search = &audit->main->search;
     spar_budget budget = spar_audit_budget(audit, search);
-    spar_options_value(audit->main, audit->options, count,
-                       spar_budget_share(search, budget, VALUING_SHARE));
+    spar_budget valuing = spar_budget_share(search, budget, VALUING_SHARE);
+    spar_options_screen(audit->main, audit->options, count, valuing);
+    spar_options_infer_basics(audit, valuing);
+    spar_options_adapt(audit->main, audit->options, count, valuing);
     if (!audit->options[count - 1].barred) {
         json_array_append_new(audit->gaps, json_string("it did not get to every option"));
     }
@@ -92,7 +99,7 @@ void spar_audit_options(spar_audit *audit) {
             "search had not settled. A longer audit would help";
         return;
     }
-    spar_options_infer_design(audit, spar_budget_share(search, budget, 0.15));
+    spar_options_infer_staples(audit, spar_budget_share(search, budget, 0.15));
     spar_options_propose_strong(audit, spar_budget_share(search, budget, 0.35));
     spar_options_propose_weak(audit, spar_budget_share(search, budget, 1));
 }

@@ -49,7 +49,7 @@ static void print_trust(const spar_audit *audit) {
         spar_print_table(&table, "  ", "lrl");
     }
     if (audit->main && spar_contrast_deals(&audit->main->response) > 0) {
-        spar_estimate gain = spar_figure_summary(&audit->main->response.gain);
+        spar_estimate gain = spar_lineage_response_gain(audit->main);
         printf("A best response still gained %.2f (%.2f to %.2f).\n", gain.value, gain.low,
                gain.high);
     }

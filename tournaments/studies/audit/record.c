@@ -21,7 +21,7 @@ SPAR_STRUCT(trust, TRUST_FIELDS);
 static json_t *describe_trust(const spar_audit *audit) {
     trust own = {SPAR_NO_ESTIMATE, NAN, audit->dismissed, audit->weakness};
     if (audit->main) {
-        own.response_gain = spar_figure_summary(&audit->main->response.gain);
+        own.response_gain = spar_lineage_response_gain(audit->main);
         own.spread = spar_round(spar_audit_spread(audit), 1e4);
     }
     return spar_fields_object(trust_fields(), &own);

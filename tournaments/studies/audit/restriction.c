@@ -1,22 +1,18 @@
 #include "tournaments/studies/audit/restriction.h"
 
+#include "tournaments/studies/audit/follow_up.h"
 #include "tournaments/studies/discover/climber.h"
 #include "tournaments/studies/discover/forcing.h"
 #include "tournaments/studies/discover/survey.h"
 
-#define RACE_SHARE 0.25
+#define CLIMBING_SHARE 0.86
+#define RACE_SHARE 0.3
+#define LATE 0.28 /* Of a match, which leaves some time to get the option in its first half. */
 
-/* What costs much has to be saved for. The move that can always be taken is likely to be to pass.
- */
+/* What costs much has to be saved for. */
 static void save_up(const spar_searcher *search, spar_strategy *forced, int forcing_rules) {
-    const spar_vocabulary *vocabulary = &search->vocabulary;
-    int moves = vocabulary->plan_count ? vocabulary->plan_count : vocabulary->move_count;
-    int commonest = 0;
-    for (int move = 0; move < moves; move++) {
-        commonest = search->facts[move].offers > search->facts[commonest].offers ? move : commonest;
-    }
     spar_strategy_rule wait = forced->rules[0];
-    wait.intent = (spar_intent){commonest, SPAR_ANY_TARGET};
+    wait.intent = (spar_intent){spar_survey_passing_move(search), SPAR_ANY_TARGET};
     spar_edit edit = {SPAR_NONE};
     spar_edit_insert(&edit, forcing_rules, &wait);
     if (forcing_rules > 0 && wait.test_count && spar_edit_fits(&edit, forced)) {
@@ -57,13 +53,15 @@ spar_restriction *spar_restriction_new(const spar_lineage *lineage, const spar_s
 
 static void pick_start(spar_restriction *self, spar_lineage *lineage,
                        const spar_objective *objective, spar_budget budget) {
-    enum { TARGETS = 8, ROOM = SPAR_MAX_MEMBERS + TARGETS + 5 };
+    enum { TARGETS = 8, ROOM = SPAR_MAX_MEMBERS + TARGETS + 7 };
     spar_searcher *search = &lineage->search;
     SPAR_AUTO_FREE spar_strategy *room = spar_new(ROOM + 1, sizeof *room);
     spar_strategy *script = &room[ROOM];
     int count = 0;
     spar_strategy_copy(&room[count++], &self->strategy);
     if (self->is_forced) {
+        spar_force_gently(lineage, &self->tags, 0, &room[count++]);
+        spar_force_gently(lineage, &self->tags, LATE, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, 2, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, SPAR_ANY_NUMBER, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, SPAR_NOW_AND_THEN, &room[count++]);
@@ -115,6 +113,21 @@ void spar_restriction_measure(spar_restriction *restriction, spar_lineage *linea
     spar_objective table = spar_lineage_table(lineage, restriction->tags);
     restriction->loss = spar_contrast_play(&lineage->search, &lineage->best, &restriction->strategy,
                                            &table, budget);
+}
+
+void spar_restriction_improve(spar_restriction *restriction, spar_lineage *lineage,
+                              spar_budget budget) {
+    spar_searcher *search = &lineage->search;
+    SPAR_AUTO_FREE spar_restriction *before = spar_new(1, sizeof *before);
+    *before = *restriction;
+    spar_restriction_adapt(restriction, lineage, spar_budget_share(search, budget, CLIMBING_SHARE));
+    spar_restriction_measure(restriction, lineage, spar_budget_share(search, budget, 1));
+    if (spar_restriction_is_obeyed(before) &&
+        spar_figure_mean(&before->loss.gain) <
+            spar_figure_estimate(&restriction->loss.gain, 1).low) {
+        before->adaptations = restriction->adaptations;
+        *restriction = *before;
+    }
 }
 
 void spar_restriction_make_sure(spar_restriction *restriction, spar_lineage *lineage) {

@@ -21,6 +21,11 @@ spar_restriction *spar_restriction_new(const spar_lineage *lineage, const spar_s
 void spar_restriction_adapt(spar_restriction *restriction, spar_lineage *lineage,
                             spar_budget budget);
 
+/* Both that and a new measure. A brief climb follows the margin, which may lead away from winning,
+ * so it goes back to how it played if it seems to have got worse. */
+void spar_restriction_improve(spar_restriction *restriction, spar_lineage *lineage,
+                              spar_budget budget);
+
 /* Finds its loss anew, on fresh deals. */
 void spar_restriction_measure(spar_restriction *restriction, spar_lineage *lineage,
                               spar_budget budget);

@@ -19,14 +19,29 @@ static bool is_basic(const spar_audit *audit, const spar_option *option) {
     return !option->offer.is_dealt && 2 * dealt >= option->offer.family_size && dealt > 1;
 }
 
-/* If nobody has it, matches find no winner. */
+/* Of its matches against random play that lacks the option too, or in a game without rivals of its
+ * own, the share that find no winner. */
+static double undecided_share(spar_lineage *lineage, const spar_strategy *strategy,
+                              const spar_tag_list *barred, spar_budget budget) {
+    SPAR_AUTO_FREE spar_strategy *random = spar_new(1, sizeof *random);
+    spar_strategy_copy(random, spar_random_play());
+    random->bans = *barred;
+    spar_objective table = {0};
+    if (lineage->table.opponent_count) {
+        spar_objective_add(&table, (spar_policy){random}, 1);
+    }
+    spar_contrast met = spar_contrast_play(&lineage->search, strategy, strategy, &table,
+                                           spar_budget_at_most(budget, MIRROR_MATCHES));
+    return met.sides[0].undecided / fmax(1, spar_contrast_deals(&met));
+}
+
+/* If nobody has it, matches find no winner, however unequal the players. */
 static bool decides_matches(spar_lineage *lineage, const spar_option *option, spar_budget budget) {
-    static const spar_objective alone;
-    spar_contrast mirror =
-        spar_contrast_play(&lineage->search, &lineage->best, &option->barred->strategy, &alone,
-                           spar_budget_at_most(budget, MIRROR_MATCHES));
-    return mirror.sides[1].undecided - mirror.sides[0].undecided >
-           UNDECIDED_RISE * spar_contrast_deals(&mirror);
+    spar_searcher *search = &lineage->search;
+    double usual = undecided_share(lineage, &lineage->best, &(spar_tag_list){0},
+                                   spar_budget_share(search, budget, 0.5));
+    return undecided_share(lineage, &option->barred->strategy, &option->barred->tags, budget) >
+           usual + UNDECIDED_RISE;
 }
 
 /* Nothing can stand in for it, and without it the best play does little better than random play. */
@@ -80,21 +95,29 @@ static void find_unasked(spar_lineage *lineage, bool *is_unasked, spar_budget bu
     spar_searcher_note(search, "unasked", is_unasked, (size_t)vocabulary->tag_count);
 }
 
-void spar_options_infer_design(spar_audit *audit, spar_budget budget) {
-    spar_lineage *lineage = audit->main;
+void spar_options_infer_basics(spar_audit *audit, spar_budget budget) {
     int count = spar_audit_option_count(audit);
     bool *is_unasked = spar_take(&audit->arena, (size_t)count, sizeof(bool));
-    find_unasked(lineage, is_unasked, budget);
+    find_unasked(audit->main, is_unasked, budget);
     for (spar_option *option = audit->options; option < audit->options + count; option++) {
         if (!spar_option_is_choice(option)) {
             continue;
         }
-        bool is_needed = spar_restriction_effect(option->barred) >= NEEDED_EFFECT;
-        if (option->forced && (is_unasked[option->tag] || is_basic(audit, option))) {
-            option->is_junk = true;
-        } else if (is_basic(audit, option) || !spar_restriction_is_obeyed(option->barred)) {
+        option->is_junk = option->forced && (is_unasked[option->tag] || is_basic(audit, option));
+        option->is_staple = !option->is_junk && is_basic(audit, option);
+    }
+}
+
+void spar_options_infer_staples(spar_audit *audit, spar_budget budget) {
+    spar_lineage *lineage = audit->main;
+    for (spar_option *option = audit->options;
+         option < audit->options + spar_audit_option_count(audit); option++) {
+        if (!spar_option_is_choice(option)) {
+            continue;
+        }
+        if (!spar_restriction_is_obeyed(option->barred)) {
             option->is_staple = spar_contrast_deals(&option->barred->loss) > 0;
-        } else if (is_needed) {
+        } else if (spar_restriction_effect(option->barred) >= NEEDED_EFFECT) {
             option->is_staple =
                 is_essential(lineage, option, spar_budget_share(&lineage->search, budget, 0.3)) ||
                 decides_matches(lineage, option, spar_budget_share(&lineage->search, budget, 0.3));

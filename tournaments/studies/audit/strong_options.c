@@ -1,20 +1,23 @@
 /* An option, or a pair, is overpowered if the best play loses far more without it than without any
  * of those that it competes with. That players need a thing is no flaw in itself. */
 #include "core/util/text.h"
+#include "spar/integers.h"
 #include "tournaments/studies/audit/option_findings.h"
 
-enum { CANDIDATES = 5 };
-/* The least effect, for one that is dealt into some matches or crowds its family, and for any
- * other. */
-#define LOW_BAR 0.45
+enum { CANDIDATES = 5, RIVALS_FOR_A_PEER = 10, MOST_PEERS = 2 };
+/* The least effect: for one that is dealt into some matches, for one that towers over the next, for
+ * one that crowds its family, and for any other. */
+#define LOW_BAR 0.35
+#define TOWERING_BAR 0.6
 #define CROWDING_BAR 0.8
 #define HIGH_BAR 1.5
 #define NEARLY_ALL 0.85 /* Of the effect of random play, which no bar is above. */
 #define DEALT_SCALE                                                                                \
     0.6 /* Of the thresholds, since players are meant to manage without such an option. */
 #define STANDING_OUT 1.5 /* Times the effect of the next. */
-#define CROWDING 0.6     /* Of its family's uses. */
-#define WORTHLESS 0.3    /* Of its effect, which is all that half of a pair has left by itself. */
+#define TOWERING 4.0
+#define CROWDING 0.6  /* Of its family's uses. */
+#define WORTHLESS 0.3 /* Of its effect, which is all that half of a pair has left by itself. */
 #define GRAVEST 4.0
 
 #define VALUE "the score that the best play loses without it"
@@ -27,23 +30,10 @@ static double effect_of(const spar_option *option) {
     return spar_restriction_effect(option->barred);
 }
 
-/* The strongest choices, in order. */
-static int list_candidates(spar_audit *audit, spar_option **list) {
-    int count = 0;
-    for (spar_option *option = audit->options;
-         option < audit->options + spar_audit_option_count(audit); option++) {
-        if (!spar_option_is_choice(option) || !option->barred->adaptations ||
-            effect_of(option) < LOW_BAR) {
-            continue;
-        }
-        int at = count;
-        for (; at > 0 && effect_of(list[at - 1]) < effect_of(option); at--) {
-            list[at] = list[at - 1];
-        }
-        list[at] = option;
-        count += count < CANDIDATES;
-    }
-    return count;
+static double merit_as_candidate(const void *unused, const spar_option *option) {
+    bool is_one = spar_option_is_choice(option) && option->barred->adaptations &&
+                  effect_of(option) >= LOW_BAR;
+    return is_one ? effect_of(option) : NAN;
 }
 
 /* Whether the best play without the partner has next to no use for the option. */
@@ -63,19 +53,27 @@ static bool depends_on(spar_lineage *lineage, const spar_option *option, const s
            spar_contrast_effect(&alone) < WORTHLESS * effect_of(option);
 }
 
-/* The strongest of those that it competes with, apart from its partners and what it needs. NULL if
- * there is none. */
+typedef struct contest {
+    const spar_option *option;
+    const spar_tag_list *partners;
+} contest;
+
+static double merit_as_rival(const void *context, const spar_option *other) {
+    const contest *self = context;
+    bool is_one =
+        spar_options_compete(self->option, other) && !spar_tag_list_has(self->partners, other->tag);
+    return is_one ? effect_of(other) : NAN;
+}
+
+/* What it is measured against, or NULL: the strongest of those that it competes with, apart from
+ * those that it is tied to. In a large family a few may all be too strong, and must not hide one
+ * another. */
 static const spar_option *find_next(const spar_audit *audit, const spar_option *option,
                                     const spar_tag_list *partners) {
-    const spar_option *next = NULL;
-    for (const spar_option *other = audit->options;
-         other < audit->options + spar_audit_option_count(audit); other++) {
-        if (spar_options_compete(option, other) && !spar_tag_list_has(partners, other->tag) &&
-            (!next || effect_of(other) > effect_of(next))) {
-            next = other;
-        }
-    }
-    return next;
+    SPAR_AUTO_VECTOR spar_option **rivals =
+        spar_options_rank(audit->options, spar_audit_option_count(audit), merit_as_rival,
+                          &(contest){option, partners}, INT32_MAX);
+    return rivals ? rivals[spar_min((int)arrlen(rivals) / RIVALS_FOR_A_PEER, MOST_PEERS)] : NULL;
 }
 
 /* How far it is beyond its bar, or 0 if it does not stand out. */
@@ -83,7 +81,13 @@ static double excess_of(const spar_audit *audit, const spar_option *option, doub
                         const spar_option *next) {
     bool crowds =
         option->offer.family_size > 2 && spar_figure_mean(&option->offer.share) >= CROWDING;
-    double bar = option->offer.is_dealt ? LOW_BAR : crowds ? CROWDING_BAR : HIGH_BAR;
+    bool towers = next && effect >= TOWERING * effect_of(next);
+    double bar = HIGH_BAR;
+    if (option->offer.is_dealt) {
+        bar = LOW_BAR;
+    } else if (towers || crowds) {
+        bar = towers ? TOWERING_BAR : CROWDING_BAR;
+    }
     bar = fmin(bar, fmax(LOW_BAR, NEARLY_ALL * spar_contrast_effect(&audit->main->skill)));
     if (!next || effect < bar || effect < STANDING_OUT * effect_of(next)) {
         return 0;
@@ -114,7 +118,7 @@ static bool propose_single(spar_audit *audit, const spar_option *option,
         spar_findings_propose(
             audit, about(audit, &overpowered, option->barred, excess),
             "%s is overpowered. The best play scores %.2f with it, and %.2f once it has "
-            "adapted to doing without. The next most needed choice, %s, is worth %.2f.",
+            "adapted to doing without. By comparison, %s is worth %.2f.",
             option->name, spar_figure_mean(&loss->sides[0].score),
             spar_figure_mean(&loss->sides[1].score), next->name,
             fmax(0, spar_figure_mean(&next->barred->loss.gain)));
@@ -166,7 +170,7 @@ static bool covers(const spar_option *option, const spar_option *other) {
 
 typedef struct ties {
     spar_tag_list group; /* It, and those that need it as it needs them. */
-    spar_tag_list needs; /* All that it is worthless without. */
+    spar_tag_list needs; /* All that it is worthless without, or that are so without it. */
     bool is_explained;   /* By one that has been proposed. */
 } ties;
 
@@ -185,7 +189,7 @@ static ties find_ties(spar_lineage *lineage, spar_option *const *list, int count
         bool is_needed = depends_on(lineage, list[k], list[own],
                                     spar_budget_share(&lineage->search, budget, 0.08));
         found.is_explained = is_proposed && (needs || is_needed);
-        if (needs) {
+        if (needs || is_needed) {
             spar_tag_list_add(&found.needs, list[k]->tag);
         }
         if (needs && is_needed && !covers(list[own], list[k]) && !covers(list[k], list[own])) {
@@ -196,8 +200,9 @@ static ties find_ties(spar_lineage *lineage, spar_option *const *list, int count
 }
 
 void spar_options_propose_strong(spar_audit *audit, spar_budget budget) {
-    spar_option *list[CANDIDATES + 1];
-    int count = list_candidates(audit, list);
+    SPAR_AUTO_VECTOR spar_option **list = spar_options_rank(
+        audit->options, spar_audit_option_count(audit), merit_as_candidate, NULL, CANDIDATES);
+    int count = (int)arrlen(list);
     spar_tag_list proposed = {0};
     for (int i = 0; i < count; i++) {
         if (spar_tag_list_has(&proposed, list[i]->tag)) {

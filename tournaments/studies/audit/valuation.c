@@ -7,7 +7,6 @@
 enum { ROUNDS = 3, FEWEST_OPEN = 3, MOST_OPEN = 24 };
 #define SCREENING_SHARE 0.12
 #define ADAPTING_SHARE 0.86
-#define CLIMBING_SHARE 0.9
 #define MOSTLY 0.5 /* Of the matches that offer it. */
 #define OPEN_EFFECT 0.15
 
@@ -26,50 +25,67 @@ static void screen(spar_lineage *lineage, spar_option *option, spar_budget budge
     }
 }
 
-/* One that has yet to bring its option into play gets a try at that. */
-static double urgency(const spar_restriction *self) {
-    if (self->is_forced && spar_contrast_used(&self->loss, 1) < MOSTLY) {
-        return self->adaptations ? 0 : 2 * OPEN_EFFECT;
+typedef struct ranked {
+    double merit;
+    spar_option *option;
+} ranked;
+
+static int by_merit(const void *left, const void *right) {
+    const ranked *a = left;
+    const ranked *b = right;
+    if (a->merit != b->merit) {
+        return a->merit < b->merit ? 1 : -1;
     }
-    return spar_restriction_effect(self);
+    return a->option->tag - b->option->tag;
 }
 
-/* Moves the most urgent of one kind to the end of the list, and returns how many they are. */
-static int pick_open(spar_option *options, int count, bool is_forced, int most,
-                     spar_restriction **open) {
-    int picked = 0;
-    for (spar_option *option = options; option < options + count; option++) {
-        spar_restriction *self = is_forced ? option->forced : option->barred;
-        if (!self || urgency(self) < OPEN_EFFECT) {
-            continue;
-        }
-        int at = picked;
-        for (; at > 0 && urgency(open[at - 1]) < urgency(self); at--) {
-            open[at] = open[at - 1];
-        }
-        open[at] = self;
-        picked += picked < most;
+spar_option **spar_options_rank(spar_option *options, int count,
+                                double (*merit)(const void *context, const spar_option *option),
+                                const void *context, int most) {
+    SPAR_AUTO_FREE ranked *all = spar_new((size_t)count + 1, sizeof *all);
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        all[kept] = (ranked){merit(context, &options[i]), &options[i]};
+        kept += !isnan(all[kept].merit);
     }
-    return picked;
+    qsort(all, (size_t)kept, sizeof *all, by_merit);
+    spar_option **best = NULL;
+    for (int i = 0; i < spar_min(kept, most); i++) {
+        arrput(best, all[i].option);
+    }
+    return best;
+}
+
+/* One that has yet to bring its option into play gets a try at that. */
+static double urgency(const void *is_forced, const spar_option *option) {
+    const spar_restriction *self = *(const bool *)is_forced ? option->forced : option->barred;
+    if (!self || (self->adaptations && !spar_option_is_choice(option))) {
+        return NAN;
+    }
+    if (self->is_forced && spar_contrast_used(&self->loss, 1) < MOSTLY) {
+        return self->adaptations ? NAN : 2 * OPEN_EFFECT;
+    }
+    return spar_restriction_effect(self) >= OPEN_EFFECT ? spar_restriction_effect(self) : NAN;
 }
 
 static void adapt(spar_lineage *lineage, spar_option *options, int count, spar_budget budget) {
     spar_searcher *search = &lineage->search;
     int most[] = {MOST_OPEN, MOST_OPEN};
     for (int round = 0; round < ROUNDS; round++) {
-        spar_restriction *open[2 * MOST_OPEN + 1];
-        int listed = 0;
-        for (int is_forced = 0; is_forced < 2; is_forced++) {
-            int picked = pick_open(options, count, is_forced, most[is_forced], open + listed);
-            most[is_forced] = spar_max(FEWEST_OPEN, (picked + 1) / 2);
-            listed += picked;
+        SPAR_AUTO_VECTOR spar_restriction **open = NULL;
+        for (int kind = 0; kind < 2; kind++) {
+            SPAR_AUTO_VECTOR spar_option **picked =
+                spar_options_rank(options, count, urgency, &(bool){kind}, most[kind]);
+            most[kind] = spar_max(FEWEST_OPEN, ((int)arrlen(picked) + 1) / 2);
+            for (int i = 0; i < arrlen(picked); i++) {
+                arrput(open, kind ? picked[i]->forced : picked[i]->barred);
+            }
         }
+        int listed = (int)arrlen(open);
         spar_budget all = spar_budget_share(search, budget, 1.0 / (ROUNDS - round));
         for (int i = 0; i < listed && spar_budget_spent(search, budget) < 1; i++) {
-            spar_budget own = spar_budget_share(search, all, 1.0 / (listed - i));
-            spar_restriction_adapt(open[i], lineage,
-                                   spar_budget_share(search, own, CLIMBING_SHARE));
-            spar_restriction_measure(open[i], lineage, spar_budget_share(search, own, 1));
+            spar_restriction_improve(open[i], lineage,
+                                     spar_budget_share(search, all, 1.0 / (listed - i)));
         }
     }
 }
@@ -93,13 +109,17 @@ static void measure_afresh(spar_lineage *lineage, spar_option *options, int coun
     }
 }
 
-void spar_options_value(spar_lineage *lineage, spar_option *options, int count,
-                        spar_budget budget) {
+void spar_options_screen(spar_lineage *lineage, spar_option *options, int count,
+                         spar_budget budget) {
     spar_searcher *search = &lineage->search;
     spar_budget screening = spar_budget_share(search, budget, SCREENING_SHARE);
     for (int i = 0; i < count && spar_budget_spent(search, budget) < 1; i++) {
         screen(lineage, &options[i], spar_budget_share(search, screening, 1.0 / (count - i)));
     }
-    adapt(lineage, options, count, spar_budget_share(search, budget, ADAPTING_SHARE));
+}
+
+void spar_options_adapt(spar_lineage *lineage, spar_option *options, int count,
+                        spar_budget budget) {
+    adapt(lineage, options, count, spar_budget_share(&lineage->search, budget, ADAPTING_SHARE));
     measure_afresh(lineage, options, count, budget);
 }

@@ -16,8 +16,22 @@ typedef struct spar_option {
     bool is_junk;
 } spar_option;
 
-/* Gives each option its restrictions, adapted and measured. */
-void spar_options_value(spar_lineage *lineage, spar_option *options, int count, spar_budget budget);
+/* Whether it is a choice that could be too strong or too weak. */
+static inline bool spar_option_is_choice(const spar_option *option) {
+    return option->barred && !option->offer.is_umbrella && !option->is_staple && !option->is_junk;
+}
+
+/* Gives each option its restrictions, and measures them as they start. That takes a small part of
+ * the budget, unless matches are slow. */
+void spar_options_screen(spar_lineage *lineage, spar_option *options, int count,
+                         spar_budget budget);
+/* Lets them adapt, and measures them again. Only a choice gets more than the first round. */
+void spar_options_adapt(spar_lineage *lineage, spar_option *options, int count, spar_budget budget);
+
+/* A vector of the `most` options with the highest merit, in order. NaN leaves one out. */
+spar_option **spar_options_rank(spar_option *options, int count,
+                                double (*merit)(const void *context, const spar_option *option),
+                                const void *context, int most);
 
 /* The effect of a restriction, or 0 for NULL. */
 double spar_restriction_effect(const spar_restriction *restriction);

@@ -1,11 +1,13 @@
 /* An option is dead if the best play has no use for it, and play that has to use it is the worse.
  */
+#include "tournaments/studies/audit/follow_up.h"
 #include "tournaments/studies/audit/option_findings.h"
 
-enum { CANDIDATES = 3 };
+enum { CANDIDATES = 3, BLANK_CANDIDATES = 12, FIRST_LOOK = 500, CLOSER_LOOK = 4000 };
 #define SELDOM 0.25 /* Of the matches that offer it. */
 #define FEW 0.34    /* Of those that it competes with. */
 #define CONTROL_SHARE 0.6
+#define NEXT_TO_NOTHING 0.2
 
 #define COST "the score that it costs to have to use it"
 /* Where the best play finds a use for nearly all else, a small cost tells as much as a large one.
@@ -14,12 +16,15 @@ static const spar_kind dead = {"dead_option", COST, 0.3, 0.55, 1.5, 0.52, spar_o
 static const spar_kind left_over = {"dead_option",       COST, 0.03, 0.1, 1.5, 0.52,
                                     spar_options_recheck};
 
+static spar_figure recheck_blank(spar_audit *audit, spar_hypothesis *hypothesis);
+static const spar_kind blank = {"dead_option", COST, 0.05, 0.2, 1.5, 0.56, recheck_blank};
+
 static bool is_unwanted(const spar_option *option) {
     return option->forced && spar_contrast_deals(&option->forced->loss) > 0 &&
            spar_contrast_used(&option->forced->loss, 0) < SELDOM;
 }
 
-static const spar_kind *kind_for(spar_audit *audit, const spar_option *option) {
+static const spar_kind *kind_for(const spar_audit *audit, const spar_option *option) {
     int rivals = 0;
     int unwanted = 0;
     for (const spar_option *other = audit->options;
@@ -27,15 +32,15 @@ static const spar_kind *kind_for(spar_audit *audit, const spar_option *option) {
         rivals += spar_options_compete(option, other);
         unwanted += spar_options_compete(option, other) && is_unwanted(other);
     }
-    return spar_kind_scale(audit, rivals > 1 && unwanted < FEW * rivals ? &left_over : &dead,
-                           spar_audit_spread(audit));
+    return rivals > 1 && unwanted < FEW * rivals ? &left_over : &dead;
 }
 
-/* Next to one that is overpowered, anything looks poor. */
+/* Next to one that is overpowered, anything looks poor, unless that is in only some matches. */
 static bool is_overshadowed(const spar_audit *audit, const spar_option *option) {
     for (int i = 0; i < arrlen(audit->hypotheses); i++) {
         const spar_hypothesis *each = &audit->hypotheses[i];
         if (each->tags.count && !each->is_for_want &&
+            !audit->options[each->tags.tags[0]].offer.is_dealt &&
             spar_figure_mean(&each->figure) >= each->kind->notable &&
             spar_options_compete(option, &audit->options[each->tags.tags[0]])) {
             return true;
@@ -48,23 +53,43 @@ static double cost_of(const spar_option *option) {
     return spar_figure_mean(&option->forced->loss.gain);
 }
 
-static int list_candidates(spar_audit *audit, const spar_option **list) {
-    int count = 0;
-    for (const spar_option *option = audit->options;
-         option < audit->options + spar_audit_option_count(audit); option++) {
-        if (!spar_option_is_choice(option) || !is_unwanted(option) ||
-            !spar_restriction_is_obeyed(option->forced) || !option->forced->adaptations ||
-            cost_of(option) < kind_for(audit, option)->notable || is_overshadowed(audit, option)) {
-            continue;
-        }
-        int at = count;
-        for (; at > 0 && cost_of(list[at - 1]) < cost_of(option); at--) {
-            list[at] = list[at - 1];
-        }
-        list[at] = option;
-        count += count < CANDIDATES;
+static double cost_beyond(const spar_audit *audit, const spar_option *option,
+                          const spar_kind *kind) {
+    bool is_candidate = spar_option_is_choice(option) && is_unwanted(option) &&
+                        spar_restriction_is_obeyed(option->forced) && option->forced->adaptations &&
+                        cost_of(option) >= kind->notable * spar_audit_spread(audit) &&
+                        !is_overshadowed(audit, option);
+    return is_candidate ? cost_of(option) : NAN;
+}
+
+static double merit_as_dead(const void *audit, const spar_option *option) {
+    return cost_beyond(audit, option, kind_for(audit, option));
+}
+
+static double merit_as_blank(const void *audit, const spar_option *option) {
+    return cost_beyond(audit, option, &blank);
+}
+
+/* Whether following it up surely wins back next to nothing of what it costs. */
+static bool is_blank(spar_lineage *lineage, const spar_strategy *strategy,
+                     const spar_tag_list *tags, double cost) {
+    spar_contrast gain = spar_follow_up_gain(lineage, strategy, tags, FIRST_LOOK);
+    if (spar_contrast_deals(&gain) == 0 ||
+        fabs(spar_figure_mean(&gain.gain)) > NEXT_TO_NOTHING * cost) {
+        return false;
     }
-    return count;
+    gain = spar_follow_up_gain(lineage, strategy, tags, CLOSER_LOOK);
+    spar_estimate score = spar_figure_estimate(&gain.gain, SPAR_Z95);
+    return fmax(score.high, -score.low) < NEXT_TO_NOTHING * cost;
+}
+
+static spar_figure recheck_blank(spar_audit *audit, spar_hypothesis *hypothesis) {
+    SPAR_AUTO_FREE spar_strategy *strategy = spar_new(1, sizeof *strategy);
+    spar_force_gently(audit->independent, &hypothesis->tags, 0, strategy);
+    spar_figure cost = spar_options_recheck(audit, hypothesis);
+    return is_blank(audit->independent, strategy, &hypothesis->tags, spar_figure_mean(&cost))
+               ? cost
+               : (spar_figure){0};
 }
 
 /* The play that uses it may be poor for other reasons. So it must also lose to itself without it.
@@ -123,30 +148,55 @@ static void propose_locked(spar_audit *audit, const spar_option *option) {
     }
 }
 
+static spar_hypothesis about(spar_audit *audit, const spar_kind *kind, const spar_option *option,
+                             spar_figure cost) {
+    return (spar_hypothesis){spar_kind_scale(audit, kind, spar_audit_spread(audit)),
+                             option->name,
+                             cost,
+                             .context = option->forced,
+                             .tags = option->forced->tags,
+                             .is_for_want = true,
+                             .size = fmin(1, spar_figure_mean(&cost) / spar_audit_spread(audit))};
+}
+
+/* Where the best play passes over most options, a useless one costs little more than a weak one.
+ * But a weak one still does something. */
+static void propose_blanks(spar_audit *audit, spar_budget budget) {
+    spar_lineage *lineage = audit->main;
+    SPAR_AUTO_VECTOR spar_option **list = spar_options_rank(
+        audit->options, spar_audit_option_count(audit), merit_as_blank, audit, BLANK_CANDIDATES);
+    for (int i = 0; i < arrlen(list) && spar_budget_spent(&lineage->search, budget) < 1; i++) {
+        spar_restriction *forced = list[i]->forced;
+        if (is_blank(lineage, &forced->strategy, &forced->tags, cost_of(list[i]))) {
+            spar_restriction_make_sure(forced, lineage);
+            spar_findings_propose(
+                audit, about(audit, &blank, list[i], forced->loss.gain),
+                "%s is dead. The best play has no use for it and scores %.2f. Play that has to "
+                "take it scores %.2f, and gains nothing by using it once it has it.",
+                list[i]->name, spar_figure_mean(&forced->loss.sides[0].score),
+                spar_figure_mean(&forced->loss.sides[1].score));
+        }
+    }
+}
+
 void spar_options_propose_weak(spar_audit *audit, spar_budget budget) {
+    spar_searcher *search = &audit->main->search;
     for (int tag = 0; tag < spar_audit_option_count(audit); tag++) {
         propose_locked(audit, &audit->options[tag]);
     }
-    const spar_option *list[CANDIDATES + 1];
-    int count = list_candidates(audit, list);
+    propose_blanks(audit, spar_budget_share(search, budget, 0.6));
+    SPAR_AUTO_VECTOR spar_option **list = spar_options_rank(
+        audit->options, spar_audit_option_count(audit), merit_as_dead, audit, CANDIDATES);
+    int count = (int)arrlen(list);
     for (int i = 0; i < count; i++) {
-        const spar_restriction *forced = list[i]->forced;
+        const spar_contrast *loss = &list[i]->forced->loss;
         spar_figure cost =
-            blame(audit->main, list[i],
-                  spar_budget_share(&audit->main->search, budget, 1.0 / (count - i)));
-        spar_hypothesis hypothesis = {
-            kind_for(audit, list[i]),
-            list[i]->name,
-            cost,
-            .context = forced,
-            .tags = forced->tags,
-            .is_for_want = true,
-            .size = fmin(1, spar_figure_mean(&cost) / spar_audit_spread(audit))};
+            blame(audit->main, list[i], spar_budget_share(search, budget, 1.0 / (count - i)));
         spar_findings_propose(
-            audit, hypothesis,
+            audit, about(audit, kind_for(audit, list[i]), list[i], cost),
             "%s is dead. The best play has no use for it and scores %.2f. Play that has to "
             "use it in the first half of a match scores %.2f, once it has adapted.",
-            list[i]->name, spar_figure_mean(&forced->loss.sides[0].score),
-            spar_figure_mean(&forced->loss.sides[1].score));
+            list[i]->name, spar_figure_mean(&loss->sides[0].score),
+            spar_figure_mean(&loss->sides[1].score));
     }
 }

@@ -279,6 +279,16 @@ void spar_survey(spar_searcher *search, spar_budget budget) {
     spar_searcher_note(search, "survey", search->facts, size);
 }
 
+int spar_survey_passing_move(const spar_searcher *search) {
+    const spar_vocabulary *vocabulary = &search->vocabulary;
+    int moves = vocabulary->plan_count ? vocabulary->plan_count : vocabulary->move_count;
+    int commonest = 0;
+    for (int move = 0; move < moves; move++) {
+        commonest = search->facts[move].offers > search->facts[commonest].offers ? move : commonest;
+    }
+    return commonest;
+}
+
 typedef struct ranked_move {
     double rank;
     int move;

@@ -22,4 +22,7 @@ void spar_survey(spar_searcher *search, spar_budget budget);
  * can seldom be done is usually worth doing. Each call gives another. */
 void spar_survey_opening(const spar_searcher *search, spar_rng *rng, spar_strategy *strategy);
 
+/* The move that can most often be taken, which is likely to be to pass. */
+int spar_survey_passing_move(const spar_searcher *search);
+
 #endif

@@ -209,6 +209,7 @@ void spar_vocabulary_init(spar_vocabulary *vocabulary, const spar_variant *varia
     vocabulary->plan_count = vocabulary->move_count;
     add_moves(vocabulary, SPAR_ACTIONS);
     add_game_features(vocabulary);
+    vocabulary->ticks_feature = (int)arrlen(vocabulary->features);
     add_feature(vocabulary, "ticks");
     vocabulary->seat_feature = SPAR_NONE;
     if (variant->rules->seats > 1) {

@@ -41,6 +41,7 @@ typedef struct spar_vocabulary {
     int family_count;
     int feature_count;
     int feature_family_count;
+    int ticks_feature;
     int seat_feature;  /* Or SPAR_NONE, with one seat. */
     int first_context; /* The features from here on tell pool entries or sides apart. */
     int tag_count;
