@@ -149,12 +149,12 @@ if(SPAR_PROGRAM)
   add_library(spar_tournaments OBJECT ${tournament_files} ${PROJECT_BINARY_DIR}/page_assets.c)
   target_include_directories(spar_tournaments PRIVATE .)
   target_include_directories(spar_tournaments SYSTEM PUBLIC ${STB_INCLUDE} ${XLSXWRITER_INCLUDE}
-    ${sheet_includes})
+    ${YAJL_INCLUDE} ${sheet_includes})
   # Its hash of a key shifts a byte into an int's sign, and its arena ends in a short array.
   set_source_files_properties(tournaments/util/containers.c PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=shift,bounds)
   target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ZLIB::ZLIB
-    ${XLSXWRITER_LIBRARY})
+    ${XLSXWRITER_LIBRARY} ${YAJL_LIBRARY})
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)
   # Binding a function on its first call would look like an agent's write to a static variable.

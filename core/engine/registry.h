@@ -31,6 +31,7 @@ typedef struct spar_game_entry {
      * scripts, so that it costs other games no time, and an error in it stops no other. */
     const char *unread;
     bool is_asset;
+    const struct spar_external_game *external; /* If another program plays it. */
     bool is_restored; /* From stored results, so its file may hold another version by now. */
     struct spar_game_entry *next;
 } spar_game_entry;

@@ -71,7 +71,8 @@ static void check_declarations(const spar_rules *rules, spar_setup *setup) {
         const char *lack;
     } needs[] = {
         {!rules->seats, "calls no spar_setup_shape"},
-        {!spar_rules_count(rules, SPAR_ACTIONS), "declares no action"},
+        {!spar_rules_count(rules, SPAR_ACTIONS) && !spar_rules_are_external(rules),
+         "declares no action"},
         {!spar_rules_count(rules, SPAR_ENDINGS), "declares no ending"},
         {spar_rules_count(rules, SPAR_PLANS) && !game->plan_action, "has plans but no plan_action"},
         {spar_rules_count(rules, SPAR_FEATURES) && !game->features, "has no features function"},
@@ -136,6 +137,7 @@ spar_rules *spar_rules_compile(const spar_registry *registry, const spar_game_en
     compiled->arena = arena;
     compiled->registry = registry;
     compiled->entry = game;
+    compiled->is_external = game->external != NULL;
     compiled->table = game->table;
     compiled->rules.game = &compiled->table;
     compiled->rules.max_decisions = DEFAULT_MAX_DECISIONS;

@@ -33,6 +33,7 @@ typedef struct spar_compiled {
     spar_params params;
     spar_items lists[SPAR_LIST_COUNT];
     bool has_private_turns;
+    bool is_external; /* An engine plays them, or did if they are only an outline. */
     /* NULL unless its records have the metrics and tags of other rules: see record.h. */
     const spar_rules *recorded;
     const int *record_places; /* For each of its own metrics and then tags. */
@@ -52,9 +53,13 @@ static inline const spar_item *spar_rules_item(const spar_rules *rules, spar_lis
     return &spar_rules_inner(rules)->lists[list].items[index];
 }
 
+static inline bool spar_rules_are_external(const spar_rules *rules) {
+    return spar_rules_inner(rules)->is_external;
+}
+
 /* Whether the game reports errors through fault.h. */
 static inline bool spar_rules_may_raise(const spar_rules *rules) {
-    return spar_rules_inner(rules)->entry->source != NULL;
+    return spar_rules_inner(rules)->entry->source != NULL || spar_rules_are_external(rules);
 }
 
 /* Starts `params` from the game's defaults. Free them even if this fails. */
@@ -86,6 +91,9 @@ int spar_state_plans(const spar_rules *rules, const spar_state *view, spar_plan 
 /* Adds the part "features", with each squashed to within 1 of zero. */
 void spar_observation_add_features(const spar_rules *rules, const spar_state *view, int seat,
                                    spar_observation *observation);
+
+/* Adds any JSON to a view, and takes it over. */
+void spar_writer_json(spar_writer *writer, const char *key, json_t *value);
 
 /* One value for each plan feature. */
 void spar_plan_features(const spar_rules *rules, const spar_state *view, spar_plan plan,

@@ -1,8 +1,8 @@
 /* The JSON and text forms of a view. */
 #include <stdlib.h>
 
+#include "core/engine/rules.h"
 #include "core/util/json.h"
-#include "spar/game.h"
 
 struct spar_writer {
     json_t *open[SPAR_MAX_JSON_DEPTH];
@@ -10,7 +10,7 @@ struct spar_writer {
     bool failed;
 };
 
-static void put(spar_writer *writer, const char *key, json_t *value) {
+void spar_writer_json(spar_writer *writer, const char *key, json_t *value) {
     json_t *parent = writer->open[writer->depth];
     if (writer->failed) {
         json_decref(value);
@@ -23,26 +23,26 @@ static void put(spar_writer *writer, const char *key, json_t *value) {
 
 static void enter(spar_writer *writer, const char *key, json_t *value) {
     writer->failed |= writer->depth + 1 == SPAR_MAX_JSON_DEPTH;
-    put(writer, key, value);
+    spar_writer_json(writer, key, value);
     if (!writer->failed) {
         writer->open[++writer->depth] = value;
     }
 }
 
 void spar_writer_int(spar_writer *writer, const char *key, int64_t value) {
-    put(writer, key, json_integer(value));
+    spar_writer_json(writer, key, json_integer(value));
 }
 
 void spar_writer_bool(spar_writer *writer, const char *key, bool value) {
-    put(writer, key, json_boolean(value));
+    spar_writer_json(writer, key, json_boolean(value));
 }
 
 void spar_writer_text(spar_writer *writer, const char *key, const char *value) {
-    put(writer, key, json_string(value));
+    spar_writer_json(writer, key, json_string(value));
 }
 
 void spar_writer_null(spar_writer *writer, const char *key) {
-    put(writer, key, json_null());
+    spar_writer_json(writer, key, json_null());
 }
 
 void spar_writer_object(spar_writer *writer, const char *key) {

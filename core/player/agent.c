@@ -6,6 +6,7 @@
 #include "core/engine/script_include.h"
 #include "core/engine/setup.h"
 #include "core/player/absent.h"
+#include "core/player/external_game.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 
@@ -30,6 +31,9 @@ static bool refuse_type(const spar_compiled *rules, const char *name, spar_error
     spar_nearest nearest = {.wanted = name};
     for (const spar_script_entry *script = rules->entry->scripts; script; script = script->next) {
         spar_nearest_offer(&nearest, script->name);
+    }
+    if (rules->entry->external) {
+        spar_json_offer_keys(rules->entry->external->bots, &nearest);
     }
     for (const spar_agent_entry *type = rules->registry->agents; type; type = type->next) {
         spar_nearest_offer(&nearest, type->table.name);
@@ -56,6 +60,25 @@ static const char *type_for(const spar_agent *agent, const char *name, spar_erro
                                            name, SPAR_SCRIPT, &origin, error);
     const char *type = spar_is_personality(source) ? SPAR_PERSONALITY_TYPE : SPAR_SCRIPT_TYPE;
     return source ? type : NULL;
+}
+
+/* An engine's bot takes no options, so with any a name of spar's means spar's agent. */
+static bool find_bot(spar_agent *agent, const spar_spec *spec) {
+    const spar_compiled *rules = spar_rules_inner(agent->rules);
+    const spar_external_game *external = rules->entry->external;
+    const char *name = json_string_value(spec->type);
+    if (!external) {
+        return false;
+    }
+    bool has_options = json_object_size(spec->options) > 0;
+    bool is_type = has_options && strcmp(name, SPAR_ENGINE_BOT_TYPE) == 0;
+    if (!is_type && (!json_object_get(external->bots, name) ||
+                     (has_options && spar_registry_agent(rules->registry, name)))) {
+        return false;
+    }
+    agent->type = external->bot_type;
+    agent->bot = is_type ? NULL : name;
+    return true;
 }
 
 /* Sets `script` if the name stands for one. A user's names win over bundled ones. */
@@ -126,6 +149,9 @@ bool spar_agent_compile(spar_agent *agent, spar_error *error) {
     if (settings && agent->type.table.compile) {
         agent->type.table.compile(settings, agent->rules, &setup);
     }
+    if (!agent->rules->max_actions && !agent->bot) {
+        spar_setup_fail(&setup, "the engine lists no actions, so only its own bots can play");
+    }
     agent->settings = settings;
     return !setup.failed;
 }
@@ -140,7 +166,8 @@ static bool build(spar_agent *agent, const spar_spec *spec, spar_error *error) {
         return SPAR_FAIL_MEMORY(error);
     }
     const char *script = NULL;
-    return find_type(agent, json_string_value(spec->type), &script, error) &&
+    return (find_bot(agent, spec) ||
+            find_type(agent, json_string_value(spec->type), &script, error)) &&
            spar_agent_read_options(agent, spec, script, error) && spar_agent_compile(agent, error);
 }
 

@@ -26,6 +26,7 @@ struct spar_agent {
     spar_agent_entry type;
     spar_plugin *library; /* Its own, if the spec named one. */
     const char *folder;
+    const char *bot; /* If it stands for one of an engine's own, the name of that. */
 
     spar_params options; /* With each script's JSON in place of its name. */
     json_t *origins;     /* A script option's path to the file that it came from. */
@@ -75,7 +76,7 @@ json_t *spar_agent_option(const spar_agent *agent, const char *name, const spar_
                           spar_error *error);
 
 /* Fills `options`: the table's defaults, the game's, the spec's, and then each script's JSON.
- * `script` is the name or path that stood for the type, or NULL. */
+ * `script` is the name or path that stood for the type, or NULL. An engine's bot may have too. */
 bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const char *script,
                              spar_error *error);
 

@@ -1,6 +1,7 @@
 /* The calls by which an agent describes itself while it compiles. */
 #include "core/engine/setup.h"
 #include "core/player/agent.h"
+#include "core/player/external_game.h"
 
 static bool is_agent(spar_setup *setup) {
     if (!setup->agent) {
@@ -17,9 +18,16 @@ void spar_setup_memory(spar_setup *setup, size_t memory_size, size_t arena_size)
 }
 
 void spar_setup_budget(spar_setup *setup, int64_t iterations, int64_t steps) {
-    if (is_agent(setup)) {
-        setup->agent->max_iterations = iterations;
-        setup->agent->max_steps = steps;
+    if (!is_agent(setup)) {
+        return;
+    }
+    setup->agent->max_iterations = iterations;
+    setup->agent->max_steps = steps;
+    if (spar_rules_are_external(setup->agent->rules)) {
+        spar_setup_fail(setup,
+                        "%s searches ahead, but " SPAR_CANNOT_CLONE
+                        ". Use a script, such as one that spar discover finds",
+                        setup->agent->type.table.name);
     }
 }
 

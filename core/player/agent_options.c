@@ -2,6 +2,7 @@
 #include "core/engine/snapshot.h"
 #include "core/params/param_value.h"
 #include "core/player/agent.h"
+#include "core/player/external_game.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 
@@ -185,11 +186,13 @@ bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const cha
         return SPAR_FAIL(error, "%s: the agent '%s' takes no personality", script,
                          agent->type.table.name);
     }
-    bool ok = spar_params_init(&agent->options, table, "option", error) &&
-              apply_game_defaults(agent, error) &&
-              (!script || apply_one(&agent->options, carrier, spec->type, error)) &&
-              apply_spec(agent, spec, error) && spar_params_finish(&agent->options, error) &&
-              inline_scripts(agent, error) && apply_traits(agent, spec, error);
+    bool ok =
+        spar_params_init(&agent->options, table, "option", error) &&
+        apply_game_defaults(agent, error) &&
+        (!script || apply_one(&agent->options, carrier, spec->type, error)) &&
+        (!agent->bot || apply_one(&agent->options, SPAR_ENGINE_BOT_OPTION, spec->type, error)) &&
+        apply_spec(agent, spec, error) && spar_params_finish(&agent->options, error) &&
+        inline_scripts(agent, error) && apply_traits(agent, spec, error);
     SPAR_EACH_MEMBER(spec->options, key, value) {
         ok = ok && (!is_for_script(agent, key) ||
                     set_script_option(agent, key, value, spec->is_typed, error));

@@ -3,9 +3,14 @@
 #include <time.h>
 
 #include "core/engine/fault.h"
+#include "core/player/external_game.h"
 
 static bool drew_random(const spar_match *match) {
     const spar_rules *rules = match->rules;
+    /* What an engine does with its seed cannot be seen from here. */
+    if (spar_rules_are_external(rules)) {
+        return true;
+    }
     for (int seat = 0; seat < rules->seats; seat++) {
         const spar_seated *self = spar_player_inner(match->players[seat]);
         if (self->player.rng.state != self->first_rng.state || self->agent->is_unrepeatable) {
@@ -155,7 +160,12 @@ void spar_match_play(spar_match *match) {
     record->ending = SPAR_END_STOPPED;
     match->why = "";
     spar_fault_watch();
-    spar_state_start(rules, match->state, match->seed, match->events);
+    const spar_external_game *external = spar_rules_inner(rules)->entry->external;
+    if (external) {
+        external->begin(match);
+    } else {
+        spar_state_start(rules, match->state, match->seed, match->events);
+    }
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_player_start(match->players[seat], seat, match->seed);
     }
@@ -172,6 +182,9 @@ void spar_match_play(spar_match *match) {
         int64_t *values = spar_record_seat(record, seat)->values;
         spar_record_metrics(rules, match->state, seat, values);
         spar_record_offers(rules, match->state, seat, values);
+    }
+    if (external) {
+        external->end(match);
     }
     const char *raised = spar_fault_take();
     if (raised || fault) {

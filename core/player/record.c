@@ -1,5 +1,15 @@
 #include "core/player/record.h"
 
+int64_t spar_value_from_real(double real) {
+    /* Beyond these the bits would look like a whole number. Those of a negative zero do not. */
+    static const double least = 1e-300;
+    static const double most = 1e300;
+    real = fabs(real) < least ? -0.0 : fmax(-most, fmin(real, most));
+    int64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
 /* Walks both lists in step. `first` is where the fuller list begins in a record. */
 static bool place_list(const spar_rules *rules, const spar_rules *fuller, spar_list list, int first,
                        int *places, spar_error *error) {
@@ -82,7 +92,8 @@ static size_t seat_size(const spar_rules *rules) {
 }
 
 size_t spar_record_size(const spar_rules *rules) {
-    return sizeof(spar_record) + (size_t)rules->seats * seat_size(rules);
+    size_t name = spar_rules_are_external(rules) ? SPAR_END_NAME_BYTES : 0;
+    return sizeof(spar_record) + (size_t)rules->seats * seat_size(rules) + name;
 }
 
 void spar_record_clear(spar_record *record, const spar_rules *rules) {

@@ -2,7 +2,10 @@
 #ifndef SPAR_CORE_RECORD_H
 #define SPAR_CORE_RECORD_H
 
+#include <math.h>
+
 #include "core/engine/rules.h"
+#include "core/util/json.h"
 
 /* Endings that are not the game's own. They follow on from SPAR_GAME_FAULT. */
 enum { SPAR_END_FORFEIT = -2, SPAR_END_SKIPPED = -3, SPAR_END_STOPPED = -4 };
@@ -10,6 +13,28 @@ enum { SPAR_END_FORFEIT = -2, SPAR_END_SKIPPED = -3, SPAR_END_STOPPED = -4 };
 /* In place of a metric or a tag that the match did not have or offer. No game would come up with
  * it, as one might with the least of all integers. */
 #define SPAR_NO_VALUE (INT64_MIN + 0x5ba2)
+
+/* An engine's metric may be a real number. It is then held as the bits of a double, which as an
+ * integer lie beyond any whole metric that an engine may have. */
+int64_t spar_value_from_real(double real);
+
+static inline bool spar_value_is_real(const spar_rules *rules, int64_t value) {
+    return spar_rules_are_external(rules) && value != SPAR_NO_VALUE &&
+           (value > SPAR_MAX_EXACT || value < -SPAR_MAX_EXACT);
+}
+
+/* Any value of a record as a number, which is NaN for SPAR_NO_VALUE. */
+static inline double spar_value_number(const spar_rules *rules, int64_t value) {
+    if (spar_value_is_real(rules, value)) {
+        double real;
+        memcpy(&real, &value, sizeof real);
+        return real == 0 ? 0 : real;
+    }
+    return value == SPAR_NO_VALUE ? NAN : (double)value;
+}
+
+/* An engine need not declare its endings, so its records have room for a name after the seats. */
+enum { SPAR_END_NAME_BYTES = 64 };
 
 typedef struct spar_seat_record {
     spar_result result; /* All zero if the match has no outcome. */
@@ -79,6 +104,24 @@ int spar_record_culprit(const spar_record *record);
 void spar_record_skip(spar_record *record, const spar_rules *rules);
 
 const char *spar_ending_name(const spar_rules *rules, int ending);
+
+/* Only in a record of an engine's match. */
+static inline char *spar_record_end_name(const spar_record *record) {
+    return (char *)spar_record_seat(record, record->seats);
+}
+
+static inline void spar_record_copy(const spar_rules *rules, spar_record *to,
+                                    const spar_record *from) {
+    size_t name = spar_rules_are_external(rules) ? SPAR_END_NAME_BYTES : 0;
+    memcpy(to, from, sizeof *from + (size_t)from->seats * from->seat_size + name);
+}
+
+/* The name of how the match ended. */
+static inline const char *spar_record_ending(const spar_rules *rules, const spar_record *record) {
+    return spar_rules_are_external(rules) && record->ending >= 0
+               ? spar_record_end_name(record)
+               : spar_ending_name(rules, record->ending);
+}
 
 /* "win", "draw", "loss", or "-" for none. */
 const char *spar_outcome_name(int outcome);

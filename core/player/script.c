@@ -394,7 +394,12 @@ spar_scope spar_script_scope(const spar_rules *rules) {
     spar_scope_number(&scope, "", "seat", features + SPAR_SLOT_SEAT);
     spar_scope_number(&scope, "", "ticks", features + SPAR_SLOT_TICKS);
     for (int i = 0; i < features; i++) {
-        spar_scope_whole(&scope, spar_rules_name(rules, SPAR_FEATURES, i), i);
+        const char *name = spar_rules_name(rules, SPAR_FEATURES, i);
+        if (spar_rules_are_external(rules)) {
+            spar_scope_number(&scope, "", name, i);
+        } else {
+            spar_scope_whole(&scope, name, i);
+        }
     }
     return scope;
 }

@@ -2,6 +2,7 @@
  *
  * The legal actions and the features are what cost time, so each is asked for only when a rule
  * needs it. Once the legal actions are known, the rules of all others are skipped unseen. */
+#include "core/player/external_game.h"
 #include "core/player/script.h"
 
 void spar_script_fill_slots(spar_seated *self, const spar_state *state) {
@@ -10,7 +11,12 @@ void spar_script_fill_slots(spar_seated *self, const spar_state *state) {
     }
     const spar_rules *rules = self->player.rules;
     int features = spar_rules_length(rules, SPAR_FEATURES);
-    spar_state_features(rules, state, state->mover, &self->slots->whole);
+    if (spar_rules_are_external(rules)) {
+        spar_rules_inner(rules)->entry->external->read_features(rules->data, state, state->mover,
+                                                                self->slots);
+    } else {
+        spar_state_features(rules, state, state->mover, &self->slots->whole);
+    }
     self->slots[features + SPAR_SLOT_SEAT].number = state->mover;
     self->slots[features + SPAR_SLOT_TICKS].number = state->ticks;
     self->slots_hold_view = state == self->view;

@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> Any:
-        if name in ("plot", "envs"):
+        if name in ("plot", "envs", "engine"):
             return importlib.import_module(f".{name}", __name__)
         for module, names in _LATER.items():
             if name in names:

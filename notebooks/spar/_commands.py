@@ -68,7 +68,8 @@ def _play_file(
     name: str, config: Config, out: StrPath | None, flags: list[str], progress: bool
 ) -> Any:
     if isinstance(config, Mapping):
-        config = {"name": Path(config.get("game", "tournament")).stem, **config}
+        game = config.get("game", "tournament")
+        config = {"name": "engine" if isinstance(game, Mapping) else Path(game).stem, **config}
     with _file_of(config, "config", _agents_folder(out)) as file:
         return command(name, file, *flags, *_flags(out=out), progress=progress)
 

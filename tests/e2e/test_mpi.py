@@ -230,3 +230,12 @@ def test_a_build_without_mpi_runs_alone_and_says_what_it_lacks(spar):
     environment = {**os.environ, "OMPI_COMM_WORLD_SIZE": "2"}
     assert "built without MPI" in alone(*run, status=2, env=environment).stderr
     assert "only `spar run`" in alone("audit", "pig", status=2, env=environment).stderr
+
+
+def test_ranks_play_an_engines_game(spar):
+    shutil.copy(TOP / "tests/e2e/moody_engine.py", spar.folder)
+    game = {"command": [sys.executable, "moody_engine.py"]}
+    config = {"game": game, "agents": ["rusher", "random"], "seeds": 3000}
+    alone = spar.run(config, out="alone") / "matches.csv"
+    together = Ranks(spar, 2).run(config, "--threads", 1) / "matches.csv"
+    assert together.read_bytes() == alone.read_bytes()

@@ -88,5 +88,5 @@ def test_missing_libraries_are_named_by_their_packages(source, monkeypatch):
     monkeypatch.setenv("CMAKE_ARGS", hide)
     said = pip("wheel", "--no-deps", "--wheel-dir", source, source, status=1)
     packages = "libjansson-dev libxxhash-dev libcsv-dev libzip-dev libexpat1-dev libutf8proc-dev"
-    packages += " libluajit-5.1-dev libstb-dev zlib1g-dev libxlsxwriter-dev"
+    packages += " libluajit-5.1-dev libstb-dev zlib1g-dev libxlsxwriter-dev libyajl-dev"
     assert f"sudo apt-get install {packages}" in said

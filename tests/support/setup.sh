@@ -41,8 +41,13 @@ spar_install_for_quick_tests() {
   spar_install 'libcunit1-dev=<CUnit/CUnit.h>' ccache=ccache
 }
 
+spar_install_for_engines() {
+  spar_install godot3-server=godot3-server mono-mcs=mcs mono-runtime=mono libnewtonsoft-json5.0-cil=
+}
+
 spar_install_for_tests() {
   spar_install_for_quick_tests
+  spar_install_for_engines
   spar_install g++=g++ pkg-config=pkg-config git=git chromium=chromium fonts-dejavu-core= \
     openmpi-bin=mpirun libopenmpi-dev=
   spar_install_clang

@@ -32,7 +32,8 @@ static const char *list_choices(const spar_tournament *tournament, spar_cell_typ
     }
     for (int v = 0; v < tournament->variant_count; v++) {
         const spar_variant *variant = &tournament->variants[v];
-        if (names_others && variant->schedule.seats > 2) {
+        if ((names_others && variant->schedule.seats > 2) ||
+            (type == SPAR_CELL_ENDING && spar_rules_are_external(variant->rules))) {
             return NULL;
         }
         int first = type == SPAR_CELL_ENDING ? SPAR_END_SKIPPED : 0;

@@ -49,6 +49,6 @@ bool spar_stream_commit(spar_stream *stream) {
 bool spar_stream_add(spar_stream *stream, const spar_fixture *fixture, const spar_record *record) {
     spar_read_match *match = spar_stream_reserve(stream);
     match->fixture = *fixture;
-    memcpy(match->record, record, sizeof *record + (size_t)record->seats * record->seat_size);
+    spar_record_copy(fixture->variant->rules, match->record, record);
     return spar_stream_commit(stream);
 }

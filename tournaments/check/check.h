@@ -45,6 +45,10 @@ void spar_check_statics(spar_checks *checks, int check, const spar_agent *agent,
 void spar_check_game(spar_checks *checks, const spar_rules *rules, int seeds, double seconds,
                      double move_timeout);
 
+/* The same for a game that an engine plays, with its bots too. */
+void spar_check_engine(spar_checks *checks, const spar_rules *rules, int seeds, double seconds,
+                       double move_timeout);
+
 /* Plays the agent against random play, in each seat by turns. `is_in_passing`, on one game of many,
  * leaves out the repeats of matches that are very slow. */
 void spar_check_agent(spar_checks *checks, const spar_agent *agent, int seeds, double move_timeout,

@@ -34,6 +34,9 @@ static const char *list_choices(spar_cell_type type, const spar_rules *rules, sp
     if (type == SPAR_CELL_STATUS) {
         return "ok|crash|timeout|illegal|opponent_fault|game_fault|quit";
     }
+    if (spar_rules_are_external(rules)) {
+        return NULL;
+    }
     for (int i = SPAR_END_STOPPED; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
         spar_text_add(room, "%s%s", room->length ? "|" : "", spar_ending_name(rules, i));
     }
@@ -69,7 +72,7 @@ static void name_seat(naming *job, const spar_match_view *view, const spar_recor
     bool ok = own->status == SPAR_OK;
     int metrics = spar_rules_count(rules, SPAR_METRICS);
     for (int i = 0; i < metrics; i++) {
-        double value = ok ? (double)own->values[i] : NAN;
+        double value = ok ? spar_value_number(rules, own->values[i]) : NAN;
         number(job, prefix, spar_rules_name(rules, SPAR_METRICS, i), value);
         number(job, spar_format("%smetric_", prefix).text, spar_rules_name(rules, SPAR_METRICS, i),
                value);

@@ -204,7 +204,7 @@ static spar_exit run(spar_call *call) {
     double seconds = 2;
     bool ok = !duration || spar_parse_duration(duration, &seconds, &call->error) ||
               SPAR_FAIL_AT(&call->error, "--for");
-    spar_rules *rules = ok ? spar_call_rules(call, call->words[0]) : NULL;
+    spar_rules *rules = ok ? spar_call_rules_to_clone(call, call->words[0]) : NULL;
     spar_fault_watch();
     rig plain = {0};
     rig chosen = {0};

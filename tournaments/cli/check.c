@@ -73,7 +73,9 @@ static bool survives_compiling(spar_call *call, double move_timeout, spar_checks
 static spar_exit check_game(spar_call *call, int seeds, double move_timeout, json_t *games,
                             json_t **played) {
     spar_checks checks;
-    if (!survives_compiling(call, move_timeout, &checks)) {
+    /* An engine is in a process of its own, and the child would start that a second time. */
+    if (!spar_word_is_tournament(call->words[1]) &&
+        !survives_compiling(call, move_timeout, &checks)) {
         report(call, call->words[1], &checks, games);
         return SPAR_EXIT_FAILED;
     }
@@ -81,8 +83,8 @@ static spar_exit check_game(spar_call *call, int seeds, double move_timeout, jso
     if (!rules) {
         return SPAR_EXIT_BAD_INPUT;
     }
-    spar_check_game(&checks, rules, seeds ? seeds : GAME_SEEDS, seeds ? INFINITY : GAME_SECONDS,
-                    move_timeout);
+    (spar_rules_are_external(rules) ? spar_check_engine : spar_check_game)(
+        &checks, rules, seeds ? seeds : GAME_SEEDS, seeds ? INFINITY : GAME_SECONDS, move_timeout);
     *played = json_integer(checks.seeds);
     if (!seeds && checks.seeds < GAME_SEEDS && spar_checks_passed(&checks)) {
         fprintf(stderr,
@@ -97,7 +99,7 @@ static spar_exit check_game(spar_call *call, int seeds, double move_timeout, jso
 /* Bad input here means that the agent does not fit this game. */
 static spar_exit check_agent_on(spar_call *call, const char *game, int seeds, double move_timeout,
                                 json_t *games) {
-    spar_rules *rules = spar_call_rules(call, game);
+    spar_rules *rules = spar_call_rules_to_clone(call, game);
     spar_agent *agent = rules ? spar_agent_new(rules, call->words[1], &call->error) : NULL;
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (agent && spar_agent_plays_unattended(agent, &call->error)) {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/params/param_value.h"
+#include "core/player/external_game.h"
 #include "core/sheet/param_cell.h"
 #include "core/util/text.h"
 #include "tournaments/cli/cli.h"
@@ -72,6 +73,15 @@ static const char **script_names(const spar_rules *rules, bool of_personalities)
     return names;
 }
 
+static const char **bot_names(const spar_rules *rules) {
+    const spar_external_game *external = spar_rules_inner(rules)->entry->external;
+    const char **names = NULL;
+    SPAR_EACH_KEY(external ? external->bots : NULL, name) {
+        arrput(names, name);
+    }
+    return names;
+}
+
 static json_t *names_json(const char **names) {
     json_t *list = spar_json_strings(names, (int)arrlen(names));
     arrfree(names);
@@ -90,6 +100,9 @@ static json_t *game_json(const spar_rules *rules) {
         compiled->params.values, "param_table", table, "derived", spar_rules_schema_derived(rules),
         "scripts", names_json(script_names(rules, false)), "personalities",
         names_json(script_names(rules, true)), "actions", names_json(action_names(rules)));
+    if (spar_rules_are_external(rules)) {
+        json_object_set_new(game, "agents", names_json(bot_names(rules)));
+    }
     for (int s = 0; s < SPAR_COUNT(sections); s++) {
         json_t *helps = json_object();
         for (int i = 0; i < spar_rules_count(rules, sections[s].list); i++) {
@@ -143,6 +156,7 @@ static void print_game(const spar_rules *rules) {
         spar_print_section(sections[s].title, &table, "ll");
     }
     print_names("\nActions: ", action_names(rules));
+    print_names("\nThe engine's own agents: ", bot_names(rules));
     print_names("\nScripts: ", script_names(rules, false));
     print_names("\nPersonalities: ", script_names(rules, true));
 }
@@ -279,7 +293,7 @@ static spar_exit describe_scripts(spar_call *call, spar_nearest *nearest) {
 }
 
 static spar_exit run(spar_call *call) {
-    if (spar_path_is_lua(call->words[0])) {
+    if (spar_path_is_lua(call->words[0]) || spar_word_is_tournament(call->words[0])) {
         return describe_game(call);
     }
     spar_nearest nearest = {.wanted = call->words[0]};

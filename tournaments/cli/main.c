@@ -7,6 +7,7 @@
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/home.h"
 #include "tournaments/cluster/launch.h"
+#include "tournaments/external/engine.h"
 #include "tournaments/studies/list.h"
 #include "tournaments/util/containers.h"
 
@@ -163,6 +164,7 @@ int main(int argc, char **argv) {
         fprintf(stderr, "spar: %s\n", call.error.message);
     }
     spar_registry_free(call.registry);
+    spar_engines_close();
     spar_arena_free(&call.arena);
     return (int)status;
 }

@@ -9,8 +9,12 @@
 static json_t *named_values(const spar_rules *rules, spar_list list, const int64_t *values) {
     json_t *object = json_object();
     for (int i = 0; values && i < spar_rules_count(rules, list); i++) {
-        json_object_set_new(object, spar_rules_name(rules, list, i),
-                            values[i] == SPAR_NO_VALUE ? json_null() : json_integer(values[i]));
+        json_t *value = spar_value_is_real(rules, values[i])
+                            ? json_real(spar_value_number(rules, values[i]))
+                            : json_integer(values[i]);
+        json_object_set(object, spar_rules_name(rules, list, i),
+                        values[i] == SPAR_NO_VALUE ? json_null() : value);
+        json_decref(value);
     }
     return object;
 }
@@ -40,7 +44,7 @@ json_t *spar_match_view_json(const spar_match_view *view) {
     const char *why = view->slot->why.message;
     return spar_need(json_pack(
         "{ss,sI,si,ss,ss,so*,so,so}", "game", rules->game->name, "seed", (json_int_t)view->seed,
-        "ticks", record->ticks, "end", spar_ending_name(rules, record->ending), "state_hash",
+        "ticks", record->ticks, "end", spar_record_ending(rules, record), "state_hash",
         spar_hash_format(record->state_hash).text, "fault", *why ? json_string(why) : NULL, "seats",
         seats, "events", named_values(rules, SPAR_EVENTS, view->shown->events)));
 }
@@ -90,6 +94,8 @@ static void print_seats(const spar_match_view *view, bool faulted) {
             int64_t value = spar_record_seat(record, seat)->values[i];
             if (value == SPAR_NO_VALUE) {
                 spar_text_add(&table, "\t-");
+            } else if (spar_value_is_real(rules, value)) {
+                spar_text_add(&table, "\t%.15g", spar_value_number(rules, value));
             } else {
                 spar_text_add(&table, "\t%" PRId64, value);
             }
@@ -113,7 +119,7 @@ static void print_events(const spar_match_view *view, bool capacities) {
 void spar_match_view_print(const spar_match_view *view) {
     const spar_record *record = view->record;
     printf("%s%s, seed %" PRIu64 ": %s at tick %d, state %s\n", view->is_traced ? "\n" : "",
-           view->rules->game->name, view->seed, spar_ending_name(view->rules, record->ending),
+           view->rules->game->name, view->seed, spar_record_ending(view->rules, record),
            record->ticks, spar_hash_format(record->state_hash).text);
     const char *why = view->slot->why.message;
     if (record->ending == SPAR_GAME_FAULT) {

@@ -34,7 +34,7 @@ static spar_exit run(spar_call *call) {
     bool ok = (spar_parse_integer(call->words[1], 0, MAX_DEPTH, &depth, &call->error) ||
                SPAR_FAIL_AT(&call->error, "DEPTH")) &&
               spar_call_integer(call, "seed", 0, SPAR_MAX_EXACT, &seed);
-    spar_rules *rules = ok ? spar_call_rules(call, call->words[0]) : NULL;
+    spar_rules *rules = ok ? spar_call_rules_to_clone(call, call->words[0]) : NULL;
     if (!rules) {
         return SPAR_EXIT_BAD_INPUT;
     }

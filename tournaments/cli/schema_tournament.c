@@ -4,6 +4,7 @@
 #include "tournaments/cli/schema_words.h"
 #include "tournaments/config/config.h"
 #include "tournaments/config/stop_rule.h"
+#include "tournaments/external/engine.h"
 #include "tournaments/studies/tune/problem.h"
 
 /* `params`: one source or a list of them, each a path or such an object. */
@@ -36,6 +37,17 @@ static void add_field(json_t *object) {
         "Maps or stages, all played and judged together: a list, or the path of a sheet.");
     add(object, "sides", named_params(SPAR_MAX_AGENTS),
         "Factions or load-outs, each with parameters for one seat: a list, or a sheet's path.");
+}
+
+static json_t *engine_schema(void) {
+    json_t *engine = closed("command");
+    add(engine, "command", text_or(list_of(typed("string"), INT32_MAX)),
+        "The program and its arguments. There is no shell.");
+    add(engine, "folder", typed("string"), "Where it runs. By default that is this file's folder.");
+    add(engine, "load_timeout", ranged("number", SPAR_LEAST_LOAD_TIMEOUT, SPAR_MOST_LOAD_TIMEOUT),
+        "Seconds that it has to answer hello.");
+    add(engine, "format", ranged("integer", 1, SPAR_ENGINE_FORMAT), "The version of this object.");
+    return engine;
 }
 
 static json_t *game_case(const json_t *definitions, const char *game) {
@@ -157,8 +169,8 @@ json_t *spar_schema_tournament(const json_t *definitions, const spar_registry *r
     add(file, "format", ranged("integer", 1, SPAR_CONFIG_FORMAT),
         "The version of this file format.");
     add(file, "name", label(), "Names the results folder. By default it is the file's name.");
-    add(file, "game", with(typed("string"), "examples", games),
-        "The game to play: its name, or the path of its Lua file.");
+    add(file, "game", with(text_or(engine_schema()), "examples", games),
+        "The game to play: its name, the path of its Lua file, or the engine that plays it.");
     add_field(file);
     add(file, "seeds", ranged("integer", 1, SPAR_MAX_SEEDS), "How many seeds to play.");
     add(file, "first_seed", ranged("integer", 0, (double)(SPAR_MAX_EXACT - SPAR_MAX_SEEDS)),

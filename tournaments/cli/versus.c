@@ -6,6 +6,8 @@
 
 #include "tournaments/cli/run_session.h"
 #include "tournaments/config/config.h"
+#include "tournaments/config/param_files.h"
+#include "tournaments/external/engine.h"
 #include "tournaments/util/json_rows.h"
 
 enum { MOST_SEEDS = 20000 };
@@ -20,7 +22,7 @@ static int64_t fresh_seed(void) {
 }
 
 /* The flags become a tournament file's keys, and are checked as those are. */
-static json_t *make_config(const spar_call *call, int64_t first_seed, bool is_cooperative) {
+static json_t *make_config(const spar_call *call, int64_t first_seed, const spar_rules *rules) {
     static const char *const settings[] = {"elo0", "elo1", "alpha", "beta"};
     json_t *test = json_object();
     for (int i = 0; i < SPAR_COUNT(settings); i++) {
@@ -31,13 +33,18 @@ static json_t *make_config(const spar_call *call, int64_t first_seed, bool is_co
     }
     json_t *files =
         spar_json_strings(spar_call_values(call, "params"), spar_call_count(call, "params"));
+    const spar_compiled *compiled = spar_rules_inner(rules);
+    if (spar_word_is_tournament(call->words[0])) {
+        json_decref(files);
+        files = json_pack("[oO]", spar_params_removals(rules), compiled->params.values);
+    }
     const char *timeout = spar_call_value(call, "move-timeout");
     return spar_need(json_pack(
         "{so,so,so,so,sI,si,so*,ss,s{so}}", "name", json_sprintf("versus-%" PRId64, first_seed),
-        "game", json_string_nocheck(call->words[0]), "params", files, "agents",
+        "game", spar_game_spell_out(compiled->entry), "params", files, "agents",
         spar_json_strings(call->words + 1, 2), "first_seed", (json_int_t)first_seed, "seeds",
         MOST_SEEDS, "move_timeout", timeout ? spar_parse_number(timeout) : NULL, "schedule",
-        is_cooperative ? "self_play" : "round_robin", "stop", "sprt", test));
+        rules->is_cooperative ? "self_play" : "round_robin", "stop", "sprt", test));
 }
 
 static spar_exit run(spar_call *call) {
@@ -55,7 +62,7 @@ static spar_exit run(spar_call *call) {
         return SPAR_EXIT_BAD_INPUT;
     }
     /* At one table, partners would always score alike. */
-    json_auto_t *config = make_config(call, first_seed, rules->is_cooperative);
+    json_auto_t *config = make_config(call, first_seed, rules);
     spar_rules_free(rules);
     spar_exit status = SPAR_EXIT_BAD_INPUT;
     if (spar_config_compile(&session.tournament, call->registry, config, "versus",

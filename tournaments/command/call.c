@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/engine/fault.h"
+#include "core/player/external_game.h"
 #include "core/util/json.h"
 #include "core/util/text.h"
 #include "tournaments/cluster/launch.h"
@@ -192,11 +193,26 @@ spar_path spar_out_folder(const spar_call *call, const char *name) {
     return path;
 }
 
+bool spar_word_is_tournament(const char *word) {
+    return spar_string_ends(word, ".json");
+}
+
+/* A tournament file gives its parameters too. */
+static const spar_game_entry *open_game(spar_call *call, const char *word, spar_params *params) {
+    spar_error *error = &call->error;
+    if (spar_word_is_tournament(word)) {
+        json_auto_t *config = spar_json_load(word, error);
+        return config ? spar_config_params(params, call->registry, config, word, error) : NULL;
+    }
+    const spar_game_entry *game = spar_registry_open_game(call->registry, word, ".", error);
+    return game && spar_game_defaults(game, params, error) ? game : NULL;
+}
+
 spar_rules *spar_call_rules(spar_call *call, const char *game) {
     spar_error *error = &call->error;
-    const spar_game_entry *entry = spar_registry_open_game(call->registry, game, ".", error);
     spar_auto_params params = {0};
-    bool ok = entry && spar_game_defaults(entry, &params, error);
+    const spar_game_entry *entry = open_game(call, game, &params);
+    bool ok = entry != NULL;
     for (const char *const *file = spar_call_values(call, "params"); ok && *file; file++) {
         ok = spar_params_read_file(&params, *file, error);
     }
@@ -204,6 +220,16 @@ spar_rules *spar_call_rules(spar_call *call, const char *game) {
         ok = spar_params_assign(&params, *text, error) || SPAR_FAIL_AT(error, "--set");
     }
     return ok ? spar_params_compile(call->registry, entry, &params, error) : NULL;
+}
+
+spar_rules *spar_call_rules_to_clone(spar_call *call, const char *game) {
+    spar_rules *rules = spar_call_rules(call, game);
+    if (!rules || !spar_rules_are_external(rules)) {
+        return rules;
+    }
+    spar_error_set(&call->error, "%s: " SPAR_CANNOT_CLONE ", as this command needs", game);
+    spar_rules_free(rules);
+    return NULL;
 }
 
 spar_exit spar_exit_for_fault(spar_exit otherwise) {

@@ -85,6 +85,10 @@ spar_path spar_out_folder(const spar_call *call, const char *name);
 
 /* Compiles a game with the call's --params and --set. */
 spar_rules *spar_call_rules(spar_call *call, const char *game);
+/* The same for a command that copies states, and so refuses an engine. */
+spar_rules *spar_call_rules_to_clone(spar_call *call, const char *game);
+/* Whether a GAME is given as the tournament file that names it. */
+bool spar_word_is_tournament(const char *word);
 
 /* Ends a spar_fault_watch, and reports what a game in Lua raised under it. */
 spar_exit spar_exit_for_fault(spar_exit otherwise);

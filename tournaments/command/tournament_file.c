@@ -10,6 +10,7 @@
 #include "tournaments/config/config.h"
 #include "tournaments/config/param_files.h"
 #include "tournaments/config/variants.h"
+#include "tournaments/external/engine.h"
 
 enum { MOST_CHANGES_SHOWN = 8 };
 
@@ -53,9 +54,7 @@ json_t *spar_call_load_game_or_config(spar_call *call) {
         return NULL;
     }
     /* Paths in a tournament are taken from the folder of the word, so this one must be whole. */
-    bool is_file = game->source && game->plugin;
-    return spar_need(
-        json_pack("{so}", "game", json_string_nocheck(is_file ? game->plugin : game->table.name)));
+    return spar_need(json_pack("{so}", "game", spar_game_spell_out(game)));
 }
 
 const spar_variant *spar_call_variant(spar_call *call, const spar_tournament *tournament,

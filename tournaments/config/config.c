@@ -8,6 +8,7 @@
 #include "tournaments/config/param_files.h"
 #include "tournaments/config/scenarios.h"
 #include "tournaments/config/stop_rule.h"
+#include "tournaments/external/engine.h"
 #include "tournaments/util/system.h"
 
 typedef struct reading {
@@ -65,13 +66,17 @@ static bool load_plugins(const reading *job) {
 }
 
 static bool read_game(reading *job) {
-    const char *name = NULL;
-    if (spar_json_string(json_object_get(job->config, "game"), &name, job->error)) {
-        job->tournament->game =
-            spar_registry_open_game(job->registry, name, job->folder.text, job->error);
-    }
-    if (!job->tournament->game) {
+    spar_tournament *tournament = job->tournament;
+    tournament->game = spar_game_open(job->registry, json_object_get(job->config, "game"),
+                                      job->folder.text, job->error);
+    if (!tournament->game) {
         return SPAR_FAIL_AT(job->error, "game");
+    }
+    if (tournament->game->external && tournament->timeline_seeds > 0) {
+        return SPAR_FAIL(job->error, "timeline: an engine gives its metrics only at the end");
+    }
+    if (tournament->game->external) {
+        tournament->timeline_seeds = 0;
     }
     return spar_game_defaults(job->tournament->game, &job->base, job->error) &&
            spar_params_read(&job->base, json_object_get(job->config, "params"), job->folder.text,
@@ -183,14 +188,14 @@ static bool read_head(reading *job) {
            load_plugins(job) && read_game(job);
 }
 
-bool spar_config_params(spar_params *params, spar_registry *registry, json_t *config,
-                        const char *path, spar_error *error) {
+const spar_game_entry *spar_config_params(spar_params *params, spar_registry *registry,
+                                          json_t *config, const char *path, spar_error *error) {
     SPAR_AUTO(spar_tournament_free) spar_tournament tournament = {0};
     reading job = {&tournament, registry, path, spar_path_folder(path), config, .error = error};
     bool ok = read_head(&job) || SPAR_FAIL_AT(error, "%s", path);
     *params = job.base;
     json_object_del(config, "plugins");
-    return ok;
+    return ok ? tournament.game : NULL;
 }
 
 void spar_config_add_params(json_t *config, json_t *source) {

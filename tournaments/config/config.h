@@ -22,8 +22,8 @@ bool spar_config_compile(spar_tournament *tournament, spar_registry *registry, j
 
 /* The game's defaults under the file's "params". The plug-ins move from `config` into the registry.
  * Free the parameters even if this fails. */
-bool spar_config_params(spar_params *params, spar_registry *registry, json_t *config,
-                        const char *path, spar_error *error);
+const spar_game_entry *spar_config_params(spar_params *params, spar_registry *registry,
+                                          json_t *config, const char *path, spar_error *error);
 
 /* Takes `source`, an object or a path, and puts it last in the file's "params". */
 void spar_config_add_params(json_t *config, json_t *source);

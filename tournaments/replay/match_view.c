@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "core/util/text.h"
+#include "tournaments/external/tape.h"
 #include "tournaments/replay/recording.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/libc_random.h"
@@ -31,6 +32,13 @@ static void print_notes(spar_seated *mover) {
         printf("    %.*s\n", (int)strcspn(line, "\n"), line);
     }
     spar_text_clear(&mover->notes);
+}
+
+/* Only the engine knows its rules, so what it showed is all there is to follow a match by. */
+static void print_view(const spar_seated *mover) {
+    spar_auto_text view = {0};
+    spar_view_write(mover->player.rules, mover->view, mover->player.seat, &view);
+    printf("    it saw %s\n", spar_text_string(&view));
 }
 
 /* What an agent noted before it forfeited has no action to follow. */
@@ -84,6 +92,9 @@ static void on_action(spar_match *match, spar_action action) {
     }
     printf("tick %d  seat %d (%s): %s\n", match->state->ticks, match->state->mover,
            mover->agent->name, text);
+    if (view->tape) {
+        print_view(mover);
+    }
     print_notes(mover);
     /* The next decision may be the one that crashes. */
     fflush(stdout);
@@ -113,6 +124,11 @@ void spar_match_view_play_here(void *context) {
     spar_heartbeat_set(&view->slot->heartbeat, SPAR_NOBODY);
     if (view->recording) {
         spar_recording_cue(view->recording, &match);
+    }
+    if (view->tape) {
+        view->tape->is_traced = view->is_traced;
+        view->tape->length = 0;
+        spar_tape_record(view->tape);
     }
     spar_worker_slot_seat(view->slot, &match, view->move_timeout);
     spar_match_play(&match);
@@ -147,6 +163,7 @@ void spar_match_view_open(spar_match_view *view) {
     view->record = &view->slot->record;
     view->actions = spar_shared_new((size_t)view->rules->max_decisions * sizeof(spar_action));
     view->notes = spar_shared_new(MAX_NOTE_BYTES);
+    view->tape = spar_rules_are_external(view->rules) ? spar_shared_new(sizeof(spar_tape)) : NULL;
     view->shown = spar_shared_new(shown_size(view->rules));
     spar_record_clear(&view->slot->record, view->rules);
 }
@@ -173,5 +190,6 @@ void spar_match_view_free(spar_match_view *view) {
     spar_shared_free(view->slot);
     spar_shared_free(view->actions);
     spar_shared_free(view->notes);
+    spar_shared_free(view->tape);
     spar_shared_free(view->shown);
 }

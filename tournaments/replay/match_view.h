@@ -26,7 +26,8 @@ typedef struct spar_match_view {
     spar_worker_slot *slot;    /* Its `why` has the reason for a fault, or "". */
     const spar_record *record; /* The slot's. */
     spar_action *actions;
-    char *notes; /* The agents' reasons for the first actions, each ended by a NUL. */
+    struct spar_tape *tape; /* If an engine plays the game. */
+    char *notes;            /* The agents' reasons for the first actions, each ended by a NUL. */
     struct spar_shown {
         size_t action_count;
         size_t notes_size;

@@ -1,6 +1,8 @@
 #include "tournaments/replay/recording.h"
 
 #include "core/util/json.h"
+#include "tournaments/external/engine.h"
+#include "tournaments/util/json_rows.h"
 #include "tournaments/util/system.h"
 
 #define STAND_IN "spar_recording"
@@ -28,15 +30,23 @@ json_t *spar_recording_new(const spar_match_view *match) {
         spar_status status = (spar_status)spar_record_seat(match->record, seat)->status;
         json_array_append_new(statuses, json_string(spar_status_name(status)));
     }
-    return spar_need(json_pack(
-        "{si,ss,so*,ss,sO,sI,si,so,so,ss,si,so,ss,so}", "format", SPAR_RECORDING_FORMAT, "game",
-        rules->table.name, "game_file",
-        rules->entry->source ? json_string(rules->entry->plugin) : NULL, "fingerprint",
-        rules->entry->fingerprint, "params", rules->params.values, "seed", (json_int_t)match->seed,
-        "tick_limit", match->tick_limit, "agents", agents, "statuses", statuses, "end",
-        spar_ending_name(match->rules, match->record->ending), "ticks", match->record->ticks,
-        "scores", list_scores(match->record), "state_hash",
-        spar_hash_format(match->record->state_hash).text, "actions", actions));
+    json_t *recording = spar_need(
+        json_pack("{si,ss,so*,ss,sO,sI,si,so,so,ss,si,so,ss,so}", "format", SPAR_RECORDING_FORMAT,
+                  "game", rules->table.name, "game_file",
+                  rules->entry->source ? json_string(rules->entry->plugin) : NULL, "fingerprint",
+                  rules->entry->fingerprint, "params", rules->params.values, "seed",
+                  (json_int_t)match->seed, "tick_limit", match->tick_limit, "agents", agents,
+                  "statuses", statuses, "end", spar_record_ending(match->rules, match->record),
+                  "ticks", match->record->ticks, "scores", list_scores(match->record), "state_hash",
+                  spar_hash_format(match->record->state_hash).text, "actions", actions));
+    if (rules->is_external) {
+        json_object_set_new(recording, "engine", spar_game_spell_out(rules->entry));
+        for (int seat = 0; seat < match->rules->seats; seat++) {
+            json_array_append_new(spar_json_list_at(recording, "bots"),
+                                  json_pack("s?", match->agents[seat]->bot));
+        }
+    }
+    return recording;
 }
 
 /* Where the actions run out, the seat forfeited, and does so again in the same way. */
@@ -95,8 +105,10 @@ static bool make_stand_ins(spar_recording *recording, spar_registry *registry, s
     bool ok = spar_registry_agent(registry, STAND_IN) ||
               spar_registry_add_agent(registry, &stand_in, error);
     for (int seat = 0; ok && seat < recording->rules->seats; seat++) {
-        json_auto_t *spec = spar_need(
-            json_pack("{sO,ss}", "name", json_array_get(names, (size_t)seat), "type", STAND_IN));
+        const char *bot = json_string_value(
+            json_array_get(json_object_get(recording->json, "bots"), (size_t)seat));
+        json_auto_t *spec = spar_need(json_pack(
+            "{sO,ss}", "name", json_array_get(names, (size_t)seat), "type", bot ? bot : STAND_IN));
         recording->agents[seat] = spar_agent_build_unchecked(recording->rules, spec, ".", error);
         ok = recording->agents[seat] || SPAR_FAIL_AT(error, "agents[%d]", seat);
     }
@@ -106,6 +118,9 @@ static bool make_stand_ins(spar_recording *recording, spar_registry *registry, s
 /* A recording tests the game as it is today, so a Lua file is read again, unless one was given. */
 static const spar_game_entry *find_game(const json_t *json, spar_registry *registry,
                                         spar_error *error) {
+    if (json_object_get(json, "engine")) {
+        return spar_game_open(registry, json_object_get(json, "engine"), ".", error);
+    }
     const spar_game_entry *game =
         spar_registry_game(registry, spar_json_get_string(json, "game"), error);
     const char *file = spar_json_get_string(json, "game_file");
@@ -172,7 +187,7 @@ static bool has_same_trajectory(const json_t *json, const spar_record *record) {
 bool spar_recording_agrees(const spar_recording *recording, const spar_record *record,
                            spar_error *error) {
     const json_t *json = recording->json;
-    const char *end = spar_ending_name(recording->rules, record->ending);
+    const char *end = spar_record_ending(recording->rules, record);
     spar_hash_text hash = spar_hash_format(record->state_hash);
     bool changed = strcmp(spar_rules_inner(recording->rules)->entry->fingerprint,
                           spar_json_get_string(json, "fingerprint")) != 0;

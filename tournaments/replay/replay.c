@@ -36,7 +36,9 @@ static json_t *pack(const spar_text *text) {
 
 static json_t *describe_list(const spar_rules *rules, spar_list list) {
     json_t *items = json_array();
-    for (int i = 0; i < spar_rules_count(rules, list); i++) {
+    int count =
+        list == SPAR_METRICS ? spar_replay_metric_count(rules) : spar_rules_count(rules, list);
+    for (int i = 0; i < count; i++) {
         json_t *names = list == SPAR_EVENTS ? spar_event_names(rules, i) : NULL;
         json_array_append_new(
             items, json_pack("{ss,so*,so*}", "name", spar_rules_name(rules, list, i), "help",
@@ -68,12 +70,12 @@ static json_t *describe(const spar_match_view *match, const spar_replay_writer *
     return spar_need(json_pack(
         "{si,ss,sI,ss,ss,so*,so,so,so,sb,sb,sI,sb,ss,so}", "format", SPAR_REPLAY_FORMAT, "game",
         rules->game->name, "seed", (json_int_t)match->seed, "state_hash",
-        spar_hash_format(match->record->state_hash).text, "end", spar_ending_name(rules, ending),
-        "end_help", json_string(help), "seats", describe_seats(match), "events",
-        describe_list(rules, SPAR_EVENTS), "metrics", describe_list(rules, SPAR_METRICS),
-        "has_scene", rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
-        (json_int_t)writer->stride, "is_log_cut", writer->is_log_cut, "scene_fault",
-        writer->scene_fault.message, "film", pack(&writer->text)));
+        spar_hash_format(match->record->state_hash).text, "end",
+        spar_record_ending(rules, match->record), "end_help", json_string(help), "seats",
+        describe_seats(match), "events", describe_list(rules, SPAR_EVENTS), "metrics",
+        describe_list(rules, SPAR_METRICS), "has_scene", rules->game->scene != NULL, "has_secrets",
+        rules->has_secrets, "stride", (json_int_t)writer->stride, "is_log_cut", writer->is_log_cut,
+        "scene_fault", writer->scene_fault.message, "film", pack(&writer->text)));
 }
 
 json_t *spar_replay_make(const spar_match_view *match, size_t max_bytes, spar_worker_slot *slot,

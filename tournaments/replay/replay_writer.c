@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "core/util/text.h"
+#include "tournaments/external/tape.h"
 #include "tournaments/replay/frame.h"
 #include "tournaments/util/system.h"
 
@@ -91,7 +92,7 @@ static void log_action(writing *job, const spar_state *state, spar_action action
 
 /* A game answers for its metrics only at a decision. */
 static bool add_metrics(writing *job, const spar_state *state, bool is_decision) {
-    int count = spar_rules_count(job->rules, SPAR_METRICS);
+    int count = spar_replay_metric_count(job->rules);
     for (int seat = 0; seat < job->rules->seats; seat++) {
         int64_t *values = job->values + (size_t)seat * (size_t)count;
         if (is_decision && state->ending != SPAR_GAME_FAULT) {
@@ -175,6 +176,7 @@ static bool is_at_end(const spar_match_view *match, const spar_state *state, siz
 static bool play_actions(writing *job, const spar_match_view *match, spar_state *state) {
     spar_events events = {
         .listen = on_event, job, .frame = job->rules->game->scene ? on_frame : NULL};
+    spar_tape_cue(match->tape);
     spar_state_start(job->rules, state, match->seed, &events);
     size_t noted = 0;
     for (size_t next = 0; !is_at_end(match, state, next); next++) {

@@ -20,4 +20,10 @@ typedef struct spar_replay_writer {
 bool spar_replay_writer_run(spar_replay_writer *writer, const spar_match_view *match,
                             spar_heartbeat *heartbeat);
 
+/* The metrics that frames have. An engine gives its own only at the end, so its picture has them.
+ */
+static inline int spar_replay_metric_count(const spar_rules *rules) {
+    return spar_rules_are_external(rules) ? 0 : spar_rules_count(rules, SPAR_METRICS);
+}
+
 #endif

@@ -51,13 +51,14 @@ static void look_for_close(spar_nominee *pick, const spar_fixture *fixture,
     const spar_seat_record *own = spar_record_seat(record, seat);
     /* A margin of nothing is most often a match in which nothing happened, so it comes last. Of two
      * as close, the longer has more to show. */
-    double margin = own->values[metric] ? fabs((double)own->values[metric]) : 1e12;
+    double value = spar_value_number(rules, own->values[metric]);
+    double margin = fabs(value) > 0 ? fabs(value) : 1e12;
     double merit = -margin - 1 / (2.0 + record->ticks);
     if (offer(pick, "Closest match", fixture, merit)) {
         static const char *const verbs[] = {
             [0] = "ended", [SPAR_LOSS] = "lost", [SPAR_DRAW] = "drew", [SPAR_WIN] = "won"};
-        spar_error_set(&pick->why, "%s %s with %s at %" PRId64 ".", name_at(fixture, seat),
-                       verbs[own->result.outcome], role, own->values[metric]);
+        spar_error_set(&pick->why, "%s %s with %s at %.15g.", name_at(fixture, seat),
+                       verbs[own->result.outcome], role, value);
     }
 }
 
@@ -103,7 +104,7 @@ void spar_highlights_look(spar_highlights *highlights, const spar_fixture *fixtu
     spar_nominee *longest = &highlights->picks[SPAR_LONGEST];
     if (offer(longest, "Longest match", fixture, record->ticks)) {
         spar_error_set(&longest->why, "It ended in %s, at tick %s.",
-                       spar_ending_name(fixture->variant->rules, record->ending),
+                       spar_record_ending(fixture->variant->rules, record),
                        spar_format_count(record->ticks).text);
     }
 }

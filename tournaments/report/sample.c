@@ -22,6 +22,8 @@ enum {
     MOST_END_SERIES = 4000
 };
 
+enum { MOST_ENGINE_ENDINGS = 12 };
+
 typedef struct sample {
     spar_series_blocks agents; /* By agent: the ticks, each metric, and each tag. */
     spar_series_blocks stages; /* By pool entry and agent: the ticks and each metric. */
@@ -33,6 +35,7 @@ typedef struct sample {
     int64_t matches;
     int64_t repeats;
     int64_t stalls;
+    spar_string_set *engine_endings;
 } sample;
 
 static int count_metrics(const spar_variant *variant) {
@@ -53,7 +56,22 @@ static size_t stages_size(const spar_variant *variant) {
 }
 
 static size_t ends_size(const spar_variant *variant) {
-    return (size_t)spar_rules_count(variant->rules, SPAR_ENDINGS);
+    return spar_rules_are_external(variant->rules)
+               ? MOST_ENGINE_ENDINGS
+               : (size_t)spar_rules_count(variant->rules, SPAR_ENDINGS);
+}
+
+/* An engine's endings are numbered as they are met, and the last stands for any more. */
+static int number_ending(sample *self, const spar_rules *rules, const spar_record *record) {
+    if (!spar_rules_are_external(rules)) {
+        return record->ending;
+    }
+    const char *name = spar_record_ending(rules, record);
+    if (shlen(self->engine_endings) < MOST_ENGINE_ENDINGS - 1) {
+        spar_string_set_add(&self->engine_endings, name);
+    }
+    int place = (int)shgeti(self->engine_endings, name);
+    return place < 0 ? MOST_ENGINE_ENDINGS - 1 : place;
 }
 
 static void add_seat(sample *self, const spar_read_match *match, int seat) {
@@ -86,8 +104,9 @@ static void add_match(sample *self, const spar_read_match *match) {
         add_seat(self, match, seat);
     }
     spar_series *ends = spar_series_blocks_of(&self->ends, match->fixture.variant);
-    for (int i = 0; ends && i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
-        spar_measure_add((spar_row_measure){SPAR_READ_ENDED, i}, match, 0, &ends[i], false);
+    int ending = number_ending(self, rules, record);
+    for (int i = 0; ends && i < (int)ends_size(match->fixture.variant); i++) {
+        spar_series_add(&ends[i], i == ending, spar_match_varies(match), false);
     }
     const char *limit = spar_rules_role(rules, "time_limit");
     self->stalls += limit && strcmp(limit, spar_ending_name(rules, record->ending)) == 0;
@@ -199,14 +218,37 @@ static void read_stages(json_t *rows, const spar_variant *variant, spar_series *
     }
 }
 
-static void read_ends(json_t *rows, const spar_variant *variant, spar_series *block, double z) {
-    bool is_untold = spar_is_imported(variant) && ends_size(variant) == 1;
-    for (int i = 0; !is_untold && i < (int)ends_size(variant) && block[i].count > 0; i++) {
-        json_t *row = json_pack("{ss,ss}", "variant", variant->name, "end",
-                                spar_ending_name(variant->rules, i));
-        spar_packed_set_estimate(row, "share", spar_series_mean_within(&block[i], 0, 1, z));
-        json_array_append_new(rows, row);
+/* NULL for a number that no ending got. */
+static const char *name_ending(const sample *self, const spar_rules *rules, int number,
+                               const spar_series *share) {
+    if (!spar_rules_are_external(rules)) {
+        return spar_ending_name(rules, number);
     }
+    if (number < shlen(self->engine_endings)) {
+        return self->engine_endings[number].key;
+    }
+    return share->nonzero > 0 ? "any other" : NULL;
+}
+
+static json_t *tabulate_ends(const sample *self, const spar_tournament *tournament, double z) {
+    spar_packed table = spar_packed_new(SIZE_MAX);
+    for (int v = 0; v < self->ends.variants; v++) {
+        const spar_variant *variant = &tournament->variants[v];
+        const spar_series *block = spar_series_blocks_of(&self->ends, variant);
+        bool is_untold = spar_is_imported(variant) && ends_size(variant) == 1;
+        json_t *rows = spar_need(json_array());
+        for (int i = 0; !is_untold && i < (int)ends_size(variant) && block[i].count > 0; i++) {
+            const char *name = name_ending(self, variant->rules, i, &block[i]);
+            if (name) {
+                json_t *row = json_pack("{ss,ss}", "variant", variant->name, "end", name);
+                spar_packed_set_estimate(row, "share", spar_series_mean_within(&block[i], 0, 1, z));
+                json_array_append_new(rows, row);
+            }
+        }
+        spar_packed_add(&table, rows);
+    }
+    table.is_cut = self->ends.variants < tournament->variant_count;
+    return spar_packed_finish(&table);
 }
 
 /* A vector of the tags that no agent used in any variant. */
@@ -258,10 +300,11 @@ spar_page_sample spar_report_sample(const spar_results *results, spar_highlights
                   spar_series_blocks_table(&self.agents, tournament, read_metrics, z), "uses",
                   spar_series_blocks_table(&self.agents, tournament, read_uses, z), "stages",
                   spar_series_blocks_table(&self.stages, tournament, read_stages, z), "ends",
-                  spar_series_blocks_table(&self.ends, tournament, read_ends, z)));
+                  tabulate_ends(&self, tournament, z)));
     spar_page_sample found = {self.matches, self.stalls, list_unused(&self, tournament), described};
     spar_series_blocks_free(&self.agents);
     spar_series_blocks_free(&self.stages);
     spar_series_blocks_free(&self.ends);
+    shfree(self.engine_endings);
     return found;
 }

@@ -4,6 +4,7 @@
 
 #include "core/util/text.h"
 #include "tournaments/config/field.h"
+#include "tournaments/external/engine.h"
 #include "tournaments/schedule/rows.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/json_rows.h"
@@ -103,6 +104,10 @@ json_t *spar_manifest_new(const spar_tournament *tournament) {
         json_t *kept = json_object_get(manifest, "sources");
         json_object_set(kept, "game", game->source->stored);
         json_object_set_new(kept, "game_file", game->plugin ? path_value(game->plugin) : NULL);
+    }
+    if (game->external) {
+        json_object_set_new(json_object_get(manifest, "sources"), "engine",
+                            spar_game_spell_out(game));
     }
     json_object_set_new(manifest, "fractional", spar_fractional_params(tournament));
     if (tournament->anchor) {

@@ -3,6 +3,7 @@
 #include "core/util/text.h"
 #include "tournaments/config/field.h"
 #include "tournaments/config/scenarios.h"
+#include "tournaments/external/engine.h"
 #include "tournaments/results/manifest.h"
 #include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/system.h"
@@ -131,7 +132,9 @@ static const spar_game_entry *restore_game(const json_t *manifest, spar_registry
             return NULL;
         }
     }
-    return spar_registry_game(registry, name, error);
+    json_t *engine = json_object_get(sources, "engine");
+    return engine ? spar_game_open(registry, engine, ".", error)
+                  : spar_registry_game(registry, name, error);
 }
 
 bool spar_manifest_restore(const json_t *manifest, spar_registry *registry,
@@ -241,7 +244,8 @@ void spar_manifest_list_changes(const json_t *manifest, const spar_fixture *fixt
 
 bool spar_manifest_names_libraries(const json_t *manifest, const spar_fixture *fixture) {
     const json_t *sources = json_object_get(manifest, "sources");
-    bool names_one = json_array_size(json_object_get(sources, "plugins")) > 0;
+    bool names_one = json_array_size(json_object_get(sources, "plugins")) > 0 ||
+                     json_object_get(sources, "engine");
     for (int seat = 0; seat < fixture->variant->schedule.seats; seat++) {
         size_t place = (size_t)spar_fixture_entrant(fixture, seat)->identity;
         const json_t *source = json_array_get(json_object_get(sources, "agents"), place);

@@ -97,6 +97,19 @@ static bool is_named(const spar_purity *purity, int party, const char *agent) {
 }
 
 /* What cannot be read is found again by the next checks. */
+bool spar_purity_doubts_game(const json_t *checks) {
+    size_t index;
+    const json_t *entry;
+    json_array_foreach(json_object_get(checks, "impure"), index, entry) {
+        stored_party found = {.repeatable = true};
+        if (spar_fields_read(stored_party_fields(), entry, &found, SPAR_IGNORED) && !found.agent &&
+            !found.repeatable) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool spar_purity_add(spar_purity *purity, const json_t *checks) {
     stored_totals totals = {0};
     spar_fields_read(stored_totals_fields(), checks, &totals, SPAR_IGNORED);

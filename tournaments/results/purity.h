@@ -32,6 +32,9 @@ void spar_purity_free(spar_purity *purity);
 void spar_purity_isolate(spar_purity *purity, int party, const char *reason);
 void spar_purity_mark_unrepeatable(spar_purity *purity, int party, const char *reason);
 
+/* Whether a run's stored checks found that its game does not repeat a seed. */
+bool spar_purity_doubts_game(const json_t *checks);
+
 /* Whether the game or an agent of the match was found to be unrepeatable. */
 bool spar_purity_is_unrepeatable(const spar_purity *purity, const spar_fixture *fixture);
 

@@ -18,8 +18,9 @@ void spar_reservoirs_init(spar_reservoirs *all, const spar_tournament *tournamen
 
 /* The nth row should be kept with the chance capacity / n. Drawing the gap to the next one that is
  * kept leaves the rows between nothing to do. */
-static void keep(spar_reservoirs *all, spar_reservoir *own, int64_t id, const spar_record *record) {
-    uint64_t random = spar_hash(&id, sizeof id, (uint64_t)(own - all->agents));
+static void keep(spar_reservoirs *all, spar_reservoir *own, const spar_fixture *fixture,
+                 const spar_record *record) {
+    uint64_t random = spar_hash(&fixture->id, sizeof fixture->id, (uint64_t)(own - all->agents));
     if (!own->rows) {
         own->rows = spar_take(all->arena, (size_t)all->capacity, sizeof *own->rows);
     }
@@ -28,9 +29,9 @@ static void keep(spar_reservoirs *all, spar_reservoir *own, int64_t id, const sp
         row = &own->rows[own->count++];
         row->record = spar_take(all->arena, 1, all->record_size);
     }
-    row->id = id;
+    row->id = fixture->id;
     row->is_checked = false;
-    memcpy(row->record, record, sizeof *record + (size_t)record->seats * record->seat_size);
+    spar_record_copy(fixture->variant->rules, row->record, record);
     uint64_t mean_gap = (uint64_t)(own->seen / all->capacity);
     own->next_kept = own->seen + 1 + (int64_t)((random >> 8) % (2 * mean_gap + 1));
 }
@@ -50,8 +51,11 @@ void spar_reservoirs_add(spar_reservoirs *all, const spar_fixture *fixture,
     }
     for (int seat = 0; record->ending >= 0 && seat < record->seats; seat++) {
         spar_reservoir *own = &all->agents[spar_fixture_entrant(fixture, seat)->identity];
-        if (spar_record_seat(record, seat)->decisions && ++own->seen >= own->next_kept) {
-            keep(all, own, fixture->id, record);
+        /* An engine's own bot has played, though spar saw none of its decisions. */
+        bool has_played = spar_record_seat(record, seat)->decisions ||
+                          spar_rules_are_external(fixture->variant->rules);
+        if (has_played && ++own->seen >= own->next_kept) {
+            keep(all, own, fixture, record);
         }
     }
 }

@@ -130,7 +130,7 @@ void spar_results_add_progress(spar_results *results, const spar_run_info *info)
     results->wants_redo |= spar_purity_add(&results->purity, info->checks);
 }
 
-static json_t *list_caveats(const spar_results *results) {
+static json_t *list_caveats(const spar_results *results, bool finished) {
     json_t *caveats = json_array();
     if (results->fault_policy.counts[SPAR_TIMEOUT]) {
         json_array_append_new(caveats, json_string("a time limit decided some matches"));
@@ -141,6 +141,10 @@ static json_t *list_caveats(const spar_results *results) {
                                           "them in when it is run again"));
     }
     const spar_purity *purity = &results->purity;
+    if (!finished && !purity->rows_checked && !purity->any_unrepeatable &&
+        spar_rules_are_external(results->tournament->variants->rules)) {
+        json_array_append_new(caveats, json_string("the engine has yet to play a seed again"));
+    }
     for (int i = 0; purity->any_unrepeatable && i <= purity->game; i++) {
         if (purity->parties[i].is_unrepeatable) {
             json_array_append_new(caveats,
@@ -159,7 +163,7 @@ static bool write_manifest(spar_results *results, bool finished, spar_error *err
                                                  (json_int_t)timing->decisions,
                                                  (json_int_t)timing->nanoseconds));
     }
-    json_t *caveats = list_caveats(results);
+    json_t *caveats = list_caveats(results, finished);
     json_object_set_new(results->manifest, "repeatable", json_boolean(!json_array_size(caveats)));
     json_object_set_new(results->manifest, "unrepeatable_because", caveats);
     if (results->stop.is_armed) {

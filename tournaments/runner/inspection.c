@@ -212,7 +212,8 @@ void spar_inspection_play(spar_inspection *inspection, const spar_tournament *to
                           spar_worker_slot *slot) {
     const spar_inspection_plan *plan = &inspection->plan;
     spar_inspection_result *result = &inspection->result;
-    inspector self = {inspection, .writes_trace = !plan->retraces, .follows_trace = plan->retraces,
+    inspector self = {inspection, .has_external = tournament->game->external != NULL,
+                      .writes_trace = !plan->retraces, .follows_trace = plan->retraces,
                       .seconds = plan->first_seconds};
     spar_statics_prepare();
     prepare_worker(&self, tournament, slot);

@@ -24,7 +24,7 @@ static spar_culprits suspects_of(const spar_spot_check *check) {
     spar_culprits foreign = check->results->tournament->game->is_bundled ? 0 : SPAR_GAME_CULPRIT;
     for (int seat = 0; seat < seats; seat++) {
         const spar_agent *agent = *spar_fixture_agent(&check->fixture, seat);
-        if (!agent->type.module || spar_agent_is_external(agent)) {
+        if (!agent->bot && (!agent->type.module || spar_agent_is_external(agent))) {
             foreign |= UINT32_C(1) << seat;
         }
     }
@@ -70,7 +70,8 @@ static void mark_unrepeatable(spar_results *results, int index, const char *reas
     spar_purity_mark_unrepeatable(&results->purity, index, reason);
     /* Its rows may say that they used no chance, and so would count as exact. A program's never
      * do, since it is handed a seed. */
-    results->wants_redo |= !party->entrant || !spar_agent_is_external(party->entrant->agent);
+    results->wants_redo |= !results->tournament->game->external &&
+                           (!party->entrant || !spar_agent_is_external(party->entrant->agent));
     if (results->is_folderless) {
         fprintf(stderr, "spar: %s\n", spar_party_describe(party).text);
     }
@@ -91,7 +92,10 @@ void spar_remedy_apply(const spar_spot_check *check, bool isolates_all) {
         const spar_party *party = &purity->parties[parties[i]];
         bool is_isolated =
             isolates_all || party->is_isolated || purity->parties[purity->game].is_isolated;
-        if (check->diagnosis == SPAR_UNREPEATABLE || is_isolated) {
+        if (!party->entrant && results->tournament->game->external) {
+            /* A process for each match would cost too much, and its intervals are honest anyway. */
+            mark_unrepeatable(results, parties[i], reasons[SPAR_UNREPEATABLE]);
+        } else if (check->diagnosis == SPAR_UNREPEATABLE || is_isolated) {
             mark_unrepeatable(results, parties[i],
                               reasons[check->culprits ? SPAR_UNREPEATABLE : SPAR_ROW_DIFFERS]);
         } else {

@@ -20,8 +20,12 @@ void spar_retry_begin(spar_retry *retry, const spar_fixture *fixture) {
 }
 
 bool spar_retry_is_external(const spar_retry *retry) {
-    return retry->fault.seat != SPAR_NOBODY && !retry->fault.ended_process &&
-           spar_agent_is_external(*spar_fixture_agent(&retry->fixture, retry->fault.seat));
+    if (retry->fault.ended_process) {
+        return false;
+    }
+    return retry->fault.seat == SPAR_NOBODY
+               ? spar_rules_are_external(retry->fixture.variant->rules)
+               : spar_agent_is_external(*spar_fixture_agent(&retry->fixture, retry->fault.seat));
 }
 
 static int identity_at(const spar_fixture *fixture, int seat) {

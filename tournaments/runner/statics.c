@@ -39,6 +39,7 @@ typedef struct trap {
     struct sigaction before;
 
     int seats;
+    bool has_engine;
     const spar_agent *agents[SPAR_MAX_SEATS];
     uint64_t settings[SPAR_MAX_SEATS];
 } trap;
@@ -172,6 +173,7 @@ void spar_statics_watch(const spar_match *match, const spar_heartbeat *heartbeat
     watched = spar_new(1, sizeof *watched);
     watched->heartbeat = heartbeat;
     watched->seats = rules->seats;
+    watched->has_engine = spar_rules_are_external(rules);
     add_owner((uintptr_t)spar_rules_inner(rules)->entry->table.apply, SPAR_GAME_CULPRIT);
     add_heap();
     for (int seat = 0; seat < rules->seats; seat++) {
@@ -209,6 +211,10 @@ spar_culprits spar_statics_stop(void) {
         set_open(&watched->regions[i], true);
     }
     sigaction(SIGSEGV, &watched->before, NULL);
+    /* What stands for an engine in this program is spar's own code. */
+    if (watched->has_engine) {
+        watched->culprits &= ~SPAR_GAME_CULPRIT;
+    }
     /* Where the game writes, the agents that share its file are only seen to call it. */
     spar_culprits culprits =
         watched->culprits & SPAR_GAME_CULPRIT ? SPAR_GAME_CULPRIT : watched->culprits;

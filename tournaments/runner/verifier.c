@@ -60,8 +60,13 @@ static const spar_party *party_of(const spar_verifier *self, int identity) {
     return &self->results->purity.parties[identity];
 }
 
+static bool has_engine(const spar_verifier *self) {
+    return self->results->tournament->game->external != NULL;
+}
+
+/* Whether another program has a part in all of its matches. */
 static bool is_external(const spar_verifier *self, int identity) {
-    return spar_agent_is_external(party_of(self, identity)->entrant->agent);
+    return has_engine(self) || spar_agent_is_external(party_of(self, identity)->entrant->agent);
 }
 
 static void start(spar_verifier *self, spar_check_kind kind, int subject) {
@@ -108,7 +113,7 @@ static bool start_rows(spar_verifier *self, int identity, double seconds, bool i
             self->phase == SPAR_AFTER_RUN &&
             (!is_external(self, other) || self->results->purity.game <= 2);
     }
-    inspection->plan.first_seconds = is_whole ? INFINITY : seconds;
+    inspection->plan.first_seconds = is_whole || has_engine(self) ? INFINITY : seconds;
     inspection->plan.other_seconds = seconds;
     start(self, SPAR_CHECK_ROWS, identity);
     return true;
@@ -188,7 +193,8 @@ static void start_during_run(spar_verifier *self) {
     if (now > self->next_outage_try) {
         self->next_outage_try = INFINITY;
         start_outage_check(self);
-    } else if (credit > 0 && now > self->next_look) {
+    } else if (credit > 0 && now > self->next_look && !has_engine(self)) {
+        /* With an engine it waits for the end, when the threads' processes are free. */
         start_spot_check(self, now);
         self->next_look = now + fmax(LOOK_SECONDS, (spar_now() - now) / TIME_SHARE);
     }

@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "tournaments/external/engine.h"
 #include "tournaments/runner/libc_random.h"
 #include "tournaments/util/system.h"
 
@@ -46,6 +47,10 @@ void spar_worker_slot_explain(spar_worker_slot *slot, const spar_match *match) {
     if (seat != SPAR_NOBODY) {
         const spar_text *notes = &spar_player_inner(match->players[seat])->notes;
         spar_output_append(slot->notes, notes->data, notes->length);
+    } else if (spar_rules_are_external(match->rules)) {
+        size_t length = 0;
+        const char *log = spar_engine_last_log(&length);
+        spar_output_append(slot->notes, log, length);
     }
 }
 
@@ -91,6 +96,8 @@ void spar_worker_slot_seat(spar_worker_slot *slot, spar_match *match, double mov
         patient |= seated->agent->type.table.flags & SPAR_AGENT_EXTERNAL ? 1U << seat : 0;
     }
     atomic_store_explicit(&slot->patient_seats, patient, memory_order_relaxed);
+    atomic_store_explicit(&slot->is_game_patient, spar_rules_are_external(match->rules),
+                          memory_order_relaxed);
     match->record = &slot->record;
 }
 
@@ -128,6 +135,10 @@ bool spar_watch_look(spar_watch *watch, const spar_worker_slot *slot, pid_t proc
         return watch->silence > fmin(move_timeout, TIDYING_SECONDS);
     }
     int seat = slot->heartbeat.seat;
+    /* An engine is timed by the thread that waits for it. */
+    if (seat == SPAR_NOBODY && slot->is_game_patient) {
+        return false;
+    }
     bool patient = seat >= 0 && seat < SPAR_MAX_SEATS && (slot->patient_seats >> seat & 1);
     return watch->silence > (patient ? 2 * move_timeout + PATIENT_EXTRA_SECONDS : move_timeout);
 }

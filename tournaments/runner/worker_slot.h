@@ -20,6 +20,7 @@ typedef struct spar_worker_slot {
     spar_heartbeat heartbeat;
     _Atomic uint32_t game_beat; /* Odd while a probe sees the game's code running for an agent. */
     _Atomic uint32_t patient_seats; /* A bit for each seat whose agent keeps its own time. */
+    _Atomic bool is_game_patient;   /* The same for the game. */
     _Atomic int64_t match;          /* The one under way, or SPAR_IDLE. */
     _Atomic bool is_done;           /* A child with one job reached its end. */
     _Atomic uint32_t warm_ups;      /* Odd during a match that has a new player. */

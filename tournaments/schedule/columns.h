@@ -208,6 +208,8 @@ SPAR_PER_COLUMN const char *spar_row_text(const spar_row *row, spar_column colum
         return spar_fixture_opponents(row->fixture, code, room);
     case SPAR_CELL_OTHER_SIDES:
         return spar_fixture_opponent_sides(row->fixture, code, room);
+    case SPAR_CELL_ENDING:
+        return spar_record_ending(row->fixture->variant->rules, row->record);
     default:
         return spar_code_name(row->fixture->variant, spar_columns[column].type, code);
     }

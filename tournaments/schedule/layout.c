@@ -207,7 +207,8 @@ static void prepare_cells(spar_layout *layout, const spar_variant *variant,
         SPAR_FIXED_COLUMNS + 1 + (size_t)(layout->metric_columns + layout->tag_columns);
     cells->longest_row = SPAR_REAL_BYTES * numbers +
                          (2 * (size_t)spar_min(rules->seats, SPAR_MAX_SEATS) + 1) * (longest + 4) +
-                         cells->name.size + cells->params.size + SPAR_SHORT_PIECE;
+                         cells->name.size + cells->params.size + SPAR_SHORT_PIECE +
+                         SPAR_END_NAME_BYTES;
     for (int i = 0; i < spar_rules_count(rules, SPAR_ENDINGS); i++) {
         cells->longest_row += strlen(spar_rules_name(rules, SPAR_ENDINGS, i));
     }

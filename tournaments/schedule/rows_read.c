@@ -47,7 +47,10 @@ static int read_ending(const spar_rules *rules, spar_piece cell) {
     while (ending > SPAR_END_SKIPPED && !is_word(cell, spar_ending_name(rules, ending))) {
         ending--;
     }
-    return ending;
+    /* An engine's endings need not be declared. */
+    return spar_rules_are_external(rules) && !is_word(cell, spar_ending_name(rules, ending))
+               ? 0
+               : ending;
 }
 
 static uint64_t read_hash(spar_piece cell) {
@@ -62,6 +65,13 @@ static uint64_t read_hash(spar_piece cell) {
 static int64_t read_real(spar_piece cell) {
     double value = NAN;
     return spar_real_pack(cell.size && spar_real_read(cell.bytes, &value) ? value : NAN);
+}
+
+static int64_t read_whole_or_real(spar_piece cell) {
+    double real = 0;
+    bool is_real = strspn(cell.bytes, "-0123456789") < cell.size;
+    return is_real && spar_real_read(cell.bytes, &real) ? spar_value_from_real(real)
+                                                        : spar_piece_integer(cell);
 }
 
 #define EVERY_BYTE UINT64_C(0x0101010101010101)
@@ -130,6 +140,10 @@ SPAR_PER_COLUMN void read_column(const char **at, const spar_layout *layout,
     spar_piece cell = spar_layout_has(layout, column) ? spar_piece_cut(at) : (spar_piece){"", 0};
     if (info->is_stored && (!info->is_per_match || own == spar_record_seat(record, 0))) {
         spar_record_set(record, own, column, read_code(cell, info->type, rules, own));
+        if (info->type == SPAR_CELL_ENDING && spar_rules_are_external(rules) &&
+            record->ending >= 0 && cell.size < SPAR_END_NAME_BYTES) {
+            memcpy(spar_record_end_name(record), cell.bytes, cell.size);
+        }
     }
 }
 
@@ -149,7 +163,9 @@ static const char *read_row(const spar_layout *layout, const spar_variant *varia
         if (spar_is_imported(variant)) {
             own->values[places[column]] = read_real(cell);
         } else if (cell.size) {
-            own->values[places[column]] = spar_piece_integer(cell);
+            own->values[places[column]] = spar_rules_are_external(variant->rules)
+                                              ? read_whole_or_real(cell)
+                                              : spar_piece_integer(cell);
         } else if (own->status == SPAR_OK || column >= layout->metric_columns) {
             own->values[places[column]] = SPAR_NO_VALUE;
         }

@@ -143,7 +143,7 @@ SPAR_PER_COLUMN char *put_cell(char *at, const spar_layout *layout, const spar_v
         return code == SPAR_OK ? put_word(at, "ok")
                                : put_word(at, spar_status_name((spar_status)code));
     case SPAR_CELL_ENDING:
-        return put_word(at, spar_ending_name(variant->rules, (int)code));
+        return put_word(at, spar_record_ending(variant->rules, row->record));
     case SPAR_CELL_OPPONENTS:
         return put_others(at, row, column, cells->agents);
     default:
@@ -197,6 +197,8 @@ SPAR_PER_COLUMN char *put_row(char *at, const spar_layout *layout, spar_row row,
         } else if (is_imported) {
             at = put_real(at, spar_seat_value(fixture->variant, own, place),
                           layout->is_fractional[column]);
+        } else if (spar_value_is_real(fixture->variant->rules, own->values[place])) {
+            at = put_real(at, spar_seat_value(fixture->variant, own, place), true);
         } else {
             int64_t value = own->values[place];
             at = value == SPAR_NO_VALUE ? put_empty(at) : put_int(at, value);

@@ -54,6 +54,9 @@ json_t *spar_rules_schema_describe(const spar_rules *rules) {
                                          rules->seats, "cooperative", rules->is_cooperative,
                                          "derived", spar_rules_schema_derived(rules), "roles",
                                          spar_rules_schema_roles(rules)));
+    if (spar_rules_are_external(rules)) {
+        json_object_set_new(schema, "engine", json_true());
+    }
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
         json_t *names = json_array();
         for (int i = 0; i < spar_rules_count(rules, lists[k].list); i++) {
@@ -79,6 +82,7 @@ static void declare_all(spar_compiled *compiled, const json_t *schema, spar_setu
     if (is_crowd) {
         compiled->rules.seats = (int)seats;
     }
+    compiled->is_external = json_is_true(json_object_get(schema, "engine"));
     compiled->rules.is_cooperative = json_is_true(json_object_get(schema, "cooperative"));
     for (int k = 0; k < SPAR_COUNT(lists); k++) {
         const json_t *names = json_object_get(schema, lists[k].key);

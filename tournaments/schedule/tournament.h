@@ -84,7 +84,7 @@ static inline double spar_seat_value(const spar_variant *variant, const spar_sea
     if (spar_is_imported(variant)) {
         return real;
     }
-    return own->values[place] == SPAR_NO_VALUE ? NAN : (double)own->values[place];
+    return spar_value_number(variant->rules, own->values[place]);
 }
 
 /* One of `count` parts of a run: every count-th seed, from the one at `index`. Its matches keep the

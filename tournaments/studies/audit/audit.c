@@ -40,6 +40,10 @@ static bool is_first(const spar_audit *audit) {
     return !audit->is_follow_up;
 }
 
+static bool is_first_and_thinks(const spar_audit *audit) {
+    return is_first(audit) && audit->thinker;
+}
+
 static json_t *enlist(spar_audit *audit, spar_lineage *lineage, const char *name) {
     if (!lineage) {
         return NULL;
@@ -82,7 +86,7 @@ static const struct {
     {"stages and tiers", spar_audit_difficulty, 2, has_levels},
     {"the findings, from the other start", spar_findings_recheck, 13},
     {"each parameter halved and doubled", spar_audit_sensitivity, 3.5, is_first},
-    {"what more thought gains", spar_audit_skill, 1.5, is_first},
+    {"what more thought gains", spar_audit_skill, 1.5, is_first_and_thinks},
 };
 
 void spar_audit_prepare(spar_audit *audit) {

@@ -37,8 +37,8 @@ typedef struct spar_audit {
     /* The roster. Each agent is as a tournament file has it. */
     json_t *strategies; /* The known agents that do not search, */
     json_t *searches;   /* and those that do. */
-    json_t *thinker;    /* One of the latter, at a budget that the time allows. */
-    json_t *scout;      /* What the search for a tier found, or NULL. */
+    json_t *thinker; /* One of the latter, at a budget that the time allows. An engine has none. */
+    json_t *scout;   /* What the search for a tier found, or NULL. */
     json_t *discovered; /* The best of each lineage. */
     json_t *examiner;   /* The best play that is known, */
     json_t *second;     /* and the play that tests its findings again. */

@@ -18,20 +18,20 @@ static json_t *read_config(spar_call *call) {
         return config;
     }
     spar_auto_params unused = {0};
-    if (!spar_config_params(&unused, call->registry, config, call->words[0], &call->error)) {
+    const spar_game_entry *game =
+        spar_config_params(&unused, call->registry, config, call->words[0], &call->error);
+    if (!game) {
         json_decref(config);
         return NULL;
     }
-    const spar_game_entry *game =
-        spar_registry_open_game(call->registry, spar_json_get_string(config, "game"),
-                                spar_path_folder(call->words[0]).text, &call->error);
-    json_t *agents = json_array();
-    for (const spar_script_entry *script = game->scripts; script; script = script->next) {
-        json_t *source = spar_script_entry_load(script, SPAR_IGNORED);
-        if (!spar_is_personality(source)) {
-            json_array_append_new(agents, json_string(script->name));
+    json_t *agents = spar_game_own_agents(game);
+    for (size_t i = json_array_size(agents); i-- > 0;) {
+        const spar_script_entry *script =
+            spar_game_script(game, json_string_value(json_array_get(agents, i)));
+        json_auto_t *source = script ? spar_script_entry_load(script, SPAR_IGNORED) : NULL;
+        if (spar_is_personality(source)) {
+            json_array_remove(agents, i);
         }
-        json_decref(source);
     }
     if (!json_array_size(agents)) {
         json_array_append_new(agents, json_string("random"));
@@ -75,7 +75,7 @@ static bool prepare(spar_study *study) {
                             spar_call_values(call, "set"), study->error)) {
         audit->variant = spar_call_variant(call, &audit->subject, "auditing");
     }
-    if (!audit->variant) {
+    if (!audit->variant || !spar_variant_can_be_searched(audit->variant, study->error)) {
         return false;
     }
     study->inputs = spar_need(json_pack(

@@ -162,7 +162,10 @@ static void measure_near_misses(spar_audit *audit, const spar_trial *trial, int 
              match < spar_trial_seed(trial, trial->seeds); match++) {
             for (int seat = 0; match->is_sound && seat < match->record->seats; seat++) {
                 const spar_seat_record *own = spar_record_seat(match->record, seat);
-                double size = fabs((double)own->values[margin]);
+                double size = fabs(spar_seat_value(match->fixture.variant, own, margin));
+                if (isnan(size)) {
+                    continue;
+                }
                 if (pass == 0) {
                     spar_histogram_add(&sizes, size);
                 } else if (own->result.outcome == SPAR_LOSS) {

@@ -132,6 +132,9 @@ bool spar_roster_pick(spar_audit *audit, const char *agent, const char *stronger
             return false;
         }
     }
+    if (spar_rules_are_external(spar_audit_rules(audit))) {
+        return true;
+    }
     size_t count = json_array_size(audit->searches);
     audit->thinker = count ? json_incref(json_array_get(audit->searches, count - 1))
                            : from_spec(audit, "the search", DEFAULT_SEARCH);

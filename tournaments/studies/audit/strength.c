@@ -46,14 +46,17 @@ static void hand_over(spar_audit *audit, const spar_entrant *better) {
     audit->second = json_incref(audit->examiner);
 }
 
-void spar_audit_strength(spar_audit *audit) {
+static const spar_trial *meet_searches(spar_audit *audit) {
     spar_roster_fit(audit);
     json_t *agents = spar_need(json_pack("[O]", audit->examiner));
     json_array_extend(agents, audit->searches);
     json_t *keys = json_pack("{so,ss}", "agents", agents, "schedule",
                              spar_audit_is_contest(audit) ? "gauntlet" : "self_play");
-    const spar_trial *trial =
-        spar_audit_play_few(audit, "strength", keys, 1, spar_audit_search_seeds(audit));
+    return spar_audit_play_few(audit, "strength", keys, 1, spar_audit_search_seeds(audit));
+}
+
+void spar_audit_strength(spar_audit *audit) {
+    const spar_trial *trial = audit->thinker ? meet_searches(audit) : NULL;
     const spar_entrant *script = compare(audit, audit->field, 2);
     const spar_entrant *search = compare(audit, trial, 1);
     if (search || script) {

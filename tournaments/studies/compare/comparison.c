@@ -103,7 +103,7 @@ static void list_changes(spar_comparison *comparison) {
 }
 
 /* How far the runs could be paired, and all that a reader must know of it. */
-static void note_imports(spar_comparison *self) {
+static void note_pairing(spar_comparison *self) {
     const spar_pairing *pairing = &self->pairing;
     if (pairing->why_apart) {
         arrput(
@@ -112,9 +112,10 @@ static void note_imports(spar_comparison *self) {
                              "The comparison is unpaired, since %s: %s matches stand against %s.",
                              pairing->why_apart, spar_format_count(pairing->apart[0]).text,
                              spar_format_count(pairing->apart[1]).text));
-        arrput(
-            self->notes,
-            "So a change may also come from a different mix of opponents, seats, sides or maps.");
+        if (self->has_import) {
+            arrput(self->notes, "So a change may also come from a different mix of opponents, "
+                                "seats, sides or maps.");
+        }
         return;
     }
     for (int run = 0; run < 2; run++) {
@@ -145,8 +146,8 @@ bool spar_comparison_make(spar_comparison *comparison, const char *claims, spar_
     }
     spar_comparison_find_causes(comparison);
     list_changes(comparison);
-    if (comparison->has_import) {
-        note_imports(comparison);
+    if (comparison->has_import || pairing->why_apart) {
+        note_pairing(comparison);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "spar/integers.h"
+#include "tournaments/results/purity.h"
 #include "tournaments/util/system.h"
 
 static void add_quantities(spar_variant_pair *pair, spar_list list, const char *prefix,
@@ -266,6 +267,9 @@ static const char *why_not_pair(const spar_stored runs[2]) {
     for (int run = 0; run < 2; run++) {
         if (runs[run].info.is_imported && !runs[run].info.imported.has_seeds) {
             return "an imported file has no seeds";
+        }
+        if (spar_purity_doubts_game(runs[run].info.checks)) {
+            return "the game plays a seed differently each time";
         }
     }
     return runs[0].tournament.variants->has_no_seats != runs[1].tournament.variants->has_no_seats

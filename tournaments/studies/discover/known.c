@@ -41,5 +41,5 @@ void spar_known_free(spar_known_agent *known) {
 
 bool spar_known_is_quick(const spar_known_agent *known) {
     const char *quick = SPAR_SCRIPT_TYPE "|" SPAR_PERSONALITY_TYPE "|random";
-    return spar_choice_find(quick, known->agents[0]->type.table.name) >= 0;
+    return known->agents[0]->bot || spar_choice_find(quick, known->agents[0]->type.table.name) >= 0;
 }

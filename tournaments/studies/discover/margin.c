@@ -63,11 +63,11 @@ void spar_margins_read(const spar_vocabulary *vocabulary, const spar_match *matc
         }
         read_gauges(vocabulary, match, other, first.number, first.number + count, room);
         for (int i = 0; i < count; i++) {
-            margins[i] = fmin(margins[i], -first.sign * (double)values[i]);
+            margins[i] = fmin(margins[i], -first.sign * spar_value_number(match->rules, values[i]));
         }
     }
     read_gauges(vocabulary, match, seat, first.number, first.number + count, room);
     for (int i = 0; i < count; i++) {
-        margins[i] += first.sign * (double)values[i];
+        margins[i] += first.sign * spar_value_number(match->rules, values[i]);
     }
 }

@@ -6,6 +6,7 @@
 #include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
 #include "tournaments/studies/discover/discovery.h"
+#include "tournaments/studies/variant_config.h"
 
 enum { DEFAULT_SECONDS = 120, FEWEST_MATCHES = 2000 };
 #define MOST_MATCHES INT64_C(1000000000000)
@@ -61,7 +62,7 @@ static bool add_named(spar_discovery *self, const char *name, spar_error *error)
 }
 
 static bool read_known(spar_discovery *self, bool lists_agents, spar_error *error) {
-    if (!add_named(self, "random", error)) {
+    if (!spar_variant_can_be_searched(self->variant, error) || !add_named(self, "random", error)) {
         return false;
     }
     for (int i = 0; i < self->variant->schedule.agents; i++) {
@@ -69,11 +70,12 @@ static bool read_known(spar_discovery *self, bool lists_agents, spar_error *erro
         spar_known_from_entrant(&known, self->variant, i);
         add_known(self, &known);
     }
-    const spar_script_entry *script = lists_agents ? NULL : self->subject.game->scripts;
-    for (; script; script = script->next) {
+    json_auto_t *names = lists_agents ? NULL : spar_game_own_agents(self->subject.game);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
         spar_error why;
-        if (!add_named(self, script->name, &why)) {
-            fprintf(stderr, "spar: leaving out '%s': %s\n", script->name, why.message);
+        if (!add_named(self, name, &why)) {
+            fprintf(stderr, "spar: leaving out '%s': %s\n", name, why.message);
         }
     }
     return true;
