@@ -19,6 +19,7 @@ import discover_orchard
 import discover_pair
 import discover_speed
 import endless
+import engines
 import equal_time
 import imports
 import instructions
@@ -34,6 +35,7 @@ from rig import BUILD, Rig
 BENCHMARKS = {
     "search": search_rate,
     "lua": lua_games,
+    "engines": engines,
     "threads": thread_gain,
     "runner": runner_cost,
     "checks": checks,

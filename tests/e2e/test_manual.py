@@ -118,6 +118,16 @@ def test_rebalancing(spar):
 
 
 @pytest.mark.plain
+def test_connecting_an_engine(spar, monkeypatch):
+    blocks = dict(reversed(re.findall(BLOCK, (TOP / "docs/engines.md").read_text(), re.DOTALL)))
+    spar.write("duel.py", blocks["python"])
+    spar.write("duel.json", blocks["json"])
+    monkeypatch.setenv("PYTHONPATH", str(TOP / "notebooks"))
+    follow("engines.md", spar.folder)
+    assert (spar.folder / "results/duel/report.html").exists()
+
+
+@pytest.mark.plain
 @pytest.mark.slow
 def test_charting(spar):
     blocks = re.findall(BLOCK, (TOP / "docs/charting.md").read_text(), re.DOTALL)
