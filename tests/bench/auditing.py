@@ -22,6 +22,7 @@ class Plant:
     flaw: str
     names: list[str]  # A finding names it if its subject has any of these.
     is_held_out: bool = False  # It was written once the audit's method was settled.
+    is_to_mend: bool = False  # Its audit goes on to `--fix`.
 
     @property
     def config(self) -> Json:

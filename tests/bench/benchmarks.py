@@ -10,7 +10,6 @@ from importlib.metadata import version
 from pathlib import Path
 
 import audit_alarms
-import audit_fix
 import audit_plants
 import checks
 import discover_deck
@@ -30,6 +29,7 @@ import runner_cost
 import scale
 import search_rate
 import thread_gain
+import tune_adapt
 from rig import BUILD, Rig
 
 BENCHMARKS = {
@@ -56,7 +56,7 @@ LONG = {
     "discover-speed": discover_speed,
     "audit-plants": audit_plants,
     "audit-alarms": audit_alarms,
-    "audit-fix": audit_fix,
+    "tune-adapt": tune_adapt,
 }
 ALL = BENCHMARKS | LONG
 
@@ -79,7 +79,7 @@ def read_arguments() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "names", nargs="*", metavar="NAME", help="which to run (all but discover-* and audit-*)"
+        "names", nargs="*", metavar="NAME", help="which to run (all but those with a hyphen)"
     )
     parser.add_argument(
         "--smoke", action="store_true", help="a tenth of the work, to see that they still run"

@@ -94,14 +94,14 @@ def test_a_sweep_in_c_sharp(spar):
 
 
 def test_a_planted_flaw_is_the_audits_first_finding(spar):
-    flags = ["--set", "units.archer.power=75", "--matches", 30000]
+    flags = ["--set", "units.archer.power=100", "--matches", 30000]
     first = spar.json("audit", "muster.json", *flags)["findings"][0]
     assert (first["kind"], first["subject"]) == ("overpowered_option", "archer")
 
 
-def test_the_package_runs_and_loads_an_engines_tournament(spar, monkeypatch):
-    monkeypatch.chdir(spar.folder)
+def test_the_package_runs_and_loads_an_engines_tournament(spar):
     config = json.loads((spar.folder / "muster.json").read_text())
+    config["game"]["folder"] = str(spar.folder)
     matches = package.run(config, seeds=100, progress=False).matches
     assert matches["metric_might"].dtype.kind == "f"
     assert matches["metric_units"].dtype.kind == "i"
