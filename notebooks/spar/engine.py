@@ -3,6 +3,7 @@
 This file needs nothing else of spar, so a game may carry a copy."""
 
 import json
+import math
 import os
 import random
 import sys
@@ -23,6 +24,15 @@ def _send(out: BinaryIO, message: Mapping[str, Any]) -> None:
 def _receive() -> Any:
     line = sys.stdin.buffer.readline()
     return json.loads(line) if line else None
+
+
+def _finite(metrics: Mapping[str, float]) -> dict[str, float]:
+    """JSON has no NaN, which is what a mean of nothing gives."""
+    return {
+        name: value
+        for name, value in metrics.items()
+        if value == value and value not in (math.inf, -math.inf)
+    }
 
 
 class Match:
@@ -58,7 +68,7 @@ class Match:
     ) -> None:
         """Gives each seat's score, from 0 to 1, and its metrics."""
         seats = [
-            {"score": score, "metrics": metrics[seat] if metrics else {}}
+            {"score": score, "metrics": _finite(metrics[seat]) if metrics else {}}
             for seat, score in enumerate(scores)
         ]
         _send(self._out, {"type": "result", "seats": seats, "end": end, "ticks": ticks})

@@ -26,7 +26,11 @@ HELLO = {
 def send(message):
     if MOOD == "chatty":
         print('{"level": "info", "name": "log"}\n{not json\nplain words', flush=True)
+        print('{"msg": "ready", "seats": [1, 2]}')
         print("a warning", file=sys.stderr)
+        print("sending", json.dumps(message))
+    if MOOD == "glued" and "seats" in message:
+        print("Working...", end="")
     print(json.dumps(message), flush=True)
 
 

@@ -154,7 +154,7 @@ def test_a_fault_costs_its_own_matches_and_is_explained(spar, mood, reason):
         assert mood in ("flood", "long") or "about to go wrong" in fault["stderr"]
 
 
-@pytest.mark.parametrize("mood", ["chatty", "twice", "once"])
+@pytest.mark.parametrize("mood", ["chatty", "glued", "twice", "once"])
 def test_what_it_does_between_messages_costs_nothing(spar, mood):
     sound = spar.run(duel(spar), out="sound")
     out = spar.run(duel(spar, mood))
@@ -168,7 +168,6 @@ def test_what_it_does_between_messages_costs_nothing(spar, mood):
         ({"seats": 0}, "seats: expected"),
         ({"name": None}, "name: missing"),
         ({"actions": ["bow", "bow"]}, "listed twice"),
-        ({"actions": [], "agents": [], "tags": {}}, "nobody could play"),
         ({"tags": {"blade": ["swrod"]}}, "the nearest valid name is 'sword'"),
         ({"metrics": ["hit points"]}, "letters, digits and underscores"),
         ({"params": {"hp": {"default": 5, "min": 6}}}, "the default of hp"),
@@ -323,3 +322,43 @@ def test_a_replay_shows_actions_and_views(spar, browse, mood):
     assert "turn: " in page.inner_text("body")
     page.keyboard.press("End")
     page.wait_for_selector("text=health: ")
+
+
+def tiny(spar, hello, score, **more):
+    """An engine whose first seat scores what a Python expression of `match` gives."""
+    (spar.folder / "tiny.py").write_text(f"""
+import json, random, sys
+for match in map(json.loads, sys.stdin):
+    answer = {hello!r}
+    if "seed" in match:
+        answer = {{"type": "result", "seats": [{{"score": {score}}}, {{"score": 0.5}}]}}
+    print(json.dumps(answer), flush=True)
+""")
+    return {"game": {"command": [sys.executable, "-S", "tiny.py"]}, "seeds": 100, **more}
+
+
+def test_only_a_name_and_seats_are_needed(spar):
+    config = tiny(spar, {"name": "coin", "seats": 2}, "match['seed'] % 2", agents=["random"])
+    rows = read_csv(spar.run(config) / "matches.csv")
+    assert {row["score"] for row in rows if row["seat"] == "0"} == {"0.0", "1.0"}
+
+
+def test_one_unseeded_bot_among_the_engines_own_is_found_out(spar):
+    hello = {"name": "coin", "seats": 2, "agents": ["a", "b", "c"]}
+    score = "random.random() if match['seats'][1] == 'c' else 1"
+    assert not manifest(spar.run(tiny(spar, hello, score, agents=["a", "b", "c"])))["repeatable"]
+
+
+def test_a_whole_number_arrives_as_one(spar):
+    params = {"units.a.n": 2, "units.b.n": 1.5, "big": 3_000_000_000}
+    score = "int([type(each) for each in match['params'].values()] == [int, float, int])"
+    config = tiny(spar, {"name": "coin", "seats": 2, "params": params}, score, agents=["random"])
+    rows = read_csv(spar.run(config) / "matches.csv")
+    assert {row["score"] for row in rows if row["seat"] == "0"} == {"1.0"}
+
+
+def test_check_tries_a_seed_as_large_as_a_search_uses(spar):
+    config = tiny(spar, {"name": "coin", "seats": 2}, "len(match['seed'].to_bytes(4, 'big')) / 4")
+    (spar.folder / "tiny.json").write_text(json.dumps({**config, "agents": ["random"]}))
+    done = spar("check", "game", "tiny.json", "--seeds", 3, status=1)
+    assert "OverflowError" in done.stdout

@@ -1,5 +1,6 @@
 /* The suite for an engine. It plays each seed twice, with other matches in between, and sets what
  * the engine said side by side. */
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "core/util/text.h"
@@ -33,10 +34,10 @@ static const spar_engine *engine_of(const suite *self) {
 
 /* Random play, if the engine has actions, and then each of its bots. Seat by seat they count up
  * with the seed, so that all line-ups come in turn. */
-static spar_agent *agent_for(const suite *self, int seed, int seat) {
+static spar_agent *agent_for(const suite *self, int64_t seed, int seat) {
     const json_t *bots = engine_of(self)->bots;
     int kinds = (int)json_object_size(bots) + (self->rules->max_actions > 0);
-    int pick = seed - 1;
+    int64_t pick = seed - 1;
     for (int i = 0; i < seat; i++) {
         pick /= kinds;
     }
@@ -52,13 +53,13 @@ static spar_agent *agent_for(const suite *self, int seed, int seat) {
 }
 
 /* Returns the engine's messages, or NULL if it failed. */
-static json_t *play(const suite *self, int seed) {
+static json_t *play(const suite *self, int64_t seed) {
     const spar_rules *rules = self->rules;
     SPAR_AUTO_FREE spar_state *state = spar_need(spar_state_new(rules));
     spar_match match = {.rules = rules, .seed = (uint64_t)seed, .state = state};
     spar_agent *agents[SPAR_MAX_SEATS];
     spar_auto_text place = {0};
-    spar_text_add(&place, "seed %d", seed);
+    spar_text_add(&place, "seed %" PRId64, seed);
     for (int seat = 0; seat < rules->seats; seat++) {
         agents[seat] = agent_for(self, seed, seat);
         match.players[seat] = spar_need(spar_player_new(agents[seat], SPAR_IGNORED));
@@ -201,6 +202,10 @@ static void play_seeds(void *context) {
         json_decref(earlier);
         bool goes_on = again && spar_checks_passed(self->checks) && spar_now() < self->end;
         earlier = goes_on ? json_incref(next) : NULL;
+    }
+    /* Searches use seeds that no 32 bits can hold. */
+    if (spar_checks_passed(self->checks)) {
+        json_decref(play(self, SPAR_MAX_EXACT - 1));
     }
 }
 

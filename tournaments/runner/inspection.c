@@ -157,7 +157,8 @@ static void play_others(inspector *self) {
     self->end = 0;
     for (int row = 1; row < self->job->plan.count; row++) {
         play(self, row, false);
-        if (!compare(self, row) || read_clock(self) > self->end) {
+        /* The clock starts at a decision, and where an engine's own bots play there is none. */
+        if (!compare(self, row) || (self->end && read_clock(self) > self->end)) {
             break;
         }
     }
