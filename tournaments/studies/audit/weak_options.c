@@ -3,7 +3,7 @@
 #include "tournaments/studies/audit/follow_up.h"
 #include "tournaments/studies/audit/option_findings.h"
 
-enum { CANDIDATES = 3, BLANK_CANDIDATES = 12, FIRST_LOOK = 500, CLOSER_LOOK = 4000 };
+enum { CANDIDATES = 3, BLANK_CANDIDATES = 16, FIRST_LOOK = 500, CLOSER_LOOK = 4000 };
 #define SELDOM 0.25 /* Of the matches that offer it. */
 #define FEW 0.34    /* Of those that it competes with. */
 #define CONTROL_SHARE 0.6
@@ -56,14 +56,15 @@ static double cost_of(const spar_option *option) {
 static double cost_beyond(const spar_audit *audit, const spar_option *option,
                           const spar_kind *kind) {
     bool is_candidate = spar_option_is_choice(option) && is_unwanted(option) &&
-                        spar_restriction_is_obeyed(option->forced) && option->forced->adaptations &&
+                        spar_restriction_is_obeyed(option->forced) &&
                         cost_of(option) >= kind->notable * spar_audit_spread(audit) &&
                         !is_overshadowed(audit, option);
     return is_candidate ? cost_of(option) : NAN;
 }
 
 static double merit_as_dead(const void *audit, const spar_option *option) {
-    return cost_beyond(audit, option, kind_for(audit, option));
+    bool has_adapted = option->forced && option->forced->adaptations;
+    return has_adapted ? cost_beyond(audit, option, kind_for(audit, option)) : NAN;
 }
 
 static double merit_as_blank(const void *audit, const spar_option *option) {
@@ -75,7 +76,7 @@ static bool is_blank(spar_lineage *lineage, const spar_strategy *strategy,
                      const spar_tag_list *tags, double cost) {
     spar_contrast gain = spar_follow_up_gain(lineage, strategy, tags, FIRST_LOOK);
     if (spar_contrast_deals(&gain) == 0 ||
-        fabs(spar_figure_mean(&gain.gain)) > NEXT_TO_NOTHING * cost) {
+        spar_figure_estimate(&gain.gain, 1).low > NEXT_TO_NOTHING * cost / 2) {
         return false;
     }
     gain = spar_follow_up_gain(lineage, strategy, tags, CLOSER_LOOK);
