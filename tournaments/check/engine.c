@@ -57,7 +57,7 @@ static json_t *play(const suite *self, int64_t seed) {
     const spar_rules *rules = self->rules;
     SPAR_AUTO_FREE spar_state *state = spar_need(spar_state_new(rules));
     spar_match match = {.rules = rules, .seed = (uint64_t)seed, .state = state};
-    spar_agent *agents[SPAR_MAX_SEATS];
+    spar_agent *agents[SPAR_MAX_SEATS] = {0};
     spar_auto_text place = {0};
     spar_text_add(&place, "seed %" PRId64, seed);
     for (int seat = 0; seat < rules->seats; seat++) {

@@ -165,9 +165,12 @@ static measurement play_candidate(spar_tuning *tuning, const spar_pick *pick, in
     if (tuning->problem.adapts && is_new && !adapt_all(tuning, pick, &habits, thoroughly, until)) {
         return (measurement){SPAR_HALTED};
     }
+    bool has_changed = false;
+    for (int i = 0; i < SPAR_MAX_HABITS; i++) {
+        has_changed |= habits.values[i] != before.values[i];
+    }
     bool continues = attempt->is_open && memcmp(&attempt->pick, pick, sizeof *pick) == 0 &&
-                     memcmp(&before, &habits, sizeof habits) == 0 &&
-                     attempt->results.tally.seeds <= seeds;
+                     !has_changed && attempt->results.tally.seeds <= seeds;
     if (!continues && !open_candidate(tuning, pick, &habits, &reason)) {
         return (measurement){SPAR_REFUSED, .reason = reason};
     }
