@@ -78,13 +78,13 @@ static inline void flat_iterate(spar_player *player, const search_options *looka
 static inline move flat_choose(spar_player *player) {
     const flat_progress *search = player->memory;
     const flat_trial *trials = player->arena;
-    ranking best = {0};
+    ranking best = {player};
     for (int i = 0; i < search->count && trials[i].visits; i++) {
         double mean = trials[i].total / trials[i].visits;
         ranking_offer(&best, (candidate){trials[i].choice, mean, mean, trials[i].visits});
     }
     player->arena_used = 0;
-    return ranking_announce(&best, player);
+    return ranking_announce(&best);
 }
 
 static inline spar_action flat_act(spar_player *player) {

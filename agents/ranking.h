@@ -14,8 +14,9 @@ typedef struct candidate {
     bool is_proven;
 } candidate;
 
-/* Start from all zeros. The best comes first, and among equals the one offered first. */
+/* Start with the player alone. The best comes first, and among equals the one offered first. */
 typedef struct ranking {
+    spar_player *player;
     candidate places[RANKING_PLACES + 1];
     int count;
 } ranking;
@@ -25,6 +26,7 @@ static inline bool candidate_beats(const candidate *one, const candidate *other)
 }
 
 static inline void ranking_offer(ranking *best, candidate offer) {
+    spar_player_report(best->player, offer.choice.action, offer.visits, offer.value);
     int at = best->count;
     for (; at > 0 && candidate_beats(&offer, &best->places[at - 1]); at--) {
         best->places[at] = best->places[at - 1];
@@ -47,7 +49,8 @@ static inline void move_describe(const move *choice, const spar_rules *rules, sp
 }
 
 /* Returns the best move, having noted them all for a trace. */
-static inline move ranking_announce(const ranking *best, spar_player *player) {
+static inline move ranking_announce(const ranking *best) {
+    spar_player *player = best->player;
     for (int i = 0; player->tracing && i < best->count; i++) {
         const candidate *place = &best->places[i];
         spar_text name = {0};

@@ -217,7 +217,7 @@ static void shift_buffer(spar_player *player, const individual *best) {
 static move choose(spar_player *player) {
     const settings *own = player->settings;
     progress *search = player->memory;
-    ranking best = {0};
+    ranking best = {player};
     for (int i = 0; i < own->population && member(player, search->generation, i)->tries; i++) {
         const individual *next = member(player, search->generation, i);
         double mean = next->total / (double)next->tries;
@@ -225,7 +225,7 @@ static move choose(spar_player *player) {
     }
     shift_buffer(player, fittest(player, search->generation));
     search->has_shifted = own->reuses;
-    return ranking_announce(&best, player);
+    return ranking_announce(&best);
 }
 
 static spar_action act(spar_player *player) {

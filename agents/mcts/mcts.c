@@ -4,6 +4,7 @@
  *
  *     search.c     one iteration, and information sets
  *     select.h     UCB1 and progressive widening
+ *     guide.h      a network as the prior and the value
  *     tree.c       the nodes, in a transposition table
  *     solver.h     proofs of wins and losses
  *     race.c       sequential halving of the moves
@@ -38,6 +39,8 @@ static const spar_param options[] = {
      .help = "With a rollout script, race the moves against its own, in place of a tree."},
     {"caution", SPAR_REAL, "1", 0, 100,
      .help = "In a race, scales the evidence that it takes to leave the script."},
+    {"net", SPAR_TEXT, "",
+     .help = "The path of a network, to guide the tree and to take the place of rollouts."},
     SEARCH_OPTIONS,
     {0},
 };
@@ -61,6 +64,11 @@ static void compile(void *data, const spar_rules *rules, spar_setup *setup) {
     settings *own = data;
     read_budget(own, setup);
     own->lookahead = search_options_read(rules, setup);
+    own->network = spar_setup_network(setup, "net");
+    if (own->network) {
+        own->lookahead =
+            (search_options){spar_network_has_plans(own->network), .margin = own->lookahead.margin};
+    }
     own->exploration = (float)spar_setup_real(setup, "exploration");
     own->widening = (float)spar_setup_real(setup, "widening");
     own->caution = spar_setup_real(setup, "caution");
@@ -195,12 +203,12 @@ static double merit(const node *root, const edge *option) {
 }
 
 static move choose(spar_player *player, const node *root) {
-    ranking best = {0};
+    ranking best = {player};
     for (const edge *next = root->edges; next < root->edges + root->count; next++) {
         ranking_offer(&best, (candidate){next->choice, merit(root, next), next->mean, next->visits,
                                          is_proven(next->proven)});
     }
-    return ranking_announce(&best, player);
+    return ranking_announce(&best);
 }
 
 static spar_action act(spar_player *player) {

@@ -209,7 +209,7 @@ static double merit(const race *field, int index, double caution) {
 spar_action spar_race_choose(const race *field, spar_player *player, double caution,
                              commitment *last) {
     const entrant *script = field->entrants;
-    ranking best = {0};
+    ranking best = {player};
     for (int i = 0; i < field->entered && field->entrants[i].seen.values.count; i++) {
         const entrant *it = &field->entrants[i];
         double gain = i == 0 ? 0 : moments_mean(&it->seen.values);
@@ -217,7 +217,7 @@ spar_action spar_race_choose(const race *field, spar_player *player, double caut
                                          moments_mean(&script->seen.values) + gain,
                                          (uint32_t)it->seen.values.count});
     }
-    move chosen = ranking_announce(&best, player);
+    move chosen = ranking_announce(&best);
     if (best.places[0].merit > 0) {
         spar_player_note(player, "leaves its script");
         return commitment_make(last, chosen);

@@ -15,6 +15,7 @@
 #include "../simulation.h"
 #include "../ucb.h"
 #include "../view_key.h"
+#include "guide.h"
 #include "select.h"
 #include "solver.h"
 
@@ -62,6 +63,8 @@ static node *find_or_expand(spar_player *player, const spar_state *state) {
     node *added = spar_tree_add(&own->shape, key, &choices);
     if (added && own->lookahead.script) {
         favour_script(player, added, state);
+    } else if (added && own->network) {
+        guide_set_priors(own->network, player, added, state);
     }
     return added;
 }
@@ -107,6 +110,8 @@ static void play_bystander(iteration *it) {
     }
     if (at && at->visits) {
         simulation_play(&it->sim, &select_by_visits(at, &player->rng)->choice);
+    } else if (it->own->network) {
+        guide_play(it->own->network, &it->sim);
     } else {
         simulation_play_policy(&it->sim);
     }
@@ -141,7 +146,8 @@ static void drop_duplicates(node *at, const edge *taken) {
 
 static edge *select_and_push(iteration *it, node *at) {
     assert(!at->is_on_path && it->depth < MAX_DEPTH);
-    edge *taken = select_edge(at, it->own->widening, &it->player->rng);
+    edge *taken = it->own->network ? guide_select(at, it->own->exploration)
+                                   : select_edge(at, it->own->widening, &it->player->rng);
     at->is_on_path = true;
     it->path[it->depth++] = (step){at, taken};
     return taken;
@@ -193,6 +199,8 @@ static void evaluate_leaf(iteration *it, double *values) {
     if (is_proven(it->proven)) {
         values[0] = (double)it->proven.scores[0] / SPAR_ONE;
         values[1] = (double)it->proven.scores[1] / SPAR_ONE;
+    } else if (it->own->network) {
+        guide_evaluate_leaf(it->own->network, &it->sim, values);
     } else {
         simulation_roll_out(&it->sim);
         simulation_evaluate_leaf(&it->sim, values);

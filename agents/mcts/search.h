@@ -2,6 +2,8 @@
 #ifndef SPAR_AGENTS_MCTS_SEARCH_H
 #define SPAR_AGENTS_MCTS_SEARCH_H
 
+#include <spar/network.h>
+
 #include "../commitment.h"
 #include "race.h"
 #include "tree.h"
@@ -11,6 +13,7 @@ typedef struct settings {
     int steps;
     double seconds;
     search_options lookahead;
+    const spar_network *network; /* Or NULL. */
     tree_shape shape;
     float exploration;
     float widening;

@@ -26,7 +26,7 @@ typedef struct edge {
     node_link child; /* A short cut, kept only if the move always leads to one node. */
     proof proven;
     move choice;
-    uint32_t unused;
+    float prior; /* With a network, its chance of the move. */
 } edge;
 
 typedef struct node {
@@ -42,7 +42,7 @@ typedef struct node {
     int16_t mover;
     bool is_on_path;
     bool has_favourite; /* The first edge is the rollout script's choice. */
-    uint32_t unused;
+    float value;        /* With a network, what that expects the mover to score. */
     edge edges[];
 } node;
 

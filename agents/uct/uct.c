@@ -140,12 +140,12 @@ static void iterate(spar_player *player) {
 }
 
 static spar_action most_visited(spar_player *player, const node *root) {
-    ranking best = {0};
+    ranking best = {player};
     for (const edge *next = root->edges; next < root->edges + root->count; next++) {
         move choice = {next->action, {NO_PLAN, SPAR_ANY_TARGET}};
         ranking_offer(&best, (candidate){choice, next->visits, next->mean, next->visits});
     }
-    return ranking_announce(&best, player).action;
+    return ranking_announce(&best).action;
 }
 
 static spar_action act(spar_player *player) {

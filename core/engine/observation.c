@@ -35,7 +35,7 @@ static void put(spar_observation *observation, float value) {
 }
 
 void spar_observation_add(spar_observation *observation, int64_t value, int64_t scale) {
-    put(observation, (float)value / (float)(scale > 1 ? scale : 1));
+    put(observation, scale > 1 ? (float)value / (float)scale : (float)value);
 }
 
 void spar_observation_one_hot(spar_observation *observation, int index, int count) {

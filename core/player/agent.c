@@ -81,7 +81,8 @@ static bool find_bot(spar_agent *agent, const spar_spec *spec) {
     return true;
 }
 
-/* Sets `script` if the name stands for one. A user's names win over bundled ones. */
+/* Sets `script` if the name stands for one, or for a network. A user's names win over bundled ones.
+ */
 static bool find_type(spar_agent *agent, const char *name, const char **script, spar_error *error) {
     if (spar_string_ends(name, ".so")) {
         return open_library(agent, name, error);
@@ -89,8 +90,11 @@ static bool find_type(spar_agent *agent, const char *name, const char **script, 
     const spar_compiled *rules = spar_rules_inner(agent->rules);
     const spar_agent_entry *type = spar_registry_agent(rules->registry, name);
     const spar_script_entry *named = spar_game_script(rules->entry, name);
-    if (strchr(name, '/') || spar_string_ends(name, ".json") ||
-        (named && (!type || (named->is_users && type->module)))) {
+    if (spar_string_ends(name, SPAR_NETWORK_SUFFIX)) {
+        *script = name;
+        type = spar_registry_agent(rules->registry, SPAR_NETWORK_TYPE);
+    } else if (strchr(name, '/') || spar_string_ends(name, ".json") ||
+               (named && (!type || (named->is_users && type->module)))) {
         *script = name;
         const char *player = type_for(agent, name, error);
         if (!player) {

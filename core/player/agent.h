@@ -11,6 +11,10 @@
 /* The same for a personality. */
 #define SPAR_PERSONALITY_TYPE "rival"
 #define SPAR_PERSONALITY_OPTION "personality"
+/* The same for the path of a network. */
+#define SPAR_NETWORK_TYPE "network"
+#define SPAR_NETWORK_OPTION "net"
+#define SPAR_NETWORK_SUFFIX ".safetensors"
 
 /* The keys by which a personality sets the defaults of its agent's options. */
 #define SPAR_TRAITS "commitment|delay|mistakes|commits|foresight"
@@ -39,6 +43,7 @@ struct spar_agent {
     bool *banned_tags;         /* NULL if it bans nothing. */
     size_t memory_size;
     size_t arena_size;
+    size_t pass_size; /* The room that its networks need. */
     int64_t max_iterations;
     int64_t max_steps;
     bool is_unrepeatable;

@@ -181,7 +181,9 @@ bool spar_agent_read_options(spar_agent *agent, const spar_spec *spec, const cha
     if (!table) {
         return SPAR_FAIL_MEMORY(error);
     }
-    const char *carrier = spar_agent_carrier(&agent->type.table);
+    const char *carrier = script && spar_string_ends(script, SPAR_NETWORK_SUFFIX)
+                              ? SPAR_NETWORK_OPTION
+                              : spar_agent_carrier(&agent->type.table);
     if (script && !carrier) {
         return SPAR_FAIL(error, "%s: the agent '%s' takes no personality", script,
                          agent->type.table.name);

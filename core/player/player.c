@@ -30,6 +30,8 @@ static size_t lay_out(spar_seated *self) {
     self->actions = carve(self, &used, actions);
     self->plan_features = carve(self, &used, of_plans * sizeof(int64_t));
     self->slots = carve(self, &used, (features + SPAR_EXTRA_SLOTS + of_plans) * sizeof(spar_value));
+    self->tried = carve(self, &used, (size_t)rules->max_actions * sizeof(spar_tried));
+    self->pass = carve(self, &used, self->agent->pass_size);
     self->player.scratch = carve(self, &used, rules->state_size);
     self->player.scratch_actions = carve(self, &used, actions);
     self->player.scratch_plans = carve(self, &used, (size_t)rules->max_plans * sizeof(spar_plan));
@@ -149,7 +151,7 @@ static inline spar_action think(spar_player *player, const spar_state *state, in
         spar_state_view(rules, self->view, state, player->seat);
     }
     self->view_is_current = false;
-    self->slots_hold_view = self->slots_hold_plan = false;
+    self->slots_hold_view = self->slots_hold_plan = self->has_reported = false;
     int count = spar_player_legal(player, self->view, self->legal);
     if (count < 1 || count > rules->max_actions) {
         blame_game(self, "the seat to move has no legal action");
@@ -239,6 +241,26 @@ void spar_player_fail(spar_player *player, spar_status status, const char *forma
     spar_error_set(&self->why, "%s", why);
     bool quits = status == SPAR_QUIT && (self->agent->type.table.flags & SPAR_AGENT_INTERACTIVE);
     self->status = status == SPAR_TIMEOUT || status == SPAR_ILLEGAL || quits ? status : SPAR_CRASH;
+}
+
+void spar_player_report(spar_player *player, spar_action action, uint32_t visits, double value) {
+    spar_seated *self = spar_player_inner(player);
+    if (!self->has_reported) {
+        memset(self->tried, 0, (size_t)player->rules->max_actions * sizeof(spar_tried));
+        self->has_reported = true;
+    }
+    if (visits && action >= 0 && action < player->rules->max_actions) {
+        self->tried[action].visits += visits;
+        self->tried[action].total += visits * value;
+    }
+}
+
+void spar_player_statistics(const spar_player *player, int64_t *visits, double *values) {
+    const spar_seated *self = (const spar_seated *)player;
+    for (int i = 0; i < player->rules->max_actions; i++) {
+        visits[i] = self->has_reported ? self->tried[i].visits : 0;
+        values[i] = visits[i] ? self->tried[i].total / (double)visits[i] : 0;
+    }
 }
 
 void spar_player_note(spar_player *player, const char *format, ...) {

@@ -20,6 +20,11 @@ static inline void spar_heartbeat_set(spar_heartbeat *heartbeat, int seat) {
     atomic_store_explicit(&heartbeat->seat, seat, memory_order_relaxed);
 }
 
+typedef struct spar_tried {
+    int64_t visits;
+    double total;
+} spar_tried;
+
 typedef struct spar_seated {
     spar_player player;
     const spar_agent *agent;
@@ -31,12 +36,15 @@ typedef struct spar_seated {
     spar_error why;
     spar_text notes;
 
-    /* Carved from `block`. The last three are the core's own scratch room. */
+    /* Carved from `block`. All but the first two are the core's own scratch room. */
     spar_state *view;
     spar_action *legal;
     spar_action *actions;
     int64_t *plan_features;
     spar_value *slots;
+    void *pass;
+    spar_tried *tried; /* For each action, if `has_reported` in this decision. */
+    bool has_reported;
 
     bool view_is_current; /* For the next decision, by spar_player_follow. */
 

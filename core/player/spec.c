@@ -91,7 +91,8 @@ static bool read_text(json_t *value, spar_spec *spec, spar_error *error) {
     if (!spec->type || !spec->options) {
         return SPAR_FAIL_MEMORY(error);
     }
-    if (!*at && strchr(text, '=') && !strchr(text, '/') && !spar_string_ends(text, ".json")) {
+    if (!*at && strchr(text, '=') && !strchr(text, '/') && !spar_string_ends(text, ".json") &&
+        !spar_string_ends(text, ".safetensors")) {
         return SPAR_FAIL(error, "expected TYPE:key=value, with a colon, found '%.200s'", text);
     }
     while (*at) {

@@ -158,6 +158,10 @@ void spar_player_playout(spar_player *player, spar_state *state);
  * player has failed: then a run keeps the lines with the fault. */
 void spar_player_note(spar_player *player, const char *format, ...) SPAR_PRINTF(2);
 
+/* Tells the host how often a search tried an action, and its mean value from 0 to 1. Several calls
+ * for one action in a decision add up. */
+void spar_player_report(spar_player *player, spar_action action, uint32_t visits, double value);
+
 /* Forfeits the match as SPAR_CRASH, SPAR_TIMEOUT or SPAR_ILLEGAL, or, for an interactive agent, as
  * SPAR_QUIT. Any other status counts as a crash. */
 void spar_player_fail(spar_player *player, spar_status status, const char *format, ...)

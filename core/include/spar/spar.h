@@ -91,6 +91,10 @@ void spar_player_start(spar_player *player, int seat, uint64_t seed);
  * has forfeited. */
 spar_action spar_player_think(spar_player *player, const spar_state *state, int64_t slice);
 
+/* What a search reported of each action in its last decision. Both have room for max_actions. An
+ * action that it did not try has no visits, and a value of 0. */
+void spar_player_statistics(const spar_player *player, int64_t *visits, double *values);
+
 /* Call for every player and every action, before the action is applied. */
 void spar_player_observe(spar_player *player, const spar_state *state, spar_action action);
 void spar_player_finish(spar_player *player, const spar_result *result);
