@@ -7,6 +7,7 @@
 #define SPAR_STUDIES(X)                                                                            \
     X(compare)                                                                                     \
     X(discover)                                                                                    \
+    X(train)                                                                                       \
     X(audit)                                                                                       \
     X(tune)
 

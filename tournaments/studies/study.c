@@ -32,7 +32,7 @@ static void set_clock_back(spar_study *study) {
     study->origin = spar_now() - study->journal.header.seconds;
 }
 
-static double deadline_of(const spar_study *study) {
+double spar_study_deadline(const spar_study *study) {
     return fmin(study->limit, study->latest - study->origin);
 }
 
@@ -70,7 +70,7 @@ double spar_study_now(spar_study *study) {
     struct {
         double now;
         double deadline;
-    } reading = {spar_now() - study->origin, deadline_of(study)};
+    } reading = {spar_now() - study->origin, spar_study_deadline(study)};
     if (!spar_study_recall(study, "clock", &reading, sizeof reading)) {
         spar_study_note(study, "clock", &reading, sizeof reading);
     }
@@ -161,7 +161,7 @@ void spar_study_play(spar_study *study, spar_results *results, int64_t seeds, do
     options.deadline = INFINITY;
     /* A run that was over, and has lost rows since, gets them all back. */
     if (isfinite(until) && !was_over) {
-        options.deadline = study->origin + fmin(until, deadline_of(study));
+        options.deadline = study->origin + fmin(until, spar_study_deadline(study));
     }
     options.lend = on_round;
     options.context = study;

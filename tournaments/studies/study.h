@@ -94,6 +94,9 @@ void spar_study_note(spar_study *study, const char *key, const void *value, size
 /* The seconds that it has taken, in all its sittings. Getting back to where it was takes none. */
 double spar_study_now(spar_study *study);
 
+/* That of this sitting, on its clock. It is not noted, so what follows from it has to be. */
+double spar_study_deadline(const spar_study *study);
+
 /* False once it has failed, been asked to stop, or used up its time. */
 bool spar_study_goes_on(spar_study *study);
 

@@ -25,9 +25,15 @@ json_t *spar_variant_config(const json_t *config, const spar_tournament *subject
 
 json_t *spar_agent_spell_out(const spar_agent *agent) {
     spar_path library = spar_path_absolute(agent->library ? agent->library->path.text : ".");
+    json_t *options = spar_need(json_deep_copy(agent->options.values));
+    const char *net = spar_json_get_string(options, SPAR_NETWORK_OPTION);
+    if (json_object_get(agent->files, net)) {
+        spar_path path = spar_path_absolute(spar_path_join(agent->folder, net).text);
+        json_object_set_new(options, SPAR_NETWORK_OPTION, json_string_nocheck(path.text));
+    }
     return spar_need(json_pack("{ss,ss,so}", "name", agent->name, "type",
                                agent->library ? library.text : agent->type.table.name, "options",
-                               json_deep_copy(agent->options.values)));
+                               options));
 }
 
 json_t *spar_game_own_agents(const spar_game_entry *game) {

@@ -66,12 +66,13 @@ static int find_marked(const portrait *self, bool is_used, int *options) {
 }
 
 static bool is_taken(const spar_discovery *discovery, int rank, const char *name) {
-    bool is_taken = discovery->against.name && strcasecmp(name, discovery->against.name) == 0;
+    bool is_taken =
+        discovery->request.against.name && strcasecmp(name, discovery->request.against.name) == 0;
     for (int i = 0; i < rank; i++) {
         is_taken |= strcasecmp(name, discovery->rows[i].name) == 0;
     }
-    for (int i = 0; i < discovery->known_count; i++) {
-        is_taken |= strcasecmp(name, discovery->known[i].name) == 0;
+    for (int i = 0; i < discovery->request.known_count; i++) {
+        is_taken |= strcasecmp(name, discovery->request.known[i].name) == 0;
     }
     return is_taken;
 }

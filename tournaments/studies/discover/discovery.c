@@ -55,11 +55,11 @@ static void note_round(void *context, const spar_strategy *leader, int rounds) {
 
 static void begin_population(spar_discovery *self, spar_population *population, int known_count) {
     population->required = self->required;
-    if (self->against.name || !spar_variant_is_contest(self->variant)) {
+    if (self->request.against.name || !spar_variant_is_contest(self->request.variant)) {
         population->task = &self->task;
     }
     for (int i = 0; i < known_count; i++) {
-        spar_population_add_known(population, &self->known[i]);
+        spar_population_add_known(population, &self->request.known[i]);
     }
 }
 
@@ -210,9 +210,9 @@ static void list_matchups(spar_discovery *self) {
     const char *names[SPAR_MAX_MEMBERS];
     for (int i = 0; i < finalists->count; i++) {
         order[i] = i < shown ? self->shown[i] : finalists->count - 1 - i;
-        names[i] = i < shown ? self->rows[i].name : self->known[order[i]].name;
+        names[i] = i < shown ? self->rows[i].name : self->request.known[order[i]].name;
         const spar_performance *own = &finalists->members[order[i]].at_task;
-        add_matchup(self, names[i], self->against.name, spar_performance_estimate(own),
+        add_matchup(self, names[i], self->request.against.name, spar_performance_estimate(own),
                     own->score.n);
     }
     for (int i = 0; i < shown; i++) {
@@ -221,7 +221,7 @@ static void list_matchups(spar_discovery *self) {
             const spar_performance *other = &finalists->matchups[order[k]][order[i]];
             spar_estimate score = spar_performance_estimate(own);
             /* A duel was played from one side only. */
-            if (own->score.n == 0 && self->variant->rules->seats == 2) {
+            if (own->score.n == 0 && self->request.variant->rules->seats == 2) {
                 spar_estimate theirs = spar_performance_estimate(other);
                 double total = (other->score.y + other->others) / other->score.n;
                 score = (spar_estimate){total - theirs.value, fmax(0, total - theirs.high),
@@ -235,7 +235,7 @@ static void list_matchups(spar_discovery *self) {
 
 static void conclude(spar_discovery *self, int best) {
     spar_searcher *search = &self->search;
-    begin_population(self, &self->finalists, self->known_count);
+    begin_population(self, &self->finalists, self->request.known_count);
     int count = prune_handful(self, best, spar_budget_share(search, self->budget, PRUNING_SHARE));
     spar_budget brief = spar_budget_at_most(spar_budget_share(search, self->budget, 0.01), 64);
     spar_profile *usual =
@@ -251,20 +251,22 @@ static void conclude(spar_discovery *self, int best) {
 
 void spar_discovery_run(spar_discovery *discovery, spar_study *study) {
     spar_searcher *search = &discovery->search;
-    spar_searcher_init(search, study, discovery->variant, (uint64_t)discovery->seed);
+    spar_searcher_init(search, study, discovery->request.variant,
+                       (uint64_t)discovery->request.seed);
     double matches = discovery->matches ? (double)discovery->matches : INFINITY;
     discovery->budget =
         spar_budget_new(search, matches, study->options.deadline * (1 - WRITING_SHARE));
     discovery->task.required = discovery->required;
-    if (discovery->against.name) {
-        spar_objective_add(&discovery->task, (spar_policy){.known = &discovery->against}, 1);
+    if (discovery->request.against.name) {
+        spar_objective_add(&discovery->task, (spar_policy){.known = &discovery->request.against},
+                           1);
     }
     spar_survey(search, spar_budget_share(search, discovery->budget, SURVEY_SHARE));
     if (study->status != SPAR_EXIT_DONE) {
         return;
     }
     begin_population(discovery, &discovery->explored,
-                     discovery->is_from_scratch ? 1 : discovery->known_count);
+                     discovery->is_from_scratch ? 1 : discovery->request.known_count);
     spar_psro psro = {search, &discovery->explored, discovery->bans, note_round, discovery};
     conclude(discovery,
              spar_psro_run(&psro, spar_budget_share(search, discovery->budget, SEARCH_SHARE)));
@@ -277,14 +279,9 @@ void spar_discovery_free(spar_study *study) {
     spar_searcher_free(&self->search);
     spar_population_free(&self->explored);
     spar_population_free(&self->finalists);
-    for (int i = 0; i < self->known_count; i++) {
-        spar_known_free(&self->known[i]);
-    }
-    spar_known_free(&self->against);
     arrfree(self->rows);
     arrfree(self->matchups);
     free(self->response);
     spar_arena_free(&self->arena);
-    spar_tournament_free(&self->subject);
-    json_decref(self->config);
+    spar_search_request_free(&self->request);
 }

@@ -4,6 +4,7 @@
 
 #include "tournaments/analysis/fields.h"
 #include "tournaments/studies/discover/population.h"
+#include "tournaments/studies/search_request.h"
 
 enum { SPAR_MOST_SHOWN = 5 };
 
@@ -27,16 +28,10 @@ SPAR_STRUCT(spar_discovered_matchup, SPAR_DISCOVERED_MATCHUP_FIELDS);
 
 typedef struct spar_discovery {
     /* What was asked. */
-    json_t *config;
-    spar_tournament subject;
-    const spar_variant *variant;
-    int64_t seed;
+    spar_search_request request;
     int64_t matches; /* The budget, or 0. */
     spar_tag_list bans;
     spar_tag_list required;
-    spar_known_agent against; /* Its name is NULL without --against. */
-    spar_known_agent known[SPAR_MAX_KNOWN];
-    int known_count; /* The first is `random`. */
     bool is_from_scratch;
 
     spar_searcher search;

@@ -7,8 +7,8 @@
 #ifndef SPAR_EVALUATOR_H
 #define SPAR_EVALUATOR_H
 
-#include "tournaments/studies/discover/known.h"
 #include "tournaments/studies/discover/trace.h"
+#include "tournaments/studies/known.h"
 #include "tournaments/studies/study.h"
 
 enum {

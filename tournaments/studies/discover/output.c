@@ -96,12 +96,13 @@ json_t *spar_discovery_record(const spar_study *study) {
     bool is_complete = self->rows && study->status == SPAR_EXIT_DONE;
     json_t *record = spar_need(json_pack(
         "{si,ss,ss,ss,ss,si,sb,sI,ss*,sO,sO,sb,sb}", "format", study->type->format, "spar",
-        SPAR_VERSION, "name", self->subject.name, "game", self->subject.game->table.name, "variant",
-        self->variant->name, "seats", self->variant->rules->seats, "is_contest",
-        spar_variant_is_contest(self->variant), "seed", (json_int_t)self->seed, "against",
-        self->against.name, "require", json_object_get(study->inputs, "require"), "ban",
-        json_object_get(study->inputs, "ban"), "from_scratch", self->is_from_scratch, "complete",
-        is_complete));
+        SPAR_VERSION, "name", self->request.subject.name, "game",
+        self->request.subject.game->table.name, "variant", self->request.variant->name, "seats",
+        self->request.variant->rules->seats, "is_contest",
+        spar_variant_is_contest(self->request.variant), "seed", (json_int_t)self->request.seed,
+        "against", self->request.against.name, "require", json_object_get(study->inputs, "require"),
+        "ban", json_object_get(study->inputs, "ban"), "from_scratch", self->is_from_scratch,
+        "complete", is_complete));
     json_t *seconds = self->matches ? NULL : spar_json_rounded(self->seconds, 10);
     json_object_update_new(
         record, json_pack("{so*,sI,si,sI,ss*,ss*,so,so,so*}", "seconds", seconds, "matches",
@@ -128,10 +129,10 @@ static void print_strategies(const spar_discovery *self) {
     for (const spar_discovered *row = self->rows; row < self->rows + arrlen(self->rows); row++) {
         spar_auto_text line = {0};
         add_estimate(&line, row->score);
-        if (self->against.name) {
+        if (self->request.against.name) {
             spar_text_add(&line, " %s %s",
-                          spar_variant_is_contest(self->variant) ? "against" : "with",
-                          self->against.name);
+                          spar_variant_is_contest(self->request.variant) ? "against" : "with",
+                          self->request.against.name);
         } else if (!self->finalists.task) {
             spar_text_add(&line, " against the equilibrium, of which it is %.0f%%",
                           100 * row->weight);
@@ -165,8 +166,8 @@ void spar_discovery_print(const spar_study *study) {
     const spar_discovery *self = study->state;
     const spar_ledger *ledger = &self->search.evaluator.ledger;
     const char *folder = study->folder.path.text;
-    printf("%s: a search of %s, with %s matches in %s.\n", self->subject.name,
-           self->subject.game->table.name, spar_format_count(ledger->played).text,
+    printf("%s: a search of %s, with %s matches in %s.\n", self->request.subject.name,
+           self->request.subject.game->table.name, spar_format_count(ledger->played).text,
            spar_format_time(self->seconds).text);
     if (self->rows && study->status == SPAR_EXIT_DONE) {
         print_strategies(self);

@@ -16,19 +16,20 @@ static spar_agent *build_agent(const spar_discovery *self, int rank) {
     json_auto_t *spec = spar_need(json_pack("{ss,ss,s{so}}", "name", self->rows[rank].name, "type",
                                             SPAR_SCRIPT_TYPE, "options", SPAR_SCRIPT_OPTION,
                                             spar_discovery_script(self, rank)));
-    spar_agent *agent =
-        spar_agent_build_unchecked(self->variant->scenarios[0].rules, spec, ".", SPAR_IGNORED);
+    spar_agent *agent = spar_agent_build_unchecked(self->request.variant->scenarios[0].rules, spec,
+                                                   ".", SPAR_IGNORED);
     return agent;
 }
 
 /* It meets the agent that it was to beat, or else the best other strategy, or else itself. */
 static json_t *play_one(const spar_discovery *self, int rank, spar_replay_builder *builder) {
     spar_agent *own = build_agent(self, rank);
-    spar_agent *other = spar_variant_is_contest(self->variant) ? build_agent(self, !rank) : NULL;
+    spar_agent *other =
+        spar_variant_is_contest(self->request.variant) ? build_agent(self, !rank) : NULL;
     const spar_agent *opponent = other ? other : own;
     /* Starting a user's program once more may have effects that they did not ask for. */
-    if (self->against.name && !spar_agent_is_external(self->against.agents[0])) {
-        opponent = self->against.agents[0];
+    if (self->request.against.name && !spar_agent_is_external(self->request.against.agents[0])) {
+        opponent = self->request.against.agents[0];
     }
     json_t *replay = NULL;
     if (own && builder->seconds > 0) {
@@ -53,7 +54,7 @@ bool spar_discovery_page(const spar_study *study, json_t *data) {
     if (self) {
         builder.seconds =
             spar_replay_builder_seconds(spar_report_allowance(study->status, self->seconds));
-        builder.move_timeout = self->subject.move_timeout;
+        builder.move_timeout = self->request.subject.move_timeout;
     }
     size_t rank;
     json_t *strategy;

@@ -4,7 +4,7 @@
 
 #include "tournaments/studies/discover/searcher.h"
 
-enum { SPAR_MAX_MEMBERS = SPAR_MAX_OPPONENTS, SPAR_MAX_KNOWN = SPAR_MAX_MEMBERS / 2 };
+enum { SPAR_MAX_MEMBERS = SPAR_MAX_OPPONENTS };
 
 /* A known agent is a yardstick: strategies play it, but it has no part in the equilibrium. */
 typedef struct spar_member {

@@ -23,8 +23,8 @@ const spar_agent *spar_tournament_agent(const spar_tournament *tournament, const
 
 json_t *spar_agent_anchor(json_t *value, const char *folder) {
     const char *text = json_string_value(value);
-    if (!text ||
-        !(strchr(text, '/') || spar_string_ends(text, ".json") || spar_string_ends(text, ".so"))) {
+    if (!text || !(strchr(text, '/') || spar_string_ends(text, ".json") ||
+                   spar_string_ends(text, ".so") || spar_string_ends(text, SPAR_NETWORK_SUFFIX))) {
         return json_incref(value);
     }
     return json_string_nocheck(spar_path_absolute(spar_path_join(folder, text).text).text);
@@ -38,7 +38,7 @@ static json_t *as_object(const spar_spec *spec, const spar_agent *agent) {
         /* A script that is given as an object may include files, which `parsed` holds. */
         given = json_is_object(given) && spar_param_is_script(param) ? parsed : given;
         json_object_set_new(options, key,
-                            spar_param_is_script(param)
+                            spar_param_is_script(param) || strcmp(key, SPAR_NETWORK_OPTION) == 0
                                 ? spar_agent_anchor(given, spec->folder.text)
                                 : json_incref(spec->is_typed && parsed ? parsed : given));
     }

@@ -4,6 +4,8 @@
 
 #include "tournaments/schedule/tournament.h"
 
+enum { SPAR_MAX_KNOWN = 16 };
+
 typedef struct spar_known_agent {
     const char *name;
     const spar_agent **agents; /* For each scenario. */

@@ -1,4 +1,4 @@
-#include "tournaments/studies/discover/known.h"
+#include "tournaments/studies/known.h"
 
 #include "tournaments/config/field.h"
 
@@ -40,6 +40,6 @@ void spar_known_free(spar_known_agent *known) {
 }
 
 bool spar_known_is_quick(const spar_known_agent *known) {
-    const char *quick = SPAR_SCRIPT_TYPE "|" SPAR_PERSONALITY_TYPE "|random";
+    const char *quick = SPAR_SCRIPT_TYPE "|" SPAR_PERSONALITY_TYPE "|" SPAR_NETWORK_TYPE "|random";
     return known->agents[0]->bot || spar_choice_find(quick, known->agents[0]->type.table.name) >= 0;
 }
