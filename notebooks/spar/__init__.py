@@ -11,8 +11,8 @@ from ._player import Player
 
 __all__ = [
     "Agent", "Comparison", "Discovery", "FaultWarning", "Game", "Page", "Player", "Result",
-    "Results", "SparError", "State", "View", "audit", "command", "compare", "discover", "games",
-    "import_matches", "load", "path", "play", "plot", "run", "serve",
+    "Results", "SparError", "State", "Training", "View", "audit", "command", "compare", "discover",
+    "games", "import_matches", "load", "path", "play", "plot", "run", "serve", "train",
 ]  # fmt: skip
 
 # Every bot and the spar command import this package, and should not wait for pandas.
@@ -20,12 +20,14 @@ _LATER = {
     "_commands": (
         "Comparison",
         "Discovery",
+        "Training",
         "audit",
         "compare",
         "discover",
         "import_matches",
         "play",
         "run",
+        "train",
     ),
     "_page": ("Page",),
     "_program": ("command",),
@@ -37,12 +39,14 @@ if TYPE_CHECKING:
     from ._commands import (
         Comparison,
         Discovery,
+        Training,
         audit,
         compare,
         discover,
         import_matches,
         play,
         run,
+        train,
     )
     from ._page import Page
     from ._program import command

@@ -161,6 +161,27 @@ class Discovery:
         return Page(file.read_text(encoding="utf-8"), str(file), height)
 
 
+def _search(
+    command: str,
+    config: Config,
+    out: StrPath | None,
+    against: Spec | AgentSource | None,
+    flags: list[str],
+    progress: bool,
+) -> dict[str, Any]:
+    with contextlib.ExitStack() as stack:
+        if against is not None:
+            file = stack.enter_context(_file_of(against, "against", _agents_folder(out)))
+            flags += _flags(
+                against=against if isinstance(against, str | os.PathLike) else f"@{file}"
+            )
+        found: dict[str, Any] = _play_file(command, config, out, flags, progress)
+    if found["faults"]:
+        text = f"{found['faults']} matches had faults. In the first, {found['first_fault']}"
+        warnings.warn(text, FaultWarning, stacklevel=3)
+    return found
+
+
 def discover(
     config: Config,
     *,
@@ -187,20 +208,45 @@ def discover(
     flags += _flags(None, **{"for": _seconds(duration), "from-scratch": from_scratch})
     for name, tags in (("require", require), ("ban", ban)):
         flags += _flags(None, **{name: (tags if isinstance(tags, str) else "+".join(tags)) or None})
-    with contextlib.ExitStack() as stack:
-        if against is not None:
-            file = stack.enter_context(_file_of(against, "against", _agents_folder(out)))
-            flags += _flags(
-                against=against if isinstance(against, str | os.PathLike) else f"@{file}"
-            )
-        found = _play_file("discover", config, out, flags, progress)
-    if found["faults"]:
-        text = f"{found['faults']} matches had faults. In the first, {found['first_fault']}"
-        warnings.warn(text, FaultWarning, stacklevel=2)
+    found = _search("discover", config, out, against, flags, progress)
     folder = Path(found["report"]).parent.resolve()
     strategies = pd.DataFrame(found["strategies"]).drop(columns=["uses", "fired", "script"])
     matchups = pd.DataFrame(found["matchups"])
     return Discovery(folder, str(folder / found["best"]), strategies, matchups, found)
+
+
+@dataclasses.dataclass(frozen=True)
+class Training:
+    """What `spar train` made. `net` is the network's path, and so an agent's spec."""
+
+    folder: Path
+    net: str
+    progress: pd.DataFrame
+    summary: dict[str, Any] = dataclasses.field(repr=False)
+
+    def report(self, *, height: int = 900) -> Page:
+        file = self.folder / "report.html"
+        return Page(file.read_text(encoding="utf-8"), str(file), height)
+
+
+def train(
+    config: Config,
+    *,
+    out: StrPath | None = None,
+    params: Params | None = None,
+    steps: int | None = None,
+    duration: str | float | None = None,
+    against: Spec | AgentSource | None = None,
+    progress: bool = True,
+    **flags: str | int | bool | None,
+) -> Training:
+    """Trains a network by self-play. Each other flag of `spar train` is a keyword, as in `seed=2`.
+
+    After an interrupt the same call continues it, unless `fresh` moves it aside."""
+    words = _flags(params, steps=steps, **{"for": _seconds(duration)}, **flags)
+    made = _search("train", config, out, against, words, progress)
+    folder = Path(made["report"]).parent.resolve()
+    return Training(folder, str(folder / made["net"]), pd.DataFrame(made["progress"]), made)
 
 
 def import_matches(

@@ -65,6 +65,17 @@ class Rng(c.Structure):
     _fields_ = (("state", c.c_uint64), ("increment", c.c_uint64))
 
 
+class EnvsOptions(c.Structure):
+    _fields_ = (
+        ("count", c.c_int),
+        ("seat", c.c_int),
+        ("inputs", c.c_char_p),
+        ("moves", c.c_char_p),
+        ("is_dense", c.c_bool),
+        ("opponents", c.c_void_p * 15),
+    )
+
+
 _POINTER, _STRING, _INT, _SEED = c.c_void_p, c.c_char_p, c.c_int, c.c_uint64
 
 # What each function returns, and then what it takes.
@@ -107,6 +118,11 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "player_observe": (None, _POINTER, _POINTER, _INT),
     "player_finish": (None, _POINTER, _POINTER),
     "player_status": (_INT, _POINTER, _POINTER),
+    "player_statistics": (None, _POINTER, _POINTER, _POINTER),
+    "envs_new": (_POINTER, _POINTER, _POINTER, _POINTER, _POINTER, _POINTER),
+    "envs_free": (None, _POINTER),
+    "envs_reset": (c.c_bool, _POINTER, _POINTER, _POINTER, _POINTER),
+    "envs_step": (c.c_bool, _POINTER, _POINTER, _POINTER, _POINTER),
 }
 
 

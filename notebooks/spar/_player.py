@@ -4,7 +4,7 @@ import ctypes as c
 import weakref
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _native as native
 from ._agent import AgentSource
@@ -12,6 +12,10 @@ from ._errors import SparError
 from ._game import Action, Game, State, checked_seed
 from ._json import dumps
 from ._native import checked, library
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 Spec = str | Mapping[str, Any] | AgentSource
 
@@ -88,6 +92,17 @@ class Player:
             library().spar_player_status(self._player, c.byref(why))
             raise SparError(f"the agent forfeits: {(why.value or b'').decode(errors='replace')}")
         return self.game.actions[int(action)]
+
+    def statistics(self) -> "tuple[NDArray[np.int64], NDArray[np.float64]]":
+        """For each of the game's actions, how often a search tried it in its last `act`, and its
+        mean value, which is NaN without a visit. A choice that took no search has no visits."""
+        import numpy as np
+
+        count = len(self.game.actions)
+        visits, values = np.empty(count, np.int64), np.empty(count, np.float64)
+        library().spar_player_statistics(self._player, visits.ctypes.data, values.ctypes.data)
+        values[visits == 0] = np.nan
+        return visits, values
 
     def observe(self, state: State, action: Action) -> None:
         """Call it for every action of every seat, before the action is applied."""

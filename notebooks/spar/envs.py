@@ -20,10 +20,12 @@ try:
     from gymnasium import spaces
     from gymnasium.utils import EzPickle, seeding
     from pettingzoo import AECEnv
+
+    from ._batch import Batch, numbers
 except ImportError as error:
     raise ImportError(f"spar.envs needs `pip install gymnasium pettingzoo`: {error}") from error
 
-__all__ = ["GymnasiumEnv", "PettingZooEnv"]
+__all__ = ["GymnasiumEnv", "PettingZooEnv", "make_vec"]
 
 Observation = NDArray[np.float32]
 _METADATA = {"render_modes": MODES, "render_fps": 4}
@@ -37,9 +39,13 @@ def _game(game: Game | str, params: Mapping[str, Any] | None) -> Game:
     return game if isinstance(game, Game) else Game(game, params)
 
 
-def _numbers(game: Game) -> "spaces.Space[Any]":
-    """Most lie within 1 of zero, but a game promises only that each is a 64-bit integer's ratio."""
-    return spaces.Box(-(2.0**63), 2.0**63, (game.observation_size,), np.float32)
+def _opponents(game: Game, opponent: Spec | Sequence[Spec]) -> list[Any]:
+    others = game.seats - 1
+    is_list = isinstance(opponent, Iterable) and not isinstance(opponent, str | Mapping | Agent)
+    specs = list(cast(Iterable[Spec], opponent)) if is_list else [opponent] * others
+    if len(specs) != others:
+        raise SparError(f"opponent: {game.name} has {others} other seats, not {len(specs)}")
+    return specs
 
 
 def _is_legal(state: State, action: Any) -> bool:
@@ -81,7 +87,8 @@ class PettingZooEnv(AECEnv, EzPickle):  # type: ignore[misc]
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
-                observation=_numbers(self.game), action_mask=spaces.Box(0, 1, (actions,), np.int8)
+                observation=numbers(self.game.observation_size),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
             )
             for agent in self.possible_agents
         }
@@ -172,18 +179,11 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
         self.game = _game(game, params)
         self._screen = Screen(render_mode)
         self.render_mode = render_mode
-        others = self.game.seats - 1
-        is_list = isinstance(opponent, Iterable) and not isinstance(opponent, str | Mapping | Agent)
-        specs: list[Any] = list(cast(Iterable[Spec], opponent)) if is_list else [opponent] * others
-        if len(specs) != others:
-            raise SparError(
-                f"opponent: {self.game.name} has {others} other seats, not {len(specs)}"
-            )
-        self._players = [Player(self.game, spec) for spec in specs]
+        self._players = [Player(self.game, spec) for spec in _opponents(self.game, opponent)]
         self._fixed_seat = None if seat is None else self.game._seat(seat)
         self._is_playing = False
         self.action_space = spaces.Discrete(len(self.game.actions))
-        self.observation_space = _numbers(self.game)
+        self.observation_space = numbers(self.game.observation_size)
 
     def _take(self, action: Any) -> None:
         for player in self._players:
@@ -238,4 +238,27 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
         return self._screen.render(self.match.view(self.seat))
 
 
-gymnasium.register("spar/Game-v0", entry_point="spar.envs:GymnasiumEnv")
+def make_vec(
+    num_envs: int,
+    game: Game | str,
+    params: Mapping[str, Any] | None = None,
+    *,
+    opponent: Spec | Sequence[Spec] = "random",
+    render_mode: str | None = None,
+    **options: Any,
+) -> "gymnasium.vector.VectorEnv[Any, Any, Any]":
+    """So many of `GymnasiumEnv` as one batch in C, which also takes `inputs`, `moves` and `dense`.
+
+    Only Python can draw, or play a `spar.Agent`, so with either they are stepped one by one."""
+    rules = _game(game, params)
+    specs = _opponents(rules, opponent)
+    if render_mode is None and all(isinstance(spec, str | Mapping) for spec in specs):
+        return Batch(num_envs, rules, specs, **options)
+    return gymnasium.vector.SyncVectorEnv(
+        [lambda: GymnasiumEnv(rules, opponent=specs, render_mode=render_mode, **options)] * num_envs
+    )
+
+
+gymnasium.register(
+    "spar/Game-v0", entry_point="spar.envs:GymnasiumEnv", vector_entry_point="spar.envs:make_vec"
+)
