@@ -23,12 +23,14 @@ import equal_time
 import imports
 import instructions
 import lua_games
+import python_speed
 import ranks
 import rollout
 import runner_cost
 import scale
 import search_rate
 import thread_gain
+import training
 import tune_adapt
 from rig import BUILD, Rig
 
@@ -36,6 +38,7 @@ BENCHMARKS = {
     "search": search_rate,
     "lua": lua_games,
     "engines": engines,
+    "python": python_speed,
     "threads": thread_gain,
     "runner": runner_cost,
     "checks": checks,
@@ -56,6 +59,7 @@ LONG = {
     "discover-speed": discover_speed,
     "audit-plants": audit_plants,
     "audit-alarms": audit_alarms,
+    "train-games": training,
     "tune-adapt": tune_adapt,
 }
 ALL = BENCHMARKS | LONG
@@ -93,8 +97,8 @@ def read_arguments() -> argparse.Namespace:
         help="more scripts for `rollout` and `discover-games`, each with its game's name at the "
         "start of a file or folder name in its path (repeatable)",
     )
-    searches = parser.add_argument_group("for discover-* and audit-*")
-    searches.add_argument("--seconds", type=float, help="each audit's budget (120)")
+    searches = parser.add_argument_group("for those with a hyphen")
+    searches.add_argument("--seconds", type=float, help="an audit's or a training's budget (120)")
     searches.add_argument("--matches", type=int, help="each search's budget (two minutes)")
     searches.add_argument("--runs", type=int, default=10, help="how many searches to make (10)")
     searches.add_argument("--first-seed", type=int, default=1, help="that of the first search (1)")

@@ -6,7 +6,7 @@ import pytest
 from harness import TOP, plugin
 
 THROWS = {"game": "throws", "plugins": [plugin("throws")], "agents": ["rock", "paper"], "seeds": 30}
-STUDIES = {"audit": "An audit", "discover": "A search"}
+STUDIES = {"audit": "An audit", "discover": "A search", "train": "A training"}
 FAMILIES = re.compile(r"^(param|metric|uses)_.*")
 
 
@@ -36,6 +36,7 @@ def test_the_dictionary_and_the_files_agree(spar):
     spar("audit", spar.write("duel.json", config), *small)
     spar("audit", spar.write("solo.json", {**THROWS, "params": {"seats": 1}}), *small)
     spar("discover", "pig", "--matches", 2000)
+    spar("train", "pig", "--steps", 10000)
     targets = [{"of": "mean(ticks)", "value": 4, "tolerance": 2}]
     tune = {"params": {"rounds": {"min": 3, "max": 5}}, "targets": targets}
     spar("tune", spar.write("tune.json", {**THROWS, "tune": tune}))

@@ -139,3 +139,9 @@ def test_charting(spar):
         check=True,
     )
     assert (spar.folder / "prices.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.plain
+def test_training(spar):
+    follow("training.md", spar.folder)
+    assert (spar.folder / "trained/report.html").exists()
