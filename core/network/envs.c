@@ -150,7 +150,7 @@ static bool offer_moves(const spar_envs *self, row *own) {
 /* Where none of the learner's plans has an action, it takes the first that is legal. */
 static bool play_on(const spar_envs *self, row *own) {
     while (!spar_state_is_over(own->state)) {
-        int mover = own->state->mover;
+        int mover = (uint8_t)own->state->mover;
         spar_action action = SPAR_NO_ACTION;
         const char *why = "the seat to move has no legal action";
         if (mover != own->seat) {

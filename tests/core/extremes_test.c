@@ -194,12 +194,12 @@ TEST(every_game_plays_at_the_ends_of_its_ranges) {
 }
 
 /* The scripted agent has no range of its own, and cannot be built without a script. Nor can a
- * rival without a personality. */
+ * rival without a personality, or a network without its file. */
 static bool can_try(const spar_agent_type *type, const spar_game *game) {
     bool has_personality = game->agent_defaults && strstr(game->agent_defaults, "\"personality\"");
     return !(type->flags & (SPAR_AGENT_EXTERNAL | SPAR_AGENT_INTERACTIVE)) &&
            (has_personality || strcmp(type->name, SPAR_PERSONALITY_TYPE) != 0) &&
-           strcmp(type->name, SPAR_SCRIPT_TYPE) != 0;
+           strcmp(type->name, SPAR_SCRIPT_TYPE) != 0 && strcmp(type->name, SPAR_NETWORK_TYPE) != 0;
 }
 
 TEST(every_agent_plays_every_game_at_the_ends_of_its_ranges) {

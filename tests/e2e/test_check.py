@@ -9,7 +9,7 @@ SHORTENED = {
     "planet": ("--set", "era.turns=12", "--set", "globe.frequency=2"),
     "territory": ("--set", "time_limit_seconds=40", "--set", "orders.per_turn=2"),
 }
-NEEDS_MORE = {"external", "human", "scripted"}
+NEEDS_MORE = {"external", "human", "network", "scripted"}
 AGENTS = sorted(
     {path.stem for path in (TOP / "agents").iterdir() if path.suffix != ".h"} - NEEDS_MORE
 )

@@ -28,11 +28,26 @@ void spar_training_write_files(spar_study *study) {
 #define RECORD_FIELDS(X)                                                                           \
     X(count, format)                                                                               \
     X(text, spar)                                                                                  \
-    X(text, name) X(text, game) X(text, variant) X(count, seats) X(flag, is_contest)               \
-        X(count, seed) X(text, against) X(text, reward) X(text, inputs) X(text, moves)             \
-            X(count, width) X(count, weights) X(flag, complete) X(number, seconds) X(count, steps) \
-                X(count, matches) X(count, rounds) X(count, faults) X(text, first_fault)           \
-                    X(text, net)
+    X(text, name)                                                                                  \
+    X(text, game)                                                                                  \
+    X(text, variant)                                                                               \
+    X(count, seats)                                                                                \
+    X(flag, is_contest)                                                                            \
+    X(count, seed)                                                                                 \
+    X(text, against)                                                                               \
+    X(text, reward)                                                                                \
+    X(text, inputs)                                                                                \
+    X(text, moves)                                                                                 \
+    X(count, width)                                                                                \
+    X(count, weights)                                                                              \
+    X(flag, complete)                                                                              \
+    X(number, seconds)                                                                             \
+    X(count, steps)                                                                                \
+    X(count, matches)                                                                              \
+    X(count, rounds)                                                                               \
+    X(count, faults)                                                                               \
+    X(text, first_fault)                                                                           \
+    X(text, net)
 SPAR_STRUCT(training_record, RECORD_FIELDS);
 
 /* Under a budget in steps it holds nothing that depends on the clock. */
