@@ -133,6 +133,8 @@ def test_a_value_that_the_engine_does_not_take_is_refused(spar, setting, message
         ('{"type": "result", "seats": [{"score": NaN}]}', "not JSON"),
         ('{"type": "result", "seats": [{"score": 1}]}', "a list of 2 results"),
         ('{"type": "result", "seats": [{"score": 1}, {"score": 2}]}', "seats[1].score"),
+        ('{"type": "result"} {"seats": [{"score": 1}, {"score": 0}]}', "not JSON"),
+        ('{"type": "result", "seats": [{"score": 1}, {"score": 0}', "not JSON"),
         ('{"type": "result", "seats": [1, 0]}', "seats[0].score"),
         ('{"seats": [{"score": 1}, {"score": 0}]}', 'no "type"'),
         ('{"type": "act", "seat": 2, "legal": ["bow"]}', "seat: expected"),
