@@ -43,7 +43,7 @@ typedef struct spar_learner {
 /* What does not change during a training. */
 typedef struct spar_lesson {
     spar_search_request request;
-    spar_network shape;    /* With no weights, and the temperature that the file will have. */
+    spar_network shape;    /* With no weights, and the highest temperature for the file. */
     int reward;            /* The metric to maximize, or -1 for the score. */
     int lead;              /* The metric that says who is ahead, or -1. */
     bool searches;         /* It learns from a search's choices, and not by PPO. */
@@ -73,12 +73,15 @@ static inline spar_network spar_learner_network(const spar_learner *learner,
     return network;
 }
 
-/* The network as its file has it. */
+/* The network as its file has it. The entropy that keeps training broad makes each decision a
+ * little worse, which adds up over a long match. */
 static inline spar_network spar_learner_result(const spar_learner *learner,
                                                const spar_network *shape) {
     spar_network network = spar_learner_network(learner, shape);
     network.weights += 3 * shape->weight_count;
-    network.temperature = shape->temperature;
+    enum { SHORT_MATCH = 12 };
+    network.temperature =
+        fminf(shape->temperature, learner->steps_a_match > SHORT_MATCH ? 0.5F : 1);
     return network;
 }
 
