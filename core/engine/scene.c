@@ -130,6 +130,13 @@ void spar_scene_light(spar_scene *scene, int32_t id, spar_colour colour) {
     }
 }
 
+void spar_scene_place(spar_scene *scene, const char *place) {
+    int count = spar_scene_count(scene);
+    if (expect(scene, count > 0, "a place follows no shape")) {
+        spar_scene_shape(scene, count - 1)->place = keep_string(scene, place);
+    }
+}
+
 void spar_scene_readout(spar_scene *scene, const char *format, ...) {
     size_t start = scene->readout.length;
     va_list arguments;

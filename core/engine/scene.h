@@ -18,6 +18,7 @@ typedef struct spar_drawn {
     spar_span kind;
     spar_span name;
     spar_span points;
+    spar_span place;
     spar_span facts;  /* In the scene's `facts`. */
     spar_span lights; /* In the scene's `lights`. */
 } spar_drawn;

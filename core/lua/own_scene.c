@@ -48,6 +48,9 @@ static void add_shape(lua_State *lua, spar_scene *scene) {
         .name = read_text(lua, "name"),
     };
     spar_scene_add(scene, &shape);
+    if (read_text(lua, "place")) {
+        spar_scene_place(scene, read_text(lua, "place"));
+    }
 }
 
 /* An error here spoils the picture, and never the match. */

@@ -268,6 +268,7 @@ function spar.metric(name, help, read) end
 ---@field bar_max? number
 ---@field kind? string
 ---@field name? string
+---@field place? string|number A click on it chooses the action of this name, or those that end in `@` and it.
 
 ---@param shape spar.Shape
 function spar.draw(shape) end

@@ -76,7 +76,8 @@ static bool take_turn(spar_match *match, bool observed) {
     spar_player *player = match->players[state->mover];
     spar_seat_record *own = spar_record_seat(match->record, state->mover);
     int64_t before = match->is_timed ? read_clock(player) : 0;
-    spar_action action = spar_player_think(player, state, 0);
+    spar_action action =
+        match->decide ? match->decide(match, player) : spar_player_think(player, state, 0);
     if (match->is_timed) {
         own->think_ns += read_clock(player) - before;
     }

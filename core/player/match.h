@@ -19,6 +19,8 @@ typedef struct spar_match {
     /* The record keeps up with every step, for a process that may die at any of them. */
     bool is_careful;
     void (*on_action)(struct spar_match *match, spar_action action); /* Before it is applied. */
+    /* In place of spar_player_think. With SPAR_NO_ACTION and no forfeit, the match stops. */
+    spar_action (*decide)(struct spar_match *match, spar_player *player);
     void *context;
 
     const char *why; /* Afterwards: the reason for a fault, or "". */

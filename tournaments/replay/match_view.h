@@ -7,6 +7,12 @@
 #include "tournaments/schedule/tournament.h"
 #include "tournaments/util/system.h"
 
+/* The part of a match that a person at play is shown: one seat's view, from an action on. */
+typedef struct spar_excerpt {
+    int seat;             /* SPAR_NOBODY for the truth. */
+    int64_t first_action; /* With -1 it has the start too. */
+} spar_excerpt;
+
 typedef struct spar_match_view {
     const spar_rules *rules;
     const spar_agent *agents[SPAR_MAX_SEATS];
@@ -20,6 +26,7 @@ typedef struct spar_match_view {
     const char *page; /* Where spar_match_view_write_page is to put the viewer, or NULL. */
     bool is_json;     /* Then all but the result goes to standard error. */
     struct spar_recording *recording; /* If the agents are its stand-ins. */
+    const spar_excerpt *excerpt;      /* Unless NULL, a replay holds only this, as its truth. */
 
     bool is_probed;
     /* Shared with the child. */

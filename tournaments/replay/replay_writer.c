@@ -36,7 +36,15 @@ typedef struct writing {
     size_t action_bytes;
     size_t event_bytes;
     size_t note_bytes;
+
+    const spar_excerpt *excerpt;
+    bool is_before_excerpt;
 } writing;
+
+/* A game does not say who sees an event or a metric, so a seat gets only those that are its own. */
+static bool keeps_secrets(const writing *job) {
+    return job->excerpt && job->excerpt->seat != SPAR_NOBODY && job->rules->has_secrets;
+}
 
 static bool has_room(writing *job, size_t used) {
     bool fits = used < job->writer->log_room;
@@ -59,6 +67,9 @@ static size_t add_entry(writing *job, int64_t tick, const int64_t rest[5]) {
 
 static void on_event(void *context, const spar_event *event) {
     writing *job = context;
+    if (job->is_before_excerpt || (keeps_secrets(job) && event->seat != job->excerpt->seat)) {
+        return;
+    }
     if (event->kind >= 0 && event->kind < spar_rules_count(job->rules, SPAR_EVENTS) &&
         has_room(job, job->event_bytes)) {
         job->event_bytes += add_entry(
@@ -69,7 +80,8 @@ static void on_event(void *context, const spar_event *event) {
 
 static void log_action(writing *job, const spar_state *state, spar_action action,
                        const char *notes) {
-    if (!has_room(job, job->action_bytes)) {
+    if (job->is_before_excerpt || !has_room(job, job->action_bytes) ||
+        (keeps_secrets(job) && !spar_state_shows(job->rules, state, action, job->excerpt->seat))) {
         return;
     }
     spar_string_interner *strings = &job->encoder.strings;
@@ -95,7 +107,7 @@ static bool add_metrics(writing *job, const spar_state *state, bool is_decision)
     int count = spar_replay_metric_count(job->rules);
     for (int seat = 0; seat < job->rules->seats; seat++) {
         int64_t *values = job->values + (size_t)seat * (size_t)count;
-        if (is_decision && state->ending != SPAR_GAME_FAULT) {
+        if (is_decision && state->ending != SPAR_GAME_FAULT && !keeps_secrets(job)) {
             memset(values, 0, (size_t)count * sizeof *values);
             spar_state_metrics(job->rules, state, seat, values);
         }
@@ -113,7 +125,12 @@ static bool add_views(writing *job, const spar_state *state, const void *moment)
     size_t truth = steps->length + 1;
     size_t truth_size = 0;
     for (int seat = SPAR_NOBODY; seat < job->rules->seats; seat++) {
-        spar_frame_encode(&job->encoder, state, seat, moment, &job->views[seat + 1]);
+        if (job->excerpt && seat != SPAR_NOBODY) {
+            spar_text_append(steps, ",0", 2);
+            continue;
+        }
+        spar_frame_encode(&job->encoder, state, job->excerpt ? job->excerpt->seat : seat, moment,
+                          &job->views[seat + 1]);
         if (!job->writer->scene_fault.message[0]) {
             job->writer->scene_fault = job->encoder.scene.fault;
         }
@@ -135,6 +152,9 @@ static bool add_views(writing *job, const spar_state *state, const void *moment)
 static void offer(writing *job, const spar_state *state, int milliseconds, const void *moment,
                   bool is_last) {
     spar_replay_writer *writer = job->writer;
+    if (job->is_before_excerpt && !is_last) {
+        return;
+    }
     bool is_decision = milliseconds == AFTER_ACTION;
     int64_t number = writer->offered++;
     spar_heartbeat_set(job->heartbeat, SPAR_NOBODY);
@@ -176,6 +196,8 @@ static bool is_at_end(const spar_match_view *match, const spar_state *state, siz
 static bool play_actions(writing *job, const spar_match_view *match, spar_state *state) {
     spar_events events = {
         .listen = on_event, job, .frame = job->rules->game->scene ? on_frame : NULL};
+    job->excerpt = match->excerpt;
+    job->is_before_excerpt = job->excerpt && job->excerpt->first_action >= 0;
     spar_tape_cue(match->tape);
     spar_state_start(job->rules, state, match->seed, &events);
     size_t noted = 0;
@@ -186,6 +208,7 @@ static bool play_actions(writing *job, const spar_match_view *match, spar_state 
         if (!state->chain) {
             offer(job, state, AFTER_ACTION, NULL, false);
         }
+        job->is_before_excerpt = job->excerpt && (int64_t)next < job->excerpt->first_action;
         const char *notes = noted < match->shown->notes_size ? match->notes + noted : "";
         noted += strlen(notes) + 1;
         log_action(job, state, match->actions[next], notes);

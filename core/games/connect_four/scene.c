@@ -58,6 +58,9 @@ void spar_connect_four_scene(const void *data, const spar_state *view, int seat,
         spar_scene_add(scene,
                        &(spar_shape){SPAR_FORM_LABEL, .at = {SIZE * column, SIZE * ROWS - 12},
                                      .height = 30, .text = spar_scene_format(scene, "%d", column)});
+        spar_scene_add(scene, &(spar_shape){SPAR_FORM_BOX, .at = {SIZE * column, 250}, SIZE - 12,
+                                            SIZE * ROWS, .fade = 100, .flags = SPAR_ROUNDED});
+        spar_scene_place(scene, spar_scene_format(scene, "%d", column));
     }
     draw_fours(discs_of(view)[0], scene);
     draw_fours(discs_of(view)[1], scene);

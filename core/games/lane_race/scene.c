@@ -125,6 +125,11 @@ static void draw_sites(const canvas *c) {
                                                    .height = 70, .fill = SPAR_GREY, .pale = 25,
                                                    .text = c->rules->sites[site].name});
         }
+        if (c->lane == c->state->head.mover) {
+            spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_BOX, .at = site_place(c, site),
+                                                   BUILDING, .fade = 100, .flags = SPAR_ROUNDED});
+            spar_scene_place(c->scene, c->rules->sites[site].name);
+        }
     }
 }
 

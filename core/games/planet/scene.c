@@ -37,6 +37,7 @@ static void draw_tile(const canvas *c, int tile) {
                                  .kind = spar_scene_format(c->scene, "%s%s",
                                                            is_enriched ? "magic " : "", biome),
                                  .name = spar_scene_format(c->scene, "t%d, %s", tile, biome)});
+    spar_scene_place(c->scene, spar_scene_format(c->scene, "t%d", tile));
     spar_scene_fact(c->scene, "Climate", "%s", place->moisture > 0 ? "wet" : "dry");
     spar_scene_fact(c->scene, "Natura", "%d", place->natura);
     for (int element = 0; element < r->element_count; element++) {

@@ -21,6 +21,7 @@ static void draw_ground(const relic_canvas *on, int hex) {
                       .text = map->terrain[hex] == FORD ? "=" : NULL, .kind = ground->kind,
                       .name = spar_scene_format(on->scene, "%s: %s", on->r->hex_names[hex],
                                                 relic_terrain_names[map->terrain[hex]])});
+    spar_scene_place(on->scene, on->r->hex_names[hex]);
     spar_scene_fact(on->scene, "number", "%d", hex);
     if (map->terrain[hex] != WATER) {
         spar_scene_fact(on->scene, "cost to enter", "%d", on->r->step_cost[0][map->terrain[hex]]);

@@ -92,6 +92,7 @@ static void draw_tile(const canvas *c, int at) {
                       .kind = is_fogged ? "fog, as last seen" : in_sight,
                       .name = r->tile_names[at]};
     spar_scene_add(c->scene, &hex);
+    spar_scene_place(c->scene, r->tile_names[at]);
     spar_scene_fact(c->scene, "type", "%s, in the %s", r->types[sight.type].name,
                     r->biome_names[territory_biomes(r, c->s)[at]]);
     if (sight.owner) {

@@ -121,6 +121,7 @@ static void draw_tower(const canvas *c, int site, bool is_covered) {
                                  .badge = spar_scene_format(c->scene, "%d", tower->level),
                                  .kind = name,
                                  .name = spar_scene_format(c->scene, "%s on site %d", name, site)});
+    spar_scene_place(c->scene, spar_scene_format(c->scene, "%d", site));
     describe_tower(c, tower, is_covered);
     draw_ring(c, site, is_covered ? td_storm_range(c->r, tower->stats.range) : tower->stats.range,
               SPAR_INK);
@@ -139,6 +140,7 @@ static void draw_sites(const canvas *c) {
                                          .flags = SPAR_ROUNDED,
                                          .text = spar_scene_format(c->scene, "%d", site),
                                          .kind = "free site"});
+            spar_scene_place(c->scene, spar_scene_format(c->scene, "%d", site));
         }
     }
 }

@@ -131,6 +131,11 @@ void spar_scene_fact(spar_scene *scene, const char *label, const char *format, .
 /* While the shape added last is selected, the one with this id, if there is one, lights up. */
 void spar_scene_light(spar_scene *scene, int32_t id, spar_colour colour);
 
+/* Makes the shape added last a place to click on in the studio. It stands for the action with this
+ * text, and for those that end in it after "@", ":" or a space, as "go@c4" does in "c4". A shape
+ * with a `fade` of 100 gives a place that is seen only while it is lit. */
+void spar_scene_place(spar_scene *scene, const char *place);
+
 /* Adds a line to the read-out in the corner. */
 void spar_scene_readout(spar_scene *scene, const char *format, ...) SPAR_PRINTF(2);
 
