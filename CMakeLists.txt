@@ -188,6 +188,8 @@ if(SPAR_PROGRAM)
     target_link_libraries(spar_mpi PRIVATE spar_flags MPI::MPI_C)
     install(TARGETS spar_mpi DESTINATION ${CMAKE_INSTALL_LIBDIR}/spar)
   endif()
+
+  add_subdirectory(notebooks/extension)
 endif()
 
 if(SPAR_TESTS)

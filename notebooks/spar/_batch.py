@@ -1,8 +1,7 @@
 """Gymnasium's vector environment, stepped in C."""
 
-import ctypes as c
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -12,28 +11,22 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
-from . import _native as native
 from ._errors import SparError
 from ._game import Game, checked_seed
 from ._json import dumps
-from ._native import checked, library
+from ._native import extension
 
 Array = NDArray[Any]
 _SEEDS = 2**53
 _OUTCOMES = np.array([None, "loss", "draw", "win"], object)
+# Of the members of spar_envs_arrays.
+_TYPES = (np.float32, np.int8, np.float64, np.int32, np.bool_, np.int32, np.int32, np.int64)
 _STATUSES = np.array([None, "illegal", "ok"], object)
 
 
 def numbers(count: int) -> "spaces.Space[Any]":
     """Most lie within 1 of zero, but a game promises only that each is a 64-bit integer's ratio."""
     return spaces.Box(-(2.0**63), 2.0**63, (count,), np.float32)
-
-
-def _free(made: list[tuple[str, int]], game: Game) -> None:
-    """It holds the game, whose rules must outlive all of these."""
-    while made:
-        kind, pointer = made.pop()
-        getattr(library(), f"spar_{kind}_free")(pointer)
 
 
 class Batch(VectorEnv[Array, Array, Array]):
@@ -52,60 +45,51 @@ class Batch(VectorEnv[Array, Array, Array]):
     ) -> None:
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
         self.game, self.num_envs = game, num_envs
-        made: list[tuple[str, int]] = []
-        self._release = weakref.finalize(self, _free, made, game)
-        fixed = -1 if seat is None else game._seat(seat)
-        options = native.EnvsOptions(num_envs, fixed, inputs.encode(), moves.encode(), dense)
-        for number, spec in enumerate(opponents):
-            text = spec if isinstance(spec, str) else dumps(spec)
-            made.append(("agent", checked(library().spar_agent_new, game._rules, text.encode())))
-            options.opponents[number] = made[-1][1]
-        lengths = c.c_int(), c.c_int()
-        self._envs = checked(
-            library().spar_envs_new, game._rules, c.byref(options), *map(c.byref, lengths)
+        specs = tuple(
+            (each if isinstance(each, str) else dumps(each)).encode() for each in opponents
         )
-        made.append(("envs", self._envs))
-        self._inputs, self._moves = (length.value for length in lengths)
+        self._envs = game._rules.new_envs(
+            num_envs, specs, seat, inputs.encode(), moves.encode(), dense
+        )
+        # An opponent's process has to end even if the batch lasts until Python does.
+        self._release = weakref.finalize(self, self._envs.close)
+        self._inputs, self._moves = self._envs.lengths()
         self.single_observation_space = numbers(self._inputs)
         self.single_action_space = spaces.Discrete(self._moves)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._endings = np.array(game.endings, object)
+        self._endings = np.array([None, *game.endings], object)
         self._masks: Array | None = None
 
-    def _call(self, function: Any, given: Array) -> tuple[Array, Array, Array, dict[str, Any]]:
+    def _call(
+        self, function: Callable[[bytes], tuple[bytearray, ...]], given: Array
+    ) -> tuple[Array, Array, Array, dict[str, Any]]:
         """The arrays are new each time, so a caller may keep them."""
         if self.closed:
             raise SparError("the batch is closed")
         if given.shape != (self.num_envs,):
             raise SparError(f"expected {self.num_envs} numbers, found the shape {given.shape}")
         count = self.num_envs
-        arrays = (
-            np.zeros((count, self._inputs), np.float32),
-            np.zeros((count, self._moves), np.int8),
-            np.zeros(count, np.float64),
-            np.zeros(count, np.int32),
-            np.zeros(count, np.bool_),
-            np.zeros((count, 3), np.int32),
-            np.zeros(count, np.int32),
-            np.zeros((count, len(self.game.metrics)), np.int64),
+        inputs, masks, rewards, seats, ended, results, endings, metrics = (
+            np.frombuffer(array, kind)
+            for array, kind in zip(function(given.tobytes()), _TYPES, strict=True)
         )
-        pointers = (c.c_void_p * len(arrays))(*(array.ctypes.data for array in arrays))
-        checked(function, self._envs, given.ctypes.data, pointers)
-        inputs, self._masks, rewards, seats, ended, results, endings, metrics = arrays
+        self._masks = masks.reshape(count, -1)
         info = _masked(np.ones(count, np.bool_), action_mask=self._masks, seat=seats)
         if ended.any():
-            whole = results[:, 1] > 0
-            status = _STATUSES[ended.astype(int) + whole]
-            info |= _masked(ended, status=status, score=results[:, 0] / native.ONE)
+            score, outcome, rank = results.reshape(count, 3).T
+            by_name = zip(self.game.metrics, metrics.reshape(count, -1).T, strict=True)
+            whole = outcome > 0
+            status = _STATUSES.take(ended.view(np.int8) + whole)
+            info |= _masked(ended, status=status, score=score / extension().ONE)
             info |= _masked(
                 whole,
-                end=np.where(whole, self._endings[endings], np.array(None)),
-                outcome=_OUTCOMES[results[:, 1]],
-                rank=results[:, 2],
-                metrics=_masked(whole, **dict(zip(self.game.metrics, metrics.T, strict=True))),
+                end=self._endings.take(endings + whole),
+                outcome=_OUTCOMES.take(outcome),
+                rank=rank,
+                metrics=_masked(whole, **dict(by_name)),
             )
-        return inputs, rewards, ended, info
+        return inputs.reshape(count, -1), rewards, ended, info
 
     def reset(
         self, *, seed: int | Sequence[int] | None = None, options: dict[str, Any] | None = None
@@ -120,14 +104,14 @@ class Batch(VectorEnv[Array, Array, Array]):
                 super().reset(seed=checked_seed(seed))
                 seed = range(seed, seed + self.num_envs)
             seeds = np.array([checked_seed(each) for each in seed], np.uint64)
-        inputs, _, _, info = self._call(library().spar_envs_reset, seeds)
+        inputs, _, _, info = self._call(self._envs.reset, seeds)
         return inputs, info
 
     def step(self, actions: ArrayLike) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         if self._masks is None:
             raise gymnasium.error.ResetNeeded("call reset() to begin the matches")
-        moves = np.asarray(actions).astype(np.int64, order="C", casting="same_kind", copy=False)
-        inputs, rewards, ended, info = self._call(library().spar_envs_step, moves)
+        moves = np.asarray(actions).astype(np.int64, casting="same_kind", copy=False)
+        inputs, rewards, ended, info = self._call(self._envs.step, moves)
         return inputs, rewards, ended, np.zeros(self.num_envs, np.bool_), info
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import ctypes as c
 import functools
 import json
 import operator
 import os
 import random
 import re
-import weakref
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeVar
@@ -18,15 +16,17 @@ from . import _native as native
 from ._errors import SparError, unknown
 from ._home import StrPath
 from ._json import dumps
-from ._native import checked, library, text_of
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from . import _libspar
+
 Action = str | SupportsIndex
 Chance = random.Random | int | None
 _Own = TypeVar("_Own", bound="_Position")
+_OUTCOMES = ("loss", "draw", "win")
 
 
 class Result(NamedTuple):
@@ -36,24 +36,20 @@ class Result(NamedTuple):
 
 
 # The registry of each build of a game that this process has had, by its plug-in and fingerprint.
-_BUILDS: dict[tuple[str | None, str], int] = {}
+_BUILDS: dict[tuple[str | None, str], _libspar.Registry] = {}
 
 
 def _listed(plugins: Iterable[StrPath]) -> Iterable[StrPath]:
     return [plugins] if isinstance(plugins, str | os.PathLike) else plugins
 
 
-def _registry(plugins: Iterable[StrPath]) -> int:
+def _registry(plugins: Iterable[StrPath]) -> _libspar.Registry:
     return native.registry(tuple(os.path.abspath(plugin) for plugin in _listed(plugins)))
 
 
 def games(plugins: Iterable[StrPath] = ()) -> list[str]:
     """The names of the games."""
-    registry = _registry(plugins)
-    names: list[str] = []
-    while name := library().spar_registry_game_name(registry, len(names)):
-        names.append(name.decode())
-    return names
+    return _registry(plugins).games()
 
 
 def checked_seed(seed: SupportsIndex) -> int:
@@ -62,12 +58,10 @@ def checked_seed(seed: SupportsIndex) -> int:
     return operator.index(seed)
 
 
-def _stream(rng: Chance) -> Any:
+def _seed_of(rng: Chance) -> int:
     if rng is None:
-        seed = random.getrandbits(64)
-    else:
-        seed = rng.getrandbits(64) if isinstance(rng, random.Random) else checked_seed(rng)
-    return c.byref(library().spar_rng_derive(seed, b"python"))
+        return random.getrandbits(64)
+    return rng.getrandbits(64) if isinstance(rng, random.Random) else checked_seed(rng)
 
 
 class Game:
@@ -87,38 +81,27 @@ class Game:
             plugins = [*_listed(plugins), name]
             name = re.sub(r"[^\w\x80-\U0010ffff]", "_", Path(name).resolve().stem)
         registry = _registry(plugins)
-        self._adopt(registry, checked(library().spar_rules_new, registry, name.encode(), given))
+        self._adopt(registry, registry.new_rules(name.encode(), given))
 
-    def _adopt(self, registry: int, rules: int) -> None:
+    def _adopt(self, registry: _libspar.Registry, rules: _libspar.Rules) -> None:
         self._rules = rules
-        weakref.finalize(self, library().spar_rules_free, rules)
-        shape = native.Rules.from_address(rules)
-        self._saved = text_of(library().spar_rules_save, rules)
+        self._saved = rules.save()
         # The saved rules that it was restored from, if other code wrote those.
         self._foreign: bytes | None = None
-        saved = json.loads(self._saved)
-        if saved.get("lua"):
-            native.raise_lua_errors()
+        saved, about = json.loads(self._saved), rules.describe()
         _BUILDS[saved.get("plugin"), saved["fingerprint"]] = registry
-        self._block = c.c_uint64 * (shape.state_size // 8)
-        self._action_list = c.c_int32 * shape.max_actions
-        self._max_plans: int = shape.max_plans
         self.name: str = saved["game"]
-        self.seats: int = shape.seats
-        self.has_chance: bool = shape.has_chance
-        self.has_secrets: bool = shape.has_secrets
-        self.is_cooperative: bool = shape.is_cooperative
-        self.actions = self._names(native.ACTIONS)
-        self.plans = self._names(native.PLANS)
-        self.tags = self._names(native.TAGS)
-        self.features = self._names(native.FEATURES)
-        self.metrics = self._names(native.METRICS)
-        self.endings = self._names(native.ENDINGS)
+        self.seats = about["seats"]
+        self.has_chance = about["has_chance"]
+        self.has_secrets = about["has_secrets"]
+        self.is_cooperative = about["is_cooperative"]
+        self.actions = about["actions"]
+        self.plans = about["plans"]
+        self.tags = about["tags"]
+        self.features = about["features"]
+        self.metrics = about["metrics"]
+        self.endings = about["endings"]
         self._numbers = {name: number for number, name in enumerate(self.actions)}
-
-    def _names(self, kind: int) -> tuple[str, ...]:
-        count = library().spar_rules_count(self._rules, kind)
-        return tuple(library().spar_rules_name(self._rules, kind, i).decode() for i in range(count))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return restore_game, (self._saved,)
@@ -137,8 +120,7 @@ class Game:
     @functools.cached_property
     def observation_parts(self) -> dict[str, slice]:
         """Where each named part of an observation lies."""
-        view = self.new_state().view(0)
-        lengths = text_of(library().spar_view_observe, self._rules, view._bytes, 0, None, 0)
+        lengths = self.new_state().view(0)._block.observation_parts(0)
         parts, end = {}, 0
         for name, length in json.loads(lengths).items():
             parts[name] = slice(end, end + length)
@@ -152,23 +134,18 @@ class Game:
     def action_number(self, action: Action) -> int:
         """An action's position in `actions`."""
         if isinstance(action, str):
-            if action not in self._numbers:
+            number = self._numbers.get(action)
+            if number is None:
                 raise unknown("action", action, self.actions)
-            return self._numbers[action]
-        if not 0 <= operator.index(action) < len(self.actions):
+            return number
+        number = operator.index(action)
+        if not 0 <= number < len(self.actions):
             raise SparError(f"{action} is no action of {self.name}, which has {len(self.actions)}")
-        return operator.index(action)
-
-    def _seat(self, seat: SupportsIndex) -> int:
-        if not 0 <= operator.index(seat) < self.seats:
-            raise SparError(f"seat: expected 0 to {self.seats - 1}, found {seat}")
-        return operator.index(seat)
+        return number
 
     def new_state(self, seed: SupportsIndex = 1) -> State:
         """The start of the match that `spar play --seed` and a tournament give that seed."""
-        state = State(self)
-        library().spar_state_start(self._rules, state._bytes, checked_seed(seed), None)
-        return state
+        return State(self, self._rules.new_state(checked_seed(seed)))
 
 
 @functools.lru_cache(maxsize=64)
@@ -178,7 +155,7 @@ def restore_game(saved: str) -> Game:
     plugin = then.get("plugin")
     registry = _BUILDS.get((plugin, then.get("fingerprint"))) or _registry(plugin or ())
     game = Game.__new__(Game)
-    game._adopt(registry, checked(library().spar_rules_load, registry, saved.encode()))
+    game._adopt(registry, registry.load_rules(saved.encode()))
     if then != json.loads(game._saved):
         game._foreign = saved.encode()
     return game
@@ -187,87 +164,67 @@ def restore_game(saved: str) -> Game:
 class _Position:
     """What a state and a view have in common.
 
-    `raw` came with the rules that the game was restored from, in a pickle or a message, and so it
-    has the layout of those."""
+    Bytes came with the rules that the game was restored from, in a pickle or a message, and so
+    they have the layout of those."""
 
-    def __init__(self, game: Game, raw: bytes | None = None) -> None:
-        self._hold(game, game._block())
-        if raw is None:
-            return
-        if game._foreign:
-            migrate = library().spar_state_migrate
-            checked(migrate, game._rules, self._bytes, game._foreign, raw, len(raw))
-        elif len(raw) == c.sizeof(game._block):
-            c.memmove(self._bytes, raw, len(raw))
-        else:
-            raise SparError(f"those {len(raw)} bytes are no state of this {game.name}")
-
-    def _hold(self, game: Game, block: c.Array[c.c_uint64]) -> None:
+    def __init__(self, game: Game, block: _libspar.State | bytes) -> None:
+        if isinstance(block, bytes):
+            restore = game._rules.restore_state
+            block = restore(block, game._foreign) if game._foreign else restore(block)
         self.game = game
-        self._bytes = block
-        self._head = native.Head.from_buffer(block)
+        self._block = block
 
     def __copy__(self: _Own) -> _Own:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
-        twin._hold(self.game, self.game._block.from_buffer_copy(self._bytes))
+        twin._block = self._block.copy()
         return twin
 
     def __deepcopy__(self: _Own, memo: object) -> _Own:
         return self.__copy__()
 
     def __bytes__(self) -> bytes:
-        return bytes(self._bytes)
+        return self._block.to_bytes()
 
     @property
     def mover(self) -> int | None:
         """The seat that decides next, or None once the match is over."""
-        return None if self._head.mover < 0 else int(self._head.mover)
+        return self._block.mover
 
     @property
     def is_over(self) -> bool:
-        return bool(self._head.mover < 0)
+        return self._block.is_over
 
     @property
     def ticks(self) -> int:
-        return int(self._head.ticks)
+        return self._block.ticks
 
     @property
     def ending(self) -> str | None:
         if not self.is_over:
             return None
-        ending: int = self._head.ending
-        return "game_fault" if ending == native.GAME_FAULT else self.game.endings[ending]
+        ending = self._block.ending
+        return "game_fault" if ending is None else self.game.endings[ending]
 
     def legal_actions(self) -> list[str]:
-        game = self.game
-        numbers = game._action_list()
-        count = library().spar_state_actions(game._rules, self._bytes, numbers)
-        return [game.actions[number] for number in numbers[:count]]
+        return self._block.legal_actions()
 
     def action_mask(self) -> NDArray[np.int8]:
         """A 1 for each of the game's `actions` that is legal."""
         import numpy as np
 
-        mask = np.zeros(len(self.game.actions), np.int8)
-        mask[[self.game._numbers[action] for action in self.legal_actions()]] = 1
-        return mask
+        return np.frombuffer(self._mask(), np.int8)
+
+    def _mask(self) -> bytearray:
+        return self._block.action_mask()
 
     def plans(self) -> dict[str, str]:
         """The plans that have an action now, as `name` or `name:target`, with that action."""
-        game = self.game
-        plans, actions = (native.Plan * game._max_plans)(), (c.c_int32 * game._max_plans)()
-        count = library().spar_state_plan_actions(game._rules, self._bytes, plans, actions)
         found = {}
-        for plan, action in zip(plans[:count], actions[:count], strict=True):
-            target = "" if plan.target == native.ANY_TARGET else f":{plan.target}"
-            found[game.plans[plan.kind] + target] = game.actions[action]
+        for kind, target, action in self._block.plans():
+            aim = "" if target is None else f":{target}"
+            found[self.game.plans[kind] + aim] = self.game.actions[action]
         return found
-
-    def _measures(self, function: Any, names: tuple[str, ...], seat: int) -> dict[str, int]:
-        values = (c.c_int64 * len(names))()
-        function(self.game._rules, self._bytes, seat, values)
-        return dict(zip(names, values, strict=True))
 
     def _place(self) -> str:
         turn = f"ended by {self.ending}" if self.is_over else f"seat {self.mover} to move"
@@ -286,7 +243,7 @@ class State(_Position):
     @property
     def state_hash(self) -> str:
         """As in `matches.csv`."""
-        return f"h{library().spar_state_hash(self.game._rules, self._bytes):016x}"
+        return f"h{self._block.hash():016x}"
 
     def clone(self) -> State:
         """An exact copy, future dice included."""
@@ -294,49 +251,40 @@ class State(_Position):
 
     def apply(self, action: Action) -> None:
         """Takes a legal action, by name or number, and runs on to the next decision."""
-        game = self.game
-        number = game.action_number(action)
-        checked(library().spar_state_step, game._rules, self._bytes, number, game._action_list())
+        self._block.apply(self.game.action_number(action))
 
     def playout(self, rng: Chance = None) -> None:
         """Plays to the end at random, at the speed of C."""
-        game = self.game
-        library().spar_state_playout(game._rules, self._bytes, _stream(rng), game._action_list())
+        self._block.playout(_seed_of(rng))
 
     def view(self, seat: SupportsIndex | None = None) -> View:
         """What a seat knows: the mover, unless another is given."""
-        if seat is None and self.is_over:
+        seat = self._block.mover if seat is None else operator.index(seat)
+        if seat is None:
             raise SparError("the match is over and has no mover, so name a seat")
-        view = View(self.game, self.game._seat(self._head.mover if seat is None else seat))
-        library().spar_state_view(self.game._rules, view._bytes, self._bytes, view.seat)
-        return view
+        return View(self.game, seat, self._block.view(seat))
 
-    def _results(self) -> c.Array[native.Result]:
+    def _finished(self) -> _libspar.State:
         if not self.is_over:
             raise SparError("the match is not over; evaluate() says how each seat stands")
-        results = (native.Result * self.game.seats)()
-        library().spar_state_results(self.game._rules, self._bytes, results)
-        return results
+        return self._block
 
     def results(self) -> list[Result]:
         """How each seat did in a finished match."""
         return [
-            Result(("loss", "draw", "win")[each.outcome - 1], each.score / native.ONE, each.rank)
-            for each in self._results()
+            Result(_OUTCOMES[outcome - 1], score, rank)
+            for outcome, score, rank in self._finished().results()
         ]
 
     def scores(self) -> list[float]:
-        return [each.score / native.ONE for each in self._results()]
+        return [score for _, score, _ in self._finished().results()]
 
     def evaluate(self) -> list[float]:
         """The game's own guess at how well each seat stands, from 0 to 1."""
-        values = (c.c_int32 * self.game.seats)()
-        library().spar_state_evaluate(self.game._rules, self._bytes, values)
-        return [value / native.ONE for value in values]
+        return self._block.evaluate()
 
     def metrics(self, seat: SupportsIndex) -> dict[str, int]:
-        game = self.game
-        return self._measures(library().spar_state_metrics, game.metrics, game._seat(seat))
+        return dict(zip(self.game.metrics, self._block.metrics(seat), strict=True))
 
 
 class View(_Position):
@@ -344,8 +292,8 @@ class View(_Position):
 
     Only the mover's view has legal actions and plans."""
 
-    def __init__(self, game: Game, seat: int, raw: bytes | None = None) -> None:
-        super().__init__(game, raw)
+    def __init__(self, game: Game, seat: int, block: _libspar.State | bytes) -> None:
+        super().__init__(game, block)
         self.seat = seat
         # What a tournament leaves an agent after its bans.
         self._legal: list[str] | None = None
@@ -360,49 +308,44 @@ class View(_Position):
 
     def __str__(self) -> str:
         """The picture that a person at the terminal gets."""
-        return text_of(library().spar_view_picture, self.game._rules, self._bytes, self.seat)
+        return self._block.picture(self.seat)
 
     def legal_actions(self) -> list[str]:
         if self._legal is not None:
             return list(self._legal)
-        return super().legal_actions() if self.mover == self.seat else []
+        return self._block.legal_actions() if self._block.mover == self.seat else []
+
+    def _mask(self) -> bytearray:
+        if self._legal is None and self._block.mover == self.seat:
+            return self._block.action_mask()
+        mask = bytearray(len(self.game.actions))
+        for action in self._legal or ():
+            mask[self.game._numbers[action]] = 1
+        return mask
 
     def plans(self) -> dict[str, str]:
         plans = super().plans() if self.mover == self.seat else {}
         return plans if self._plans is None else {name: plans[name] for name in self._plans}
 
     def features(self) -> dict[str, int]:
-        return self._measures(library().spar_state_features, self.game.features, self.seat)
+        return dict(zip(self.game.features, self._block.features(self.seat), strict=True))
 
     def as_dict(self) -> dict[str, Any]:
         """The game's own JSON form."""
-        text = text_of(library().spar_view_write, self.game._rules, self._bytes, self.seat)
-        return dict(json.loads(text))
+        return dict(json.loads(self._block.write(self.seat)))
 
     def _scene(self) -> dict[str, Any] | None:
-        text = text_of(library().spar_view_draw, self.game._rules, self._bytes, self.seat)
-        scene: dict[str, Any] | None = json.loads(text)
+        scene: dict[str, Any] | None = json.loads(self._block.draw(self.seat))
         return scene
 
     def observation(self) -> NDArray[np.float32]:
         """The view as `game.observation_size` numbers, most of them between -1 and 1."""
         import numpy as np
 
-        game = self.game
-        values = np.empty(game.observation_size, np.float32)
-        count = library().spar_view_observe(
-            game._rules, self._bytes, self.seat, values.ctypes.data, len(values), None
-        )
-        if count != len(values):
-            raise SparError(f"the observation changed its length; run spar check game {game.name}")
-        return values
+        return np.frombuffer(self._block.observe(self.seat, self.game.observation_size), np.float32)
 
     def sample(self, rng: Chance = None) -> State:
         """A state that fits this view, with the hidden facts guessed and with fresh dice.
 
         `rng` is a `random.Random` or a seed. Without one, the `random` module is used."""
-        state = State(self.game)
-        library().spar_state_sample(
-            self.game._rules, state._bytes, self._bytes, self.seat, _stream(rng)
-        )
-        return state
+        return State(self.game, self._block.sample(self.seat, _seed_of(rng)))

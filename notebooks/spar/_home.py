@@ -11,12 +11,13 @@ from ._errors import SparError
 
 PACKAGE = Path(__file__).resolve().parent
 CHECKOUT = PACKAGE.parent.parent
+EXTENSION = "_libspar.abi3.so"
 StrPath = str | os.PathLike[str]
 
 
 class Home(NamedTuple):
     program: Path
-    library: Path
+    extension: Path
     configs: Path
     include: Path
 
@@ -24,14 +25,12 @@ class Home(NamedTuple):
 def _installed(package: Path) -> Home:
     top = package / "_install"
     return Home(
-        top / "bin/spar", top / "lib/libspar.so", top / "share/spar/configs", top / "include"
+        top / "bin/spar", top / "lib" / EXTENSION, top / "share/spar/configs", top / "include"
     )
 
 
 def _built(build: Path) -> Home:
-    return Home(
-        build / "spar", build / "libspar.so", CHECKOUT / "configs", CHECKOUT / "core/include"
-    )
+    return Home(build / "spar", build / EXTENSION, CHECKOUT / "configs", CHECKOUT / "core/include")
 
 
 def _candidates() -> Iterator[Home]:
@@ -48,7 +47,7 @@ def _candidates() -> Iterator[Home]:
 @functools.cache
 def home() -> Home:
     for candidate in _candidates():
-        if candidate.program.is_file() and candidate.library.is_file():
+        if candidate.program.is_file():
             return candidate
     build = os.environ.get("SPAR_BUILD") or CHECKOUT / "build"
     raise SparError(f"spar is not built in {build}: run `./spar list` or `pip install .`")

@@ -180,7 +180,7 @@ class GymnasiumEnv(gymnasium.Env[Observation, Any], EzPickle):
         self._screen = Screen(render_mode)
         self.render_mode = render_mode
         self._players = [Player(self.game, spec) for spec in _opponents(self.game, opponent)]
-        self._fixed_seat = None if seat is None else self.game._seat(seat)
+        self._fixed_seat = None if seat is None else self.game._rules.checked_seat(seat)
         self._is_playing = False
         self.action_space = spaces.Discrete(len(self.game.actions))
         self.observation_space = numbers(self.game.observation_size)

@@ -1,13 +1,15 @@
 """Saves and restores as a host in C does, and keeps a saved match of each bundled game."""
 
 import ctypes as c
+import functools
 import io
 import json
 import pickle
 import tarfile
 
-from spar import Game, Player, State, _game, _native
-from spar._native import checked, library
+from harness import BUILD
+
+from spar import Game, Player, SparError, State, _game
 
 THINKING = -2
 SEED = 3
@@ -29,7 +31,7 @@ class PlayerHead(c.Structure):
     _fields_ = (
         ("pointers", c.c_void_p * 2),
         ("seat", c.c_int),
-        ("rng", _native.Rng),
+        ("rng", c.c_uint64 * 2),
         ("memory", c.c_void_p),
         ("arena", c.c_void_p),
         ("arena_used", c.c_size_t),
@@ -44,12 +46,26 @@ class PlayerHead(c.Structure):
     )
 
 
+class Text(c.Structure):
+    _fields_ = (("data", c.c_void_p), ("length", c.c_size_t), ("rest", c.c_size_t * 2))
+
+
+@functools.cache
+def library():
+    """The very one that the package's extension has loaded."""
+    return c.CDLL(BUILD / "libspar.so")
+
+
+def _pointer(made):
+    return c.c_void_p(made.address())
+
+
 def head_of(player):
-    return PlayerHead.from_address(player._player)
+    return PlayerHead.from_address(player._player.address())
 
 
 def _written(function, *arguments):
-    text = _native.Text()
+    text = Text()
     function(*arguments, c.byref(text))
     written = c.string_at(text.data, text.length)
     library().spar_text_free(c.byref(text))
@@ -58,26 +74,28 @@ def _written(function, *arguments):
 
 def _read(function, saved, *arguments):
     function.restype = c.c_bool
-    checked(function, *arguments, saved, c.c_size_t(len(saved)))
+    error = c.create_string_buffer(1024)
+    if not function(*arguments, saved, c.c_size_t(len(saved)), error):
+        raise SparError(error.value.decode())
 
 
 def save_state(state):
-    return _written(library().spar_state_save, c.c_void_p(state.game._rules), state._bytes)
+    return _written(library().spar_state_save, _pointer(state.game._rules), bytes(state))
 
 
 def restore_state(game, saved):
-    state = State(game)
-    _read(library().spar_state_restore, saved, c.c_void_p(game._rules), state._bytes)
-    return state
+    block = c.create_string_buffer(len(bytes(game.new_state())))
+    _read(library().spar_state_restore, saved, _pointer(game._rules), block)
+    return State(game, block.raw)
 
 
 def save_player(player):
-    return _written(library().spar_player_save, c.c_void_p(player._player))
+    return _written(library().spar_player_save, _pointer(player._player))
 
 
 def restore_player(game, spec, saved):
     player = Player(game, spec)
-    _read(library().spar_player_restore, saved, c.c_void_p(player._player))
+    _read(library().spar_player_restore, saved, _pointer(player._player))
     player.seat = head_of(player).seat
     return player
 
@@ -86,12 +104,13 @@ def load_rules(saved, plugins=()):
     """Unlike a pickle, a host chooses the plug-in."""
     registry = _game._registry(plugins)
     game = Game.__new__(Game)
-    game._adopt(registry, checked(library().spar_rules_load, registry, saved.encode()))
+    game._adopt(registry, registry.load_rules(saved.encode()))
     return game
 
 
 def think(player, state, iterations):
-    return library().spar_player_think(player._player, state._bytes, iterations)
+    own = _pointer(player._player)
+    return library().spar_player_think(own, bytes(state), c.c_int64(iterations))
 
 
 def describe(state):

@@ -6,6 +6,7 @@ import re
 from harness import TOP
 
 ENGINE = ["core/*/*.[ch]", "core/include/spar/*", "tournaments/**/*", "notebooks/spar/*.py"]
+ENGINE += ["notebooks/extension/*"]
 # A command's example, as a string of its own in C or as a call in a docstring.
 EXAMPLE = re.compile(r'^ *"spar [a-z]+ .*",$|`spar\.\w+\(.*\)`', re.MULTILINE)
 

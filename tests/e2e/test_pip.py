@@ -65,7 +65,7 @@ def install(spar, source, *arguments):
 
 def test_a_wheel_works_in_a_clean_environment(spar, source):
     pip("wheel", "--no-deps", "--wheel-dir", spar.folder, source)
-    (wheel,) = spar.folder.glob("spar_arena-*-py3-none-linux_*.whl")
+    (wheel,) = spar.folder.glob("spar_arena-*-cp310-abi3-linux_*.whl")
     installed, path = install(spar, source, wheel)
     installed("snapshot", "mcts", "old.so")
     installed("new", "game", "ours")

@@ -6,6 +6,10 @@ source core/cmake/setup.sh
 spar_install_python() {
   spar_install python3=python3
   python3 -c 'import ensurepip' 2>/dev/null || spar_install python3-venv=
+  # A build makes the package's extension once it finds the headers.
+  local headers
+  headers=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')
+  [[ -f $headers/Python.h ]] || spar_install python3-dev=
 }
 
 # spar_python FOLDER REQUIREMENTS: makes a Python environment, or brings it up to date.
@@ -14,12 +18,12 @@ spar_python() (
   # Several checks may want it at once, and only one may make it.
   exec 9<"$2"
   flock 9
+  spar_install_python
   # An environment cannot be moved, so its place is part of what it was made from.
   local recipe
   recipe=$(pwd && cat "$2")
   [[ -f $1/recipe && $(<"$1/recipe") == "$recipe" ]] && return
   rm -f "$1/recipe"
-  spar_install_python
   echo "spar: installing the Python packages of $2" >&2
   python3 -m venv --clear "$1"
   "$1/bin/pip" install -q --disable-pip-version-check -r "$2" | spar_pulse installing >&2
