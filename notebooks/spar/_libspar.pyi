@@ -1,4 +1,4 @@
-"""The extension in notebooks/extension/. Text goes in as bytes, and arrays come out as bytearrays."""
+"""The module of notebooks/extension/. Text goes in as bytes, and arrays come out as bytearrays."""
 
 from typing import SupportsIndex, TypedDict, final, type_check_only
 

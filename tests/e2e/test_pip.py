@@ -90,3 +90,13 @@ def test_missing_libraries_are_named_by_their_packages(source, monkeypatch):
     packages = "libjansson-dev libxxhash-dev libcsv-dev libzip-dev libexpat1-dev libutf8proc-dev"
     packages += " libluajit-5.1-dev libstb-dev zlib1g-dev libxlsxwriter-dev libyajl-dev"
     assert f"sudo apt-get install {packages}" in said
+
+
+def test_only_pip_needs_pythons_headers(spar, source, monkeypatch):
+    hide = "-DCMAKE_DISABLE_FIND_PACKAGE_Python=ON"
+    targets = shell(f"cmake -G Ninja -B build {hide} && ninja -C build -t targets all", source)
+    assert "\nspar: " in targets.stdout
+    assert "_libspar" not in targets.stdout
+    monkeypatch.setenv("CMAKE_ARGS", hide)
+    said = pip("wheel", "--no-deps", "--wheel-dir", source, source, status=1)
+    assert "sudo apt-get install python3-dev" in said
