@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/engine/rules.h"
+#include "spar/integers.h"
 
 struct spar_observation {
     float *values;
@@ -42,6 +43,25 @@ void spar_observation_one_hot(spar_observation *observation, int index, int coun
     for (int i = 0; i < count; i++) {
         spar_observation_add(observation, i == index, 1);
     }
+}
+
+void spar_observation_add_bits(spar_observation *observation, uint64_t bits, int count) {
+    /* A board's planes are most of what a batch of matches writes, so they go four at a time. */
+    static const float nibbles[16][4] = {
+        {0, 0, 0, 0}, {1, 0, 0, 0}, {0, 1, 0, 0}, {1, 1, 0, 0}, {0, 0, 1, 0}, {1, 0, 1, 0},
+        {0, 1, 1, 0}, {1, 1, 1, 0}, {0, 0, 0, 1}, {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 0, 1},
+        {0, 0, 1, 1}, {1, 0, 1, 1}, {0, 1, 1, 1}, {1, 1, 1, 1},
+    };
+    float *values = observation->values;
+    int at = observation->count;
+    int end = spar_min(at + count, observation->room);
+    for (; at + 4 <= end; at += 4, bits >>= 4) {
+        memcpy(values + at, nibbles[bits & 15], sizeof nibbles[0]);
+    }
+    for (; at < end; at++, bits >>= 1) {
+        values[at] = nibbles[bits & 1][0];
+    }
+    observation->count += spar_max(count, 0);
 }
 
 void spar_observation_add_features(const spar_rules *rules, const spar_state *view, int seat,

@@ -42,13 +42,20 @@ static bool make_rows(spar_envs *self, spar_error *error) {
     self->legal = spar_arena_alloc(arena, (size_t)rules->max_actions, sizeof(spar_action));
     self->features = spar_arena_alloc(arena, (size_t)self->encoding.features + 1, sizeof(int64_t));
     self->rows = spar_arena_alloc(arena, (size_t)self->options.count, sizeof(row));
-    bool ok = self->view && self->legal && self->features && self->rows;
-    for (int i = 0; ok && i < self->options.count; i++) {
+    size_t count = (size_t)self->options.count;
+    size_t moves = (size_t)self->encoding.moves;
+    size_t others = (size_t)rules->seats - 1;
+    /* A step goes through each of these in order, which the processor can foresee. */
+    char *states = spar_arena_alloc(arena, count, rules->state_size);
+    int8_t *masks = spar_arena_alloc(arena, count, moves);
+    spar_player **players = spar_arena_alloc(arena, count * others + 1, sizeof(spar_player *));
+    bool ok =
+        self->view && self->legal && self->features && self->rows && states && masks && players;
+    for (size_t i = 0; ok && i < count; i++) {
         row *own = &self->rows[i];
-        own->state = spar_arena_alloc(arena, 1, rules->state_size);
-        own->mask = spar_arena_alloc(arena, (size_t)self->encoding.moves, 1);
-        own->players = spar_arena_alloc(arena, (size_t)rules->seats, sizeof(spar_player *));
-        ok = own->state && own->mask && own->players;
+        own->state = (spar_state *)(states + i * rules->state_size);
+        own->mask = masks + i * moves;
+        own->players = players + i * others;
         for (int k = 0; ok && k < rules->seats - 1; k++) {
             own->players[k] = spar_player_new(self->options.opponents[k], error);
             ok = own->players[k] != NULL;
@@ -129,18 +136,23 @@ static spar_action plan_action(const spar_envs *self, const spar_state *view, in
 /* Fills the view and the mask, and returns whether the learner has a move. */
 static bool offer_moves(const spar_envs *self, row *own) {
     int moves = self->encoding.moves;
+    /* A store through a pointer to bytes would have the compiler read `self` and `own` again. */
+    int8_t *mask = own->mask;
+    spar_action *legal = self->legal;
     bool has_any = false;
     spar_state_view(self->rules, self->view, own->state, own->seat);
-    memset(own->mask, 0, (size_t)moves);
-    for (int kind = 0; self->encoding.has_plans && kind < moves; kind++) {
-        own->mask[kind] = (int8_t)(plan_action(self, self->view, kind) != SPAR_NO_ACTION);
-        has_any |= own->mask[kind] != 0;
+    if (self->encoding.has_plans) {
+        for (int kind = 0; kind < moves; kind++) {
+            mask[kind] = (int8_t)(plan_action(self, self->view, kind) != SPAR_NO_ACTION);
+            has_any |= mask[kind] != 0;
+        }
+        return has_any;
     }
-    int count =
-        self->encoding.has_plans ? 0 : spar_state_legal(self->rules, self->view, self->legal);
+    memset(mask, 0, (size_t)moves);
+    int count = spar_state_legal(self->rules, self->view, legal);
     for (int i = 0; i < count; i++) {
-        if (self->legal[i] >= 0 && self->legal[i] < moves) {
-            own->mask[self->legal[i]] = 1;
+        if (legal[i] >= 0 && legal[i] < moves) {
+            mask[legal[i]] = 1;
             has_any = true;
         }
     }
@@ -156,7 +168,9 @@ static bool play_on(const spar_envs *self, row *own) {
         if (mover != own->seat) {
             spar_player *player = own->players[mover - (mover > own->seat)];
             action = spar_player_think(player, own->state, 0);
-            spar_player_status(player, &why);
+            if (action == SPAR_NO_ACTION) {
+                spar_player_status(player, &why);
+            }
         } else if (offer_moves(self, own)) {
             return true;
         } else if (spar_state_legal(self->rules, self->view, self->legal) > 0) {
@@ -242,8 +256,10 @@ static bool advance(const spar_envs *self, row *own, int64_t move, size_t at,
     } else if (is_legal && self->options.is_dense) {
         spar_state_evaluate(self->rules, own->state, earned);
     }
-    arrays->rewards[at] = (double)(earned[own->seat] - own->paid) / SPAR_ONE;
-    own->paid = earned[own->seat];
+    if (earned[own->seat] != own->paid) {
+        arrays->rewards[at] = (double)(earned[own->seat] - own->paid) / SPAR_ONE;
+        own->paid = earned[own->seat];
+    }
     return true;
 }
 

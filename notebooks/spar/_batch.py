@@ -1,7 +1,7 @@
 """Gymnasium's vector environment, stepped in C."""
 
 import weakref
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import gymnasium
@@ -20,8 +20,8 @@ Array = NDArray[Any]
 _SEEDS = 2**53
 _OUTCOMES = np.array([None, "loss", "draw", "win"], object)
 # Of the members of spar_envs_arrays.
-_TYPES = (np.float32, np.int8, np.float64, np.int32, np.bool_, np.int32, np.int32, np.int64)
-_STATUSES = np.array([None, "illegal", "ok"], object)
+_TYPES = [np.dtype(code) for code in ("f4", "i1", "f8", "i4", "bool", "i4", "i4", "i8")]
+_STATUSES = np.array(["illegal", "ok"], object)
 
 
 def numbers(count: int) -> "spaces.Space[Any]":
@@ -70,22 +70,21 @@ class Batch(VectorEnv[Array, Array, Array]):
         if given.shape != (self.num_envs,):
             raise SparError(f"expected {self.num_envs} numbers, found the shape {given.shape}")
         count = self.num_envs
-        inputs, masks, rewards, seats, ended, results, endings, metrics = (
-            np.frombuffer(array, kind)
-            for array, kind in zip(function(given.tobytes()), _TYPES, strict=True)
-        )
+        arrays: Iterator[Array] = map(np.frombuffer, function(given.tobytes()), _TYPES)
+        inputs, masks, rewards, seats, ended, results, endings, metrics = arrays
         self._masks = masks.reshape(count, -1)
         info = _masked(np.ones(count, np.bool_), action_mask=self._masks, seat=seats)
         if ended.any():
             score, outcome, rank = results.reshape(count, 3).T
             by_name = zip(self.game.metrics, metrics.reshape(count, -1).T, strict=True)
             whole = outcome > 0
-            status = _STATUSES.take(ended.view(np.int8) + whole)
+            rows = np.flatnonzero(ended)
+            status = _named(_STATUSES, whole.view(np.int8), rows)
             info |= _masked(ended, status=status, score=score / extension().ONE)
             info |= _masked(
                 whole,
-                end=self._endings.take(endings + whole),
-                outcome=_OUTCOMES.take(outcome),
+                end=_named(self._endings, endings + whole, rows),
+                outcome=_named(_OUTCOMES, outcome, rows),
                 rank=rank,
                 metrics=_masked(whole, **dict(by_name)),
             )
@@ -121,6 +120,13 @@ class Batch(VectorEnv[Array, Array, Array]):
 
     def close_extras(self, **kwargs: Any) -> None:
         self._release()
+
+
+def _named(names: Array, numbers: Array, rows: Array) -> Array:
+    """None but in those rows, which are few: numpy is slow to copy objects."""
+    column = np.empty(len(numbers), object)
+    column[rows] = names[numbers[rows]]
+    return column
 
 
 def _masked(mask: Array, /, **values: Any) -> dict[str, Any]:

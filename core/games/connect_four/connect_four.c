@@ -1,6 +1,7 @@
 /* The rules of Connect Four. */
 #include "board.h"
 
+#define BOTTOM_ROW UINT64_C(0x01010101010101)
 #define TOP_ROW UINT64_C(0x20202020202020)
 
 typedef struct rules {
@@ -154,15 +155,22 @@ static void picture(const void *data, const spar_state *view, int seat, spar_tex
     spar_text_add(text, "0 1 2 3 4 5 6   You play %c.\n", seat ? 'o' : 'x');
 }
 
-/* Each plane runs row by row from the top, as the picture does. */
-static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
-    for (int rival = 0; rival < 2; rival++) {
-        uint64_t discs = discs_of(view)[seat ^ rival];
-        spar_observation_part(out, rival ? "rival_discs" : "discs");
-        for (int i = 0; i < CELLS; i++) {
-            spar_observation_add(out, (discs & cell(i % COLUMNS, ROWS - 1 - i / COLUMNS)) != 0, 1);
-        }
+/* The cells row by row from the top, as in the picture. A row has a bit in each byte, and the
+ * product gathers those in its highest byte. */
+static uint64_t plane_of(uint64_t discs) {
+    uint64_t plane = 0;
+    for (int row = 0; row < ROWS; row++) {
+        uint64_t cells = (discs >> row) & BOTTOM_ROW;
+        plane = plane << COLUMNS | (cells * UINT64_C(0x0102040810204080)) >> 56;
     }
+    return plane;
+}
+
+static void observe(const void *data, const spar_state *view, int seat, spar_observation *out) {
+    spar_observation_part(out, "discs");
+    spar_observation_add_bits(out, plane_of(discs_of(view)[seat]), CELLS);
+    spar_observation_part(out, "rival_discs");
+    spar_observation_add_bits(out, plane_of(discs_of(view)[seat ^ 1]), CELLS);
     spar_observation_part(out, "to_move");
     spar_observation_add(out, view->mover == seat, 1);
 }

@@ -125,6 +125,8 @@ void spar_observation_part(spar_observation *observation, const char *name);
 void spar_observation_add(spar_observation *observation, int64_t value, int64_t scale);
 /* Adds `count` numbers: a 1 at `index` if that is among them, and 0 elsewhere. */
 void spar_observation_one_hot(spar_observation *observation, int index, int count);
+/* Adds a 0 or a 1 for each of the lowest `count` bits, lowest first. `count` is at most 64. */
+void spar_observation_add_bits(spar_observation *observation, uint64_t bits, int count);
 
 /* Takes the shapes of one frame: see spar/scene.h. */
 typedef struct spar_scene spar_scene;
