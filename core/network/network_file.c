@@ -57,8 +57,12 @@ static bool take_linear(spar_safetensors *file, int layer, int depth, int output
     }
     outputs = outputs ? outputs : own->weight.rows;
     if (own->weight.rows != outputs || own->weight.columns != inputs) {
-        return SPAR_FAIL(error, "%s: for these rules expected the shape [%d, %d], found [%d, %d]",
-                         weight.text, outputs, inputs, own->weight.rows, own->weight.columns);
+        bool is_encoded = own->weight.columns != inputs ? layer == 0 : layer == depth;
+        return SPAR_FAIL(error, "%s: expected the shape [%d, %d], found [%d, %d]%s", weight.text,
+                         outputs, inputs, own->weight.rows, own->weight.columns,
+                         is_encoded ? ". It is for other rules, or its metadata does not name the "
+                                      "'inputs' and 'moves' that it was trained with"
+                                    : "");
     }
     return (own->bias.rows == 1 && own->bias.columns == outputs) ||
            SPAR_FAIL(error, "%s: expected the shape [%d]", bias.text, outputs);
@@ -75,13 +79,43 @@ static void copy_linear(spar_network *network, int layer, const linear *own) {
     }
 }
 
-static bool read_layers(spar_network *network, const spar_encoding *encoding,
-                        spar_safetensors *file, spar_arena *arena, spar_error *error) {
+static int depth_of(const json_t *tensors) {
     int depth = 1;
     while (depth < SPAR_MAX_HIDDEN &&
-           json_object_get(file->header, name_of(depth, depth + 1, "weight").text)) {
+           json_object_get(tensors, name_of(depth, depth + 1, "weight").text)) {
         depth++;
     }
+    return depth;
+}
+
+static bool is_in_layout(const char *name, int depth) {
+    bool is_known = !strcmp(name, "shift") || !strcmp(name, "scale");
+    for (int layer = 0; layer < depth + 2; layer++) {
+        is_known |= !strcmp(name, name_of(layer, depth, "weight").text) ||
+                    !strcmp(name, name_of(layer, depth, "bias").text);
+    }
+    return is_known;
+}
+
+/* It comes before the shapes, which a tensor under a wrong name would make look wrong too. */
+static bool check_names(json_t *tensors, spar_error *error) {
+    int depth = depth_of(tensors);
+    for (void *at = json_object_iter(tensors); at; at = json_object_iter_next(tensors, at)) {
+        const char *name = json_object_iter_key(at);
+        if (!is_in_layout(name, depth)) {
+            return SPAR_FAIL(
+                error,
+                "the tensor '%.100s' is no part of spar's layout, which has "
+                "layers.0 to at most layers.%d with no gap, policy, value, shift and scale",
+                name, SPAR_MAX_HIDDEN - 1);
+        }
+    }
+    return true;
+}
+
+static bool read_layers(spar_network *network, const spar_encoding *encoding,
+                        spar_safetensors *file, spar_arena *arena, spar_error *error) {
+    int depth = depth_of(file->header);
     linear layers[SPAR_MAX_HIDDEN + 2];
     int widths[SPAR_MAX_HIDDEN];
     int below = encoding->inputs;
@@ -171,10 +205,16 @@ static bool read_temperature(spar_network *network, const json_t *metadata, spar
     return true;
 }
 
-/* It covers the header too, but for the metadata, which other programs write in any order. */
-static spar_hash_text checksum_of(const json_t *tensors, const char *data, size_t size) {
+/* It covers all but itself. Other programs write a header's keys in any order. */
+static spar_hash_text checksum_of(const json_t *tensors, json_t *metadata, const char *data,
+                                  size_t size) {
+    json_auto_t *others = json_copy(metadata);
+    json_object_del(others, "checksum");
     spar_auto_text text = {0};
     spar_json_write(tensors, JSON_COMPACT | JSON_SORT_KEYS, &text);
+    if (json_is_object(others)) {
+        spar_json_write(others, JSON_COMPACT | JSON_SORT_KEYS, &text);
+    }
     return spar_hash_format(spar_hash(data, size, spar_hash(text.data, text.length, 0)));
 }
 
@@ -190,19 +230,16 @@ bool spar_network_read(spar_network *network, const spar_rules *rules, const spa
         return SPAR_FAIL(error, "its format is '%.20s', so it needs a newer spar",
                          spar_json_get_string(metadata, FORMAT_KEY));
     }
-    if (disagrees(metadata, "checksum", checksum_of(file.header, file.data, file.size).text)) {
+    if (disagrees(metadata, "checksum",
+                  checksum_of(file.header, metadata, file.data, file.size).text)) {
         return SPAR_FAIL(error, "the file is damaged, as its checksum shows. If another program "
                                 "has saved it, leave 'checksum' out of its metadata");
     }
     spar_encoding encoding;
-    if (!read_encoding(&encoding, rules, metadata, error) ||
-        !read_layers(network, &encoding, &file, arena, error) ||
-        !read_scaling(network, &file, arena, error) ||
-        !read_temperature(network, metadata, error)) {
-        return false;
-    }
-    const char *extra = spar_json_next_key(file.header, NULL);
-    return !extra || SPAR_FAIL(error, "the tensor '%.100s' is no part of spar's layout", extra);
+    return read_encoding(&encoding, rules, metadata, error) && check_names(file.header, error) &&
+           read_layers(network, &encoding, &file, arena, error) &&
+           read_scaling(network, &file, arena, error) && spar_safetensors_finish(&file, error) &&
+           read_temperature(network, metadata, error);
 }
 
 static void add_linear(const spar_network *network, int layer, int outputs, int inputs,
@@ -243,12 +280,13 @@ void spar_network_write(const spar_network *network, const spar_rules *rules, sp
     json_auto_t *temperature = spar_json_from_number(network->temperature);
     spar_auto_text number = {0};
     spar_json_write(temperature, JSON_ENCODE_ANY, &number);
-    json_t *metadata = json_pack("{ss,ss,ss,ss,ss,ss,ss}", FORMAT_KEY, SPAR_NETWORK_FORMAT, "game",
+    json_t *metadata = json_pack("{ss,ss,ss,ss,ss,ss}", FORMAT_KEY, SPAR_NETWORK_FORMAT, "game",
                                  rules->game->name, "inputs", spar_inputs_name(encoding->sees),
                                  "moves", encoding->has_plans ? "plans" : "actions", "temperature",
                                  spar_text_string(&number), "signature",
-                                 spar_hash_format(encoding->signature).text, "checksum",
-                                 checksum_of(header, data.data, data.length).text);
+                                 spar_hash_format(encoding->signature).text);
+    spar_hash_text checksum = checksum_of(header, metadata, data.data, data.length);
+    data.failed |= json_object_set_new(metadata, "checksum", json_string(checksum.text)) != 0;
     data.failed |= json_object_set_new(header, SPAR_METADATA_KEY, metadata) != 0;
     spar_safetensors_write(header, &data, bytes);
 }

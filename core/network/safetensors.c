@@ -9,6 +9,10 @@
 bool spar_safetensors_open(spar_safetensors *file, const spar_text *bytes, spar_error *error) {
     *file = (spar_safetensors){0};
     uint64_t length = 0;
+    if (bytes->length >= 4 && memcmp(bytes->data, "PK\3\4", 4) == 0) {
+        return SPAR_FAIL(error, "not a safetensors file but a zip, as torch.save writes. Save it "
+                                "with safetensors.torch.save_file");
+    }
     if (bytes->length <= sizeof length || bytes->data[sizeof length] != '{') {
         return SPAR_FAIL(error, "not a safetensors file");
     }
@@ -77,9 +81,17 @@ bool spar_safetensors_take(spar_safetensors *file, const char *name, spar_tensor
     if (!entry) {
         return SPAR_FAIL(error, "it has no tensor '%s'; docs/training.md gives the layout", name);
     }
-    bool ok = read_entry(file, entry, tensor, error) || SPAR_FAIL_AT(error, "%s", name);
-    json_object_del(file->header, name);
-    return ok;
+    if (!read_entry(file, entry, tensor, error)) {
+        return SPAR_FAIL_AT(error, "%s", name);
+    }
+    file->taken += (size_t)tensor->rows * (size_t)tensor->columns * sizeof(float);
+    return true;
+}
+
+bool spar_safetensors_finish(const spar_safetensors *file, spar_error *error) {
+    return file->taken == file->size ||
+           SPAR_FAIL(error, "the file is damaged: it has %zu bytes for tensors of %zu", file->size,
+                     file->taken);
 }
 
 bool spar_safetensors_list(json_t *header, const spar_text *data, const char *name, int rows,

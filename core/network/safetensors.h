@@ -18,16 +18,18 @@ typedef struct spar_safetensors {
     json_t *header;
     const char *data;
     size_t size;
+    size_t taken; /* The bytes of the tensors that have been taken. */
 } spar_safetensors;
 
 /* It borrows the bytes. Close it even if this fails. */
 bool spar_safetensors_open(spar_safetensors *file, const spar_text *bytes, spar_error *error);
 void spar_safetensors_close(spar_safetensors *file);
 
-/* Takes a tensor out of the header, so that what is left there is what nobody asked for. All its
- * numbers are finite. */
+/* All of its numbers are finite. */
 bool spar_safetensors_take(spar_safetensors *file, const char *name, spar_tensor *tensor,
                            spar_error *error);
+/* Once each tensor has been taken, no byte may be left over. */
+bool spar_safetensors_finish(const spar_safetensors *file, spar_error *error);
 float spar_tensor_at(const spar_tensor *tensor, int row, int column);
 
 /* Lists in a header the tensor whose bytes are the next to be added to `data`. With no rows it is a

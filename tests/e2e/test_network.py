@@ -68,9 +68,12 @@ def without(name):
     ("content", "words"),
     [
         (b"", "not a safetensors file"),
-        (b"PK\x03\x04 a pickle of torch.save", "not a safetensors file"),
+        (b"PK\x03\x04 a pickle", "as torch.save writes"),
         (save(tensors())[:100], "ends within its header"),
         (save(tensors())[:-4], "damaged, or cut short"),
+        (save(tensors()) + b"\r\n", "bytes for tensors of"),
+        (save(tensors(SHAPES | {"layers.3": (70, 70)})), "with no gap"),
+        (save(tensors(SHAPES | {"layers.0": (13, 9)})), "does not name the 'inputs'"),
         (save(without("value.bias")), "no tensor 'value.bias'"),
         (save(tensors() | {"norm.weight": np.ones(3, "f4")}), "'norm.weight' is no part"),
         (save(tensors() | {"value.bias": np.ones(1, "f2")}), "save it as float32"),
@@ -89,6 +92,14 @@ def test_a_wrong_file_is_refused(spar, content, words):
     spar.write("n.safetensors", content)
     for spec in ("n.safetensors", "mcts:net=n.safetensors"):
         assert words in spar.refusal("play", "connect_four", "--agent", spec, "--agent", "random")
+
+
+def test_a_trained_file_is_refused_once_its_metadata_or_a_weight_has_changed(spar):
+    spar("train", "pig", "--steps", 10000, "--out", "trained")
+    whole = (spar.folder / "trained/net.safetensors").read_bytes()
+    for place in (whole.index(b'"temperature":"') + len('"temperature":"'), len(whole) - 4):
+        spar.write("n.safetensors", whole[:place] + bytes([whole[place] ^ 1]) + whole[place + 1 :])
+        assert "checksum shows" in spar.refusal("play", "pig", *("--agent", "n.safetensors") * 2)
 
 
 def test_it_is_fingerprinted_and_replays_from_any_folder(spar):
