@@ -35,16 +35,14 @@ static inline void ranking_offer(ranking *best, candidate offer) {
     best->count = spar_min(best->count + 1, RANKING_PLACES);
 }
 
-static inline void move_describe(const move *choice, const spar_rules *rules, spar_text *text) {
+static inline void move_describe(const move *choice, const spar_player *player, spar_text *text) {
+    const spar_rules *rules = player->rules;
     bool is_declared = choice->action >= 0 && choice->action < rules->max_actions;
     spar_text_add(text, "%s",
                   is_declared ? spar_rules_name(rules, SPAR_ACTIONS, choice->action) : "?");
-    if (choice->plan.kind == NO_PLAN) {
-        return;
-    }
-    spar_text_add(text, " for %s", spar_rules_name(rules, SPAR_PLANS, choice->plan.kind));
-    if (choice->plan.target != SPAR_ANY_TARGET) {
-        spar_text_add(text, " %d", (int)choice->plan.target);
+    if (choice->plan.kind != NO_PLAN) {
+        spar_text_add(text, " for ");
+        spar_plan_describe(rules, player->view, choice->plan, text);
     }
 }
 
@@ -54,7 +52,7 @@ static inline move ranking_announce(const ranking *best) {
     for (int i = 0; player->tracing && i < best->count; i++) {
         const candidate *place = &best->places[i];
         spar_text name = {0};
-        move_describe(&place->choice, player->rules, &name);
+        move_describe(&place->choice, player, &name);
         spar_player_note(player, "%s: visits %lu, value %.3f%s", name.failed ? "?" : name.data,
                          (unsigned long)place->visits, place->value,
                          place->is_proven ? ", proven" : "");

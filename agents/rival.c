@@ -130,7 +130,7 @@ static void note_scores(spar_player *player, const spar_wish *utility_scores, in
         if (has_room && try_wish(player, &utility_scores[i]).action != SPAR_NO_ACTION) {
             spar_text name = {0};
             spar_plan_describe(player->rules, player->view, utility_scores[i].plan, &name);
-            spar_player_note(player, "  %-8.6g %s, by %s", utility_scores[i].score,
+            spar_player_note(player, "  %-8.6g %s%s", utility_scores[i].score,
                              name.data ? name.data : "",
                              spar_personality_rule(own->personality, utility_scores[i].rule));
             spar_text_free(&name);

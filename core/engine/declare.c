@@ -177,6 +177,12 @@ void spar_setup_private_turns(spar_setup *setup) {
     }
 }
 
+void spar_setup_live_metrics(spar_setup *setup) {
+    if (is_game(setup)) {
+        setup->rules->has_live_metrics = true;
+    }
+}
+
 void spar_setup_max_plans(spar_setup *setup, int count) {
     if (is_game(setup)) {
         setup->rules->rules.max_plans = count;

@@ -33,6 +33,7 @@ typedef struct spar_compiled {
     spar_params params;
     spar_items lists[SPAR_LIST_COUNT];
     bool has_private_turns;
+    bool has_live_metrics;
     bool is_external; /* An engine plays them, or did if they are only an outline. */
     /* NULL unless its records have the metrics and tags of other rules: see record.h. */
     const spar_rules *recorded;

@@ -57,6 +57,8 @@ void spar_scene_add_sized(spar_scene *scene, const spar_shape *shape, size_t siz
     drawn.badge = keep_string(scene, shape->badge);
     drawn.kind = keep_string(scene, shape->kind);
     drawn.name = keep_string(scene, shape->name);
+    drawn.icon = keep_string(scene, shape->icon);
+    drawn.label = keep_string(scene, shape->label);
     if (shape->form >= SPAR_FORM_POLYGON) {
         drawn.points = keep(scene, shape->points, (size_t)shape->point_count * sizeof(spar_point));
     }

@@ -17,6 +17,8 @@ typedef struct spar_drawn {
     spar_span badge;
     spar_span kind;
     spar_span name;
+    spar_span icon;
+    spar_span label;
     spar_span points;
     spar_span place;
     spar_span facts;  /* In the scene's `facts`. */

@@ -46,6 +46,8 @@ static void add_shape(lua_State *lua, spar_scene *scene) {
         .bar_max = read_number(lua, "bar_max"),
         .kind = read_text(lua, "kind"),
         .name = read_text(lua, "name"),
+        .icon = read_text(lua, "icon"),
+        .label = read_text(lua, "label"),
     };
     spar_scene_add(scene, &shape);
     if (read_text(lua, "place")) {

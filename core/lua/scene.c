@@ -122,7 +122,7 @@ static void draw_named(panel *at, const spar_lua_field *field, const int32_t *ce
 
 /* A choice, or an int with few values, is a piece of its own colour. */
 static void draw_cell(const panel *at, const spar_lua_field *field, int32_t value, bool is_seen,
-                      spar_point centre, int size) {
+                      spar_point centre, int size, const char *place) {
     spar_lua_word word = spar_lua_show(field, value, is_seen);
     bool is_empty = value == SPAR_LUA_NIL || (is_seen && value == 0);
     bool is_piece = is_seen && !is_empty && field->kind != SPAR_LUA_PILE && field->min >= 0 &&
@@ -130,14 +130,25 @@ static void draw_cell(const panel *at, const spar_lua_field *field, int32_t valu
     spar_shape shape = {
         SPAR_FORM_BOX,     .at = centre, .width = size - size / 16,
         .fill = SPAR_GREY, .pale = 80,   .flags = is_seen || is_empty ? 0 : SPAR_HATCHED};
+    shape.label = place;
     shape.text = is_empty || is_piece ? NULL : word.text;
     spar_scene_add(at->scene, &shape);
     if (is_piece) {
         spar_scene_add(at->scene,
-                       &(spar_shape){SPAR_FORM_DISC, .at = centre, .width = size * 4 / 5,
+                       &(spar_shape){SPAR_FORM_DISC, .at = centre, .width = size * 2 / 3,
                                      .fill = hue(value),
                                      .text = field->kind == SPAR_LUA_FLAG ? NULL : word.text});
     }
+}
+
+/* As the game indexes it. */
+static const char *name_cell(const panel *at, const spar_lua_field *field, int index) {
+    if (!field->columns) {
+        return field->rows ? field->rows->keys[index] : NULL;
+    }
+    int columns = field->columns->count;
+    return spar_scene_format(at->scene, "%s,%s", field->rows->keys[index / columns],
+                             field->columns->keys[index % columns]);
 }
 
 static void draw_cells(panel *at, const spar_lua_field *field, const int32_t *cell, bool is_seen) {
@@ -148,7 +159,7 @@ static void draw_cells(panel *at, const spar_lua_field *field, const int32_t *ce
     for (int i = 0; i < field->length; i++, cell += field->width) {
         spar_point centre = {at->left + MARGIN + i % columns * size + size / 2,
                              at->y + i / columns * size + size / 2};
-        draw_cell(at, field, *cell, is_seen, centre, size);
+        draw_cell(at, field, *cell, is_seen, centre, size, name_cell(at, field, i));
     }
     at->y += spar_max(rows * size, ROW) + 6;
 }

@@ -268,6 +268,8 @@ function spar.metric(name, help, read) end
 ---@field bar_max? number
 ---@field kind? string
 ---@field name? string
+---@field icon? string
+---@field label? string|number
 ---@field place? string|number A click on it chooses the action of this name, or those that end in `@` and it.
 
 ---@param shape spar.Shape

@@ -34,8 +34,7 @@ static bool read_score(spar_script_compiler *job, const json_t *source, spar_sco
     return json_is_number(score) || read_formula(job, source, "score", &out->score);
 }
 
-static bool read_rule(spar_script_compiler *job, const json_t *source, int index,
-                      spar_score_rule *out) {
+static bool read_rule(spar_script_compiler *job, const json_t *source, spar_score_rule *out) {
     if (!spar_json_object(source, "plan|target|if|score|wait|help", &job->error) ||
         !spar_script_read_plan(job, source, &out->plan) ||
         !read_formula(job, source, "if", &out->condition) || !read_score(job, source, out)) {
@@ -46,13 +45,11 @@ static bool read_rule(spar_script_compiler *job, const json_t *source, int index
         return SPAR_FAIL_KEY(&job->error, "wait", wait, "true or false");
     }
     out->waits = json_is_true(wait);
-    out->description =
-        spar_script_describe(job, source, spar_setup_format(job->setup, "scores[%d]", index));
+    out->description = spar_script_describe(job, source, ", as ", "");
     return out->description != NULL;
 }
 
-static bool read_trigger(spar_script_compiler *job, const json_t *source, int index,
-                         spar_trigger *out) {
+static bool read_trigger(spar_script_compiler *job, const json_t *source, spar_trigger *out) {
     if (!spar_json_object(source, "if|changed|help", &job->error)) {
         return false;
     }
@@ -63,10 +60,9 @@ static bool read_trigger(spar_script_compiler *job, const json_t *source, int in
     if (!read_formula(job, source, out->is_condition ? "if" : "changed", &out->watched)) {
         return false;
     }
-    const char *words = spar_setup_format(job->setup, "rethink[%d]%s%s", index,
-                                          out->is_condition ? "" : " on a change in ",
-                                          spar_json_get_string(source, "changed"));
-    out->description = spar_script_describe(job, source, words);
+    const char *change =
+        spar_setup_format(job->setup, "%s has changed", spar_json_get_string(source, "changed"));
+    out->description = spar_script_describe(job, source, "", change);
     return out->description != NULL;
 }
 
@@ -79,7 +75,7 @@ static bool read_rules(spar_script_compiler *job, const json_t *source,
     whole->rules = spar_setup_alloc(job->setup, json_array_size(list), sizeof *whole->rules);
     for (int i = 0; whole->rules && i < (int)json_array_size(list); i++) {
         spar_score_rule rule = {0};
-        if (!read_rule(job, json_array_get(list, (size_t)i), i, &rule)) {
+        if (!read_rule(job, json_array_get(list, (size_t)i), &rule)) {
             return SPAR_FAIL_AT(&job->error, "scores[%d]", i);
         }
         if (rule.plan.kind >= 0) {
@@ -100,7 +96,7 @@ static bool read_triggers(spar_script_compiler *job, const json_t *source,
     whole->personality.triggers = (int)json_array_size(list);
     whole->triggers = spar_setup_alloc(job->setup, json_array_size(list), sizeof *whole->triggers);
     for (int i = 0; whole->triggers && i < whole->personality.triggers; i++) {
-        if (!read_trigger(job, json_array_get(list, (size_t)i), i, &whole->triggers[i])) {
+        if (!read_trigger(job, json_array_get(list, (size_t)i), &whole->triggers[i])) {
             return SPAR_FAIL_AT(&job->error, "rethink[%d]", i);
         }
     }
@@ -119,8 +115,9 @@ static bool read_personality(spar_script_compiler *job, const json_t *source,
     }
     /* These two lists are read first, because they have no plan to ask about. */
     spar_personality *out = &whole->personality;
-    out->reflexes = spar_script_read_rules(job, source, "reflexes", 0);
-    out->otherwise = out->reflexes ? spar_script_read_rules(job, source, "otherwise", 0) : NULL;
+    out->reflexes = spar_script_read_rules(job, source, "reflexes", 0, "by reflex: ");
+    out->otherwise =
+        out->reflexes ? spar_script_read_rules(job, source, "otherwise", 0, "meanwhile: ") : NULL;
     add_plan_names(job);
     return out->otherwise && read_rules(job, source, whole) && read_triggers(job, source, whole);
 }

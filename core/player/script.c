@@ -111,14 +111,14 @@ bool spar_script_read_expr(spar_script_compiler *job, const json_t *source, cons
 }
 
 const char *spar_script_describe(spar_script_compiler *job, const json_t *source,
-                                 const char *words) {
+                                 const char *before_condition, const char *otherwise) {
     if (!check_help(source, &job->error)) {
         return NULL;
     }
     const char *condition = spar_json_get_string(source, "if");
     const char *help = spar_json_get_string(source, "help");
-    return spar_setup_format(job->setup, "%s%s%s%s%s%s", words, *condition ? " if " : "", condition,
-                             *help ? " (" : "", help, *help ? ")" : "");
+    return spar_setup_format(job->setup, "%s%s%s%s%s", *condition ? before_condition : otherwise,
+                             condition, *help ? " (" : "", help, *help ? ")" : "");
 }
 
 /* The flat list while it grows, and the place in the files that has been reached. */
@@ -131,7 +131,7 @@ typedef struct expansion {
 } expansion;
 
 typedef struct place {
-    const char *words;      /* Such as "rules[2]: money: rules[0]". */
+    const char *origin; /* For a trace: the list and the includes, as in "by reflex: money: ". */
     const spar_expr *guard; /* The conditions of the includes around it, or NULL. */
     bool is_outermost;
 } place;
@@ -247,9 +247,10 @@ static bool read_rule(expansion *list, const json_t *source, const place *at) {
         !read_chance(job, source, &rule)) {
         return false;
     }
-    rule.description =
-        spar_script_describe(job, source, spar_setup_format(job->setup, "%s: %s", at->words, name));
-    bool ok = rule.description && add_matches(list, source, kind, rule, at);
+    const char *fallback = list->count ? ", as no earlier rule applies" : "";
+    rule.origin = at->origin;
+    rule.reason = spar_script_describe(job, source, ", as ", fallback);
+    bool ok = rule.reason && add_matches(list, source, kind, rule, at);
     job->scope.wildcard = NULL;
     return ok;
 }
@@ -285,7 +286,7 @@ static bool read_include(expansion *list, const json_t *source, const place *at)
     const json_t *script = json_object_get(source, "include");
     const char *name = spar_json_get_string(source, "name");
     name = *name ? name : "include";
-    place within = {spar_setup_format(job->setup, "%s: %s: ", at->words, name)};
+    place within = {spar_setup_format(job->setup, "%s%s: ", at->origin, name)};
     if (json_object_get(source, "options")) {
         return SPAR_FAIL(&job->error,
                          "set the options of %s in this script's own \"options\", "
@@ -313,8 +314,7 @@ static bool expand(expansion *list, const json_t *source, const char *key, size_
     }
     for (int i = 0; i < (int)json_array_size(rules); i++) {
         const json_t *rule = json_array_get(rules, (size_t)i);
-        place at = {spar_setup_format(job->setup, "%s%s[%d]", around->words, key, i),
-                    around->guard};
+        place at = {around->origin, around->guard};
         if (around->is_outermost) {
             list->source = i;
         }
@@ -376,9 +376,9 @@ bool spar_script_read_list(spar_script_compiler *job, const json_t *source, cons
 }
 
 const spar_script *spar_script_read_rules(spar_script_compiler *job, const json_t *source,
-                                          const char *key, size_t fewest) {
+                                          const char *key, size_t fewest, const char *origin) {
     expansion list = {job};
-    bool ok = expand(&list, source, key, fewest, &(place){"", .is_outermost = true});
+    bool ok = expand(&list, source, key, fewest, &(place){origin, .is_outermost = true});
     const spar_script *script = ok ? index_rules(&list) : NULL;
     free(list.rules);
     return script;
@@ -433,7 +433,7 @@ const spar_script *spar_setup_script(spar_setup *setup, const char *path, ...) {
         spar_error_set(&job.error, "expected a script, with \"rules\", but this is a personality");
     } else if (spar_script_read_head(&job, source, "format|help|options|ban|rules",
                                      "ban|" SPAR_SCRIPT_OPTION)) {
-        script = spar_script_read_rules(&job, source, "rules", 1);
+        script = spar_script_read_rules(&job, source, "rules", 1, "");
     }
     spar_script_end(&job, full, script != NULL);
     if (strcmp(full, SPAR_SCRIPT_OPTION) == 0) {

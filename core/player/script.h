@@ -20,7 +20,9 @@ typedef struct spar_rule {
     int last_match; /* The last rule from the same wildcard, with which it shares its chance. */
     int source;     /* The position in the outermost list that it comes from. */
     int next_alike; /* The next rule with the same action, or -1. */
-    const char *description;
+    /* A trace has these before and after the name of its action or plan. */
+    const char *origin;
+    const char *reason;
 } spar_rule;
 
 struct spar_script {
@@ -55,16 +57,18 @@ bool spar_script_read_head(spar_script_compiler *job, const json_t *source, cons
 /* A list of at least `fewest` rules. With 0 it may be missing. */
 bool spar_script_read_list(spar_script_compiler *job, const json_t *source, const char *key,
                            size_t fewest, const json_t **list);
+/* A trace puts `origin` before each of these rules. */
 const spar_script *spar_script_read_rules(spar_script_compiler *job, const json_t *source,
-                                          const char *key, size_t fewest);
+                                          const char *key, size_t fewest, const char *origin);
 /* "plan" and "target". The kind is -1 for the plan of a removed row. */
 bool spar_script_read_plan(spar_script_compiler *job, const json_t *source, spar_plan *plan);
 /* It leaves `expr` alone if the member is missing. */
 bool spar_script_read_expr(spar_script_compiler *job, const json_t *source, const char *key,
                            const spar_expr **expr);
-/* `words`, then the rule's "if" and "help". NULL if the help is not text. */
+/* Why a rule applies: its "if" after `before_condition`, or with none `otherwise`, and then its
+ * "help". NULL if the help is not text. */
 const char *spar_script_describe(spar_script_compiler *job, const json_t *source,
-                                 const char *words);
+                                 const char *before_condition, const char *otherwise);
 
 /* Links each action to its rules, so that a decision looks only at those of legal actions. The
  * script has its rules, and room for the rest. */

@@ -4,6 +4,7 @@
  * needs it. Once the legal actions are known, the rules of all others are skipped unseen. */
 #include "core/player/external_game.h"
 #include "core/player/script.h"
+#include "core/util/text.h"
 
 void spar_script_fill_slots(spar_seated *self, const spar_state *state) {
     if (state == self->view && self->slots_hold_view) {
@@ -108,9 +109,21 @@ static spar_action continue_chain(spar_player *player, const spar_state *state,
     return spar_player_plan_action(player, state, (spar_plan){held->kind - 1, held->target});
 }
 
+__attribute__((noinline, cold)) static void explain_rule(spar_player *player,
+                                                         const spar_rule *rule) {
+    spar_text name = {0};
+    if (rule->action == SPAR_NO_ACTION) {
+        spar_plan_describe(player->rules, player->view, rule->plan, &name);
+    } else {
+        spar_text_add(&name, "%s", spar_rules_name(player->rules, SPAR_ACTIONS, rule->action));
+    }
+    spar_player_note(player, "%s%s%s", rule->origin, spar_text_string(&name), rule->reason);
+    spar_text_free(&name);
+}
+
 static void note_rule(spar_seated *self, const spar_state *state, const spar_rule *rule) {
     if (self->player.tracing && state == self->view) {
-        spar_player_note(&self->player, "%s", rule->description);
+        explain_rule(&self->player, rule);
     }
     self->decided = rule;
 }

@@ -303,7 +303,7 @@ TEST(it_waits_for_a_plan_while_the_game_offers_it) {
     begin(PATIENT RESTING, "");
     world->unripe[1] = true;
     CHECK_TEXT(step(), "rest");
-    CHECK_HAS(notes(), "is after pick tree B, and has to wait\notherwise[0]: rest");
+    CHECK_HAS(notes(), "is after pick tree B, and has to wait\nmeanwhile: rest");
     world->unripe[1] = false;
     CHECK_TEXT(step(), "b");
     world->fruit[1] = 0;
@@ -325,7 +325,7 @@ TEST(a_reflex_leaves_the_plan_held) {
     world->wasps = 1;
     world->fruit[0] = 99;
     CHECK_TEXT(step(), "swat");
-    CHECK_TEXT(notes(), "reflexes[0]: swat\n");
+    CHECK_TEXT(notes(), "by reflex: swat\n");
     world->wasps = 0;
     CHECK_TEXT(step(), "b");
 }
@@ -372,14 +372,13 @@ TEST(a_trace_says_what_it_is_after_and_why_it_switched) {
     begin("`commitment`: 2, `delay`: 1, " GREEDY WATCHFUL, "");
     step();
     step_after_news(0, 45);
-    CHECK_TEXT(notes(),
-               "will think again at tick 2: rethink[0] on a change in weather (the wind turned)\n"
-               "is after pick tree B\n");
+    CHECK_TEXT(notes(), "will think again at tick 2: weather has changed (the wind turned)\n"
+                        "is after pick tree B\n");
     step();
-    CHECK_TEXT(notes(), "thinks again: rethink[0] on a change in weather (the wind turned)\n"
-                        "  45       pick tree A, by scores[0]\n"
-                        "  30       pick tree B, by scores[0]\n"
-                        "  20       pick tree C, by scores[0]\n"
+    CHECK_TEXT(notes(), "thinks again: weather has changed (the wind turned)\n"
+                        "  45       pick tree A\n"
+                        "  30       pick tree B\n"
+                        "  20       pick tree C\n"
                         "the best leads by 15, which is more than its commitment of 2\n"
                         "switches from pick tree B\n"
                         "is after pick tree A\n");

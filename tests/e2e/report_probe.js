@@ -62,9 +62,13 @@
       ...all(".plot", root).flatMap(plotFlaws),
     ].filter(Boolean);
 
-  /* Another choice of each menu, and of those that it brings, and then the buttons. */
+  /* Each fold, another choice of each menu, and of those that it brings, and then the buttons. */
   const tryEverything = () => {
     const found = [];
+    for (const fold of all(".fold")) {
+      fold.open = true;
+      fold.dispatchEvent(new Event("toggle"));
+    }
     for (let i = 0; i < all(".report select").length; i++) {
       const menu = all(".report select")[i];
       const scope = menu.closest("figure") || undefined;

@@ -56,7 +56,7 @@ def test_a_trace_gives_reasons_and_changes_nothing(spar):
         "target=30",
     )
     trace = spar(*match, "--trace").stdout
-    assert "seat 0 (hold20): roll\n    rules[1]: roll\n" in trace
+    assert "seat 0 (hold20): roll\n    roll, as no earlier rule applies\n" in trace
     assert "visits" in trace
     assert spar.json(*match, "--trace") == spar.json(*match)
 

@@ -131,6 +131,24 @@ def test_a_run_draws_what_its_tables_say(spar, read):
     assert report.page.evaluate("probe.flaws()") == []
 
 
+def test_small_charts_are_folded_away_until_they_are_wanted(spar, read):
+    report = read(spar.run({**DUEL, "seeds": 10, "sweep": {"rounds": [6, 7]}}))
+    expect(report.page.locator(".multiples")).to_have_count(0)
+    for title in ("Metrics", "The economy"):
+        summary = report.figure(title).locator("summary")
+        expect(summary).to_contain_text("king_hp")
+        summary.click()
+        count = int(summary.inner_text().split()[0])
+        expect(report.figure(title).locator(".multiples .plot")).to_have_count(count)
+    assert report.page.evaluate("probe.flaws()") == []
+
+    report.figure("Metrics").locator("summary").click()
+    expect(report.figure("Metrics").locator(".plot").first).to_be_hidden()
+    report.page.get_by_label("From here on").select_option(index=1)
+    expect(report.figure("The economy").locator(".plot").first).to_be_visible()
+    expect(report.figure("Metrics").locator(".plot")).to_have_count(0)
+
+
 def test_a_cycle_leads_the_report(spar, read):
     agents = ["rock", "paper", "scissors", {"name": "copy", "type": "rock"}]
     out = spar.run({"game": "throws", "plugins": [plugin("throws")], "agents": agents, "seeds": 60})

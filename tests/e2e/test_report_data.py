@@ -118,7 +118,8 @@ def test_findings_name_what_is_real_and_not_noise(spar):
     equals = {"game": "connect_four", "plugins": [plugin("faulty")], "agents": ["random", "faulty"]}
     out = spar.run({**equals, "seeds": 1200, "timeline": 0}, out="equals")
     leader, seat = findings_in(out)
-    assert "is not clearly ahead of" in leader and seat.startswith("Seat 0 has an edge")
+    met = r"head to head it is not clearly ahead of \w+, against which it scores [\d.]+% \("
+    assert re.search(met, leader) and seat.startswith("Seat 0 has an edge")
     sweep = {**equals, "seeds": 40, "timeline": 0, "sweep": {"opening_moves": [*range(20)]}}
     findings = findings_in(spar.run(sweep, out="sweep"))
     assert not [finding for finding in findings if re.search("random|faulty", finding)]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from harness import TOP, plugin, wait_for
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
 GALLERY = ("gallery", "--plugin", plugin("gallery"))
 DUEL = ("lane_race", "--set", "mode=duel", "--agent", "income", "--agent", "spend")
+RACE = ("relic_race", "--agent", "racer", "--agent", "hunter")
 HOSTILE = "</script><b>x<!--<script>&amp;\"'%s"
 WALKER = 1
 
@@ -214,7 +216,7 @@ def test_a_seat_sees_no_secret_in_the_picture_the_panel_or_the_log(watch):
 
     viewer = watch(*DUEL, "--ticks", 1, fragment="frame=1")
     bought = viewer.part("reasons").locator("strong").inner_text()
-    expect(viewer.part("reasons")).to_contain_text("rules[")
+    expect(viewer.part("reasons")).to_contain_text("build_shrine, as ")
     assert bought.startswith("shrine@")
     assert viewer.ask("viewer.shapes.some(({kind}) => kind === 'on order')")
     viewer.press("v", "v")
@@ -310,7 +312,7 @@ def test_the_log_names_what_the_game_numbers(watch):
     viewer = watch("tower_defense", "--agent", "balanced", "--ticks", 1, fragment="frame=-1")
     tower, site = viewer.ask("viewer.match.log.find(({isAction}) => isAction).action").split("@")
     viewer.page.get_by_label("What the log shows").select_option("built")
-    expect(viewer.part("log")).to_contain_text(f"Site {site} got tower {tower} for")
+    expect(viewer.part("log")).to_contain_text(f" {tower} is built on site {site} for")
 
 
 def test_a_notebook_is_wide_enough_for_every_metric_of_four_seats(watch):
@@ -320,3 +322,221 @@ def test_a_notebook_is_wide_enough_for_every_metric_of_four_seats(watch):
     parts = viewer.part("panel").locator("*")
     cut = "(all) => all.filter((e) => e.scrollWidth > e.clientWidth).map((e) => e.textContent)"
     assert parts.evaluate_all(cut) == []
+
+
+# What a programmer would call a thing: its place in a list, or a field that was left unnamed.
+NUMBERED = re.compile(
+    r"\w\[\d+\]|`|\b(unit|hex|tile|enemy|creep|raider|giant|ability|order|relic|ruin|ford|grade"
+    r"|subject|object|a|an|the) -?\d+\b(?! takes)",
+    re.IGNORECASE,
+)
+SEARCHES = ["mcts:iterations=4", "flat_mc:iterations=4", "rhea:iterations=8", "greedy"]
+SHORT = {
+    "lane_race": ("--set", "mode=duel"),
+    "territory": ("--set", "time_limit_seconds=400"),
+    "tower_defense": ("--ticks", 2500),
+}
+
+
+def numbered_in(text):
+    return sorted({line for line in text.splitlines() if NUMBERED.search(line)})
+
+
+@slow
+@pytest.mark.parametrize("game", GAMES)
+def test_no_event_and_no_reason_of_any_agent_calls_a_thing_by_its_index(spar, game):
+    options = SHORT.get(game, ())
+    about = spar.json("describe", game, *(options if "--set" in options else ()))
+    for agent in [*about["scripts"], *about["personalities"], "random", *SEARCHES]:
+        brief = ("--ticks", 40) if agent in SEARCHES and game != "lane_race" else ()
+        seats = ["--agent", agent] * about["seats"]
+        trace = spar("play", game, *seats, *(brief or options), "--trace").stdout
+        told = [line for line in trace.splitlines() if line.startswith(("tick", "    "))]
+        assert told and numbered_in("\n".join(told)) == [], agent
+
+
+def test_a_search_names_the_targets_of_its_plans(spar):
+    trace = spar(
+        "play", "relic_race", *["--agent", "flat_mc:iterations=8"] * 2, "--ticks", 2, "--trace"
+    )
+    assert re.search(r"go@(\w+) for search the ruin at \1: visits", trace.stdout)
+
+
+@slow
+def test_the_log_has_the_sentences_of_the_trace(spar, watch):
+    match = (*RACE, "--ticks", 12)
+    traced = re.findall(r"event \w+(?:, seat \d)?: (.*)", spar("play", *match, "--trace").stdout)
+    viewer = watch(*match, fragment="frame=3")
+    assert viewer.ask("viewer.match.log.flatMap(({sentence}) => sentence || [])") == traced
+    expect(viewer.part("log")).to_contain_text(re.compile(r"The guardian moves to [a-q]\d+\."))
+
+
+@slow
+def test_a_replay_of_the_first_format_keeps_its_log_and_its_picture(spar, browse):
+    shutil.copytree(TOP / "tests/frozen/1.0.0/shard0", spar.folder / "old")
+    spar("report", "old")
+    page = browse(spar.folder / "old/report.html")
+    page.locator("button.watch").first.click()
+    expect(page.locator(".viewer-place")).to_contain_text("frame 0 of")
+    page.keyboard.press("End")
+    kept = json.loads((spar.folder / "old/replays.json").read_text())["replays"]
+    assert {replay["format"] for replay in kept.values()} == {1}
+    expect(page.locator(".viewer-log")).to_contain_text(re.compile(r"The die showed [1-6]\."))
+    expect(page.locator(".viewer-legend")).to_contain_text("at stake")
+    expect(page.locator(".viewer-lead")).to_have_count(0)
+
+
+BOARD_FIGURES = {
+    "lane_race": (DUEL[1:], r"Seat 0: (?P<gold>\d+) gold.*income (?P<income>\d+)"),
+    "tower_defense": (("--ticks", 1500), r"Lives: (?P<lives>\d+) of \d+\nGold: (?P<gold>\d+)"),
+    "territory": (SHORT["territory"], r"seat 0: (?P<tile_levels>\d+) levels, might (?P<might>\d+)"),
+    "relic_race": (RACE[1:], r"relics home: (?P<relics_home>\d+)"),
+    "planet": (("--agent", "balanced"), r"Prosperity (?P<prosperity>\d+)"),
+    "pig": ((), r"Seat 0: (?P<points>\d+)"),
+}
+
+
+@slow
+@pytest.mark.parametrize("game", BOARD_FIGURES)
+def test_the_metrics_agree_with_the_board_in_every_frame(watch, game):
+    options, pattern = BOARD_FIGURES[game]
+    viewer = watch(game, *options)
+    names = viewer.ask("viewer.match.replay.metrics.map(({name}) => name)")
+    frames = viewer.ask(
+        """viewer.match.frames.map(({metrics}, i) => [metrics[0], [...viewer.view.heads[i].readout,
+           ...viewer.view.shapes(i).map(({text}) => text).filter(Boolean)].join("\\n")])"""
+    )
+    shown = [(metrics, re.search(pattern, board)) for metrics, board in frames]
+    assert len({found[0] for _, found in shown if found}) > 1
+    for metrics, found in shown:
+        for name, figure in found.groupdict().items() if found else ():
+            assert metrics[names.index(name)] == int(figure)
+
+
+@slow
+def test_metrics_that_wait_for_a_decision_say_so(watch):
+    viewer = watch(*GALLERY, "--set", "show=crowd", "--set", "beats=3", fragment="frame=1")
+    expect(viewer.part("metrics")).to_contain_text("At the last choice")
+    viewer.press("End")
+    expect(viewer.part("metrics")).to_contain_text("Metrics")
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "tiles"), [("relic_race", 217), ("territory", 91), ("planet", 92), ("lane_race", 18)]
+)
+def test_a_board_shows_the_coordinates_that_its_actions_use(spar, watch, game, tiles):
+    viewer = watch(game, "--ticks", 20, fragment="frame=-1")
+    printed = "viewer.shapes.map((s) => (s.form === 'label' ? s.text : s.label))"
+    actions = spar.json("describe", game)["actions"]
+    places = {found[1] for a in actions if (found := re.search(r"(?:^|@|tile:)([a-z]\d+)$", a))}
+    assert len(places) == tiles and places <= set(viewer.ask(printed))
+    labelled = viewer.pixels()
+    viewer.press("c")
+    assert viewer.pixels() != labelled
+
+
+@slow
+@pytest.mark.parametrize("theme", ["light", "dark"])
+@pytest.mark.parametrize(
+    ("game", "agent", "kinds"),
+    [
+        ("relic_race", "racer", {"healer", "hunter", "forest", "hills"}),
+        ("territory", "boom", {"plains", "forest", "hills", "nexus", "trap", "iron_mine"}),
+        ("planet", "balanced", {"berry", "deer", "marble", "desert", "yields food"}),
+        ("tower_defense", "balanced", {"flame", "frost", "runt", "mite"}),
+        ("lane_race", "income", {"shrine", "opening", "light"}),
+    ],
+)
+def test_no_two_kinds_in_a_legend_look_alike(spar, watch, game, agent, kinds, theme):
+    agents = ["--agent", agent] * spar.json("describe", game)["seats"]
+    legend = watch(game, *agents, "--ticks", 2000, fragment=f"theme={theme}").part("legend")
+    looks = dict(
+        legend.locator("li").evaluate_all(
+            "(all) => all.map((li) => [li.textContent, li.firstChild.toDataURL()])"
+        )
+    )
+    assert kinds <= looks.keys()
+    assert len(set(looks.values())) == len(looks)
+
+
+@slow
+def test_every_bundled_row_has_a_picture_and_a_new_one_has_its_letters(watch):
+    tables = {"planet": ["species", "biomes"], "relic_race": ["units"], "territory": ["biomes"]}
+    rows = {
+        row
+        for game, names in tables.items()
+        for name in names
+        for row in json.loads((TOP / f"configs/games/{game}.json").read_text())[name]
+    }
+    wizard = [f"--set=units.wizard.{cell}" for cell in ("role=party", "hp=4", "move=3")]
+    viewer = watch("relic_race", *wizard, "--ticks", 1)
+    assert rows <= set(viewer.ask("[...spar.viewer.icons.keys()]"))
+    assert viewer.ask("viewer.shapes.find(({kind}) => kind === 'wizard').text") == "wi"
+
+
+def turning_points(viewer, *seats, is_contest=True):
+    """Of a match in which the seats' points go like this."""
+    frames = [
+        {"tick": i, "metrics": [[n] for n in row]} for i, row in enumerate(zip(*seats, strict=True))
+    ]
+    replay = {
+        "lead": {"column": 0, "is_contest": is_contest},
+        "metrics": [{"name": "points"}],
+        "seats": [{"agent": name} for name in "abc"[: len(seats)]],
+    }
+    graph = f"new spar.viewer.LeadGraph({json.dumps({'replay': replay, 'frames': frames})})"
+    return viewer.ask(f"{graph}.turningPoints.map(({{frame, words}}) => `${{frame}} ${{words}}`)")
+
+
+@slow
+def test_turning_points_are_leads_that_last_and_sharp_swings(watch):
+    viewer = watch("pig", "--ticks", 1)
+    level = [0] * 100
+    assert turning_points(viewer, level, level) == []
+    assert turning_points(viewer, range(100), level) == ["1 a takes the lead"]
+    # The other seat's brief, slight lead is no turning point, and nor is its end.
+    slip = [*range(30), *range(30, -2, -1), *range(38)]
+    assert turning_points(viewer, slip, level) == ["1 a takes the lead"]
+    comeback = [0] * 10 + [50] * 30 + [20] * 30 + [-30] * 30
+    assert turning_points(viewer, comeback, level) == [
+        "10 a takes the lead",
+        "40 a swing to b",
+        "70 b takes the lead",
+    ]
+    assert turning_points(viewer, [5] * 100, level, [0] * 60 + [9] * 40) == ["60 c takes the lead"]
+    lives = [20] * 50 + [8] * 50
+    assert turning_points(viewer, lives, is_contest=False) == ["50 a sharp fall in points"]
+
+
+@slow
+def test_the_graph_follows_the_lead_and_its_marks_lead_to_their_frames(watch):
+    viewer = watch(*DUEL)
+    marks = viewer.part("turn")
+    points = viewer.ask("viewer.lead.turningPoints")
+    assert 1 <= marks.count() == len(points) <= 7
+    marks.last.click()
+    viewer.expect_frame(points[-1]["frame"])
+    expect(viewer.part("standing")).to_contain_text(f"Turning point: {points[-1]['words']}")
+    viewer.press("Home", ".")
+    viewer.expect_frame(points[0]["frame"])
+    viewer.press("End")
+    lead = viewer.ask("viewer.match.frames.at(-1).metrics[0][2]")
+    leader = "income" if lead > 0 else "spend"
+    expect(viewer.part("standing")).to_contain_text(f"{leader} leads: king_lead {abs(lead):,}")
+    viewer.part("lead").click(position={"x": 0, "y": 8})
+    viewer.expect_frame(0)
+
+    # The lead is counted on the full state, and this game has secrets.
+    viewer.press("v", ".")
+    viewer.expect_frame(0)
+    expect(viewer.part("lead")).to_be_hidden()
+    expect(viewer.part("standing")).to_be_hidden()
+
+
+@slow
+@pytest.mark.parametrize(
+    ("game", "measure"), [("connect_four", r"evaluation \d+%"), ("deck_builder", r"points -?\d+")]
+)
+def test_a_game_that_names_no_lead_is_graphed_by_what_it_has(watch, game, measure):
+    expect(watch(game, fragment="frame=50%").part("standing")).to_contain_text(re.compile(measure))

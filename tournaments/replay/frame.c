@@ -54,7 +54,8 @@ static void add_shape(spar_frame_encoder *encoder, spar_delta_encoder *deltas,
                                s->width,   s->height, s->angle,      s->fill,    s->pale,
                                s->fade,    s->line,   s->line_width, s->flags,   s->bar,
                                s->bar_max, s->from,   s->only_with,  s->shift_x, s->shift_y};
-    const spar_span texts[] = {drawn->text, drawn->badge, drawn->kind, drawn->name};
+    const spar_span texts[] = {drawn->text, drawn->badge, drawn->kind,
+                               drawn->name, drawn->icon,  drawn->label};
     for (int i = 0; i < SPAR_COUNT(numbers); i++) {
         spar_delta_encoder_add(deltas, numbers[i]);
     }

@@ -5,6 +5,7 @@
 
 #include "core/util/text.h"
 #include "tournaments/external/tape.h"
+#include "tournaments/replay/event_text.h"
 #include "tournaments/replay/recording.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/libc_random.h"
@@ -14,15 +15,21 @@
 enum { MAX_NOTE_BYTES = 16 << 20 };
 
 static void on_event(void *context, const spar_event *event) {
-    const spar_match_view *view = context;
+    const spar_match *match = context;
+    const spar_match_view *view = match->context;
     if (event->kind < 0 || event->kind >= spar_rules_count(view->rules, SPAR_EVENTS)) {
         return;
     }
     view->shown->events[event->kind]++;
     if (view->is_traced) {
-        printf("tick %d    event %s: seat %d, subject %d, object %d, value %d\n", event->tick,
-               spar_rules_name(view->rules, SPAR_EVENTS, event->kind), event->seat, event->subject,
-               event->object, event->value);
+        spar_auto_text line = {0};
+        if (event->seat >= 0) {
+            spar_text_add(&line, ", seat %d", event->seat);
+        }
+        spar_text_add(&line, ": ");
+        spar_event_describe(view->rules, match->state, event, &line);
+        printf("tick %d    event %s%s\n", event->tick,
+               spar_rules_name(view->rules, SPAR_EVENTS, event->kind), spar_text_string(&line));
     }
 }
 
@@ -107,7 +114,7 @@ void spar_match_view_play_here(void *context) {
         view->is_traced = false;
         spar_probe_install(rules, view->slot);
     }
-    spar_events events = {.listen = on_event, view};
+    spar_events events = {.listen = on_event};
     spar_match match = {.rules = rules,
                         .seed = view->seed,
                         .state = spar_need(spar_state_new(rules)),
@@ -116,6 +123,7 @@ void spar_match_view_play_here(void *context) {
                         .is_careful = true,
                         .on_action = on_action,
                         .context = view};
+    events.context = &match;
     for (int seat = 0; seat < rules->seats; seat++) {
         spar_heartbeat_set(&view->slot->heartbeat, seat);
         match.players[seat] = spar_need(spar_player_new(view->agents[seat], SPAR_IGNORED));

@@ -6,7 +6,6 @@
 #include "core/util/error.h"
 #include "core/util/hash.h"
 #include "core/util/json.h"
-#include "tournaments/replay/event_names.h"
 #include "tournaments/replay/replay_writer.h"
 
 /* The first try keeps no more frames than would fit at this size each, which bounds its work. */
@@ -39,10 +38,9 @@ static json_t *describe_list(const spar_rules *rules, spar_list list) {
     int count =
         list == SPAR_METRICS ? spar_replay_metric_count(rules) : spar_rules_count(rules, list);
     for (int i = 0; i < count; i++) {
-        json_t *names = list == SPAR_EVENTS ? spar_event_names(rules, i) : NULL;
-        json_array_append_new(
-            items, json_pack("{ss,so*,so*}", "name", spar_rules_name(rules, list, i), "help",
-                             json_string(spar_rules_help(rules, list, i)), "names", names));
+        json_array_append_new(items,
+                              json_pack("{ss,so*}", "name", spar_rules_name(rules, list, i), "help",
+                                        json_string(spar_rules_help(rules, list, i))));
     }
     return items;
 }
@@ -62,20 +60,34 @@ static json_t *describe_seats(const spar_match_view *match) {
     return seats;
 }
 
+/* Where a seat's row of metrics says how well it stands. NULL if it does not, or if this
+ * is only a part of the match. */
+static json_t *describe_lead(const spar_match_view *match) {
+    const spar_rules *rules = match->rules;
+    int column = spar_replay_lead_column(rules);
+    if (column < 0 || match->excerpt) {
+        return NULL;
+    }
+    return json_pack("{si,sb}", "column", column, "is_contest",
+                     rules->seats > 1 && !rules->is_cooperative);
+}
+
 static json_t *describe(const spar_match_view *match, const spar_replay_writer *writer) {
     const spar_rules *rules = match->rules;
     int ending = match->record->ending;
     const char *help =
         ending >= 0 ? spar_rules_help(rules, SPAR_ENDINGS, ending) : match->slot->why.message;
-    return spar_need(json_pack(
-        "{si,ss,sI,ss,ss,so*,so,so,so,sb,sb,sI,sb,ss,so}", "format", SPAR_REPLAY_FORMAT, "game",
-        rules->game->name, "seed", (json_int_t)match->seed, "state_hash",
-        spar_hash_format(match->record->state_hash).text, "end",
-        spar_record_ending(rules, match->record), "end_help", json_string(help), "seats",
-        describe_seats(match), "events", describe_list(rules, SPAR_EVENTS), "metrics",
-        describe_list(rules, SPAR_METRICS), "has_scene", rules->game->scene != NULL, "has_secrets",
-        rules->has_secrets, "stride", (json_int_t)writer->stride, "is_log_cut", writer->is_log_cut,
-        "scene_fault", writer->scene_fault.message, "film", pack(&writer->text)));
+    return spar_need(
+        json_pack("{si,ss,sI,ss,ss,so*,so,so,so,so*,sb,sb,sb,sI,sb,ss,so}", "format",
+                  SPAR_REPLAY_FORMAT, "game", rules->game->name, "seed", (json_int_t)match->seed,
+                  "state_hash", spar_hash_format(match->record->state_hash).text, "end",
+                  spar_record_ending(rules, match->record), "end_help", json_string(help), "seats",
+                  describe_seats(match), "events", describe_list(rules, SPAR_EVENTS), "metrics",
+                  describe_list(rules, SPAR_METRICS), "lead", describe_lead(match),
+                  "has_live_metrics", spar_rules_inner(rules)->has_live_metrics, "has_scene",
+                  rules->game->scene != NULL, "has_secrets", rules->has_secrets, "stride",
+                  (json_int_t)writer->stride, "is_log_cut", writer->is_log_cut, "scene_fault",
+                  writer->scene_fault.message, "film", pack(&writer->text)));
 }
 
 json_t *spar_replay_make(const spar_match_view *match, size_t max_bytes, spar_worker_slot *slot,

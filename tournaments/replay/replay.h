@@ -9,7 +9,7 @@
 
 #include "tournaments/replay/match_view.h"
 
-enum { SPAR_REPLAY_FORMAT = 1 };
+enum { SPAR_REPLAY_FORMAT = 2 };
 
 json_t *spar_replay_make(const spar_match_view *match, size_t max_bytes, spar_worker_slot *slot,
                          spar_error *error);

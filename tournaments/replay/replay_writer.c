@@ -1,10 +1,11 @@
 /* The JSON is {"frames": [...], "log": [...]}.
  *
  * A frame is [milliseconds, tick, mover, metrics, truth, seat 0, ...]. From the metrics on, each is
- * the steps of a delta encoder. A seat has 0 where its steps are those of the truth.
+ * the steps of a delta encoder. A seat has 0 where its steps are those of the truth. The metrics
+ * have a row for each seat, which ends with its evaluation in thousandths.
  *
  * The log is a flat list with seven numbers an entry: frames and ticks since the last entry, the
- * seat, and then an event's kind, subject, object and value, or -1, an action's text, the agent's
+ * seat, and then an event's kind, its sentence and two zeros, or -1, an action's text, the agent's
  * reasons and a bit for each seat that saw it. */
 #include "tournaments/replay/replay_writer.h"
 
@@ -12,25 +13,31 @@
 
 #include "core/util/text.h"
 #include "tournaments/external/tape.h"
+#include "tournaments/replay/event_text.h"
 #include "tournaments/replay/frame.h"
+#include "tournaments/schedule/rules_schema.h"
 #include "tournaments/util/system.h"
 
-enum { AFTER_ACTION = -1, LOG_ACTION = -1 };
+enum { AFTER_ACTION = -1, LOG_ACTION = -1, EVALUATION_SCALE = 1000 };
+/* Sentences differ in only a word or two, so they deflate this much better than numbers do. */
+enum { SENTENCE_PACKING = 2 };
 
 typedef struct writing {
     spar_replay_writer *writer;
     const spar_rules *rules;
     spar_heartbeat *heartbeat;
+    const spar_state *state;
     spar_frame_encoder encoder;
     spar_delta_encoder views[SPAR_MAX_SEATS + 1]; /* The truth comes first. */
     spar_delta_encoder metrics;
-    int64_t *values; /* The metrics of each seat, as of the last decision. */
+    int64_t *values; /* Each seat's metrics and evaluation, as last counted. */
     spar_text steps;
     int64_t kept;
     int64_t skipped_milliseconds;
     int pace;
 
     spar_text log;
+    spar_text sentence;
     int64_t logged_frame;
     int64_t logged_tick;
     size_t action_bytes;
@@ -70,12 +77,19 @@ static void on_event(void *context, const spar_event *event) {
     if (job->is_before_excerpt || (keeps_secrets(job) && event->seat != job->excerpt->seat)) {
         return;
     }
-    if (event->kind >= 0 && event->kind < spar_rules_count(job->rules, SPAR_EVENTS) &&
-        has_room(job, job->event_bytes)) {
-        job->event_bytes += add_entry(
-            job, event->tick,
-            (int64_t[]){event->seat, event->kind, event->subject, event->object, event->value});
+    if (event->kind < 0 || event->kind >= spar_rules_count(job->rules, SPAR_EVENTS) ||
+        !has_room(job, job->event_bytes)) {
+        return;
     }
+    spar_string_interner *strings = &job->encoder.strings;
+    spar_text_clear(&job->sentence);
+    spar_event_describe(job->rules, job->state, event, &job->sentence);
+    job->log.failed |= job->sentence.failed;
+    size_t before = strings->bytes;
+    int64_t code = spar_string_table_code(strings, job->sentence.data, job->sentence.length);
+    job->event_bytes += (strings->bytes - before) / SENTENCE_PACKING;
+    job->event_bytes +=
+        add_entry(job, event->tick, (int64_t[]){event->seat, event->kind, code, 0, 0});
 }
 
 static void log_action(writing *job, const spar_state *state, spar_action action,
@@ -102,16 +116,42 @@ static void log_action(writing *job, const spar_state *state, spar_action action
     job->action_bytes += add_entry(job, state->ticks, entry);
 }
 
-/* A game answers for its metrics only at a decision. */
+int spar_replay_lead_column(const spar_rules *rules) {
+    if (spar_rules_are_external(rules)) {
+        return -1;
+    }
+    int metric = spar_rules_find_role(rules, "lead", SPAR_METRICS);
+    if (metric >= 0) {
+        return metric;
+    }
+    if (rules->game->evaluate) {
+        return spar_replay_metric_count(rules);
+    }
+    return spar_rules_find(rules, SPAR_METRICS, "points");
+}
+
+/* A game answers for its evaluation only at a decision, and so for its metrics unless they are
+ * live. */
 static bool add_metrics(writing *job, const spar_state *state, bool is_decision) {
-    int count = spar_replay_metric_count(job->rules);
-    for (int seat = 0; seat < job->rules->seats; seat++) {
-        int64_t *values = job->values + (size_t)seat * (size_t)count;
-        if (is_decision && state->ending != SPAR_GAME_FAULT && !keeps_secrets(job)) {
+    const spar_rules *rules = job->rules;
+    int count = spar_replay_metric_count(rules);
+    bool may_ask = state->ending != SPAR_GAME_FAULT && !keeps_secrets(job);
+    bool is_counted = may_ask && (is_decision || spar_rules_inner(rules)->has_live_metrics);
+    bool is_evaluated = may_ask && is_decision && spar_replay_lead_column(rules) == count;
+    int32_t evaluation[SPAR_MAX_SEATS] = {0};
+    if (is_evaluated) {
+        spar_state_evaluate(rules, state, evaluation);
+    }
+    for (int seat = 0; seat < rules->seats; seat++) {
+        int64_t *values = job->values + (size_t)seat * (size_t)(count + 1);
+        if (is_counted) {
             memset(values, 0, (size_t)count * sizeof *values);
-            spar_state_metrics(job->rules, state, seat, values);
+            spar_state_metrics(rules, state, seat, values);
         }
-        for (int i = 0; i < count; i++) {
+        if (is_evaluated) {
+            values[count] = (int64_t)evaluation[seat] * EVALUATION_SCALE / SPAR_ONE;
+        }
+        for (int i = 0; i <= count; i++) {
             spar_delta_encoder_add(&job->metrics, values[i]);
         }
         spar_delta_encoder_end_row(&job->metrics, seat + 1);
@@ -226,16 +266,18 @@ static void free_writing(writing *job) {
     spar_frame_encoder_free(&job->encoder);
     spar_text_free(&job->steps);
     spar_text_free(&job->log);
+    spar_text_free(&job->sentence);
     free(job->values);
 }
 
 bool spar_replay_writer_run(spar_replay_writer *writer, const spar_match_view *match,
                             spar_heartbeat *heartbeat) {
     const spar_rules *rules = match->rules;
-    writing job = {writer, rules, heartbeat, .encoder = {rules, spar_need(spar_state_new(rules))}};
-    job.values = spar_new((size_t)rules->seats * (size_t)spar_rules_count(rules, SPAR_METRICS) + 1,
-                          sizeof *job.values);
     SPAR_AUTO_FREE spar_state *state = spar_need(spar_state_new(rules));
+    writing job = {writer, rules, heartbeat, state,
+                   .encoder = {rules, spar_need(spar_state_new(rules))}};
+    job.values = spar_new((size_t)rules->seats * (size_t)(spar_replay_metric_count(rules) + 1),
+                          sizeof *job.values);
     spar_text *text = &writer->text;
     spar_text_add(text, "{\"frames\":[");
     bool is_faithful = play_actions(&job, match, state);

@@ -26,4 +26,8 @@ static inline int spar_replay_metric_count(const spar_rules *rules) {
     return spar_rules_are_external(rules) ? 0 : spar_rules_count(rules, SPAR_METRICS);
 }
 
+/* The metric that is the game's `lead`, or else the column after the metrics, which then has the
+ * game's evaluation, or else a metric called `points`. -1 if it has none of these. */
+int spar_replay_lead_column(const spar_rules *rules);
+
 #endif

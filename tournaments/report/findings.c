@@ -135,6 +135,24 @@ static void find_cycle(finder *self) {
     }
 }
 
+/* In a contest the two may lie far apart in the standings, since only their meetings count. */
+static spar_formatted describe_doubt(const finder *self, const spar_variant *variant, int best,
+                                     int peer) {
+    const char *name = variant->entrants[peer].name;
+    if (!spar_variant_is_contest(variant)) {
+        return spar_format(", the most, but is not clearly ahead of %s", name);
+    }
+    const spar_line *met = spar_grid_at(&tally_of(self, variant)->pairs, best, peer);
+    if (met->sums.n == 0) {
+        return spar_format(", the most, but never met %s head to head", name);
+    }
+    spar_estimate score = spar_line_estimate(met, spar_results_z(self->results));
+    return spar_format(
+        ", the most, but head to head it is not clearly ahead of %s, against which it scores %s%s",
+        name, format_score(score).text,
+        score.low > 0.5 ? ": among so many comparisons, that could be luck" : "");
+}
+
 static void find_leader(finder *self, const spar_variant *variant) {
     int best = best_agent(self, variant);
     int peer = best_peer(self, variant, best);
@@ -146,8 +164,7 @@ static void find_leader(finder *self, const spar_variant *variant) {
     }
     spar_formatted rest = {""};
     if (peer >= 0) {
-        rest =
-            spar_format(", the most, but is not clearly ahead of %s", variant->entrants[peer].name);
+        rest = describe_doubt(self, variant, best, peer);
     } else if (variant->schedule.agents > 1) {
         rest = spar_format(" and %s %s", is_contest ? "beats" : "does better than",
                            variant->schedule.agents > 2 ? "every other agent"

@@ -14,10 +14,11 @@ extern const spar_asset spar_page_assets[];
 
 static const char *const shared[] = {"report/page/theme.css",   "report/viewer/viewer.css",
                                      "report/page/page.js",     "report/viewer/decode.js",
-                                     "report/viewer/glide.js",  "report/viewer/forms.js",
-                                     "report/viewer/globe.js",  "report/viewer/legend.js",
-                                     "report/viewer/stage.js",  "report/viewer/panel.js",
-                                     "report/viewer/log.js",    "report/viewer/controls.js",
+                                     "report/viewer/glide.js",  "report/viewer/icons.js",
+                                     "report/viewer/forms.js",  "report/viewer/globe.js",
+                                     "report/viewer/legend.js", "report/viewer/stage.js",
+                                     "report/viewer/panel.js",  "report/viewer/log.js",
+                                     "report/viewer/lead.js",   "report/viewer/controls.js",
                                      "report/viewer/viewer.js", NULL};
 
 static const char *asset_text(const char *name) {

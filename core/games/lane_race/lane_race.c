@@ -57,6 +57,8 @@ static const spar_game game = {
     .write = lane_write,
     .picture = lane_picture,
     .scene = lane_scene,
+    .field_name = lane_field_name,
+    .target_name = lane_target_name,
     .observe = lane_observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"

@@ -12,21 +12,22 @@ enum { END_KING0_FELL, END_KING1_FELL, END_ROUNDS_OVER };
 
 /* An event's seat is its lane, the house's included. */
 #define LANE_EVENTS(X, CAPACITY)                                                                   \
-    X("paid", EVENT_PAID, "Round `subject` paid `value` gold.")                                    \
+    X("paid", EVENT_PAID, "Round `subject` pays `value` gold.")                                    \
     X("built", EVENT_BUILT,                                                                        \
-      "Site `subject` got building `object:opening|shrine|posts.*` for `value` gold.")             \
+      "The `object:opening post|shrine|posts.*` on `subject@site` is built for `value` gold.")     \
     X("spawn", EVENT_SPAWN,                                                                        \
-      "Creep `subject` of type `object:raider|creeps.*` entered in column `value`.")               \
-    X("shot", EVENT_SHOT, "The post on site `subject` did `value` to creep `object`.")             \
-    X("kill", EVENT_KILL, "Creep `subject` fell to site `object`, for `value` gold.")              \
+      "A `object:raider|creeps.*` (creep `subject`) enters (in column `value`).")                  \
+    X("shot", EVENT_SHOT, "The `subject@post` hits a creep (`object`) for `value`.")               \
+    X("kill", EVENT_KILL, "The `object@post` kills a creep (`subject`), for `value` gold.")        \
     X("leak", EVENT_LEAK,                                                                          \
-      "Creep `subject` of type `object:raider|creeps.*` did `value` to the King.")                 \
-    X("post_hit", EVENT_POST_HIT, "Raider `subject` did `value` to site `object`.")                \
+      "A `object:raider|creeps.*` (creep `subject`) hits the King for `value`.")                   \
+    X("post_hit", EVENT_POST_HIT,                                                                  \
+      "A raider (creep `subject`) hits the `object@post` for `value`.")                            \
     X("post_lost", EVENT_POST_LOST,                                                                \
-      "Building `object:opening|shrine|posts.*` on site `subject` was destroyed.")                 \
-    X("mended", EVENT_MENDED, "The house's post on site `subject` regained `value`.")              \
-    X("neutral_defeated", EVENT_NEUTRAL_DEFEATED, "The match ended. The neutral side never wins.") \
-    CAPACITY("sites_full", EVENT_SITES_FULL, "The last free site of a lane was built on.")
+      "The `object:opening post|shrine|posts.*` on `subject@site` is destroyed.")                  \
+    X("mended", EVENT_MENDED, "The house's `subject@post` regains `value`.")                       \
+    X("neutral_defeated", EVENT_NEUTRAL_DEFEATED, "The match ends. The neutral side never wins.")  \
+    CAPACITY("sites_full", EVENT_SITES_FULL, "The last free site of a lane is built on.")
 
 enum { LANE_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
@@ -87,6 +88,9 @@ void lane_evaluate(const void *data, const spar_state *state, int32_t *values);
 /* show.c */
 void lane_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void lane_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+void lane_field_name(const void *data, const spar_state *state, const spar_event *event,
+                     const char *noun, int number, spar_text *name);
+void lane_target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name);
 
 /* observe.c */
 void lane_observe(const void *data, const spar_state *view, int seat, spar_observation *out);

@@ -95,6 +95,7 @@ static int64_t worst_wave_damage(const lane_rules *r) {
 void lane_declare_measures(const lane_rules *r, spar_setup *setup) {
     FEATURES(SPAR_DECLARE_FEATURE);
     METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_live_metrics(setup);
     spar_setup_role(setup, "lead", "king_lead");
     spar_setup_role(setup, "margin", "king_lead");
 

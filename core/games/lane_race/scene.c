@@ -39,9 +39,9 @@ static void draw_king(const canvas *c) {
     spar_point at = {r->length * TILE + KING_ROOM / 2, c->top + r->width * TILE / 2};
     bool stands = side->king_hp > 0;
     spar_scene_add(c->scene,
-                   &(spar_shape){SPAR_FORM_STAR, spar_shape_id(KINGS + c->lane, 0), at, 420,
+                   &(spar_shape){SPAR_FORM_DISC, spar_shape_id(KINGS + c->lane, 0), at, 380,
                                  .fill = stands ? spar_seat_colour(c->lane) : SPAR_GREY,
-                                 .text = "K", .bar = spar_max(side->king_hp, 0),
+                                 .text = "K", .icon = "crown", .bar = spar_max(side->king_hp, 0),
                                  .bar_max = r->king_hp, .kind = "King"});
     spar_scene_fact(c->scene, "Health", "%d of %d", side->king_hp, r->king_hp);
     spar_scene_fact(c->scene, "Lost this round", "%d", side->last_damage);
@@ -60,8 +60,10 @@ static void draw_ground(const canvas *c) {
     int width = r->width * TILE;
     const char *heading = "The house";
     if (!lane_is_house(r, c->lane)) {
-        heading = spar_scene_format(c->scene, "Seat %d: %d gold, income %d", c->lane,
-                                    lane_purse(side), lane_income(r, side));
+        const char *owed =
+            side->owed ? spar_scene_format(c->scene, " (%d on order)", side->owed) : "";
+        heading = spar_scene_format(c->scene, "Seat %d: %d gold%s, income %d", c->lane, side->gold,
+                                    owed, lane_income(r, side));
     }
     spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_LABEL, .at = {0, c->top - 120}, .height = 110,
                                            .flags = SPAR_ALIGN_LEFT, .text = heading});
@@ -91,10 +93,12 @@ static void draw_building(const canvas *c, int site, bool is_order) {
                    &(spar_shape){is_shrine ? SPAR_FORM_HEX : SPAR_FORM_BOX, id, site_place(c, site),
                                  BUILDING,
                                  .fill = is_shrine ? SPAR_YELLOW : spar_seat_colour(c->lane),
-                                 .pale = index == KIND_OPENING ? 45 : 0, .fade = is_order ? 45 : 0,
+                                 .pale = index == KIND_OPENING ? 25 : 0, .fade = is_order ? 45 : 0,
                                  .line = is_order || is_shrine ? SPAR_INK : SPAR_NO_COLOUR,
                                  .flags = SPAR_ROUNDED | (is_order ? SPAR_DASHED : 0),
-                                 .text = mark_of(c, kind->name), .bar = plot->hp,
+                                 .text = mark_of(c, kind->name),
+                                 .icon = index == KIND_OPENING ? "tower" : kind->name,
+                                 .label = c->rules->sites[site].name, .bar = plot->hp,
                                  .bar_max = !is_order && plot->hp < kind->hp ? kind->hp : 0,
                                  .kind = is_order ? "on order" : kind->name,
                                  .name = spar_scene_format(c->scene, "%s on %s", kind->name,
@@ -121,9 +125,9 @@ static void draw_sites(const canvas *c) {
         if ((side->built | side->ordered) & spar_bit(site)) {
             draw_building(c, site, (side->ordered & spar_bit(site)) != 0);
         } else {
-            spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_LABEL, .at = site_place(c, site),
-                                                   .height = 70, .fill = SPAR_GREY, .pale = 25,
-                                                   .text = c->rules->sites[site].name});
+            spar_scene_add(c->scene,
+                           &(spar_shape){SPAR_FORM_LABEL, .at = site_place(c, site), .height = 70,
+                                         .fill = SPAR_GREY, .text = c->rules->sites[site].name});
         }
         if (c->lane == c->state->head.mover) {
             spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_BOX, .at = site_place(c, site),
@@ -154,7 +158,6 @@ static void draw_creep(const canvas *c, const lane_creep *creep) {
         shape.angle = breed->flying ? 90 : 0;
     }
     spar_scene_add(c->scene, &shape);
-    spar_scene_fact(c->scene, "Number", "%d", creep->id);
     spar_scene_fact(c->scene, "Health", "%d of %d", creep->hp, full);
     spar_scene_fact(c->scene, "Armour", "%d", breed->armor);
     spar_scene_fact(c->scene, "Damage to a King", "%d", breed->leak);

@@ -139,3 +139,23 @@ void lane_picture(const void *data, const spar_state *view, int seat, spar_text 
         draw_shop(r, seat, text);
     }
 }
+
+void lane_field_name(const void *data, const spar_state *state, const spar_event *event,
+                     const char *noun, int number, spar_text *name) {
+    const lane_rules *r = data;
+    if (strcmp(noun, "post") == 0) {
+        const lane_plot *plots = lane_plots(r, (const lane_state *)state, event->seat);
+        int kind = plots[number].kind;
+        spar_text_add(name, "%s%s on ", r->kinds[kind].name, kind == KIND_OPENING ? " post" : "");
+    }
+    spar_text_add(name, "%s", r->sites[number].name);
+}
+
+void lane_target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name) {
+    const lane_rules *r = data;
+    if (plan.target >= 0 && plan.target < r->site_count) {
+        spar_text_add(name, "on %s", r->sites[plan.target].name);
+    } else {
+        spar_text_add(name, "%d", plan.target);
+    }
+}

@@ -46,10 +46,11 @@ static void compile(void *data, spar_setup *setup) {
     spar_setup_action(setup, "hold", "hold");
     spar_setup_ending(setup, "target_reached", "A seat banked the target.");
     spar_setup_ending(setup, "time_limit", "Nobody did within max_turns.");
-    spar_setup_event(setup, "rolled", "The die showed `value`.");
-    spar_setup_event(setup, "bust", "A 1 took away `value` points.");
+    spar_setup_event(setup, "rolled", "The die shows `value`.");
+    spar_setup_event(setup, "bust", "A 1 takes away `value` points.");
     FEATURES(SPAR_DECLARE_FEATURE);
     METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_live_metrics(setup);
     spar_setup_role(setup, "lead", "points");
     spar_setup_role(setup, "time_limit", "time_limit");
 }

@@ -103,6 +103,7 @@ void planet_metrics(const void *data, const spar_state *state, int seat, int64_t
 void planet_declare_measures(const planet_rules *r, spar_setup *setup) {
     FEATURES(SPAR_DECLARE_FEATURE);
     METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_live_metrics(setup);
     spar_setup_role(setup, "lead", "lead");
     spar_setup_role(setup, "margin", "lead");
     spar_setup_derived(setup, "tiles", r->tile_count, 1, "The tiles of the planet.");

@@ -68,6 +68,8 @@ static const spar_game game = {
     .write = planet_write,
     .picture = planet_picture,
     .scene = planet_scene,
+    .field_name = planet_field_name,
+    .target_name = planet_target_name,
     .observe = planet_observe,
     .agent_defaults = "{\"mcts\": {\"iterations\": 100, \"exploration\": 0.01, \"reuse\": false,"
                       " \"opponents\": \"rollout\", " LOOK_AHEAD "},"

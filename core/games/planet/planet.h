@@ -9,36 +9,40 @@ enum { ACTION_WAIT, FIRST_ORDER_ACTION };
 
 #define PLANET_EVENTS(X, CAPACITY)                                                                 \
     X("terraformed", EVENT_TERRAFORMED,                                                            \
-      "An order on tile `subject` gave biome `object:barren|biomes.*` to `value` tiles.")          \
+      "The land at t`subject` becomes `object:barren|biomes.*`, over `value@tiles`.")              \
     X("withered", EVENT_WITHERED,                                                                  \
-      "The change on tile `subject` left `value` tiles barren, by their climate.")                 \
-    X("made", EVENT_MADE, "Tile `subject` got species `object:none|species.*`, at level `value`.") \
+      "The change at t`subject` leaves `value@tiles` barren (by their climate).")                  \
+    X("made", EVENT_MADE, "Tile t`subject` gets a `value@level` `object:none|species.*` source.")  \
     X("aspect", EVENT_ASPECT,                                                                      \
-      "Tile `subject` got aspect "                                                                 \
-      "`object:food_a|food_b|wealth_a|wealth_b|technology_a|technology_b` of grade `value`.")      \
+      "Tile t`subject` gets a `value@grade` "                                                      \
+      "`object:food_a|food_b|wealth_a|wealth_b|technology_a|technology_b` aspect.")                \
     X("transmuted", EVENT_TRANSMUTED,                                                              \
-      "Species `value:none|species.*` on tile `subject` became species `object:none|species.*`.")  \
-    X("boosted", EVENT_BOOSTED, "Giant `object` boosted village `subject` for `value` turns.")     \
+      "The `value:none|species.*` on t`subject` becomes `object:none|species.*`.")                 \
+    X("boosted", EVENT_BOOSTED,                                                                    \
+      "The giant `object@giant` boosts village `subject` for `value` turns.")                      \
     X("dropped", EVENT_DROPPED,                                                                    \
-      "Order `object` on tile `subject` was overruled, or no longer possible.")                    \
+      "The order `object@order` on t`subject` is dropped (as overruled, or no longer "             \
+      "possible).")                                                                                \
     X("settled", EVENT_SETTLED,                                                                    \
-      "Village `subject` settled round tile `object`, of biome `value:barren|biomes.*`.")          \
-    X("grew", EVENT_GREW, "Village `subject` now takes `value` slots of tile `object`.")           \
+      "Village `subject` settles in the `value:barren|biomes.*` at t`object`.")                    \
+    X("grew", EVENT_GREW,                                                                          \
+      "Village `subject` grows on t`object` (where it now takes `value` slots).")                  \
     X("evicted", EVENT_EVICTED,                                                                    \
-      "People took the slot of species `object:none|species.*` on tile `subject`.")                \
+      "People take the place of the `object:none|species.*` on t`subject`.")                       \
     X("goal_set", EVENT_GOAL_SET,                                                                  \
-      "Village `subject` staked tile `object`, and wants `value` of its resource.")                \
-    X("goal_met", EVENT_GOAL_MET, "Village `subject` built a development on tile `object`.")       \
-    X("goal_missed", EVENT_GOAL_MISSED, "Village `subject` gave tile `object` back.")              \
+      "Village `subject` stakes t`object`, and wants `value` `subject@resource`.")                 \
+    X("goal_met", EVENT_GOAL_MET, "Village `subject` builds a development on t`object`.")          \
+    X("goal_missed", EVENT_GOAL_MISSED, "Village `subject` gives t`object` back.")                 \
     X("ability_raised", EVENT_ABILITY_RAISED,                                                      \
-      "Giant `subject` now has ability `object` at level `value`.")                                \
-    X("war", EVENT_WAR, "Village `subject` attacked village `object`.")                            \
+      "The giant `subject@giant` raises `object@ability` to level `value`.")                       \
+    X("war", EVENT_WAR, "Village `subject` attacks village `object`.")                             \
     X("rebellion", EVENT_REBELLION,                                                                \
-      "Village `subject` brought giant `object` down for `value` ticks.")                          \
-    X("mauled", EVENT_MAULED, "A danger of `value` harmed village `subject`.")                     \
-    X("razed", EVENT_RAZED, "Village `subject` lost the sources on tile `object`.")                \
+      "Village `subject` brings the giant `object@giant` down for `value` ticks.")                 \
+    X("mauled", EVENT_MAULED, "A danger of `value` harms village `subject`.")                      \
+    X("razed", EVENT_RAZED, "Village `subject` loses the sources on t`object`.")                   \
     CAPACITY("queue_full", EVENT_QUEUE_FULL, "A seat's queue has no room for another intent.")     \
-    CAPACITY("villages_full", EVENT_VILLAGES_FULL, "The last settler of the era has settled.")
+    CAPACITY("villages_full", EVENT_VILLAGES_FULL,                                                 \
+             "The last settler of the era has settled (as village `subject`).")
 
 enum { PLANET_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
@@ -181,5 +185,8 @@ extern const char *const planet_level_names[LEVELS];
 extern const char *const planet_grade_names[GRADES];
 void planet_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void planet_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+void planet_field_name(const void *data, const spar_state *state, const spar_event *event,
+                       const char *noun, int number, spar_text *name);
+void planet_target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name);
 
 #endif

@@ -23,21 +23,25 @@ static void draw_tile(const canvas *c, int tile) {
     const planet_tile *place = &planet_tiles(r, c->s)[tile];
     const char *biome = r->biome_names[place->biome];
     bool is_enriched = planet_is_charged(r, c->s, r->biomes[place->biome].element, tile);
+    const char *name = spar_scene_format(c->scene, "t%d", tile);
+    bool is_bare = !place->homes && place->works == NO_WORKS &&
+                   !tiles_any(tiles_and(c->s->sets[SET_SOURCE], r->balls[tile][0]));
     spar_point corners[SPAR_HEX_SIDES];
     int count = planet_corners(r, tile, corners);
     int pale = 80;
     if (place->biome != BARREN) {
         pale = r->biomes[place->biome].resource == NONE ? 35 : 62;
     }
-    spar_scene_add(c->scene,
-                   &(spar_shape){SPAR_FORM_POLYGON, spar_shape_id(TILES, tile),
-                                 planet_place(r, tile, 0), .points = corners, .point_count = count,
-                                 .fill = r->biomes[place->biome].colour, .pale = pale,
-                                 .line = SPAR_PAPER, .flags = is_enriched ? SPAR_HATCHED : 0,
-                                 .kind = spar_scene_format(c->scene, "%s%s",
-                                                           is_enriched ? "magic " : "", biome),
-                                 .name = spar_scene_format(c->scene, "t%d, %s", tile, biome)});
-    spar_scene_place(c->scene, spar_scene_format(c->scene, "t%d", tile));
+    spar_scene_add(
+        c->scene,
+        &(spar_shape){
+            SPAR_FORM_POLYGON, spar_shape_id(TILES, tile), planet_place(r, tile, 0),
+            .points = corners, .point_count = count, .fill = r->biomes[place->biome].colour,
+            .pale = pale, .line = SPAR_PAPER, .flags = is_enriched ? SPAR_HATCHED : 0,
+            .icon = is_bare && r->is_globe ? biome : NULL, .label = r->is_globe ? name : NULL,
+            .kind = spar_scene_format(c->scene, "%s%s", is_enriched ? "magic " : "", biome),
+            .name = spar_scene_format(c->scene, "%s, %s", name, biome)});
+    spar_scene_place(c->scene, name);
     spar_scene_fact(c->scene, "Climate", "%s", place->moisture > 0 ? "wet" : "dry");
     spar_scene_fact(c->scene, "Natura", "%d", place->natura);
     for (int element = 0; element < r->element_count; element++) {
@@ -45,6 +49,18 @@ static void draw_tile(const canvas *c, int tile) {
         if (field) {
             spar_scene_fact(c->scene, r->element_names[element], "%d", field);
         }
+    }
+}
+
+/* A ring's tiles are too narrow for their names, which stand round it like spokes. */
+static void draw_ring_name(const canvas *c, int tile) {
+    if (!c->r->is_globe) {
+        int angle = 360 * tile / c->r->tile_count;
+        spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_LABEL, .at = planet_place(c->r, tile, 155),
+                                               .height = spar_min(c->size * 2 / 3, 40),
+                                               .angle = angle < 180 ? angle - 90 : angle + 90,
+                                               .fill = SPAR_GREY,
+                                               .text = spar_scene_format(c->scene, "t%d", tile)});
     }
 }
 
@@ -87,20 +103,23 @@ static spar_shape in_slot(const canvas *c, int tile, int position, spar_form for
 static void draw_people(const canvas *c, int tile, int position, bool is_home) {
     const planet_village *village = planet_village_at(c->r, c->s, tile);
     int index = planet_tiles(c->r, c->s)[tile].village - 1;
-    spar_shape shape = in_slot(c, tile, position, is_home ? SPAR_FORM_BOX : SPAR_FORM_CROSS);
+    spar_shape shape = in_slot(c, tile, position, SPAR_FORM_BOX);
     bool is_staked = !is_home && planet_tiles(c->r, c->s)[tile].works == STAKED;
     bool is_centre = is_home && tile == village->centre && position == 0;
     shape.fill = SPAR_INK;
     shape.flags = SPAR_ROUNDED;
-    const char *works = is_staked ? "staked for a development" : "development";
-    shape.kind = is_home ? "village" : works;
+    const char *works = is_staked ? "staked" : "development";
+    shape.kind = is_home ? "homes" : works;
     if (!is_centre) {
         shape.pale = is_staked ? 65 : 30;
-        shape.width = shape.width * 2 / 3;
+        shape.width = shape.width * 4 / 5;
+        shape.icon = is_home ? "house" : "gear";
+        shape.form = is_home ? SPAR_FORM_BOX : SPAR_FORM_DISC;
         spar_scene_add(c->scene, &shape);
         return;
     }
     shape.id = spar_shape_id(VILLAGES, index);
+    shape.kind = "village";
     shape.text = spar_scene_format(c->scene, "%d", index);
     shape.name = spar_scene_format(c->scene, "Village %d", index);
     spar_scene_add(c->scene, &shape);
@@ -109,20 +128,30 @@ static void draw_people(const canvas *c, int tile, int position, bool is_home) {
 }
 
 static void draw_source(const canvas *c, int tile, int slot, int position) {
-    static const spar_form forms[KINDS] = {SPAR_FORM_TRIANGLE, SPAR_FORM_DISC, SPAR_FORM_DIAMOND};
+    static const spar_form forms[KINDS] = {SPAR_FORM_DISC, SPAR_FORM_BOX, SPAR_FORM_HEX};
     const planet_rules *r = c->r;
     const planet_source *source = &planet_sources(r, c->s, tile)[slot];
     const planet_species *species = &r->species[source->species];
     spar_shape shape = in_slot(c, tile, position, forms[species->kind]);
-    shape.id = spar_shape_id(SOURCES, tile * MAX_SLOTS + slot);
+    shape.flags = SPAR_ROUNDED;
     shape.fill = species->is_dormant ? SPAR_GREY : resource_colours[source->favour];
     shape.line = r->rivals ? spar_seat_colour(source->maker) : SPAR_INK;
     shape.line_width = r->rivals ? c->size / 9 : 0;
-    shape.text = spar_scene_format(c->scene, "%c", "fwt"[source->favour]);
+    /* The source hides this disc, which is there so that the legend explains the colour. */
+    spar_shape key = shape;
+    key.form = SPAR_FORM_DISC;
+    key.line = SPAR_NO_COLOUR;
+    key.width /= 2;
+    key.kind = species->is_dormant
+                   ? "yields nothing"
+                   : spar_scene_format(c->scene, "yields %s", planet_yield_names[source->favour]);
+    spar_scene_add(c->scene, &key);
+    shape.id = spar_shape_id(SOURCES, tile * MAX_SLOTS + slot);
+    shape.icon = shape.kind = species->name;
+    shape.text = spar_scene_format(c->scene, "%.2s", species->name);
+    shape.label = r->is_globe && r->slots == 1 ? species->name : NULL;
     shape.badge =
         source->rank && r->is_globe ? spar_scene_format(c->scene, "+%d", source->rank) : NULL;
-    shape.kind = spar_scene_format(c->scene, "%s %s", planet_yield_names[source->favour],
-                                   planet_kind_names[species->kind]);
     shape.name = spar_scene_format(c->scene, "%s %s on t%d", planet_level_names[source->level],
                                    species->name, tile);
     spar_scene_add(c->scene, &shape);
@@ -160,7 +189,7 @@ static void draw_giant(const canvas *c, int giant) {
                         .fill = self->stunned ? SPAR_GREY : spar_seat_colour(loadout->crew),
                         .line = SPAR_PAPER,
                         .text = spar_scene_format(c->scene, "%c", loadout->name[0]),
-                        .kind = "giant",
+                        .kind = spar_scene_format(c->scene, "giant %s", loadout->name),
                         .name = loadout->name};
     if (r->is_globe) {
         shape.shift_x = corners[member][0] * c->size / 10;
@@ -195,7 +224,7 @@ void planet_scene(const void *data, const spar_state *view, int seat, const void
         spar_scene_globe(scene, GLOBE_RADIUS);
     }
     planet_describe_era(r, c.s, scene);
-    static void (*const layers[])(const canvas *, int) = {draw_tile, draw_border,
+    static void (*const layers[])(const canvas *, int) = {draw_tile, draw_ring_name, draw_border,
                                                           draw_improvements};
     for (int layer = 0; layer < SPAR_COUNT(layers); layer++) {
         for (int tile = 0; tile < r->tile_count; tile++) {

@@ -256,3 +256,28 @@ void planet_picture(const void *data, const spar_state *view, int seat, spar_tex
                                : "Name an order. To give it to one giant at once, call it first.");
     }
 }
+
+void planet_field_name(const void *data, const spar_state *state, const spar_event *event,
+                       const char *noun, int number, spar_text *name) {
+    const planet_rules *r = data;
+    if (strcmp(noun, "giant") == 0) {
+        spar_text_add(name, "%s", r->giants[number].name);
+    } else if (strcmp(noun, "order") == 0) {
+        spar_text_add(name, "%s", r->orders[number].name);
+    } else if (strcmp(noun, "ability") == 0) {
+        spar_text_add(name, "%s", r->ability_names[number]);
+    } else if (strcmp(noun, "level") == 0) {
+        spar_text_add(name, "%s", planet_level_names[number - 1]);
+    } else if (strcmp(noun, "grade") == 0) {
+        spar_text_add(name, "%s", planet_grade_names[number]);
+    } else if (strcmp(noun, "resource") == 0) {
+        const planet_village *village = &planet_villages(r, (const planet_state *)state)[number];
+        spar_text_add(name, "%s", planet_yield_names[village->resource]);
+    } else {
+        spar_text_add(name, "%d tile%s", number, number == 1 ? "" : "s");
+    }
+}
+
+void planet_target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name) {
+    spar_text_add(name, "on t%d", plan.target);
+}

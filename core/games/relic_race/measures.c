@@ -149,6 +149,7 @@ void relic_metrics(const void *data, const spar_state *state, int seat, int64_t 
 void relic_declare_measures(const relic_rules *r, spar_setup *setup) {
     FEATURES(SPAR_DECLARE_FEATURE);
     METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_live_metrics(setup);
     spar_setup_role(setup, "lead", "relic_lead");
     spar_setup_role(setup, "margin", "turns_margin");
     int steps = 0;

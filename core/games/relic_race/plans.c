@@ -300,7 +300,13 @@ void relic_target_name(const void *data, const spar_state *view, spar_plan plan,
     if (at != AT_NOTHING && settle(&me, &plan)) {
         hex = at == AT_RELIC ? relic_located(me.s, me.seat, plan.target) : places[at][plan.target];
     }
-    spar_text_add(name, "%s %d", nouns[at], plan.target);
+    if (at == AT_RELIC) {
+        spar_text_add(name, "relic%d", plan.target);
+    } else if (hex != NOWHERE) {
+        spar_text_add(name, "the %s", nouns[at]);
+    } else {
+        spar_text_add(name, "%s %d", nouns[at], plan.target);
+    }
     if (hex != NOWHERE) {
         spar_text_add(name, " at %s", me.r->hex_names[hex]);
     }

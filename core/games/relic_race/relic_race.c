@@ -67,6 +67,7 @@ static const spar_game game = {
     .write = relic_write,
     .picture = relic_picture,
     .scene = relic_scene,
+    .field_name = relic_field_name,
     .plan_features = relic_plan_features,
     .target_name = relic_target_name,
     .shortsighted_action = relic_shortsighted_action,

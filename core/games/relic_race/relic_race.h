@@ -8,41 +8,41 @@ enum { END_DECIDED, END_NO_UNITS, END_TIME_LIMIT };
 
 /* Hexes count from 0, row by row from the north-west. */
 #define RELIC_EVENTS(X, CAPACITY)                                                                  \
-    X("step", EVENT_STEP, "Unit `subject` moved from hex `object` to hex `value`.")                \
-    X("claim", EVENT_CLAIM, "Unit `subject` picked up relic `object` on hex `value`.")             \
+    X("step", EVENT_STEP, "The `subject@unit` moves (from `object@hex`) to `value@hex`.")          \
+    X("claim", EVENT_CLAIM, "The `subject@unit` picks up relic`object` at `value@hex`.")           \
     X("deliver", EVENT_DELIVER,                                                                    \
-      "Unit `subject` brought relic `object` home, which makes `value`.")                          \
-    X("drop", EVENT_DROP, "Unit `subject` died, and relic `object` lies on hex `value`.")          \
-    X("slay", EVENT_SLAY, "Unit `subject` killed enemy `object` on hex `value`.")                  \
+      "The `subject@unit` brings relic`object` home, which makes `value`.")                        \
+    X("drop", EVENT_DROP, "The `subject@unit` drops relic`object` at `value@hex` as it dies.")     \
+    X("slay", EVENT_SLAY, "The `subject@unit` kills the enemy (`object`) at `value@hex`.")         \
     X("wound", EVENT_WOUND,                                                                        \
-      "Unit `subject` on hex `object` lost `value` to blight, a fight or a shove.")                \
-    X("heal", EVENT_HEAL, "Unit `subject` on hex `object` regained `value`.")                      \
-    X("perish", EVENT_PERISH, "Unit `subject` died of a wound on hex `object`.")                   \
+      "The `subject@unit` at `object@hex` loses `value` health (to blight, a fight or a "          \
+      "shove).")                                                                                   \
+    X("heal", EVENT_HEAL, "The `subject@unit` at `object@hex` regains `value` health.")            \
+    X("perish", EVENT_PERISH, "The `subject@unit` dies of its wounds at `object@hex`.")            \
     X("blocked", EVENT_BLOCKED,                                                                    \
-      "Unit `subject` was stopped by the other seat's unit `object`, or with -1 took a detour. "   \
-      "It has waited `value` turns.")                                                              \
-    X("shove", EVENT_SHOVE,                                                                        \
-      "Unit `subject` shoved the other seat's unit `object` off hex `value`.")                     \
-    X("seal", EVENT_SEAL, "Unit `subject` sealed spawn point `object` on hex `value`.")            \
-    X("found", EVENT_FOUND, "The seat found relic `subject` on hex `object`.")                     \
+      "The `subject@unit` `object@obstacle` (the other seat's unit that stops it, or -1 "          \
+      "for a detour, after waiting `value` turns).")                                               \
+    X("shove", EVENT_SHOVE, "The `subject@unit` shoves the rival `object@foe` off `value@hex`.")   \
+    X("seal", EVENT_SEAL, "The `subject@unit` seals the spawn point (`object`) at `value@hex`.")   \
+    X("found", EVENT_FOUND, "The seat finds relic`subject` at `object@hex`.")                      \
     X("track", EVENT_TRACK,                                                                        \
-      "Unit `subject` learnt that relic `object` lies in direction `value`, clockwise from 0 for " \
-      "east.")                                                                                     \
-    X("beacon", EVENT_BEACON, "Unit `subject` showed both seats relic `object` on hex `value`.")   \
-    X("ally", EVENT_ALLY, "The tower brought unit `subject` to hex `object`.")                     \
-    X("spawn", EVENT_SPAWN, "Enemy `subject` appeared on hex `object`, with speed `value`.")       \
-    X("hop", EVENT_HOP, "Enemy `subject` moved from hex `object` to hex `value`.")                 \
-    X("hesitate", EVENT_HESITATE, "Enemy `subject` held still on hex `object`.")                   \
-    X("vanish", EVENT_VANISH, "Enemy `subject` vanished from hex `object`.")                       \
-    X("bite", EVENT_BITE,                                                                          \
-      "Enemy `subject` took `value` from the seat's unit `object`, which lives.")                  \
-    X("kill", EVENT_KILL,                                                                          \
-      "Enemy `subject` killed the seat's unit `object` by moving on to hex `value`.")              \
-    X("blight", EVENT_BLIGHT, "Blight spread to hex `subject`.")                                   \
+      "The `subject@unit` tracks relic`object` to the `value@bearing` (clockwise from 0 "          \
+      "for east).")                                                                                \
+    X("beacon", EVENT_BEACON,                                                                      \
+      "The `subject@unit` lights a beacon: relic`object` is at `value@hex`.")                      \
+    X("ally", EVENT_ALLY, "The tower brings a `subject@unit` to `object@hex`.")                    \
+    X("spawn", EVENT_SPAWN, "An enemy (`subject`) of speed `value` appears at `object@hex`.")      \
+    X("hop", EVENT_HOP, "The enemy (`subject`) at `object@hex` moves to `value@hex`.")             \
+    X("hesitate", EVENT_HESITATE, "The enemy (`subject`) at `object@hex` holds still.")            \
+    X("vanish", EVENT_VANISH, "The enemy (`subject`) at `object@hex` vanishes.")                   \
+    X("bite", EVENT_BITE, "An enemy (`subject`) bites the `object@unit` for `value`.")             \
+    X("kill", EVENT_KILL, "An enemy (`subject`) kills the `object@unit` at `value@hex`.")          \
+    X("blight", EVENT_BLIGHT, "Blight spreads to `subject@hex`.")                                  \
     CAPACITY("swarm_full", EVENT_SWARM_FULL,                                                       \
-             "Spawn point `subject` made nothing, as 24 enemies are about.")                       \
+             "The spawn point (`subject`) at `object@hex` makes nothing, as 24 enemies are "       \
+             "about.")                                                                             \
     CAPACITY("party_full", EVENT_PARTY_FULL,                                                       \
-             "The tower brought nobody, as the seat has had tower.max_allies.")
+             "The tower brings nobody, as the seat has had tower.max_allies.")
 
 enum { RELIC_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) EVENTS };
 
@@ -187,6 +187,15 @@ extern const char *const relic_status_names[];
 int relic_known_hex(const relic_state *s, int seat, int relic);
 void relic_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void relic_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+extern const char *const relic_bearing_names[SPAR_HEX_SIDES];
+/* Such as "second " and "squire". The first of its kind in a party has the rank "". */
+typedef struct relic_name {
+    const char *rank;
+    const char *kind;
+} relic_name;
+relic_name relic_unit_name(const relic_rules *r, const relic_state *s, int seat, int unit);
+void relic_field_name(const void *data, const spar_state *state, const spar_event *event,
+                      const char *noun, int number, spar_text *name);
 
 /* observe.c */
 void relic_observe(const void *data, const spar_state *view, int seat, spar_observation *out);

@@ -1,6 +1,4 @@
 /* The pieces in the viewer: relics, units and enemies, with what each can do. */
-#include <ctype.h>
-
 #include "scene.h"
 
 static int32_t unit_id(int seat, int unit) {
@@ -83,20 +81,20 @@ static void draw_unit(const relic_canvas *on, int seat, int unit) {
     const relic_kind *kind = relic_kind_of(on->r, on->s, seat, unit);
     const relic_unit *self = &on->s->sides[seat].units[unit];
     bool is_known = on->seat != !seat;
-    const char letter[] = {(char)toupper((unsigned char)kind->name[0]), '\0'};
     draw_route(on, seat, unit);
     if (is_known && relic_shielded(on->r, on->s, seat) >> unit & 1) {
         spar_scene_add(on->scene, &(spar_shape){SPAR_FORM_DISC, 0, relic_centre(on, self->hex), 88,
                                                 .line = spar_seat_colour(seat), .line_width = 6,
                                                 .kind = "shield"});
     }
-    spar_scene_add(on->scene,
-                   &(spar_shape){seat ? SPAR_FORM_DIAMOND : SPAR_FORM_DISC, unit_id(seat, unit),
-                                 relic_centre(on, self->hex), seat ? 82 : 68,
-                                 .fill = spar_seat_colour(seat), .line = SPAR_INK, .text = letter,
-                                 .bar = self->hp, .bar_max = kind->hp, .kind = kind->name,
-                                 .name = spar_scene_format(on->scene, "seat %d's %s, unit %d", seat,
-                                                           kind->name, unit)});
+    spar_scene_add(
+        on->scene,
+        &(spar_shape){
+            seat ? SPAR_FORM_BOX : SPAR_FORM_DISC, unit_id(seat, unit), relic_centre(on, self->hex),
+            seat ? 66 : 72, .fill = spar_seat_colour(seat), .line = SPAR_INK, .flags = SPAR_ROUNDED,
+            .icon = kind->name, .text = spar_scene_format(on->scene, "%.2s", kind->name),
+            .bar = self->hp, .bar_max = kind->hp, .kind = kind->name,
+            .name = spar_scene_format(on->scene, "seat %s", relic_name_unit(on, seat, unit))});
     spar_scene_fact(on->scene, "health", "%d of %d", self->hp, kind->hp);
     spar_scene_fact(on->scene, "points a turn", "%d", relic_points(on->r, on->s, seat, unit));
     spar_scene_fact(on->scene, "stands on", "%s", on->r->hex_names[self->hex]);
@@ -120,12 +118,13 @@ static void draw_unit(const relic_canvas *on, int seat, int unit) {
 static void draw_enemy(const relic_canvas *on, const relic_enemy *enemy) {
     spar_scene_add(
         on->scene,
-        &(spar_shape){SPAR_FORM_TRIANGLE, spar_shape_id(GROUP_ENEMY, enemy->id),
-                      relic_centre(on, enemy->hex), 70, .fill = SPAR_RED, .line = SPAR_INK,
-                      .text = spar_scene_format(on->scene, "%d", enemy->speed),
-                      .kind = enemy->victims ? "enemy that has killed" : "enemy, by speed",
-                      .line_width = enemy->victims ? 8 : 0,
-                      .name = spar_scene_format(on->scene, "enemy %d", enemy->id)});
+        &(spar_shape){
+            SPAR_FORM_TRIANGLE, spar_shape_id(GROUP_ENEMY, enemy->id), relic_centre(on, enemy->hex),
+            70, .fill = SPAR_RED, .line = SPAR_INK,
+            .text = spar_scene_format(on->scene, "%d", enemy->speed),
+            .kind = enemy->victims ? "enemy that has killed" : "enemy, by speed",
+            .line_width = enemy->victims ? 8 : 0,
+            .name = spar_scene_format(on->scene, "enemy at %s", on->r->hex_names[enemy->hex])});
     spar_scene_fact(on->scene, "steps a turn", "%d", enemy->speed);
 }
 

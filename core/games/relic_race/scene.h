@@ -28,7 +28,9 @@ static inline bool relic_in_sight(const relic_canvas *on, int hex) {
 }
 
 void relic_draw_land(const relic_canvas *on);
-/* scene_moment.c: the marks and the caption of an event, if the seat may see it. */
+/* scene_moment.c: such as "1's hunter". */
+const char *relic_name_unit(const relic_canvas *on, int seat, int unit);
+/* The marks and the caption of an event, if the seat may see it. */
 void relic_draw_moment(const relic_canvas *on, const relic_moment *moment);
 
 #endif

@@ -12,21 +12,19 @@ static void point(const relic_canvas *on, spar_point from, spar_point to, spar_c
                                             .line = colour, .line_width = 10});
 }
 
-static const char *name_unit(const relic_canvas *on, int seat, int unit) {
-    return spar_scene_format(on->scene, "%d's %s", seat,
-                             relic_kind_of(on->r, on->s, seat, unit)->name);
+const char *relic_name_unit(const relic_canvas *on, int seat, int unit) {
+    relic_name name = relic_unit_name(on->r, on->s, seat, unit);
+    return spar_scene_format(on->scene, "%d's %s%s", seat, name.rank, name.kind);
 }
 
 static void draw_bearing(const relic_canvas *on, const relic_moment *moment, const char *who) {
-    static const char *const names[] = {"east", "south-east", "south-west",
-                                        "west", "north-west", "north-east"};
     int x;
     int y;
     spar_point from = relic_centre(on, moment->from);
     spar_hex_position(spar_hex_neighbour((spar_hex){0}, moment->event.value), 2 * HEX_SIZE, &x, &y);
     point(on, from, (spar_point){from.x + x, from.y + y}, SPAR_INK);
     spar_scene_caption(on->scene, "Seat %s tracks relic%d to the %s.", who, moment->event.object,
-                       names[moment->event.value]);
+                       relic_bearing_names[moment->event.value]);
 }
 
 /* Claims, deliveries, beacons, seals and allies are announced to both seats. */
@@ -53,15 +51,15 @@ static void draw_news(const relic_canvas *on, const relic_moment *moment, const 
 
 static void draw_attack(const relic_canvas *on, const relic_moment *moment) {
     const spar_event *event = &moment->event;
-    const char *victim = name_unit(on, event->seat, event->object);
+    const char *victim = relic_name_unit(on, event->seat, event->object);
     if (event->kind == EVENT_KILL) {
         flash(on, moment->to, SPAR_RED, 260);
-        spar_scene_caption(on->scene, "Enemy %d kills seat %s at %s.", event->subject, victim,
+        spar_scene_caption(on->scene, "An enemy kills seat %s at %s.", victim,
                            on->r->hex_names[moment->to]);
     } else if (relic_in_sight(on, moment->from)) {
         flash(on, moment->to, SPAR_RED, 110);
         point(on, relic_centre(on, moment->from), relic_centre(on, moment->to), SPAR_RED);
-        spar_scene_caption(on->scene, "Enemy %d bites seat %s.", event->subject, victim);
+        spar_scene_caption(on->scene, "An enemy bites seat %s.", victim);
     }
 }
 
@@ -78,12 +76,13 @@ void relic_draw_moment(const relic_canvas *on, const relic_moment *moment) {
         }
         return;
     }
-    const char *who = name_unit(on, event->seat, event->subject);
+    const char *who = relic_name_unit(on, event->seat, event->subject);
     if (event->kind == EVENT_SLAY && is_seen && relic_in_sight(on, moment->from)) {
         point(on, relic_centre(on, moment->from), relic_centre(on, moment->to),
               spar_seat_colour(event->seat));
         flash(on, moment->to, spar_seat_colour(event->seat), 130);
-        spar_scene_caption(on->scene, "Seat %s kills enemy %d.", who, event->object);
+        spar_scene_caption(on->scene, "Seat %s kills the enemy at %s.", who,
+                           on->r->hex_names[moment->to]);
     } else if (event->kind == EVENT_PERISH && (is_own || is_seen)) {
         flash(on, moment->to, SPAR_PINK, 260);
         spar_scene_caption(on->scene, "Seat %s dies of its wounds.", who);

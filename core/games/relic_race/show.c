@@ -231,3 +231,43 @@ void relic_picture(const void *data, const spar_state *view, int seat, spar_text
                       "distance), attack@c4,\ntrack@relic0, beacon@relic0 or rest.\n");
     }
 }
+
+const char *const relic_bearing_names[SPAR_HEX_SIDES] = {"east", "south-east", "south-west",
+                                                         "west", "north-west", "north-east"};
+
+relic_name relic_unit_name(const relic_rules *r, const relic_state *s, int seat, int unit) {
+    const relic_party *party = &s->parties[seat];
+    int earlier = 0;
+    for (int other = 0; other < unit; other++) {
+        earlier += party->kinds[other] == party->kinds[unit];
+    }
+    static const char *const ranks[MAX_UNITS] = {"",       "second ", "third ",   "fourth ",
+                                                 "fifth ", "sixth ",  "seventh ", "eighth "};
+    return (relic_name){ranks[earlier], relic_kind_of(r, s, seat, unit)->name};
+}
+
+static void add_unit(const relic_rules *r, const relic_state *s, int seat, int unit,
+                     spar_text *text) {
+    relic_name name = relic_unit_name(r, s, seat, unit);
+    spar_text_add(text, "%s%s", name.rank, name.kind);
+}
+
+void relic_field_name(const void *data, const spar_state *state, const spar_event *event,
+                      const char *noun, int number, spar_text *name) {
+    const relic_rules *r = data;
+    const relic_state *s = (const relic_state *)state;
+    if (strcmp(noun, "hex") == 0) {
+        spar_text_add(name, "%s", r->hex_names[number]);
+    } else if (strcmp(noun, "bearing") == 0) {
+        spar_text_add(name, "%s", relic_bearing_names[number]);
+    } else if (strcmp(noun, "unit") == 0) {
+        add_unit(r, s, event->seat, number, name);
+    } else if (strcmp(noun, "foe") == 0) {
+        add_unit(r, s, !event->seat, number, name);
+    } else if (number < 0) {
+        spar_text_add(name, "takes a detour");
+    } else {
+        spar_text_add(name, "is blocked by the rival ");
+        add_unit(r, s, !event->seat, number, name);
+    }
+}

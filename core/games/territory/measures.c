@@ -114,6 +114,7 @@ void territory_metrics(const void *data, const spar_state *state, int seat, int6
 void territory_declare_measures(const territory_rules *r, spar_setup *setup) {
     FEATURES(SPAR_DECLARE_FEATURE);
     METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_live_metrics(setup);
     spar_setup_role(setup, "lead", "level_lead");
     spar_setup_role(setup, "margin", "level_lead");
     spar_setup_role(setup, "time_limit", "time_limit");

@@ -188,6 +188,11 @@ void territory_name_target(const void *data, const spar_state *view, spar_plan p
     const territory_rules *r = data;
     if (types[plan.kind].aimed == ON_TILE && plan.target >= 0 && plan.target < r->tiles) {
         spar_text_add(text, "%s", r->tile_names[plan.target]);
+    } else if (types[plan.kind].order == territory_plan_produce) {
+        spar_text_add(text, "R%d", plan.target);
+    } else if (types[plan.kind].order == territory_plan_retire && plan.target >= 0 &&
+               plan.target < PATH_TYPES) {
+        spar_text_add(text, "a spawner of %ss", territory_unit_names[plan.target]);
     } else if (plan.target >= 0) {
         spar_text_add(text, "%d", plan.target);
     }

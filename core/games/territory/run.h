@@ -4,33 +4,35 @@
 
 #include "state.h"
 
-#define OF_RESOURCE "`value` of `object:R1|R2|R3|R4`"
-#define SOME_UNITS "`value` `object:army|gatherer|engineer|defender|scout` units"
+#define SOME_GOODS "`value` `object:R1|R2|R3|R4`"
+#define SOME_UNITS "`value` `object@units`"
 
 #define TERRITORY_EVENTS(X, CAPACITY)                                                              \
-    X("produced", EVENT_PRODUCED, "Tile `subject` made " OF_RESOURCE ".")                          \
-    X("spent", EVENT_SPENT, "Tile `subject` used up " OF_RESOURCE ", on units or a project.")      \
-    X("spilled", EVENT_SPILLED, "Tile `subject` lost " OF_RESOURCE " that it had no room for.")    \
-    X("decayed", EVENT_DECAYED, "The pile on tile `subject` lost " OF_RESOURCE ".")                \
-    X("delivered", EVENT_DELIVERED, "Gatherers dropped " OF_RESOURCE " on tile `subject`.")        \
-    X("spawned", EVENT_SPAWNED, "Tile `subject` made " SOME_UNITS ".")                             \
-    X("merged", EVENT_MERGED, SOME_UNITS " went into a merge on tile `subject`.")                  \
-    X("promoted", EVENT_PROMOTED, SOME_UNITS " came out of it.")                                   \
-    X("killed", EVENT_KILLED, SOME_UNITS " died on tile `subject`.")                               \
-    X("scrapped", EVENT_SCRAPPED, SOME_UNITS " were lost with tile `subject`'s rule.")             \
-    X("disbanded", EVENT_DISBANDED, SOME_UNITS " on tile `subject` went out with their seat.")     \
-    X("claimed", EVENT_CLAIMED, "The seat took tile `subject`, which had no owner.")               \
-    X("captured", EVENT_CAPTURED, "The seat took tile `subject` from seat `object`.")              \
-    X("level_lost", EVENT_LEVEL_LOST, "Tile `subject` lost level `value`.")                        \
+    X("produced", EVENT_PRODUCED, "Tile `subject@tile` makes " SOME_GOODS ".")                     \
+    X("spent", EVENT_SPENT, "Tile `subject@tile` spends " SOME_GOODS " (on units or a project).")  \
+    X("spilled", EVENT_SPILLED,                                                                    \
+      "Tile `subject@tile` has no room for " SOME_GOODS ", which is lost.")                        \
+    X("decayed", EVENT_DECAYED, "The pile on `subject@tile` loses " SOME_GOODS ".")                \
+    X("delivered", EVENT_DELIVERED, "Gatherers bring " SOME_GOODS " to `subject@tile`.")           \
+    X("spawned", EVENT_SPAWNED, "Tile `subject@tile` spawns " SOME_UNITS ".")                      \
+    X("merged", EVENT_MERGED, "Tile `subject@tile` merges " SOME_UNITS ".")                        \
+    X("promoted", EVENT_PROMOTED, "The merge on `subject@tile` gives " SOME_UNITS ".")             \
+    X("killed", EVENT_KILLED, "The seat loses " SOME_UNITS " on `subject@tile`.")                  \
+    X("scrapped", EVENT_SCRAPPED, "Tile `subject@tile` loses " SOME_UNITS " with its rule.")       \
+    X("disbanded", EVENT_DISBANDED, "The fallen seat disbands " SOME_UNITS " on `subject@tile`.")  \
+    X("claimed", EVENT_CLAIMED, "The seat claims `subject@tile` (which had no owner).")            \
+    X("captured", EVENT_CAPTURED, "The seat takes `subject@tile` from seat `object`.")             \
+    X("level_lost", EVENT_LEVEL_LOST, "Tile `subject@tile` loses level `value`.")                  \
     X("project_done", EVENT_PROJECT_DONE,                                                          \
-      "Tile `subject`, now at level `value`, finished its `object:none|rule|level|conversion` "    \
-      "project.")                                                                                  \
-    X("out", EVENT_OUT, "The seat's home base, tile `subject`, fell.")                             \
+      "Tile `subject@tile` finishes its `object:none|rule|level|conversion` project, at "          \
+      "level `value`.")                                                                            \
+    X("out", EVENT_OUT, "The seat's home base on `subject@tile` falls.")                           \
     CAPACITY("stacks_full", EVENT_STACKS_FULL,                                                     \
-             "The seat had no stack to spare, so " SOME_UNITS                                      \
-             " on tile `subject` were not made yet, or took one branch of a fork together.")       \
+             "No stack is spare for " SOME_UNITS                                                   \
+             " on `subject@tile` (so they are not made yet, or take "                              \
+             "one branch of a fork together).")                                                    \
     CAPACITY("piles_full", EVENT_PILES_FULL,                                                       \
-             "Cargo that fell on tile `subject` joined the nearest pile instead.")
+             "Cargo that falls on `subject@tile` joins the nearest pile instead.")
 
 enum { TERRITORY_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 

@@ -22,10 +22,10 @@ static const struct {
     int x, y;
     const char *path;
 } looks[UNIT_TYPES] = {{SPAR_FORM_DISC, SPAR_RED, 0, -34, "army path"},
-                       {SPAR_FORM_BOX, SPAR_GREEN, -32, 24, "gatherer path"},
-                       {SPAR_FORM_DIAMOND, SPAR_BROWN, 0, 38, "engineer path"},
+                       {SPAR_FORM_BOX, SPAR_GREEN, -30, 28, "gatherer path"},
+                       {SPAR_FORM_DIAMOND, SPAR_BROWN, -36, 0, "engineer path"},
                        {SPAR_FORM_HEX, SPAR_INK, 36, -20, "defender path"},
-                       {SPAR_FORM_TRIANGLE, SPAR_GREY, -38, -20}};
+                       {SPAR_FORM_TRIANGLE, SPAR_GREY, -32, -27}};
 
 static spar_point place(const canvas *c, int tile, int x, int y) {
     int left;
@@ -74,27 +74,51 @@ static const char *rule_text(const canvas *c, territory_sight sight) {
     return spar_scene_format(c->scene, "%c:%d", territory_duty_letter(sight.duty), sight.level);
 }
 
-/* Higher levels are darker, as well as numbered. */
+/* A biome that the designer has added takes one of the spare colours. */
+static spar_colour biome_colour(const territory_rules *r, int biome) {
+    static const char *const known[] = {"plains", "forest", "hills"};
+    static const spar_colour colours[] = {SPAR_YELLOW, SPAR_GREEN, SPAR_BROWN, SPAR_SKY,
+                                          SPAR_PINK,   SPAR_RED,   SPAR_GREY};
+    for (int i = 0; i < SPAR_COUNT(known); i++) {
+        if (strcmp(r->biome_names[biome], known[i]) == 0) {
+            return colours[i];
+        }
+    }
+    return colours[SPAR_COUNT(known) + biome % (SPAR_COUNT(colours) - SPAR_COUNT(known))];
+}
+
+/* Wild land has its biome's colour. An owned tile has its seat's, darker at higher levels, and an
+ * edge. */
 static void draw_tile(const canvas *c, int at) {
     const territory_rules *r = c->r;
     const territory_tile *tile = territory_tile_at(r, c->s, at);
     bool is_known = knows_all_of(c, tile);
     bool is_fogged = !is_known && !territory_sees(c->eyes, at);
     territory_sight sight = best_sight(c, at);
-    const char *in_sight = sight.owner ? "owned tile" : "wild";
+    int biome = territory_biomes(r, c->s)[at];
     spar_shape hex = {SPAR_FORM_HEX,
                       spar_shape_id(GROUP_TILE, at),
                       place(c, at, 0, 0),
                       WIDTH,
-                      .fill = spar_seat_colour(sight.owner - 1),
-                      .pale = sight.owner ? 82 - 36 * sight.level / r->max_level : 90,
-                      .flags = is_fogged ? SPAR_HATCHED : 0,
-                      .kind = is_fogged ? "fog, as last seen" : in_sight,
+                      .fill = biome_colour(r, biome),
+                      .pale = 84,
+                      .icon = r->biome_names[biome],
+                      .label = r->tile_names[at],
+                      .kind = r->biome_names[biome],
                       .name = r->tile_names[at]};
+    if (sight.owner) {
+        hex.fill = hex.line = spar_seat_colour(sight.owner - 1);
+        hex.pale = 70 - 36 * sight.level / r->max_level;
+        hex.kind = spar_scene_format(c->scene, "seat %d's tile", sight.owner - 1);
+    }
+    if (is_fogged) {
+        hex.flags = SPAR_HATCHED;
+        hex.kind = "fog, as last seen";
+    }
     spar_scene_add(c->scene, &hex);
     spar_scene_place(c->scene, r->tile_names[at]);
     spar_scene_fact(c->scene, "type", "%s, in the %s", r->types[sight.type].name,
-                    r->biome_names[territory_biomes(r, c->s)[at]]);
+                    r->biome_names[biome]);
     if (sight.owner) {
         spar_scene_fact(c->scene, "owner", "seat %d", sight.owner - 1);
         spar_scene_fact(c->scene, "rule", "%s at level %d", territory_duty_names[sight.duty],
@@ -119,26 +143,65 @@ static const char *rule_kind(int duty) {
     return duty == DUTY_PASS ? "pass-through" : spawners[duty - DUTY_SPAWN];
 }
 
+/* A producer shows its resource in letters, and a pass-through tile its level. */
+static const char *rule_icon(int duty) {
+    static const char *const spawners[] = {"sword", "basket", "wrench", "shield"};
+    if (duty >= DUTY_TOWER) {
+        return duty == DUTY_TOWER ? "tower" : "castle";
+    }
+    if (duty >= DUTY_UPGRADE) {
+        return "upgrade";
+    }
+    return territory_spawned_by(duty) >= 0 ? spawners[duty - DUTY_SPAWN] : NULL;
+}
+
+/* By what the type does, so that the designer's own types have one too. */
+static const char *special_icon(const territory_type *type) {
+    static const char *const yields[RESOURCES] = {"wheat", "mine", "marble", "orchard"};
+    static const char *const effects[] = {[EFFECT_TRAP] = "trap",
+                                          [EFFECT_TRAINING] = "target",
+                                          [EFFECT_NEXUS] = "aura",
+                                          [EFFECT_WORKS] = "gear"};
+    if (type->effect == EFFECT_YIELD && territory_is_duty(type->duty, DUTY_PRODUCE, RESOURCES)) {
+        return yields[type->duty - DUTY_PRODUCE];
+    }
+    return effects[type->effect];
+}
+
+/* It gives up the middle of a tile that has an owner. */
+static void draw_special(const canvas *c, int at) {
+    territory_sight sight = best_sight(c, at);
+    const territory_type *type = &c->r->types[sight.type];
+    if (sight.type != GENERIC) {
+        spar_scene_add(
+            c->scene,
+            &(spar_shape){
+                SPAR_FORM_DISC, .at = sight.owner ? place(c, at, 34, 20) : place(c, at, 0, -2),
+                sight.owner ? 32 : 50, .fill = SPAR_YELLOW, .icon = special_icon(type),
+                .text = spar_scene_format(c->scene, "%.2s", type->name), .kind = type->name});
+    }
+}
+
 /* The plate in a tile's middle, drawn over the paths. */
 static void draw_rule(const canvas *c, int at) {
     const territory_tile *tile = territory_tile_at(c->r, c->s, at);
     bool is_known = knows_all_of(c, tile);
     territory_sight sight = best_sight(c, at);
-    if (sight.type != GENERIC) {
-        spar_scene_add(c->scene, &(spar_shape){SPAR_FORM_STAR, .at = place(c, at, 36, 22), 20,
-                                               .fill = SPAR_YELLOW, .kind = "special tile"});
-    }
     bool is_hurt = sight.hp_percent && sight.hp_percent < 100;
     if (!is_hurt && !(is_known && tile->project) && sight.duty == DUTY_PASS && sight.level == 1) {
         return;
     }
+    const char *icon = rule_icon(sight.duty);
     spar_scene_add(
         c->scene,
-        &(spar_shape){SPAR_FORM_BOX, .at = place(c, at, 0, 0), 46, 28, .fill = SPAR_PAPER,
-                      .line = spar_seat_colour(sight.owner - 1),
-                      .flags = SPAR_ROUNDED | (is_known && tile->project ? SPAR_DASHED : 0),
-                      .text = rule_text(c, sight), .bar = sight.hp_percent,
-                      .bar_max = is_hurt ? 100 : 0, .kind = rule_kind(sight.duty)});
+        &(spar_shape){
+            SPAR_FORM_BOX, .at = place(c, at, 0, 0), icon ? 36 : 48, icon ? 36 : 28,
+            .fill = SPAR_PAPER, .line = spar_seat_colour(sight.owner - 1),
+            .flags = SPAR_ROUNDED | (is_known && tile->project ? SPAR_DASHED : 0),
+            .text = rule_text(c, sight), .icon = icon,
+            .badge =
+                icon && sight.level > 1 ? spar_scene_format(c->scene, "%d", sight.level) : NULL,
+            .bar = sight.hp_percent, .bar_max = is_hurt ? 100 : 0, .kind = rule_kind(sight.duty)});
 }
 
 /* A step stops short of the plates, and each type keeps to its own side of the way. */
@@ -206,6 +269,7 @@ static void draw_mark(const canvas *c, int seat, const territory_stack *first,
     }
     int type = first->type;
     int shift = type == ARMY ? 28 * seat / (c->r->seats - 1) - 14 : 0;
+    int width = type == GATHERER || type == SCOUT ? MARK - 4 : MARK + 2;
     bool glides = c->is_marching && largest->came;
     int from =
         glides ? territory_beside(c->r, first->tile, (largest->came + 2) % SPAR_HEX_SIDES) : 0;
@@ -214,11 +278,12 @@ static void draw_mark(const canvas *c, int seat, const territory_stack *first,
         &(spar_shape){
             looks[type].form, spar_shape_id(GROUP_STACK + seat * UNIT_TYPES + type, first->tile),
             place(c, first->tile, looks[type].x + shift, looks[type].y),
-            type == GATHERER || type == SCOUT ? MARK - 6 : MARK + 2, .fill = spar_seat_colour(seat),
-            .line = SPAR_PAPER,
+            count < 100 ? width : width + 10, .fill = spar_seat_colour(seat), .line = SPAR_PAPER,
             .text = type == SCOUT && count == 1 ? NULL : spar_scene_format(c->scene, "%d", count),
             .badge = top ? spar_scene_format(c->scene, "%d", top) : NULL,
             .kind = territory_unit_names[type],
+            .name = spar_scene_format(c->scene, "seat %d's %s on %s", seat,
+                                      territory_unit_names[type], c->r->tile_names[first->tile]),
             .from = glides ? spar_shape_id(GROUP_TILE, from) : 0});
     for (const territory_stack *stack = first; stack < end; stack++) {
         if (share_a_mark(stack, first)) {
@@ -265,7 +330,7 @@ void territory_scene(const void *data, const spar_state *view, int seat, const v
     spar_scene_readout(scene, "%d:%02d of %d:%02d", territory_now(s) / MINUTE,
                        territory_now(s) % MINUTE, r->limit_seconds / MINUTE,
                        r->limit_seconds % MINUTE);
-    void (*const layers[])(const canvas *, int) = {draw_tile, draw_paths, draw_rule};
+    void (*const layers[])(const canvas *, int) = {draw_tile, draw_paths, draw_special, draw_rule};
     for (int layer = 0; layer < SPAR_COUNT(layers); layer++) {
         for (int at = 0; at < r->tiles; at++) {
             layers[layer](&c, at);

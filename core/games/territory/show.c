@@ -219,3 +219,14 @@ void territory_picture(const void *data, const spar_state *view, int seat, spar_
         }
     }
 }
+
+void territory_field_name(const void *data, const spar_state *state, const spar_event *event,
+                          const char *noun, int number, spar_text *name) {
+    const territory_rules *r = data;
+    if (strcmp(noun, "tile") == 0) {
+        spar_text_add(name, "%s", r->tile_names[number]);
+    } else {
+        spar_text_add(name, "%s%s%s", territory_unit_names[number], number == ARMY ? " unit" : "",
+                      event->value == 1 ? "" : "s");
+    }
+}

@@ -64,6 +64,7 @@ static const spar_game game = {
     .write = territory_write,
     .picture = territory_picture,
     .scene = territory_scene,
+    .field_name = territory_field_name,
     .observe = territory_observe,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 30, " LOOK_AHEAD ", \"exploration\": 0.3, \"reuse\": false,"

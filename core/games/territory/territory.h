@@ -103,6 +103,8 @@ void territory_evaluate(const void *data, const spar_state *state, int32_t *valu
 const char *territory_aim_name(const territory_rules *r, const territory_tile *tile);
 void territory_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void territory_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+void territory_field_name(const void *data, const spar_state *state, const spar_event *event,
+                          const char *noun, int number, spar_text *name);
 void territory_scene(const void *data, const spar_state *view, int seat, const void *moment,
                      spar_scene *scene);
 void territory_observe(const void *data, const spar_state *view, int seat, spar_observation *out);

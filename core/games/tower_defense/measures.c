@@ -108,6 +108,7 @@ void td_metrics(const void *data, const spar_state *state, int seat, int64_t *va
 void td_declare_measures(const td_rules *r, spar_setup *setup) {
     FEATURES(SPAR_DECLARE_FEATURE);
     METRICS(SPAR_DECLARE_METRIC);
+    spar_setup_live_metrics(setup);
     for (int n = 1; n <= 4; n++) {
         spar_setup_derived(setup, spar_setup_format(setup, "boss_gap_%d", n), td_boss_gap(r, n), 1,
                            "Waves from the boss before to this further boss of an endless run.");

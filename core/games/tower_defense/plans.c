@@ -265,3 +265,15 @@ int td_plans(const void *data, const spar_state *view, spar_plan *plans) {
     }
     return count;
 }
+
+void td_target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name) {
+    const td_rules *r = data;
+    bool is_stage = plan.kind == PLAN_PLAY || plan.kind == PLAN_BUY_STAGE;
+    if (is_stage && plan.target >= 0 && plan.target < r->stage_count) {
+        spar_text_add(name, "%s", r->stages[plan.target].name);
+    } else if (is_stage || plan.kind == PLAN_BUILD_FEWEST || plan.kind == PLAN_CARD) {
+        spar_text_add(name, "(choice %lld)", plan.target + 1LL);
+    } else {
+        spar_text_add(name, "on site %d", plan.target);
+    }
+}

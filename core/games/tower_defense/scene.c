@@ -16,10 +16,10 @@ static const struct {
     spar_form form;
     spar_colour colour;
 } looks[TEMPLATES] = {
-    [PLAIN] = {SPAR_FORM_BOX, SPAR_GREY},   [AURA] = {SPAR_FORM_STAR, SPAR_YELLOW},
-    [BLAST] = {SPAR_FORM_BOX, SPAR_BROWN},  [POISON] = {SPAR_FORM_HEX, SPAR_GREEN},
-    [EXECUTE] = {SPAR_FORM_BOX, SPAR_INK},  [BURN] = {SPAR_FORM_HEX, SPAR_ORANGE},
-    [SLOW] = {SPAR_FORM_DIAMOND, SPAR_SKY}, [BOUNCE] = {SPAR_FORM_DIAMOND, SPAR_PINK},
+    [PLAIN] = {SPAR_FORM_BOX, SPAR_GREY},  [AURA] = {SPAR_FORM_DISC, SPAR_YELLOW},
+    [BLAST] = {SPAR_FORM_BOX, SPAR_BROWN}, [POISON] = {SPAR_FORM_HEX, SPAR_GREEN},
+    [EXECUTE] = {SPAR_FORM_BOX, SPAR_INK}, [BURN] = {SPAR_FORM_HEX, SPAR_ORANGE},
+    [SLOW] = {SPAR_FORM_HEX, SPAR_SKY},    [BOUNCE] = {SPAR_FORM_BOX, SPAR_PINK},
     [SPLIT] = {SPAR_FORM_HEX, SPAR_BLUE},
 };
 
@@ -115,9 +115,10 @@ static void draw_tower(const canvas *c, int site, bool is_covered) {
     spar_form form = looks[tower->effect.form].form;
     spar_scene_add(c->scene,
                    &(spar_shape){form, spar_shape_id(GROUP_SITE, site), at,
-                                 (form == SPAR_FORM_BOX ? 58 : 72) + tower->level / 5,
+                                 (form == SPAR_FORM_BOX ? 58 : 62) + tower->level / 8,
                                  .fill = looks[tower->effect.form].colour, .line = SPAR_INK,
-                                 .text = spar_scene_format(c->scene, "%.2s", name),
+                                 .text = spar_scene_format(c->scene, "%.2s", name), .icon = name,
+                                 .label = spar_scene_format(c->scene, "site %d", site),
                                  .badge = spar_scene_format(c->scene, "%d", tower->level),
                                  .kind = name,
                                  .name = spar_scene_format(c->scene, "%s on site %d", name, site)});
@@ -147,6 +148,8 @@ static void draw_sites(const canvas *c) {
 
 static void draw_enemy(const canvas *c, const td_enemy *enemy) {
     static const spar_colour coats[] = {SPAR_RED, SPAR_PINK, SPAR_GREY, SPAR_BROWN, SPAR_INK};
+    static const spar_form bodies[] = {SPAR_FORM_DISC, SPAR_FORM_DIAMOND, SPAR_FORM_STAR,
+                                       SPAR_FORM_BOX};
     const td_breed *breed = &c->r->breeds[enemy->breed];
     spar_colour ring = enemy->slowing ? SPAR_SKY : SPAR_NO_COLOUR;
     if (enemy->pending[BURNING]) {
@@ -154,16 +157,19 @@ static void draw_enemy(const canvas *c, const td_enemy *enemy) {
     } else if (enemy->pending[POISONED]) {
         ring = SPAR_GREEN;
     }
+    spar_form form = breed->is_boss ? SPAR_FORM_DISC : bodies[enemy->breed % SPAR_COUNT(bodies)];
+    if (breed->is_bounce_immune) {
+        form = SPAR_FORM_TRIANGLE;
+    }
     spar_scene_add(
         c->scene,
-        &(spar_shape){breed->is_bounce_immune ? SPAR_FORM_TRIANGLE : SPAR_FORM_DISC,
-                      spar_shape_id(GROUP_ENEMY, enemy->id), place_of(c, enemy),
-                      breed->is_boss ? 76 : spar_min(28 + breed->hp / 16, 54),
-                      .fill = coats[enemy->breed % 5], .line = ring, .line_width = 6,
-                      .text =
-                          breed->is_boss ? spar_scene_format(c->scene, "%.1s!", breed->name) : NULL,
-                      .bar = enemy->hp, .bar_max = enemy->hp < enemy->max_hp ? enemy->max_hp : 0,
-                      .kind = breed->name});
+        &(spar_shape){
+            form, spar_shape_id(GROUP_ENEMY, enemy->id), place_of(c, enemy),
+            breed->is_boss ? 76 : spar_min(34 + breed->hp / 20, 54),
+            .fill = coats[enemy->breed % 5], .line = ring, .line_width = 6,
+            .text = breed->is_boss ? spar_scene_format(c->scene, "%.1s!", breed->name) : NULL,
+            .label = breed->is_boss ? breed->name : NULL, .bar = enemy->hp,
+            .bar_max = enemy->hp < enemy->max_hp ? enemy->max_hp : 0, .kind = breed->name});
     spar_scene_fact(c->scene, "wave", "%d", enemy->wave);
     spar_scene_fact(c->scene, "health", "%d of %d", enemy->hp, enemy->max_hp);
     spar_scene_fact(c->scene, "armor", "%d%s", breed->armor,
@@ -266,11 +272,11 @@ static void read_out_waves(const canvas *c) {
 static void describe_run(const canvas *c) {
     const td_run *run = &c->s->run;
     spar_scene_fact(c->scene, "stage", "%s on %s", c->stage->name, td_tier_names[run->tier]);
-    spar_scene_fact(c->scene, "wave", "%d", run->wave);
-    spar_scene_fact(c->scene, "lives", "%d of %d", run->lives, c->r->lives);
+    spar_scene_readout(c->scene, "Lives: %d of %d", run->lives, c->r->lives);
     for (int seat = 0; seat < c->r->seats; seat++) {
-        spar_scene_fact(c->scene, spar_scene_format(c->scene, "seat %d's gold", seat), "%lld",
-                        (long long)run->gold[seat]);
+        const char *whose =
+            c->r->seats > 1 ? spar_scene_format(c->scene, "Seat %d's gold", seat) : "Gold";
+        spar_scene_readout(c->scene, "%s: %lld", whose, (long long)run->gold[seat]);
     }
 }
 

@@ -209,3 +209,22 @@ void td_picture(const void *data, const spar_state *view, int seat, spar_text *t
         draw_shop(r, s, text);
     }
 }
+
+void td_field_name(const void *data, const spar_state *state, const spar_event *event,
+                   const char *noun, int number, spar_text *name) {
+    const td_rules *r = data;
+    const td_run *run = &((const td_state *)state)->run;
+    if (strcmp(noun, "tower") == 0) {
+        spar_text_add(name, "%s on site %d", r->kinds[run->towers[number].kind].name, number);
+    } else if (strcmp(noun, "lives") == 0) {
+        spar_text_add(name, "%d %s", number, number == 1 ? "life" : "lives");
+    } else {
+        for (const td_enemy *enemy = run->enemies; enemy < run->enemies + run->enemy_count;
+             enemy++) {
+            if (enemy->id == number) {
+                spar_text_add(name, "%s", r->breeds[enemy->breed].name);
+                return;
+            }
+        }
+    }
+}

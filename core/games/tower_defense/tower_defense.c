@@ -53,6 +53,8 @@ static const spar_game game = {
     .picture = td_picture,
     .observe = td_observe,
     .scene = td_scene,
+    .field_name = td_field_name,
+    .target_name = td_target_name,
     .plan_features = td_plan_features,
     .agent_defaults =
         "{\"mcts\": {\"iterations\": 20, \"opponents\": \"rollout\", \"race\": true, " LOOK_AHEAD

@@ -7,23 +7,25 @@
 enum { END_CLEARED, END_OVERRUN, END_CAMPAIGN, END_TIME };
 
 #define TD_EVENTS(X, CAPACITY)                                                                     \
-    X("wave", EVENT_WAVE,                                                                          \
-      "Wave `subject` was drawn: `object` enemies, with `value` percent of jitter.")               \
-    X("built", EVENT_BUILT, "Site `subject` got tower `object:towers.*` for `value` gold.")        \
-    X("levelled", EVENT_LEVELLED, "Site `subject` reached level `object` for `value` gold.")       \
-    X("card", EVENT_CARD, "Site `subject` picked card `object:cards.*` for `value` gold.")         \
-    X("boss", EVENT_BOSS, "Boss `subject` of type `object:enemies.*` entered in wave `value`.")    \
-    X("kill", EVENT_KILL, "Enemy `subject` fell to site `object`, for `value` gold.")              \
-    X("leak", EVENT_LEAK, "Enemy `subject` of type `object:enemies.*` took `value` lives.")        \
-    X("storm", EVENT_STORM, "A storm of `value` ticks began in wave `subject`.")                   \
+    X("wave", EVENT_WAVE, "Wave `subject` has `object` enemies (with `value` percent of jitter).") \
+    X("built", EVENT_BUILT, "A `object:towers.*` is built on site `subject` for `value` gold.")    \
+    X("levelled", EVENT_LEVELLED, "The `subject@tower` reaches level `object` for `value` gold.")  \
+    X("card", EVENT_CARD, "The `subject@tower` picks `object:cards.*` for `value` gold.")          \
+    X("boss", EVENT_BOSS, "The boss `object:enemies.*` (enemy `subject`) enters in wave `value`.") \
+    X("kill", EVENT_KILL, "The `object@tower` kills a `subject@enemy`, for `value` gold.")         \
+    X("leak", EVENT_LEAK,                                                                          \
+      "A `object:enemies.*` (enemy `subject`) gets through, and takes `value@lives`.")             \
+    X("storm", EVENT_STORM, "A storm of `value` ticks begins in wave `subject`.")                  \
     X("medal", EVENT_MEDAL,                                                                        \
-      "Stage `subject:stages.*` gave medal `object:bronze|silver|gold|endless` and `value` gems.") \
+      "Stage `subject:stages.*` gives the `object:bronze|silver|gold|endless` medal and "          \
+      "`value` gems.")                                                                             \
     X("attempt", EVENT_ATTEMPT,                                                                    \
-      "Run `value` began, on stage `subject:stages.*` and tier "                                   \
+      "Run `value` begins, on `subject:stages.*` at "                                              \
       "`object:bronze|silver|gold|endless`.")                                                      \
-    X("bought", EVENT_BOUGHT, "Stage `subject:stages.*` was opened for `value` gems.")             \
-    CAPACITY("sites_full", EVENT_SITES_FULL, "The last free site was built on.")                   \
-    CAPACITY("field_full", EVENT_FIELD_FULL, "The path is full, so the next enemy must wait.")
+    X("bought", EVENT_BOUGHT, "Stage `subject:stages.*` is opened for `value` gems.")              \
+    CAPACITY("sites_full", EVENT_SITES_FULL, "The last free site (`subject`) is built on.")        \
+    CAPACITY("field_full", EVENT_FIELD_FULL,                                                       \
+             "The path is full, so the next enemy of wave `subject` must wait.")
 
 enum { TD_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
@@ -118,6 +120,7 @@ void td_declare_plans(const td_rules *r, spar_setup *setup);
 spar_action td_plan_action(const void *data, const spar_state *view, spar_plan plan);
 void td_plan_features(const void *data, const spar_state *view, spar_plan plan, int64_t *values);
 int td_plans(const void *data, const spar_state *view, spar_plan *plans);
+void td_target_name(const void *data, const spar_state *view, spar_plan plan, spar_text *name);
 
 /* evaluate.c */
 /* Roughly what the tower's site, effect and boost make of its bare damage: percent, times tiles. */
@@ -133,6 +136,8 @@ void td_metrics(const void *data, const spar_state *state, int seat, int64_t *va
 /* show.c */
 void td_write(const void *data, const spar_state *view, int seat, spar_writer *writer);
 void td_picture(const void *data, const spar_state *view, int seat, spar_text *text);
+void td_field_name(const void *data, const spar_state *state, const spar_event *event,
+                   const char *noun, int number, spar_text *name);
 
 /* observe.c */
 void td_observe(const void *data, const spar_state *view, int seat, spar_observation *out);

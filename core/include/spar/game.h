@@ -237,6 +237,12 @@ typedef struct spar_game {
      * whether this match, now over, offered the tag to the seat. The tag's figures then leave out
      * the matches that did not. It is asked only about tags that the seat never used. */
     bool (*is_offered)(const void *data, const spar_state *state, int seat, int tag);
+
+    /* Adds what a number in an event is called, for the log. The event's help asks for it with a
+     * noun of the game's choice, as in `value@hex`. It is called as the event is emitted, so
+     * `state` is part-way through an action. If it adds nothing, the number is shown. */
+    void (*field_name)(const void *data, const spar_state *state, const spar_event *event,
+                       const char *noun, int number, spar_text *name);
 } spar_game;
 
 /* Declarations, made in compile. Those that return an int return the position in their list, from
@@ -275,6 +281,9 @@ void spar_setup_cooperative(spar_setup *setup);
  * and that `apply` works on its view until then. A match then makes one view for the whole turn,
  * which saves a copy of a large state at every step. */
 void spar_setup_private_turns(spar_setup *setup);
+/* Says that `metrics` also works on the state of a spar_event_frame, so that the viewer's figures
+ * keep up with its picture. Otherwise they are those of the last decision. */
+void spar_setup_live_metrics(spar_setup *setup);
 /* The most that the table's `plans` writes, if that is more than the plans declared. */
 void spar_setup_max_plans(spar_setup *setup, int count);
 /* A match with more decisions than this (1,000,000 unless set) is a game fault. */

@@ -56,7 +56,8 @@ spar_action spar_personality_action(const spar_personality *personality, spar_pl
 bool spar_personality_fires(const spar_personality *personality, spar_player *player,
                             const spar_stance *stance, int trigger, double *last);
 
-/* The place and the words of a rule or a trigger, for a trace. */
+/* For a trace: why a rule applies, in words that follow its plan's name, and why a trigger fired.
+ */
 const char *spar_personality_rule(const spar_personality *personality, int rule);
 const char *spar_personality_trigger(const spar_personality *personality, int trigger);
 

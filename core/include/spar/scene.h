@@ -91,7 +91,7 @@ typedef struct spar_shape {
     uint32_t flags;
 
     const char *text;  /* A few letters in its middle, sized and coloured to be legible. */
-    const char *badge; /* A few more at its lower right, such as a level. */
+    const char *badge; /* A few more at its right, such as a level. */
     int32_t bar;       /* A gauge above it, such as health, shown if `bar_max` is above 0. */
     int32_t bar_max;
 
@@ -106,6 +106,13 @@ typedef struct spar_shape {
     /* A last move on the page, which sets several marks side by side on one tile of a globe. */
     int32_t shift_x;
     int32_t shift_y;
+
+    /* The name of one of the viewer's pictures, such as "archer", to show in place of `text`. Any
+     * other name leaves the text, so a row of the designer's table can give its own. On ground,
+     * which is a hex, a polygon or an unrounded box with a `pale` of 30 or more, it is faint. */
+    const char *icon;
+    /* Small print, such as coordinates. It lies inside the edge of ground, and under a piece. */
+    const char *label;
 } spar_shape;
 
 /* An id for the thing with this index (below 2^24) in a group of your choice (below 100). */

@@ -10,7 +10,7 @@ local FORMS = "box disc hex triangle diamond star cross burst storm label polygo
 local COLOURS = "blue orange green pink sky red yellow brown grey ink paper"
 
 local NUMBERS = { "id", "x", "y", "width", "height", "angle", "pale", "fade", "line_width", "bar", "bar_max" }
-local TEXTS = { "text", "badge", "kind", "name", "place" }
+local TEXTS = { "text", "badge", "kind", "name", "icon", "label", "place" }
 local OPTIONS = { form = "string", fill = "string", line = "string", points = "any" }
 for _, name in ipairs(NUMBERS) do
   OPTIONS[name] = "number"

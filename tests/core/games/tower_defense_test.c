@@ -329,12 +329,12 @@ static const char *read_out(const lab *t) {
 
 TEST(the_corner_tells_what_comes_next) {
     lab *t = lab_open(lab_params(STORMY, "{`stages.lab.waves`: [`dummy:3`, `dummy:2`]}"));
-    CHECK_TEXT(read_out(t), "Wave 1: 3 left\nStorm in 20 s\n");
+    CHECK_TEXT(read_out(t), "Lives: 20 of 20\nGold: 100000\nWave 1: 3 left\nStorm in 20 s\n");
     lab_fight(t, 1);
-    CHECK_TEXT(read_out(t), "Wave 2: 2 left\nEarlier waves: 3 left\nStorm ends in 11 s\n");
+    CHECK_HAS(read_out(t), "\nWave 2: 2 left\nEarlier waves: 3 left\nStorm ends in 11 s\n");
     t = lab_open("{`stages.lab.waves`: [`dummy`, `dummy`], `enemies.dummy.speed`: 10}");
     lab_tick(t, 10 * TICKS_PER_SECOND);
-    CHECK_TEXT(read_out(t), "Wave 2 in 15 s\n");
+    CHECK_HAS(read_out(t), "\nWave 2 in 15 s\n");
 }
 
 TEST(content_that_does_not_fit_is_refused_with_its_path) {

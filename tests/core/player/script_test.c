@@ -71,8 +71,7 @@ TEST(a_trace_names_the_rule_that_fired) {
         0, 1);
     player->tracing = true;
     choice(player, test_start(rules, 1));
-    CHECK_TEXT(spar_text_string(&spar_player_inner(player)->notes),
-               "rules[1]: buy if gold > 1 (why)\n");
+    CHECK_TEXT(spar_text_string(&spar_player_inner(player)->notes), "buy, as gold > 1 (why)\n");
 }
 
 TEST(a_bad_script_is_refused_with_the_place_and_the_nearest_name) {
@@ -154,7 +153,7 @@ TEST(an_included_script_decides_in_its_place_and_under_its_condition) {
     player->tracing = true;
     choice(player, test_start(rules, 1));
     CHECK_TEXT(spar_text_string(&spar_player_inner(player)->notes),
-               "rules[2]: apples: rules[0]: buy\n");
+               "apples: buy, as no earlier rule applies\n");
 }
 
 TEST(included_scripts_keep_their_own_options_unless_an_outer_one_sets_them) {

@@ -2,7 +2,7 @@
  * as text nodes. */
 "use strict";
 {
-  const { whole, shape, marker } = spar.charts;
+  const { whole, plural, listOf, shape, marker } = spar.charts;
 
   /* `kind` is a tag with any classes, as in "p.note". Children may be nested lists, or nothing. */
   function make(kind, ...children) {
@@ -115,6 +115,29 @@
     return make("div.picked", choices.length > 1 && make("label.picker", label, menu), room);
   }
 
+  /* What the reader has unfolded stays so when a menu draws it again. */
+  const unfolded = new Set();
+
+  /* A small chart for each name, folded away, and drawn when it is first wanted. `draw(grid)` gives
+   * the content, in which `grid(chartOf)` lays the charts out. */
+  function foldedCharts(key, names, draw) {
+    const grid = (chartOf) => make("div.multiples", names.map(chartOf));
+    const summary = make(
+      "summary",
+      make("strong", plural(names.length, "chart")),
+      make("span.note", `: ${listOf(names, 8)}`)
+    );
+    const fold = make("details.fold", summary);
+    const fill = () => fold.open && fold.childElementCount === 1 && fold.append(draw(grid));
+    fold.open = unfolded.has(key);
+    fill();
+    fold.ontoggle = () => {
+      unfolded[fold.open ? "add" : "delete"](key);
+      fill();
+    };
+    return fold;
+  }
+
   function legendKey(name, series, onclick) {
     const sign = { class: `key series-${series % 8}`, viewBox: "-6 -6 12 12" };
     const key = make("button", shape("svg", sign, marker(series, 0, 0)), name);
@@ -216,6 +239,7 @@
     tableOf,
     picked,
     withLegend,
+    foldedCharts,
     badge,
     check,
     trustCard,

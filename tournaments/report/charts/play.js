@@ -3,8 +3,8 @@
 {
   const { listOf, groupBy, distinct, where, estimate, plural, figure, HALF, WIDE, THIRD } =
     spar.charts;
-  const { barChart, boxChart, lineChart, heatChart, make, section, figureOf } = spar.charts;
-  const { picked, withLegend, notice, SHARE } = spar.charts;
+  const { barChart, boxChart, lineChart, heatChart, section, figureOf } = spar.charts;
+  const { picked, withLegend, foldedCharts, notice, SHARE } = spar.charts;
 
   const TENTHS = {
     title: "Share of the match played",
@@ -104,10 +104,7 @@
         names.length > 0 &&
           (order.length > 8 || names.length < 2
             ? picked("Show", names, (metric) => chart(metric, WIDE))
-            : make(
-                "div.multiples",
-                names.map((metric) => chart(metric, THIRD))
-              )),
+            : foldedCharts("metrics", names, (grid) => grid((metric) => chart(metric, THIRD)))),
         footnote,
       ],
       true
@@ -181,10 +178,9 @@
           "The economy",
           "Each metric's mean as a match goes on. Lines that part show when the strategies " +
             `do.${source}`,
-          withLegend(agents, run.seriesOf, (names, seriesOf) =>
-            make(
-              "div.multiples",
-              others.map((metric) => chart(metric, names, seriesOf, THIRD, 200))
+          foldedCharts("economy", others, (grid) =>
+            withLegend(agents, run.seriesOf, (names, seriesOf) =>
+              grid((metric) => chart(metric, names, seriesOf, THIRD, 200))
             )
           ),
           true

@@ -51,13 +51,14 @@
           element("option", { value: speed, selected: speed === 1 }, `${speed}×`)
         )
       );
+      this.track = element("div", { class: "viewer-track" }, this.slider);
       this.root = element("div", { class: "viewer-controls" }, [
         button("first", "First frame", "Home", () => this.seek(0)),
         button("back", "Step back", "left", () => this.step(-1)),
         this.playButton,
         button("next", "Step on", "right", () => this.step(1)),
         button("last", "Last frame", "End", () => this.seek(this.last)),
-        [this.slider, this.place, this.speed],
+        [this.track, this.place, this.speed],
       ]);
     }
 

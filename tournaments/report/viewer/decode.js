@@ -2,7 +2,7 @@
 "use strict";
 spar.viewer = {};
 {
-  const NEWEST_FORMAT = 1;
+  const NEWEST_FORMAT = 2;
   const FORMS = [
     "",
     "box",
@@ -56,7 +56,11 @@ spar.viewer = {};
     "shiftX",
     "shiftY",
   ];
-  const STRINGS = ["text", "badge", "kind", "name", "points", "lights"];
+  /* By format. */
+  const STRINGS = {
+    1: ["text", "badge", "kind", "name", "points", "lights"],
+    2: ["text", "badge", "kind", "name", "icon", "label", "points", "lights"],
+  };
   const METRICS_CHANNEL = 3;
   const TRUTH_CHANNEL = 4;
 
@@ -128,16 +132,16 @@ spar.viewer = {};
     return facts;
   };
 
-  const readShape = (row, stringOf) => {
-    const shape = {};
+  const readShape = (row, stringOf, strings) => {
+    const shape = { icon: "", label: "" };
     NUMBERS.forEach((name, i) => (shape[name] = row[1 + i]));
-    STRINGS.forEach((name, i) => (shape[name] = stringOf(row[1 + NUMBERS.length + i])));
+    strings.forEach((name, i) => (shape[name] = stringOf(row[1 + NUMBERS.length + i])));
     shape.form = FORMS[shape.form];
     shape.fill = COLOURS[shape.fill];
     shape.line = COLOURS[shape.line];
     shape.points = groups(shape.points, 3);
     shape.lights = groups(shape.lights, 2).map(([id, colour]) => ({ id, colour: COLOURS[colour] }));
-    shape.facts = readFacts(row, 1 + NUMBERS.length + STRINGS.length, stringOf);
+    shape.facts = readFacts(row, 1 + NUMBERS.length + strings.length, stringOf);
     shape.height = shape.height || shape.width * (shape.form === "hex" ? 2 / Math.sqrt(3) : 1);
     if (shape.points.length && !shape.x && !shape.y && !shape.z) {
       [shape.x, shape.y, shape.z] = [0, 1, 2].map(
@@ -170,14 +174,15 @@ spar.viewer = {};
   };
 
   /* One seat's frames, or with -1 the truth's. */
-  const readView = (frames, seat, stringOf) => {
+  const readView = (frames, seat, stringOf, strings) => {
+    const shapeOf = (row) => readShape(row, stringOf, strings);
     const channel = readChannel(frames, TRUTH_CHANNEL + 1 + seat);
     const heads = channel.map((rows) => readHead(rows[0], stringOf));
-    const kindPlace = 1 + NUMBERS.length + STRINGS.indexOf("kind");
+    const kindPlace = 1 + NUMBERS.length + strings.indexOf("kind");
     const kinds = new Map();
     eachRow(channel, (row) => {
       if (row[kindPlace] && !kinds.has(row[kindPlace])) {
-        kinds.set(row[kindPlace], readShape(row, stringOf));
+        kinds.set(row[kindPlace], shapeOf(row));
       }
     });
     let recent = new Map();
@@ -185,13 +190,22 @@ spar.viewer = {};
       recent = recent.size > 20000 ? new Map() : recent;
       return channel[frame]
         .slice(1)
-        .map((row) => recent.get(row) || recent.set(row, readShape(row, stringOf)).get(row));
+        .map((row) => recent.get(row) || recent.set(row, shapeOf(row)).get(row));
     };
-    const eachShape = (visit) => eachRow(channel, (row) => visit(readShape(row, stringOf)));
+    const eachShape = (visit) => eachRow(channel, (row) => visit(shapeOf(row)));
     return { seat, heads, shapes, eachShape, kinds: [...kinds.values()] };
   };
 
-  const readLog = (numbers, stringOf) => {
+  /* Format 1 kept an event's numbers, to be put in the places that its help marks. */
+  const fillHelp = (fields, { name, help = "", names = {} }) => {
+    const word = (_, field) => (names[field] || [])[fields[field]] || fields[field];
+    const filled = help.replace(/`(subject|object|value|seat)(?::[^`]*)?`/g, word);
+    const given = ["subject", "object", "value"].filter((field) => fields[field]);
+    const plain = given.map((field) => `${field} ${fields[field]}`).join(", ") || help;
+    return filled === help ? `${name}: ${plain}` : filled.replace(/ \([^)]*\)/g, "");
+  };
+
+  const readLog = (numbers, stringOf, { format, events }) => {
     const log = [];
     for (let i = 0, frame = 0, tick = 0; i < numbers.length; i += 7) {
       const [frames, ticks, seat, kind, a, b, c] = numbers.slice(i, i + 7);
@@ -200,8 +214,11 @@ spar.viewer = {};
       const when = { frame, tick, seat };
       if (kind < 0) {
         log.push({ ...when, isAction: true, action: stringOf(a), reasons: stringOf(b), seenBy: c });
+      } else if (format === 1) {
+        const fields = { seat, subject: a, object: b, value: c };
+        log.push({ ...when, kind, sentence: fillHelp(fields, events[kind]) });
       } else {
-        log.push({ ...when, kind, subject: a, object: b, value: c });
+        log.push({ ...when, kind, sentence: stringOf(a) });
       }
     }
     return log;
@@ -221,7 +238,6 @@ spar.viewer = {};
     const { frames, log } = JSON.parse(strings[0]);
     const metrics = readChannel(frames, METRICS_CHANNEL);
     let time = 0;
-    let countedAt = 0;
     return {
       replay,
       frames: frames.map(([milliseconds, tick, mover], i) => ({
@@ -229,11 +245,11 @@ spar.viewer = {};
         endsAt: (time += milliseconds),
         tick,
         mover,
-        countedAt: (countedAt = mover >= 0 || i === frames.length - 1 ? tick : countedAt),
+        isCounted: replay.has_live_metrics || mover >= 0 || i === frames.length - 1,
         metrics: metrics[i].map((row) => row.slice(1)),
       })),
-      log: readLog(log, stringOf),
-      view: (seat) => readView(frames, seat, stringOf),
+      log: readLog(log, stringOf, replay),
+      view: (seat) => readView(frames, seat, stringOf, STRINGS[replay.format]),
     };
   };
 }

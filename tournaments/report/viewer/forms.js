@@ -5,6 +5,7 @@
   const LINES = ["path", "arrow", "bolt"];
   const GROUND = ["box", "hex", "polygon"];
   const SMALLEST_LETTERS = 6;
+  const ICON_GRID = 24;
   const TURN = 2 * Math.PI;
 
   /* The theme's colours as red, green and blue. A canvas spells any colour as #rrggbb. */
@@ -129,6 +130,9 @@
     pen.textBaseline = "middle";
   };
 
+  const isGround = ({ form, pale, flags }) =>
+    GROUND.includes(form) && pale >= 30 && !(flags & ROUNDED);
+
   const paintHatching = (pen, shape, path) => {
     const reach = (shape.width + shape.height) * (shape.points.length ? 1 : 0.6);
     /* The stripes keep to the page, so that those of neighbours join up. */
@@ -223,10 +227,47 @@
     }
   };
 
+  const paintIcon = (pen, shape, fill, { solid, lines }) => {
+    const room = { box: 0.78, triangle: 0.45, diamond: 0.52, star: 0.42 }[shape.form] || 0.68;
+    const isFaint = isGround(shape) && !shape.isSample;
+    const size = (isFaint ? 0.46 : room) * Math.min(shape.width, shape.height);
+    pen.save();
+    pen.globalAlpha *= isFaint ? 0.24 : 1;
+    pen.fillStyle = pen.strokeStyle = fill ? legibleOn(paled(fill, shape.pale)) : colour("ink");
+    pen.translate(shape.x - size / 2, shape.y - size / 2);
+    pen.scale(size / ICON_GRID, size / ICON_GRID);
+    pen.lineWidth = 2.2;
+    pen.fill(solid, "evenodd");
+    pen.stroke(lines);
+    pen.restore();
+  };
+
+  /* A polygon has it at the top, which leaves the foot to the name of a piece. Where it would be
+     too small to read, it waits for a zoom. */
+  const paintSmallPrint = (pen, shape) => {
+    const isInside = isGround(shape);
+    const share = isInside ? { hex: 0.2, box: 0.16, polygon: 0.16 }[shape.form] : 0.32;
+    const size = Math.min(12, share * Math.min(shape.width, shape.height));
+    if (size < SMALLEST_LETTERS) {
+      return;
+    }
+    const down = isInside ? { hex: 0.34, box: 0.41, polygon: -0.31 }[shape.form] : 0.5;
+    const place = [shape.x, shape.y + down * shape.height + (isInside ? 0 : 0.6 * size)];
+    pen.globalAlpha = 1 - shape.fade / 100;
+    setFont(pen, size);
+    pen.lineWidth = 2.5;
+    pen.strokeStyle = css(paled(shape.fill || "grey", isInside ? shape.pale : 100), 0.7);
+    pen.strokeText(shape.label, ...place);
+    pen.fillStyle = colour("ink", isInside ? 0.66 : 1);
+    pen.fillText(shape.label, ...place);
+    pen.globalAlpha = 1;
+  };
+
   const paintBadge = (pen, shape) => {
     const size = Math.max(8, Math.min(13, shape.height * 0.3));
     const inset = GROUND.includes(shape.form) && shape.width > 50 ? 0.28 : 0.45;
-    const [x, y] = [shape.x + shape.width * inset, shape.y + shape.height * inset];
+    const down = shape.label ? -inset : inset;
+    const [x, y] = [shape.x + shape.width * inset, shape.y + shape.height * down];
     setFont(pen, size);
     const width = Math.max(size * 1.2, pen.measureText(shape.badge).width + size / 2);
     pen.beginPath();
@@ -256,7 +297,7 @@
   const paintBody = (pen, shape, share, time) => {
     const path = outline(shape, share, time);
     const isLine = LINES.includes(shape.form);
-    const fill = isLine ? "" : shape.fill || (shape.line || shape.text ? "" : "grey");
+    const fill = isLine ? "" : shape.fill || (shape.line || shape.text || shape.icon ? "" : "grey");
     if (fill) {
       pen.fillStyle = css(paled(fill, shape.pale));
       pen.fill(path);
@@ -272,7 +313,10 @@
       pen.strokeStyle = colour("ink", 0.4);
       pen.stroke(path);
     }
-    if (shape.text) {
+    const icon = !isLine && spar.viewer.icons.get(shape.icon);
+    if (icon) {
+      paintIcon(pen, shape, fill, icon);
+    } else if (shape.text) {
       paintText(pen, shape, fill);
     }
   };
@@ -340,5 +384,5 @@
     return pen;
   };
 
-  spar.viewer.forms = { sharpPen, paint, paintLight, holds, colour };
+  spar.viewer.forms = { sharpPen, paint, paintSmallPrint, paintLight, holds, colour, isGround };
 }

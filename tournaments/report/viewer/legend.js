@@ -8,7 +8,8 @@
     "polygon hex box star cross diamond triangle disc label path arrow bolt burst storm".split(" ");
 
   const sample = (shape) => {
-    const text = shape.text.length <= MOST_LETTERS ? shape.text : "";
+    const hasText = shape.text.length <= MOST_LETTERS && !viewer.icons.has(shape.icon);
+    const text = hasText ? shape.text : "";
     const isWide = text.length > 2 && ["box", "label"].includes(shape.form);
     const room = isWide ? 9 * text.length + 6 : SIZE;
     const tall = shape.points.length ? 1 : shape.height / (shape.width || 1);
@@ -27,14 +28,23 @@
       text: isLine ? "" : text,
       badge: "",
       barMax: 0,
+      isSample: true,
     };
     viewer.forms.paint(viewer.forms.sharpPen(canvas, room, SIZE), small, 1, 0);
     return canvas;
   };
 
-  /* Ground comes first, then pieces, then lines and effects. */
+  /* Ground comes first, then pieces with a picture, then other pieces, lines and effects. */
+  const groupOf = (shape) => {
+    if (viewer.forms.isGround(shape)) return 0;
+    return viewer.icons.has(shape.icon) ? 1 : 2;
+  };
+
+  const inOrder = (a, b) =>
+    groupOf(a) - groupOf(b) ||
+    ORDER.indexOf(a.form) - ORDER.indexOf(b.form) ||
+    a.kind.localeCompare(b.kind);
+
   viewer.legendOf = (shapes) =>
-    [...shapes]
-      .sort((a, b) => ORDER.indexOf(a.form) - ORDER.indexOf(b.form) || a.kind.localeCompare(b.kind))
-      .map((shape) => element("li", {}, sample(shape), shape.kind));
+    [...shapes].sort(inOrder).map((shape) => element("li", {}, sample(shape), shape.kind));
 }

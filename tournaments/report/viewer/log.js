@@ -11,15 +11,6 @@
     seat < 0 ||
     (entry.isAction ? (entry.seenBy >> seat) & 1 : !replay.has_secrets || entry.seat === seat);
 
-  /* An event's help names its fields in backquotes, and so makes a sentence about it. */
-  const eventText = (entry, { name, help = "", names = {} }) => {
-    const word = (_, field) => (names[field] || [])[entry[field]] || entry[field];
-    const filled = help.replace(/`(subject|object|value|seat)(?::[^`]*)?`/g, word);
-    const fields = ["subject", "object", "value"].filter((field) => entry[field]);
-    const plain = fields.map((field) => `${field} ${entry[field]}`).join(", ") || help;
-    return filled === help ? `${name}: ${plain}` : filled;
-  };
-
   /* The number of entries up to and including a frame. */
   const countUntil = (entries, frame) => {
     let [low, high] = [0, entries.length];
@@ -105,8 +96,7 @@
     }
 
     row(entry) {
-      const text =
-        entry.caption || entry.action || eventText(entry, this.match.replay.events[entry.kind]);
+      const text = entry.caption || entry.action || entry.sentence;
       const when = ["is-past", "is-now", "is-future"][1 + Math.sign(entry.frame - this.frame)];
       return element(
         "div",
@@ -117,7 +107,7 @@
         },
         element("span", { class: "viewer-tick" }, String(entry.tick)),
         entry.seat >= 0 ? viewer.seatMark(entry.seat) : element("span", { class: "viewer-gap" }),
-        element("span", {}, entry.kind === undefined ? text : text.replace(/ \([^)]*\)/g, ""))
+        element("span", {}, text)
       );
     }
 

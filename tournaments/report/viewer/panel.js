@@ -11,19 +11,20 @@
   const factTable = (facts) => facts.length > 0 && element("table", {}, facts.map(factRow));
 
   /* The figures keep to columns. Where a name leaves them no room, they go on the next line. */
-  const metricTable = (names, { metrics: seats, countedAt }) => {
+  const metricTable = (names, { metrics: seats, isCounted }) => {
     const figures = names.map((_, i) => seats.map((values) => values[i].toLocaleString("en")));
     const width = figures.flat().reduce((most, { length }) => Math.max(most, length), 3);
     const cell = (content) => element("span", { style: `width: ${width}ch` }, content);
     const row = (attributes, heading, cells) =>
       element("tr", attributes, heading, element("td", {}, cells.map(cell)));
-    const title = `${seats.length > 2 ? "At" : "Metrics at"} tick ${countedAt}`;
+    const title = isCounted ? "Metrics" : "At the last choice";
+    const classes = [seats.length > 2 && "viewer-crowded", !isCounted && "is-stale"];
     const marks = seats.map((_, seat) => viewer.seatMark(seat));
     return (
       names.length > 0 &&
       element(
         "table",
-        { class: `viewer-metrics${seats.length > 2 ? " viewer-crowded" : ""}` },
+        { class: ["viewer-metrics", ...classes.filter(Boolean)].join(" ") },
         row({}, element("th", { class: "viewer-section" }, title), marks),
         names.map(({ name, help }, i) =>
           row({ title: `${name}: ${help || ""}` }, element("th", {}, name), figures[i])
@@ -31,6 +32,9 @@
       )
     );
   };
+
+  /* Metrics are counted on the full state, so a seat has them only if nothing is secret. */
+  viewer.mayKnowAll = (replay, seat) => seat < 0 || !replay.has_secrets;
 
   viewer.seatMark = (seat) => {
     const mark = element("span", { class: "viewer-mark", title: `Seat ${seat}` }, String(seat));
@@ -94,14 +98,20 @@
       }
     }
 
-    /* Metrics are counted on the full state, so a seat has them only if nothing is secret. */
+    /* A fact that only repeats a metric is left to that. */
     showMatch(head, frame, seat) {
       const { replay, frames } = this.match;
       const hint = "Click something in the picture to see its facts.";
       this.title.textContent = "Match";
+      const metrics = viewer.mayKnowAll(replay, seat) ? replay.metrics : [];
+      const isMetric = ({ label, value }) =>
+        metrics.some(
+          ({ name }, i) =>
+            name === label.toLowerCase() && value === String(frames[frame].metrics[0][i])
+        );
       this.fill(
-        factTable(head.facts),
-        (seat < 0 || !replay.has_secrets) && metricTable(replay.metrics, frames[frame]),
+        factTable(head.facts.filter((fact) => !isMetric(fact))),
+        metricTable(metrics, frames[frame]),
         replay.has_scene && element("p", { class: "viewer-hint" }, hint)
       );
     }

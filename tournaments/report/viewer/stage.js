@@ -102,6 +102,7 @@
       );
       this.root = element("div", { class: "viewer-stage" }, this.frame, this.caption, this.legend);
       this.sheets = [];
+      this.hasLabels = true;
       this.corner = { width: 0, height: 0 };
       this.resetLens();
       this.listen(onSelect);
@@ -112,6 +113,11 @@
     resetLens() {
       this.zoom = { factor: 1, x: 0, y: 0 };
       this.turn = { yaw: 0, pitch: 0 };
+      this.paint();
+    }
+
+    toggleLabels() {
+      this.hasLabels = !this.hasLabels;
       this.paint();
     }
 
@@ -283,6 +289,10 @@
         if (shape.id && lights.has(shape.id)) {
           forms.paintLight(pen, shape, lights.get(shape.id), 0.3);
         }
+      }
+      /* Over all else, since a tile's name is wanted most where something stands on it. */
+      for (const shape of shapes.filter(({ label }) => label && this.hasLabels)) {
+        forms.paintSmallPrint(pen, shape);
       }
       if (ball) {
         paintBall(pen, ball);

@@ -6,8 +6,10 @@
     ["Space", "play or pause"],
     ["← →", "step; with Shift, ten frames"],
     ["Home End", "the first or last frame"],
+    [", .", "the turning point before or after"],
     ["↑ ↓", "faster or slower"],
     ["V", "the next view"],
+    ["C", "coordinates and names on or off"],
     ["[ ]", "select the thing before or after"],
     ["Esc", "select nothing"],
     ["+ − 0", "zoom in, out, or back; or wheel and drag"],
@@ -53,19 +55,31 @@
       this.log = new viewer.Log(match, (frame) => this.controls.seek(frame));
       this.controls = new viewer.Controls(match.frames, () => this.show());
       this.status = element("p", { class: "viewer-status" });
+      if (match.replay.lead) {
+        this.lead = new viewer.LeadGraph(match, (frame) => this.controls.seek(frame));
+        this.controls.track.prepend(this.lead.root);
+      }
       this.root = element(
         "div",
         { class: "viewer", tabindex: 0, onkeydown: (event) => this.onKey(event) },
         this.header(),
         this.stage.root,
         element("aside", {}, this.panel.root, this.reasons.root, this.log.root),
-        element("footer", {}, this.status, this.controls.root)
+        element(
+          "footer",
+          {},
+          element("div", { class: "viewer-news" }, this.status, this.lead && this.lead.words),
+          this.controls.root
+        )
       );
       host.replaceChildren(this.root);
       this.onTheme = () => {
         this.stage.paintLegend();
         this.stage.paint();
         this.panel.followTheme();
+        if (this.lead) {
+          this.lead.paint();
+        }
       };
       this.onLeave = () => this.panel.close();
       document.addEventListener("spar-theme", this.onTheme);
@@ -108,6 +122,7 @@
         this.view = this.match.view(seat);
         this.choices.forEach((choice, i) => choice.setAttribute("aria-pressed", i === seat + 1));
         [this.stage, this.reasons, this.log].forEach((part) => part.setView(this.view));
+        this.root.classList.toggle("is-partial", !viewer.mayKnowAll(this.match.replay, seat));
         this.shownFrame = null;
         this.controls.update();
       }
@@ -152,6 +167,9 @@
       }
       this.reasons.show(frame);
       this.log.show(frame);
+      if (this.lead) {
+        this.lead.show(frame);
+      }
       this.results.forEach((result, seat) => {
         result.textContent = isOver ? resultOf(replay.seats[seat]) : "";
       });
@@ -193,6 +211,8 @@
     onKey(event) {
       const { controls, stage } = this;
       const far = event.shiftKey ? 10 : 1;
+      const hasTurns = this.lead && viewer.mayKnowAll(this.match.replay, this.view.seat);
+      const turn = (by) => () => controls.seek(this.lead.nextTurn(controls.frame, by));
       const act = {
         " ": () => controls.toggle(),
         ArrowLeft: () => controls.step(-far),
@@ -203,6 +223,9 @@
         End: () => controls.seek(controls.last),
         Escape: this.selected && (() => this.select(0)),
         v: () => this.setSeat(((this.view.seat + 2) % this.choices.length) - 1),
+        ",": hasTurns && turn(-1),
+        ".": hasTurns && turn(1),
+        c: () => stage.toggleLabels(),
         p: () => this.panel.toggleWindow(),
         "[": () => this.selectNext(-1),
         "]": () => this.selectNext(1),
@@ -223,7 +246,7 @@
 
     close() {
       this.controls.stop();
-      [this.stage, this.panel, this.log].forEach((part) => part.close());
+      [this.stage, this.panel, this.log, this.lead].forEach((part) => part && part.close());
       document.removeEventListener("spar-theme", this.onTheme);
       window.removeEventListener("pagehide", this.onLeave);
     }
