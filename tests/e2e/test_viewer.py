@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from harness import TOP, plugin, wait_for
+from lua_games import CONNECT_FOUR, race
 from playwright.sync_api import expect
 
 GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
@@ -540,3 +541,17 @@ def test_the_graph_follows_the_lead_and_its_marks_lead_to_their_frames(watch):
 )
 def test_a_game_that_names_no_lead_is_graphed_by_what_it_has(watch, game, measure):
     expect(watch(game, fragment="frame=50%").part("standing")).to_contain_text(re.compile(measure))
+
+
+@slow
+def test_an_evaluation_that_fails_does_not_cost_the_replay(spar, watch):
+    failing = 'function game.evaluate() if s.seats[1].at > 3 then error("no") end return 0.7 end'
+    viewer = watch(spar.write("race.lua", race(top=failing)), fragment="frame=-1")
+    expect(viewer.part("status")).to_contain_text("The end (won)")
+
+
+@slow
+def test_a_grid_in_lua_shows_its_coordinates(watch):
+    labels = watch(CONNECT_FOUR).ask("viewer.shapes.flatMap(({label}) => label || [])")
+    board = [f"{row},{column}" for row in range(1, 7) for column in range(1, 8)]
+    assert labels == [*board, *"1234567"]

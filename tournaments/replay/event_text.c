@@ -75,7 +75,8 @@ static void add_mark(const spar_rules *rules, const spar_state *state, const spa
 
 static void drop_brackets(char *help) {
     for (char *open, *close; (open = strstr(help, " (")) && (close = strchr(open, ')'));) {
-        memmove(open, close + 1, strlen(close));
+        const char *rest = close + 1;
+        memmove(open, rest, strlen(rest) + 1);
     }
 }
 
