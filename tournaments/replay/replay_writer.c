@@ -136,7 +136,8 @@ static bool add_metrics(writing *job, const spar_state *state, bool is_decision)
     const spar_rules *rules = job->rules;
     int count = spar_replay_metric_count(rules);
     bool may_ask = state->ending != SPAR_GAME_FAULT && !keeps_secrets(job);
-    bool is_counted = may_ask && (is_decision || spar_rules_inner(rules)->has_live_metrics);
+    bool is_counted =
+        may_ask && count > 0 && (is_decision || spar_rules_inner(rules)->has_live_metrics);
     bool is_evaluated = may_ask && is_decision && spar_replay_lead_column(rules) == count;
     int32_t evaluation[SPAR_MAX_SEATS] = {0};
     if (is_evaluated) {
