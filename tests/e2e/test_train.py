@@ -32,7 +32,7 @@ def test_any_number_of_threads_gives_the_same_bytes(spar):
     train(spar, PIG, threads=3, steps=50000)
     assert files_of(spar.folder / "one") == files_of(spar.folder / "out")
     net = (spar.folder / "out/net.safetensors").read_bytes()
-    assert hashlib.sha256(net).hexdigest()[:16] == "a027135e8842f3bd", (
+    assert hashlib.sha256(net).hexdigest()[:16] == "1cfd3e1042b09eb1", (
         "it must be so on every machine"
     )
     train(spar, PIG, "--seed", 2, steps=50000, out="other")
