@@ -44,8 +44,8 @@ def test_a_duel_passes_the_checks(spar):
 
 def test_the_trace_says_what_the_rival_is_after_and_why_it_thinks_again(spar):
     trace = spar("play", *MATCH, "--trace").stdout
-    assert re.search(r"is after search ruin \d+ at [a-q]\d+", trace)
-    assert re.search(r"is after fetch relic \d at [a-q]\d+", trace)
+    assert re.search(r"is after search the ruin at [a-q]\d+", trace)
+    assert re.search(r"is after fetch relic\d at [a-q]\d+", trace)
     assert re.search(r"thinks again: .*\((it came upon a relic|a relic was claimed)", trace)
 
 
