@@ -149,7 +149,7 @@ if(SPAR_PROGRAM)
   add_library(spar_tournaments OBJECT ${tournament_files} ${PROJECT_BINARY_DIR}/page_assets.c)
   target_include_directories(spar_tournaments PRIVATE .)
   target_include_directories(spar_tournaments SYSTEM PUBLIC ${STB_INCLUDE} ${XLSXWRITER_INCLUDE}
-    ${YAJL_INCLUDE} ${sheet_includes})
+    ${YAJL_INCLUDE} ${MICROHTTPD_INCLUDE} ${sheet_includes})
   # Its hash of a key shifts a byte into an int's sign, and its arena ends in a short array.
   set_source_files_properties(tournaments/util/containers.c PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=shift,bounds)
@@ -176,6 +176,15 @@ if(SPAR_PROGRAM)
     target_link_libraries(spar_snapshot_${name} PRIVATE ${agent_needs})
     install(TARGETS spar_snapshot_${name} DESTINATION ${agent_folder})
   endforeach()
+
+  # Only this library links to libmicrohttpd, and the program loads it only for the studio.
+  add_library(spar_http MODULE tournaments/studio/microhttpd/link.c)
+  set_target_properties(spar_http PROPERTIES PREFIX "" OUTPUT_NAME http)
+  target_include_directories(spar_http PRIVATE .)
+  target_include_directories(spar_http SYSTEM PRIVATE ${MICROHTTPD_INCLUDE})
+  target_link_libraries(spar_http PRIVATE spar_flags ${MICROHTTPD_LIBRARY})
+  add_dependencies(spar spar_http)
+  install(TARGETS spar_http DESTINATION ${CMAKE_INSTALL_LIBDIR}/spar)
 
   # Only this library links to MPI, and the program loads it only under mpirun.
   if(SPAR_MPI)

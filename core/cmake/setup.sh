@@ -58,7 +58,8 @@ spar_install_for_build() {
     'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>' \
     'libstb-dev=<stb/stb_ds.h>' 'zlib1g-dev=<zlib.h>' 'libzip-dev=<zip.h>' 'libexpat1-dev=<expat.h>' \
     'libxlsxwriter-dev=<xlsxwriter.h>' 'libutf8proc-dev=<utf8proc.h>' \
-    'libluajit-5.1-dev=<luajit-2.1/luajit.h>' 'libyajl-dev=<yajl/yajl_parse.h>'
+    'libluajit-5.1-dev=<luajit-2.1/luajit.h>' 'libyajl-dev=<yajl/yajl_parse.h>' \
+    'libmicrohttpd-dev=<microhttpd.h>'
 }
 
 # spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails. It builds everything, or the
@@ -81,6 +82,9 @@ spar_build() {
     if [[ ! -x $build/spar ]]; then
       spar_install_for_build
       echo "spar: building in $build" >&2
+    elif [[ $top/core/cmake/needs.cmake -nt $build/spar ]]; then
+      # An update may need a library that the last build did not.
+      spar_install_for_build
     fi
     [[ -f $build/CMakeCache.txt ]] || generator=(-G Ninja)
     : >"$log"

@@ -139,6 +139,14 @@ void spar_scene_place(spar_scene *scene, const char *place) {
     }
 }
 
+void spar_scene_focus(spar_scene *scene) {
+    int count = spar_scene_count(scene);
+    int32_t id = count ? spar_scene_shape(scene, count - 1)->shape.id : 0;
+    if (expect(scene, id != 0, "the focus follows no shape with an id")) {
+        scene->focus = id;
+    }
+}
+
 void spar_scene_readout(spar_scene *scene, const char *format, ...) {
     size_t start = scene->readout.length;
     va_list arguments;
@@ -189,7 +197,7 @@ bool spar_scene_draw(spar_scene *scene, const spar_rules *rules, const spar_stat
     }
     memset(scene->bounds, 0, sizeof scene->bounds);
     scene->match_facts = (spar_span){0};
-    scene->globe = 0;
+    scene->globe = scene->focus = 0;
     scene->pace = DEFAULT_PACE;
     scene->fault.message[0] = '\0';
     if (seat != SPAR_NOBODY) {

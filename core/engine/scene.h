@@ -37,6 +37,7 @@ struct spar_scene {
     int32_t bounds[4]; /* Left, top, width and height, or zeros. */
     int32_t globe;
     int32_t pace;
+    int32_t focus; /* A shape's id, or 0. */
     spar_arena arena;
     spar_error fault; /* The first thing that the game did wrong, or "". That part is left out. */
 };

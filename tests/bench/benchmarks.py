@@ -29,6 +29,7 @@ import rollout
 import runner_cost
 import scale
 import search_rate
+import studio_speed
 import thread_gain
 import training
 import tune_adapt
@@ -47,6 +48,7 @@ BENCHMARKS = {
     "endless": endless,
     "scale": scale,
     "import": imports,
+    "studio": studio_speed,
     "strength": equal_time,
     "rollout": rollout,
 }

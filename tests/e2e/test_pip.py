@@ -89,6 +89,7 @@ def test_missing_libraries_are_named_by_their_packages(source, monkeypatch):
     said = pip("wheel", "--no-deps", "--wheel-dir", source, source, status=1)
     packages = "libjansson-dev libxxhash-dev libcsv-dev libzip-dev libexpat1-dev libutf8proc-dev"
     packages += " libluajit-5.1-dev libstb-dev zlib1g-dev libxlsxwriter-dev libyajl-dev"
+    packages += " libmicrohttpd-dev"
     assert f"sudo apt-get install {packages}" in said
 
 

@@ -201,3 +201,26 @@ spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament,
     }
     return scope;
 }
+
+const spar_value *spar_names_read_row(const spar_names *names, const bool *is_read,
+                                      const spar_read_match *match, int seat, spar_text *joined) {
+    const spar_variant *variant = match->fixture.variant;
+    spar_value *slots = names->rows[match->fixture.scenario->number];
+    spar_row row = spar_row_of(&match->fixture, match->record, seat);
+    for (int slot = 0; slot < SPAR_FIXED_COLUMNS; slot++) {
+        if (is_read[slot] && spar_column_is_text(slot)) {
+            slots[slot].text = spar_row_text(&row, slot, &joined[slot]);
+        } else if (is_read[slot]) {
+            spar_row_measure column = {SPAR_READ_COLUMN, slot};
+            slots[slot].number = spar_measure_read(column, match, seat);
+        }
+    }
+    for (int place = 0; place < spar_record_values(match->record); place++) {
+        int slot = names->places[variant->number][place];
+        if (is_read[slot]) {
+            spar_row_measure value = {SPAR_READ_METRIC, place};
+            slots[slot].number = spar_measure_read(value, match, seat);
+        }
+    }
+    return slots;
+}

@@ -20,4 +20,9 @@ typedef struct spar_names {
 /* Returns the scope in which to compile claims. */
 spar_scope spar_names_init(spar_names *names, const spar_tournament *tournament, spar_arena *arena);
 
+/* Fills the slots that `is_read` marks from a seat's row, and returns all of them. `joined` has a
+ * text for each fixed column, which may be used to hold its value. */
+const spar_value *spar_names_read_row(const spar_names *names, const bool *is_read,
+                                      const spar_read_match *match, int seat, spar_text *joined);
+
 #endif

@@ -225,34 +225,12 @@ static void add_row(spar_evidence *evidence, spar_case *self, const spar_claim_r
 }
 
 /* Puts into their slots those of a row's measures and texts that some claim reads. */
-static const spar_value *read_row(spar_evidence *evidence, const spar_read_match *match, int seat) {
-    const spar_names *names = &evidence->tournament->claims->names;
-    const spar_variant *variant = match->fixture.variant;
-    spar_value *slots = names->rows[match->fixture.scenario->number];
-    spar_row row = spar_row_of(&match->fixture, match->record, seat);
-    for (int slot = 0; slot < SPAR_FIXED_COLUMNS; slot++) {
-        if (evidence->is_read[slot] && spar_column_is_text(slot)) {
-            slots[slot].text = spar_row_text(&row, slot, &evidence->joined[slot]);
-        } else if (evidence->is_read[slot]) {
-            spar_row_measure column = {SPAR_READ_COLUMN, slot};
-            slots[slot].number = spar_measure_read(column, match, seat);
-        }
-    }
-    for (int place = 0; place < spar_record_values(match->record); place++) {
-        int slot = names->places[variant->number][place];
-        if (evidence->is_read[slot]) {
-            spar_row_measure value = {SPAR_READ_METRIC, place};
-            slots[slot].number = spar_measure_read(value, match, seat);
-        }
-    }
-    return slots;
-}
-
 void spar_evidence_add_match(spar_evidence *evidence, const spar_read_match *match) {
     const spar_names *names = &evidence->tournament->claims->names;
     const int *cases = evidence->by_variant[match->fixture.variant->number];
     for (int seat = 0; seat < match->record->seats; seat++) {
-        const spar_value *slots = read_row(evidence, match, seat);
+        const spar_value *slots =
+            spar_names_read_row(names, evidence->is_read, match, seat, evidence->joined);
         spar_claim_row row = {names, slots, match, seat, spar_match_varies(match)};
         for (int i = 0; i < arrlen(cases); i++) {
             add_row(evidence, &evidence->cases[cases[i]], &row);

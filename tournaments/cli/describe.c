@@ -100,6 +100,7 @@ static json_t *game_json(const spar_rules *rules) {
         compiled->params.values, "param_table", table, "derived", spar_rules_schema_derived(rules),
         "scripts", names_json(script_names(rules, false)), "personalities",
         names_json(script_names(rules, true)), "actions", names_json(action_names(rules)));
+    json_object_set_new(game, "fingerprint", json_string(compiled->entry->fingerprint));
     if (spar_rules_are_external(rules)) {
         json_object_set_new(game, "agents", names_json(bot_names(rules)));
     }

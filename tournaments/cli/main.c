@@ -44,8 +44,8 @@ static void (*const preinit)(int, char **, char **)
 
 /* clang-format off */
 static const spar_command *const commands[] = {
-    &spar_run_command, &spar_play_command, &spar_replay_command, &spar_report_command,
-    &spar_import_command,
+    &spar_run_command, &spar_studio_command, &spar_play_command, &spar_replay_command,
+    &spar_matches_command, &spar_report_command, &spar_import_command,
     SPAR_STUDIES(STUDY_COMMAND)
     &spar_merge_command, &spar_list_command, &spar_describe_command, &spar_new_command,
     &spar_check_command, &spar_snapshot_command, &spar_versus_command, &spar_perft_command,
@@ -82,6 +82,10 @@ static bool fill_registry(spar_call *call) {
     spar_library_pin_paths();
     call->registry = spar_registry_new(&call->error);
     bool ok = call->registry != NULL;
+    /* The studio loads no user's code, so that none can bring it down. Its children do. */
+    if (call->command == &spar_studio_command) {
+        return ok;
+    }
     spar_path checkout = spar_checkout();
     spar_path scripts = spar_path_join(checkout.text, "configs/scripts");
     ok = ok && (!checkout.text[0] ||

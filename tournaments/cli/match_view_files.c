@@ -3,10 +3,12 @@
 #include <stdio.h>
 
 #include "tournaments/cli/match_view_output.h"
+#include "tournaments/external/tape.h"
 #include "tournaments/replay/recording.h"
 #include "tournaments/replay/replay.h"
 #include "tournaments/report/page.h"
 #include "tournaments/runner/child.h"
+#include "tournaments/runner/guarded_json.h"
 #include "tournaments/util/disk.h"
 
 enum { MAX_PAGE_BYTES = 2 << 20, LEAST_REPLAY_SECONDS = 30 };
@@ -14,6 +16,17 @@ enum { MAX_PAGE_BYTES = 2 << 20, LEAST_REPLAY_SECONDS = 30 };
 bool spar_match_view_record(const spar_match_view *view, const char *path, spar_error *error) {
     json_auto_t *recording = spar_recording_new(view);
     return spar_file_replace_json(path, recording, error);
+}
+
+static json_t *make_frames(const void *view, spar_worker_slot *slot) {
+    /* If an engine's match is still under way, playing its tape must not add to it. */
+    spar_tape_record(NULL);
+    return spar_replay_make(view, MAX_PAGE_BYTES, slot, &slot->why);
+}
+
+json_t *spar_match_view_frames(const spar_match_view *view, spar_error *error) {
+    return spar_guard_json(view->rules, fmax(view->move_timeout, LEAST_REPLAY_SECONDS), make_frames,
+                           view, error);
 }
 
 typedef struct replay_job {

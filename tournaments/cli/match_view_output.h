@@ -9,6 +9,8 @@ bool spar_match_view_record(const spar_match_view *view, const char *path, spar_
 /* Does nothing if no page is wanted. Returns SPAR_EXIT_FAILED, and says why on standard error, if
  * the game cannot be drawn. */
 spar_exit spar_match_view_write_page(const spar_match_view *view, spar_error *error);
+/* The same match as the viewer takes it, or NULL. */
+json_t *spar_match_view_frames(const spar_match_view *view, spar_error *error);
 json_t *spar_match_view_json(const spar_match_view *view);
 void spar_match_view_print(const spar_match_view *view);
 

@@ -3,8 +3,20 @@
 #include "core/util/json.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/match_view_output.h"
+#include "tournaments/cli/play_session.h"
 #include "tournaments/command/print.h"
+#include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
+
+/* If the game is given as a tournament file, its agents go by their names. */
+static spar_agent *make_agent(spar_call *call, const spar_rules *rules, const char *spec) {
+    const char *word = call->words[0];
+    json_auto_t *config = spar_word_is_tournament(word) ? spar_json_load(word, SPAR_IGNORED) : NULL;
+    json_auto_t *agents = spar_config_agents(config);
+    json_t *entry = json_object_get(agents, spec);
+    return entry ? spar_agent_build(rules, entry, spar_path_folder(word).text, &call->error)
+                 : spar_agent_new(rules, spec, &call->error);
+}
 
 /* With no --agent at all, every seat plays at random. */
 static bool make_agents(spar_call *call, spar_match_view *view) {
@@ -18,7 +30,7 @@ static bool make_agents(spar_call *call, spar_match_view *view) {
     }
     for (int seat = 0; seat < rules->seats; seat++) {
         const char *spec = given ? spar_call_values(call, "agent")[seat] : "random";
-        view->agents[seat] = spar_agent_new(rules, spec, &call->error);
+        view->agents[seat] = make_agent(call, rules, spec);
         if (!view->agents[seat]) {
             return SPAR_FAIL_AT(&call->error, "--agent %.60s", spec);
         }
@@ -82,8 +94,14 @@ static spar_exit play_and_assert(spar_call *call, spar_match_view *view) {
 static spar_exit run(spar_call *call) {
     spar_rules *rules = spar_call_rules(call, call->words[0]);
     spar_match_view view = {.rules = rules, .move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT};
-    bool ready = rules && read_flags(call, &view) && make_agents(call, &view);
-    spar_exit status = ready ? play_and_assert(call, &view) : SPAR_EXIT_BAD_INPUT;
+    bool ready = rules && read_flags(call, &view) && spar_session_check_flags(call) &&
+                 make_agents(call, &view);
+    spar_exit status = SPAR_EXIT_BAD_INPUT;
+    if (ready && spar_call_value(call, "stdio")) {
+        status = spar_play_session(call, &view, (spar_lead_in){0});
+    } else if (ready) {
+        status = play_and_assert(call, &view);
+    }
     spar_match_view_free(&view);
     for (int seat = 0; seat < SPAR_MAX_SEATS; seat++) {
         spar_agent_free((spar_agent *)view.agents[seat]);
@@ -102,6 +120,7 @@ static const spar_flag flags[] = {
     SPAR_TRACE_FLAG,
     {"record", "FILE", .help = "save the actions, for spar replay"},
     SPAR_HTML_FLAG,
+    SPAR_SESSION_FLAGS,
     SPAR_TIMEOUT_FLAG,
     SPAR_JSON_FLAG,
     {0},

@@ -6,6 +6,7 @@
 #include "core/util/text.h"
 #include "tournaments/cli/cli.h"
 #include "tournaments/cli/match_view_output.h"
+#include "tournaments/cli/play_session.h"
 #include "tournaments/command/print.h"
 #include "tournaments/config/config.h"
 #include "tournaments/replay/recording.h"
@@ -13,8 +14,31 @@
 #include "tournaments/results/stored.h"
 #include "tournaments/results/timeline.h"
 
+static spar_exit print_frames(spar_call *call, const spar_match_view *view) {
+    json_t *frames = spar_match_view_frames(view, &call->error);
+    if (!frames) {
+        fprintf(stderr, "spar: the match cannot be drawn: %s\n", call->error.message);
+        return SPAR_EXIT_FAILED;
+    }
+    spar_print_json(frames);
+    return SPAR_EXIT_DONE;
+}
+
+/* With these the replay is only a first step, and prints nothing of its own. */
+static bool goes_further(const spar_call *call) {
+    return spar_call_value(call, "take-over") || spar_call_value(call, "frames");
+}
+
 /* If the replay does not agree, the call's error says how. */
 static spar_exit conclude(spar_call *call, const spar_match_view *view, bool agrees) {
+    if (goes_further(call) && !agrees) {
+        fprintf(stderr, "spar: %s\n", call->error.message);
+        return SPAR_EXIT_FAILED;
+    }
+    if (goes_further(call)) {
+        return spar_call_value(call, "frames") ? print_frames(call, view)
+                                               : spar_take_over(call, view);
+    }
     if (view->is_json) {
         json_t *result = spar_match_view_json(view);
         json_object_set_new(result, "reproduced", json_boolean(agrees));
@@ -199,20 +223,50 @@ static spar_exit replay_row(spar_call *call, spar_match_view *view) {
     return replay_match(call, view, id, &stored, &played);
 }
 
+static bool check_flags(spar_call *call) {
+    static const char *const of_take_over[] = {"seat", "against", "record", "stdio", "hint"};
+    bool takes_over = spar_call_value(call, "take-over");
+    for (int i = 0; i < SPAR_COUNT(of_take_over); i++) {
+        if (!takes_over && spar_call_value(call, of_take_over[i])) {
+            return SPAR_FAIL(&call->error, "--%s goes with --take-over", of_take_over[i]);
+        }
+    }
+    if (takes_over && spar_call_value(call, "frames")) {
+        return SPAR_FAIL(&call->error, "give --take-over or --frames, not both");
+    }
+    return spar_session_check_flags(call);
+}
+
 static spar_exit run(spar_call *call) {
     SPAR_AUTO(spar_match_view_free)
     spar_match_view view = {.move_timeout = SPAR_DEFAULT_MOVE_TIMEOUT,
                             .is_traced = spar_call_value(call, "trace") != NULL,
                             .page = spar_call_value(call, "html"),
                             .is_json = spar_call_value(call, "json") != NULL};
-    if (!spar_call_move_timeout(call, &view.move_timeout)) {
+    if (!spar_call_move_timeout(call, &view.move_timeout) || !check_flags(call)) {
         return SPAR_EXIT_BAD_INPUT;
+    }
+    if (goes_further(call)) {
+        view = (spar_match_view){.move_timeout = view.move_timeout,
+                                 .keeps_notes = spar_call_value(call, "frames") != NULL,
+                                 .is_json = true};
     }
     return call->word_count == 1 ? replay_file(call, &view) : replay_row(call, &view);
 }
 
 static const spar_flag flags[] = {
-    SPAR_TRACE_FLAG, SPAR_HTML_FLAG, SPAR_TIMEOUT_FLAG, SPAR_JSON_FLAG, {0}};
+    SPAR_TRACE_FLAG,
+    SPAR_HTML_FLAG,
+    {"frames", .help = "print only the JSON that such a page holds"},
+    {"take-over", "N", .help = "play on yourself, after its first N moves"},
+    {"seat", "N", .help = "the seat to take over (the one to move)"},
+    {"against", "SPEC", .help = "the agent of the other seats from then on (their own)"},
+    {"record", "FILE", .help = "save the match that you took over"},
+    SPAR_SESSION_FLAGS,
+    SPAR_TIMEOUT_FLAG,
+    SPAR_JSON_FLAG,
+    {0},
+};
 
 const spar_command spar_replay_command = {
     "replay",

@@ -163,6 +163,7 @@ static const spar_flag flags[] = {
     {"seeds", "N", .help = "how many seeds to play, in place of the file's"},
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
+    SPAR_WITH_FLAG,
     {"for", "TIME", .help = "stop on a whole seed after this long, as in 8h or 1h30m"},
     {"until", "HH:MM", .help = "stop on a whole seed at this time of day"},
     {"dry-run", .help = "check the file, and estimate matches, time and disk"},
@@ -170,6 +171,7 @@ static const spar_flag flags[] = {
     {"shard", "I/N", .help = "play every Nth seed, from the Ith (from 0), for spar merge"},
     {"isolate", .help = "give every match a process of its own"},
     SPAR_ANCHOR_FLAG,
+    {"live", .help = "print only the figures so far, as lines of JSON while it plays"},
     SPAR_JSON_FLAG,
     {0},
 };

@@ -69,7 +69,8 @@ spar_exit spar_results_status(const spar_results *results) {
 }
 
 spar_exit spar_run_session_play(spar_run_session *session, spar_call *call) {
-    const spar_run_options *options = &session->options;
+    spar_run_options *options = &session->options;
+    options->on_totals = spar_call_value(call, "live") ? spar_summary_print_line : NULL;
     /* A log reader that goes away must not take the night with it. */
     signal(SIGPIPE, SIG_IGN);
     double began = spar_now();
@@ -86,9 +87,13 @@ spar_exit spar_run_session_play(spar_run_session *session, spar_call *call) {
     if (status != SPAR_EXIT_INTERRUPTED) {
         spar_cluster_close(&session->cluster);
     }
-    if (status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED) {
+    bool has_totals = status == SPAR_EXIT_DONE || status == SPAR_EXIT_INTERRUPTED;
+    double allowance = spar_report_allowance(status, spar_now() - began);
+    if (has_totals && options->on_totals) {
+        spar_summary_give_live(&results, status == SPAR_EXIT_DONE, allowance);
+    } else if (has_totals) {
         spar_summary_give(&results, status == SPAR_EXIT_DONE, spar_call_value(call, "json") != NULL,
-                          spar_report_allowance(status, spar_now() - began));
+                          allowance);
     } else if (status == SPAR_EXIT_CANNOT_GO_ON) {
         spar_error_set(&call->error, "%s. Once that is mended, the same command continues the run",
                        call->error.message);

@@ -191,11 +191,10 @@ static json_t *describe(const spar_results *results, bool finished) {
         spar_manifest_import(results->manifest)));
 }
 
-static void add_tables(json_t *summary, const spar_results *results) {
-    static const spar_table_kind kinds[] = {SPAR_TABLE_STANDINGS, SPAR_TABLE_NASH,
-                                            SPAR_TABLE_CYCLES};
+static void add_tables(json_t *summary, const spar_results *results, const spar_table_kind *kinds,
+                       int count) {
     json_object_set_new(summary, "claims", spar_verdicts_to_json(spar_table_claims(results)));
-    for (int k = 0; k < SPAR_COUNT(kinds); k++) {
+    for (int k = 0; k < count; k++) {
         for (int v = 0; v < results->tournament->variant_count; v++) {
             spar_table table = spar_table_new(kinds[k], results, &results->tournament->variants[v]);
             json_auto_t *rows = spar_fields_array(table.fields, table.rows);
@@ -203,6 +202,19 @@ static void add_tables(json_t *summary, const spar_results *results) {
             arrfree(table.rows);
         }
     }
+}
+
+void spar_summary_print_line(const spar_results *results) {
+    static const spar_table_kind kinds[] = {SPAR_TABLE_STANDINGS, SPAR_TABLE_SEATS,
+                                            SPAR_TABLE_SIDES};
+    json_auto_t *line =
+        spar_need(json_pack("{sI,sI,so}", "seeds", (json_int_t)results->tally.seeds, "matches",
+                            (json_int_t)results->matches, "faults", describe_faults(results)));
+    add_tables(line, results, kinds, SPAR_COUNT(kinds));
+    spar_auto_text text = {0};
+    spar_json_write(line, JSON_COMPACT, &text);
+    puts(spar_text_string(&text));
+    fflush(stdout);
 }
 
 static void print_import(const json_t *manifest, const spar_rules *rules) {
@@ -253,6 +265,15 @@ static void print_text(const spar_results *results) {
     printf("\nResults: %s/matches.csv\n", results->folder.path.text);
 }
 
+void spar_summary_give_live(const spar_results *results, bool finished, double replay_seconds) {
+    spar_summary_print_line(results);
+    json_auto_t *summary = describe(results, finished);
+    spar_error error;
+    if (!spar_report_run(results, summary, replay_seconds, &error)) {
+        spar_print_report_path(results->folder.path.text, false, &error, summary);
+    }
+}
+
 bool spar_summary_give(const spar_results *results, bool finished, bool as_json,
                        double replay_seconds) {
     if (!as_json) {
@@ -265,7 +286,9 @@ bool spar_summary_give(const spar_results *results, bool finished, bool as_json,
     bool is_written = spar_report_run(results, summary, replay_seconds, &error);
     spar_print_report_path(results->folder.path.text, is_written, &error, as_json ? summary : NULL);
     if (as_json) {
-        add_tables(summary, results);
+        static const spar_table_kind kinds[] = {SPAR_TABLE_STANDINGS, SPAR_TABLE_NASH,
+                                                SPAR_TABLE_CYCLES};
+        add_tables(summary, results, kinds, SPAR_COUNT(kinds));
         spar_print_json(json_incref(summary));
     } else if (!finished) {
         printf("The run is unfinished. The command that began it continues it.\n");

@@ -81,7 +81,7 @@ void spar_print_section(const char *title, spar_text *table, const char *alignme
     spar_print_table(table, "  ", alignment);
 }
 
-static void add_shell_word(spar_text *out, const char *word) {
+void spar_shell_word(spar_text *out, const char *word) {
     bool plain = *word != '\0';
     for (const char *at = word; *at; at++) {
         plain = plain && (spar_is_name_char(*at) || strchr("-+=:,./@", *at));
@@ -99,15 +99,15 @@ static void add_shell_word(spar_text *out, const char *word) {
 
 void spar_shell_replay(spar_text *out, const char *folder, int64_t match_id) {
     spar_text_add(out, "spar replay %s", *folder == '-' ? "./" : "");
-    add_shell_word(out, folder);
+    spar_shell_word(out, folder);
     spar_text_add(out, " %" PRId64, match_id);
 }
 
 void spar_print_compare_hint(const char *before, const char *after) {
     spar_auto_text words = {0};
-    add_shell_word(&words, before);
+    spar_shell_word(&words, before);
     spar_text_add(&words, " ");
-    add_shell_word(&words, after);
+    spar_shell_word(&words, after);
     fprintf(stderr, "spar compare %s\n", spar_text_string(&words));
 }
 

@@ -16,7 +16,8 @@ void spar_print_table(spar_text *rows, const char *indent, const char *alignment
 /* The same, indented under a title. An empty table gets no title. */
 void spar_print_section(const char *title, spar_text *table, const char *alignment);
 
-/* Adds the command, as a shell needs it typed. */
+/* These add a word or the command, as a shell needs it typed. */
+void spar_shell_word(spar_text *out, const char *word);
 void spar_shell_replay(spar_text *out, const char *folder, int64_t match_id);
 
 /* Ends a line on standard error with the command that compares two folders. */

@@ -22,7 +22,7 @@ bool spar_call_names_game(const spar_call *call, const char *word) {
     return spar_path_is_lua(word) || (game && !spar_path_is_file(word));
 }
 
-json_t *spar_call_load_config(spar_call *call) {
+static json_t *load_file(spar_call *call) {
     const char *word = call->words[0];
     json_t *config = spar_path_is_lua(word) ? NULL : spar_json_load(word, &call->error);
     if (config) {
@@ -47,7 +47,7 @@ json_t *spar_call_load_game_or_config(spar_call *call) {
     /* A bare word that is no file is likelier a slip in a game's name. */
     bool is_bare = spar_is_name(word) && !spar_path_is_file(word);
     if (!is_bare && !spar_call_names_game(call, word)) {
-        return spar_call_load_config(call);
+        return load_file(call);
     }
     const spar_game_entry *game = spar_registry_open_game(call->registry, word, ".", &call->error);
     if (!game) {
@@ -55,6 +55,35 @@ json_t *spar_call_load_game_or_config(spar_call *call) {
     }
     /* Paths in a tournament are taken from the folder of the word, so this one must be whole. */
     return spar_need(json_pack("{so}", "game", spar_game_spell_out(game)));
+}
+
+json_t *spar_call_load_config(spar_call *call) {
+    const char *text = spar_call_value(call, "with");
+    if (!text) {
+        return load_file(call);
+    }
+    json_auto_t *keys = spar_json_parse(text, strlen(text), &call->error);
+    if (!keys || !spar_json_object(keys, SPAR_CONFIG_KEYS, &call->error)) {
+        spar_error_locate(&call->error, "--with");
+        return NULL;
+    }
+    json_t *config = spar_call_load_game_or_config(call);
+    json_object_update(config, keys);
+    return config;
+}
+
+json_t *spar_config_agents(const json_t *config) {
+    json_t *named = spar_need(json_object());
+    const json_t *entries = json_object_get(config, "agents");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        const char *name =
+            json_string_value(json_is_string(entry) ? entry : json_object_get(entry, "name"));
+        if (name) {
+            json_object_set(named, name, entry);
+        }
+    }
+    return named;
 }
 
 const spar_variant *spar_call_variant(spar_call *call, const spar_tournament *tournament,

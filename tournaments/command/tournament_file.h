@@ -4,11 +4,17 @@
 
 #include "tournaments/command/call.h"
 
-/* Loads the file that the call's first word names, or gives NULL. */
+#define SPAR_WITH_FLAG                                                                             \
+    { "with", "JSON", .help = "keys in place of the file's; CONFIG may then be a game" }
+
+/* Loads the file that the call's first word names, with the keys of any --with, or gives NULL. */
 json_t *spar_call_load_config(spar_call *call);
 
 /* The same, but a game stands for a file that has nothing else. */
 json_t *spar_call_load_game_or_config(spar_call *call);
+
+/* The entries of a tournament file's "agents", each under its name or spec. */
+json_t *spar_config_agents(const json_t *config);
 
 /* The variant that --variant names, or else the first, which it says that it is `doing`. */
 const spar_variant *spar_call_variant(spar_call *call, const spar_tournament *tournament,

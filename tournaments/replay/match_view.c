@@ -122,6 +122,7 @@ void spar_match_view_play_here(void *context) {
                         .tick_limit = view->tick_limit,
                         .is_careful = true,
                         .on_action = on_action,
+                        .decide = view->decide,
                         .context = view};
     events.context = &match;
     for (int seat = 0; seat < rules->seats; seat++) {
@@ -178,7 +179,7 @@ void spar_match_view_open(spar_match_view *view) {
 
 void spar_match_view_play(spar_match_view *view) {
     spar_match_view_open(view);
-    view->keeps_notes = view->page != NULL;
+    view->keeps_notes |= view->page != NULL;
     view->slot->keeps_output = !view->is_json;
     double limit = view->move_timeout;
     for (int seat = 0; seat < view->rules->seats; seat++) {

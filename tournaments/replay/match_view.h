@@ -27,6 +27,8 @@ typedef struct spar_match_view {
     bool is_json;     /* Then all but the result goes to standard error. */
     struct spar_recording *recording; /* If the agents are its stand-ins. */
     const spar_excerpt *excerpt;      /* Unless NULL, a replay holds only this, as its truth. */
+    /* As a match's, whose `context` is this view. */
+    spar_action (*decide)(spar_match *match, spar_player *player);
 
     bool is_probed;
     /* Shared with the child. */

@@ -20,6 +20,9 @@ typedef struct spar_run_options {
     spar_exit (*lend)(void *context, spar_results *results, spar_reorder_buffer *reorder,
                       spar_error *error);
     void *context;
+
+    /* Unless NULL, it is shown the totals now and then, as often as it can bear. */
+    void (*on_totals)(const spar_results *results);
 } spar_run_options;
 
 /* The supervisor. It alone writes, and it runs no OpenMP itself, so that it can always fork. */

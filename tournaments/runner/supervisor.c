@@ -10,6 +10,7 @@
 #include "tournaments/runner/verifier.h"
 
 #define FLUSH_SECONDS 0.2
+#define TOTALS_SECONDS 0.15
 #define SAVE_SECONDS 1.0
 #define CHECKPOINT_SECONDS 5.0
 
@@ -26,6 +27,8 @@ typedef struct supervisor {
     double next_flush;
     double next_save;
     double next_checkpoint;
+    double next_totals;
+    int64_t seeds_shown;
 } supervisor;
 
 /* The number of matches in the seeds that the first `matches` touch. */
@@ -127,6 +130,17 @@ static bool keep_safe(supervisor *s, double now, spar_error *error) {
     return ok;
 }
 
+static void show_totals(supervisor *s, double now) {
+    if (!s->options->on_totals || now < s->next_totals ||
+        s->results->tally.seeds == s->seeds_shown) {
+        return;
+    }
+    s->seeds_shown = s->results->tally.seeds;
+    s->options->on_totals(s->results);
+    double after = spar_now();
+    s->next_totals = after + fmax(TOTALS_SECONDS, 20 * (after - now));
+}
+
 static void stop_at_next_seed(supervisor *s) {
     int64_t begun = s->reorder->next > s->results->matches ? s->reorder->next : s->results->matches;
     int64_t end =
@@ -159,6 +173,7 @@ static spar_exit supervise(supervisor *s, spar_error *error) {
         if (lent != SPAR_EXIT_DONE) {
             return lent;
         }
+        show_totals(s, spar_now());
         if (now >= s->options->deadline && !s->is_past_deadline) {
             stop_at_next_seed(s);
         }

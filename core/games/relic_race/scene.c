@@ -113,6 +113,9 @@ static void draw_unit(const relic_canvas *on, int seat, int unit) {
     if (is_known) {
         light_options(on, seat, unit);
     }
+    if (seat == on->s->head.mover && unit == (int)on->s->sides[seat].active) {
+        spar_scene_focus(on->scene);
+    }
 }
 
 static void draw_enemy(const relic_canvas *on, const relic_enemy *enemy) {

@@ -143,6 +143,10 @@ void spar_scene_light(spar_scene *scene, int32_t id, spar_colour colour);
  * with a `fade` of 100 gives a place that is seen only while it is lit. */
 void spar_scene_place(spar_scene *scene, const char *place);
 
+/* Says that the decision at hand is about the shape added last, as it is about the unit whose order
+ * is due. The studio then selects it for the person who is to move. */
+void spar_scene_focus(spar_scene *scene);
+
 /* Adds a line to the read-out in the corner. */
 void spar_scene_readout(spar_scene *scene, const char *format, ...) SPAR_PRINTF(2);
 

@@ -96,6 +96,7 @@ static const spar_flag flags[] = {
     {"seeds", "N", .help = "how many seeds confirm the result, in place of the file's"},
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
+    SPAR_WITH_FLAG,
     {"for", "TIME", .help = "finish within about this long, as in 10m"},
     {"until", "HH:MM", .help = "finish by about this time of day"},
     {"dry-run", .help = "check the file, and count the matches"},

@@ -1,0 +1,211 @@
+"""The commands behind the studio: --stdio, --take-over, matches, --with and --live."""
+
+import base64
+import json
+import zlib
+
+import pytest
+from harness import plugin, read_csv
+from lua_games import race
+from test_engine import duel
+
+PIG = ("play", "pig", "--agent", "human", "--agent", "hold20")
+FIELD = {"game": "pig", "agents": ["hold20", "random"], "seeds": 30}
+UNDO, HINT, RESIGN = ({"type": kind} for kind in ("undo", "hint", "resign"))
+
+
+def act(action):
+    return {"type": "act", "action": action}
+
+
+def talk(spar, arguments, *messages, status=0):
+    lines = (each if isinstance(each, str) else json.dumps(each) for each in messages)
+    done = spar(*arguments, "--stdio", input="".join(f"{line}\n" for line in lines), status=status)
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def film(message):
+    return zlib.decompress(base64.b64decode(message["replay"]["film"] + "==")).decode()
+
+
+def recording(spar, name="game.json"):
+    return json.loads((spar.folder / name).read_text())
+
+
+def test_a_session_is_the_match_that_the_terminal_gives(spar):
+    moves = ["roll", "hold"] * 4
+    *_, end = talk(spar, [*PIG, "--record", "game.json"], *map(act, moves))
+    assert end["result"] == spar.json(*PIG, input="\n".join(moves))
+    again = spar.json("replay", "game.json")
+    assert (again["reproduced"], again["seats"]) == (True, end["result"]["seats"])
+
+
+@pytest.mark.parametrize(
+    ("game", "rival", "move"),
+    [("pig", "random", "hold"), ("relic_race", "hunter", "rest"), ("territory", "rush", "done")],
+)
+def test_after_an_undo_the_same_moves_get_the_same_answers(spar, game, rival, move):
+    match = ("play", game, "--agent", "human", "--agent", rival)
+    straight = talk(spar, match, *[act(move)] * 12)
+    undone = talk(spar, match, *[act(move)] * 9, UNDO, UNDO, UNDO, *[act(move)] * 6)
+    assert undone[-1]["result"] == straight[-1]["result"]
+    assert undone[13]["moves"] == undone[7]["moves"] < undone[10]["moves"]
+
+
+def test_an_ending_can_be_undone(spar):
+    said = talk(spar, PIG, act("hold"), RESIGN, act("roll"), UNDO, RESIGN)
+    assert [each["type"] for each in said[1:]] == ["turn", "turn", "end", "error", "turn", "end"]
+    assert (said[-2]["moves"], said[-2]["can_undo"]) == (0, False)
+
+
+def test_a_bad_line_gets_an_error_and_changes_nothing(spar):
+    bad = ["{", "[]", {"type": "acct"}, act("dance"), act("tier3@a1"), UNDO, "x" * 100_000]
+    match = ("play", "lane_race", "--agent", "human")
+    said = talk(spar, match, *bad, act("done"))
+    assert [each["type"] for each in said[2:-2]] == ["error"] * len(bad)
+    assert said[6]["message"] == "'tier3@a1' is not possible now"
+    assert said[-1]["result"] == talk(spar, match, act("done"))[-1]["result"]
+
+
+def test_a_hint_takes_the_win_and_changes_nothing(spar):
+    match = ("play", "connect_four", "--agent", "human", "--agent", "human")
+    moves = [act(column) for column in "060605"]
+    said = talk(spar, match, *moves, HINT)
+    assert (said[-2]["type"], said[-2]["action"]) == ("hint", "0")
+    assert said[-1]["result"] == talk(spar, match, *moves)[-1]["result"]
+    assert "no hint from mtcs" in talk(spar, [*match, "--hint", "mtcs"], HINT)[2]["message"]
+
+
+def test_nothing_that_is_sent_depends_on_a_secret(spar):
+    said = []
+    for secret in (3, 8):
+        hidden = f"if s.mover == 2 then s.me.secret = {secret} end"
+        game = spar.write(f"{secret}/race.lua", race(effect=hidden))
+        match = ("play", game, "--agent", "human", "--agent", "random")
+        turns = [each for each in talk(spar, match) if each["type"] == "turn"]
+        said.append(talk(spar, match, *[turns[0]["actions"][0] | {"type": "act"}] * 2))
+    assert said[0][-1]["result"]["state_hash"] != said[1][-1]["result"]["state_hash"]
+    assert said[0][:-1] == said[1][:-1]
+    assert len(said[0]) == 5
+
+
+def test_a_rivals_secret_orders_are_not_sent(spar):
+    def seen(rival):
+        match = ("play", "lane_race", "--set", "mode=duel", "--agent", rival, "--agent", "human")
+        return talk(spar, match)[1]
+
+    assert seen("spend")["moves"] > seen("idle")["moves"]
+    assert "tier1@" not in film(seen("spend"))
+
+
+@pytest.mark.plain
+@pytest.mark.parametrize(("fault", "status"), [("abort", "crash"), ("hang", "timeout")])
+def test_an_agent_that_fails_forfeits_and_the_game_is_kept(spar, fault, status):
+    match = ("play", "pig", "--agent", "human", "--agent", f"faulty:fault={fault}")
+    flags = ("--plugin", plugin("faulty"), "--move-timeout", 0.3, "--record", "game.json")
+    end = talk(spar, [*match, *flags], *[act("hold")] * 50)
+    (result,) = (each["result"] for each in end if each["type"] == "end")
+    assert [seat["status"] for seat in result["seats"]] == ["opponent_fault", status]
+    assert recording(spar)["statuses"] == ["opponent_fault", status]
+
+
+def test_an_engine_can_be_played_and_undone(spar):
+    config = spar.write("duel.json", duel(spar))
+    match = ("play", config, "--agent", "human", "--agent", "rusher")
+    said = talk(spar, match, act("bow"), act("bow"), UNDO, HINT)
+    assert [each.get("moves") for each in said[1:5]] == [0, 1, 2, 1]
+    assert all("replay" in each for each in said[1:5])
+    assert said[5]["type"] == "error"
+
+
+def test_a_row_is_taken_over_in_the_terminal(spar):
+    spar.run(FIELD)
+    spar("play", "pig", "--agent", "hold20", "--agent", "random", "--record", "whole.json")
+    flags = ("--take-over", 9, "--seat", 1, "--record", "game.json")
+    done = spar("replay", "out", 0, *flags, input="hold\nhold\n")
+    assert "You are seat 1 in pig" in done.stdout
+    taken = recording(spar)
+    assert taken["agents"] == ["hold20", "human"]
+    assert taken["actions"][:9] == recording(spar, "whole.json")["actions"][:9]
+    assert spar.json("replay", "game.json")["reproduced"]
+
+
+def test_a_saved_game_goes_on_against_an_agent_of_a_tournament_file(spar):
+    spar.write("deep/timid.json", {"rules": [{"action": "hold"}]})
+    agents = [{"name": "timid one", "type": "timid.json"}]
+    config = spar.write("deep/t.json", {"game": "pig", "agents": agents})
+    match = ("play", config, "--agent", "human", "--agent", "timid one")
+    talk(spar, [*match, "--record", "game.json"], act("hold"))
+    resumed = talk(spar, ("replay", "game.json", "--take-over", 2), act("hold"))
+    assert resumed[-1]["result"] == talk(spar, match, act("hold"), act("hold"))[-1]["result"]
+    assert not resumed[1]["can_undo"]
+
+
+def test_taking_over_refuses_what_cannot_be(spar):
+    spar.run(FIELD)
+    moves = sum(seat["decisions"] for seat in spar.json("replay", "out", 0)["seats"])
+    row = ("replay", "out", 0)
+    assert f"from 0 to {moves}" in spar.refusal(*row, "--take-over", moves + 1)
+    assert "the match is over" in spar.refusal(*row, "--take-over", moves)
+    assert "--seat" in spar.refusal(*row, "--take-over", 1, "--seat", 2)
+    assert "--against hold2" in spar.refusal(*row, "--take-over", 1, "--against", "hold2")
+    assert "goes with --take-over" in spar.refusal(*row, "--seat", 1)
+    assert "not both" in spar.refusal(*PIG, "--stdio", "--trace")
+
+
+def test_a_filter_picks_what_the_rows_say_page_by_page(spar):
+    rows = read_csv(spar.run(FIELD) / "matches.csv")
+    wanted = [
+        int(row["match_id"])
+        for row in rows
+        if row["agent"] == "random" and int(row["metric_points"]) > 30
+    ]
+    assert 8 < len(wanted) < 55
+    search = ("matches", "out", "--where", "agent == 'random' and points > 30", "--limit", 4)
+    pages = [spar.json(*search, "--skip", skip) for skip in range(0, len(wanted), 4)]
+    assert [match["match_id"] for page in pages for match in page["matches"]] == wanted
+    assert [page["more"] for page in pages] == [True] * (len(pages) - 1) + [False]
+    assert (pages[0]["count"], pages[-1]["count"]) == (None, len(wanted))
+    assert pages[0]["searched"] < 60
+    assert f"It picks {len(wanted)} of 60 matches." in spar(*search, "--count").stdout
+    (seat,) = (seat for seat in pages[0]["matches"][0]["seats"] if seat["picked"])
+    assert seat["values"]["metric_points"] > 30
+
+
+@pytest.mark.plain
+def test_a_filter_finds_faults(spar):
+    agents = ["random", "faulty:fault=illegal"]
+    spar.run({**FIELD, "agents": agents, "seeds": 2, "plugins": [plugin("faulty")]})
+    assert spar.json("matches", "out", "--where", "status == 'illegal'")["count"] == 4
+    assert spar.json("matches", "out", "--where", "points >= 0")["count"] == 0
+
+
+def test_an_imported_log_can_be_searched(spar):
+    spar.write("log.csv", 'home,away,home_goals,away_goals\n"a, b",c,2,1\nc,"a, b",3,0\n')
+    spar("import", "log.csv", "--out", "out")
+    found = spar.json("matches", "out", "--where", "agent == 'a, b' and outcome == 'loss'")
+    assert [[seat["agent"] for seat in each["seats"]] for each in found["matches"]] == [
+        ["c", "a, b"]
+    ]
+
+
+def test_a_bad_filter_or_a_changed_file_is_refused(spar):
+    file = spar.run(FIELD) / "matches.csv"
+    search = ("matches", "out", "--where")
+    assert "nearest valid name is 'points'" in spar.refusal(*search, "pionts > 1")
+    assert "nearest valid name is 'hold20'" in spar.refusal(*search, "agent == 'hold2'")
+    assert "cannot hold an aggregate" in spar.refusal(*search, "mean(score) > 0")
+    file.write_bytes(file.read_bytes()[:-300])
+    assert "changed or cut short" in spar.refusal(*search, "ticks < 0")
+
+
+def test_with_stands_for_a_file_and_live_ends_in_its_figures(spar):
+    filed = spar.json("run", spar.write("t.json", FIELD), "--out", "filed")
+    keys = json.dumps({"agents": FIELD["agents"], "seeds": FIELD["seeds"]})
+    done = spar("run", "pig", "--with", keys, "--live", "--out", "live")
+    lines = [json.loads(line) for line in done.stdout.splitlines()]
+    assert lines[-1]["standings"] == filed["standings"]
+    assert [line["seeds"] for line in lines] == sorted(line["seeds"] for line in lines)
+    assert (spar.folder / "live/report.html").exists()
+    assert spar.json("run", "t.json", "--with", '{"seeds": 2}')["matches"] == 4
+    assert "--with: unknown key 'agnets'" in spar.refusal("run", "pig", "--with", '{"agnets": []}')

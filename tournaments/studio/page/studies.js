@@ -1,0 +1,219 @@
+/* Starting an audit, a discovery or a tuning, watching it and stopping it. */
+"use strict";
+{
+  const { element, studio } = spar;
+  const { button, field, option } = studio;
+  const KINDS = new Map([
+    ["audit", ["Audit", "Looks for what is out of balance."]],
+    ["discover", ["Discovery", "Finds the strong strategies, as scripts that you can then play."]],
+    ["tune", ["Tuning", "Finds the value that meets a target."]],
+  ]);
+  const POLL_MILLISECONDS = 400;
+  const [BAD_INPUT, CANNOT_GO_ON, INTERRUPTED] = [2, 3, 130];
+
+  const flatten = (object, prefix = "") =>
+    Object.entries(object).flatMap(([key, value]) => {
+      if (key.startsWith("$")) return [];
+      const isNested = value && typeof value === "object" && !Array.isArray(value);
+      return isNested ? flatten(value, `${prefix}${key}.`) : [[prefix + key, value]];
+    });
+
+  class Study {
+    constructor(workspace, job) {
+      this.workspace = workspace;
+      this.problem = studio.problemLine();
+      const tool = (label, task) =>
+        button(label, () => this.problem.attempt(task), { hidden: true });
+      this.tools = {
+        stop: tool("Stop", () => this.stop()),
+        resume: tool("Continue", async () => this.follow(await studio.post("resume", this.ref))),
+        adopt: tool("Try its numbers", () => workspace.change(this.proposed)),
+        report: tool("Report", () => studio.openReport(job.path)),
+      };
+      this.state = element("span", { class: "studio-note studio-about", role: "status" });
+      this.text = element("pre");
+      const title = `${KINDS.get(job.request.command)[0]} of ${job.request.subject}`;
+      const head = [element("strong", {}, title), this.state, Object.values(this.tools)];
+      this.root = element(
+        "div",
+        { class: "card studio-study" },
+        element("div", { class: "studio-row" }, head),
+        [this.problem.root, this.text, studio.commandLine(job.command)]
+      );
+      this.problem.attempt(() => this.follow(job));
+    }
+
+    stop() {
+      this.tools.stop.disabled = true;
+      return studio.post("stop", this.ref);
+    }
+
+    offer(...names) {
+      Object.entries(this.tools).forEach(([name, tool]) => (tool.hidden = !names.includes(name)));
+    }
+
+    async follow(job) {
+      this.ref = { id: job.id };
+      this.tools.stop.disabled = false;
+      this.offer("stop");
+      const began = Date.now();
+      let output = "";
+      const onNews = (news) => {
+        output += news.output;
+        const seconds = Math.round((Date.now() - began) / 1000);
+        this.root.dataset.state = "running";
+        this.state.textContent = news.was_stopped ? "stopping…" : `running for ${seconds} s`;
+        const text = output || news.log.replace(/^spar: /gm, "");
+        if (text !== this.text.textContent) {
+          this.text.textContent = text;
+          this.text.scrollTop = output ? 0 : this.text.scrollHeight;
+        }
+      };
+      const end = await studio.follow(job, onNews, { wait: false, every: POLL_MILLISECONDS });
+      await this.conclude(job, end);
+    }
+
+    async conclude({ path, request }, end) {
+      const { workspace } = this;
+      const isStopped = end.status >= INTERRUPTED && end.was_stopped;
+      const hasFailed = !isStopped && end.status !== 0 && ![1, 4].includes(end.status);
+      await workspace.survey();
+      const hasReport = workspace.found.reports.some((report) => report.path === path);
+      const mayPropose = hasReport && request.subject === workspace.subject;
+      this.proposed = mayPropose ? flatten(await studio.post("proposal", { path })) : [];
+      this.offer(
+        (isStopped || end.status === CANNOT_GO_ON) && "resume",
+        hasReport && "report",
+        this.proposed.length > 0 && "adopt"
+      );
+      this.problem.show(hasFailed ? studio.reasonOf(end) : "");
+      this.text.hidden = end.status === BAD_INPUT;
+      const state = (hasFailed && "failed") || (isStopped && "stopped") || "finished";
+      this.root.dataset.state = this.state.textContent = state;
+    }
+  }
+
+  /* For a game whose file has no "tune" of its own: one range, and one target. */
+  class TuningForm {
+    constructor() {
+      const box = (size, value) => element("input", { size, value, spellcheck: "false" });
+      this.path = element("select", { onchange: () => this.suggestRange() });
+      Object.assign(this, {
+        min: box(4),
+        max: box(4),
+        value: box(5, "0.5"),
+        within: box(5, "0.05"),
+      });
+      this.figure = element("input", { class: "studio-wide", spellcheck: "false" });
+      const row = (...fields) => element("div", { class: "studio-row" }, fields);
+      this.root = element(
+        "div",
+        {},
+        row(field("Move", this.path), field("from", this.min), field("to", this.max)),
+        row(field("until", this.figure)),
+        row(field("is", this.value), field("give or take", this.within))
+      );
+    }
+
+    fill(base, agent) {
+      this.cells = studio.cellsOf(base).filter(({ value }) => typeof value === "number");
+      this.cells.sort((a, b) => !a.table - !b.table);
+      this.path.replaceChildren(...this.cells.map(({ path }) => option(path)));
+      this.figure.value = `mean(score where agent == '${agent}')`;
+      this.suggestRange();
+    }
+
+    suggestRange() {
+      const { value = 0, entry = {} } = this.cells[this.path.selectedIndex] || {};
+      const { min = -Infinity, max = Infinity, type } = entry;
+      const reach = type === "integer" ? Math.ceil(Math.abs(value) / 2) : Math.abs(value) / 2;
+      this.min.value = Math.max(min, value - (reach || 1));
+      this.max.value = Math.min(max, value + (reach || 1));
+    }
+
+    /* What is no number is passed on as it is, for the command to refuse in its own words. */
+    read() {
+      const number = ({ value }) => (value.trim() && Number.isFinite(+value) ? +value : value);
+      return {
+        params: { [this.path.value]: { min: number(this.min), max: number(this.max) } },
+        targets: [
+          { of: this.figure.value, value: number(this.value), tolerance: number(this.within) },
+        ],
+      };
+    }
+  }
+
+  studio.Studies = class {
+    /* `describeRun` gives what a run would be asked for with. */
+    constructor(workspace, describeRun) {
+      Object.assign(this, { workspace, describeRun });
+      this.problem = studio.problemLine();
+      const kinds = [...KINDS].map(([kind, [name]]) => option(kind, name));
+      this.kind = element(
+        "select",
+        { "aria-label": "Study", onchange: () => this.explain() },
+        kinds
+      );
+      this.time = element("input", { size: 4, value: "2m", title: "As in 30s, 10m or 1h30m" });
+      this.fix = element("input", { type: "checkbox" });
+      this.fixField = field("and propose a fix", this.fix);
+      this.help = element("p", { class: "studio-note" });
+      this.form = new TuningForm();
+      this.list = element("div");
+      const start = button("Start", () => this.problem.attempt(() => this.start()));
+      this.root = element(
+        "section",
+        { class: "studio-studies" },
+        element("h2", {}, "Study the game as it now stands"),
+        element(
+          "div",
+          { class: "studio-row" },
+          this.kind,
+          field("for", this.time),
+          this.fixField,
+          start
+        ),
+        [this.help, this.form.root, this.problem.root, this.list]
+      );
+    }
+
+    restore() {
+      const { jobs } = this.workspace.found;
+      jobs.filter(({ request }) => KINDS.has(request.command)).forEach((job) => this.add(job));
+    }
+
+    get needsForm() {
+      return this.kind.value === "tune" && !(this.workspace.file || {}).has_tuning;
+    }
+
+    prepare(agent) {
+      this.form.fill(this.workspace.base, agent);
+      this.explain();
+    }
+
+    explain() {
+      const isOwn = this.kind.value === "tune" && !this.needsForm;
+      const more = isOwn ? " The ranges and targets are the tournament file's." : "";
+      this.help.textContent = `${KINDS.get(this.kind.value)[1]}${more}`;
+      this.fixField.hidden = this.kind.value !== "audit";
+      this.form.root.hidden = !this.needsForm;
+    }
+
+    async start() {
+      const command = this.kind.value;
+      const game = command === "tune" ? this.describeRun() : this.workspace.game;
+      const request = { command, ...game, for: this.time.value.trim(), fix: this.fix.checked };
+      if (this.needsForm) {
+        request.tune = this.form.read();
+        delete request.changes[this.form.path.value];
+      }
+      this.add(await studio.post("start", request));
+    }
+
+    add(job) {
+      const study = new Study(this.workspace, job);
+      this.list.prepend(study.root);
+      study.root.scrollIntoView({ block: "nearest" });
+    }
+  };
+}
