@@ -229,8 +229,31 @@ def test_an_engine_that_does_not_repeat_is_found_out(spar, mood, agents):
     ]
     assert "unpaired, since the game plays" in spar("compare", first, spar.run(config)).stdout
     kept = (first / "matches.csv").read_bytes()
-    spar.run(config, "--seeds", 110, out="first")
+    if mood == "unseeded":
+        spar.run(config, "--seeds", 110, out="first")
+    else:
+        file = spar.write("c.json", config)
+        assert "twice" in spar.refusal("run", file, "--seeds", 110, "--out", first)
+        assert "twice" in spar.refusal("run", file, "--shard", "1/2")
     assert (first / "matches.csv").read_bytes().startswith(kept)
+
+
+FIXED_DICE = """
+import json, random, sys
+dice = random.Random(0)
+for message in map(json.loads, sys.stdin):
+    roll = dice.random()
+    result = {"type": "result", "seats": [{"score": int(roll < 0.5), "metrics": {"roll": roll}}]}
+    hello = {"name": "dice", "seats": 1, "agents": ["bot"], "metrics": ["roll"]}
+    print(json.dumps(result if "seed" in message else hello), flush=True)
+"""
+
+
+def test_no_match_of_an_engine_with_fixed_dice_is_counted_twice(spar):
+    (spar.folder / "dice.py").write_text(FIXED_DICE)
+    config = {"game": {"command": [sys.executable, "dice.py"]}, "agents": ["bot"], "seeds": 3000}
+    rows = read_csv(spar.run(config, "--threads", 3) / "matches.csv")
+    assert len({row["metric_roll"] for row in rows}) == 3000
 
 
 def test_check_says_where_two_plays_part(spar):

@@ -26,6 +26,12 @@ void spar_run_session_settle(spar_run_session *session, const spar_call *call) {
         call, shard->count ? spar_format("%s-shard-%d", name, shard->index).text : name);
 }
 
+static bool has_enough(const spar_results *results, const spar_run_options *options) {
+    return options->seeds &&
+           results->matches >= spar_tournament_share(results->tournament, options->seeds) *
+                                   results->tournament->per_seed;
+}
+
 static void tell_of_folder(const spar_results *results, const spar_run_options *options) {
     const spar_folder *folder = &results->folder;
     if (folder->moved_to.text[0]) {
@@ -34,14 +40,10 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
         fputs("spar: to see what that changes: ", stderr);
         spar_print_compare_hint(folder->moved_to.text, folder->path.text);
     } else if (results->matches && results->stop.verdict == SPAR_UNDECIDED) {
-        bool enough =
-            options->seeds &&
-            results->matches >= spar_tournament_share(results->tournament, options->seeds) *
-                                    results->tournament->per_seed;
         const char *next = "continuing";
         if (results->fault_policy.has_stray_skips) {
             next = "filling in those that it skipped";
-        } else if (enough && !results->wants_redo) {
+        } else if (has_enough(results, options) && !results->wants_redo) {
             next = "give more --seeds to extend it, or --fresh to start again";
         }
         fprintf(stderr, "spar: %s holds %s matches already; %s\n", folder->path.text,
@@ -49,10 +51,16 @@ static void tell_of_folder(const spar_results *results, const spar_run_options *
     }
 }
 
-static spar_exit open_results(spar_results *results, const spar_run_session *session,
-                              spar_call *call) {
+static spar_exit open_results(spar_results *results, spar_run_session *session, spar_call *call) {
     spar_exit status = spar_results_open(results, &session->tournament, session->out.text,
                                          spar_call_value(call, "fresh") != NULL, &call->error);
+    bool continues =
+        status == SPAR_EXIT_DONE && results->matches && !has_enough(results, &session->options);
+    if (status == SPAR_EXIT_DONE &&
+        !spar_preflight_dice(&session->tournament, &session->options,
+                             continues ? "to continue the run" : NULL, &call->error)) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
     spar_error difference;
     if (status == SPAR_EXIT_DONE && !spar_verify_stored(results, &session->options, &difference)) {
         status = spar_results_disown(results, &difference, &call->error);
@@ -74,7 +82,10 @@ spar_exit spar_run_session_play(spar_run_session *session, spar_call *call) {
     /* A log reader that goes away must not take the night with it. */
     signal(SIGPIPE, SIG_IGN);
     double began = spar_now();
-    if (!spar_preflight(&session->tournament, &call->error)) {
+    bool is_shared = session->tournament.shard.count > 1 || session->cluster.size > 1;
+    if (!spar_preflight(&session->tournament, &call->error) ||
+        (is_shared && !spar_preflight_dice(&session->tournament, &session->options,
+                                           "to share the run out", &call->error))) {
         return SPAR_EXIT_BAD_INPUT;
     }
     SPAR_AUTO(spar_results_close) spar_results results;

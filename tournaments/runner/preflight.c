@@ -1,5 +1,8 @@
 #include "tournaments/runner/preflight.h"
 
+#include <stdio.h>
+
+#include "tournaments/external/engine.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/history.h"
 #include "tournaments/runner/retry.h"
@@ -61,4 +64,27 @@ bool spar_preflight(const spar_tournament *tournament, spar_error *error) {
     }
     spar_shared_free(slot);
     return ok;
+}
+
+bool spar_preflight_dice(const spar_tournament *tournament, spar_run_options *options,
+                         const char *elsewhere, spar_error *error) {
+    if (!tournament || !tournament->game->external) {
+        return true;
+    }
+    spar_fixture first = spar_fixture_of(tournament, 0);
+    spar_rehearsal match = {first.variant->rules, .seed = tournament->first_seed,
+                            .move_timeout = tournament->move_timeout};
+    for (int seat = 0; seat < match.rules->seats; seat++) {
+        match.bots[seat] = spar_fixture_entrant(&first, seat)->agent->bot;
+    }
+    if (!spar_engine_has_fixed_dice(&match)) {
+        return true;
+    }
+    if (options->threads > 1 && !elsewhere) {
+        fputs("spar: " SPAR_FIXED_DICE ", so only one plays. " SPAR_FIXED_DICE_ADVICE "\n", stderr);
+    }
+    options->threads = 1;
+    return !elsewhere ||
+           SPAR_FAIL(error, SPAR_FIXED_DICE ", so %s would count the same matches twice. %s",
+                     elsewhere, SPAR_FIXED_DICE_ADVICE);
 }

@@ -9,6 +9,7 @@
 #include "tournaments/command/print.h"
 #include "tournaments/report/report.h"
 #include "tournaments/results/manifest.h"
+#include "tournaments/runner/preflight.h"
 #include "tournaments/studies/study.h"
 
 void spar_study_add_caveats(json_t *caveats, const json_t *manifest, const char *name) {
@@ -86,6 +87,12 @@ static spar_exit carry_out(spar_study *study) {
     const spar_study_type *type = study->type;
     if (type->file) {
         spar_study_begin(study);
+    }
+    if (type->file && study->status == SPAR_EXIT_DONE &&
+        !spar_preflight_dice(study->subject, &study->options,
+                             spar_journal_has_more(&study->journal) ? "to continue" : NULL,
+                             study->error)) {
+        study->status = SPAR_EXIT_BAD_INPUT;
     }
     if (type->file && study->status == SPAR_EXIT_DONE) {
         spar_study_save(study);
