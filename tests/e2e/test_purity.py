@@ -295,3 +295,13 @@ def test_a_study_isolates_an_agent_once_for_all_its_runs(spar, command):
     process = spar.start(command, spar.write("c.json", config), *budget, "--out", "out")
     errors = process.communicate(timeout=150)[1]
     assert errors.count("the agent 'suspect'") == 1, errors
+
+
+def test_a_sweep_of_a_lua_game_is_not_taken_for_one_that_shares_memory(spar):
+    variants = [{"name": f"v{rounds}", "params": {"rounds": rounds}} for rounds in range(5, 25)]
+    config = {"game": "deck_builder", "agents": ["money", "draw"], "variants": variants}
+    spar.run(config, "--seeds", 10, out="out")
+    folder = spar.run(config, "--seeds", 12, out="out")
+    checks = json.loads((folder / "run.json").read_text())["progress"]["checks"]
+    assert checks["rows"] > 10
+    assert not checks.get("impure")
