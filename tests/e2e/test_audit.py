@@ -212,6 +212,54 @@ def test_where_a_search_crushes_the_scripts_there_is_no_verdict_on_options(spar)
     assert "A longer audit may help" in record["trust"]["weakness"]
 
 
+SHED = """
+local game = spar.game({ help = "Buy tools, and then use them.", layout = 1 })
+local TOOLS = { "axe", "saw", "map", "rag" }
+local s = spar.state({
+  dice = spar.stream(),
+  is_digging = spar.flag(),
+  seats = spar.seats(2, {
+    points = spar.int(),
+    turns = spar.int({ min = 0 }),
+    owned = spar.array(TOOLS, spar.int({ min = 0 })),
+  }),
+})
+spar.metric("points")
+local over = spar.ending("over", "Each has had five turns.")
+local function finish()
+  s.is_digging, s.me.turns, s.me.points = false, s.me.turns + 1, s.me.points + s.dice:roll(4)
+  if s.seats[2].turns == 5 then return over:rank("points") end
+  spar.end_turn()
+end
+local done = spar.action("done", finish, { tags = false })
+local buy = spar.action("buy", TOOLS, function(tool)
+  s.me.owned[tool] = s.me.owned[tool] + 1
+  s.me.points = s.me.points + ((tool == "axe" or tool == "saw") and 3 or 0)
+  finish()
+end)
+local use = spar.action("use", TOOLS, function(tool)
+  if tool == "map" then s.is_digging = true else finish() end
+end)
+local dig = spar.action("dig", function()
+  s.me.points = s.me.points + (s.me.owned.map == 2 and 1 or 0)
+  finish()
+end, { tags = false })
+function game.legal()
+  done:allow()
+  if s.is_digging then return dig:allow() end
+  for _, tool in ipairs(TOOLS) do
+    if s.me.turns < 2 then buy:allow(tool) elseif s.me.owned[tool] > 0 then use:allow(tool) end
+  end
+end
+"""
+
+
+def test_an_option_that_leads_to_a_further_choice_is_not_said_to_do_nothing(spar):
+    spar.write("shed.lua", SHED)
+    findings = audit(spar, {"game": "shed.lua"})["findings"]
+    assert [each["subject"] for each in findings if "gains nothing" in each["finding"]] == ["rag"]
+
+
 @pytest.mark.slow
 def test_staples_junk_and_unequal_seats_are_inferred(spar):
     cheap = ["--stronger", "mcts:iterations=2"]
@@ -247,7 +295,9 @@ def test_a_solo_game_is_audited_on_a_tier_that_can_be_lost(spar):
     ],
 )
 def test_a_fix_is_one_number_after_which_another_audit_agrees(spar, config, subject):
-    fix = audit(spar, config, "--fix")["fix"]
+    # An edge takes more seeds to measure than an option's value does.
+    budget = {"seeds": 2000} if subject == "seat 0" else {}
+    fix = audit(spar, config, "--fix", "--matches", 100000, **budget)["fix"]
     (change,) = fix["changes"]
     assert (fix["confirmed"], fix["targets"]) == (True, [subject])
     written = json.loads((spar.folder / "out/params.json").read_text())

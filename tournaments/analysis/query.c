@@ -144,11 +144,15 @@ static void add_seed(const spar_query *query, int64_t seed, spar_figure *figure)
     spar_figure_close_seed(figure);
 }
 
+void spar_query_add(spar_query query, spar_figure *figure) {
+    for (int64_t seed = 0; query.trial && seed < query.trial->seeds; seed++) {
+        add_seed(&query, seed, figure);
+    }
+}
+
 spar_figure spar_query_mean(spar_query query) {
     spar_figure figure = query.trial ? blank(&query) : (spar_figure){0};
-    for (int64_t seed = 0; query.trial && seed < query.trial->seeds; seed++) {
-        add_seed(&query, seed, &figure);
-    }
+    spar_query_add(query, &figure);
     return figure;
 }
 

@@ -124,6 +124,8 @@ typedef struct spar_query {
 } spar_query;
 
 spar_figure spar_query_mean(spar_query query);
+/* Pools it with the same query's figure from a trial on other seeds. */
+void spar_query_add(spar_query query, spar_figure *figure);
 
 /* The first mean less the second, seed by seed. Both trials begin at the same seed. */
 spar_figure spar_query_difference(spar_query first, spar_query second);

@@ -51,7 +51,8 @@ typedef struct spar_audit {
     const spar_trial *field;
     const spar_trial *self_play;
     const spar_trial *second_self_play;
-    struct spar_option *options; /* For each tag, or NULL. */
+    const spar_trial *script_self_play; /* Of the best script, if that is not the examiner. */
+    struct spar_option *options;        /* For each tag, or NULL. */
 
     double slice_end;     /* When the check at hand should be done, */
     double slice_matches; /* and what its searches may play. */

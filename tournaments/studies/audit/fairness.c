@@ -6,6 +6,10 @@ static json_t *self_play_of(json_t *agent) {
     return json_pack("{s[O],ss,sn}", "agents", agent, "schedule", "self_play", "timeline");
 }
 
+static json_t *best_script(const spar_audit *audit) {
+    return json_array_get(audit->discovered, 0);
+}
+
 const spar_trial *spar_audit_second_self_play(spar_audit *audit) {
     if (!audit->second_self_play) {
         audit->second_self_play =
@@ -21,22 +25,30 @@ spar_figure spar_recheck_in_self_play(spar_audit *audit, spar_hypothesis *hypoth
     return spar_query_mean(query);
 }
 
+/* What a script suggests is new to both of the stronger agent's runs. */
+static spar_figure recheck_edge(spar_audit *audit, spar_hypothesis *hypothesis) {
+    if (hypothesis->query.trial == audit->self_play) {
+        return spar_recheck_in_self_play(audit, hypothesis);
+    }
+    hypothesis->query.trial = audit->self_play;
+    spar_query query = hypothesis->query;
+    spar_figure edge = spar_query_mean(query);
+    query.trial = spar_audit_second_self_play(audit);
+    spar_query_add(query, &edge);
+    return edge;
+}
+
 static const spar_kind unfair_seat = {"unfair_seat",
                                       "the seat's score in self-play beyond its fair share",
                                       0,
                                       0.03,
                                       0.5,
                                       1,
-                                      spar_recheck_in_self_play,
+                                      recheck_edge,
                                       .bearable = 0.15};
-static const spar_kind unfair_side = {"unfair_side",
-                                      "the side's score beyond its fair share",
-                                      0,
-                                      0.03,
-                                      0.5,
-                                      1,
-                                      spar_recheck_in_self_play,
-                                      .bearable = 0.15};
+static const spar_kind unfair_side = {
+    "unfair_side",   "the side's score beyond its fair share", 0, 0.03, 0.5, 1, recheck_edge,
+    .bearable = 0.15};
 
 /* Seats that decide this many times as often as one another are not playing the same game. */
 static bool are_unlike(const spar_trial *trial) {
@@ -58,7 +70,9 @@ static bool are_unlike(const spar_trial *trial) {
 }
 
 static void propose_edge(spar_audit *audit, const char *subject, spar_query query) {
-    if (query.trial != audit->self_play || (query.only_seat && audit->design.has_unequal_seats)) {
+    bool is_by_script = query.trial == audit->script_self_play;
+    if ((query.trial != audit->self_play && !is_by_script) ||
+        (query.only_seat && audit->design.has_unequal_seats)) {
         return;
     }
     bool is_seat = query.only_seat > 0;
@@ -72,14 +86,20 @@ static void propose_edge(spar_audit *audit, const char *subject, spar_query quer
     /* One match, however often it is repeated, says nothing of what is fair. */
     for (int i = 0; edge.series.varies && i < directions; i++) {
         spar_hypothesis hypothesis = {
-            is_seat ? &unfair_seat : &unfair_side,    subject, edge, query, .is_reversed = i,
-            .shown_by = self_play_of(audit->examiner)};
+            is_seat ? &unfair_seat : &unfair_side,
+            subject,
+            edge,
+            query,
+            .is_reversed = i,
+            .shown_by = self_play_of(is_by_script ? best_script(audit) : audit->examiner)};
         spar_findings_propose(
             audit, hypothesis,
-            "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when the best play meets itself.",
+            "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when the best %s meets itself%s.",
             is_seat ? "Playing in " : "Playing the side ", subject,
             i ? "a disadvantage" : "an advantage", 100 * spar_figure_mean(&score),
-            100 * (spar_figure_mean(&score) - spar_figure_mean(&edge)));
+            100 * (spar_figure_mean(&score) - spar_figure_mean(&edge)),
+            is_by_script ? "script" : "play",
+            is_by_script ? ", and stronger play bears that out" : "");
     }
 }
 
@@ -134,16 +154,23 @@ static void measure_lone_sides(spar_audit *audit, const spar_trial *trial) {
 
 void spar_audit_self_play(spar_audit *audit) {
     bool is_contest = spar_audit_is_contest(audit);
+    bool is_handed_over = audit->examiner != best_script(audit);
     const spar_trial *mirror = NULL;
     if (is_contest && json_array_size(audit->strategies)) {
         mirror = spar_audit_play(
             audit, "mirror",
-            json_pack("{sO,ss}", "agents", audit->strategies, "schedule", "self_play"), 0.25);
+            json_pack("{sO,ss}", "agents", audit->strategies, "schedule", "self_play"),
+            is_handed_over ? 0.04 : 0.25);
+    }
+    /* A search plays too few matches for a small edge to stand out among many comparisons. */
+    if (is_contest && is_handed_over) {
+        audit->script_self_play =
+            spar_audit_play(audit, "script-self-play", self_play_of(best_script(audit)), 0.06);
     }
     audit->self_play = spar_audit_play(audit, "self-play", self_play_of(audit->examiner), 1);
     audit->design.has_unequal_seats |=
         !audit->design.speaks_of_seats && audit->self_play && are_unlike(audit->self_play);
-    const spar_trial *trials[] = {audit->self_play, mirror};
+    const spar_trial *trials[] = {audit->self_play, audit->script_self_play, mirror};
     for (int i = 0; is_contest && i < SPAR_COUNT(trials); i++) {
         if (trials[i]) {
             measure_seats(audit, trials[i]);

@@ -80,8 +80,11 @@ static const char *find_doubt(const fixing *self) {
     if (has_faults(latest) && !has_faults(self->first)) {
         return "with the change, matches end in faults";
     }
-    bool is_open = latest->weakness || !latest->has_rechecked || !latest->self_play ||
-                   json_array_size(latest->gaps);
+    bool is_open = !latest->has_rechecked || !latest->self_play || json_array_size(latest->gaps);
+    /* Where scripts are too weak, a stronger agent still judges seats and sides. */
+    for (int k = 0; k < self->target_count; k++) {
+        is_open |= latest->weakness && self->targets[k]->tags.count;
+    }
     for (int i = 0; i < arrlen(latest->hypotheses); i++) {
         const spar_hypothesis *each = &latest->hypotheses[i];
         for (int k = 0; each->run && !spar_figure_exists(&each->again) && k < self->target_count;

@@ -11,7 +11,8 @@ void spar_force_gently(const spar_lineage *lineage, const spar_tag_list *tags, d
                        spar_strategy *to);
 
 /* What a strategy that takes the first step gains by following it up. It has no deals if the option
- * has only one step. */
+ * has only one step, or leads on to a third, such as what to throw away, which the strategy may not
+ * know how to take. */
 spar_contrast spar_follow_up_gain(spar_lineage *lineage, const spar_strategy *strategy,
                                   const spar_tag_list *tags, int matches);
 

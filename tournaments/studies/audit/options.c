@@ -4,14 +4,22 @@
 #define SURPASSING 0.5 /* Spreads. */
 #define VALUING_SHARE 0.84
 
-/* A strategy of the lineage that does as it is told, whether or not its best does so already. */
-static spar_restriction *play_so(spar_lineage *lineage, spar_tag_list tags, bool is_forced,
-                                 bool does_so, spar_budget budget) {
-    spar_restriction *self = spar_restriction_new(lineage, &lineage->best, tags, is_forced);
-    if (does_so && is_forced) {
+/* The lineage's best play that uses the tags, or that does without. A short search may have made
+ * only light use of an option that is too strong, so even then it gets a try at more. */
+static spar_restriction *favour(spar_lineage *lineage, const spar_hypothesis *hypothesis,
+                                bool is_used, spar_budget budget) {
+    spar_searcher *search = &lineage->search;
+    bool is_weak = hypothesis->is_for_want;
+    spar_restriction *self =
+        spar_restriction_new(lineage, &lineage->best, hypothesis->tags, !is_weak);
+    if (is_used || !is_weak) {
+        spar_restriction_adapt(self, lineage, spar_budget_share(search, budget, 0.88));
+    }
+    const spar_strategy *both[] = {&lineage->best, &self->strategy};
+    if (is_used && !is_weak &&
+        !spar_searcher_race(search, both, 2, &lineage->table, SPAR_RACE_MATURE,
+                            spar_budget_share(search, budget, 1))) {
         spar_strategy_copy(&self->strategy, &lineage->best);
-    } else if (!does_so) {
-        spar_restriction_adapt(self, lineage, budget);
     }
     return self;
 }
@@ -26,13 +34,13 @@ spar_figure spar_options_recheck(spar_audit *audit, spar_hypothesis *hypothesis)
         search, &lineage->best, &lineage->best, &table,
         spar_budget_at_most(spar_budget_share(search, budget, 0.03), LOOK_MATCHES));
     bool is_used = spar_contrast_used(&look, 0) >= 0.5;
-    /* The side that the finding speaks against always gets its chance to adapt. */
     bool is_weak = hypothesis->is_for_want;
-    bool both_adapt = is_used == is_weak;
-    SPAR_AUTO_FREE spar_restriction *favoured = play_so(
-        lineage, hypothesis->tags, !is_weak, !both_adapt, spar_budget_share(search, budget, 0.4));
-    SPAR_AUTO_FREE spar_restriction *other =
-        play_so(lineage, hypothesis->tags, is_weak, false, spar_budget_share(search, budget, 0.8));
+    SPAR_AUTO_FREE spar_restriction *favoured =
+        favour(lineage, hypothesis, is_used, spar_budget_share(search, budget, 0.42));
+    /* The side that the finding speaks against starts with all that the other has learnt. */
+    SPAR_AUTO_FREE spar_restriction *other = spar_restriction_new(
+        lineage, is_weak ? &lineage->best : &favoured->strategy, hypothesis->tags, is_weak);
+    spar_restriction_adapt(other, lineage, spar_budget_share(search, budget, 0.8));
     spar_contrast again = spar_contrast_play(search, &favoured->strategy, &other->strategy, &table,
                                              spar_budget_share(search, budget, 0.7));
     if (!spar_contrast_is_ample(&again)) {

@@ -7,6 +7,7 @@
 #include "tournaments/util/format.h"
 
 enum { SEEDS = 240, SCREENING_SEEDS = 24, MOST_LEVERS = 16, MOST_NUMBERS = 5, HALVINGS = 4 };
+enum { EDGE_SEEDS = 2000 };
 static const double factors[] = {1, 1.06, 1.12, 1.25, 1.5, 2, 3, 5, 10, 30, 100, 300};
 #define SCREENING_FACTOR 3.0
 #define PARTIAL_FACTOR 3.0 /* For a number that is not enough by itself. */
@@ -159,13 +160,18 @@ static void list_levers(remedy *self, bool are_own) {
 }
 
 /* The least factor between the two that closes the gap, as the larger does. */
-static double narrow(const remedy *self, const lever *moved, double short_of, double enough,
-                     double goal) {
+static double narrow(const remedy *self, const lever *moved, int level, double goal) {
+    /* An edge is small beside the luck of a few matches, so the factor that seemed enough may not
+     * be. And it changes sides at 0, so to stop short of that would only leave some of it. */
+    bool is_edge = !self->finding->tags.count;
+    double short_of = factors[level - 1];
+    double enough = factors[level + (is_edge && level + 1 < SPAR_COUNT(factors))];
     for (int i = 0; i < HALVINGS; i++) {
         double middle = sqrt(short_of * enough);
         double value = value_at(moved, middle);
         if (value == value_at(moved, enough) ||
-            (value != value_at(moved, short_of) && gap_with(self, moved, value, SEEDS) <= goal)) {
+            (value != value_at(moved, short_of) &&
+             gap_with(self, moved, value, is_edge ? EDGE_SEEDS : SEEDS) <= (is_edge ? 0 : goal))) {
             enough = middle;
         } else {
             short_of = middle;
@@ -191,7 +197,7 @@ static const lever *try_factor(remedy *self, int level, double open, double goal
             each->partial_value = each->tried;
         }
         if (each->gap <= goal) {
-            to = value_at(each, narrow(self, each, factors[level - 1], factors[level], goal));
+            to = value_at(each, narrow(self, each, level, goal));
             double size =
                 each->from * to > 0 ? fabs(log(to / each->from)) : log(factors[level]) + 1;
             if (size < least) {
@@ -235,7 +241,7 @@ static progress move_one(remedy *self, double goal) {
 
 bool spar_remedy_find(spar_audit *audit, const spar_hypothesis *finding, json_t *changes) {
     remedy self = {audit, finding, changes, audit->next_seed};
-    audit->next_seed += SEEDS;
+    audit->next_seed += EDGE_SEEDS;
     double goal = finding->kind->bearable * gap_with(&self, NULL, 0, SEEDS);
     int moved = 0;
     progress made = NONE;

@@ -53,7 +53,7 @@ spar_restriction *spar_restriction_new(const spar_lineage *lineage, const spar_s
 
 static void pick_start(spar_restriction *self, spar_lineage *lineage,
                        const spar_objective *objective, spar_budget budget) {
-    enum { TARGETS = 8, ROOM = SPAR_MAX_MEMBERS + TARGETS + 7 };
+    enum { TARGETS = 8, ROOM = SPAR_MAX_MEMBERS + TARGETS + 8 };
     spar_searcher *search = &lineage->search;
     SPAR_AUTO_FREE spar_strategy *room = spar_new(ROOM + 1, sizeof *room);
     spar_strategy *script = &room[ROOM];
@@ -63,6 +63,7 @@ static void pick_start(spar_restriction *self, spar_lineage *lineage,
         spar_force_gently(lineage, &self->tags, 0, &room[count++]);
         spar_force_gently(lineage, &self->tags, LATE, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, 2, &room[count++]);
+        spar_force(search, &lineage->best, &self->tags, 5, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, SPAR_ANY_NUMBER, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, SPAR_NOW_AND_THEN, &room[count++]);
         spar_force(search, &lineage->best, &self->tags, 0, &room[count]);

@@ -4,7 +4,7 @@
 #include "spar/integers.h"
 #include "tournaments/studies/audit/option_findings.h"
 
-enum { CANDIDATES = 5, RIVALS_FOR_A_PEER = 10, MOST_PEERS = 2 };
+enum { CANDIDATES = 5, RIVALS_FOR_A_PEER = 10, MOST_PEERS = 2, FEWEST_OUSTED = 3 };
 /* The least effect: for one that is dealt into some matches, for one that towers over the next, for
  * one that crowds its family, and for any other. */
 #define LOW_BAR 0.35
@@ -12,11 +12,13 @@ enum { CANDIDATES = 5, RIVALS_FOR_A_PEER = 10, MOST_PEERS = 2 };
 #define CROWDING_BAR 0.8
 #define HIGH_BAR 1.5
 #define NEARLY_ALL 0.85 /* Of the effect of random play, which no bar is above. */
-#define DEALT_SCALE                                                                                \
-    0.6 /* Of the thresholds, since players are meant to manage without such an option. */
+/* Of the thresholds. Players are meant to manage without an option that is dealt, and one with a
+ * monopoly has many that could stand in for it. */
+#define LOWERED 0.6
 #define STANDING_OUT 1.5 /* Times the effect of the next. */
 #define TOWERING 4.0
 #define CROWDING 0.6  /* Of its family's uses. */
+#define OUSTED 0.02   /* The same. */
 #define WORTHLESS 0.3 /* Of its effect, which is all that half of a pair has left by itself. */
 #define GRAVEST 4.0
 
@@ -76,11 +78,29 @@ static const spar_option *find_next(const spar_audit *audit, const spar_option *
     return rivals ? rivals[spar_min((int)arrlen(rivals) / RIVALS_FOR_A_PEER, MOST_PEERS)] : NULL;
 }
 
+static bool crowds_family(const spar_option *option) {
+    return option->offer.family_size > 2 && spar_figure_mean(&option->offer.share) >= CROWDING;
+}
+
+/* Whether it has driven half of its family out of play. What is left beside it then serves it, and
+ * may be worth as much. */
+static bool has_monopoly(const spar_audit *audit, const spar_option *option) {
+    int rivals = 0;
+    int ousted = 0;
+    for (const spar_option *other = audit->options;
+         other < audit->options + spar_audit_option_count(audit); other++) {
+        if (spar_options_compete(option, other)) {
+            rivals++;
+            ousted += spar_figure_mean(&other->offer.share) < OUSTED;
+        }
+    }
+    return crowds_family(option) && ousted >= FEWEST_OUSTED && 2 * ousted >= rivals;
+}
+
 /* How far it is beyond its bar, or 0 if it does not stand out. */
 static double excess_of(const spar_audit *audit, const spar_option *option, double effect,
                         const spar_option *next) {
-    bool crowds =
-        option->offer.family_size > 2 && spar_figure_mean(&option->offer.share) >= CROWDING;
+    bool crowds = crowds_family(option);
     bool towers = next && effect >= TOWERING * effect_of(next);
     double bar = HIGH_BAR;
     if (option->offer.is_dealt) {
@@ -89,17 +109,22 @@ static double excess_of(const spar_audit *audit, const spar_option *option, doub
         bar = towers ? TOWERING_BAR : CROWDING_BAR;
     }
     bar = fmin(bar, fmax(LOW_BAR, NEARLY_ALL * spar_contrast_effect(&audit->main->skill)));
-    if (!next || effect < bar || effect < STANDING_OUT * effect_of(next)) {
+    if (!next || effect < bar) {
         return 0;
     }
-    return fmin(effect / bar, effect / fmax(effect_of(next), 1e-9) / STANDING_OUT);
+    double lead = effect / fmax(effect_of(next), 1e-9) / STANDING_OUT;
+    if (has_monopoly(audit, option)) {
+        lead = fmax(lead, 1);
+    }
+    return lead >= 1 ? fmin(effect / bar, lead) : 0;
 }
 
 static spar_hypothesis about(spar_audit *audit, const spar_kind *kind,
                              const spar_restriction *barred, double excess) {
     spar_auto_text subject = {0};
     spar_tag_list_write(&barred->tags, &audit->main->search.vocabulary, &subject);
-    double scale = audit->options[barred->tags.tags[0]].offer.is_dealt ? DEALT_SCALE : 1;
+    const spar_option *option = &audit->options[barred->tags.tags[0]];
+    double scale = option->offer.is_dealt || has_monopoly(audit, option) ? LOWERED : 1;
     return (spar_hypothesis){spar_kind_scale(audit, kind, scale * spar_audit_spread(audit)),
                              spar_take_format(&audit->arena, "%s", spar_text_string(&subject)),
                              barred->loss.gain,
@@ -115,13 +140,20 @@ static bool propose_single(spar_audit *audit, const spar_option *option,
     const spar_contrast *loss = &option->barred->loss;
     if (excess > 0) {
         spar_restriction_make_sure(option->barred, audit->main);
+        const char *context =
+            has_monopoly(audit, option)
+                ? spar_take_format(&audit->arena,
+                                   "It is %.0f%% of what is chosen of its kind, and half or more "
+                                   "of the others go unused",
+                                   100 * spar_figure_mean(&option->offer.share))
+                : spar_take_format(&audit->arena, "By comparison, %s is worth %.2f", next->name,
+                                   fmax(0, spar_figure_mean(&next->barred->loss.gain)));
         spar_findings_propose(
             audit, about(audit, &overpowered, option->barred, excess),
             "%s is overpowered. The best play scores %.2f with it, and %.2f once it has "
-            "adapted to doing without. By comparison, %s is worth %.2f.",
+            "adapted to doing without. %s.",
             option->name, spar_figure_mean(&loss->sides[0].score),
-            spar_figure_mean(&loss->sides[1].score), next->name,
-            fmax(0, spar_figure_mean(&next->barred->loss.gain)));
+            spar_figure_mean(&loss->sides[1].score), context);
     }
     return excess > 0;
 }
