@@ -119,7 +119,8 @@ class Page:
         self.page.wait_for_function(
             """() => {
               const { table } = spar.studio.play;
-              return table && /turn|end/.test(table.root.dataset.state) && table.isCurrent;
+              const isStill = table && table.isCurrent && !table.drawing;
+              return isStill && /turn|end/.test(table.root.dataset.state);
             }"""
         )
         return self.ask("({ ...table.position, replay: null })")

@@ -2,13 +2,15 @@
 
 import base64
 import json
+import re
 import zlib
 
 import pytest
-from harness import plugin, read_csv
+from harness import TOP, plugin, read_csv
 from lua_games import race
 from test_engine import duel
 
+GAMES = sorted(path.name for path in (TOP / "core/games").iterdir())
 PIG = ("play", "pig", "--agent", "human", "--agent", "hold20")
 FIELD = {"game": "pig", "agents": ["hold20", "random"], "seeds": 30}
 UNDO, HINT, RESIGN = ({"type": kind} for kind in ("undo", "hint", "resign"))
@@ -128,6 +130,22 @@ def test_a_row_is_taken_over_in_the_terminal(spar):
     assert taken["agents"] == ["hold20", "human"]
     assert taken["actions"][:9] == recording(spar, "whole.json")["actions"][:9]
     assert spar.json("replay", "game.json")["reproduced"]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_any_game_is_taken_over_at_any_move_and_can_end_as_it_did(spar, game):
+    """The other seats play at random, so they must also come to the same dice."""
+    whole = spar.json("play", game, "--ticks", 200, "--record", "whole.json")
+    actions = recording(spar, "whole.json")["actions"]
+    trace = spar("replay", "whole.json", "--trace").stdout
+    movers = [int(seat) for seat in re.findall(r"^tick \d+  seat (\d+) \(random\): ", trace, re.M)]
+    assert len(movers) == len(actions)
+    for move in {0, len(actions) // 2, len(actions) - 1}:
+        rest = zip(movers[move:], actions[move:], strict=True)
+        typed = "".join(f"{action}\n" for seat, action in rest if seat == movers[move])
+        spar("replay", "whole.json", "--take-over", move, "--record", "game.json", input=typed)
+        assert recording(spar)["actions"][: len(actions)] == actions
+        assert whole["end"] == "stopped" or recording(spar)["state_hash"] == whole["state_hash"]
 
 
 def test_a_saved_game_goes_on_against_an_agent_of_a_tournament_file(spar):

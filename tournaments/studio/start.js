@@ -103,7 +103,8 @@
     for (const request of [play.restore(), change.restore()].filter(Boolean)) {
       changesBySubject.set(request.subject, request.changes);
     }
-    const [lua] = found.games.length === 1 ? found.games : [];
+    const isOnTop = ({ path }) => !path.replace(`${found.home}/`, "").includes("/");
+    const lua = found.games.find(isOnTop);
     const first = (lua && lua.path) || Object.keys(catalogue.games)[0];
     const chosen = choose(place.get("game") || found.subject || first);
     listSubjects();

@@ -123,7 +123,11 @@
           ["Game", ({ game }) => String(game)],
           ["Seats", ({ agents }) => [agents].flat().join(" v ")],
           ["Moves", ({ moves }) => whole(moves), "number"],
-          ["Ending", ({ end }) => String(end)],
+          [
+            "Ending",
+            ({ end, statuses }) =>
+              [statuses].flat().includes("quit") ? "left or resigned" : String(end),
+          ],
           ["File", ({ path }) => make("span.note", path)],
         ],
         10

@@ -221,6 +221,8 @@
       } else if (!this.current) {
         const words = "Change a number, or press Run, and the scores appear here.";
         this.figures.replaceChildren(make("p.studio-empty", words));
+      } else if (end) {
+        this.figures.replaceChildren();
       }
       this.lesser.hidden = !totals;
       this.figures.classList.toggle("is-waiting", Boolean(this.current) && !totals);

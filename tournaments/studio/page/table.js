@@ -260,14 +260,21 @@
           this.share = left >= rest ? 1 : this.share + left / milliseconds;
           left -= rest;
         }
-        this.show();
+        this.draw();
         this.request = this.isCurrent ? 0 : requestAnimationFrame(step);
       };
       cancelAnimationFrame(this.request);
       this.request = requestAnimationFrame(step);
     }
 
+    /* One message changes several things, and a large board is slow to paint. */
     show() {
+      this.drawing = this.drawing || requestAnimationFrame(() => this.draw());
+    }
+
+    draw() {
+      cancelAnimationFrame(this.drawing);
+      this.drawing = 0;
       const { history, frame, share, time, selected } = this;
       if (frame < 0 || frame > history.last) {
         return;
@@ -312,6 +319,7 @@
 
     close() {
       this.isClosed = true;
+      cancelAnimationFrame(this.drawing);
       cancelAnimationFrame(this.request);
       document.removeEventListener("spar-theme", this.onTheme);
       [this.board, this.panel, this.log].forEach((part) => part && part.close());
