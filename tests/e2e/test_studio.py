@@ -142,6 +142,16 @@ def test_a_game_with_no_scene_gets_buttons_and_a_lua_scene_can_name_places(spar,
     assert studio.click(position["actions"][0])["moves"] > position["moves"]
 
 
+@pytest.mark.plain
+def test_a_game_whose_scene_crashes_is_played_on_with_buttons(visit):
+    studio = visit("gallery", "--plugin", plugin("gallery"), "--set", "show=crash")
+    position = studio.position()
+    while position["type"] == "turn":
+        position = studio.click(position["actions"][0])
+    assert position["result"]["end"] == "done"
+    expect(studio.page.get_by_role("alert")).to_contain_text("cannot be drawn: it was ended by")
+
+
 def test_a_match_is_found_by_filter_watched_and_taken_over(spar, visit):
     rows = read_csv(spar.run(FIELD, out="results/pigs") / "matches.csv")
     wanted = [

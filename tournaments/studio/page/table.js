@@ -6,6 +6,7 @@
   /* At the quick pace, even a whole wave or enemy phase takes no longer than this. */
   const LONGEST_GLIDE_MILLISECONDS = 4000;
   const QUICK = 2.5;
+  const PATIENCE_MILLISECONDS = 150;
 
   const endingOf = ({ end, fault, seats }, people) => {
     const words = (seat) => {
@@ -189,7 +190,8 @@
       this.advice.hidden = true;
       this.enable(null);
       this.moves.set(null);
-      this.show();
+      /* Putting the lights out at once would only hold up an answer that comes quickly. */
+      setTimeout(() => this.root.dataset.state === "busy" && this.show(), PATIENCE_MILLISECONDS);
       return this.problem.attempt(() => studio.post("send", { id: this.job.id, message }));
     }
 
