@@ -100,16 +100,10 @@ typedef struct finding {
     double severity;
 } finding;
 
-/* The second lineage has had less time, so it need show only half as much. What is too strong shows
- * its strength only to play that has learnt to use it, so there both thresholds are halved. */
+/* The second lineage has had less time, so it need show only half as much. */
 static bool holds(const spar_hypothesis *hypothesis) {
-    const spar_kind *kind = hypothesis->kind;
-    if (hypothesis->tags.count && !hypothesis->is_for_want) {
-        spar_estimate value = spar_figure_estimate(&hypothesis->again, SPAR_Z95);
-        return value.low > kind->harmless / 2 && value.value >= kind->notable / 2;
-    }
     spar_estimate again = harm(hypothesis, &hypothesis->again, SPAR_Z95);
-    return again.low > 0 && again.value >= notable_harm(kind) / 2;
+    return again.low > 0 && again.value >= notable_harm(hypothesis->kind) / 2;
 }
 
 static int by_severity(const void *left, const void *right) {

@@ -4,50 +4,62 @@
 #define SURPASSING 0.5 /* Spreads. */
 #define VALUING_SHARE 0.84
 
-/* The lineage's best play that uses the tags, or that does without. A short search may have made
- * only light use of an option that is too strong, so even then it gets a try at more. */
-static spar_restriction *favour(spar_lineage *lineage, const spar_hypothesis *hypothesis,
-                                bool is_used, spar_budget budget) {
+static spar_contrast measure(spar_lineage *lineage, const spar_strategy *better,
+                             const spar_restriction *worse, spar_budget budget) {
     spar_searcher *search = &lineage->search;
-    bool is_weak = hypothesis->is_for_want;
-    spar_restriction *self =
-        spar_restriction_new(lineage, &lineage->best, hypothesis->tags, !is_weak);
-    if (is_used || !is_weak) {
-        spar_restriction_adapt(self, lineage, spar_budget_share(search, budget, 0.88));
-    }
-    const spar_strategy *both[] = {&lineage->best, &self->strategy};
-    if (is_used && !is_weak &&
-        !spar_searcher_race(search, both, 2, &lineage->table, SPAR_RACE_MATURE,
-                            spar_budget_share(search, budget, 1))) {
-        spar_strategy_copy(&self->strategy, &lineage->best);
-    }
-    return self;
+    spar_objective table = spar_lineage_table(lineage, worse->tags);
+    spar_contrast gain = spar_contrast_play(search, better, &worse->strategy, &table, budget);
+    return spar_contrast_is_ample(&gain) ? gain
+                                         : spar_contrast_play(search, better, &worse->strategy,
+                                                              &table, spar_contrast_enough(search));
 }
 
-spar_figure spar_options_recheck(spar_audit *audit, spar_hypothesis *hypothesis) {
+/* That an option can be strong is shown by any play that makes it so, and a short search may not
+ * find that again. What is in doubt is whether there is a way to do without. So the time goes to
+ * looking for one from the other start, and then to taking the first attempt further. */
+static spar_contrast recheck_strength(spar_audit *audit, const spar_restriction *first) {
+    spar_lineage *lineage = audit->independent;
+    spar_searcher *search = &lineage->search;
+    spar_budget budget = spar_audit_budget(audit, search);
+    SPAR_AUTO_FREE spar_restriction *anew =
+        spar_restriction_new(lineage, &lineage->best, first->tags, false);
+    spar_restriction_adapt(anew, lineage, spar_budget_share(search, budget, 0.5));
+    SPAR_AUTO_FREE spar_restriction *further = spar_new(1, sizeof *further);
+    *further = *first;
+    spar_restriction_adapt(further, lineage, spar_budget_share(search, budget, 0.5));
+    const spar_strategy *both[] = {&anew->strategy, &further->strategy};
+    int winner = spar_searcher_race(search, both, 2, &lineage->table, SPAR_RACE_MATURE,
+                                    spar_budget_share(search, budget, 0.3));
+    return measure(lineage, &audit->main->best, winner ? further : anew,
+                   spar_budget_share(search, budget, 0.7));
+}
+
+/* The play that has to use it always gets its chance to adapt. */
+static spar_contrast recheck_weakness(spar_audit *audit, spar_tag_list tags) {
     enum { LOOK_MATCHES = 200 };
     spar_lineage *lineage = audit->independent;
     spar_searcher *search = &lineage->search;
     spar_budget budget = spar_audit_budget(audit, search);
-    spar_objective table = spar_lineage_table(lineage, hypothesis->tags);
+    spar_objective table = spar_lineage_table(lineage, tags);
     spar_contrast look = spar_contrast_play(
         search, &lineage->best, &lineage->best, &table,
         spar_budget_at_most(spar_budget_share(search, budget, 0.03), LOOK_MATCHES));
-    bool is_used = spar_contrast_used(&look, 0) >= 0.5;
-    bool is_weak = hypothesis->is_for_want;
-    SPAR_AUTO_FREE spar_restriction *favoured =
-        favour(lineage, hypothesis, is_used, spar_budget_share(search, budget, 0.42));
-    /* The side that the finding speaks against starts with all that the other has learnt. */
-    SPAR_AUTO_FREE spar_restriction *other = spar_restriction_new(
-        lineage, is_weak ? &lineage->best : &favoured->strategy, hypothesis->tags, is_weak);
-    spar_restriction_adapt(other, lineage, spar_budget_share(search, budget, 0.8));
-    spar_contrast again = spar_contrast_play(search, &favoured->strategy, &other->strategy, &table,
-                                             spar_budget_share(search, budget, 0.7));
-    if (!spar_contrast_is_ample(&again)) {
-        again = spar_contrast_play(search, &favoured->strategy, &other->strategy, &table,
-                                   spar_contrast_enough(search));
+    SPAR_AUTO_FREE spar_restriction *barred =
+        spar_restriction_new(lineage, &lineage->best, tags, false);
+    if (spar_contrast_used(&look, 0) >= 0.5) {
+        spar_restriction_adapt(barred, lineage, spar_budget_share(search, budget, 0.4));
     }
+    SPAR_AUTO_FREE spar_restriction *forced =
+        spar_restriction_new(lineage, &lineage->best, tags, true);
+    spar_restriction_adapt(forced, lineage, spar_budget_share(search, budget, 0.8));
+    return measure(lineage, &barred->strategy, forced, spar_budget_share(search, budget, 0.7));
+}
+
+spar_figure spar_options_recheck(spar_audit *audit, spar_hypothesis *hypothesis) {
     const spar_restriction *first = hypothesis->context;
+    bool is_weak = hypothesis->is_for_want;
+    spar_contrast again =
+        is_weak ? recheck_weakness(audit, hypothesis->tags) : recheck_strength(audit, first);
     spar_findings_show(audit, hypothesis, &audit->main->best, &first->strategy);
     hypothesis->script = spar_lineage_write(audit, audit->main, &first->strategy, hypothesis->run);
     return spar_contrast_used(&again, is_weak) >= 0.5 ? again.gain : (spar_figure){0};

@@ -27,6 +27,17 @@ static int sign_of(const spar_searcher *search, int tag) {
     return SPAR_NONE;
 }
 
+/* The feature that counts what a move with the tag has brought, or SPAR_NONE. */
+static int counter_of(const spar_searcher *search, int tag) {
+    for (int move = 0; move < search->vocabulary.move_count; move++) {
+        if (spar_move_has_tag(&search->vocabulary.moves[move], tag) &&
+            search->facts[move].counter != SPAR_NONE) {
+            return search->facts[move].counter;
+        }
+    }
+    return SPAR_NONE;
+}
+
 static spar_strategy_rule rule_for(const spar_searcher *search, int move, const spar_tag_list *tags,
                                    int most) {
     spar_strategy_rule rule = spar_plain_rule((spar_intent){move, SPAR_ANY_TARGET});
@@ -35,9 +46,16 @@ static spar_strategy_rule rule_for(const spar_searcher *search, int move, const 
         spar_rule_add_test(&rule, spar_bound_test(counter, AT_MOST, most));
     }
     for (int i = 0; i < tags->count; i++) {
-        int sign = spar_move_has_tag(&search->vocabulary.moves[move], tags->tags[i])
-                       ? SPAR_NONE
-                       : sign_of(search, tags->tags[i]);
+        if (spar_move_has_tag(&search->vocabulary.moves[move], tags->tags[i])) {
+            continue;
+        }
+        /* A pair is taken in turns, or it would pay nothing until the first had run out. */
+        int other = counter_of(search, tags->tags[i]);
+        if (most > 0 && counter != SPAR_NONE && other != SPAR_NONE && other != counter) {
+            spar_rule_add_test(&rule,
+                               (spar_test){AT_MOST, 2, {(int16_t)counter, (int16_t)other}, {0, 1}});
+        }
+        int sign = sign_of(search, tags->tags[i]);
         if (sign != SPAR_NONE) {
             spar_rule_add_test(&rule, spar_bound_test(sign, AT_LEAST, 1));
         }
