@@ -46,7 +46,7 @@ spar_contrast spar_contrast_play(spar_searcher *search, const spar_strategy *fir
                                  const spar_strategy *second, const spar_objective *objective,
                                  spar_budget budget) {
     spar_contrast self = {spar_figure_within(-1, 1),
-                          {{spar_figure_within(0, 1)}, {spar_figure_within(0, 1)}}};
+                          .sides = {{spar_figure_within(0, 1)}, {spar_figure_within(0, 1)}}};
     if (spar_searcher_recall(search, "contrast", &self, sizeof self)) {
         return self;
     }
@@ -58,10 +58,23 @@ spar_contrast spar_contrast_play(spar_searcher *search, const spar_strategy *fir
         if (!play_block(&self, search, both, objective, deals)) {
             break;
         }
-        done += deals;
+        self.dealt = done += deals;
     }
     spar_searcher_note(search, "contrast", &self, sizeof self);
     return self;
+}
+
+void spar_contrast_make_ample(spar_contrast *contrast, spar_searcher *search,
+                              const spar_strategy *first, const spar_strategy *second,
+                              const spar_objective *objective) {
+    enum { AMPLE_DEALS = 250, MOST_TIMES = 6 };
+    if (spar_contrast_deals(contrast) >= AMPLE_DEALS) {
+        return;
+    }
+    double times = fmin(MOST_TIMES, (1 + contrast->dealt) / (1 + spar_contrast_deals(contrast)));
+    spar_budget budget = spar_contrast_enough(search);
+    budget.last_match += (times - 1) * (budget.last_match - budget.first_match);
+    *contrast = spar_contrast_play(search, first, second, objective, budget);
 }
 
 static double variance(double count, double sum, double squares) {

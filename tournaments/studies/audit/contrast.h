@@ -8,6 +8,7 @@
 /* It is flat, and counts only the deals that offer all of the objective's required tags. */
 typedef struct spar_contrast {
     spar_figure gain;
+    double dealt; /* All deals, whatever they offered. */
     struct spar_contrast_side {
         spar_figure score;
         spar_sums spread; /* Of its scores and its margins. */
@@ -27,11 +28,11 @@ static inline spar_budget spar_contrast_enough(spar_searcher *search) {
     return spar_budget_new(search, MATCHES, INFINITY);
 }
 
-/* Whether it has about that many. */
-static inline bool spar_contrast_is_ample(const spar_contrast *contrast) {
-    enum { DEALS = 250 };
-    return contrast->gain.series.sums.seeds >= DEALS;
-}
+/* Plays it again if it has far fewer deals than that gives, and the more the fewer offer its tags.
+ */
+void spar_contrast_make_ample(spar_contrast *contrast, spar_searcher *search,
+                              const spar_strategy *first, const spar_strategy *second,
+                              const spar_objective *objective);
 
 static inline double spar_contrast_deals(const spar_contrast *contrast) {
     return contrast->gain.series.sums.seeds;

@@ -9,9 +9,8 @@ static spar_contrast measure(spar_lineage *lineage, const spar_strategy *better,
     spar_searcher *search = &lineage->search;
     spar_objective table = spar_lineage_table(lineage, worse->tags);
     spar_contrast gain = spar_contrast_play(search, better, &worse->strategy, &table, budget);
-    return spar_contrast_is_ample(&gain) ? gain
-                                         : spar_contrast_play(search, better, &worse->strategy,
-                                                              &table, spar_contrast_enough(search));
+    spar_contrast_make_ample(&gain, search, better, &worse->strategy, &table);
+    return gain;
 }
 
 /* That an option can be strong is shown by any play that makes it so, and a short search may not

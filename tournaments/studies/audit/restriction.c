@@ -132,7 +132,7 @@ void spar_restriction_improve(spar_restriction *restriction, spar_lineage *linea
 }
 
 void spar_restriction_make_sure(spar_restriction *restriction, spar_lineage *lineage) {
-    if (!spar_contrast_is_ample(&restriction->loss)) {
-        spar_restriction_measure(restriction, lineage, spar_contrast_enough(&lineage->search));
-    }
+    spar_objective table = spar_lineage_table(lineage, restriction->tags);
+    spar_contrast_make_ample(&restriction->loss, &lineage->search, &lineage->best,
+                             &restriction->strategy, &table);
 }

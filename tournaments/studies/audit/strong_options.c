@@ -51,8 +51,14 @@ static bool depends_on(spar_lineage *lineage, const spar_option *option, const s
     }
     spar_contrast alone = spar_contrast_play(&lineage->search, &partner->barred->strategy,
                                              &neither->strategy, &table, budget);
-    return spar_contrast_deals(&alone) > 0 &&
-           spar_contrast_effect(&alone) < WORTHLESS * effect_of(option);
+    double bar = WORTHLESS * effect_of(option);
+    /* The standard error of an effect is at most this. */
+    double error = sqrt(2 / fmax(1, spar_contrast_deals(&alone)));
+    if (fabs(spar_contrast_effect(&alone) - bar) < 2 * error) {
+        spar_contrast_make_ample(&alone, &lineage->search, &partner->barred->strategy,
+                                 &neither->strategy, &table);
+    }
+    return spar_contrast_deals(&alone) > 0 && spar_contrast_effect(&alone) < bar;
 }
 
 typedef struct contest {
@@ -182,10 +188,10 @@ static bool propose_pair(spar_audit *audit, const spar_tag_list *group, const sp
         spar_restriction_new(lineage, &second->barred->strategy, pair, false);
     spar_restriction_adapt(neither, lineage, spar_budget_share(&lineage->search, budget, 0.7));
     spar_restriction_measure(neither, lineage, spar_budget_share(&lineage->search, budget, 1));
+    spar_restriction_make_sure(neither, lineage);
     double excess =
         excess_of(audit, first, spar_restriction_effect(neither), find_next(audit, first, needs));
     if (excess > 0) {
-        spar_restriction_make_sure(neither, lineage);
         spar_findings_propose(
             audit, about(audit, &combo, neither, excess),
             "%s and %s are overpowered together, and worth little apart. The best play "
