@@ -239,8 +239,9 @@ def test_an_engine_that_does_not_repeat_is_found_out(spar, mood, agents):
 
 
 FIXED_DICE = """
-import json, random, sys
-dice = random.Random(0)
+import json, os, random, sys
+open("starts.log", "a").write("started\\n")
+dice = random.Random(SEED)
 for message in map(json.loads, sys.stdin):
     roll = dice.random()
     result = {"type": "result", "seats": [{"score": int(roll < 0.5), "metrics": {"roll": roll}}]}
@@ -249,8 +250,10 @@ for message in map(json.loads, sys.stdin):
 """
 
 
-def test_no_match_of_an_engine_with_fixed_dice_is_counted_twice(spar):
-    (spar.folder / "dice.py").write_text(FIXED_DICE)
+# The second stands for a clock that has moved on since the first process started.
+@pytest.mark.parametrize("seed", ["0", 'int(os.path.getsize("starts.log") > 8)'])
+def test_no_match_of_an_engine_with_fixed_dice_is_counted_twice(spar, seed):
+    (spar.folder / "dice.py").write_text(FIXED_DICE.replace("SEED", seed))
     config = {"game": {"command": [sys.executable, "dice.py"]}, "agents": ["bot"], "seeds": 3000}
     rows = read_csv(spar.run(config, "--threads", 3) / "matches.csv")
     assert len({row["metric_roll"] for row in rows}) == 3000
