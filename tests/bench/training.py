@@ -4,8 +4,10 @@ import itertools
 import resource
 from pathlib import Path
 
+import discovering
 import pyspiel
 from auditing import study
+from discover_games import PARAMS
 from open_spiel.python import policy
 from open_spiel.python.algorithms import exploitability
 from python_speed import package
@@ -17,6 +19,7 @@ AGAINST = {
     "pig": ({}, "hold20", 0.52, 50000),
     "lane_race": ({"mode": "duel"}, "mcts", 0.55, 200),
 }
+OTHERS = ("tower_defense", "planet", "territory", "relic_race")
 LEAST_RATE = 300_000
 MOST_MICROSECONDS = 2
 MOST_EXPLOITABILITY = 0.05
@@ -97,11 +100,25 @@ def measure_search(rig: Rig) -> None:
     rig.show("  at equal CPU", f"{figure}, with {fewer} iterations; µs a decision: {times}")
 
 
+def measure_against_discovered(rig: Rig, name: str) -> None:
+    game = {"game": name, "params": PARAMS[name]}
+    found = discovering.discover(rig, game)
+    net, rate = train(rig, game, times=5)
+    if found.record["is_contest"]:
+        figure = str(discovering.duel(rig, game, Path(net), str(found.best), 500))
+    else:
+        own, other = (discovering.alone(rig, game, str(agent), 500) for agent in (net, found.best))
+        figure = f"{own}, to its {other}"
+    rig.show(f"{name} against the best script ", f"{figure}; {rate:,.0f} decisions a CPU-second")
+
+
 def measure(rig: Rig) -> None:
-    for game in rig.games or [*AGAINST, "kuhn_poker", "connect_four"]:
+    for game in rig.games or [*AGAINST, "kuhn_poker", "connect_four", *OTHERS]:
         if game in AGAINST:
             measure_alone(rig, game)
         elif game == "kuhn_poker":
             measure_poker(rig)
         elif game == "connect_four":
             measure_search(rig)
+        elif game in OTHERS:
+            measure_against_discovered(rig, game)

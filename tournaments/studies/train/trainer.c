@@ -21,6 +21,8 @@ enum {
 #define FIRST_STEP 2e-3
 #define LEAST_STEP_SHARE 0.002
 #define FIRST_ENTROPY 0.04
+/* Plans are few and weighty, and the first that pays would crowd out those that pay later. */
+#define FIRST_ENTROPY_OF_PLANS 0.12
 #define LAST_ENTROPY 0.004
 #define LAST_ENTROPY_OF_A_MIXTURE 0.05
 #define AVERAGED_FROM 0.7
@@ -127,11 +129,12 @@ static void update_result(const spar_lesson *lesson, double progress) {
 static spar_ppo_rates rates_at(const spar_lesson *lesson, double progress) {
     bool is_dear = lesson->searches || lesson->shape.encoding.has_plans ||
                    spar_rules_are_external(lesson->request.variant->rules);
+    double first = lesson->shape.encoding.has_plans ? FIRST_ENTROPY_OF_PLANS : FIRST_ENTROPY;
     double last = must_mix(lesson) ? LAST_ENTROPY_OF_A_MIXTURE : LAST_ENTROPY;
     /* Where a decision is dear to get, it is worth more to learn from it again. */
     return (spar_ppo_rates){(float)(FIRST_STEP * fmax(1 - progress, LEAST_STEP_SHARE)),
-                            (float)(FIRST_ENTROPY + progress * (last - FIRST_ENTROPY)),
-                            is_dear ? 4 : 2, lesson->searches ? 256 : 1024};
+                            (float)(first + progress * (last - first)), is_dear ? 4 : 2,
+                            lesson->searches ? 256 : 1024};
 }
 
 static void iterate(trainer *self) {
