@@ -254,7 +254,13 @@ static bool add_script_folder(spar_registry *registry, spar_game_entry *game, co
     return ok;
 }
 
-/* Its scripts lie beside it, in scripts/NAME/. */
+/* The scripts of a game in Lua lie beside its file, in scripts/NAME/. */
+static bool add_scripts_beside(spar_registry *registry, spar_game_entry *game, spar_error *error) {
+    spar_path scripts = spar_path_join(spar_path_folder(game->plugin).text, "scripts");
+    return add_script_folder(registry, game, spar_path_join(scripts.text, game->table.name).text,
+                             error);
+}
+
 static bool add_lua_plugin(spar_registry *registry, const spar_plugin *plugin, spar_error *error) {
     spar_game_entry *entry =
         add_game(registry, &plugin->source->table, plugin->fingerprint.text, error);
@@ -263,9 +269,7 @@ static bool add_lua_plugin(spar_registry *registry, const spar_plugin *plugin, s
     }
     entry->source = plugin->source;
     entry->plugin = plugin->path.text;
-    spar_path scripts = spar_path_join(spar_path_folder(plugin->path.text).text, "scripts");
-    return add_script_folder(registry, entry, spar_path_join(scripts.text, entry->table.name).text,
-                             error);
+    return add_scripts_beside(registry, entry, error);
 }
 
 bool spar_registry_load(spar_registry *registry, const char *path, spar_error *error) {
@@ -356,12 +360,17 @@ bool spar_registry_restore_game(spar_registry *registry, json_t *stored, const c
         return true;
     }
     spar_game_entry *entry = add_game(registry, &source->table, source->fingerprint.text, error);
-    if (entry) {
-        entry->source = source;
-        entry->is_restored = true;
-        entry->plugin = file ? spar_arena_copy(&registry->arena, file) : NULL;
+    if (!entry) {
+        return false;
     }
-    return entry != NULL;
+    entry->source = source;
+    entry->is_restored = true;
+    entry->plugin = file ? spar_arena_copy(&registry->arena, file) : NULL;
+    /* Whoever takes a stored match over may choose any of today's scripts to play against. */
+    if (known && !file) {
+        entry->scripts = known->scripts;
+    }
+    return !entry->plugin || add_scripts_beside(registry, entry, error);
 }
 
 void spar_registry_free(spar_registry *registry) {

@@ -75,9 +75,8 @@ class Spar:
 
     def start(self, *arguments, **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
-        return subprocess.Popen(
-            self.command(*arguments), cwd=self.folder, stdin=subprocess.DEVNULL, **options
-        )
+        options.setdefault("stdin", subprocess.DEVNULL)
+        return subprocess.Popen(self.command(*arguments), cwd=self.folder, **options)
 
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", **options).stdout)

@@ -98,7 +98,7 @@ class Page:
 
     def choose(self, subject):
         before = self.ask("table.job.id")
-        self.page.locator(".studio > header select").select_option(subject)
+        self.page.locator(".studio > header select").first.select_option(subject)
         self.wait_for_table(before)
 
     def wait_for_table(self, before):

@@ -3,10 +3,11 @@
 import base64
 import json
 import re
+import shutil
 import zlib
 
 import pytest
-from harness import TOP, plugin, read_csv
+from harness import TOP, plugin, read_csv, wait_for
 from lua_games import race
 from test_engine import duel
 
@@ -227,3 +228,129 @@ def test_with_stands_for_a_file_and_live_ends_in_its_figures(spar):
     assert (spar.folder / "live/report.html").exists()
     assert spar.json("run", "t.json", "--with", '{"seeds": 2}')["matches"] == 4
     assert "--with: unknown key 'agnets'" in spar.refusal("run", "pig", "--with", '{"agnets": []}')
+
+
+def test_people_who_share_a_session_each_get_the_whole_match_in_their_own_view(spar):
+    match = ("play", "kuhn_poker", "--agent", "human", "--agent", "human")
+    said = talk(spar, match, act("pass"), act("bet"), UNDO)[1:5]
+    pieces = [(each["seat"], each["first"], each["moves"]) for each in said]
+    assert pieces == [(0, -1, 0), (1, -1, 1), (0, 0, 2), (1, -1, 1)]
+
+
+@pytest.mark.plain
+@pytest.mark.parametrize("rival", ["mcts:iterations=100000000,seconds=50", "faulty:fault=hang"])
+def test_a_move_is_saved_before_the_agent_thinks(spar, rival):
+    match = ("play", "pig", "--agent", "human", "--agent", rival, "--plugin", plugin("faulty"))
+    spar.write("moves", json.dumps(act("hold")) + "\n")
+    with (spar.folder / "moves").open() as moves:
+        session = spar.start(*match, "--stdio", "--record", "game.json", stdin=moves)
+    wait_for((spar.folder / "game.json").exists, "the game to be saved")
+    session.terminate()
+    session.communicate()
+    assert recording(spar)["actions"] == ["hold"]
+    again = spar.json("replay", "game.json")
+    assert again["reproduced"]
+    assert [seat["status"] for seat in again["seats"]] == ["quit", "opponent_fault"]
+    flags = ("--take-over", 1, "--seat", 0, "--against", "hold20")
+    assert talk(spar, ("replay", "game.json", *flags))[1]["moves"] > 1
+
+
+def test_frames_say_who_may_go_on_with_a_match(spar):
+    def left_by():
+        return json.loads(spar("replay", "game.json", "--frames").stdout).get("left_by")
+
+    match = ("play", "pig", "--agent", "hold20", "--agent", "human", "--record", "game.json")
+    for last, seat in [((), 1), ((RESIGN,), None), ((RESIGN, UNDO), 1)]:
+        talk(spar, match, act("hold"), *last)
+        assert left_by() == seat
+    for flags in ((), ("--ticks", 9)):
+        spar(*match, *flags, input="hold\n" * 3)
+        assert left_by() == 1
+
+
+def test_a_persons_game_keeps_the_lua_files_and_sheets_that_it_was_played_with(spar):
+    top = 'local boost = require("boost") '
+    top += 'local items = spar.rows("items", "items.csv", { size = spar.int() })'
+    spar.write("game/race.lua", race(top, "s.me.at = s.me.at + boost + items.boot.size"))
+    spar.write("game/boost.lua", "return 0")
+    spar.write("game/items.csv", "item,size\nboot,0\n")
+    match = ("play", "game/race.lua", "--agent", "human", "--agent", "random")
+    go = act(talk(spar, match)[1]["actions"][0]["action"])
+    whole = talk(spar, match, go, go)[-1]["result"]
+    talk(spar, [*match, "--record", "game.json"], go)
+    spar.run({"game": "game/race.lua", "agents": ["random", "greedy"], "seeds": 1})
+
+    spar.write("game/boost.lua", "return 20")
+    spar.write("game/items.csv", "item,size\nshoe,1\nboot,3\n")
+    talk(spar, ("replay", "out", 0, "--take-over", 2, "--record", "row.json"), go)
+    spar("replay", "out", 0, "--take-over", 2, "--record", "typed.json", input=go["action"])
+    spar("replay", "game.json", "--plugin", "game/race.lua", status=1)
+    spar.write("game/scripts/race/slow.json", {"rules": [{"action": go["action"]}]})
+    against = talk(spar, ("replay", "game.json", "--take-over", 2, "--against", "slow"))
+    assert against[0]["seats"][1]["agent"] == "slow"
+    for _ in ("edited", "removed"):
+        for name in ("game.json", "row.json", "typed.json"):
+            assert spar.json("replay", name)["reproduced"]
+        assert talk(spar, ("replay", "game.json", "--take-over", 2), go)[-1]["result"] == whole
+        shutil.rmtree(spar.folder / "game", ignore_errors=True)
+
+
+def test_a_bundled_lua_game_that_was_kept_goes_on_against_its_scripts(spar):
+    (script, *_) = spar.json("describe", "deck_builder")["scripts"]
+    match = ("play", "deck_builder", "--agent", "human", "--agent", "random")
+    first = act(talk(spar, match)[1]["actions"][0]["action"])
+    talk(spar, [*match, "--record", "game.json"], first)
+    older = recording(spar)
+    older["source"]["files"][older["source"]["main"]] += "\n-- Another version."
+    said = talk(
+        spar,
+        (
+            "replay",
+            spar.write("old.json", older),
+            "--take-over",
+            1,
+            "--seat",
+            0,
+            "--against",
+            script,
+        ),
+    )
+    assert said[0]["seats"][1]["agent"] == script
+
+
+def test_a_variant_is_described_and_played_as_a_run_has_it(spar):
+    own = [{"name": "own", "type": "hold20"}, "random"]
+    variants = [{"name": "a", "params": {"target": 7}}, {"name": "a b", "agents": own}]
+    config = spar.write("t.json", {**FIELD, "variants": variants})
+    assert spar.json("describe", config, "--variants") == {"variants": ["a", "a b"]}
+    sheet = ("--params", spar.write("p.json", {"target": 30}))
+
+    def target(*flags):
+        return spar.json("describe", config, "--variant", *flags)["params"]["target"]
+
+    assert [target("a", *sheet), target("a b", *sheet), target("a", "--set", "target=9")] == [
+        7,
+        30,
+        9,
+    ]
+    assert "nearest valid name is 'a b'" in spar.refusal("play", config, "--variant", "a bb")
+
+    spar.run({**FIELD, "variants": variants, "sweep": {"target": [20, 40]}, "seeds": 1})
+    names = spar("describe", "config.json", "--variants").stdout.splitlines()
+    assert names == ["a target=20", "a target=40", "a b target=20", "a b target=40"]
+    seats = ("--agent", "own", "--agent", "random")
+    played = spar.json("play", "config.json", "--variant", names[3], *seats)
+    assert played["state_hash"] == spar.json("replay", "out", 6)["state_hash"]
+
+
+def test_a_run_says_whether_its_files_have_changed_and_touches_nothing(spar):
+    spar.write("timid.json", {"rules": [{"action": "hold"}]})
+    out = spar.run({**FIELD, "agents": ["timid.json", "random"]})
+    before = (out / "run.json").read_text()
+    question = ("run", "config.json", "--outdated", "--out")
+    assert spar.json(*question, "out") == {"outdated": False}
+    assert spar.json(*question, "none")["outdated"]
+    spar.write("timid.json", {"rules": [{"action": "roll"}]})
+    assert "the agent 'timid.json'" in spar.json(*question, "out")["why"]
+    assert (out / "run.json").read_text() == before
+    assert not (spar.folder / "none").exists()

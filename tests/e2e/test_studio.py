@@ -279,7 +279,7 @@ def test_a_study_is_started_stopped_and_continued(spar, visit, kind):
     assert (spar.folder / f"results/studio/{kind}-1/journal.bin").exists()
 
 
-def test_a_tuning_is_set_up_and_its_numbers_are_tried(visit):
+def test_a_tuning_is_set_up_and_its_numbers_are_tried_on_its_game_alone(visit):
     studio = visit("pig")
     studio.turn_to("Change")
     studio.field("Seeds").fill("50")
@@ -292,7 +292,13 @@ def test_a_tuning_is_set_up_and_its_numbers_are_tried(visit):
     }.items():
         studio.field(label).fill(str(text))
     studio.press("Start")
-    studio.press("Try its numbers")
+    adopt = studio.page.get_by_role("button", name="Try its numbers")
+    expect(adopt).to_be_visible()
+    games = studio.page.locator(".studio > header select").first
+    games.select_option("connect_four")
+    expect(adopt).to_be_hidden()
+    games.select_option("pig")
+    adopt.click()
     expect_run(studio, "target = ")
     assert 50 < int(studio.field("target").input_value()) < 80
 
@@ -328,3 +334,125 @@ def test_a_report_cannot_reach_the_token(spar, visit):
     seen = studio.page.frame_locator("iframe").locator("body")
     expect(seen).to_contain_text("refused")
     assert "token" not in seen.inner_text()
+
+
+def test_an_unfinished_game_is_watched_only_from_the_seat_that_left_it(visit):
+    studio = visit("territory")
+    studio.new_game("rush", "human")
+    studio.click({"action": "done"})
+    seen = studio.ask("table.history.shapes(table.frame)")
+    studio.turn_to("Look up")
+    studio.page.locator(".studio-saved").get_by_role("button").click()
+    views = studio.page.locator("dialog .viewer-views button")
+    expect(views.nth(2)).to_have_attribute("aria-pressed", "true")
+    assert [view.is_enabled() for view in views.all()] == [False, False, True]
+    studio.page.locator("dialog .viewer").press("v")
+    assert studio.page.evaluate("spar.studio.watched.then((viewer) => viewer.shapes)") == seen
+    expect(studio.page.locator("dialog .viewer-status")).to_have_text("The match was left here.")
+
+    studio.press("Close")
+    studio.turn_to("Play")
+    resign(studio)
+    studio.press("Watch it all")
+    expect(views.first).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+def test_two_people_never_see_each_others_hand(visit, motion):
+    studio = visit("kuhn_poker", motion=motion)
+    studio.new_game("human", "human")
+    hand = "table.board.shown.shapes.map((s) => s.text).filter((t) => /^[JQK]$/.test(t)).join()"
+    hands = {0: studio.ask(hand)}
+    studio.ask(
+        f"""{{
+          const show = table.board.showWith.bind(table.board);
+          window.seen = [];
+          table.board.showWith = (...what) => (show(...what), seen.push([table.seat, {hand}]));
+        }}"""
+    )
+    for step in ("pass", "bet", "Undo"):
+        studio.press(step)
+        hands.setdefault(studio.position()["seat"], studio.ask(hand))
+        for row in range(studio.page.locator(".viewer-row").count()):
+            studio.page.locator(".viewer-row").nth(row).click()
+            studio.page.wait_for_function("() => !spar.studio.play.table.drawing")
+        assert studio.ask("table.history.log.filter((e) => e.isAction)[0].action") == "pass"
+    assert hands[0] != hands[1]
+    assert {tuple(each) for each in studio.ask("seen")} == set(hands.items())
+
+
+def test_a_variant_is_chosen_for_the_tables_the_match_and_the_studies(spar, visit):
+    own = [{"name": "own", "type": "hold20"}, "greedy"]
+    variants = [
+        {"name": "short", "params": {"target": 7}},
+        {"name": "long", "params": {"target": 33}, "agents": own},
+    ]
+    studio = visit(spar.write("t.json", {**FIELD, "variants": variants}))
+    studio.position()
+    menu = studio.page.locator(".studio > header").get_by_label("Variant")
+    for name, target, rival in (("short", 7, "hold20"), ("long", 33, "own")):
+        menu.select_option(name)
+        expect(studio.page.locator(".studio-play .studio-bar")).to_contain_text(f"of {name}")
+        studio.position()
+        studio.click({"action": "hold"})
+        saved = saved_game(spar, studio)[1]
+        assert (saved["params"]["target"], saved["agents"][1]) == (target, rival)
+    studio.turn_to("Change")
+    studio.page.reload()
+    expect(studio.field("target")).to_have_value("33")
+    studio.press("Run")
+    expect_run(studio, "run-1")
+    assert [name for name, _ in scores(studio)] == ["greedy", "own"]
+    for kind in ("audit", "discover", "tune"):
+        studio.field("Study").select_option(kind)
+        studio.press("Start")
+        wanted = '"variants":["long"]' if kind == "tune" else "--variant long"
+        command = studio.page.locator(".studio-study code").first
+        expect(command).to_contain_text(re.compile(f" {kind} .*{re.escape(wanted)}"))
+    menu.select_option("short")
+    expect(studio.field("target")).to_have_value("7")
+    assert [name for name, _ in scores(studio)] == ["hold20", "random"]
+
+
+def test_all_of_an_edited_tournament_file_is_picked_up(spar, visit):
+    studio = visit(spar.write("t.json", FIELD))
+    studio.turn_to("Change")
+    studio.field("Study").select_option("tune")
+    studio.press("Run")
+    expect_run(studio, "run-1")
+    edited = {"game": spar.write("race.lua", race()), "agents": ["greedy", "random"], "seeds": 7}
+    spar.write("t.json", edited)
+    expect_run(studio, "run-2")
+    expect(studio.field("Seeds")).to_have_value("7")
+    expect(studio.page.locator(".studio-runs")).to_contain_text("on 7 seeds")
+    expect(studio.page.locator(".studio-results")).to_contain_text("Agentsgreedy, random")
+    expect(studio.page.locator(".studio-studies select").nth(1)).to_have_text("goal")
+    expect(studio.field("until")).to_have_value("mean(score where agent == 'greedy')")
+
+    studio.field("Seeds").fill("9")
+    studio.field("from").fill("2")
+    spar.write("t.json", {**edited, "first_seed": 5})
+    expect_run(studio, "run-3")
+    assert [studio.field(label).input_value() for label in ("Seeds", "from")] == ["9", "2"]
+    spar.write("t.json", {**edited, "tune": {"params": {"goal": {"min": 5, "max": 9}}}})
+    expect(studio.field("until")).to_be_hidden()
+
+
+def test_an_edited_script_or_variants_sheet_repeats_the_run_and_another_file_does_not(spar, visit):
+    spar.write("mine.json", {"rules": [{"action": "hold"}]})
+    spar.write("variants.csv", "name,target\na,10\nb,20\n")
+    spar.write("notes.csv", "idea\n")
+    config = {**FIELD, "agents": ["mine.json", "random"], "variants": "variants.csv"}
+    studio = visit(spar.write("t.json", config))
+    studio.turn_to("Change")
+    studio.press("Run")
+    expect_run(studio, "run-1")
+    spar.write("mine.json", {"rules": [{"action": "dance"}]})
+    expect(studio.page.locator(".studio-runs").get_by_role("alert")).to_contain_text("dance")
+    spar.write("mine.json", {"rules": [{"action": "roll"}]})
+    expect_run(studio, "run-2: as in the files, after an edit")
+    spar.write("variants.csv", "name,target\na,10\nb,25\n")
+    expect_run(studio, "run-3")
+    with studio.page.expect_response(lambda answer: "outdated\\" in answer.text()) as asked:
+        spar.write("notes.csv", "idea\nmore dice\n")
+    assert json.loads(asked.value.json()["output"]) == {"outdated": False}

@@ -216,3 +216,62 @@ def test_bad_arguments_are_refused(home, studio):
     assert "--port" in home.refusal("studio", "--port", 65536)
     assert "--params: none.csv" in home.refusal("studio", "--params", "none.csv")
     assert "--port 0 picks" in home("studio", "--port", studio.port, status=3).stderr
+
+
+def seated(studio, spec):
+    """The name under which a spec plays a game and a run."""
+    hello = next(studio.lines(studio.call("start", **{**GAME, "agents": ["human", spec]})))
+    run = studio.ask(**{**ENDLESS, "agents": [spec], "command": "outdated", "path": "."})
+    assert run["outdated"]
+    return hello["seats"][1]["agent"]
+
+
+def test_an_agents_file_may_have_any_name(home, studio):
+    names = ["commander.json", "commando/a.json", "Bob's game/a.json", 'v[2] {"new"}/a.json']
+    for name in [*names, "12:30/a,b=c.json", "@home.json", "{a}.json", "external:command=a.json"]:
+        assert seated(studio, home.write(name, {"rules": [{"action": "hold"}]})) == name
+    home.write("Bob's game/command.json", {"type": "random"})
+    for spec in (
+        "mcts:rollout=commander.json",
+        "mcts:rollout=Bob's game/a.json,iterations=5",
+        "@Bob's game/command.json",
+    ):
+        assert seated(studio, spec) == spec
+
+
+def test_a_files_name_is_not_read_as_a_spec_that_leads_outside(spar, home, studio):
+    spar.write("script.json", "outside, and no JSON")
+    (home.folder / "Bob's link.json").symlink_to(spar.folder / "script.json")
+    for name in ("mcts:rollout=../script.json", "@../script.json", " ../script.json"):
+        assert studio.post("start", **{**GAME, "agents": ["human", name]})[0] == 403
+        assert seated(studio, home.write(name, {"rules": [{"action": "hold"}]})) == name
+    for spec in (
+        "Bob's link.json",
+        " Bob's link.json :ban=",
+        "mcts:iterations=5, rollout = Bob's link.json",
+        'mcts:rollout="..\\u002fscript.json"',
+        'mcts:rollout={"include": "linked.json"}',
+        "external:ban=, command =true",
+        '\n{"type": "random"}',
+    ):
+        assert studio.post("start", **{**GAME, "agents": ["human", spec]})[0] in (400, 403), spec
+
+
+def test_a_saved_game_opens_after_an_edit_to_a_lua_plug_in(home):
+    studio = Studio(home, "--plugin", home.write("race.lua", race()))
+    game = studio.call("start", command="play", subject="race", agents=["human", "random"])
+    turn = next(line for line in studio.lines(game) if line["type"] == "turn")
+    studio.call("send", id=game["id"], message={**turn["actions"][0], "type": "act"})
+    wait_for((home.folder / game["path"]).exists, "the game to be saved")
+    home.write("race.lua", race(effect="won:win(s.mover)"))
+    assert studio.ask(command="watch", path=game["path"])["left_by"] == 0
+    studio.close()
+
+
+def test_closing_it_while_an_agent_thinks_keeps_the_last_move(home, studio):
+    game = studio.call("start", **{**GAME, "agents": ["human", "mcts:iterations=100000000"]})
+    studio.call("send", id=game["id"], message=HOLD)
+    next(line for line in studio.lines(game) if line["type"] == "wait")
+    studio.close()
+    seats = home.json("replay", game["path"])["seats"]
+    assert [(seat["status"], seat["decisions"]) for seat in seats][0] == ("quit", 1)

@@ -234,6 +234,28 @@ static spar_exit describe_game(spar_call *call) {
     return ok ? SPAR_EXIT_DONE : SPAR_EXIT_BAD_INPUT;
 }
 
+static spar_exit list_variants(spar_call *call) {
+    static const char *const of_one[] = {"variant", "csv", "xlsx"};
+    for (int i = 0; i < SPAR_COUNT(of_one); i++) {
+        if (spar_call_value(call, of_one[i])) {
+            spar_error_set(&call->error, "give --variants or --%s, not both", of_one[i]);
+            return SPAR_EXIT_BAD_INPUT;
+        }
+    }
+    json_auto_t *names = spar_call_variant_names(call, call->words[0]);
+    if (!names) {
+        return SPAR_EXIT_BAD_INPUT;
+    }
+    if (spar_call_value(call, "json")) {
+        spar_print_json(json_pack("{sO}", "variants", names));
+    } else {
+        for (size_t i = 0; i < json_array_size(names); i++) {
+            puts(json_string_value(json_array_get(names, i)));
+        }
+    }
+    return SPAR_EXIT_DONE;
+}
+
 static spar_exit describe_agent(spar_call *call, const spar_agent_type *type) {
     json_t *defaults = json_object();
     json_t *entries = json_object();
@@ -294,6 +316,9 @@ static spar_exit describe_scripts(spar_call *call, spar_nearest *nearest) {
 }
 
 static spar_exit run(spar_call *call) {
+    if (spar_call_value(call, "variants")) {
+        return list_variants(call);
+    }
     if (spar_path_is_lua(call->words[0]) || spar_word_is_tournament(call->words[0])) {
         return describe_game(call);
     }
@@ -318,6 +343,8 @@ static spar_exit run(spar_call *call) {
 }
 
 static const spar_flag flags[] = {
+    SPAR_VARIANT_FLAG,
+    {"variants", .help = "list only the names of its variants"},
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
     {"csv", .help = "print a game's parameters as a sheet, to edit and read back"},

@@ -13,8 +13,9 @@
 
 enum { MAX_PAGE_BYTES = 2 << 20, LEAST_REPLAY_SECONDS = 30 };
 
-bool spar_match_view_record(const spar_match_view *view, const char *path, spar_error *error) {
-    json_auto_t *recording = spar_recording_new(view);
+bool spar_match_view_record(const spar_match_view *view, const char *path, bool keeps_source,
+                            spar_error *error) {
+    json_auto_t *recording = spar_recording_new(view, keeps_source);
     return spar_file_replace_json(path, recording, error);
 }
 

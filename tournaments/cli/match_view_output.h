@@ -5,7 +5,8 @@
 #include "core/expr/expr.h"
 #include "tournaments/replay/match_view.h"
 
-bool spar_match_view_record(const spar_match_view *view, const char *path, spar_error *error);
+bool spar_match_view_record(const spar_match_view *view, const char *path, bool keeps_source,
+                            spar_error *error);
 /* Does nothing if no page is wanted. Returns SPAR_EXIT_FAILED, and says why on standard error, if
  * the game cannot be drawn. */
 spar_exit spar_match_view_write_page(const spar_match_view *view, spar_error *error);

@@ -12,7 +12,7 @@
 static spar_agent *make_agent(spar_call *call, const spar_rules *rules, const char *spec) {
     const char *word = call->words[0];
     json_auto_t *config = spar_word_is_tournament(word) ? spar_json_load(word, SPAR_IGNORED) : NULL;
-    json_auto_t *agents = spar_config_agents(config);
+    json_auto_t *agents = spar_config_agents(config, spar_call_value(call, "variant"));
     json_t *entry = json_object_get(agents, spec);
     return entry ? spar_agent_build(rules, entry, spar_path_folder(word).text, &call->error)
                  : spar_agent_new(rules, spec, &call->error);
@@ -84,7 +84,7 @@ static spar_exit play_and_assert(spar_call *call, spar_match_view *view) {
         }
     }
     const char *recording = spar_call_value(call, "record");
-    if (recording && !spar_match_view_record(view, recording, &call->error)) {
+    if (recording && !spar_match_view_record(view, recording, false, &call->error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
     spar_exit status = spar_match_view_write_page(view, &call->error);
@@ -113,6 +113,7 @@ static spar_exit run(spar_call *call) {
 static const spar_flag flags[] = {
     {"agent", "SPEC", "the agent of the next seat", .repeats = true},
     {"seed", "N", .help = "the match's seed (1)"},
+    SPAR_VARIANT_FLAG,
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
     {"ticks", "N", .help = "stop at the first decision from this tick on"},

@@ -23,7 +23,10 @@ enum { SESSION_PROTOCOL = 1, LONGEST_LINE = 4096 };
 /* What the child leaves to its parent, and to the next child. */
 typedef struct history {
     spar_excerpt unseen; /* What the next picture holds. */
+    /* Where that begins for each seat. People who share a screen do not share their pictures. */
+    int64_t first_unseen[SPAR_MAX_SEATS];
     bool wants_undo;
+    bool has_resigned;
     bool has_left; /* The input ended. */
     size_t turn_count;
     uint32_t turns[]; /* The numbers of the actions that people chose. */
@@ -37,6 +40,8 @@ typedef struct session {
     const char *adviser;
     const char *recording;
     double next_picture;
+    int people;
+    bool is_unsaved; /* A person has moved since the last save. */
 } session;
 
 typedef enum request { ACT, UNDO, HINT, RESIGN, END_OF_INPUT } request;
@@ -104,13 +109,15 @@ static request listen(const session *self, spar_action *action) {
 static void show(session *self, const char *type, const spar_match *match, json_t *message) {
     spar_excerpt *unseen = &self->history->unseen;
     int64_t moves = (int64_t)self->view.shown->action_count;
+    int64_t *first = &self->history->first_unseen[unseen->seat == SPAR_NOBODY ? 0 : unseen->seat];
+    unseen->first_action = *first;
     json_object_update_new(message,
                            json_pack("{si,sI,sI,sb}", "seat", unseen->seat, "first",
                                      (json_int_t)unseen->first_action, "moves", (json_int_t)moves,
                                      "can_undo", self->history->turn_count > 0));
     spar_session_describe(&self->view, match, strcmp(type, "turn") == 0, message);
     say(self, type, message);
-    unseen->first_action = moves;
+    *first = moves;
     self->next_picture = spar_now() + SECONDS_BETWEEN_PICTURES;
 }
 
@@ -129,20 +136,22 @@ static json_t *list_specs(const spar_match_view *view) {
     return specs;
 }
 
-/* A match that is still under way is saved as given up by `mover`, which is what it will be if
+/* A match that is still under way is saved as given up by `leaver`, which is what it will be if
  * nothing more comes. One in which nobody has moved is not worth a file. */
-static void save(const session *self, int mover) {
+static void save(session *self, int leaver) {
+    self->is_unsaved = false;
     if (!self->recording || (!self->history->turn_count && !spar_path_is_file(self->recording))) {
         return;
     }
     spar_match_view view = self->view;
     SPAR_AUTO_FREE spar_record *record = spar_new(1, spar_record_size(view.rules));
     spar_record_copy(view.rules, record, view.record);
-    if (mover != SPAR_NOBODY) {
-        spar_record_fault(record, mover, SPAR_QUIT);
+    if (leaver != SPAR_NOBODY) {
+        spar_record_fault(record, leaver, SPAR_QUIT);
     }
     view.record = record;
-    json_auto_t *recording = spar_recording_new(&view);
+    json_auto_t *recording = spar_recording_new(&view, true);
+    json_object_set_new(recording, "resigned", json_boolean(self->history->has_resigned));
     json_object_set_new(recording, "specs", list_specs(&view));
     spar_error error;
     if (!spar_file_replace_json(self->recording, recording, &error)) {
@@ -182,12 +191,14 @@ static spar_action ask_person(session *self, spar_match *match, spar_player *pla
             past->wants_undo = true;
             return SPAR_NO_ACTION;
         } else if (wanted != ACT) {
+            past->has_resigned = wanted == RESIGN;
             spar_player_fail(player, SPAR_QUIT,
                              wanted == RESIGN ? "the player quit" : "the input ended");
             return SPAR_NO_ACTION;
         } else if (is_legal(match, player, action)) {
             past->turns[past->turn_count++] = (uint32_t)self->view.shown->action_count;
             self->next_picture = 0;
+            self->is_unsaved = true;
             return spar_player_force(match, player, action);
         } else {
             spar_error error;
@@ -209,6 +220,10 @@ static spar_action decide(spar_match *match, spar_player *player) {
     spar_action action = SPAR_NO_ACTION;
     /* No limit on time applies to an idle slot. */
     slot->match = SPAR_IDLE;
+    /* Any agent may turn out to be slow, and the session may be closed meanwhile. */
+    if (self->is_unsaved && !is_person(agent)) {
+        save(self, self->history->unseen.seat);
+    }
     if (is_person(agent)) {
         action = ask_person(self, match, player);
     } else if (!spar_agent_is_quick(agent) && spar_now() >= self->next_picture) {
@@ -235,6 +250,12 @@ static bool conclude(session *self) {
     return false;
 }
 
+static void show_again_from(history *past, int64_t action) {
+    for (int seat = 0; seat < SPAR_MAX_SEATS; seat++) {
+        past->first_unseen[seat] = action;
+    }
+}
+
 static spar_exit play(session *self, spar_error *error) {
     spar_match_view *view = &self->view;
     history *past = self->history;
@@ -257,8 +278,9 @@ static spar_exit play(session *self, spar_error *error) {
             size_t count = past->turns[--past->turn_count];
             self->lead_in =
                 (spar_lead_in){memcpy(kept, view->actions, count * sizeof *kept), count};
-            past->unseen.first_action = (int64_t)count;
-            past->wants_undo = false;
+            /* Only a person who plays alone is sure to have a picture that ends just there. */
+            show_again_from(past, self->people == 1 ? (int64_t)count : -1);
+            past->wants_undo = past->has_resigned = false;
         }
         spar_match_view_free(view);
         if (!goes_on) {
@@ -293,7 +315,8 @@ spar_exit spar_play_session(spar_call *call, const spar_match_view *view, spar_l
     };
     self.view.decide = decide;
     self.view.excerpt = &self.history->unseen;
-    self.history->unseen = (spar_excerpt){SPAR_NOBODY, -1};
+    self.history->unseen.seat = SPAR_NOBODY;
+    show_again_from(self.history, -1);
     spar_agent people[SPAR_MAX_SEATS];
     json_t *seats = json_array();
     for (int seat = rules->seats - 1; seat >= 0; seat--) {
@@ -307,6 +330,7 @@ spar_exit spar_play_session(spar_call *call, const spar_match_view *view, spar_l
             people[seat].type.table.finish = NULL;
             self.view.agents[seat] = &people[seat];
             self.history->unseen.seat = seat;
+            self.people++;
         }
     }
     say(&self, "hello",

@@ -20,6 +20,10 @@ static spar_exit print_frames(spar_call *call, const spar_match_view *view) {
         fprintf(stderr, "spar: the match cannot be drawn: %s\n", call->error.message);
         return SPAR_EXIT_FAILED;
     }
+    int left_by = view->recording ? spar_recording_left_by(view->recording) : SPAR_NOBODY;
+    if (left_by != SPAR_NOBODY) {
+        json_object_set_new(frames, "left_by", json_integer(left_by));
+    }
     spar_print_json(frames);
     return SPAR_EXIT_DONE;
 }
@@ -76,6 +80,7 @@ static spar_exit replay_file(spar_call *call, spar_match_view *view) {
         view->recording = &recording;
         memcpy(view->agents, recording.agents, sizeof view->agents);
         spar_match_view_play(view);
+        spar_recording_settle(&recording, &view->slot->record);
         status =
             conclude(call, view, spar_recording_agrees(&recording, view->record, &call->error));
         view->recording = NULL;

@@ -7,6 +7,7 @@
 #include "tournaments/command/print.h"
 #include "tournaments/command/tournament_file.h"
 #include "tournaments/config/config.h"
+#include "tournaments/results/manifest.h"
 #include "tournaments/runner/preflight.h"
 #include "tournaments/util/cores.h"
 #include "tournaments/util/format.h"
@@ -89,6 +90,24 @@ static spar_exit dry_run(spar_call *call, const spar_tournament *tournament,
     return SPAR_EXIT_DONE;
 }
 
+static spar_exit tell_if_outdated(spar_run_session *session, spar_call *call) {
+    spar_run_session_settle(session, call);
+    spar_error why;
+    json_auto_t *stored = spar_manifest_load(session->out.text, &why);
+    json_auto_t *now = spar_manifest_new(&session->tournament);
+    bool is_outdated = !stored || spar_manifest_shard_differs(stored, now, &why) ||
+                       spar_manifest_differs(stored, now, &why);
+    if (spar_call_value(call, "json")) {
+        spar_print_json(json_pack("{sb,so*}", "outdated", is_outdated, "why",
+                                  is_outdated ? json_string(why.message) : NULL));
+    } else if (is_outdated) {
+        printf("%s is outdated: %s\n", session->out.text, why.message);
+    } else {
+        printf("%s holds matches of this very tournament.\n", session->out.text);
+    }
+    return SPAR_EXIT_DONE;
+}
+
 static bool read_shard(spar_call *call, spar_tournament *tournament) {
     const char *text = spar_call_value(call, "shard");
     if (!text) {
@@ -135,6 +154,7 @@ static spar_exit run(spar_call *call) {
     if (!spar_cluster_open(&session.cluster, spar_program_part("mpi.so").text, &call->error)) {
         return SPAR_EXIT_BAD_INPUT;
     }
+    bool only_asks = spar_call_value(call, "outdated");
     json_auto_t *config =
         spar_call_run_options(call, &session.options) ? spar_call_load_config(call) : NULL;
     bool ready = config && spar_call_add_params(call, config) &&
@@ -143,10 +163,14 @@ static spar_exit run(spar_call *call) {
                  read_shard(call, &session.tournament) &&
                  spar_tournament_set_anchor(&session.tournament, spar_call_value(call, "anchor"),
                                             &call->error) &&
-                 spar_preflight(&session.tournament, &call->error);
+                 (only_asks || spar_preflight(&session.tournament, &call->error));
     /* Rank 0 speaks for all, and mpirun then ends with its status. */
     spar_exit status = SPAR_EXIT_DONE;
-    if (session.cluster.rank > 0) {
+    if (only_asks) {
+        if (session.cluster.rank == 0) {
+            status = ready ? tell_if_outdated(&session, call) : SPAR_EXIT_BAD_INPUT;
+        }
+    } else if (session.cluster.rank > 0) {
         spar_cluster_serve(&session.cluster, ready ? &session.tournament : NULL, &session.options,
                            &call->error);
     } else {
@@ -167,6 +191,7 @@ static const spar_flag flags[] = {
     {"for", "TIME", .help = "stop on a whole seed after this long, as in 8h or 1h30m"},
     {"until", "HH:MM", .help = "stop on a whole seed at this time of day"},
     {"dry-run", .help = "check the file, and estimate matches, time and disk"},
+    {"outdated", .help = "say only whether the results are of another tournament by now"},
     {"fresh", .help = "move an earlier run aside and start again"},
     {"shard", "I/N", .help = "play every Nth seed, from the Ith (from 0), for spar merge"},
     {"isolate", .help = "give every match a process of its own"},

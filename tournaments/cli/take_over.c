@@ -103,7 +103,7 @@ static spar_exit play_at_terminal(take_over *self, spar_call *call) {
         spar_match_view_print(view);
     }
     const char *recording = spar_call_value(call, "record");
-    if (recording && !spar_match_view_record(view, recording, &call->error)) {
+    if (recording && !spar_match_view_record(view, recording, true, &call->error)) {
         return SPAR_EXIT_CANNOT_GO_ON;
     }
     spar_exit status = spar_match_view_write_page(view, &call->error);

@@ -72,9 +72,11 @@ json_t *spar_call_load_config(spar_call *call) {
     return config;
 }
 
-json_t *spar_config_agents(const json_t *config) {
+json_t *spar_config_agents(const json_t *config, const char *variant) {
     json_t *named = spar_need(json_object());
-    const json_t *entries = json_object_get(config, "agents");
+    const json_t *own =
+        variant ? json_object_get(spar_variant_entry(config, variant), "agents") : NULL;
+    const json_t *entries = own ? own : json_object_get(config, "agents");
     for (size_t i = 0; i < json_array_size(entries); i++) {
         json_t *entry = json_array_get(entries, i);
         const char *name =

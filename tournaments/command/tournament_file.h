@@ -13,8 +13,9 @@ json_t *spar_call_load_config(spar_call *call);
 /* The same, but a game stands for a file that has nothing else. */
 json_t *spar_call_load_game_or_config(spar_call *call);
 
-/* The entries of a tournament file's "agents", each under its name or spec. */
-json_t *spar_config_agents(const json_t *config);
+/* The entries of a tournament file's "agents", each under its name or spec. If `variant` is not
+ * NULL and has agents of its own, they are those. */
+json_t *spar_config_agents(const json_t *config, const char *variant);
 
 /* The variant that --variant names, or else the first, which it says that it is `doing`. */
 const spar_variant *spar_call_variant(spar_call *call, const spar_tournament *tournament,

@@ -243,6 +243,21 @@ void spar_alternatives_free(spar_alternatives *list) {
     *list = (spar_alternatives){0};
 }
 
+const json_t *spar_variant_entry(const json_t *config, const char *name) {
+    const json_t *entries = json_object_get(config, "variants");
+    const char *swept = json_object_iter_key(json_object_iter(json_object_get(config, "sweep")));
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const char *own = spar_json_get_string(entry, "name");
+        spar_auto_text start = {0};
+        spar_text_add(&start, "%s %s=", own, swept ? swept : "");
+        if (swept ? spar_string_starts(name, spar_text_string(&start)) : strcmp(name, own) == 0) {
+            return entry;
+        }
+    }
+    return NULL;
+}
+
 const spar_variant *spar_variant_find(const spar_tournament *tournament, const char *name,
                                       spar_error *error) {
     for (int v = 0; v < tournament->variant_count; v++) {

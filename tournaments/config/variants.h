@@ -37,6 +37,10 @@ bool spar_alternatives_read_sheet(spar_alternatives *list, const spar_params *ba
                                   const spar_text *bytes, const char *tab, spar_error *error);
 void spar_alternatives_free(spar_alternatives *list);
 
+/* The entry of "variants" that a variant of this name comes from, swept or not, or NULL. It needs
+ * no game. */
+const json_t *spar_variant_entry(const json_t *config, const char *name);
+
 /* The compiled variant of this name, or NULL with the nearest one in the error. */
 const spar_variant *spar_variant_find(const spar_tournament *tournament, const char *name,
                                       spar_error *error);

@@ -16,7 +16,7 @@ static json_t *list_scores(const spar_record *record) {
     return scores;
 }
 
-json_t *spar_recording_new(const spar_match_view *match) {
+json_t *spar_recording_new(const spar_match_view *match, bool keeps_source) {
     json_t *actions = json_array();
     for (size_t i = 0; i < match->shown->action_count; i++) {
         json_array_append_new(
@@ -39,6 +39,9 @@ json_t *spar_recording_new(const spar_match_view *match) {
                   "statuses", statuses, "end", spar_record_ending(match->rules, match->record),
                   "ticks", match->record->ticks, "scores", list_scores(match->record), "state_hash",
                   spar_hash_format(match->record->state_hash).text, "actions", actions));
+    if (keeps_source && rules->entry->source) {
+        json_object_set(recording, "source", rules->entry->source->stored);
+    }
     if (rules->is_external) {
         json_object_set_new(recording, "engine", spar_game_spell_out(rules->entry));
         for (int seat = 0; seat < match->rules->seats; seat++) {
@@ -47,6 +50,21 @@ json_t *spar_recording_new(const spar_match_view *match) {
         }
     }
     return recording;
+}
+
+static int find_seat(const spar_recording *recording, const char *key, const char *wanted) {
+    const json_t *list = json_object_get(recording->json, key);
+    for (int seat = 0; seat < recording->rules->seats; seat++) {
+        const char *text = json_string_value(json_array_get(list, (size_t)seat));
+        if (text && strcmp(text, wanted) == 0) {
+            return seat;
+        }
+    }
+    return SPAR_NOBODY;
+}
+
+static int find_quitter(const spar_recording *recording) {
+    return find_seat(recording, "statuses", spar_status_name(SPAR_QUIT));
 }
 
 /* Where the actions run out, the seat forfeited, and does so again in the same way. */
@@ -61,7 +79,7 @@ static spar_action repeat(spar_player *player) {
         spar_player_fail(player, status > 0 ? (spar_status)status : SPAR_CRASH,
                          "the recording has no more actions");
         /* A stand-in is no person, so it cannot say this for itself. */
-        if (was && strcmp(was, spar_status_name(SPAR_QUIT)) == 0) {
+        if (find_quitter(recording) != SPAR_NOBODY) {
             spar_player_inner(player)->status = SPAR_QUIT;
         }
         return SPAR_NO_ACTION;
@@ -115,15 +133,29 @@ static bool make_stand_ins(spar_recording *recording, spar_registry *registry, s
     return ok;
 }
 
-/* A recording tests the game as it is today, so a Lua file is read again, unless one was given. */
+static bool is_given(const spar_registry *registry, const char *game) {
+    const spar_plugin *given = registry->plugins;
+    while (given && !(given->source && strcmp(given->source->table.name, game) == 0)) {
+        given = given->next;
+    }
+    return given != NULL;
+}
+
+/* A Lua file that was given comes first, then the recording's own copy, then the file it names. */
 static const spar_game_entry *find_game(const json_t *json, spar_registry *registry,
                                         spar_error *error) {
     if (json_object_get(json, "engine")) {
         return spar_game_open(registry, json_object_get(json, "engine"), ".", error);
     }
-    const spar_game_entry *game =
-        spar_registry_game(registry, spar_json_get_string(json, "game"), error);
+    const char *name = spar_json_get_string(json, "game");
+    const spar_game_entry *game = spar_registry_game(registry, name, error);
     const char *file = spar_json_get_string(json, "game_file");
+    json_t *source = json_object_get(json, "source");
+    if (source && !is_given(registry, name)) {
+        return spar_registry_restore_game(registry, source, *file ? file : NULL, error)
+                   ? spar_registry_game(registry, name, error)
+                   : NULL;
+    }
     if (!spar_path_is_lua(file) || (game && game->plugin)) {
         return game;
     }
@@ -171,6 +203,22 @@ void spar_recording_cue(spar_recording *recording, spar_match *match) {
     for (int seat = 0; seat < recording->rules->seats; seat++) {
         match->players[seat]->resource = recording;
     }
+}
+
+void spar_recording_settle(const spar_recording *recording, spar_record *record) {
+    int culprit = spar_record_culprit(record);
+    if (culprit != SPAR_NOBODY && spar_record_seat(record, culprit)->status == SPAR_QUIT) {
+        spar_record_fault(record, find_quitter(recording), SPAR_QUIT);
+    }
+}
+
+int spar_recording_left_by(const spar_recording *recording) {
+    const json_t *json = recording->json;
+    const char *stopped = spar_ending_name(recording->rules, SPAR_END_STOPPED);
+    if (strcmp(spar_json_get_string(json, "end"), stopped) == 0) {
+        return find_seat(recording, "agents", "human");
+    }
+    return json_is_true(json_object_get(json, "resigned")) ? SPAR_NOBODY : find_quitter(recording);
 }
 
 static bool has_same_trajectory(const json_t *json, const spar_record *record) {

@@ -68,13 +68,15 @@ static json_t *tournament(spar_studio *studio, spar_request *request) {
     if (!config) {
         return NULL;
     }
-    json_auto_t *agents = spar_config_agents(config);
+    json_auto_t *agents =
+        spar_config_agents(config, json_string_value(json_object_get(request->body, "variant")));
     spar_auto_text text = {0};
     spar_json_write(config, JSON_COMPACT, &text);
-    return json_pack("{so,sO*,sb,ss}", "agents", spar_json_add_keys(json_array(), agents), "seeds",
-                     json_object_get(config, "seeds"), "has_tuning",
-                     json_object_get(config, "tune") != NULL, "hash",
-                     spar_hash_format(spar_hash(text.data, text.length, 0)).text);
+    return json_pack("{so,sO*,sb,sb,ss}", "agents", spar_json_add_keys(json_array(), agents),
+                     "seeds", json_object_get(config, "seeds"), "has_tuning",
+                     json_object_get(config, "tune") != NULL, "has_variants",
+                     json_object_get(config, "variants") || json_object_get(config, "sweep"),
+                     "hash", spar_hash_format(spar_hash(text.data, text.length, 0)).text);
 }
 
 static json_t *report(spar_studio *studio, spar_request *request) {

@@ -11,7 +11,7 @@
 #include "tournaments/studio/studio.h"
 #include "tournaments/util/disk.h"
 
-enum { MOST_CHANGES = 1000, LONGEST_SPEC = 1000 };
+enum { MOST_CHANGES = 1000 };
 
 typedef struct line {
     spar_studio *studio;
@@ -20,6 +20,7 @@ typedef struct line {
     spar_error *error;
     json_t *words;
     const char *subject;
+    bool is_replay;
     spar_path written; /* The folder or recording that it will write, or "". */
 } line;
 
@@ -78,6 +79,15 @@ static bool add_switch(const line *job, const char *flag) {
     return !json_is_true(json_object_get(job->body, flag)) || add_flag(job, flag, NULL);
 }
 
+/* A stored match has the Lua game that it was played with, which today's file must not replace. */
+static void add_plugins(const line *job) {
+    for (const char *const *file = spar_call_values(job->studio->call, "plugin"); *file; file++) {
+        if (!job->is_replay || !spar_path_is_lua(*file)) {
+            add_flag(job, "plugin", *file);
+        }
+    }
+}
+
 static bool add_subject(line *job) {
     const char *word = spar_json_get_string(job->body, "subject");
     bool is_name = *word && spar_is_name(word) && access(word, F_OK) != 0;
@@ -105,65 +115,44 @@ static bool add_game(line *job) {
     return true;
 }
 
-/* Any part of a spec may be a path, from `folder`. Quotes and brackets could hide one, and
- * `command` would run a program that is in none of the folders, so those stay in files. */
-static bool check_spec(const line *job, const json_t *value, const char *folder) {
-    const char *spec = NULL;
-    if (!spar_json_string(value, &spec, job->error)) {
-        return SPAR_FAIL_AT(job->error, "an agent");
-    }
-    if (strlen(spec) > LONGEST_SPEC || spec[strcspn(spec, "\"'[]{}\\")] ||
-        strstr(spec, "command")) {
-        job->request->status = SPAR_HTTP_FORBIDDEN;
-        return SPAR_FAIL(job->error,
-                         "%.60s: an agent with a command, quotes or brackets belongs in a file. "
-                         "Name that as @FILE",
-                         spec);
-    }
-    for (const char *at = spec; *at; at += *at != '\0') {
-        at += strspn(at, "@ ");
-        spar_formatted part = spar_format("%.*s", (int)strcspn(at, ":,="), at);
-        at += strlen(part.text);
-        spar_path path = spar_path_join(folder, part.text);
-        bool is_path = strchr(part.text, '/') || spar_path_is_file(path.text);
-        if (is_path && !spar_studio_allows(job->studio, job->request, path.text)) {
-            return false;
-        }
-    }
-    /* A path may have those marks in it, too. */
-    spar_path whole = spar_path_join(folder, spec + strspn(spec, "@ "));
-    return !spar_path_is_file(whole.text) ||
-           spar_studio_allows(job->studio, job->request, whole.text);
+static bool add_agent(const line *job, const char *flag, const json_t *value) {
+    json_auto_t *spec = spar_studio_spec(job->studio, job->request, value, ".");
+    return spec && add_flag(job, flag, json_string_value(spec));
 }
 
 static bool add_spec(const line *job, const char *flag) {
     const json_t *spec = json_object_get(job->body, flag);
-    return !spec || (check_spec(job, spec, ".") && add_flag(job, flag, json_string_value(spec)));
+    return !spec || add_agent(job, flag, spec);
 }
 
 static bool add_agents(const line *job) {
     json_auto_t *config =
         spar_word_is_tournament(job->subject) ? spar_json_load(job->subject, SPAR_IGNORED) : NULL;
-    json_auto_t *own = spar_config_agents(config);
+    json_auto_t *own =
+        spar_config_agents(config, json_string_value(json_object_get(job->body, "variant")));
     const json_t *agents = json_object_get(job->body, "agents");
-    for (size_t i = 0; i < json_array_size(agents); i++) {
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(agents); i++) {
         const json_t *spec = json_array_get(agents, i);
         const char *name = json_string_value(spec);
-        if (!(name && json_object_get(own, name)) && !check_spec(job, spec, ".")) {
-            return false;
-        }
-        add_flag(job, "agent", name);
+        ok = name && json_object_get(own, name) ? add_flag(job, "agent", name)
+                                                : add_agent(job, "agent", spec);
     }
-    return true;
+    return ok;
 }
 
 /* The keys of a tournament that the page may give. None of them holds a path but `agents`. */
 static bool add_keys(const line *job) {
     const json_t *agents = json_object_get(job->body, "agents");
+    json_auto_t *specs = agents ? spar_need(json_array()) : NULL;
+    spar_path folder = spar_path_folder(job->subject);
     for (size_t i = 0; i < json_array_size(agents); i++) {
-        if (!check_spec(job, json_array_get(agents, i), spar_path_folder(job->subject).text)) {
+        json_t *spec =
+            spar_studio_spec(job->studio, job->request, json_array_get(agents, i), folder.text);
+        if (!spec) {
             return false;
         }
+        json_array_append_new(specs, spec);
     }
     json_t *tune = json_object_get(job->body, "tune");
     if ((agents && !json_is_array(agents) &&
@@ -171,7 +160,7 @@ static bool add_keys(const line *job) {
         (tune && !spar_json_object(tune, "params|targets", job->error))) {
         return false;
     }
-    json_auto_t *keys = spar_need(json_pack("{sO*,sO*}", "agents", agents, "tune", tune));
+    json_auto_t *keys = spar_need(json_pack("{sO*,sO*}", "agents", specs, "tune", tune));
     spar_auto_text text = {0};
     spar_json_write(keys, JSON_COMPACT, &text);
     return !json_object_size(keys) || add_flag(job, "with", spar_text_string(&text));
@@ -192,8 +181,9 @@ static bool add_run(const line *job, const char *key) {
 }
 
 /* A row of a run, or a recording. */
-static bool add_match(const line *job) {
+static bool add_match(line *job) {
     int64_t id = -1;
+    job->is_replay = true;
     return add_run(job, "path") &&
            spar_json_integer_at(job->body, "match", 0, SPAR_MAX_EXACT, &id, job->error) &&
            (id < 0 || add(job, spar_format("%" PRId64, id).text));
@@ -223,12 +213,13 @@ static bool list(line *job) {
 }
 
 static bool describe(line *job) {
-    return add(job, "describe") && add_game(job) && add_flag(job, "json", NULL);
+    return add(job, "describe") && add_game(job) && add_text(job, "variant") &&
+           add_switch(job, "variants") && add_flag(job, "json", NULL);
 }
 
 static bool play(line *job) {
-    return add(job, "play") && add_game(job) && add_agents(job) && add_integer(job, "seed") &&
-           add_session(job);
+    return add(job, "play") && add_game(job) && add_text(job, "variant") && add_agents(job) &&
+           add_integer(job, "seed") && add_session(job);
 }
 
 static bool watch(line *job) {
@@ -251,6 +242,11 @@ static bool run(line *job) {
            add_out(job, "run") && add_flag(job, "live", NULL);
 }
 
+static bool outdated(line *job) {
+    return add(job, "run") && add_game(job) && add_keys(job) && add_flag(job, "out", NULL) &&
+           add_run(job, "path") && add_flag(job, "outdated", NULL) && add_flag(job, "json", NULL);
+}
+
 /* Its page goes into the second run's folder. */
 static bool compare(line *job) {
     return add(job, "compare") && add_run(job, "before") && add_run(job, "after") &&
@@ -258,13 +254,13 @@ static bool compare(line *job) {
 }
 
 static bool audit(line *job) {
-    return add(job, "audit") && add_game(job) && add_text(job, "for") && add_switch(job, "fix") &&
-           add_out(job, "audit");
+    return add(job, "audit") && add_game(job) && add_text(job, "variant") && add_text(job, "for") &&
+           add_switch(job, "fix") && add_out(job, "audit");
 }
 
 static bool discover(line *job) {
-    return add(job, "discover") && add_game(job) && add_text(job, "for") &&
-           add_out(job, "discover");
+    return add(job, "discover") && add_game(job) && add_text(job, "variant") &&
+           add_text(job, "for") && add_out(job, "discover");
 }
 
 static bool tune(line *job) {
@@ -282,6 +278,7 @@ static const struct {
     {"watch", watch, SPAR_JOB_QUESTION},
     {"matches", matches, SPAR_JOB_QUESTION},
     {"compare", compare, SPAR_JOB_QUESTION},
+    {"outdated", outdated, SPAR_JOB_QUESTION},
     {"play", play, SPAR_JOB_SESSION},
     {"take-over", take_over, SPAR_JOB_SESSION},
     {"run", run, SPAR_JOB_RUN},
@@ -299,9 +296,10 @@ spar_job *spar_studio_start(spar_studio *studio, spar_request *request) {
         }
         json_auto_t *words = spar_need(json_array());
         line job = {studio, request, request->body, &request->error, words};
-        if (!commands[i].write(&job) || !hand_on(&job, "plugin")) {
+        if (!commands[i].write(&job)) {
             return NULL;
         }
+        add_plugins(&job);
         request->status = SPAR_HTTP_FAILED;
         return spar_jobs_start(&studio->jobs, commands[i].kind, request->body, words,
                                job.written.text[0] ? job.written.text : NULL, &request->error);

@@ -74,7 +74,8 @@ static void look_at_json(survey *job, const char *path, const struct stat *file)
     if (json_object_get(json, "state_hash") && json_object_get(json, "actions")) {
         json_object_update_new(
             add(job, "recordings", path, file),
-            json_pack("{sO*,sO*,sO*,sO*,sI}", "statuses", json_object_get(json, "statuses"), "game",
+            json_pack("{sO*,sO*,sO*,sO*,sO*,sI}", "resigned", json_object_get(json, "resigned"),
+                      "statuses", json_object_get(json, "statuses"), "game",
                       json_object_get(json, "game"), "agents", json_object_get(json, "agents"),
                       "end", json_object_get(json, "end"), "moves",
                       (json_int_t)json_array_size(json_object_get(json, "actions"))));

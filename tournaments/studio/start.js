@@ -38,10 +38,14 @@
     return { name, tab, handle: button(label, () => turnTo(name), { role: "tab" }) };
   });
 
-  /* The address keeps the tab and the game, so that a reload comes back to them. */
+  /* The address keeps the tab, game and variant, so that a reload comes back to them. */
   const place = new URLSearchParams(location.hash.slice(1));
   const remember = (key, value) => {
-    place.set(key, value);
+    if (value === undefined) {
+      place.delete(key);
+    } else {
+      place.set(key, value);
+    }
     history.replaceState(null, "", `#${place}`);
   };
 
@@ -58,6 +62,8 @@
   };
 
   const subjects = element("select", { onchange: () => choose(subjects.value) });
+  const variants = element("select", { onchange: () => workspace.chooseVariant(variants.value) });
+  const variantField = Object.assign(studio.field("Variant", variants), { hidden: true });
   const changed = element("span", { class: "studio-changed", hidden: true });
 
   const listSubjects = () => {
@@ -76,16 +82,20 @@
     subjects.value = subject;
   };
 
-  /* Changes that were made to one game are there again on coming back to it. */
-  const changesBySubject = new Map();
+  /* A game's variant and changes are there again on coming back to it. */
+  const games = new Map();
   const choose = (subject) => {
     remember("game", subject);
-    return workspace.choose(subject, changesBySubject.get(subject));
+    return workspace.choose(subject, games.get(subject));
   };
 
-  const showChanges = () => {
+  const showGame = () => {
     const { size } = workspace.changes;
-    changesBySubject.set(workspace.subject, workspace.game.changes);
+    games.set(workspace.subject, workspace.game);
+    variants.replaceChildren(...workspace.variants.map((name) => option(name)));
+    variants.value = workspace.variant;
+    variantField.hidden = !workspace.variants.length;
+    remember("variant", workspace.variant);
     changed.textContent = `with ${spar.charts.plural(size, "change")}`;
     changed.hidden = !size;
   };
@@ -101,15 +111,19 @@
     await workspace.open();
     const { found, catalogue } = workspace;
     for (const request of [play.restore(), change.restore()].filter(Boolean)) {
-      changesBySubject.set(request.subject, request.changes);
+      games.set(request.subject, request);
     }
     const isOnTop = ({ path }) => !path.replace(`${found.home}/`, "").includes("/");
     const lua = found.games.find(isOnTop);
     const first = (lua && lua.path) || Object.keys(catalogue.games)[0];
-    const chosen = choose(place.get("game") || found.subject || first);
+    const subject = place.get("game") || found.subject || first;
+    games.set(subject, { ...games.get(subject), variant: place.get("variant") });
+    const chosen = choose(subject);
     listSubjects();
     workspace.addEventListener("survey", () => subjects.matches(":focus") || listSubjects());
-    ["subject", "changes", "edit"].forEach((name) => workspace.addEventListener(name, showChanges));
+    for (const news of ["subject", "variant", "changes", "edit"]) {
+      workspace.addEventListener(news, showGame);
+    }
     const isResults = found.runs.some(({ path }) => path === found.home);
     turnTo(place.get("tab") || (isResults ? "look-up" : "play"));
     await chosen;
@@ -135,7 +149,7 @@
           "div",
           { class: "studio-row studio-about" },
           studio.field("Game", subjects),
-          changed
+          [variantField, changed]
         ),
         spar.themeButton()
       ),

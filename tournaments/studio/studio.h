@@ -26,6 +26,11 @@ void spar_studio_handle(void *context, spar_request *request);
 /* Starts the command that the request's body describes, or refuses the request. */
 spar_job *spar_studio_start(spar_studio *studio, spar_request *request);
 
+/* A new string that gives a command the agent which the page named, as seen from `folder`. NULL,
+ * with the request refused, if it names a program or what the studio may not read. */
+json_t *spar_studio_spec(const spar_studio *studio, spar_request *request, const json_t *value,
+                         const char *folder);
+
 /* The request's member as a path that the studio may read. Otherwise NULL, with it refused. */
 const char *spar_studio_path(const spar_studio *studio, spar_request *request, const char *key);
 bool spar_studio_allows(const spar_studio *studio, spar_request *request, const char *path);

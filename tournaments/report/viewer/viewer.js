@@ -103,6 +103,7 @@
           ])
         ),
       ];
+      this.choices.forEach((choice, i) => (choice.disabled = this.allowedSeat(i - 1) !== i - 1));
       return element(
         "header",
         {},
@@ -117,7 +118,13 @@
       );
     }
 
-    setSeat(seat) {
+    allowedSeat(wanted) {
+      const { onlySeat = wanted } = this.options;
+      return onlySeat;
+    }
+
+    setSeat(wanted) {
+      const seat = this.allowedSeat(wanted);
       if (!this.view || seat !== this.view.seat) {
         this.view = this.match.view(seat);
         this.choices.forEach((choice, i) => choice.setAttribute("aria-pressed", i === seat + 1));
@@ -170,13 +177,15 @@
       if (this.lead) {
         this.lead.show(frame);
       }
+      /* The forfeit of a match that was left is only what it will come to if nobody goes on. */
+      const isLeft = replay.left_by !== undefined;
       this.results.forEach((result, seat) => {
-        result.textContent = isOver ? resultOf(replay.seats[seat]) : "";
+        result.textContent = isOver && !isLeft ? resultOf(replay.seats[seat]) : "";
       });
       const { mover } = this.match.frames[frame];
       const next = mover >= 0 && mover < replay.seats.length ? `Seat ${mover} chooses next.` : "";
       this.status.replaceChildren(
-        isOver ? element("strong", {}, endingOf(replay)) : next,
+        isOver ? element("strong", {}, isLeft ? "The match was left here." : endingOf(replay)) : next,
         ...warningsOf(replay)
           .filter(Boolean)
           .map((warning) => element("span", {}, warning))
@@ -253,8 +262,9 @@
   }
 
   /* Fills `host`, which needs a height. Options: `place`, as for go; `tools`, elements for the
-     header; and `onRest`, told the place whenever the picture stands still. `ready` gives the
-     viewer, or null if it was unmounted first or the replay cannot be shown. */
+     header; `onlySeat`, the one view that may be shown; and `onRest`, told the place whenever the
+     picture stands still. `ready` gives the viewer, or null if it was unmounted first or the replay
+     cannot be shown. */
   viewer.mount = (host, replay, options = {}) => {
     let mounted = null;
     let isWanted = true;

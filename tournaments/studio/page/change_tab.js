@@ -6,6 +6,7 @@
   const { figure, plural } = spar.charts;
   const USUAL_FIELD = 4;
   const USUAL_SEEDS = 1000;
+  const AFTER_AN_EDIT = ", after an edit";
 
   const folderOf = (path) => path.split("/").slice(0, -1);
 
@@ -49,7 +50,12 @@
       on("survey", () => workspace.base && this.drawField());
       on("rules", () => this.drawDerived());
       on("changes", () => this.rerun());
-      on("edit", () => this.rerun(", after an edit"));
+      on("variant", () => this.followFile());
+      on("edit", () => {
+        this.followFile();
+        this.rerun(AFTER_AN_EDIT);
+      });
+      on("saved", () => this.rerunIfOutdated());
     }
 
     saveBar() {
@@ -76,10 +82,29 @@
         this.agents = last.agents || (file ? file.agents : studio.usualAgents(base, USUAL_FIELD));
         this.seeds.value = last.seeds || (file && file.seeds) || USUAL_SEEDS;
         this.name.value = `${base.name}-change.json`;
-        this.studies.prepare(this.agents[0]);
-        this.drawField();
-        this.drawCount();
+        this.filedSeeds = file && file.seeds;
+        this.studies.form.forget();
+        this.followFile();
       }
+    }
+
+    /* What was typed stays, unless the file now says otherwise than it did. */
+    followFile() {
+      const { base, file } = this.workspace;
+      this.root.inert = !base;
+      if (!base) {
+        return;
+      }
+      if (file) {
+        this.agents = file.agents;
+        if (file.seeds !== this.filedSeeds) {
+          this.filedSeeds = file.seeds;
+          this.seeds.value = file.seeds || USUAL_SEEDS;
+        }
+      }
+      this.studies.prepare(this.agents[0]);
+      this.drawField();
+      this.drawCount();
     }
 
     drawCount() {
@@ -93,7 +118,7 @@
       const { workspace } = this;
       const label = element("span", { class: "studio-note" }, "Agents");
       if (workspace.file) {
-        const names = workspace.file.agents.join(", ") || "those of its variants";
+        const names = workspace.file.agents.join(", ") || "none";
         this.field.replaceChildren(label, element("span", {}, names));
         return;
       }
@@ -151,6 +176,13 @@
       this.drawCount();
       if (this.isAutomatic.checked && (!note || this.runs.current)) {
         this.run(note);
+      }
+    }
+
+    /* Only the command knows every script and sheet that a run reads. */
+    async rerunIfOutdated() {
+      if (this.isAutomatic.checked && (await this.runs.isOutdated())) {
+        this.run(AFTER_AN_EDIT);
       }
     }
 

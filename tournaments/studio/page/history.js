@@ -1,12 +1,21 @@
 /* A match in progress, put together from the pieces of replay that its session sends. It has the
-   `replay`, `frames` and `log` that the viewer's panel and log read. */
+   `replay`, `frames` and `log` that the viewer's panel and log read. People who share the screen
+   each have a past of their own, and only that of the seat at the table can be reached. */
 "use strict";
 {
   const { viewer, studio } = spar;
 
   studio.History = class {
     constructor() {
-      Object.assign(this, { pieces: [], frames: [], heads: [], log: [], kinds: new Map() });
+      this.pasts = new Map();
+      this.turnTo(null);
+    }
+
+    turnTo(seat) {
+      if (!this.pasts.has(seat)) {
+        this.pasts.set(seat, { seat, pieces: [], frames: [], heads: [], log: [], kinds: new Map() });
+      }
+      Object.assign(this, this.pasts.get(seat));
     }
 
     get last() {
@@ -22,10 +31,12 @@
       }
     }
 
-    /* Returns the view of the piece, with the heads and the legend of the whole match. */
-    async add({ replay, first, moves, is_chained: isChained }) {
+    /* Returns the view of the piece, with its `firstFrame`, and the heads and the legend of the
+       whole match. */
+    async add({ replay, seat, first, moves, is_chained: isChained }) {
       const match = await viewer.decodeReplay(replay);
       const view = match.view(-1);
+      this.turnTo(seat);
       this.cutTo(first);
       const firstFrame = this.frames.length;
       this.pieces.push({ moves, isChained, firstFrame, firstEntry: this.log.length });
@@ -38,7 +49,7 @@
       view.kinds.forEach(
         (shape) => this.kinds.has(shape.kind) || this.kinds.set(shape.kind, shape)
       );
-      return { ...view, heads: this.heads, kinds: [...this.kinds.values()] };
+      return { ...view, firstFrame, heads: this.heads, kinds: [...this.kinds.values()] };
     }
 
     /* The actions since the last position at which no choice was under way. */

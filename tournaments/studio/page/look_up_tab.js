@@ -9,6 +9,9 @@
   const whenOf = ({ time }) =>
     new Date(time * 1000).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+  const endingOf = ({ end, statuses, resigned }) =>
+    (resigned && "resigned") || ([statuses].flat().includes("quit") ? "unfinished" : String(end));
+
   const seatCell = ({ agent, side, outcome, status, score, values, picked }, isFiltered) => {
     const isPlain = score === null || score === { win: 1, draw: 0.5, loss: 0 }[outcome];
     const facts = [
@@ -123,11 +126,7 @@
           ["Game", ({ game }) => String(game)],
           ["Seats", ({ agents }) => [agents].flat().join(" v ")],
           ["Moves", ({ moves }) => whole(moves), "number"],
-          [
-            "Ending",
-            ({ end, statuses }) =>
-              [statuses].flat().includes("quit") ? "left or resigned" : String(end),
-          ],
+          ["Ending", endingOf],
           ["File", ({ path }) => make("span.note", path)],
         ],
         10

@@ -9,7 +9,7 @@
 
   studio.PlayTab = class {
     constructor(workspace, onWatch) {
-      Object.assign(this, { workspace, onWatch, pickers: [], starts: 0 });
+      Object.assign(this, { workspace, onWatch, pickers: [], named: [], starts: 0 });
       this.problem = studio.problemLine();
       this.seats = element("span", { class: "studio-row" });
       this.seed = element("input", { placeholder: "any", size: 7, inputmode: "numeric" });
@@ -33,9 +33,14 @@
       this.root = element("div", { class: "studio-play" }, bar, this.problem.root, this.host);
       workspace.addEventListener("subject", () => {
         this.pickers = [];
+        this.named = [];
         this.isStale = !this.keepsTable;
         this.keepsTable = false;
         this.layOutSeats();
+        this.refresh();
+      });
+      workspace.addEventListener("variant", () => {
+        this.isStale = true;
         this.refresh();
       });
       workspace.addEventListener("rules", () => this.layOutSeats());
@@ -87,14 +92,18 @@
         return;
       }
       const chosen = this.pickers.length ? this.pickers.map(({ get }) => get()) : this.wanted || [];
-      const ofFile = file ? file.agents.filter((name) => name !== "idle") : [];
+      const named = file ? file.agents : [];
+      /* Another variant, or an edit, may have taken away the agent that a name stood for. */
+      const gone = this.named.filter((name) => !named.includes(name));
+      this.named = named;
+      const ofFile = named.filter((name) => name !== "idle");
       const hasScripts = rules.scripts.length || rules.agents;
       const [rival] = [...ofFile, ...(hasScripts ? studio.usualAgents(rules, 1) : ["mcts"])];
       this.pickers = Array.from({ length: rules.seats }, (_, seat) =>
         studio.agentPicker(this.workspace, {
           label: `Seat ${seat}`,
           first: [["human", "You"]],
-          value: chosen[seat] || (seat ? rival : "human"),
+          value: (!gone.includes(chosen[seat]) && chosen[seat]) || (seat ? rival : "human"),
           rules,
           file,
         })
@@ -146,8 +155,8 @@
     seat(job) {
       this.clear();
       const { game, rules } = this.workspace;
-      const { subject, changes } = job.request;
-      const hasRules = JSON.stringify({ subject, changes }) === JSON.stringify(game);
+      const { subject, variant, changes } = job.request;
+      const hasRules = JSON.stringify({ subject, variant, changes }) === JSON.stringify(game);
       this.table = new studio.Table(job, {
         pace: () => this.pace.value,
         glossary: studio.glossary(hasRules ? rules : null),
@@ -156,7 +165,8 @@
       this.host.append(this.table.root);
       const { path, match, seed, "take-over": moves } = job.request;
       const source = match === undefined ? path : `match ${match} of ${path}`;
-      this.about.textContent = path ? `From move ${moves} of ${source}` : `Playing seed ${seed}`;
+      const playing = `Playing seed ${seed}${variant ? ` of ${variant}` : ""}`;
+      this.about.textContent = path ? `From move ${moves} of ${source}` : playing;
       this.about.title = job.command;
     }
   };

@@ -7,6 +7,7 @@
   const { figure, percent, distinct, listOf } = spar.charts;
   const [NOW, EARLIER] = [0, 7];
   const MOST_ROWS = 20;
+  const START_POLL_MILLISECONDS = 100;
   const MOST_FINDINGS = 6;
   const TONES = { holds: "good", undecided: "doubt", fails: "bad" };
   /* The exit statuses of a run that has figures, whatever its claims came to. */
@@ -76,7 +77,6 @@
       this.title = element("h2");
       this.progress = element("span", { class: "studio-note studio-about", role: "status" });
       this.beside = element("select", { onchange: () => this.pin() });
-      this.variant = element("select", { onchange: () => this.draw() });
       const attempt = (task) => () => this.problem.attempt(() => task(this.current.job));
       this.tools = {
         stop: button(
@@ -92,13 +92,13 @@
           attempt(({ path }) => onLookUp(path))
         ),
       };
-      this.menus = [studio.field("Beside", this.beside), studio.field("Variant", this.variant)];
+      this.menu = studio.field("Beside", this.beside);
       this.head = element(
         "div",
         {},
         this.title,
         element("div", { class: "studio-row" }, this.progress, Object.values(this.tools)),
-        element("div", { class: "studio-row" }, this.menus)
+        element("div", { class: "studio-row" }, this.menu)
       );
       this.figures = element("div", { class: "studio-figures" });
       this.lesser = element("div");
@@ -114,6 +114,7 @@
       ];
       this.root = element("section", { class: "studio-runs" }, parts);
       workspace.addEventListener("subject", () => this.list());
+      workspace.addEventListener("variant", () => this.draw());
     }
 
     get own() {
@@ -168,6 +169,35 @@
         .catch((error) => this.problem.show(error.message));
     }
 
+    /* Whether the files would now give another run than the newest. A file that is refused is no
+       reason to start one, and its fault is shown. */
+    async isOutdated() {
+      await this.starting;
+      const { current, starting } = this;
+      /* Its folder says what it plays only once it has begun. */
+      while (current && !current.totals && !current.end) {
+        await studio.pause(START_POLL_MILLISECONDS);
+      }
+      if (!current) {
+        return false;
+      }
+      const { request, path } = current.job;
+      const answer = await this.problem.attempt(() =>
+        studio.ask({ ...request, command: "outdated", path })
+      );
+      const isNewest = current === this.current && starting === this.starting;
+      if (answer) {
+        this.showFailure();
+      }
+      return isNewest && Boolean(answer) && answer.outdated;
+    }
+
+    showFailure() {
+      const { end, totals } = this.current || {};
+      const hasFailed = end && !end.was_stopped && !(totals && PLAYED.includes(end.status));
+      this.problem.show(hasFailed ? studio.reasonOf(end) : "");
+    }
+
     pin() {
       this.pinned = this.own.find(({ job }) => String(job.id) === this.beside.value);
       this.list();
@@ -187,7 +217,7 @@
         ...others.map((run) => option(run.job.id, titleOf(run)))
       );
       this.beside.value = this.pinned ? this.pinned.job.id : "";
-      this.menus[0].hidden = !others.length;
+      this.menu.hidden = !others.length;
       const { job, end, totals } = this.current || {};
       this.head.hidden = !job;
       this.command.replaceChildren(...(job ? [studio.commandLine(job.command)] : []));
@@ -196,8 +226,7 @@
         this.tools.stop.hidden = Boolean(end);
         this.tools.report.hidden = this.tools.lookUp.hidden = !end || !totals;
       }
-      const hasFailed = end && !end.was_stopped && !(totals && PLAYED.includes(end.status));
-      this.problem.show(hasFailed ? studio.reasonOf(end) : "");
+      this.showFailure();
       this.draw();
       this.conclude();
     }
@@ -209,11 +238,6 @@
       const seeds =
         totals && `${plural(totals.matches, "match", "matches")} on ${whole(totals.seeds)} seeds`;
       this.progress.textContent = totals ? `${seeds}, ${state}` : (!end && "Starting…") || "";
-      const variants = totals ? distinct(totals.standings, "variant") : [];
-      if (variants.join("\n") !== [...this.variant.options].map(({ value }) => value).join("\n")) {
-        this.variant.replaceChildren(...variants.map((name) => option(name)));
-      }
-      this.menus[1].hidden = variants.length < 2;
       if (totals) {
         const [main, lesser] = this.charts(totals, (this.earlier || {}).totals || {});
         this.figures.replaceChildren(...main.filter(Boolean));
@@ -229,9 +253,12 @@
     }
 
     charts(now, earlier) {
+      const variants = distinct(now.standings, "variant");
+      const variant = variants.find((name) => name === this.workspace.variant) || variants[0];
+      const where = variants.length > 1 ? ` in ${variant}` : "";
       const rows = (totals, table) =>
         (totals[table] || []).filter(
-          (row) => (!row.variant || row.variant === this.variant.value) && !row.opponent_side
+          (row) => (!row.variant || row.variant === variant) && !row.opponent_side
         );
       const chart = (title, table, key, nameOf = String) =>
         rows(now, table).length > (table === "standings" ? 0 : 1) &&
@@ -247,7 +274,7 @@
       const lines = [...faults, ...claimLines(rows(now, "claims"), rows(earlier, "claims"))];
       return [
         [
-          chart("Scores, with 95% intervals", "standings", "agent"),
+          chart(`Scores${where}, with 95% intervals`, "standings", "agent"),
           lines.length > 0 && make("ul.studio-claims", lines),
         ],
         [

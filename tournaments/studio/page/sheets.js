@@ -101,6 +101,7 @@
         this.draw();
         this.root.scrollTo(0, 0);
       });
+      workspace.addEventListener("variant", () => this.draw());
       workspace.addEventListener("edit", () => this.draw());
       workspace.addEventListener("changes", () => this.cells.forEach((cell) => this.fill(cell)));
     }

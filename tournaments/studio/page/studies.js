@@ -20,19 +20,20 @@
 
   class Study {
     constructor(workspace, job) {
-      this.workspace = workspace;
+      Object.assign(this, { workspace, request: job.request, proposed: [] });
       this.problem = studio.problemLine();
       const tool = (label, task) =>
         button(label, () => this.problem.attempt(task), { hidden: true });
       this.tools = {
         stop: tool("Stop", () => this.stop()),
         resume: tool("Continue", async () => this.follow(await studio.post("resume", this.ref))),
-        adopt: tool("Try its numbers", () => workspace.change(this.proposed)),
+        adopt: tool("Try its numbers", () => this.canAdopt && workspace.change(this.proposed)),
         report: tool("Report", () => studio.openReport(job.path)),
       };
       this.state = element("span", { class: "studio-note studio-about", role: "status" });
       this.text = element("pre");
-      const title = `${KINDS.get(job.request.command)[0]} of ${job.request.subject}`;
+      const { command, subject, variant } = job.request;
+      const title = `${KINDS.get(command)[0]} of ${subject}${variant ? `, in ${variant}` : ""}`;
       const head = [element("strong", {}, title), this.state, Object.values(this.tools)];
       this.root = element(
         "div",
@@ -40,7 +41,18 @@
         element("div", { class: "studio-row" }, head),
         [this.problem.root, this.text, studio.commandLine(job.command)]
       );
+      for (const news of ["subject", "variant", "edit"]) {
+        workspace.addEventListener(news, () => (this.tools.adopt.hidden = !this.canAdopt));
+      }
       this.problem.attempt(() => this.follow(job));
+    }
+
+    /* Its numbers are for the game that it studied. A tournament's own tuning is for all variants. */
+    get canAdopt() {
+      const { base, subject, variant } = this.workspace;
+      const { request } = this;
+      const isAtHand = subject === request.subject && (!request.variant || variant === request.variant);
+      return Boolean(base) && isAtHand && this.proposed.length > 0;
     }
 
     stop() {
@@ -54,6 +66,7 @@
 
     async follow(job) {
       this.ref = { id: job.id };
+      this.proposed = [];
       this.tools.stop.disabled = false;
       this.offer("stop");
       const began = Date.now();
@@ -73,18 +86,17 @@
       await this.conclude(job, end);
     }
 
-    async conclude({ path, request }, end) {
+    async conclude({ path }, end) {
       const { workspace } = this;
       const isStopped = end.status >= INTERRUPTED && end.was_stopped;
       const hasFailed = !isStopped && end.status !== 0 && ![1, 4].includes(end.status);
       await workspace.survey();
       const hasReport = workspace.found.reports.some((report) => report.path === path);
-      const mayPropose = hasReport && request.subject === workspace.subject;
-      this.proposed = mayPropose ? flatten(await studio.post("proposal", { path })) : [];
+      this.proposed = hasReport ? flatten(await studio.post("proposal", { path })) : [];
       this.offer(
         (isStopped || end.status === CANNOT_GO_ON) && "resume",
         hasReport && "report",
-        this.proposed.length > 0 && "adopt"
+        this.canAdopt && "adopt"
       );
       this.problem.show(hasFailed ? studio.reasonOf(end) : "");
       this.text.hidden = end.status === BAD_INPUT;
@@ -99,6 +111,7 @@
       const box = (size, value) => element("input", { size, value, spellcheck: "false" });
       this.path = element("select", { onchange: () => this.suggestRange() });
       Object.assign(this, {
+        cells: [],
         min: box(4),
         max: box(4),
         value: box(5, "0.5"),
@@ -115,16 +128,34 @@
       );
     }
 
+    forget() {
+      this.path.replaceChildren();
+      this.figure.value = this.suggested = "";
+    }
+
+    /* What was chosen or typed stays for as long as it fits the game. */
     fill(base, agent) {
+      const before = this.cell;
       this.cells = studio.cellsOf(base).filter(({ value }) => typeof value === "number");
       this.cells.sort((a, b) => !a.table - !b.table);
       this.path.replaceChildren(...this.cells.map(({ path }) => option(path)));
-      this.figure.value = `mean(score where agent == '${agent}')`;
-      this.suggestRange();
+      this.path.selectedIndex = Math.max(0, this.cells.findIndex(({ path }) => path === before.path));
+      if (JSON.stringify(this.cell) !== JSON.stringify(before)) {
+        this.suggestRange();
+      }
+      const isUntouched = this.figure.value === this.suggested;
+      this.suggested = `mean(score where agent == '${agent}')`;
+      if (isUntouched) {
+        this.figure.value = this.suggested;
+      }
+    }
+
+    get cell() {
+      return this.cells[this.path.selectedIndex] || {};
     }
 
     suggestRange() {
-      const { value = 0, entry = {} } = this.cells[this.path.selectedIndex] || {};
+      const { value = 0, entry = {} } = this.cell;
       const { min = -Infinity, max = Infinity, type } = entry;
       const reach = type === "integer" ? Math.ceil(Math.abs(value) / 2) : Math.abs(value) / 2;
       this.min.value = Math.max(min, value - (reach || 1));
@@ -132,12 +163,17 @@
     }
 
     /* What is no number is passed on as it is, for the command to refuse in its own words. */
-    read() {
+    read(variant) {
       const number = ({ value }) => (value.trim() && Number.isFinite(+value) ? +value : value);
       return {
         params: { [this.path.value]: { min: number(this.min), max: number(this.max) } },
         targets: [
-          { of: this.figure.value, value: number(this.value), tolerance: number(this.within) },
+          {
+            of: this.figure.value,
+            value: number(this.value),
+            tolerance: number(this.within),
+            variants: variant && [variant],
+          },
         ],
       };
     }
@@ -204,8 +240,10 @@
       const game = command === "tune" ? this.describeRun() : this.workspace.game;
       const request = { command, ...game, for: this.time.value.trim(), fix: this.fix.checked };
       if (this.needsForm) {
-        request.tune = this.form.read();
+        request.tune = this.form.read(request.variant);
         delete request.changes[this.form.path.value];
+      } else if (command === "tune") {
+        delete request.variant;
       }
       this.add(await studio.post("start", request));
     }

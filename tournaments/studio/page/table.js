@@ -122,9 +122,14 @@
         this.log = new viewer.Log(history, (frame) => this.seek(Math.min(frame, history.last)));
         this.side.append(this.panel.root, this.log.root);
       }
+      if (message.seat !== this.seat) {
+        /* The other seat's picture must not stay, nor be what this one's glides from. */
+        this.selected = 0;
+        this.seat = message.seat;
+        this.seek(Math.max(0, view.firstFrame - 1));
+      }
       this.board.extend(view);
       this.log.setView(view);
-      this.seat = message.seat;
       const hasMoved = message.first >= 0 && message.moves > message.first;
       if (hasMoved && this.frame >= 0 && this.pace() !== "off") {
         this.glide();

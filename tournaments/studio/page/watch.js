@@ -61,8 +61,10 @@
     };
     const close = button("Close", () => dialog.close());
     dialog.replaceChildren(element("header", {}, form.parts, note, close), problem.root, host);
-    const isLeft = replay.seats.some(({ status }) => status === "quit");
-    const mounted = viewer.mount(host, replay, { onRest, place: { frame: isLeft ? -1 : 0 } });
+    /* Whoever may go on with a match must not learn its secrets first. */
+    const { left_by: onlySeat } = replay;
+    const place = { frame: onlySeat === undefined ? 0 : -1 };
+    const mounted = viewer.mount(host, replay, { onRest, place, onlySeat });
     dialog.addEventListener("close", mounted.unmount);
     studio.watched = mounted.ready;
   };

@@ -1,5 +1,6 @@
 /* What the tabs share: the files in the studio's folders, the game at hand and its changed numbers.
-   It sends "survey", "subject", "edit" (a file changed the game), "changes" and "rules". */
+   It sends "survey", "subject", "variant", "changes", "rules", "edit" (a file changed the game or the
+   tournament file) and "saved" (one may have changed something else). */
 "use strict";
 {
   const { studio } = spar;
@@ -13,6 +14,7 @@
       super();
       this.problem = studio.problemLine();
       this.changes = new Map();
+      this.variants = [];
       this.loads = 0;
     }
 
@@ -34,28 +36,62 @@
 
     /* What every command about this game is told. */
     get game() {
-      return { subject: this.subject, changes: Object.fromEntries(this.changes) };
+      const { subject, variant } = this;
+      return { subject, variant, changes: Object.fromEntries(this.changes) };
     }
 
-    async read(subject) {
-      const [base, file] = await Promise.all([
-        studio.ask({ command: "describe", subject }),
-        subject.endsWith(".json") ? studio.post("tournament", { path: subject }) : null,
+    /* Of a file with variants it reads the one that is wanted, or if that is gone the first. */
+    async read(subject, wanted) {
+      const describe = (more) => studio.ask({ command: "describe", subject, ...more });
+      const readFile = (variant) => studio.post("tournament", { path: subject, variant });
+      const file = subject.endsWith(".json") ? await readFile() : null;
+      if (!file || !file.has_variants) {
+        return { base: await describe(), file, variants: [], variant: undefined };
+      }
+      const { variants } = await describe({ variants: true });
+      const variant = variants.includes(wanted) ? wanted : variants[0];
+      /* One that does not load must not hide the others. */
+      const [base, own] = await Promise.all([
+        describe({ variant }).catch((error) => {
+          throw Object.assign(error, { known: { variants, variant } });
+        }),
+        readFile(variant),
       ]);
-      return { base, file };
+      return { base, file: own, variants, variant };
+    }
+
+    /* Gives null if a later load has begun. If it fails, it says why, and gives no `base`. */
+    async load() {
+      const load = ++this.loads;
+      const loaded = await this.read(this.subject, this.variant).catch((error) => error);
+      if (load !== this.loads) {
+        return null;
+      }
+      const hasFailed = loaded instanceof Error;
+      await this.problem.attempt(() => hasFailed && Promise.reject(loaded));
+      return hasFailed ? { ...loaded.known } : loaded;
     }
 
     /* `base` is the game as its files have it, and `rules` the same with the changes. One that does
        not load is still the subject, so that mending its file brings it up. */
-    async choose(subject, changes = {}) {
-      const load = ++this.loads;
-      Object.assign(this, { subject, base: null, rules: null, file: null });
+    choose(subject, { variant, changes = {} } = {}) {
+      Object.assign(this, { subject, variants: [], file: null });
       this.changes = new Map(Object.entries(changes));
-      const loaded = await this.problem.attempt(() => this.read(subject));
-      if (load === this.loads) {
-        Object.assign(this, loaded, { rules: loaded && loaded.base });
+      return this.turnTo(variant, "subject");
+    }
+
+    /* The changes stay, since they hold in every variant. */
+    chooseVariant(variant) {
+      return this.turnTo(variant, this.base ? "variant" : "subject");
+    }
+
+    async turnTo(variant, news) {
+      Object.assign(this, { variant, base: null, rules: null });
+      const loaded = await this.load();
+      if (loaded) {
+        Object.assign(this, loaded, { rules: loaded.base });
         await this.compile();
-        this.tell("subject");
+        this.tell(news);
       }
     }
 
@@ -95,14 +131,20 @@
     }
 
     async reload() {
-      const load = ++this.loads;
-      const loaded = await this.problem.attempt(() => this.read(this.subject));
-      const before = JSON.stringify({ base: this.base, file: this.file });
-      if (loaded && load === this.loads && JSON.stringify(loaded) !== before) {
+      const loaded = await this.load();
+      if (!loaded || !loaded.base) {
+        return;
+      }
+      const isSame = (key) => JSON.stringify(loaded[key]) === JSON.stringify(this[key]);
+      if (Object.keys(loaded).every(isSame)) {
+        this.tell("saved");
+      } else {
         const hadLoaded = Boolean(this.base);
         Object.assign(this, loaded, { rules: loaded.base });
         for (const [path, value] of this.changes) {
-          if (!(path in this.base.params) || this.isAsBase(path, value)) {
+          /* What changes nothing in this variant may in another. */
+          const isIdle = this.variants.length < 2 && this.isAsBase(path, value);
+          if (!(path in this.base.params) || isIdle) {
             this.changes.delete(path);
           }
         }
