@@ -456,3 +456,22 @@ def test_an_edited_script_or_variants_sheet_repeats_the_run_and_another_file_doe
     with studio.page.expect_response(lambda answer: "outdated\\" in answer.text()) as asked:
         spar.write("notes.csv", "idea\nmore dice\n")
     assert json.loads(asked.value.json()["output"]) == {"outdated": False}
+
+
+def test_pointing_repaints_no_board_and_a_move_no_legend(visit):
+    studio = visit("relic_race")
+    places = [choice["place"] for choice in studio.new_game()["actions"] if "place" in choice]
+    studio.ask(
+        """{
+          const { board } = table, paintSheet = board.paintSheet.bind(board);
+          Object.assign(window, { paints: 0, sample: board.legend.firstChild });
+          board.paintSheet = (...what) => (paints++, paintSheet(...what));
+        }"""
+    )
+    lights = set()
+    for place in places[:3]:
+        studio.page.mouse.move(**studio.ask(f"table.board.locatePlace('{place}')"))
+        lights.add(studio.ask("table.board.glass.toDataURL()"))
+    assert (len(lights), studio.ask("paints")) == (3, 0)
+    studio.click({"action": "rest"})
+    assert studio.ask("paints > 0 && sample.isConnected")

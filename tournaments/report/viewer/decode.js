@@ -66,9 +66,14 @@ spar.viewer = {};
 
   const inflate = (base64) => {
     const bytes = Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
-    return new Response(
-      new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))
-    ).text();
+    /* A blob would go to another of the browser's processes and back. */
+    const packed = new ReadableStream({
+      start(stream) {
+        stream.enqueue(bytes);
+        stream.close();
+      },
+    });
+    return new Response(packed.pipeThrough(new DecompressionStream("deflate"))).text();
   };
 
   const changed = (base, steps, start, count) => {

@@ -107,17 +107,25 @@
     }
     const spread = shape.form === "burst" ? 0.3 + 0.7 * share : 1;
     const [across, down] = [(spread * shape.width) / 2, (spread * shape.height) / 2];
-    let path = new Path2D();
+    /* Only a shape that is turned needs a second path, and a matrix. */
+    const [x, y] = shape.angle ? [0, 0] : [shape.x, shape.y];
+    let path;
     if (shape.form === "disc") {
-      path.ellipse(0, 0, across, down, 0, 0, TURN);
+      path = new Path2D();
+      path.ellipse(x, y, across, down, 0, 0, TURN);
     } else if (shape.form === "box" && shape.flags & ROUNDED) {
-      path.roundRect(-across, -down, 2 * across, 2 * down, Math.min(14, across / 2, down / 2));
+      const radius = Math.min(14, across / 2, down / 2);
+      path = new Path2D();
+      path.roundRect(x - across, y - down, 2 * across, 2 * down, radius);
     } else {
       const corners = CORNERS[shape.form] || CORNERS.box;
       path = through(
-        corners.map(([x, y]) => [x * across, y * down]),
+        corners.map(([right, below]) => [x + right * across, y + below * down]),
         true
       );
+    }
+    if (!shape.angle) {
+      return path;
     }
     const placed = new Path2D();
     placed.addPath(path, new DOMMatrix().translate(shape.x, shape.y).rotate(shape.angle));
@@ -367,7 +375,13 @@
   };
 
   const holds = (shape, x, y) => {
-    speller.lineWidth = Math.max(shape.lineWidth, LINES.includes(shape.form) ? 8 : 4);
+    const rim = Math.max(shape.lineWidth, LINES.includes(shape.form) ? 8 : 4);
+    /* Nearly every shape is far from the pointer, and that takes no path to see. */
+    const reach = Math.hypot(shape.width, shape.height) / 2 + rim;
+    if (!shape.points.length && Math.hypot(x - shape.x, y - shape.y) > reach) {
+      return false;
+    }
+    speller.lineWidth = rim;
     const path = outline(shape);
     const isInside = !LINES.includes(shape.form) && speller.isPointInPath(path, x, y);
     return isInside || speller.isPointInStroke(path, x, y);

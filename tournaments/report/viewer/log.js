@@ -89,6 +89,12 @@
     fill() {
       const first = Math.floor(this.body.scrollTop / ROW_PIXELS);
       const count = Math.ceil(this.body.clientHeight / ROW_PIXELS) + 1;
+      /* A scroll that `show` caused comes back as an event, with nothing new to draw. */
+      const filled = [this.entries, this.frame, first, count];
+      if (this.filled && filled.every((part, i) => part === this.filled[i])) {
+        return;
+      }
+      this.filled = filled;
       this.rows.style.paddingTop = `${first * ROW_PIXELS}px`;
       this.rows.replaceChildren(
         ...this.entries.slice(first, first + count).map((e) => this.row(e))

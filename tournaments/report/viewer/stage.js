@@ -213,8 +213,12 @@
         height: Math.max(this.corner.height, lines && 16 + 19 * lines),
       };
       this.caption.hidden = !view.heads.some((head) => head.caption);
-      this.kinds = view.kinds;
-      this.paintLegend();
+      const { kinds } = view;
+      const isKnown = this.kinds && this.kinds.length === kinds.length;
+      if (!isKnown || kinds.some((kind, i) => kind !== this.kinds[i])) {
+        this.kinds = kinds;
+        this.paintLegend();
+      }
     }
 
     paintLegend() {

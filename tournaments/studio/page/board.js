@@ -38,6 +38,9 @@
       super((id) => this.click(id));
       Object.assign(this, { onSelect, onChoose, onClick, places: NO_PLACES });
       this.menu = element("div", { class: "studio-menu", role: "menu", hidden: true });
+      /* The light under the pointer has its own canvas, so that moving it repaints no board. */
+      this.glass = element("canvas", { class: "viewer-canvas studio-glass" });
+      this.canvas.after(this.glass);
       this.frame.append(this.menu);
       const on = (name, listener) => this.canvas.addEventListener(name, listener);
       on("pointerdown", (event) => (this.pressed = event));
@@ -103,7 +106,30 @@
       }
       if (place !== this.hovered) {
         this.hovered = place;
-        this.paint();
+        this.paintHovered();
+      }
+    }
+
+    paint() {
+      super.paint();
+      if (this.hovered) {
+        this.paintHovered();
+      }
+    }
+
+    paintHovered() {
+      const pen = forms.sharpPen(this.glass, this.frame.clientWidth, this.frame.clientHeight);
+      const isLit = this.places.has(this.hovered) && !this.places.get(this.hovered).isHinted;
+      pen.lineJoin = "round";
+      for (const { edge, shapes } of isLit ? this.sheets : []) {
+        pen.save();
+        if (edge) {
+          pen.clip(edge);
+        }
+        for (const shape of shapes.filter(({ place }) => place === this.hovered)) {
+          forms.paintLight(pen, areaOf(shape), "accent", 0.25);
+        }
+        pen.restore();
       }
     }
 
@@ -141,11 +167,10 @@
       super.paintSheet(pen, sheet, lights);
       const lit = sheet.shapes.filter(({ place }) => place);
       for (const shape of lit) {
-        const isHovered = shape.place === this.hovered;
         if (this.places.get(shape.place).isHinted) {
           forms.paintLight(pen, areaOf(shape), "pink", 0.55);
-        } else if (isHovered || this.places.size <= MOST_RIMS) {
-          forms.paintLight(pen, areaOf(shape), "accent", isHovered ? 0.25 : 0);
+        } else if (this.places.size <= MOST_RIMS) {
+          forms.paintLight(pen, areaOf(shape), "accent", 0);
         } else {
           paintDot(pen, areaOf(shape));
         }

@@ -27,9 +27,10 @@
     /* A seat's own value could differ from the table's. */
     const isShared = rules && !Object.keys(rules.params).some((path) => /^seat\d+\./.test(path));
     const marked = (name) => ` ${name.replace(/[_:@]/g, " ")} `;
+    const names = isShared ? rows.map(([cell]) => marked(cell.row)) : [];
     return (choice) => {
-      const row =
-        isShared && rows.find(([cell]) => marked(choice.action).includes(marked(cell.row)));
+      const words = marked(choice.action);
+      const row = rows[names.findIndex((name) => words.includes(name))];
       if (!row) {
         return choice;
       }
