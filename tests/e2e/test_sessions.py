@@ -322,7 +322,10 @@ def test_a_variant_is_described_and_played_as_a_run_has_it(spar):
     own = [{"name": "own", "type": "hold20"}, "random"]
     variants = [{"name": "a", "params": {"target": 7}}, {"name": "a b", "agents": own}]
     config = spar.write("t.json", {**FIELD, "variants": variants})
-    assert spar.json("describe", config, "--variants") == {"variants": ["a", "a b"]}
+    assert spar.json("describe", config, "--variants")["variants"] == [
+        {"name": "a", "sets": ["target"]},
+        {"name": "a b", "sets": []},
+    ]
     sheet = ("--params", spar.write("p.json", {"target": 30}))
 
     def target(*flags):

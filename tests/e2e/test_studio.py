@@ -391,7 +391,8 @@ def test_a_variant_is_chosen_for_the_tables_the_match_and_the_studies(spar, visi
     studio.position()
     menu = studio.page.locator(".studio > header").get_by_label("Variant")
     for name, target, rival in (("short", 7, "hold20"), ("long", 33, "own")):
-        menu.select_option(name)
+        if menu.input_value() != name:
+            menu.select_option(name)
         expect(studio.page.locator(".studio-play .studio-bar")).to_contain_text(f"of {name}")
         studio.position()
         studio.click({"action": "hold"})
@@ -409,6 +410,7 @@ def test_a_variant_is_chosen_for_the_tables_the_match_and_the_studies(spar, visi
         wanted = '"variants":["long"]' if kind == "tune" else "--variant long"
         command = studio.page.locator(".studio-study code").first
         expect(command).to_contain_text(re.compile(f" {kind} .*{re.escape(wanted)}"))
+    expect(studio.page.locator(".studio-studies select").nth(1)).not_to_contain_text("target")
     menu.select_option("short")
     expect(studio.field("target")).to_have_value("7")
     assert [name for name, _ in scores(studio)] == ["hold20", "random"]

@@ -273,5 +273,5 @@ def test_closing_it_while_an_agent_thinks_keeps_the_last_move(home, studio):
     studio.call("send", id=game["id"], message=HOLD)
     next(line for line in studio.lines(game) if line["type"] == "wait")
     studio.close()
-    seats = home.json("replay", game["path"])["seats"]
-    assert [(seat["status"], seat["decisions"]) for seat in seats][0] == ("quit", 1)
+    person, _ = home.json("replay", game["path"])["seats"]
+    assert (person["status"], person["decisions"]) == ("quit", 1)

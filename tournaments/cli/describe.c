@@ -242,15 +242,15 @@ static spar_exit list_variants(spar_call *call) {
             return SPAR_EXIT_BAD_INPUT;
         }
     }
-    json_auto_t *names = spar_call_variant_names(call, call->words[0]);
-    if (!names) {
+    json_auto_t *variants = spar_call_list_variants(call, call->words[0]);
+    if (!variants) {
         return SPAR_EXIT_BAD_INPUT;
     }
     if (spar_call_value(call, "json")) {
-        spar_print_json(json_pack("{sO}", "variants", names));
+        spar_print_json(json_pack("{sO}", "variants", variants));
     } else {
-        for (size_t i = 0; i < json_array_size(names); i++) {
-            puts(json_string_value(json_array_get(names, i)));
+        for (size_t i = 0; i < json_array_size(variants); i++) {
+            puts(spar_json_get_string(json_array_get(variants, i), "name"));
         }
     }
     return SPAR_EXIT_DONE;
@@ -344,7 +344,7 @@ static spar_exit run(spar_call *call) {
 
 static const spar_flag flags[] = {
     SPAR_VARIANT_FLAG,
-    {"variants", .help = "list only the names of its variants"},
+    {"variants", .help = "list only its variants"},
     SPAR_SET_FLAG,
     SPAR_PARAMS_FLAG,
     {"csv", .help = "print a game's parameters as a sheet, to edit and read back"},

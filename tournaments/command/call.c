@@ -235,16 +235,24 @@ static bool read_variants(spar_call *call, const char *word, opened_game *game) 
            SPAR_FAIL_AT(&call->error, "%s", word);
 }
 
-json_t *spar_call_variant_names(spar_call *call, const char *game) {
+json_t *spar_call_list_variants(spar_call *call, const char *game) {
     SPAR_AUTO(close_game) opened_game opened = {0};
     if (!open_game(call, game, &opened) || !read_variants(call, game, &opened)) {
         return NULL;
     }
-    json_t *names = spar_need(json_array());
+    json_t *list = spar_need(json_array());
     for (int i = 0; i < opened.variants.count; i++) {
-        json_array_append_new(names, json_string(opened.variants.items[i].name));
+        const spar_alternative *variant = &opened.variants.items[i];
+        json_t *paths = spar_need(json_array());
+        SPAR_EACH_MEMBER(variant->params.values, path, value) {
+            /* A value that was never set again is the base's very own. */
+            if (value != json_object_get(opened.params.values, path)) {
+                json_array_append_new(paths, json_string(path));
+            }
+        }
+        json_array_append_new(list, json_pack("{ss,so}", "name", variant->name, "sets", paths));
     }
-    return names;
+    return list;
 }
 
 static spar_params *choose_params(spar_call *call, const char *word, opened_game *game) {

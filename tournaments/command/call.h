@@ -86,8 +86,9 @@ spar_path spar_out_folder(const spar_call *call, const char *name);
 #define SPAR_VARIANT_FLAG                                                                          \
     { "variant", "NAME", .help = "use this variant of a tournament file" }
 
-/* A list of the names of a tournament file's variants. A game has one, as a run of it would. */
-json_t *spar_call_variant_names(spar_call *call, const char *game);
+/* A list of a tournament file's variants, each with its `name` and the paths that it `sets`. A game
+ * has one, as a run of it would. */
+json_t *spar_call_list_variants(spar_call *call, const char *game);
 /* Compiles a game with the call's --params, --variant and --set, in the order that a run does. */
 spar_rules *spar_call_rules(spar_call *call, const char *game);
 /* The same for a command that copies states, and so refuses an engine. */

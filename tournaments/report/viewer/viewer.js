@@ -183,9 +183,10 @@
         result.textContent = isOver && !isLeft ? resultOf(replay.seats[seat]) : "";
       });
       const { mover } = this.match.frames[frame];
+      const ending = isLeft ? "The match was left here." : endingOf(replay);
       const next = mover >= 0 && mover < replay.seats.length ? `Seat ${mover} chooses next.` : "";
       this.status.replaceChildren(
-        isOver ? element("strong", {}, isLeft ? "The match was left here." : endingOf(replay)) : next,
+        isOver ? element("strong", {}, ending) : next,
         ...warningsOf(replay)
           .filter(Boolean)
           .map((warning) => element("span", {}, warning))

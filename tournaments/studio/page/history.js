@@ -13,7 +13,7 @@
 
     turnTo(seat) {
       if (!this.pasts.has(seat)) {
-        this.pasts.set(seat, { seat, pieces: [], frames: [], heads: [], log: [], kinds: new Map() });
+        this.pasts.set(seat, { pieces: [], frames: [], heads: [], log: [], kinds: new Map() });
       }
       Object.assign(this, this.pasts.get(seat));
     }

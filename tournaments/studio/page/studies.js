@@ -47,12 +47,13 @@
       this.problem.attempt(() => this.follow(job));
     }
 
-    /* Its numbers are for the game that it studied. A tournament's own tuning is for all variants. */
+    /* Its numbers are for the game that it studied. A file's own tuning is for all variants. */
     get canAdopt() {
       const { base, subject, variant } = this.workspace;
       const { request } = this;
-      const isAtHand = subject === request.subject && (!request.variant || variant === request.variant);
-      return Boolean(base) && isAtHand && this.proposed.length > 0;
+      const isOwnVariant = !request.variant || variant === request.variant;
+      const isAtHand = Boolean(base) && subject === request.subject && isOwnVariant;
+      return isAtHand && this.proposed.length > 0;
     }
 
     stop() {
@@ -134,12 +135,17 @@
     }
 
     /* What was chosen or typed stays for as long as it fits the game. */
-    fill(base, agent) {
+    fill({ base, file }, agent) {
       const before = this.cell;
-      this.cells = studio.cellsOf(base).filter(({ value }) => typeof value === "number");
+      /* A tuning moves the file's own value, which a variant that sets one never sees. */
+      const { setByVariant = [] } = file || {};
+      this.cells = studio
+        .cellsOf(base)
+        .filter(({ path, value }) => typeof value === "number" && !setByVariant.includes(path));
       this.cells.sort((a, b) => !a.table - !b.table);
       this.path.replaceChildren(...this.cells.map(({ path }) => option(path)));
-      this.path.selectedIndex = Math.max(0, this.cells.findIndex(({ path }) => path === before.path));
+      const kept = this.cells.findIndex(({ path }) => path === before.path);
+      this.path.selectedIndex = Math.max(0, kept);
       if (JSON.stringify(this.cell) !== JSON.stringify(before)) {
         this.suggestRange();
       }
@@ -223,7 +229,7 @@
     }
 
     prepare(agent) {
-      this.form.fill(this.workspace.base, agent);
+      this.form.fill(this.workspace, agent);
       this.explain();
     }
 

@@ -1,6 +1,6 @@
 /* What the tabs share: the files in the studio's folders, the game at hand and its changed numbers.
-   It sends "survey", "subject", "variant", "changes", "rules", "edit" (a file changed the game or the
-   tournament file) and "saved" (one may have changed something else). */
+   It sends "survey", "subject", "variant", "changes", "rules", "edit" (a file changed the game or
+   the tournament file) and "saved" (one may have changed something else). */
 "use strict";
 {
   const { studio } = spar;
@@ -48,8 +48,9 @@
       if (!file || !file.has_variants) {
         return { base: await describe(), file, variants: [], variant: undefined };
       }
-      const { variants } = await describe({ variants: true });
-      const variant = variants.includes(wanted) ? wanted : variants[0];
+      const { variants: all } = await describe({ variants: true });
+      const variants = all.map(({ name }) => name);
+      const { name: variant, sets } = all.find(({ name }) => name === wanted) || all[0];
       /* One that does not load must not hide the others. */
       const [base, own] = await Promise.all([
         describe({ variant }).catch((error) => {
@@ -57,7 +58,7 @@
         }),
         readFile(variant),
       ]);
-      return { base, file: own, variants, variant };
+      return { base, file: { ...own, setByVariant: sets }, variants, variant };
     }
 
     /* Gives null if a later load has begun. If it fails, it says why, and gives no `base`. */
