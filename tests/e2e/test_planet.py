@@ -45,7 +45,7 @@ def test_the_viewer_shows_the_planet_and_a_sources_future(spar, browse, topology
     values = settings(f"topology={topology}", "era.turns=20")
     spar("play", "planet", "--agent", "farmer", *values, "--html", "era.html")
     page = browse(spar.folder / "era.html")
-    page.evaluate("async () => (await spar.viewer.ready).go({frame: '-1', select: 'food plant'})")
+    page.evaluate("async () => (await spar.viewer.ready).go({frame: '-1', select: 'berry'})")
     text = page.inner_text("body")
     for shown in ["ocean", "forest", "village", "border", "giant", "Yields", "Into", "Needs"]:
         assert shown in text

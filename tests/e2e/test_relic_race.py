@@ -17,7 +17,7 @@ READ_FRAMES = """spar.viewer.ready.then(({match}) => {
     milliseconds,
     caption: view.heads[i].caption,
     pieces: view.shapes(i).filter((s) => s.form === "burst" || (s.id && s.form !== "hex"))
-      .map(({name, form, x, y, lights}) => ({name, form, x, y, lights})),
+      .map(({id, name, form, x, y, lights}) => ({id, name, form, x, y, lights})),
   }));
 })"""
 
@@ -64,12 +64,13 @@ def test_the_viewer_shows_each_hop_each_kill_and_what_a_unit_can_do(spar, browse
     frames = browse(spar.folder / "match.html").evaluate(READ_FRAMES)
 
     def places(frame):
-        return {piece["name"]: (piece["x"], piece["y"]) for piece in frame["pieces"]}
+        enemies = [piece for piece in frame["pieces"] if piece["form"] == "triangle"]
+        return {piece["id"]: (piece["x"], piece["y"]) for piece in enemies}
 
     hops = 0
     for before, after in pairwise(frames):
         old, new = places(before), places(after)
-        moved = [n for n in new if n.startswith("enemy") and old.get(n, new[n]) != new[n]]
+        moved = [n for n in new if old.get(n, new[n]) != new[n]]
         if moved:
             (x0, y0), (x1, y1) = old[moved[0]], new[moved[0]]
             assert (len(moved), after["milliseconds"]) == (1, 200)
@@ -77,10 +78,11 @@ def test_the_viewer_shows_each_hop_each_kill_and_what_a_unit_can_do(spar, browse
             hops += 1
     assert hops == events["hop"] > 0
 
-    kills = [frame for frame in frames if re.match(r"Enemy \d+ kills", frame["caption"])]
+    kills = [frame for frame in frames if re.match(r"An enemy kills", frame["caption"])]
     assert len(kills) == events["kill"] > 0
     for frame in kills:
-        spot = places(frame)["enemy " + frame["caption"].split()[1]]
+        name = "enemy at " + frame["caption"].split()[-1].rstrip(".")
+        (spot,) = ((piece["x"], piece["y"]) for piece in frame["pieces"] if piece["name"] == name)
         there = {piece["form"] for piece in frame["pieces"] if (piece["x"], piece["y"]) == spot}
         assert {"triangle", "burst"} <= there and there & {"disc", "diamond"}
 

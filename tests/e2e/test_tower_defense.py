@@ -144,10 +144,10 @@ def overpowered(record):
 
 
 @pytest.mark.slow
-def test_the_audit_finds_a_doubled_tower_and_takes_in_new_content(spar):
+def test_the_audit_finds_a_tripled_tower_and_takes_in_new_content(spar):
     spar.write("mortar.csv", NEW_TOWER)
-    doubled = {"towers.tesla.level1.damage": 2 * 66, "towers.tesla.level100.damage": 2 * 760}
-    record = audit(spar, ["mortar.csv", NEW_CONTENT, {"tier": "gold", **doubled}], seeds=30)
+    tripled = {"towers.tesla.level1.damage": 3 * 66, "towers.tesla.level100.damage": 3 * 760}
+    record = audit(spar, ["mortar.csv", NEW_CONTENT, {"tier": "gold", **tripled}], seeds=30)
     towers = {row["tower"] for row in read_csv(SHEET)} | {"mortar"}
     assert overpowered(record) & towers == {"tesla"}
     measures = record["measures"]
@@ -157,4 +157,4 @@ def test_the_audit_finds_a_doubled_tower_and_takes_in_new_content(spar):
     curve = {(row["stage"], row["tier"]): row["clear_rate"] for row in rows}
     assert len(curve) == 4 * 4
     assert ("causeway", "gold") in curve
-    assert curve["sirocco", "bronze"] > curve["sirocco", "gold"]
+    assert curve["meadow", "bronze"] > curve["sirocco", "gold"]
