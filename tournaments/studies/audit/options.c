@@ -13,19 +13,42 @@ static spar_contrast measure(spar_lineage *lineage, const spar_strategy *better,
     return gain;
 }
 
-/* That an option can be strong is shown by any play that makes it so, and a short search may not
- * find that again. What is in doubt is whether there is a way to do without. So the time goes to
- * looking for one from the other start, and then to taking the first attempt further. */
-static spar_contrast recheck_strength(spar_audit *audit, const spar_restriction *first) {
+/* The lineage's best play with the tags. A short search may have made only light use of what is too
+ * strong, so it gets a try at more. */
+static spar_restriction *favour(spar_lineage *lineage, spar_tag_list tags, spar_budget budget) {
+    spar_searcher *search = &lineage->search;
+    spar_restriction *self = spar_restriction_new(lineage, &lineage->best, tags, true);
+    spar_restriction_adapt(self, lineage, spar_budget_share(search, budget, 0.88));
+    const spar_strategy *both[] = {&lineage->best, &self->strategy};
+    spar_objective table = spar_lineage_table(lineage, tags);
+    if (!spar_searcher_race(search, both, 2, &table, SPAR_RACE_MATURE,
+                            spar_budget_share(search, budget, 1))) {
+        spar_strategy_copy(&self->strategy, &lineage->best);
+    }
+    return self;
+}
+
+/* The other start must gain by the option too, or the first has only a habit that a ban breaks. But
+ * it seldom finds the option's full strength. So the figure is the lead of the first start's best
+ * over the better of two ways to do without: the other start's, and the first taken further. */
+static spar_contrast recheck_strength(spar_audit *audit, const spar_hypothesis *hypothesis) {
+    const spar_restriction *first = hypothesis->context;
     spar_lineage *lineage = audit->independent;
     spar_searcher *search = &lineage->search;
     spar_budget budget = spar_audit_budget(audit, search);
+    SPAR_AUTO_FREE spar_restriction *favoured =
+        favour(lineage, first->tags, spar_budget_share(search, budget, 0.28));
     SPAR_AUTO_FREE spar_restriction *anew =
-        spar_restriction_new(lineage, &lineage->best, first->tags, false);
-    spar_restriction_adapt(anew, lineage, spar_budget_share(search, budget, 0.5));
+        spar_restriction_new(lineage, &favoured->strategy, first->tags, false);
+    spar_restriction_adapt(anew, lineage, spar_budget_share(search, budget, 0.42));
+    spar_contrast own =
+        measure(lineage, &favoured->strategy, anew, spar_budget_share(search, budget, 0.25));
+    if (!(spar_figure_estimate(&own.gain, SPAR_Z95).low > hypothesis->kind->harmless / 2)) {
+        return own;
+    }
     SPAR_AUTO_FREE spar_restriction *further = spar_new(1, sizeof *further);
     *further = *first;
-    spar_restriction_adapt(further, lineage, spar_budget_share(search, budget, 0.5));
+    spar_restriction_adapt(further, lineage, spar_budget_share(search, budget, 0.6));
     const spar_strategy *both[] = {&anew->strategy, &further->strategy};
     int winner = spar_searcher_race(search, both, 2, &lineage->table, SPAR_RACE_MATURE,
                                     spar_budget_share(search, budget, 0.3));
@@ -58,7 +81,7 @@ spar_figure spar_options_recheck(spar_audit *audit, spar_hypothesis *hypothesis)
     const spar_restriction *first = hypothesis->context;
     bool is_weak = hypothesis->is_for_want;
     spar_contrast again =
-        is_weak ? recheck_weakness(audit, hypothesis->tags) : recheck_strength(audit, first);
+        is_weak ? recheck_weakness(audit, hypothesis->tags) : recheck_strength(audit, hypothesis);
     spar_findings_show(audit, hypothesis, &audit->main->best, &first->strategy);
     hypothesis->script = spar_lineage_write(audit, audit->main, &first->strategy, hypothesis->run);
     return spar_contrast_used(&again, is_weak) >= 0.5 ? again.gain : (spar_figure){0};
