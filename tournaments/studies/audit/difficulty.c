@@ -127,12 +127,17 @@ static json_t *search_level(spar_audit *audit, json_t *variant, const char *name
     return agent;
 }
 
-/* The level that seems the harder may only call for other play, so it gets a search of its own. */
+/* A level may seem the easier only because the best play was made for it. So each gets an equal
+ * search of its own, and nothing that was found before has a part. */
 static spar_figure recheck(spar_audit *audit, spar_hypothesis *hypothesis) {
-    size_t harder = spar_figure_mean(&hypothesis->figure) < 0;
-    json_t *agents = all_players(audit);
+    json_t *scout = audit->scout;
+    audit->scout = NULL;
+    json_t *agents = spar_need(json_copy(audit->strategies));
     json_array_append_new(
-        agents, search_level(audit, json_array_get(hypothesis->detail, harder), "adapted", 0.85));
+        agents, search_level(audit, json_array_get(hypothesis->detail, 0), "for-earlier", 0.45));
+    json_array_append_new(
+        agents, search_level(audit, json_array_get(hypothesis->detail, 1), "for-later", 0.82));
+    audit->scout = scout;
     const spar_trial *trial = play(audit, hypothesis->run, agents, hypothesis->detail);
     return spar_query_difference(best_clears(trial, 1), best_clears(trial, 0));
 }
