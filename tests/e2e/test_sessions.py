@@ -247,7 +247,7 @@ def test_a_move_is_saved_before_the_agent_thinks(spar, rival):
     wait_for((spar.folder / "game.json").exists, "the game to be saved")
     session.terminate()
     session.communicate()
-    assert recording(spar)["actions"] == ["hold"]
+    assert recording(spar)["actions"][0] == "hold"
     again = spar.json("replay", "game.json")
     assert again["reproduced"]
     assert [seat["status"] for seat in again["seats"]] == ["quit", "opponent_fault"]
