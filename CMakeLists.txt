@@ -155,10 +155,10 @@ if(SPAR_PROGRAM)
     COMPILE_OPTIONS -fno-sanitize=shift,bounds)
   target_link_libraries(spar_tournaments PUBLIC spar_flags OpenMP::OpenMP_C ZLIB::ZLIB
     ${XLSXWRITER_LIBRARY} ${YAJL_LIBRARY})
+  # Binding a function on its first call would look like an agent's write to a static variable.
+  target_link_options(spar_tournaments INTERFACE LINKER:-z,now)
   spar_add_program(spar tournaments/cli/main.c)
   target_link_libraries(spar PRIVATE spar_tournaments)
-  # Binding a function on its first call would look like an agent's write to a static variable.
-  target_link_options(spar PRIVATE LINKER:-z,now)
   install(TARGETS spar)
   spar_add_program(hill_climber EXCLUDE_FROM_ALL tests/bench/hill_climber.c)
 
