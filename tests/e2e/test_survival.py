@@ -214,7 +214,7 @@ def test_the_lock_is_of_the_kind_that_holds_across_hosts(spar):
 def test_a_command_whose_folder_is_gone_leaves_its_successor_alone(spar, command, remove):
     out = spar.folder / "out"
     config = {"game": "connect_four", "agents": ["uct:iterations=50", "random"]}
-    process = spar.start(command, spar.write("old.json", config), "--out", "out", "--for", "1m")
+    process = spar.start(command, spar.write("old.json", config), "--out", "out", "--for", "12s")
     wait_for(lambda: any(size(path) > 3000 for path in out.rglob("matches.csv")), "some rows")
     process.send_signal(signal.SIGSTOP)
     remove(out)
