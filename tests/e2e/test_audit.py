@@ -1,6 +1,7 @@
 """spar audit."""
 
 import json
+import re
 import signal
 
 import pandas as pd
@@ -195,6 +196,31 @@ def test_two_options_that_pay_only_together_are_one_finding(spar):
     assert {"take_key", "take_lock"} <= {rule["action"] for rule in dominant["rules"]}
 
 
+def things(spar, worth):
+    """The audit of that game, with another worth for each pick."""
+    source = re.sub(r"local worth = .*", f"local worth = {worth}", LOCKS.replace("ROLES", ""))
+    spar.write("things.lua", source)
+    return audit(spar, {"game": "things.lua"})
+
+
+@pytest.mark.plain
+def test_what_is_needed_once_and_leaves_the_others_their_place_is_not_overpowered(spar):
+    key = 'thing == "key" and (has.key == 1 and 5 or -9)'
+    record = things(spar, f'{key} or thing == "lock" and -9 or 1')
+    assert options(record)["key"]["value_lo"] > 0.25
+    assert not options(record)["key"].get("verdict")
+
+
+@pytest.mark.plain
+def test_an_option_that_opens_the_way_to_a_strong_one_names_it(spar):
+    lock = 'thing == "lock" and (has.key > 0 and has.lock == 1 and 8 or 0)'
+    record = things(spar, f'{lock} or thing == "key" and 2 or 1')
+    first = record["findings"][0]
+    assert first["subject"] == "key"
+    assert "the cause may be lock" in first["finding"]
+    assert options(record)["lock"]["value"] <= options(record)["key"]["value_hi"]
+
+
 @pytest.mark.plain
 def test_a_game_can_name_its_staples(spar):
     spar.write("locks.lua", LOCKS.replace("ROLES", 'staples = "key+lock"'))
@@ -372,6 +398,7 @@ def test_a_fair_game_seldom_gets_a_finding(spar):
     ("planted", "kind", "subject"),
     [
         ({"posts.tier2.price": 60}, "overpowered_option", "tier2"),
+        ({"shrine.price": 30}, "overpowered_option", "shrine"),
         ({"posts.flak.air_damage": 0}, "dead_option", "flak"),
         ({"seat0.starting_gold": 220}, "unfair_seat", "seat 0"),
     ],
@@ -380,6 +407,7 @@ def test_a_fault_planted_in_lane_race_is_found(spar, planted, kind, subject):
     config = {"game": "lane_race", "params": {"mode": "duel", **planted}, "agents": ["spend"]}
     found = flaws(audit(spar, config, "--stronger", "mcts:iterations=2"))
     assert next(iter(found)) == (kind, subject)
+    assert kind != "overpowered_option" or "dead_option" not in {each for each, _ in found}
 
 
 def test_a_game_by_name_gets_its_scripts_and_a_short_time_is_owned_up_to(spar):

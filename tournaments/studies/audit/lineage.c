@@ -105,6 +105,15 @@ spar_estimate spar_lineage_response_gain(const spar_lineage *lineage) {
     return gain.value < 0 ? (spar_estimate){0, 0, fmax(0, gain.high)} : gain;
 }
 
+bool spar_lineage_member(const spar_lineage *lineage, int member, spar_strategy *strategy) {
+    spar_policy policy = lineage->population.members[member].policy;
+    if (policy.strategy) {
+        spar_strategy_copy(strategy, policy.strategy);
+        return true;
+    }
+    return spar_strategy_from_agent(strategy, &lineage->search.vocabulary, policy.known->agents[0]);
+}
+
 spar_objective spar_lineage_table(const spar_lineage *lineage, spar_tag_list tags) {
     spar_objective table = lineage->table;
     table.required = tags;

@@ -30,6 +30,9 @@ void spar_lineage_free(spar_lineage *lineage);
 /* What its last best response gained. One that did worse is not taken, and so gained nothing. */
 spar_estimate spar_lineage_response_gain(const spar_lineage *lineage);
 
+/* The play of a member of its population as a strategy. False for one that is no script. */
+bool spar_lineage_member(const spar_lineage *lineage, int member, spar_strategy *strategy);
+
 /* Its table, with these tags as the required ones. */
 spar_objective spar_lineage_table(const spar_lineage *lineage, spar_tag_list tags);
 

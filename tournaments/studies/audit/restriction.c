@@ -76,10 +76,7 @@ static void pick_start(spar_restriction *self, spar_lineage *lineage,
         aim(&search->vocabulary, &lineage->best, target, &room[count++]);
     }
     for (int i = 0; i < lineage->population.count; i++) {
-        spar_policy member = lineage->population.members[i].policy;
-        if (member.strategy) {
-            obey(self, search, member.strategy, &room[count++]);
-        } else if (spar_strategy_from_agent(script, &search->vocabulary, member.known->agents[0])) {
+        if (spar_lineage_member(lineage, i, script)) {
             obey(self, search, script, &room[count++]);
         }
     }
@@ -128,6 +125,36 @@ void spar_restriction_improve(spar_restriction *restriction, spar_lineage *linea
             spar_figure_estimate(&restriction->loss.gain, 1).low) {
         before->adaptations = restriction->adaptations;
         *restriction = *before;
+    }
+}
+
+void spar_restriction_borrow(spar_restriction *restriction, spar_lineage *lineage,
+                             const spar_strategy *const *peers, int peer_count,
+                             spar_budget budget) {
+    enum { ROOM = 16 };
+    spar_searcher *search = &lineage->search;
+    SPAR_AUTO_FREE spar_strategy *room = spar_new(ROOM, sizeof *room);
+    const spar_strategy *starts[ROOM] = {&restriction->strategy};
+    int count = 1;
+    for (int i = 0; i < peer_count && count < ROOM; i++) {
+        if (peers[i] != &restriction->strategy) {
+            obey(restriction, search, peers[i], &room[count]);
+            starts[count] = &room[count];
+            count++;
+        }
+    }
+    int winner = spar_searcher_race(search, starts, count, &lineage->table, SPAR_RACE_TITLE,
+                                    spar_budget_share(search, budget, 2 * RACE_SHARE));
+    if (!winner) {
+        return;
+    }
+    SPAR_AUTO_FREE spar_restriction *borrowed = spar_new(1, sizeof *borrowed);
+    *borrowed = *restriction;
+    spar_strategy_copy(&borrowed->strategy, starts[winner]);
+    spar_restriction_measure(borrowed, lineage, spar_budget_share(search, budget, 1));
+    if (spar_restriction_is_obeyed(borrowed) &&
+        spar_figure_mean(&borrowed->loss.gain) < spar_figure_mean(&restriction->loss.gain)) {
+        *restriction = *borrowed;
     }
 }
 

@@ -26,6 +26,12 @@ void spar_restriction_adapt(spar_restriction *restriction, spar_lineage *lineage
 void spar_restriction_improve(spar_restriction *restriction, spar_lineage *lineage,
                               spar_budget budget);
 
+/* One that bars takes over the play of whichever of `peers` does best under its ban, if that then
+ * loses less. Play without a tower also does without its cards, and play that has to use one option
+ * may have found what stands in for another. */
+void spar_restriction_borrow(spar_restriction *restriction, spar_lineage *lineage,
+                             const spar_strategy *const *peers, int peer_count, spar_budget budget);
+
 /* Finds its loss anew, on fresh deals. */
 void spar_restriction_measure(spar_restriction *restriction, spar_lineage *lineage,
                               spar_budget budget);

@@ -7,6 +7,7 @@
 enum { TRACES = 48, MIRROR_MATCHES = 200 };
 #define NEEDED_EFFECT 0.8
 #define UNDECIDED_RISE 0.4
+#define MOST_CHOICES 0.7
 #define LITTLE_BETTER 0.15 /* Of what the best play gains over random play. */
 
 /* Where some of a family are dealt into a match, those that are always there are its basics. */
@@ -19,42 +20,94 @@ static bool is_basic(const spar_audit *audit, const spar_option *option) {
     return !option->offer.is_dealt && 2 * dealt >= option->offer.family_size && dealt > 1;
 }
 
-/* Of its matches against random play that lacks the option too, or in a game without rivals of its
- * own, the share that find no winner. */
-static double undecided_share(spar_lineage *lineage, const spar_strategy *strategy,
-                              const spar_tag_list *barred, spar_budget budget) {
+/* How a strategy does beside random play, which among rivals is its opponent and lacks these tags.
+ */
+static spar_contrast meet_random(spar_lineage *lineage, const spar_strategy *strategy,
+                                 spar_tag_list lacked, spar_budget budget) {
     SPAR_AUTO_FREE spar_strategy *random = spar_new(1, sizeof *random);
     spar_strategy_copy(random, spar_random_play());
-    random->bans = *barred;
     spar_objective table = {0};
     if (lineage->table.opponent_count) {
+        random->bans = lacked;
         spar_objective_add(&table, (spar_policy){random}, 1);
     }
-    spar_contrast met = spar_contrast_play(&lineage->search, strategy, strategy, &table,
-                                           spar_budget_at_most(budget, MIRROR_MATCHES));
-    return met.sides[0].undecided / fmax(1, spar_contrast_deals(&met));
+    return spar_contrast_play(&lineage->search, strategy, random, &table,
+                              spar_budget_at_most(budget, MIRROR_MATCHES));
+}
+
+static double undecided_share(const spar_contrast *met) {
+    return met->sides[0].undecided / fmax(1, spar_contrast_deals(met));
+}
+
+/* What play without an option has to show against random play. */
+typedef struct task {
+    spar_tag_list lacked; /* By random play. */
+    double least_lead;
+    double most_undecided;
+} task;
+
+/* A restriction may only have learnt to hold out against the best play, which says little of how it
+ * does against others. So the other ways to play get a try without the option too. */
+static bool can_be_done_without(spar_lineage *lineage, const spar_option *option, task wanted,
+                                spar_budget budget) {
+    spar_searcher *search = &lineage->search;
+    SPAR_AUTO_FREE spar_strategy *other = spar_new(1, sizeof *other);
+    int count = lineage->population.count;
+    for (int i = 0; i < count && spar_budget_spent(search, budget) < 1; i++) {
+        if (!spar_lineage_member(lineage, i, other)) {
+            continue;
+        }
+        spar_strategy_ban(other, &search->vocabulary, &option->barred->tags);
+        spar_contrast met = meet_random(lineage, other, wanted.lacked,
+                                        spar_budget_share(search, budget, 1.0 / (count - i)));
+        if (spar_figure_estimate(&met.gain, SPAR_Z95).low > wanted.least_lead &&
+            undecided_share(&met) <= wanted.most_undecided) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* If nobody has it, matches find no winner, however unequal the players. */
 static bool decides_matches(spar_lineage *lineage, const spar_option *option, spar_budget budget) {
     spar_searcher *search = &lineage->search;
-    double usual = undecided_share(lineage, &lineage->best, &(spar_tag_list){0},
-                                   spar_budget_share(search, budget, 0.5));
-    return undecided_share(lineage, &option->barred->strategy, &option->barred->tags, budget) >
-           usual + UNDECIDED_RISE;
+    spar_tag_list tags = option->barred->tags;
+    spar_contrast met = meet_random(lineage, &lineage->best, (spar_tag_list){0},
+                                    spar_budget_share(search, budget, 0.15));
+    double usual = undecided_share(&met);
+    met = meet_random(lineage, &option->barred->strategy, tags,
+                      spar_budget_share(search, budget, 0.2));
+    return undecided_share(&met) > usual + UNDECIDED_RISE &&
+           !can_be_done_without(lineage, option, (task){tags, 0, usual + UNDECIDED_RISE / 2},
+                                budget);
 }
 
-/* Nothing can stand in for it, and without it the best play does little better than random play. */
-static bool is_essential(spar_lineage *lineage, const spar_option *option, spar_budget budget) {
-    spar_objective table = {0};
-    if (lineage->table.opponent_count) {
-        spar_objective_add(&table, (spar_policy){spar_random_play()}, 1);
+static bool ousts_most_choices(const spar_audit *audit, const spar_option *option) {
+    int others = 0;
+    int unused = 0;
+    for (const spar_option *other = audit->options;
+         other < audit->options + spar_audit_option_count(audit); other++) {
+        others += spar_options_compete(option, other);
+        unused += spar_options_compete(option, other) && other->forced;
     }
-    spar_contrast lead =
-        spar_contrast_play(&lineage->search, &option->barred->strategy, spar_random_play(), &table,
-                           spar_budget_at_most(budget, MIRROR_MATCHES));
-    return option->offer.family_size < 2 &&
-           spar_figure_mean(&lead.gain) < LITTLE_BETTER * spar_figure_mean(&lineage->skill.gain);
+    return unused > MOST_CHOICES * others;
+}
+
+/* Nothing can stand in for it, and without it the best play does little better than random play.
+ * Among rivals, one that has driven the rest out of play may win even for random play, and is no
+ * staple for that. */
+static bool is_essential(const spar_audit *audit, const spar_option *option, spar_budget budget) {
+    if (option->offer.family_size >= 2 ||
+        (spar_audit_is_contest(audit) && ousts_most_choices(audit, option))) {
+        return false;
+    }
+    spar_lineage *lineage = audit->main;
+    task wanted = {.least_lead = LITTLE_BETTER * spar_figure_mean(&lineage->skill.gain),
+                   .most_undecided = 1};
+    spar_contrast lead = meet_random(lineage, &option->barred->strategy, wanted.lacked,
+                                     spar_budget_share(&lineage->search, budget, 0.3));
+    return spar_figure_mean(&lead.gain) < wanted.least_lead &&
+           !can_be_done_without(lineage, option, wanted, budget);
 }
 
 static bool is_held(const spar_searcher *search, const spar_trace *trace, int tag) {
@@ -119,8 +172,8 @@ void spar_options_infer_staples(spar_audit *audit, spar_budget budget) {
             option->is_staple = spar_contrast_deals(&option->barred->loss) > 0;
         } else if (spar_restriction_effect(option->barred) >= NEEDED_EFFECT) {
             option->is_staple =
-                is_essential(lineage, option, spar_budget_share(&lineage->search, budget, 0.3)) ||
-                decides_matches(lineage, option, spar_budget_share(&lineage->search, budget, 0.3));
+                is_essential(audit, option, spar_budget_share(&lineage->search, budget, 0.3)) ||
+                decides_matches(lineage, option, spar_budget_share(&lineage->search, budget, 0.5));
         }
     }
 }

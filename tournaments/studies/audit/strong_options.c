@@ -17,6 +17,7 @@ enum { CANDIDATES = 5, RIVALS_FOR_A_PEER = 10, MOST_PEERS = 2, FEWEST_OUSTED = 3
 #define LOWERED 0.6
 #define STANDING_OUT 1.5 /* Times the effect of the next. */
 #define TOWERING 4.0
+#define FAVOURED 2.0  /* Times an even share of its family. */
 #define CROWDING 0.6  /* Of its family's uses. */
 #define OUSTED 0.02   /* The same. */
 #define WORTHLESS 0.3 /* Of its effect, which is all that half of a pair has left by itself. */
@@ -88,6 +89,13 @@ static bool crowds_family(const spar_option *option) {
     return option->offer.family_size > 2 && spar_figure_mean(&option->offer.share) >= CROWDING;
 }
 
+/* The one answer to some threat is worth far more than the rest of its family, and still leaves
+ * them their place. */
+static bool is_specialist(const spar_option *option) {
+    return option->offer.family_size > 2 && !crowds_family(option) &&
+           spar_figure_mean(&option->offer.share) < FAVOURED / option->offer.family_size;
+}
+
 /* Whether it has driven half of its family out of play. What is left beside it then serves it, and
  * may be worth as much. */
 static bool has_monopoly(const spar_audit *audit, const spar_option *option) {
@@ -107,7 +115,7 @@ static bool has_monopoly(const spar_audit *audit, const spar_option *option) {
 static double excess_of(const spar_audit *audit, const spar_option *option, double effect,
                         const spar_option *next) {
     bool crowds = crowds_family(option);
-    bool towers = next && effect >= TOWERING * effect_of(next);
+    bool towers = next && effect >= TOWERING * effect_of(next) && !is_specialist(option);
     double bar = HIGH_BAR;
     if (option->offer.is_dealt) {
         bar = LOW_BAR;
@@ -139,9 +147,30 @@ static spar_hypothesis about(spar_audit *audit, const spar_kind *kind,
                              .size = 0.2 + 0.8 * fmin(1, log(excess) / log(GRAVEST))};
 }
 
-static bool propose_single(spar_audit *audit, const spar_option *option,
-                           const spar_tag_list *needs) {
-    const spar_option *next = find_next(audit, option, needs);
+typedef struct ties {
+    spar_tag_list group;  /* It, and those that need it as it needs them. */
+    spar_tag_list needs;  /* All that it is worthless without, or that are so without it. */
+    spar_tag_list served; /* The latter. They are worth nearly as much as it is. */
+    bool is_explained;    /* By one that has been proposed. */
+} ties;
+
+/* What opens the way to an option that is too strong is worth as much, and play alone cannot tell
+ * which of them has the wrong numbers. */
+static const char *name_served(spar_audit *audit, const spar_tag_list *served) {
+    const char *names = "";
+    for (int i = 0; i < served->count; i++) {
+        names = spar_take_format(&audit->arena, "%s%s%s", names, i ? " or " : "",
+                                 audit->options[served->tags[i]].name);
+    }
+    return served->count ? spar_take_format(&audit->arena,
+                                            " Most of its worth comes through what needs it, so "
+                                            "the cause may be %s.",
+                                            names)
+                         : "";
+}
+
+static bool propose_single(spar_audit *audit, const spar_option *option, const ties *tied) {
+    const spar_option *next = find_next(audit, option, &tied->needs);
     double excess = excess_of(audit, option, effect_of(option), next);
     const spar_contrast *loss = &option->barred->loss;
     if (excess > 0) {
@@ -157,9 +186,9 @@ static bool propose_single(spar_audit *audit, const spar_option *option,
         spar_findings_propose(
             audit, about(audit, &overpowered, option->barred, excess),
             "%s is overpowered. The best play scores %.2f with it, and %.2f once it has "
-            "adapted to doing without. %s.",
+            "adapted to doing without. %s.%s",
             option->name, spar_figure_mean(&loss->sides[0].score),
-            spar_figure_mean(&loss->sides[1].score), context);
+            spar_figure_mean(&loss->sides[1].score), context, name_served(audit, &tied->served));
     }
     return excess > 0;
 }
@@ -206,12 +235,6 @@ static bool covers(const spar_option *option, const spar_option *other) {
     return other->offer.family == option->name;
 }
 
-typedef struct ties {
-    spar_tag_list group; /* It, and those that need it as it needs them. */
-    spar_tag_list needs; /* All that it is worthless without, or that are so without it. */
-    bool is_explained;   /* By one that has been proposed. */
-} ties;
-
 static ties find_ties(spar_lineage *lineage, spar_option *const *list, int count, int own,
                       const spar_tag_list *proposed, spar_budget budget) {
     ties found = {spar_one_tag(list[own]->tag)};
@@ -229,6 +252,9 @@ static ties find_ties(spar_lineage *lineage, spar_option *const *list, int count
         found.is_explained = is_proposed && (needs || is_needed);
         if (needs || is_needed) {
             spar_tag_list_add(&found.needs, list[k]->tag);
+        }
+        if (is_needed && is_near && !covers(list[own], list[k])) {
+            spar_tag_list_add(&found.served, list[k]->tag);
         }
         if (needs && is_needed && !covers(list[own], list[k]) && !covers(list[k], list[own])) {
             spar_tag_list_add(&found.group, list[k]->tag);
@@ -254,7 +280,7 @@ void spar_options_propose_strong(spar_audit *audit, spar_budget budget) {
         bool is_proposed = found.group.count > 1
                                ? propose_pair(audit, &found.group, &found.needs,
                                               spar_budget_share(&audit->main->search, budget, 0.5))
-                               : propose_single(audit, list[i], &found.needs);
+                               : propose_single(audit, list[i], &found);
         for (int k = 0; is_proposed && k < found.group.count; k++) {
             spar_tag_list_add(&proposed, found.group.tags[k]);
         }

@@ -4,10 +4,11 @@
 
 #include "spar/integers.h"
 
-enum { ROUNDS = 3, FEWEST_OPEN = 3, MOST_OPEN = 24 };
+enum { ROUNDS = 3, FEWEST_OPEN = 3, MOST_OPEN = 24, MOST_BORROWERS = 6 };
 #define SCREENING_SHARE 0.12
 #define ADAPTING_SHARE 0.86
-#define MOSTLY 0.5 /* Of the matches that offer it. */
+#define CLIMBING_SHARE 0.85 /* Of a round. */
+#define MOSTLY 0.5          /* Of the matches that offer it. */
 #define OPEN_EFFECT 0.15
 
 double spar_restriction_effect(const spar_restriction *restriction) {
@@ -68,6 +69,35 @@ static double urgency(const void *is_forced, const spar_option *option) {
     return spar_restriction_effect(self) >= OPEN_EFFECT ? spar_restriction_effect(self) : NAN;
 }
 
+/* A vector of the strategies that have adapted, with those that did so most often first. */
+static const spar_strategy **list_adapted(const spar_option *options, int count) {
+    const spar_strategy **list = NULL;
+    for (int times = ROUNDS; times > 0; times--) {
+        for (const spar_option *option = options; option < options + count; option++) {
+            const spar_restriction *both[] = {option->barred, option->forced};
+            for (int i = 0; i < SPAR_COUNT(both); i++) {
+                if (both[i] && both[i]->adaptations == times) {
+                    arrput(list, &both[i]->strategy);
+                }
+            }
+        }
+    }
+    return list;
+}
+
+static void share_lessons(spar_lineage *lineage, spar_option *options, int count,
+                          spar_budget budget) {
+    spar_searcher *search = &lineage->search;
+    SPAR_AUTO_VECTOR const spar_strategy **peers = list_adapted(options, count);
+    SPAR_AUTO_VECTOR spar_option **open =
+        spar_options_rank(options, count, urgency, &(bool){false}, MOST_BORROWERS);
+    int listed = (int)arrlen(open);
+    for (int i = 0; i < listed && spar_budget_spent(search, budget) < 1; i++) {
+        spar_restriction_borrow(open[i]->barred, lineage, peers, (int)arrlen(peers),
+                                spar_budget_share(search, budget, 1.0 / (listed - i)));
+    }
+}
+
 static void adapt(spar_lineage *lineage, spar_option *options, int count, spar_budget budget) {
     spar_searcher *search = &lineage->search;
     int most[] = {MOST_OPEN, MOST_OPEN};
@@ -83,10 +113,12 @@ static void adapt(spar_lineage *lineage, spar_option *options, int count, spar_b
         }
         int listed = (int)arrlen(open);
         spar_budget all = spar_budget_share(search, budget, 1.0 / (ROUNDS - round));
+        spar_budget climbing = spar_budget_share(search, all, CLIMBING_SHARE);
         for (int i = 0; i < listed && spar_budget_spent(search, budget) < 1; i++) {
             spar_restriction_improve(open[i], lineage,
-                                     spar_budget_share(search, all, 1.0 / (listed - i)));
+                                     spar_budget_share(search, climbing, 1.0 / (listed - i)));
         }
+        share_lessons(lineage, options, count, spar_budget_share(search, all, 1));
     }
 }
 

@@ -42,7 +42,8 @@ static bool is_overshadowed(const spar_audit *audit, const spar_option *option) 
         if (each->tags.count && !each->is_for_want &&
             !audit->options[each->tags.tags[0]].offer.is_dealt &&
             spar_figure_mean(&each->figure) >= each->kind->notable &&
-            spar_options_compete(option, &audit->options[each->tags.tags[0]])) {
+            (spar_options_compete(option, &audit->options[each->tags.tags[0]]) ||
+             spar_options_compete(&audit->options[each->tags.tags[0]], option))) {
             return true;
         }
     }
@@ -94,8 +95,8 @@ static spar_figure recheck_blank(spar_audit *audit, spar_hypothesis *hypothesis)
 }
 
 /* The play that uses it may be poor for other reasons. So it must also lose to itself without it.
- */
-static spar_figure blame(spar_lineage *lineage, const spar_option *option, spar_budget budget) {
+ * Returns the smaller of the two losses. */
+static spar_contrast blame(spar_lineage *lineage, const spar_option *option, spar_budget budget) {
     spar_searcher *search = &lineage->search;
     const spar_restriction *forced = option->forced;
     SPAR_AUTO_FREE spar_restriction *freed =
@@ -105,7 +106,7 @@ static spar_figure blame(spar_lineage *lineage, const spar_option *option, spar_
     spar_objective table = spar_lineage_table(lineage, forced->tags);
     spar_contrast own = spar_contrast_play(search, &freed->strategy, &forced->strategy, &table,
                                            spar_budget_share(search, budget, 1));
-    return spar_figure_mean(&own.gain) >= cost_of(option) ? forced->loss.gain : own.gain;
+    return spar_figure_mean(&own.gain) >= cost_of(option) ? forced->loss : own;
 }
 
 static spar_figure share_using(const spar_contrast *contrast, int side) {
@@ -189,15 +190,19 @@ void spar_options_propose_weak(spar_audit *audit, spar_budget budget) {
     SPAR_AUTO_VECTOR spar_option **list = spar_options_rank(
         audit->options, spar_audit_option_count(audit), merit_as_dead, audit, CANDIDATES);
     int count = (int)arrlen(list);
+    /* While a brief search still gains much, a smaller cost may be only the luck of the search. */
+    double unsettled = spar_lineage_response_gain(audit->main).low / 2;
     for (int i = 0; i < count; i++) {
-        const spar_contrast *loss = &list[i]->forced->loss;
-        spar_figure cost =
+        spar_contrast cost =
             blame(audit->main, list[i], spar_budget_share(search, budget, 1.0 / (count - i)));
+        if (spar_figure_mean(&cost.gain) < unsettled) {
+            continue;
+        }
         spar_findings_propose(
-            audit, about(audit, kind_for(audit, list[i]), list[i], cost),
-            "%s is dead. The best play has no use for it and scores %.2f. Play that has to "
-            "use it in the first half of a match scores %.2f, once it has adapted.",
-            list[i]->name, spar_figure_mean(&loss->sides[0].score),
-            spar_figure_mean(&loss->sides[1].score));
+            audit, about(audit, kind_for(audit, list[i]), list[i], cost.gain),
+            "%s is dead. The best play has no use for it. Play that has to use it in the first "
+            "half of a match scores %.2f once it has adapted, and play without it %.2f or more.",
+            list[i]->name, spar_figure_mean(&cost.sides[1].score),
+            spar_figure_mean(&cost.sides[0].score));
     }
 }
