@@ -59,6 +59,11 @@ def test_a_cycle_is_balanced_and_every_measure_is_that_of_its_rows(spar):
     luck = next(row for row in measures["luck"] if row["agent"] == "rock")
     assert luck["spread"] == pytest.approx(max(0, shared) ** 0.5, abs=1e-3)
 
+    mirrors = pd.read_csv(out / "strategies-self-play/matches.csv")
+    edges = {row["seat"]: row["edge"] for row in measures["seats"] if row["agent"] == "strategies"}
+    assert mirrors.agent.nunique() > 1
+    assert edges == pytest.approx((mirrors.groupby("seat").score.mean() - 0.5).to_dict(), abs=1e-4)
+
     timeline = pd.read_csv(out / "self-play/timeline.csv")
     leaders = timeline[timeline.lead > 0].groupby("tenth").score.mean()
     snowball = {row["tenth"]: row["leader_wins"] for row in measures["snowball"]}
@@ -216,7 +221,7 @@ def test_an_option_that_opens_the_way_to_a_strong_one_names_it(spar):
     lock = 'thing == "lock" and (has.key > 0 and has.lock == 1 and 8 or 0)'
     record = things(spar, f'{lock} or thing == "key" and 2 or 1')
     first = record["findings"][0]
-    assert first["subject"] == "key"
+    assert (first["kind"], first["subject"]) == ("overpowered_option", "key+lock")
     assert "the cause may be lock" in first["finding"]
     assert options(record)["lock"]["value"] <= options(record)["key"]["value_hi"]
 
@@ -320,14 +325,16 @@ def test_a_solo_game_is_audited_on_a_tier_that_can_be_lost(spar):
         ),
     ],
 )
-def test_a_fix_is_one_number_after_which_another_audit_agrees(spar, config, subject):
+def test_a_fix_changes_the_flaws_own_numbers_and_another_audit_agrees(spar, config, subject):
     # An edge takes more seeds to measure than an option's value does.
     budget = {"seeds": 2000} if subject == "seat 0" else {}
     fix = audit(spar, config, "--fix", "--matches", 100000, **budget)["fix"]
-    (change,) = fix["changes"]
+    changes = {change["parameter"]: change["to"] for change in fix["changes"]}
+    own = "seat" if subject == "seat 0" else f"items.{subject}."
+    assert changes and all(parameter.startswith(own) for parameter in changes)
     assert (fix["confirmed"], fix["targets"]) == (True, [subject])
     written = json.loads((spar.folder / "out/params.json").read_text())
-    assert written == {"$format": 1, change["parameter"]: change["to"]}
+    assert written == {"$format": 1, **changes}
     assert json.loads((spar.folder / "out" / fix["audit"] / "audit.json").read_text())["complete"]
     spar.write("fix.json", written)
     again = audit(spar, {**config, "first_seed": 10**6}, "--params", "fix.json")

@@ -118,6 +118,7 @@ void territory_declare_measures(const territory_rules *r, spar_setup *setup) {
     spar_setup_role(setup, "lead", "level_lead");
     spar_setup_role(setup, "margin", "level_lead");
     spar_setup_role(setup, "time_limit", "time_limit");
+    spar_setup_role(setup, "staples", "army+gatherer+producer");
     spar_setup_derived(setup, "tile_total_hp", territory_whole_hp(r, DUTY_PASS), 1,
                        "The damage that takes a generic tile from the top level to its capture.");
     spar_setup_derived(setup, "home_total_hp", territory_whole_hp(r, DUTY_HOME), 1,

@@ -51,8 +51,9 @@ typedef struct spar_audit {
     const spar_trial *field;
     const spar_trial *self_play;
     const spar_trial *second_self_play;
-    const spar_trial *script_self_play; /* Of the best script, if that is not the examiner. */
-    struct spar_option *options;        /* For each tag, or NULL. */
+    const spar_trial *mirrors; /* The self-play of a lineage's strongest scripts. */
+    const spar_trial *second_mirrors;
+    struct spar_option *options; /* For each tag, or NULL. */
 
     double slice_end;     /* When the check at hand should be done, */
     double slice_matches; /* and what its searches may play. */

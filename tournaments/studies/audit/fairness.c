@@ -1,13 +1,22 @@
 /* Self-play, in which neither agent is the better, and what seats and sides are worth in it. */
 #include "tournaments/studies/audit/findings.h"
+#include "tournaments/studies/audit/lineage.h"
 
 /* Its first matches are followed, as in any run, for the study of their trajectory. */
 static json_t *self_play_of(json_t *agent) {
     return json_pack("{s[O],ss,sn}", "agents", agent, "schedule", "self_play", "timeline");
 }
 
-static json_t *best_script(const spar_audit *audit) {
-    return json_array_get(audit->discovered, 0);
+static bool is_handed_over(const spar_audit *audit) {
+    return audit->examiner != json_array_get(audit->discovered, 0);
+}
+
+/* A script that meets itself can turn the least difference into a sure win for either seat, so an
+ * edge is taken over the self-play of several. */
+static json_t *mirrors_of(const spar_lineage *lineage) {
+    enum { MIRRORS = 5 };
+    return json_pack("{so,ss,si}", "agents", spar_lineage_strongest(lineage, MIRRORS), "schedule",
+                     "self_play", "timeline", 0);
 }
 
 const spar_trial *spar_audit_second_self_play(spar_audit *audit) {
@@ -25,11 +34,20 @@ spar_figure spar_recheck_in_self_play(spar_audit *audit, spar_hypothesis *hypoth
     return spar_query_mean(query);
 }
 
-/* What a script suggests is new to both of the stronger agent's runs. */
 static spar_figure recheck_edge(spar_audit *audit, spar_hypothesis *hypothesis) {
+    if (!is_handed_over(audit)) {
+        if (!audit->second_mirrors) {
+            audit->second_mirrors = spar_audit_play(audit, "second-strategies-self-play",
+                                                    mirrors_of(audit->independent), 1);
+        }
+        spar_query query = hypothesis->query;
+        query.trial = audit->second_mirrors;
+        return spar_query_mean(query);
+    }
     if (hypothesis->query.trial == audit->self_play) {
         return spar_recheck_in_self_play(audit, hypothesis);
     }
+    /* What scripts suggest is new to both of the stronger agent's runs. */
     hypothesis->query.trial = audit->self_play;
     spar_query query = hypothesis->query;
     spar_figure edge = spar_query_mean(query);
@@ -69,9 +87,20 @@ static bool are_unlike(const spar_trial *trial) {
     return most > unlike * fewest;
 }
 
+/* Even where seats are alike, one script's way of breaking ties may favour one of them. */
+static bool do_most_agree(spar_query query, int direction) {
+    int agents = query.trial->tournament.variants[0].schedule.agents;
+    int agreeing = 0;
+    for (query.only_agent = 1; query.only_agent <= agents; query.only_agent++) {
+        spar_figure edge = spar_query_mean(query);
+        agreeing += direction * spar_figure_mean(&edge) >= unfair_seat.notable / 2;
+    }
+    return 2 * agreeing > agents;
+}
+
 static void propose_edge(spar_audit *audit, const char *subject, spar_query query) {
-    bool is_by_script = query.trial == audit->script_self_play;
-    if ((query.trial != audit->self_play && !is_by_script) ||
+    bool is_by_scripts = query.trial == audit->mirrors;
+    if (!(is_by_scripts || (query.trial == audit->self_play && is_handed_over(audit))) ||
         (query.only_seat && audit->design.has_unequal_seats)) {
         return;
     }
@@ -85,21 +114,24 @@ static void propose_edge(spar_audit *audit, const char *subject, spar_query quer
     int directions = count == 2 ? 1 : 2;
     /* One match, however often it is repeated, says nothing of what is fair. */
     for (int i = 0; edge.series.varies && i < directions; i++) {
-        spar_hypothesis hypothesis = {
-            is_seat ? &unfair_seat : &unfair_side,
-            subject,
-            edge,
-            query,
-            .is_reversed = i,
-            .shown_by = self_play_of(is_by_script ? best_script(audit) : audit->examiner)};
+        if (!do_most_agree(query, i ? -1 : 1)) {
+            continue;
+        }
+        spar_hypothesis hypothesis = {is_seat ? &unfair_seat : &unfair_side,
+                                      subject,
+                                      edge,
+                                      query,
+                                      .is_reversed = i,
+                                      .shown_by = is_by_scripts ? mirrors_of(audit->main)
+                                                                : self_play_of(audit->examiner)};
         spar_findings_propose(
-            audit, hypothesis,
-            "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when the best %s meets itself%s.",
+            audit, hypothesis, "%s%s is %s. It scores %.0f%% where %.0f%% is fair, when %s%s.",
             is_seat ? "Playing in " : "Playing the side ", subject,
             i ? "a disadvantage" : "an advantage", 100 * spar_figure_mean(&score),
             100 * (spar_figure_mean(&score) - spar_figure_mean(&edge)),
-            is_by_script ? "script" : "play",
-            is_by_script ? ", and stronger play bears that out" : "");
+            is_by_scripts ? "each of the best strategies meets itself"
+                          : "the best play meets itself",
+            is_by_scripts && is_handed_over(audit) ? ", and stronger play bears that out" : "");
     }
 }
 
@@ -111,10 +143,12 @@ SPAR_STRUCT(side_row, SIDE_FIELDS);
 
 static void measure_seats(spar_audit *audit, const spar_trial *trial) {
     const spar_variant *variant = &trial->tournament.variants[0];
-    for (int agent = 0; agent < variant->schedule.agents; agent++) {
-        const char *name = variant->entrants[agent].name;
+    bool is_pooled = trial == audit->mirrors;
+    for (int agent = 0; agent < (is_pooled ? 1 : variant->schedule.agents); agent++) {
+        const char *name = is_pooled ? spar_roster_unused_name(audit, "strategies")
+                                     : variant->entrants[agent].name;
         for (int seat = 0; seat < variant->schedule.seats; seat++) {
-            spar_query query = {trial, SPAR_READ_EDGE, .only_agent = agent + 1,
+            spar_query query = {trial, SPAR_READ_EDGE, .only_agent = is_pooled ? 0 : agent + 1,
                                 .only_seat = seat + 1};
             spar_figure edge = spar_query_mean(query);
             bool is_exact = spar_figure_exists(&edge) && !edge.series.varies;
@@ -154,23 +188,22 @@ static void measure_lone_sides(spar_audit *audit, const spar_trial *trial) {
 
 void spar_audit_self_play(spar_audit *audit) {
     bool is_contest = spar_audit_is_contest(audit);
-    bool is_handed_over = audit->examiner != best_script(audit);
-    const spar_trial *mirror = NULL;
+    const spar_trial *known = NULL;
     if (is_contest && json_array_size(audit->strategies)) {
-        mirror = spar_audit_play(
+        known = spar_audit_play(
             audit, "mirror",
             json_pack("{sO,ss}", "agents", audit->strategies, "schedule", "self_play"),
-            is_handed_over ? 0.04 : 0.25);
+            is_handed_over(audit) ? 0.04 : 0.15);
     }
     /* A search plays too few matches for a small edge to stand out among many comparisons. */
-    if (is_contest && is_handed_over) {
-        audit->script_self_play =
-            spar_audit_play(audit, "script-self-play", self_play_of(best_script(audit)), 0.06);
+    if (is_contest) {
+        audit->mirrors = spar_audit_play(audit, "strategies-self-play", mirrors_of(audit->main),
+                                         is_handed_over(audit) ? 0.06 : 0.55);
     }
     audit->self_play = spar_audit_play(audit, "self-play", self_play_of(audit->examiner), 1);
     audit->design.has_unequal_seats |=
         !audit->design.speaks_of_seats && audit->self_play && are_unlike(audit->self_play);
-    const spar_trial *trials[] = {audit->self_play, audit->script_self_play, mirror};
+    const spar_trial *trials[] = {audit->self_play, audit->mirrors, known};
     for (int i = 0; is_contest && i < SPAR_COUNT(trials); i++) {
         if (trials[i]) {
             measure_seats(audit, trials[i]);

@@ -5,6 +5,7 @@
 #include "tournaments/studies/discover/script_file.h"
 #include "tournaments/studies/discover/survey.h"
 #include "tournaments/util/disk.h"
+#include "tournaments/util/format.h"
 
 /* Each is a share of what the steps before it have left. */
 #define SURVEY_SHARE 0.02
@@ -125,6 +126,28 @@ json_t *spar_lineage_agent(const spar_lineage *lineage, const spar_strategy *str
     json_t *script = spar_strategy_script(strategy, &lineage->search.vocabulary, NULL);
     return spar_need(json_pack("{ss,ss,s{so}}", "name", name, "type", SPAR_SCRIPT_TYPE, "options",
                                "script", script));
+}
+
+json_t *spar_lineage_strongest(const spar_lineage *lineage, int most) {
+    const spar_population *population = &lineage->population;
+    SPAR_AUTO_FREE spar_strategy *strategy = spar_new(1, sizeof *strategy);
+    json_t *agents = spar_need(json_array());
+    bool is_taken[SPAR_MAX_MEMBERS] = {false};
+    for (int n = 0; n < population->count && (int)json_array_size(agents) < most; n++) {
+        int best = SPAR_NONE;
+        for (int i = 0; i < population->count; i++) {
+            if (!is_taken[i] && (best == SPAR_NONE || population->members[i].rating >
+                                                          population->members[best].rating)) {
+                best = i;
+            }
+        }
+        is_taken[best] = true;
+        if (spar_lineage_member(lineage, best, strategy)) {
+            spar_formatted name = spar_format("strategy%d", (int)json_array_size(agents) + 1);
+            json_array_append_new(agents, spar_lineage_agent(lineage, strategy, name.text));
+        }
+    }
+    return agents;
 }
 
 const char *spar_lineage_write(spar_audit *audit, const spar_lineage *lineage,

@@ -40,6 +40,9 @@ spar_objective spar_lineage_table(const spar_lineage *lineage, spar_tag_list tag
 json_t *spar_lineage_agent(const spar_lineage *lineage, const spar_strategy *strategy,
                            const char *name);
 
+/* An array of such agents: the scripts of its population that do best, up to `most`. */
+json_t *spar_lineage_strongest(const spar_lineage *lineage, int most);
+
 /* Writes it as strategies/NAME.json, and returns that path. NULL once the study has stopped. */
 const char *spar_lineage_write(spar_audit *audit, const spar_lineage *lineage,
                                const spar_strategy *strategy, const char *name);

@@ -18,9 +18,8 @@ static const char *verdict_on(const spar_audit *audit, const spar_option *option
     for (int i = 0; i < arrlen(audit->held); i++) {
         const spar_hypothesis *finding = audit->held[i];
         if (spar_tag_list_has(&finding->tags, option->tag)) {
-            return finding->is_for_want      ? "dead"
-                   : finding->tags.count > 1 ? "combo"
-                                             : "overpowered";
+            bool is_combo = strcmp(finding->kind->name, "combo") == 0;
+            return finding->is_for_want ? "dead" : is_combo ? "combo" : "overpowered";
         }
     }
     if (option->offer.is_umbrella) {

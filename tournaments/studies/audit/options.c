@@ -105,20 +105,33 @@ void spar_audit_watch_options(spar_audit *audit) {
     }
 }
 
-/* In a contest a restricted play may just have found how to exploit the table, as a response does.
- */
-static bool is_surpassed(const spar_audit *audit) {
-    double bearable = SURPASSING * spar_audit_spread(audit) +
-                      fmax(0, spar_figure_mean(&audit->main->response.gain));
+/* The restricted play that most surely beats the best by more than a margin, or NULL. */
+static const spar_restriction *find_surpassing(const spar_audit *audit, double margin) {
+    const spar_restriction *found = NULL;
     for (int tag = 0; tag < spar_audit_option_count(audit); tag++) {
         const spar_restriction *both[] = {audit->options[tag].barred, audit->options[tag].forced};
         for (int i = 0; i < SPAR_COUNT(both); i++) {
-            if (both[i] && spar_figure_estimate(&both[i]->loss.gain, SPAR_Z95).high < -bearable) {
-                return true;
+            double lead = both[i] ? -spar_figure_estimate(&both[i]->loss.gain, SPAR_Z95).high : 0;
+            if (lead > margin) {
+                margin = lead;
+                found = both[i];
             }
         }
     }
-    return false;
+    return found;
+}
+
+/* Among rivals, a restricted play that beats the best has found how to exploit the table. So it is
+ * a better best response than the last one, and limits the verdicts as that would. */
+static void update_response(spar_audit *audit) {
+    spar_lineage *lineage = audit->main;
+    const spar_restriction *better =
+        find_surpassing(audit, fmax(0, spar_figure_mean(&lineage->response.gain)));
+    if (better) {
+        lineage->response =
+            spar_contrast_play(&lineage->search, &better->strategy, &lineage->best, &lineage->table,
+                               spar_contrast_enough(&lineage->search));
+    }
 }
 
 void spar_audit_options(spar_audit *audit) {
@@ -135,7 +148,10 @@ void spar_audit_options(spar_audit *audit) {
     if (!audit->options[count - 1].barred) {
         json_array_append_new(audit->gaps, json_string("it did not get to every option"));
     }
-    if (is_surpassed(audit)) {
+    if (spar_audit_is_contest(audit)) {
+        update_response(audit);
+    } else if (find_surpassing(audit, SURPASSING * spar_audit_spread(audit) +
+                                          spar_lineage_response_gain(audit->main).value)) {
         audit->weakness =
             "play under a restriction did far better than the best that had been found, so the "
             "search had not settled. A longer audit would help";

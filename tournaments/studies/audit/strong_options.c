@@ -134,16 +134,16 @@ static double excess_of(const spar_audit *audit, const spar_option *option, doub
 }
 
 static spar_hypothesis about(spar_audit *audit, const spar_kind *kind,
-                             const spar_restriction *barred, double excess) {
+                             const spar_restriction *barred, spar_tag_list named, double excess) {
     spar_auto_text subject = {0};
-    spar_tag_list_write(&barred->tags, &audit->main->search.vocabulary, &subject);
+    spar_tag_list_write(&named, &audit->main->search.vocabulary, &subject);
     const spar_option *option = &audit->options[barred->tags.tags[0]];
     double scale = option->offer.is_dealt || has_monopoly(audit, option) ? LOWERED : 1;
     return (spar_hypothesis){spar_kind_scale(audit, kind, scale * spar_audit_spread(audit)),
                              spar_take_format(&audit->arena, "%s", spar_text_string(&subject)),
                              barred->loss.gain,
                              .context = barred,
-                             .tags = barred->tags,
+                             .tags = named,
                              .size = 0.2 + 0.8 * fmin(1, log(excess) / log(GRAVEST))};
 }
 
@@ -155,7 +155,8 @@ typedef struct ties {
 } ties;
 
 /* What opens the way to an option that is too strong is worth as much, and play alone cannot tell
- * which of them has the wrong numbers. */
+ * which of them has the wrong numbers. So the finding is about both, and a fix may change either.
+ */
 static const char *name_served(spar_audit *audit, const spar_tag_list *served) {
     const char *names = "";
     for (int i = 0; i < served->count; i++) {
@@ -175,6 +176,10 @@ static bool propose_single(spar_audit *audit, const spar_option *option, const t
     const spar_contrast *loss = &option->barred->loss;
     if (excess > 0) {
         spar_restriction_make_sure(option->barred, audit->main);
+        spar_tag_list named = option->barred->tags;
+        for (int i = 0; i < tied->served.count; i++) {
+            spar_tag_list_add(&named, tied->served.tags[i]);
+        }
         const char *context =
             has_monopoly(audit, option)
                 ? spar_take_format(&audit->arena,
@@ -184,7 +189,7 @@ static bool propose_single(spar_audit *audit, const spar_option *option, const t
                 : spar_take_format(&audit->arena, "By comparison, %s is worth %.2f", next->name,
                                    fmax(0, spar_figure_mean(&next->barred->loss.gain)));
         spar_findings_propose(
-            audit, about(audit, &overpowered, option->barred, excess),
+            audit, about(audit, &overpowered, option->barred, named, excess),
             "%s is overpowered. The best play scores %.2f with it, and %.2f once it has "
             "adapted to doing without. %s.%s",
             option->name, spar_figure_mean(&loss->sides[0].score),
@@ -222,7 +227,7 @@ static bool propose_pair(spar_audit *audit, const spar_tag_list *group, const sp
         excess_of(audit, first, spar_restriction_effect(neither), find_next(audit, first, needs));
     if (excess > 0) {
         spar_findings_propose(
-            audit, about(audit, &combo, neither, excess),
+            audit, about(audit, &combo, neither, pair, excess),
             "%s and %s are overpowered together, and worth little apart. The best play "
             "scores %.2f with both, and %.2f once it has adapted to doing without.",
             first->name, second->name, spar_figure_mean(&neither->loss.sides[0].score),
