@@ -29,8 +29,9 @@ def test_whole_eras_pass_the_checks(spar):
 
 
 @pytest.mark.slow
-def test_its_claims_hold(spar):
-    spar("run", TOP / "configs/claims/planet.json", "--out", "out")
+@pytest.mark.parametrize("name", ["planet", "planet_search"])
+def test_its_claims_hold(spar, name):
+    spar("run", TOP / f"configs/claims/{name}.json", "--out", "out")
 
 
 @pytest.mark.slow

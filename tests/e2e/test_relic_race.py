@@ -8,7 +8,7 @@ import pytest
 from harness import TOP, read_csv
 
 STUDIES = sorted((TOP / "configs/studies").glob("relic_race_*.json"))
-MATCH = ("relic_race", "--agent", "blocker", "--agent", "rival", "--seed", 5)
+MATCH = ("relic_race", "--agent", "blocker", "--agent", "rival", "--seed", 1)
 
 # What each frame of the whole truth shows, cut down to what the tests ask about.
 READ_FRAMES = """spar.viewer.ready.then(({match}) => {

@@ -62,7 +62,7 @@ enum { NEAR = 3 };
       "Times that a unit was sent elsewhere before it had reached its goal.")                      \
     X("turns_stuck", tallies[TALLY_STUCK],                                                         \
       "Turns, from the third in a row, on which a unit with a relic to fetch or bring stood idle " \
-      "outside its city or paced between two hexes, with nobody beside it or about to bite it.")   \
+      "outside its city or paced between two hexes, with nobody beside it.")                       \
     X("wounds", tallies[TALLY_WOUNDS], "Health lost.")                                             \
     X("healed", tallies[TALLY_HEALED], "Health regained.")                                         \
     X("turns_short", seat == loser ? lacked : 0,                                                   \

@@ -106,12 +106,9 @@ static bool has_errand(const relic_rules *r, const relic_state *s, int seat, int
     return relic_carries(s, seat, unit) || (is_any_loose && relic_may_claim(r, s, seat, unit));
 }
 
-/* Whether it had an enemy to run from, or now has an enemy or a foe beside it. */
-static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, int from, int hex) {
+/* Whether it has an enemy or a foe beside it. */
+static bool is_hindered(const relic_rules *r, const relic_state *s, int seat, int hex) {
     bool is_beside = relic_meet(&s->swarm, &r->circles[1][hex]);
-    for (int i = 0; i < s->enemy_count; i++) {
-        is_beside |= relic_steps(r, from, s->enemies[i].hex) <= s->enemies[i].speed;
-    }
     for (uint32_t left = s->parties[!seat].alive; left;) {
         is_beside |= relic_steps(r, hex, s->sides[!seat].units[spar_bits_pop32(&left)].hex) == 1;
     }
@@ -128,7 +125,7 @@ static void note_progress(const relic_play *play, int seat, int unit, int from, 
     bool is_stalled = !is_busy && self->hex != play->r->city[seat] &&
                       (self->hex == from || self->hex == self->before) &&
                       has_errand(play->r, play->s, seat, unit) &&
-                      !is_hindered(play->r, play->s, seat, from, self->hex);
+                      !is_hindered(play->r, play->s, seat, self->hex);
     self->stall = is_stalled ? self->stall + 1 : 0;
     self->before = (uint8_t)from;
     side->tallies[TALLY_STUCK] += self->stall >= PATIENCE;

@@ -170,6 +170,8 @@ TEST(endless_bosses_come_ever_sooner_down_to_every_second_wave) {
         CHECK_INT(gap == 2, n >= 70);
     }
     CHECK_NEAR(derived(t->rules, "boss_gap_1"), 25, 0);
+    CHECK_NEAR(derived(t->rules, "boss_gap_2"), 17, 0);
+    CHECK_NEAR(derived(t->rules, "boss_gap_3"), 14, 0);
     CHECK_NEAR(derived(t->rules, "boss_gap_4"), 12, 0);
     CHECK_TEXT(ending(t), "time_limit");
 }
