@@ -50,6 +50,11 @@ static void check_streams(const spar_rules *rules, spar_setup *setup) {
     }
 }
 
+const char *spar_rules_role(const spar_rules *rules, const char *role) {
+    int index = spar_rules_find(rules, SPAR_ROLES, role);
+    return index < 0 ? NULL : spar_rules_help(rules, SPAR_ROLES, index);
+}
+
 static void check_roles(const spar_rules *rules, spar_setup *setup) {
     for (int i = 0; i < spar_rules_count(rules, SPAR_ROLES); i++) {
         const spar_item *role = spar_rules_item(rules, SPAR_ROLES, i);

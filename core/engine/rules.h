@@ -119,4 +119,7 @@ static inline spar_rng *spar_state_stream(const spar_rules *rules, spar_state *s
     return (spar_rng *)((char *)state + spar_rules_item(rules, SPAR_STREAMS, index)->offset);
 }
 
+/* The name of what plays a role, or NULL. */
+const char *spar_rules_role(const spar_rules *rules, const char *role);
+
 #endif

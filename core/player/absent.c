@@ -45,11 +45,19 @@ static bool has_name(const spar_rules *rules, const char *key) {
     return false;
 }
 
-/* Rules that differ only in a mode or a number excuse nothing. */
+static bool differ_in_role(const spar_rules *own, const spar_rules *other, const char *role) {
+    const char *path = spar_rules_role(own, role);
+    const json_t *value = path ? spar_params_get(&spar_rules_inner(own)->params, path) : NULL;
+    return value && !json_equal(value, spar_params_get(&spar_rules_inner(other)->params, path));
+}
+
+/* Another level may have more places to play on. Rules that differ only in a mode or a number
+ * excuse nothing. */
 static bool accounts_for(const spar_rules *other, const spar_rules *own, const char *key) {
     return other &&
-           spar_params_lack_rows(&spar_rules_inner(own)->params,
-                                 &spar_rules_inner(other)->params) &&
+           (spar_params_lack_rows(&spar_rules_inner(own)->params,
+                                  &spar_rules_inner(other)->params) ||
+            differ_in_role(own, other, "stage") || differ_in_role(own, other, "tier")) &&
            has_name(other, key);
 }
 

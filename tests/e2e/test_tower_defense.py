@@ -158,3 +158,15 @@ def test_the_audit_finds_a_tripled_tower_and_takes_in_new_content(spar):
     assert len(curve) == 4 * 4
     assert ("causeway", "gold") in curve
     assert curve["meadow", "bronze"] > curve["sirocco", "gold"]
+
+
+def test_a_script_may_name_a_site_that_only_another_variants_stage_has(spar):
+    rules = [{"action": "flame@19"}, {"include": "balanced"}]
+    config = {"game": GAME, "agents": [str(spar.write("far.json", {"rules": rules}))], "seeds": 2}
+    spar.write("one.json", {**config, "params": {"stage": "bastion"}})
+    assert "unknown action 'flame@19'" in spar("run", "one.json", status=2).stderr
+    spar.write("both.json", {**config, "sweep": {"stage": ["meadow", "bastion"]}})
+    spar("run", "both.json", "--out", "out")
+    rows = read_csv(spar.folder / "out/matches.csv")
+    assert [row["status"] for row in rows] == ["ok"] * 4
+    assert all(spar.json("replay", "out", row["match_id"])["reproduced"] for row in rows)

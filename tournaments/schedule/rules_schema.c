@@ -13,11 +13,6 @@ static const struct {
              {"tags", SPAR_TAGS, spar_setup_tag},
              {"endings", SPAR_ENDINGS, spar_setup_ending}};
 
-const char *spar_rules_role(const spar_rules *rules, const char *role) {
-    int index = spar_rules_find(rules, SPAR_ROLES, role);
-    return index < 0 ? NULL : spar_rules_help(rules, SPAR_ROLES, index);
-}
-
 int spar_rules_find_role(const spar_rules *rules, const char *role, spar_list list) {
     const char *name = spar_rules_role(rules, role);
     return name ? spar_rules_find(rules, list, name) : -1;

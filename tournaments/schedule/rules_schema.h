@@ -9,9 +9,7 @@ json_t *spar_rules_schema_describe(const spar_rules *rules);
 json_t *spar_rules_schema_derived(const spar_rules *rules);
 json_t *spar_rules_schema_roles(const spar_rules *rules);
 
-/* The name of what plays a role, or NULL. */
-const char *spar_rules_role(const spar_rules *rules, const char *role);
-/* Its position in a list, or -1. */
+/* The position in a list of what plays a role, or -1. */
 int spar_rules_find_role(const spar_rules *rules, const char *role, spar_list list);
 
 const spar_game_entry *spar_rules_schema_game(const char *name, spar_arena *arena);
