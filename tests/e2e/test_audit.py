@@ -406,6 +406,7 @@ def test_a_fair_game_seldom_gets_a_finding(spar):
     [
         ({"posts.tier2.price": 60}, "overpowered_option", "tier2"),
         ({"shrine.price": 30}, "overpowered_option", "shrine"),
+        ({"shrine.income": 200}, "overpowered_option", "shrine"),
         ({"posts.flak.air_damage": 0}, "dead_option", "flak"),
         ({"seat0.starting_gold": 220}, "unfair_seat", "seat 0"),
     ],

@@ -2,12 +2,12 @@
  * want. */
 #include "spar/integers.h"
 #include "tournaments/studies/audit/option_findings.h"
+#include "tournaments/studies/discover/climber.h"
 #include "tournaments/studies/discover/survey.h"
 
-enum { TRACES = 48, MIRROR_MATCHES = 200 };
+enum { TRACES = 48, MIRROR_MATCHES = 200, LEARNING_MATCHES = 3000 };
 #define NEEDED_EFFECT 0.8
 #define UNDECIDED_RISE 0.4
-#define MOST_CHOICES 0.7
 #define LITTLE_BETTER 0.15 /* Of what the best play gains over random play. */
 
 /* Where some of a family are dealt into a match, those that are always there are its basics. */
@@ -20,17 +20,23 @@ static bool is_basic(const spar_audit *audit, const spar_option *option) {
     return !option->offer.is_dealt && 2 * dealt >= option->offer.family_size && dealt > 1;
 }
 
-/* How a strategy does beside random play, which among rivals is its opponent and lacks these tags.
- */
-static spar_contrast meet_random(spar_lineage *lineage, const spar_strategy *strategy,
-                                 spar_tag_list lacked, spar_budget budget) {
-    SPAR_AUTO_FREE spar_strategy *random = spar_new(1, sizeof *random);
+/* Among rivals, random play is the opponent and lacks these tags. It is kept in `random`. */
+static spar_objective seat_random(const spar_lineage *lineage, spar_tag_list lacked,
+                                  spar_strategy *random) {
     spar_strategy_copy(random, spar_random_play());
     spar_objective table = {0};
     if (lineage->table.opponent_count) {
         random->bans = lacked;
         spar_objective_add(&table, (spar_policy){random}, 1);
     }
+    return table;
+}
+
+/* How a strategy does beside random play. */
+static spar_contrast meet_random(spar_lineage *lineage, const spar_strategy *strategy,
+                                 spar_tag_list lacked, spar_budget budget) {
+    SPAR_AUTO_FREE spar_strategy *random = spar_new(1, sizeof *random);
+    spar_objective table = seat_random(lineage, lacked, random);
     return spar_contrast_play(&lineage->search, strategy, random, &table,
                               spar_budget_at_most(budget, MIRROR_MATCHES));
 }
@@ -82,32 +88,34 @@ static bool decides_matches(spar_lineage *lineage, const spar_option *option, sp
                                 budget);
 }
 
-static bool ousts_most_choices(const spar_audit *audit, const spar_option *option) {
-    int others = 0;
-    int unused = 0;
-    for (const spar_option *other = audit->options;
-         other < audit->options + spar_audit_option_count(audit); other++) {
-        others += spar_options_compete(option, other);
-        unused += spar_options_compete(option, other) && other->forced;
-    }
-    return unused > MOST_CHOICES * others;
+/* Play that lost every match to those who had the option has learnt nothing yet. */
+static bool can_be_learnt_without(const spar_audit *audit, const spar_option *option, task wanted) {
+    spar_lineage *lineage = audit->main;
+    spar_searcher *search = &lineage->search;
+    SPAR_AUTO_FREE spar_strategy *both = spar_new(2, sizeof *both);
+    spar_strategy_copy(&both[0], &option->barred->strategy);
+    spar_objective table = seat_random(lineage, wanted.lacked, &both[1]);
+    spar_best_respond(search, &both[0], &(spar_climb){&table},
+                      spar_budget_new(search, LEARNING_MATCHES, spar_audit_moment(audit, 0.25)));
+    spar_contrast lead =
+        meet_random(lineage, &both[0], wanted.lacked, spar_contrast_enough(search));
+    return spar_figure_estimate(&lead.gain, SPAR_Z95).low > wanted.least_lead;
 }
 
 /* Nothing can stand in for it, and without it the best play does little better than random play.
- * Among rivals, one that has driven the rest out of play may win even for random play, and is no
- * staple for that. */
+ * Among rivals that lacks it too, since an option that is far too strong wins even for random play.
+ */
 static bool is_essential(const spar_audit *audit, const spar_option *option, spar_budget budget) {
-    if (option->offer.family_size >= 2 ||
-        (spar_audit_is_contest(audit) && ousts_most_choices(audit, option))) {
+    if (option->offer.family_size >= 2) {
         return false;
     }
     spar_lineage *lineage = audit->main;
-    task wanted = {.least_lead = LITTLE_BETTER * spar_figure_mean(&lineage->skill.gain),
-                   .most_undecided = 1};
+    task wanted = {option->barred->tags, LITTLE_BETTER * spar_figure_mean(&lineage->skill.gain), 1};
     spar_contrast lead = meet_random(lineage, &option->barred->strategy, wanted.lacked,
                                      spar_budget_share(&lineage->search, budget, 0.3));
     return spar_figure_mean(&lead.gain) < wanted.least_lead &&
-           !can_be_done_without(lineage, option, wanted, budget);
+           !can_be_done_without(lineage, option, wanted, budget) &&
+           !(spar_audit_is_contest(audit) && can_be_learnt_without(audit, option, wanted));
 }
 
 static bool is_held(const spar_searcher *search, const spar_trace *trace, int tag) {
