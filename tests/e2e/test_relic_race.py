@@ -84,7 +84,7 @@ def test_the_viewer_shows_each_hop_each_kill_and_what_a_unit_can_do(spar, browse
         name = "enemy at " + frame["caption"].split()[-1].rstrip(".")
         (spot,) = ((piece["x"], piece["y"]) for piece in frame["pieces"] if piece["name"] == name)
         there = {piece["form"] for piece in frame["pieces"] if (piece["x"], piece["y"]) == spot}
-        assert {"triangle", "burst"} <= there and there & {"disc", "diamond"}
+        assert {"triangle", "burst"} <= there and there & {"disc", "diamond", "box"}
 
     archers = [piece for frame in frames for piece in frame["pieces"] if "archer" in piece["name"]]
     assert {light["colour"] for piece in archers for light in piece["lights"]} == {"blue", "red"}

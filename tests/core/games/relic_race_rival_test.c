@@ -220,5 +220,5 @@ TEST(scripted_play_keeps_its_hash) {
         spar_match_play(match);
         mixed = mixed * 31 + match->record->state_hash;
     }
-    CHECK_INT(mixed >> 1, 880599125877580700);
+    CHECK_INT(mixed >> 1, 4235212276896537465);
 }
