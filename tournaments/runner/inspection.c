@@ -2,7 +2,6 @@
 
 #include <time.h>
 
-#include "core/engine/fault.h"
 #include "tournaments/runner/child.h"
 #include "tournaments/runner/worker.h"
 #include "tournaments/util/system.h"
@@ -116,13 +115,6 @@ static spar_culprits play(inspector *self, int row, bool watches) {
     self->worker.match.tick_limit = 0;
     if (watches) {
         spar_worker_context_seat(&self->worker, &fixture);
-        /* A thread sets up an interpreter for each variant of a Lua game, which is no habit. */
-        if (self->worker.tournament->game->source) {
-            spar_match *match = &self->worker.match;
-            spar_fault_watch();
-            spar_state_start(match->rules, match->state, match->seed, NULL);
-            spar_fault_take();
-        }
         spar_statics_watch(&self->worker.match, &self->worker.slot->heartbeat);
     }
     spar_worker_context_play(&self->worker, &fixture);

@@ -39,7 +39,7 @@ typedef struct trap {
     struct sigaction before;
 
     int seats;
-    bool has_engine;
+    bool is_game_elsewhere;
     const spar_agent *agents[SPAR_MAX_SEATS];
     uint64_t settings[SPAR_MAX_SEATS];
 } trap;
@@ -173,7 +173,8 @@ void spar_statics_watch(const spar_match *match, const spar_heartbeat *heartbeat
     watched = spar_new(1, sizeof *watched);
     watched->heartbeat = heartbeat;
     watched->seats = rules->seats;
-    watched->has_engine = spar_rules_are_external(rules);
+    watched->is_game_elsewhere =
+        spar_rules_are_external(rules) || spar_rules_inner(rules)->entry->source;
     add_owner((uintptr_t)spar_rules_inner(rules)->entry->table.apply, SPAR_GAME_CULPRIT);
     add_heap();
     for (int seat = 0; seat < rules->seats; seat++) {
@@ -211,8 +212,9 @@ spar_culprits spar_statics_stop(void) {
         set_open(&watched->regions[i], true);
     }
     sigaction(SIGSEGV, &watched->before, NULL);
-    /* What stands for an engine in this program is spar's own code. */
-    if (watched->has_engine) {
+    /* What stands for an engine in this program is spar's own code, and so is what sets up a
+     * thread's interpreter for a Lua game, which cannot reach this memory itself. */
+    if (watched->is_game_elsewhere) {
         watched->culprits &= ~SPAR_GAME_CULPRIT;
     }
     /* Where the game writes, the agents that share its file are only seen to call it. */
