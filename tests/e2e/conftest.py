@@ -10,8 +10,10 @@ from playwright.sync_api import sync_playwright
 
 
 def pytest_configure():
-    """Started with `&` from a script, the tests and their children would ignore SIGINT."""
+    """Started with `&` from a script, the tests and their children would ignore SIGINT, and
+    under `nohup` SIGHUP."""
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture

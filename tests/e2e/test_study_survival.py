@@ -43,6 +43,7 @@ ENDLESS = {
     "tune": ["--for", "1h", "--seeds", 10**8],
 }
 HEADER = 24  # The bytes of a journal that are written over.
+ENTRY = struct.Struct("=QQQ")  # A key, the size of what follows, and a checksum.
 both = pytest.mark.parametrize("study", CONFIGS)
 
 
@@ -55,6 +56,17 @@ def journal(spar):
         return (spar.folder / "out/journal.bin").read_bytes()
     except FileNotFoundError:
         return b""
+
+
+def whole_length(content):
+    """Of a journal, without the last entry if a kill has torn that."""
+    end = HEADER
+    while end + ENTRY.size <= len(content):
+        following = end + ENTRY.size + ENTRY.unpack_from(content, end)[1]
+        if following > len(content):
+            break
+        end = following
+    return end
 
 
 def contents(folder):
@@ -102,7 +114,7 @@ def test_stopped_at_random_moments_it_writes_what_an_unbroken_one_does(spar, stu
         )
         assert ("continuing" in errors) == (stops > 0)
         # Its entries hold readings of the clock, so work that was done again would show.
-        kept = before[HEADER : len(before) // 2]
+        kept = before[HEADER : min(len(before) // 2, whole_length(before))]
         assert not journal(spar) or journal(spar)[HEADER:].startswith(kept)
         stops += 1
     assert stops > 1
