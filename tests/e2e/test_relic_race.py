@@ -38,6 +38,10 @@ def test_each_study_is_ready_to_run(spar, path):
     spar("tune" if "tune" in study(path) else "run", path, "--dry-run")
 
 
+def test_an_enemy_averages_five_steps_in_three_turns(spar):
+    spar("play", *MATCH, "--ticks", 1, "--assert", "derived.mean_enemy_speed == 5 / 3")
+
+
 def test_a_duel_passes_the_checks(spar):
     assert spar.json("check", "game", "relic_race", "--set", "mode=duel", "--seeds", 4)["passed"]
 
