@@ -1,10 +1,11 @@
-/* A discovery's course: survey, search, choose a handful, prune them, and measure them afresh. */
+/* A discovery's course: survey, search, choose a handful, prune them, and measure afresh. */
 #include "tournaments/studies/discover/discovery.h"
 
 #include <stdio.h>
 
 #include "tournaments/analysis/scoring.h"
 #include "tournaments/studies/discover/climber.h"
+#include "tournaments/studies/discover/handful.h"
 #include "tournaments/studies/discover/psro.h"
 #include "tournaments/studies/discover/survey.h"
 #include "tournaments/util/format.h"
@@ -12,19 +13,22 @@
 /* Each is a share of what the steps before it have left. */
 #define SURVEY_SHARE 0.02
 #define SEARCH_SHARE 0.84
+#define SEARCH_SHARE_BEFORE_POLISHING 0.74
+#define POLISHING_SHARE 0.4
 #define PRUNING_SHARE 0.33
 #define MATCHUPS_SHARE 0.3
 #define RESPONSE_SHARE 0.7
 /* Of a budget in time, for the files and the page. */
 #define WRITING_SHARE 0.01
 
-/* A strategy is shown if its habits are this far from those of every better one, or half as far for
- * one in the equilibrium, and if it has this share of the best one's rating. */
-#define DISTINCT 0.12
-#define RESPECTABLE 0.4
-#define MOST_UNUSED 0.1 /* Of the required tags, beyond what the best leaves unused. */
 #define SCALE 1e4
 enum { PROFILE_MATCHES = 512 };
+
+/* With fewer matches, the first steps of the runners-up's climbs would overrun their share. */
+static bool may_polish(const spar_discovery *self) {
+    enum { FEWEST_MATCHES = 120000 };
+    return !self->matches || self->matches >= FEWEST_MATCHES;
+}
 
 static void note_round(void *context, const spar_strategy *leader, int rounds) {
     spar_discovery *self = context;
@@ -63,57 +67,19 @@ static void begin_population(spar_discovery *self, spar_population *population, 
     }
 }
 
-static bool is_worth_showing(const spar_discovery *self, const int *chosen, int count, int member) {
-    const spar_population *explored = &self->explored;
-    const spar_member *own = &explored->members[member];
-    if (!own->profile || own->rating < RESPECTABLE * explored->members[chosen[0]].rating ||
-        spar_population_unused(explored, member) >
-            spar_population_unused(explored, chosen[0]) + MOST_UNUSED) {
-        return false;
-    }
-    for (int i = 0; i < count; i++) {
-        double distance = spar_profile_distance(own->profile, explored->members[chosen[i]].profile,
-                                                &self->search.vocabulary);
-        if (distance < (own->weight > 0 ? DISTINCT / 2 : DISTINCT)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static int choose_handful(const spar_discovery *self, int best, int *chosen) {
-    const spar_member *members = self->explored.members;
-    int count = 0;
-    for (int next = best; next != SPAR_NONE && count < SPAR_MOST_SHOWN;) {
-        chosen[count++] = next;
-        next = SPAR_NONE;
-        for (int i = 0; i < self->explored.count; i++) {
-            if (is_worth_showing(self, chosen, count, i) &&
-                (next == SPAR_NONE || members[i].rating + members[i].weight >
-                                          members[next].rating + members[next].weight)) {
-                next = i;
-            }
-        }
-    }
-    return count;
-}
-
-/* Returns how many there are. The best gets twice the time of each other one. */
-static int prune_handful(spar_discovery *self, int best, spar_budget budget) {
+/* The best gets twice the time of each other one. */
+static void prune_handful(spar_discovery *self, spar_strategy *handful, int count,
+                          spar_budget budget) {
     spar_searcher *search = &self->search;
-    int chosen[SPAR_MOST_SHOWN];
-    int count = choose_handful(self, best, chosen);
     spar_objective mix = spar_population_mix(&self->explored);
-    SPAR_AUTO_FREE spar_strategy *strategy = spar_new(1, sizeof *strategy);
     for (int i = 0; i < count; i++) {
         spar_budget own =
             spar_budget_share(search, budget, i ? 1.0 / (count - i) : 2.0 / (count + 1));
-        spar_strategy_copy(strategy, self->explored.members[chosen[i]].policy.strategy);
+        spar_strategy *strategy = &handful[i];
         spar_prune(search, strategy, &mix, spar_budget_share(search, own, 0.95));
         own = spar_budget_at_most(spar_budget_share(search, own, 1), PROFILE_MATCHES);
         self->shown[i] = spar_population_add(&self->finalists, search, strategy, &mix, own);
     }
-    return count;
 }
 
 /* The search's own choice rests on far more matches than these. */
@@ -236,7 +202,11 @@ static void list_matchups(spar_discovery *self) {
 static void conclude(spar_discovery *self, int best) {
     spar_searcher *search = &self->search;
     begin_population(self, &self->finalists, self->request.known_count);
-    int count = prune_handful(self, best, spar_budget_share(search, self->budget, PRUNING_SHARE));
+    SPAR_AUTO_FREE spar_strategy *handful = spar_new(SPAR_MOST_SHOWN, sizeof *handful);
+    spar_budget polishing = spar_budget_share(search, self->budget, POLISHING_SHARE);
+    int count = spar_handful_pick(search, &self->explored, best, handful,
+                                  spar_budget_at_most(polishing, may_polish(self) ? INFINITY : 0));
+    prune_handful(self, handful, count, spar_budget_share(search, self->budget, PRUNING_SHARE));
     spar_budget brief = spar_budget_at_most(spar_budget_share(search, self->budget, 0.01), 64);
     spar_profile *usual =
         spar_searcher_profile(search, spar_random_play(), &(spar_objective){0}, brief);
@@ -268,8 +238,8 @@ void spar_discovery_run(spar_discovery *discovery, spar_study *study) {
     begin_population(discovery, &discovery->explored,
                      discovery->is_from_scratch ? 1 : discovery->request.known_count);
     spar_psro psro = {search, &discovery->explored, discovery->bans, note_round, discovery};
-    conclude(discovery,
-             spar_psro_run(&psro, spar_budget_share(search, discovery->budget, SEARCH_SHARE)));
+    double share = may_polish(discovery) ? SEARCH_SHARE_BEFORE_POLISHING : SEARCH_SHARE;
+    conclude(discovery, spar_psro_run(&psro, spar_budget_share(search, discovery->budget, share)));
     spar_evaluator_rest(&search->evaluator);
     discovery->seconds = spar_study_now(study);
 }

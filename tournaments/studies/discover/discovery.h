@@ -3,10 +3,8 @@
 #define SPAR_DISCOVERY_H
 
 #include "tournaments/analysis/fields.h"
-#include "tournaments/studies/discover/population.h"
+#include "tournaments/studies/discover/handful.h"
 #include "tournaments/studies/search_request.h"
-
-enum { SPAR_MOST_SHOWN = 5 };
 
 /* A row of strategies.csv. */
 #define SPAR_DISCOVERED_FIELDS(X)                                                                  \
