@@ -13,10 +13,13 @@ static bool is_handed_over(const spar_audit *audit) {
 
 /* A script that meets itself can turn the least difference into a sure win for either seat, so an
  * edge is taken over the self-play of several. */
-static json_t *mirrors_of(const spar_lineage *lineage) {
+static json_t *mirrors_of(spar_lineage *lineage) {
     enum { MIRRORS = 5 };
-    return json_pack("{so,ss,si}", "agents", spar_lineage_strongest(lineage, MIRRORS), "schedule",
-                     "self_play", "timeline", 0);
+    if (!lineage->strongest) {
+        lineage->strongest = spar_lineage_strongest(lineage, MIRRORS);
+    }
+    return json_pack("{sO,ss,si}", "agents", lineage->strongest, "schedule", "self_play",
+                     "timeline", 0);
 }
 
 const spar_trial *spar_audit_second_self_play(spar_audit *audit) {
@@ -59,13 +62,13 @@ static spar_figure recheck_edge(spar_audit *audit, spar_hypothesis *hypothesis) 
 static const spar_kind unfair_seat = {"unfair_seat",
                                       "the seat's score in self-play beyond its fair share",
                                       0,
-                                      0.03,
+                                      0.02,
                                       0.5,
                                       1,
                                       recheck_edge,
                                       .bearable = 0.15};
 static const spar_kind unfair_side = {
-    "unfair_side",   "the side's score beyond its fair share", 0, 0.03, 0.5, 1, recheck_edge,
+    "unfair_side",   "the side's score beyond its fair share", 0, 0.02, 0.5, 1, recheck_edge,
     .bearable = 0.15};
 
 /* Seats that decide this many times as often as one another are not playing the same game. */

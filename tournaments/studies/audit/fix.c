@@ -15,6 +15,7 @@ enum { MOST_TARGETS = 3, MOST_AUDITS = 8 };
 #define TOP_SHARE 0.85   /* Of the worst finding's severity. */
 #define BRIEF_SHARE 0.35 /* These two are of a whole audit's budget. */
 #define REMEDY_SHARE 0.25
+#define EVADED 0.7 /* What is left of a finding, after a change that should have closed it. */
 
 typedef struct fixing {
     spar_audit *first;
@@ -23,6 +24,8 @@ typedef struct fixing {
     double whole_seconds;
     json_t *changes;
     json_t *earlier; /* The changes before the last remedy. */
+    double remedied; /* The figure of the finding that it was for, or 0 once it is halved. */
+    json_t *evaded;  /* The changes that players got round. */
     spar_audit *latest;
     int audits;
     bool is_refused; /* The latest change, by the game. */
@@ -188,16 +191,50 @@ static bool has_time_for(const fixing *self, double share) {
             spar_study_now(study) + 0.9 * share * self->whole_seconds < study->options.deadline);
 }
 
+/* A small change, as of a range, may upset one script and leave the option as strong as it was.
+ * What the last remedy set is then taken back, and other numbers are tried first. */
+static void take_back(fixing *self) {
+    const spar_params *params = &spar_rules_inner(spar_audit_rules(self->first))->params;
+    SPAR_EACH_MEMBER(self->changes, path, value) {
+        json_t *before = json_object_get(self->earlier, path);
+        if (!json_equal(before, value)) {
+            json_object_set(self->evaded, path, value);
+            json_object_set_new(self->changes, path,
+                                json_deep_copy(before ? before : spar_params_get(params, path)));
+        }
+    }
+}
+
+static void drop_unchanged(fixing *self) {
+    const char *path;
+    json_t *value;
+    void *next;
+    json_object_foreach_safe(self->changes, next, path, value) {
+        if (json_number_value(value) == original_of(self, path)) {
+            json_object_del(self->changes, path);
+        }
+    }
+}
+
 static bool change_numbers(fixing *self, const spar_hypothesis *remaining, bool is_opposite) {
     if (is_opposite || !remaining->shown_by) {
         go_half_way_back(self);
+        self->remedied = 0;
         return true;
     }
     spar_audit *latest = self->latest;
+    double figure = spar_figure_mean(&remaining->figure);
+    bool is_too_strong = remaining->tags.count && !remaining->is_for_want;
+    if (is_too_strong && self->remedied > 0 && figure > EVADED * self->remedied) {
+        take_back(self);
+    }
+    self->remedied = figure;
     json_decref(self->earlier);
     self->earlier = spar_need(json_copy(self->changes));
     latest->slice_end = spar_study_now(latest->study) + REMEDY_SHARE * self->whole_seconds;
-    return spar_remedy_find(latest, remaining, self->changes);
+    bool is_found = spar_remedy_find(latest, remaining, self->evaded, self->changes);
+    drop_unchanged(self);
+    return is_found;
 }
 
 static const char *why_it_stopped(const fixing *self, const char *otherwise) {
@@ -253,7 +290,7 @@ static json_t *describe(const fixing *self, const char *failure) {
 
 void spar_audit_fix(spar_audit *audit) {
     fixing self = {audit, .whole_seconds = audit->deadline, .changes = spar_need(json_object()),
-                   .latest = audit};
+                   .evaded = spar_need(json_object()), .latest = audit};
     pick_targets(&self);
     const char *failure =
         self.target_count ? search(&self) : "no finding is about an option, a seat or a side";
@@ -266,4 +303,5 @@ void spar_audit_fix(spar_audit *audit) {
     drop_latest(&self);
     json_decref(self.changes);
     json_decref(self.earlier);
+    json_decref(self.evaded);
 }

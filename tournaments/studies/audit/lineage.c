@@ -97,6 +97,7 @@ void spar_lineage_free(spar_lineage *lineage) {
     for (int i = 0; i < lineage->known_count; i++) {
         spar_known_free(&lineage->known[i]);
     }
+    json_decref(lineage->strongest);
     spar_trial_free(lineage->stage);
     free(lineage);
 }
@@ -128,7 +129,40 @@ json_t *spar_lineage_agent(const spar_lineage *lineage, const spar_strategy *str
                                "script", script));
 }
 
-json_t *spar_lineage_strongest(const spar_lineage *lineage, int most) {
+/* A plan is the same from every seat, but a bare action may name a place that only one seat has.
+ * A rule that serves only some seats would give those an edge that the game does not. */
+static void drop_one_sided_rules(spar_lineage *lineage, spar_strategy *strategy) {
+    enum { MATCHES_PER_SEAT = 8 };
+    spar_searcher *search = &lineage->search;
+    const spar_vocabulary *vocabulary = &search->vocabulary;
+    int seats = vocabulary->variant->rules->seats;
+    int count = MATCHES_PER_SEAT * seats;
+    spar_objective mirror = {0};
+    spar_objective_add(&mirror, (spar_policy){strategy}, 1);
+    uint32_t served[SPAR_STRATEGY_RULES] = {0};
+    if (!spar_searcher_recall(search, "served", served, sizeof served)) {
+        uint64_t first = spar_searcher_take_seeds(search, count);
+        search->evaluator.deadline = INFINITY;
+        bool is_whole = spar_searcher_trace(search, strategy, &mirror, first, count, NULL, 0);
+        for (int match = 0; is_whole && match < count; match++) {
+            int seat = spar_deal_out(vocabulary->variant, &mirror, first + (uint64_t)match).seat;
+            for (int i = 0; i < strategy->count; i++) {
+                served[i] |= (uint32_t)(search->evaluator.traces[match].fired[i] > 0) << seat;
+            }
+        }
+        spar_searcher_note(search, "served", served, sizeof served);
+    }
+    int kept = 0;
+    for (int i = 0; i < strategy->count; i++) {
+        if (vocabulary->moves[strategy->rules[i].intent.move].is_plan || !served[i] ||
+            __builtin_popcount(served[i]) == seats) {
+            strategy->rules[kept++] = strategy->rules[i];
+        }
+    }
+    strategy->count = kept ? kept : strategy->count;
+}
+
+json_t *spar_lineage_strongest(spar_lineage *lineage, int most) {
     const spar_population *population = &lineage->population;
     SPAR_AUTO_FREE spar_strategy *strategy = spar_new(1, sizeof *strategy);
     json_t *agents = spar_need(json_array());
@@ -143,10 +177,14 @@ json_t *spar_lineage_strongest(const spar_lineage *lineage, int most) {
         }
         is_taken[best] = true;
         if (spar_lineage_member(lineage, best, strategy)) {
+            if (lineage->search.vocabulary.plan_count) {
+                drop_one_sided_rules(lineage, strategy);
+            }
             spar_formatted name = spar_format("strategy%d", (int)json_array_size(agents) + 1);
             json_array_append_new(agents, spar_lineage_agent(lineage, strategy, name.text));
         }
     }
+    spar_evaluator_rest(&lineage->search.evaluator);
     return agents;
 }
 

@@ -20,6 +20,7 @@ typedef struct spar_lineage {
     spar_contrast response; /* A last best response to the equilibrium, over the best before it. */
     spar_contrast skill;    /* The best, over random play. */
     double usual_ticks;     /* Of a match in self-play, or 0 until that is known. */
+    json_t *strongest;      /* The scripts that judge seats and sides, once they are picked. */
 } spar_lineage;
 
 /* Searches for the check's whole share. An independent one keeps away from the best script. NULL if
@@ -40,8 +41,9 @@ spar_objective spar_lineage_table(const spar_lineage *lineage, spar_tag_list tag
 json_t *spar_lineage_agent(const spar_lineage *lineage, const spar_strategy *strategy,
                            const char *name);
 
-/* An array of such agents: the scripts of its population that do best, up to `most`. */
-json_t *spar_lineage_strongest(const spar_lineage *lineage, int most);
+/* An array of such agents: the scripts of its population that do best, up to `most`, without the
+ * rules that would favour a seat. */
+json_t *spar_lineage_strongest(spar_lineage *lineage, int most);
 
 /* Writes it as strategies/NAME.json, and returns that path. NULL once the study has stopped. */
 const char *spar_lineage_write(spar_audit *audit, const spar_lineage *lineage,

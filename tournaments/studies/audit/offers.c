@@ -218,6 +218,19 @@ static void measure_share(const spar_trial *trial, spar_offers *offers, int tag)
     }
 }
 
+/* What one seat always has, and another never, is no matter of luck. */
+static bool is_dealt(const spar_trial *trial, int tag) {
+    for (int seat = 1; seat <= trial->tournament.variants[0].schedule.seats; seat++) {
+        spar_figure all = spar_query_mean((spar_query){trial, .only_seat = seat});
+        spar_figure offered =
+            spar_query_mean((spar_query){trial, .only_seat = seat, .only_offered = tag + 1});
+        if (offered.series.count > 0 && offered.series.count < all.series.count) {
+            return true;
+        }
+    }
+    return spar_query_mean((spar_query){trial, .only_offered = tag + 1}).series.count == 0;
+}
+
 spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, double until) {
     const spar_rules *rules = spar_audit_rules(audit);
     size_t count = (size_t)spar_rules_count(rules, SPAR_TAGS);
@@ -242,11 +255,9 @@ spar_offers *spar_offers_watch(spar_audit *audit, const spar_trial *trial, doubl
     }
     find_kinship(rules, &job, offers);
     group_by_verb(audit, rules, offers);
-    spar_figure all = spar_query_mean((spar_query){trial});
     for (int tag = 0; tag < job.count; tag++) {
         measure_share(trial, offers, tag);
-        spar_figure offered = spar_query_mean((spar_query){trial, .only_offered = tag + 1});
-        offers->tags[tag].is_dealt = offered.series.count < all.series.count;
+        offers->tags[tag].is_dealt = is_dealt(trial, tag);
     }
     spar_shared_free(shared);
     spar_shared_free(slot);

@@ -1,5 +1,6 @@
 /* The check of the options, and the test of a finding about them from another start. */
 #include "tournaments/studies/audit/option_findings.h"
+#include "tournaments/studies/discover/climber.h"
 
 #define SURPASSING 0.5 /* Spreads. */
 #define VALUING_SHARE 0.84
@@ -28,6 +29,31 @@ static spar_restriction *favour(spar_lineage *lineage, spar_tag_list tags, spar_
     return self;
 }
 
+/* Where the other start has not found how to gain by the option, it may just have missed the way.
+ * Among rivals that can be tested: the best way to do without, from either start, then adapts to
+ * the first start's best alone, and must still lose to it by all that a finding takes. */
+static bool withstands_exploit(spar_audit *audit, const spar_hypothesis *hypothesis,
+                               const spar_restriction *anew, spar_budget budget,
+                               spar_contrast *lead) {
+    const spar_restriction *first = hypothesis->context;
+    spar_lineage *lineage = audit->independent;
+    spar_searcher *search = &lineage->search;
+    const spar_strategy *best = &audit->main->best;
+    spar_objective duel = {0};
+    spar_objective_add(&duel, (spar_policy){best}, 1);
+    const spar_strategy *starts[] = {&anew->strategy, &first->strategy};
+    SPAR_AUTO_FREE spar_strategy *exploit = spar_new(1, sizeof *exploit);
+    spar_strategy_copy(exploit,
+                       starts[spar_searcher_race(search, starts, 2, &duel, SPAR_RACE_OPEN,
+                                                 spar_budget_share(search, budget, 0.08))]);
+    spar_best_respond(search, exploit, &(spar_climb){&duel, starts, 2},
+                      spar_budget_share(search, budget, 0.88));
+    duel.required = first->tags;
+    *lead = spar_contrast_play(search, best, exploit, &duel, spar_budget_share(search, budget, 1));
+    spar_contrast_make_ample(lead, search, best, exploit, &duel);
+    return spar_figure_mean(&lead->gain) >= hypothesis->kind->notable;
+}
+
 /* The other start must gain by the option too, or the first has only a habit that a ban breaks. But
  * it seldom finds the option's full strength. So the figure is the lead of the first start's best
  * over the better of two ways to do without: the other start's, and the first taken further. */
@@ -44,7 +70,11 @@ static spar_contrast recheck_strength(spar_audit *audit, const spar_hypothesis *
     spar_contrast own =
         measure(lineage, &favoured->strategy, anew, spar_budget_share(search, budget, 0.25));
     if (!(spar_figure_estimate(&own.gain, SPAR_Z95).low > hypothesis->kind->harmless / 2)) {
-        return own;
+        spar_contrast lead;
+        return spar_audit_is_contest(audit) &&
+                       withstands_exploit(audit, hypothesis, anew, budget, &lead)
+                   ? lead
+                   : own;
     }
     SPAR_AUTO_FREE spar_restriction *further = spar_new(1, sizeof *further);
     *further = *first;

@@ -26,9 +26,13 @@ typedef struct lever {
     int order;
 } lever;
 
+/* Where to look, in turn. */
+typedef enum circle { LIKELIEST, OWN, ALL, CIRCLES } circle;
+
 typedef struct remedy {
     spar_audit *audit;
     const spar_hypothesis *finding;
+    json_t *evaded;
     json_t *changes;
     uint64_t first_seed;
     lever *levers; /* A vector. */
@@ -104,8 +108,22 @@ static bool has_step(const char *path, const char *name) {
     return false;
 }
 
-/* Those of its options' own rows or, for a seat, those that one seat can have to itself. */
-static void list_own_levers(remedy *self, const spar_params *params) {
+static const char *last_step(const char *path) {
+    return strrchr(path, '.') ? strrchr(path, '.') + 1 : path;
+}
+
+static bool is_evaded(const remedy *self, const char *path) {
+    SPAR_EACH_KEY(self->evaded, other) {
+        if (strcmp(last_step(other), last_step(path)) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Those of its options' own rows or, for a seat, those that one seat can have to itself. The
+ * likeliest are those that players have not got round, or that one seat has already. */
+static void list_own_levers(remedy *self, const spar_params *params, bool are_likeliest) {
     const spar_rules *rules = spar_audit_rules(self->audit);
     const spar_tag_list *tags = &self->finding->tags;
     SPAR_EACH_KEY(params->values, path) {
@@ -113,14 +131,16 @@ static void list_own_levers(remedy *self, const spar_params *params) {
         for (int i = 0; i < tags->count; i++) {
             is_own |= has_step(path, spar_rules_name(rules, SPAR_TAGS, tags->tags[i]));
         }
-        if (is_own) {
+        if (is_own && !(are_likeliest && is_evaded(self, path))) {
             add_levers(self, params, path);
         }
         bool is_per_seat = spar_params_entry(params, path)->flags & SPAR_PER_SEAT;
         for (int seat = 0; is_per_seat && self->finding->query.only_seat && seat < rules->seats;
              seat++) {
             spar_formatted own = spar_format("seat%d.%s", seat, path);
-            if (spar_params_entry(params, own.text)) {
+            if (spar_params_entry(params, own.text) &&
+                !(are_likeliest &&
+                  json_equal(spar_params_get(params, own.text), spar_params_get(params, path)))) {
                 add_levers(self, params, own.text);
             }
         }
@@ -145,13 +165,13 @@ static void keep_likeliest(remedy *self) {
     arrsetlen(self->levers, MOST_LEVERS);
 }
 
-static void list_levers(remedy *self, bool are_own) {
+static void list_levers(remedy *self, circle within) {
     const spar_params *params = &spar_rules_inner(spar_audit_rules(self->audit))->params;
     arrsetlen(self->levers, 0);
-    if (are_own) {
-        list_own_levers(self, params);
+    if (within != ALL) {
+        list_own_levers(self, params, within == LIKELIEST);
     }
-    SPAR_EACH_KEY(are_own ? NULL : params->values, path) {
+    SPAR_EACH_KEY(within == ALL ? params->values : NULL, path) {
         add_levers(self, params, path);
     }
     if (arrlen(self->levers) > 2 * MOST_LEVERS) {
@@ -239,15 +259,16 @@ static progress move_one(remedy *self, double goal) {
     return made;
 }
 
-bool spar_remedy_find(spar_audit *audit, const spar_hypothesis *finding, json_t *changes) {
-    remedy self = {audit, finding, changes, audit->next_seed};
+bool spar_remedy_find(spar_audit *audit, const spar_hypothesis *finding, json_t *evaded,
+                      json_t *changes) {
+    remedy self = {audit, finding, evaded, changes, audit->next_seed};
     audit->next_seed += EDGE_SEEDS;
     double goal = finding->kind->bearable * gap_with(&self, NULL, 0, SEEDS);
     int moved = 0;
     progress made = NONE;
-    for (int are_own = 1; are_own >= 0 && !moved; are_own--) {
+    for (circle within = LIKELIEST; within < CIRCLES && !moved; within++) {
         do {
-            list_levers(&self, are_own);
+            list_levers(&self, within);
             made = move_one(&self, goal);
             moved += made != NONE;
         } while (made == SOME && moved < MOST_NUMBERS && has_time(&self));

@@ -273,6 +273,7 @@ void spar_options_propose_strong(spar_audit *audit, spar_budget budget) {
         audit->options, spar_audit_option_count(audit), merit_as_candidate, NULL, CANDIDATES);
     int count = (int)arrlen(list);
     spar_tag_list proposed = {0};
+    double gravest = 1;
     for (int i = 0; i < count; i++) {
         if (spar_tag_list_has(&proposed, list[i]->tag)) {
             continue;
@@ -282,12 +283,18 @@ void spar_options_propose_strong(spar_audit *audit, spar_budget budget) {
             continue;
         }
         spar_tag_list_add(&found.needs, list[i]->tag);
+        ptrdiff_t before = arrlen(audit->hypotheses);
         bool is_proposed = found.group.count > 1
                                ? propose_pair(audit, &found.group, &found.needs,
                                               spar_budget_share(&audit->main->search, budget, 0.5))
                                : propose_single(audit, list[i], &found);
         for (int k = 0; is_proposed && k < found.group.count; k++) {
             spar_tag_list_add(&proposed, found.group.tags[k]);
+        }
+        /* The list is by effect. A lower bar must not put one that matters less ahead. */
+        if (arrlen(audit->hypotheses) > before) {
+            gravest = arrlast(audit->hypotheses).size =
+                fmin(gravest, arrlast(audit->hypotheses).size);
         }
     }
 }

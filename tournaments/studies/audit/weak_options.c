@@ -19,9 +19,11 @@ static const spar_kind left_over = {"dead_option",       COST, 0.03, 0.1, 1.5, 0
 static spar_figure recheck_blank(spar_audit *audit, spar_hypothesis *hypothesis);
 static const spar_kind blank = {"dead_option", COST, 0.05, 0.2, 1.5, 0.56, recheck_blank};
 
-static bool is_unwanted(const spar_option *option) {
+/* Where seats play different games, an option has a use if one of them has a use for it. */
+static bool is_unwanted(const spar_audit *audit, const spar_option *option) {
+    int roles = audit->design.has_unequal_seats ? spar_audit_rules(audit)->seats : 1;
     return option->forced && spar_contrast_deals(&option->forced->loss) > 0 &&
-           spar_contrast_used(&option->forced->loss, 0) < SELDOM;
+           roles * spar_contrast_used(&option->forced->loss, 0) < SELDOM;
 }
 
 static const spar_kind *kind_for(const spar_audit *audit, const spar_option *option) {
@@ -30,7 +32,7 @@ static const spar_kind *kind_for(const spar_audit *audit, const spar_option *opt
     for (const spar_option *other = audit->options;
          other < audit->options + spar_audit_option_count(audit); other++) {
         rivals += spar_options_compete(option, other);
-        unwanted += spar_options_compete(option, other) && is_unwanted(other);
+        unwanted += spar_options_compete(option, other) && is_unwanted(audit, other);
     }
     return rivals > 1 && unwanted < FEW * rivals ? &left_over : &dead;
 }
@@ -56,7 +58,7 @@ static double cost_of(const spar_option *option) {
 
 static double cost_beyond(const spar_audit *audit, const spar_option *option,
                           const spar_kind *kind) {
-    bool is_candidate = spar_option_is_choice(option) && is_unwanted(option) &&
+    bool is_candidate = spar_option_is_choice(option) && is_unwanted(audit, option) &&
                         spar_restriction_is_obeyed(option->forced) &&
                         cost_of(option) >= kind->notable * spar_audit_spread(audit) &&
                         !is_overshadowed(audit, option);
