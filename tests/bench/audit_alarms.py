@@ -1,15 +1,15 @@
-"""How often an audit finds something in a fair game, and whether two contradict each other."""
+"""What audits find in a fair game and in the bundled ones, and whether two contradict each other."""
 
 from pathlib import Path
 
-from auditing import OF_OPTIONS, audit, summarize
-from discover_games import PARAMS
+from auditing import BALANCED, OF_OPTIONS, audit, summarize
 from rig import Json, Rig, spar_json
 
 FAIR = {"game": str(Path(__file__).resolve().with_name("fair.lua"))}
 FAIR_RUNS = 20
 FAIR_SHARE = 0.05  # Of an audit's time, which is plenty for so small a game.
 SEEDS_APART = 1_000_000
+DOMINANT = "dominant_strategy"
 
 
 def verdicts(record: Json) -> dict[str, bool]:
@@ -31,6 +31,9 @@ def measure_agreement(rig: Rig, name: str, params: Json) -> None:
     both = verdicts(first), verdicts(second)
     opposed = [tag for tag, is_dead in both[0].items() if both[1].get(tag, is_dead) != is_dead]
     rig.judge(name, f"{summarize(first)} | {summarize(second)}", "no opposites", not opposed)
+    if name in BALANCED:
+        flaws = [each for each in first["findings"] if each["kind"] in (*OF_OPTIONS, DOMINANT)]
+        rig.judge("  options and strategies at fault", str(len(flaws)), "none", not flaws)
 
 
 def measure(rig: Rig) -> None:
@@ -40,6 +43,6 @@ def measure(rig: Rig) -> None:
         for run in range(runs)
     )
     rig.judge("a fair game", f"{alarms} of {runs} have a finding", "1 in 20", 20 * alarms <= runs)
-    for name, params in {**PARAMS, "deck_builder": {}}.items():
-        if name != "pig" and (not rig.games or name in rig.games):
+    for name, params in {**BALANCED, "deck_builder": {}}.items():
+        if not rig.games or name in rig.games:
             measure_agreement(rig, name, params)

@@ -12,6 +12,13 @@ from rig import PROGRAM, Json, Rig
 DEFAULT_SECONDS = 120
 THREADS = 2
 OF_OPTIONS = ("overpowered_option", "dead_option", "combo")
+BALANCED: dict[str, Json] = {
+    "lane_race": {"mode": "duel"},
+    "tower_defense": {"tier": "gold"},
+    "planet": {},
+    "territory": {},
+    "relic_race": {},
+}
 
 
 @dataclass

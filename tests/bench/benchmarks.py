@@ -11,6 +11,7 @@ from pathlib import Path
 
 import audit_alarms
 import audit_plants
+import balance
 import checks
 import discover_deck
 import discover_games
@@ -61,6 +62,7 @@ LONG = {
     "discover-speed": discover_speed,
     "audit-plants": audit_plants,
     "audit-alarms": audit_alarms,
+    "balance": balance,
     "train-games": training,
     "tune-adapt": tune_adapt,
 }

@@ -300,7 +300,8 @@ def test_staples_junk_and_unequal_seats_are_inferred(spar):
         "junk",
         "junk",
     ]
-    record = audit(spar, {"game": "relic_race"}, *cheap, "--matches", 10_000, seeds=100)
+    uneven = {"game": "relic_race", "params": {"rival.no_return": True}}
+    record = audit(spar, uneven, *cheap, "--matches", 10_000, seeds=100)
     assert abs(record["measures"]["seats"][0]["edge"]) > 0.15
     assert "unfair_seat" not in {kind for kind, _ in flaws(record)}
 
@@ -407,14 +408,15 @@ def test_a_fair_game_seldom_gets_a_finding(spar):
         ({"posts.tier2.price": 60}, "overpowered_option", "tier2"),
         ({"shrine.price": 30}, "overpowered_option", "shrine"),
         ({"shrine.income": 200}, "overpowered_option", "shrine"),
-        ({"posts.flak.air_damage": 0}, "dead_option", "flak"),
+        ({"posts.tier3.damage": 1, "posts.tier3.air_damage": 1}, "dead_option", "tier3"),
         ({"seat0.starting_gold": 220}, "unfair_seat", "seat 0"),
     ],
 )
 def test_a_fault_planted_in_lane_race_is_found(spar, planted, kind, subject):
     config = {"game": "lane_race", "params": {"mode": "duel", **planted}, "agents": ["spend"]}
     found = flaws(audit(spar, config, "--stronger", "mcts:iterations=2"))
-    assert next(iter(found)) == (kind, subject)
+    first_kind, first_subject = next(iter(found))
+    assert (first_kind, first_subject.partition("+")[0]) == (kind, subject)
     assert kind != "overpowered_option" or "dead_option" not in {each for each, _ in found}
 
 

@@ -20,7 +20,7 @@ def judge(spar, *checks, status=0, **more):
 @pytest.mark.slow
 def test_the_claims_of_lane_race_hold(spar):
     summary = spar.json("run", TOP / "configs/claims/lane_race.json")
-    assert [row["verdict"] for row in summary["claims"]] == ["holds"] * 20
+    assert [row["verdict"] for row in summary["claims"]] == ["holds"] * 27
 
 
 def test_figures_agree_with_pandas(spar):

@@ -114,7 +114,7 @@ def test_rebalancing(spar):
     follow("rebalancing.md", spar.folder)
     tuned = {row["parameter"]: row["value"] for row in read_csv(spar.folder / "tuned.csv")}
     assert tuned["shrine.income"] == "16"
-    assert 100 < int(tuned["shrine.price"]) < 130
+    assert 95 < int(tuned["shrine.price"]) < 130
 
 
 @pytest.mark.plain

@@ -8,7 +8,8 @@ import pytest
 from harness import TOP, read_csv
 
 STUDIES = sorted((TOP / "configs/studies").glob("relic_race_*.json"))
-MATCH = ("relic_race", "--agent", "blocker", "--agent", "rival", "--seed", 1)
+MATCH = ("relic_race", "--agent", "blocker", "--agent", "rival", "--seed", 2)
+SWARMING = ("--set", "swarm.spawn_percent=50")
 
 # What each frame of the whole truth shows, cut down to what the tests ask about.
 READ_FRAMES = """spar.viewer.ready.then(({match}) => {
@@ -64,7 +65,7 @@ def test_a_person_sees_the_map_and_can_give_orders(spar):
 
 @pytest.mark.slow
 def test_the_viewer_shows_each_hop_each_kill_and_what_a_unit_can_do(spar, browse):
-    events = spar.json("play", *MATCH, "--html", "match.html")["events"]
+    events = spar.json("play", *MATCH, *SWARMING, "--html", "match.html")["events"]
     frames = browse(spar.folder / "match.html").evaluate(READ_FRAMES)
 
     def places(frame):

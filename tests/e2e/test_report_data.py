@@ -15,7 +15,7 @@ from harness import TOP, plugin, read_csv, wait_for
 DUEL = {
     "game": "lane_race",
     "params": {"mode": "duel"},
-    "agents": ["spend", "save", "income:shrines=4"],
+    "agents": ["spend", "save", "income:shrines=3"],
     "seeds": 12,
 }
 PIG = {"game": "pig", "params": {"target": 30}, "agents": ["hold20", "random"], "seeds": 20}

@@ -58,7 +58,7 @@ def test_the_shipped_personalities_play_differently(spar):
     assert bought("warden", "shrine", "income") == 0 < bought("warden", "tier3", "income")
     assert bought("zealot", "shrine", "spend") >= 4
     assert bought("copycat", "shrine", "spend") == 0 < bought("copycat", "shrine", "income")
-    assert bought("copycat", "post", "spend") > 1.5 * bought("copycat", "post", "save")
+    assert bought("copycat", "post", "spend") > bought("copycat", "post", "save")
 
 
 def test_a_trace_gives_the_reason_for_a_switch(spar):

@@ -29,9 +29,11 @@ def layout_of(rules):
 
 
 def plays_otherwise(path, spec):
-    """A race that 1.0.0 saved goes on by today's method."""
+    """A search that 1.0.0 saved goes on with today's race, plans and evaluation."""
     is_race = spec["name"] == "racing" and spec["options"]["rollout"] != "random"
-    return is_race and path.parts[-3] == "1.0.0"
+    is_advised = spec["type"] in ("mcts", "flat_mc", "rhea", "greedy")
+    has_new_advice = path.name.partition(".")[0] in ("lane_race", "relic_race", "territory")
+    return (is_race or (is_advised and has_new_advice)) and path.parts[-3] == "1.0.0"
 
 
 def holds(now, then):

@@ -39,7 +39,9 @@ def test_each_schema_is_valid_and_stands_alone(name):
 def shipped():
     for path in sorted((TOP / "configs").rglob("*.json")):
         folder, *rest = path.relative_to(TOP / "configs").with_suffix("").parts
-        kind = {"scripts": "script", "agents": "agent", "schema": None}
+        kind = {"scripts": "script", "schema": None}
+        if folder == "claims" and len(rest) > 1:
+            folder = "scripts"
         name = rest[0] if folder == "games" else kind.get(folder, "tournament")
         if name == "script" and '"scores"' in path.read_text():
             name = "personality"

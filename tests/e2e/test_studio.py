@@ -202,7 +202,7 @@ def test_a_changed_number_is_run_beside_the_last_run_and_saved(spar, visit):
     studio.turn_to("Change")
     studio.type("posts.tier3.price", "4OO")
     expect(studio.page.get_by_role("alert")).to_contain_text("expected a whole number from")
-    studio.type("posts.tier3.price", 400)
+    studio.type("posts.tier3.price", 300)
     expect(studio.page.locator(".studio-verdict")).to_contain_text("save: score rose from")
 
     studio.press("Save as")
@@ -219,7 +219,7 @@ def test_a_changed_number_is_run_beside_the_last_run_and_saved(spar, visit):
     assert json.loads((spar.folder / config).read_text()) == DUEL
     studio.press("The whole comparison")
     expect(studio.page.frame_locator("iframe").locator("body")).to_contain_text(
-        "posts.tier3.price: 440 to 400"
+        "posts.tier3.price: 440 to 300"
     )
 
 

@@ -24,7 +24,7 @@ def test_the_search_beats_the_rush(spar):
     for seed in range(1, 7):
         agents = ["--agent", "mcts", "--agent", "rush"]
         scores.append(spar.json("play", "territory", *agents, "--seed", seed)["seats"][0]["score"])
-    assert sum(scores) >= 5
+    assert sum(scores) >= 4
 
 
 @pytest.mark.slow

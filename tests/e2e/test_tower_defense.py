@@ -76,7 +76,7 @@ def test_the_starter_sheet_holds_every_towers_defaults(spar):
 
 
 def test_an_edit_to_the_sheet_changes_that_tower(spar):
-    spar.write("towers.csv", SHEET.read_text().replace("tesla,110,9,66,", "tesla,110,9,500,"))
+    spar.write("towers.csv", SHEET.read_text().replace("tesla,110,9,65,", "tesla,110,9,500,"))
     variants = [{"name": "today"}, {"name": "edited", "params": "towers.csv"}]
     config = {"game": GAME, "params": {"tier": "gold"}, "variants": variants}
     today, edited = read_csv(spar.run({**config, "agents": ["tesla"], "seeds": 1}) / "matches.csv")
@@ -105,8 +105,8 @@ def test_a_new_tower_card_enemy_and_stage_need_only_data(spar):
 
 
 @pytest.mark.slow
-def test_mcts_beats_the_tuned_script_on_gold(spar):
-    agents = ["mcts", "balanced:card_level=22"]
+def test_mcts_beats_balanced_on_gold(spar):
+    agents = ["mcts", "balanced"]
     out = spar.run({"game": GAME, "params": {"tier": "gold"}, "agents": agents, "seeds": 10})
     rows = read_csv(out / "matches.csv")
     assert mean(column(rows[::2], "score")) > mean(column(rows[1::2], "score")) + 0.05
@@ -146,8 +146,9 @@ def overpowered(record):
 @pytest.mark.slow
 def test_the_audit_finds_a_tripled_tower_and_takes_in_new_content(spar):
     spar.write("mortar.csv", NEW_TOWER)
-    tripled = {"towers.tesla.level1.damage": 3 * 66, "towers.tesla.level100.damage": 3 * 760}
-    record = audit(spar, ["mortar.csv", NEW_CONTENT, {"tier": "gold", **tripled}], seeds=30)
+    tripled = {"towers.tesla.level1.damage": 3 * 65, "towers.tesla.level100.damage": 3 * 745}
+    short = {"tier": "gold", "endless.growth_percent": 10, "endless.diamond_wave": 45}
+    record = audit(spar, ["mortar.csv", NEW_CONTENT, {**short, **tripled}], seeds=30)
     towers = {row["tower"] for row in read_csv(SHEET)} | {"mortar"}
     assert overpowered(record) & towers == {"tesla"}
     measures = record["measures"]

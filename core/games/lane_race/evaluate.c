@@ -118,8 +118,17 @@ static void spend(forecast *f) {
     f->gold = 0;
 }
 
+/* Shots overlap and miss, so more power always stops more, and never all. */
+static int64_t share_stopped(int64_t power, const lane_wave *wave) {
+    enum { UNIT = 1 << 10, MOST = 1 << 20 };
+    int64_t ratio = spar_clamp64(power / wave->toughness, 0, MOST / UNIT) * UNIT +
+                    spar_max64(power, 0) % wave->toughness * UNIT / wave->toughness;
+    int64_t odds = ratio + ratio * ratio / UNIT;
+    return odds * FULL_POWER / (odds + UNIT);
+}
+
 static void face_wave(forecast *f, const lane_wave *wave) {
-    int64_t stopped = spar_clamp64(f->power, 0, wave->toughness) * FULL_POWER / wave->toughness;
+    int64_t stopped = share_stopped(f->power, wave);
     f->king_hp -= wave->threat * (FULL_POWER - stopped) / FULL_POWER;
     f->gold += f->income + wave->bounty * stopped / FULL_POWER;
     spend(f);

@@ -61,10 +61,10 @@ static const spar_game game = {
     .target_name = lane_target_name,
     .observe = lane_observe,
     .agent_defaults =
-        "{\"mcts\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1,"
+        "{\"mcts\": {\"iterations\": 200, \"rollout\": \"champion\", \"margin\": 1,"
         " \"opponents\": \"rollout\", \"race\": true},"
-        " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"save\", \"margin\": 1},"
-        " \"rhea\": {\"iterations\": 256, \"rollout\": \"save\", \"margin\": 1, \"length\": 2},"
+        " \"flat_mc\": {\"iterations\": 200, \"rollout\": \"champion\", \"margin\": 1},"
+        " \"rhea\": {\"iterations\": 256, \"rollout\": \"champion\", \"margin\": 1, \"length\": 2},"
         " \"rival\": {\"personality\": \"warden\"}}",
     .layout = 1,
 };

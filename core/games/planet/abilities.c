@@ -42,23 +42,51 @@ void planet_list_orders(planet_rules *r, spar_setup *setup) {
     }
 }
 
-static void read_loadout(planet_rules *r, spar_setup *setup, planet_loadout *giant,
-                         const char *key) {
-    const char *shared = spar_setup_format(setup, "giants.%s.abilities", key);
-    const char *path =
-        r->rivals ? spar_setup_format(setup, "seat%d.%s", giant->crew, shared) : shared;
-    int count = spar_setup_count(setup, "%s", path);
-    int slots = spar_setup_int(setup, "giant.slots");
-    if (count > slots) {
-        spar_setup_fail(setup, "%s: %d do not fit in %d giant.slots", shared, count, slots);
-        return;
-    }
+/* `shown` is the list's path without any seat. */
+static void read_abilities(planet_rules *r, spar_setup *setup, planet_loadout *giant,
+                           const char *path, const char *shown) {
+    int count = spar_min(spar_setup_count(setup, "%s", path), spar_setup_int(setup, "giant.slots"));
     for (int i = 0; i < count; i++) {
-        int ability = planet_look_up(setup, shared, spar_setup_text(setup, "%s.%d", path, i),
+        int ability = planet_look_up(setup, shown, spar_setup_text(setup, "%s.%d", path, i),
                                      r->ability_names, r->ability_count);
         if (ability != NONE) {
             giant->abilities |= 1U << ability;
             giant->place[ability] = (int8_t)i;
+        }
+    }
+}
+
+static void read_loadout(planet_rules *r, spar_setup *setup, int giant, const char *key) {
+    const char *shared = spar_setup_format(setup, "giants.%s.abilities", key);
+    const char *path =
+        r->rivals ? spar_setup_format(setup, "seat%d.%s", giant / r->crew_size, shared) : shared;
+    int count = spar_setup_count(setup, "%s", path);
+    int slots = spar_setup_int(setup, "giant.slots");
+    if (count > slots) {
+        spar_setup_fail(setup, "%s: %d do not fit in %d giant.slots", shared, count, slots);
+    }
+    read_abilities(r, setup, &r->giants[giant], path, shared);
+}
+
+static bool is_in_crew(const planet_rules *r, const char *name) {
+    for (int member = 0; member < r->crew_size; member++) {
+        if (strcmp(r->giants[member].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One is left out if the crew has no such place, or has that giant already. */
+static void read_reserves(planet_rules *r, spar_setup *setup) {
+    int rows = spar_setup_count_within(setup, "reserves", 0, MAX_RESERVES);
+    for (int i = 0; i < rows; i++) {
+        planet_loadout reserve = {spar_setup_key(setup, i, "reserves")};
+        reserve.member = spar_setup_int(setup, "reserves.%s.place", reserve.name) - 1;
+        const char *path = spar_setup_format(setup, "reserves.%s.abilities", reserve.name);
+        read_abilities(r, setup, &reserve, path, path);
+        if (reserve.member < r->crew_size && !is_in_crew(r, reserve.name)) {
+            r->reserves[r->reserve_count++] = reserve;
         }
     }
 }
@@ -76,10 +104,10 @@ void planet_read_giants(planet_rules *r, spar_setup *setup) {
         const char *key = spar_setup_key(setup, member % rows, "giants");
         giant->name =
             member < rows ? key : spar_setup_format(setup, "%s#%d", key, member / rows + 1);
-        giant->crew = i / r->crew_size;
-        read_loadout(r, setup, giant, key);
-        r->crew_abilities[giant->crew] |= giant->abilities;
+        giant->member = member;
+        read_loadout(r, setup, i, key);
     }
+    read_reserves(r, setup);
 }
 
 const char *planet_order_tags(const planet_rules *r, spar_setup *setup, int index) {
@@ -98,6 +126,10 @@ const char *planet_order_tags(const planet_rules *r, spar_setup *setup, int inde
     }
 }
 
+const char *planet_bring_name(const planet_rules *r, spar_setup *setup, int reserve) {
+    return spar_setup_format(setup, "bring_%s", r->reserves[reserve].name);
+}
+
 static void declare_tags(const planet_rules *r, spar_setup *setup) {
     spar_setup_tag(setup, "terraform", "Changing the land in any way.");
     spar_setup_tag(setup, "source", "Making a source of any kind.");
@@ -110,6 +142,9 @@ static void declare_tags(const planet_rules *r, spar_setup *setup) {
     spar_setup_tag(setup, "direct", "Calling a giant, to give it a direct order.");
     for (int ability = 0; ability < r->ability_count; ability++) {
         spar_setup_tag(setup, r->ability_names[ability], "An order that takes that ability.");
+    }
+    for (int i = 0; i < r->reserve_count; i++) {
+        spar_setup_tag(setup, planet_bring_name(r, setup, i), "Bringing that giant.");
     }
 }
 
@@ -127,5 +162,15 @@ void planet_declare_actions(planet_rules *r, spar_setup *setup) {
     r->first_tile = r->first_call + r->crew_size;
     for (int tile = 0; tile < r->tile_count; tile++) {
         spar_setup_action(setup, spar_setup_format(setup, "t%d", tile), NULL);
+    }
+    r->first_bring = r->first_tile + r->tile_count;
+    for (int i = 0; i < r->reserve_count; i++) {
+        const char *name = planet_bring_name(r, setup, i);
+        spar_setup_action(setup, name, name);
+    }
+    r->first_reserve_call = r->first_bring + r->reserve_count;
+    for (int i = 0; i < r->reserve_count; i++) {
+        spar_setup_action(setup, spar_setup_format(setup, "call_%s", r->reserves[i].name),
+                          "direct");
     }
 }

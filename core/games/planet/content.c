@@ -87,8 +87,8 @@ static void read_goals(planet_rules *r, spar_setup *setup) {
 
 /* A biome's name is also an action, an ability, a plan, a tag and a partner of symbioses. */
 static void check_biome_name(const planet_rules *r, spar_setup *setup, const char *name) {
-
     bool is_taken = strncmp(name, "call_", 5) == 0 || strncmp(name, "settle_", 7) == 0 ||
+                    strncmp(name, "bring_", 6) == 0 ||
                     (name[0] == 't' && name[1] && !name[1 + strspn(name + 1, "0123456789")]);
 
     for (int order = 0; order < FIRST_LAND_ORDER; order++) {

@@ -52,7 +52,7 @@ static int nearest_idle(const planet_rules *r, const planet_state *s, const plan
     int best = NONE;
     for (int giant = first; giant < first + r->crew_size; giant++) {
         if (!giants[giant].is_busy && !giants[giant].stunned &&
-            planet_can(r, giant, r->orders[intent->order].ability) &&
+            planet_can(r, s, giant, r->orders[intent->order].ability) &&
             (best == NONE || planet_steps(r, intent->tile, giants[giant].tile) <
                                  planet_steps(r, intent->tile, giants[best].tile))) {
             best = giant;
@@ -172,7 +172,7 @@ static uint32_t soon_idle(const planet_rules *r, const planet_state *s) {
         }
         int first = planet_first_giant(r, intent->seat);
         for (giant = first; giant < first + r->crew_size; giant++) {
-            if (idle >> giant & 1 && planet_can(r, giant, r->orders[intent->order].ability)) {
+            if (idle >> giant & 1 && planet_can(r, s, giant, r->orders[intent->order].ability)) {
                 idle &= ~(1U << giant);
                 break;
             }
@@ -191,7 +191,7 @@ void planet_survey(const planet_rules *r, planet_state *s) {
         uint32_t idle = soon_idle(r, s);
         int first = planet_first_giant(r, s->head.mover);
         for (int giant = first; giant < first + r->crew_size; giant++) {
-            s->ready |= idle >> giant & 1 ? r->giants[giant].abilities : 0;
+            s->ready |= idle >> giant & 1 ? planet_loadout_of(r, s, giant)->abilities : 0;
         }
     }
 }

@@ -52,7 +52,7 @@ static int aspect_level(const planet_rules *r, const planet_state *s, int seat) 
     for (int resource = 0; resource < RESOURCES; resource++) {
         int ability = r->orders[FIRST_ASPECT_ORDER + 2 * resource].ability;
         for (int giant = first; giant < first + r->crew_size; giant++) {
-            if (planet_can(r, giant, ability)) {
+            if (planet_can(r, s, giant, ability)) {
                 level = spar_max(level, 1 + planet_level(r, s, giant, ability));
             }
         }

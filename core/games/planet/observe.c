@@ -35,7 +35,7 @@ static void observe_giant(const planet_rules *r, const planet_state *s, int gian
     spar_observation_add(out, self->work, LONG_WORK);
     spar_observation_add(out, self->stunned, r->greed.stun);
     for (int ability = 0; ability < r->ability_count; ability++) {
-        bool can = planet_can(r, giant, ability);
+        bool can = planet_can(r, s, giant, ability);
         spar_observation_add(out, can ? 1 + planet_level(r, s, giant, ability) : 0, LEVELS);
     }
 }

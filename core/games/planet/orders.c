@@ -51,13 +51,39 @@ int planet_queued(const planet_rules *r, const planet_state *s, int seat) {
     return count;
 }
 
+uint32_t planet_crew_abilities(const planet_rules *r, const planet_state *s) {
+    int first = planet_first_giant(r, s->head.mover);
+    uint32_t abilities = 0;
+    for (int giant = first; giant < first + r->crew_size; giant++) {
+        abilities |= planet_loadout_of(r, s, giant)->abilities;
+    }
+    return abilities;
+}
+
+/* A crew is chosen on the first turn, before it has been given an order. */
+bool planet_may_bring(const planet_rules *r, const planet_state *s, int reserve) {
+    bool may =
+        s->turn == 0 && !s->head.chain &&
+        planet_reserve_at(
+            r, s, planet_first_giant(r, s->head.mover) + r->reserves[reserve].member) == NONE;
+    for (int i = 0; may && i < s->intents; i++) {
+        may = planet_crew(r, planet_intents(r, s)[i].seat) != planet_crew(r, s->head.mover);
+    }
+    return may;
+}
+
+spar_action planet_call(const planet_rules *r, const planet_state *s, int giant) {
+    int reserve = planet_reserve_at(r, s, giant);
+    return reserve == NONE ? r->first_call + giant % r->crew_size : r->first_reserve_call + reserve;
+}
+
 /* The abilities that the mover may now give to that giant, or with NONE to the queue. */
 static uint32_t on_offer(const planet_rules *r, const planet_state *s, int giant) {
     if (giant != NONE) {
-        return planet_giants(r, s)[giant].stunned ? 0 : r->giants[giant].abilities;
+        return planet_giants(r, s)[giant].stunned ? 0 : planet_loadout_of(r, s, giant)->abilities;
     }
     bool has_room = planet_queued(r, s, s->head.mover) < r->queue_size;
-    return has_room ? r->crew_abilities[planet_crew(r, s->head.mover)] : 0;
+    return has_room ? planet_crew_abilities(r, s) : 0;
 }
 
 static tile_set prepared(const planet_rules *r, const planet_state *s, int order) {
@@ -124,9 +150,21 @@ int planet_legal(const void *data, const spar_state *view, spar_action *actions)
     }
     actions[count++] = ACTION_WAIT;
     count += list_orders(r, s, NONE, actions + count);
-    for (int member = 0; member < r->crew_size; member++) {
-        if (can_call(r, s, planet_first_giant(r, view->mover) + member)) {
-            actions[count++] = r->first_call + member;
+    int first = planet_first_giant(r, view->mover);
+    for (int giant = first; giant < first + r->crew_size; giant++) {
+        if (planet_reserve_at(r, s, giant) == NONE && can_call(r, s, giant)) {
+            actions[count++] = planet_call(r, s, giant);
+        }
+    }
+    for (int i = 0; i < r->reserve_count; i++) {
+        if (planet_may_bring(r, s, i)) {
+            actions[count++] = r->first_bring + i;
+        }
+    }
+    for (int i = 0; i < r->reserve_count; i++) {
+        int giant = first + r->reserves[i].member;
+        if (planet_reserve_at(r, s, giant) == i && can_call(r, s, giant)) {
+            actions[count++] = planet_call(r, s, giant);
         }
     }
     return count;

@@ -46,8 +46,8 @@ void planet_describe_village(const planet_rules *r, const planet_state *s,
                         is_timed ? spar_scene_format(scene, " by turn %d", village->due + 1) : "");
     }
     if (s->turn < village->boost) {
-        spar_scene_fact(scene, "Boosted", "by %s, to turn %d", r->giants[village->booster].name,
-                        village->boost);
+        spar_scene_fact(scene, "Boosted", "by %s, to turn %d",
+                        planet_loadout_of(r, s, village->booster)->name, village->boost);
     }
 }
 
@@ -67,7 +67,7 @@ void planet_describe_giant(const planet_rules *r, const planet_state *s, int gia
     }
     spar_scene_section(scene, "Abilities");
     for (int ability = 0; ability < r->ability_count; ability++) {
-        if (planet_can(r, giant, ability)) {
+        if (planet_can(r, s, giant, ability)) {
             spar_scene_fact(scene, r->ability_names[ability], "level %d",
                             1 + planet_level(r, s, giant, ability));
         }

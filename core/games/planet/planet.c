@@ -23,7 +23,7 @@ static void declare_state(planet_rules *r, spar_setup *setup) {
     spar_setup_start_stream(setup, "world", offsetof(planet_state, world));
     spar_setup_stream(setup, "grades", offsetof(planet_state, grades));
     spar_setup_private_turns(setup);
-    spar_setup_max_decisions(setup, 3 * r->seats * r->turns);
+    spar_setup_max_decisions(setup, 3 * r->seats * r->turns + r->giant_count);
     spar_setup_ending(setup, "era_over", "The last turn is over.");
     if (!r->rivals) {
         spar_setup_cooperative(setup);
@@ -46,7 +46,7 @@ static void compile(void *data, spar_setup *setup) {
 }
 
 /* Whole eras are too chaotic to compare moves by, so a search looks six turns ahead. */
-#define LOOK_AHEAD "\"rollout\": \"balanced\", \"horizon\": 24, \"margin\": 1"
+#define LOOK_AHEAD "\"rollout\": \"champion\", \"horizon\": 24, \"margin\": 1"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),

@@ -4,7 +4,8 @@
 
 #include "state.h"
 
-/* After `wait` come the orders, a call for each giant of a crew, and the tiles. */
+/* After `wait` come the orders, a call for each giant of a crew, the tiles, and then a `bring` and
+ * a call for each reserve. */
 enum { ACTION_WAIT, FIRST_ORDER_ACTION };
 
 #define PLANET_EVENTS(X, CAPACITY)                                                                 \
@@ -42,7 +43,8 @@ enum { ACTION_WAIT, FIRST_ORDER_ACTION };
     X("razed", EVENT_RAZED, "Village `subject` loses the sources on t`object`.")                   \
     CAPACITY("queue_full", EVENT_QUEUE_FULL, "A seat's queue has no room for another intent.")     \
     CAPACITY("villages_full", EVENT_VILLAGES_FULL,                                                 \
-             "The last settler of the era has settled (as village `subject`).")
+             "The last settler of the era has settled (as village `subject`).")                    \
+    X("brought", EVENT_BROUGHT, "The giant `subject@giant` joins the crew.")
 
 enum { PLANET_EVENTS(SPAR_LIST_VALUE, SPAR_LIST_VALUE) };
 
@@ -107,6 +109,9 @@ void planet_settle(const planet_rules *r, planet_state *s, spar_events *events);
 void planet_live(const planet_rules *r, planet_state *s, int index, spar_events *events);
 
 /* orders.c */
+uint32_t planet_crew_abilities(const planet_rules *r, const planet_state *s);
+bool planet_may_bring(const planet_rules *r, const planet_state *s, int reserve);
+spar_action planet_call(const planet_rules *r, const planet_state *s, int giant);
 /* Where an order would work now. Only a direct one replaces a source. */
 tile_set planet_workable(const planet_rules *r, const planet_state *s, int index, bool is_direct);
 /* Where the mover may aim an order, given to that giant or with NONE to the queue. */
@@ -147,7 +152,7 @@ void planet_result(const void *data, const spar_state *state, spar_result *resul
 void planet_evaluate(const void *data, const spar_state *state, int32_t *values);
 
 /* plans.c */
-void planet_declare_plans(const planet_rules *r, spar_setup *setup);
+void planet_declare_plans(planet_rules *r, spar_setup *setup);
 spar_action planet_plan_action(const void *data, const spar_state *view, spar_plan plan);
 
 /* rating.c: the best of `tiles` for an order. A homeland is land for a settler. */

@@ -3,7 +3,8 @@
  * short and a script's next rule finds work for another giant. */
 #include "planet.h"
 
-/* After `wait` comes a plan for each order, then these, and then a `settle_` for each biome. */
+/* After `wait` comes a plan for each order, then these, a `settle_` for each biome, and a
+ * `bring_` for each reserve. */
 enum { PLAN_WAIT, FIRST_ORDER_PLAN };
 enum { CALM, RENEW, SERVE, FIRST_SETTLE };
 
@@ -14,7 +15,7 @@ typedef struct aim {
     bool is_homeland;
 } aim;
 
-void planet_declare_plans(const planet_rules *r, spar_setup *setup) {
+void planet_declare_plans(planet_rules *r, spar_setup *setup) {
     static const char *const helps[] = {
         [MAKE] = "Make that source on the target, or where it yields most.",
         [ASPECT] = "Add that aspect on the target, or where it yields most.",
@@ -34,12 +35,18 @@ void planet_declare_plans(const planet_rules *r, spar_setup *setup) {
     spar_setup_plan(
         setup, "serve", NULL,
         "Give the village that is nearest its goal a source or aspect of its resource.");
+    r->first_bring_plan = FIRST_ORDER_PLAN + r->order_count + FIRST_SETTLE;
     for (int biome = 1; biome < r->biome_count; biome++) {
         if (r->biomes[biome].resource != NONE) {
+            r->first_bring_plan++;
             spar_setup_plan(setup, spar_setup_format(setup, "settle_%s", r->biome_names[biome]),
                             planet_order_tags(r, setup, planet_land_order(biome)),
                             "Make that land for a settler who waits, with water first if needed.");
         }
+    }
+    for (int i = 0; i < r->reserve_count; i++) {
+        const char *name = planet_bring_name(r, setup, i);
+        spar_setup_plan(setup, name, name, "Bring that giant, before the first order.");
     }
 }
 
@@ -173,7 +180,7 @@ static aim aim_renew(const planet_rules *r, const planet_state *s) {
     for (int giant = first; giant < first + r->crew_size; giant++) {
         const planet_giant *self = &planet_giants(r, s)[giant];
         for (int way = 0; way < WAYS && !self->is_busy && !self->stunned; way++) {
-            if (planet_can(r, giant, way) && planet_level(r, s, giant, way) > highest) {
+            if (planet_can(r, s, giant, way) && planet_level(r, s, giant, way) > highest) {
                 highest = planet_level(r, s, giant, way);
                 best = (aim){way, .giant = giant + 1};
             }
@@ -228,6 +235,36 @@ static aim aim_settle(const planet_rules *r, const planet_state *s, int biome) {
     return found;
 }
 
+/* The biome that a `settle_` plan is for. */
+static int biome_to_settle(const planet_rules *r, spar_plan plan) {
+    int biome = BARREN;
+    for (int left = plan.kind - FIRST_ORDER_PLAN - r->order_count - FIRST_SETTLE; left >= 0;) {
+        left -= r->biomes[++biome].resource != NONE;
+    }
+    return biome;
+}
+
+/* To settle a land that the crew cannot make, it brings a giant that can. NONE if it need not. */
+static int reserve_for(const planet_rules *r, const planet_state *s, spar_plan plan) {
+    if (plan.kind >= r->first_bring_plan) {
+        return planet_may_bring(r, s, plan.kind - r->first_bring_plan)
+                   ? plan.kind - r->first_bring_plan
+                   : NONE;
+    }
+    int biome = s->turn == 0 ? biome_to_settle(r, plan) : BARREN;
+    if (biome == BARREN) {
+        return NONE;
+    }
+    uint32_t lacking =
+        1U << r->orders[planet_land_order(biome)].ability & ~planet_crew_abilities(r, s);
+    for (int i = 0; i < r->reserve_count; i++) {
+        if (r->reserves[i].abilities & lacking && planet_may_bring(r, s, i)) {
+            return i;
+        }
+    }
+    return NONE;
+}
+
 static aim find_aim(const planet_rules *r, const planet_state *s, spar_plan plan) {
     int order = plan.kind - FIRST_ORDER_PLAN;
     if (order < r->order_count && plan.target == SPAR_ANY_TARGET) {
@@ -242,11 +279,7 @@ static aim find_aim(const planet_rules *r, const planet_state *s, spar_plan plan
                                    const planet_state *) = {aim_calm, aim_renew, aim_serve};
         return aims[special](r, s);
     }
-    int biome = BARREN;
-    for (int left = special - FIRST_SETTLE; left >= 0;) {
-        left -= r->biomes[++biome].resource != NONE;
-    }
-    return aim_settle(r, s, biome);
+    return aim_settle(r, s, biome_to_settle(r, plan));
 }
 
 spar_action planet_plan_action(const void *data, const spar_state *view, spar_plan plan) {
@@ -254,6 +287,10 @@ spar_action planet_plan_action(const void *data, const spar_state *view, spar_pl
     const planet_state *s = (const planet_state *)view;
     if (plan.kind == PLAN_WAIT) {
         return view->chain ? SPAR_NO_ACTION : ACTION_WAIT;
+    }
+    int reserve = reserve_for(r, s, plan);
+    if (reserve != NONE || plan.kind >= r->first_bring_plan) {
+        return reserve == NONE ? SPAR_NO_ACTION : r->first_bring + reserve;
     }
     aim found = find_aim(r, s, plan);
     if (plan.target != SPAR_ANY_TARGET) {
@@ -264,7 +301,7 @@ spar_action planet_plan_action(const void *data, const spar_state *view, spar_pl
         return SPAR_NO_ACTION;
     }
     if (!view->chain && found.giant) {
-        return r->first_call + (found.giant - 1) % r->crew_size;
+        return planet_call(r, s, found.giant - 1);
     }
     if (s->called != found.giant || (s->order && s->order != found.order + 1)) {
         return SPAR_NO_ACTION;

@@ -10,7 +10,7 @@ static int likely_giant(const planet_rules *r, const planet_state *s, int abilit
     const planet_giant *giants = planet_giants(r, s);
     int best = NONE;
     for (int giant = first; giant < first + r->crew_size; giant++) {
-        if (planet_can(r, giant, ability) &&
+        if (planet_can(r, s, giant, ability) &&
             (best == NONE || giants[giant].work < giants[best].work)) {
             best = giant;
         }

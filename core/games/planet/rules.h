@@ -20,6 +20,7 @@ enum {
     MAX_GOALS = 16,
     MAX_VILLAGES = 12,
     MAX_CREW = 6, /* Giants of one seat. */
+    MAX_RESERVES = 16,
     MAX_BROUGHT = 8,
     MAX_QUEUE = 12,
     MAX_SLOTS = 3,
@@ -139,7 +140,7 @@ typedef struct planet_order {
 
 typedef struct planet_loadout {
     const char *name;
-    int crew;
+    int member; /* Its place in a crew. */
     uint32_t abilities;
     int8_t place[MAX_ORDERS]; /* By ability: where the giant keeps its level. */
 } planet_loadout;
@@ -246,11 +247,15 @@ typedef struct planet_rules {
     int ability_count;
     const char *ability_names[MAX_ORDERS];
     int crew_size;
-    uint32_t crew_abilities[MAX_SEATS];
     int giant_count;
     planet_loadout giants[MAX_SEATS * MAX_CREW];
+    int reserve_count;
+    planet_loadout reserves[MAX_RESERVES];
+    int first_bring_plan;
     spar_action first_call;
     spar_action first_tile;
+    spar_action first_bring;
+    spar_action first_reserve_call;
 
     struct {
         size_t villages, tiles, sources, fields, giants, intents;
@@ -329,6 +334,8 @@ void planet_read_species(planet_rules *r, spar_setup *setup);
 void planet_list_orders(planet_rules *r, spar_setup *setup);
 void planet_read_giants(planet_rules *r, spar_setup *setup);
 void planet_declare_actions(planet_rules *r, spar_setup *setup);
+/* The name of its action, plan and tag. */
+const char *planet_bring_name(const planet_rules *r, spar_setup *setup, int reserve);
 const char *planet_order_tags(const planet_rules *r, spar_setup *setup, int index);
 
 #endif

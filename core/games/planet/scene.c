@@ -180,13 +180,13 @@ static void draw_giant(const canvas *c, int giant) {
     static const int corners[MAX_CREW][2] = {{-6, -6}, {6, -6}, {-6, 6}, {6, 6}, {0, -8}, {0, 8}};
     const planet_rules *r = c->r;
     const planet_giant *self = &planet_giants(r, c->s)[giant];
-    const planet_loadout *loadout = &r->giants[giant];
+    const planet_loadout *loadout = planet_loadout_of(r, c->s, giant);
     int member = giant % r->crew_size;
     spar_shape shape = {SPAR_FORM_STAR,
                         spar_shape_id(GIANTS, giant),
                         planet_place(r, self->tile, -165 - 55 * member),
                         r->is_globe ? c->size : 110,
-                        .fill = self->stunned ? SPAR_GREY : spar_seat_colour(loadout->crew),
+                        .fill = self->stunned ? SPAR_GREY : spar_seat_colour(giant / r->crew_size),
                         .line = SPAR_PAPER,
                         .text = spar_scene_format(c->scene, "%c", loadout->name[0]),
                         .kind = spar_scene_format(c->scene, "giant %s", loadout->name),

@@ -97,14 +97,14 @@ static void write_giant(const planet_rules *r, const planet_state *s, int giant,
                         spar_writer *writer) {
     const planet_giant *self = &planet_giants(r, s)[giant];
     spar_writer_object(writer, NULL);
-    spar_writer_text(writer, "name", r->giants[giant].name);
-    spar_writer_int(writer, "crew", r->giants[giant].crew);
+    spar_writer_text(writer, "name", planet_loadout_of(r, s, giant)->name);
+    spar_writer_int(writer, "crew", giant / r->crew_size);
     spar_writer_int(writer, "tile", self->tile);
     spar_writer_int(writer, "work", self->work);
     spar_writer_int(writer, "stunned", self->stunned);
     spar_writer_object(writer, "levels");
     for (int ability = 0; ability < r->ability_count; ability++) {
-        if (planet_can(r, giant, ability)) {
+        if (planet_can(r, s, giant, ability)) {
             spar_writer_int(writer, r->ability_names[ability],
                             1 + planet_level(r, s, giant, ability));
         }
@@ -216,10 +216,10 @@ static void draw_crew(const planet_rules *r, const planet_state *s, int seat, sp
     spar_text_add(text, "\n");
     for (int giant = first; giant < first + r->crew_size; giant++) {
         const planet_giant *self = &planet_giants(r, s)[giant];
-        spar_text_add(text, "%s on t%d%s:", r->giants[giant].name, self->tile,
+        spar_text_add(text, "%s on t%d%s:", planet_loadout_of(r, s, giant)->name, self->tile,
                       self->stunned ? ", down" : "");
         for (int ability = 0; ability < r->ability_count; ability++) {
-            if (planet_can(r, giant, ability)) {
+            if (planet_can(r, s, giant, ability)) {
                 spar_text_add(text, " %s%.*s", r->ability_names[ability],
                               planet_level(r, s, giant, ability), "++");
             }
@@ -230,8 +230,18 @@ static void draw_crew(const planet_rules *r, const planet_state *s, int seat, sp
         const planet_intent *intent = &planet_intents(r, s)[i];
         spar_text_add(text, "  seat %d's %s on t%d: %s\n", intent->seat,
                       r->orders[intent->order].name, intent->tile,
-                      intent->giant ? r->giants[intent->giant - 1].name : "waiting");
+                      intent->giant ? planet_loadout_of(r, s, intent->giant - 1)->name : "waiting");
     }
+}
+
+static void draw_reserve(const planet_rules *r, const planet_state *s,
+                         const planet_loadout *reserve, spar_text *text) {
+    spar_text_add(text, "bring_%s, in place of %s:", reserve->name,
+                  r->giants[planet_first_giant(r, s->head.mover) + reserve->member].name);
+    for (uint32_t left = reserve->abilities; left;) {
+        spar_text_add(text, " %s", r->ability_names[spar_bits_pop32(&left)]);
+    }
+    spar_text_add(text, "\n");
 }
 
 void planet_picture(const void *data, const spar_state *view, int seat, spar_text *text) {
@@ -250,6 +260,11 @@ void planet_picture(const void *data, const spar_state *view, int seat, spar_tex
     tile_set blank = tiles_but(s->sets[SET_BIOME + BARREN], s->sets[SET_WET]);
     draw_tiles(r, s, tiles_but(r->all, tiles_or(blank, s->sets[SET_CLAIMED])), text);
     draw_crew(r, s, seat, text);
+    for (int i = 0; view->mover == seat && !view->chain && i < r->reserve_count; i++) {
+        if (planet_may_bring(r, s, i)) {
+            draw_reserve(r, s, &r->reserves[i], text);
+        }
+    }
     if (!spar_state_is_over(view)) {
         spar_text_add(text, "\n%s\n",
                       s->order ? "Name its tile, as in t7."
@@ -261,7 +276,7 @@ void planet_field_name(const void *data, const spar_state *state, const spar_eve
                        const char *noun, int number, spar_text *name) {
     const planet_rules *r = data;
     if (strcmp(noun, "giant") == 0) {
-        spar_text_add(name, "%s", r->giants[number].name);
+        spar_text_add(name, "%s", planet_loadout_of(r, (const planet_state *)state, number)->name);
     } else if (strcmp(noun, "order") == 0) {
         spar_text_add(name, "%s", r->orders[number].name);
     } else if (strcmp(noun, "ability") == 0) {

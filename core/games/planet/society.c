@@ -57,8 +57,10 @@ static void raise_ability(const planet_rules *r, planet_state *s, const planet_v
             int ability = r->orders[order].ability;
             for (int giant = first; giant < first + r->crew_size; giant++) {
                 if (r->orders[order].resource == village->resource &&
-                    planet_can(r, giant, ability) && planet_level(r, s, giant, ability) == level) {
-                    planet_giants(r, s)[giant].levels[r->giants[giant].place[ability]]++;
+                    planet_can(r, s, giant, ability) &&
+                    planet_level(r, s, giant, ability) == level) {
+                    planet_giants(r, s)[giant]
+                        .levels[planet_loadout_of(r, s, giant)->place[ability]]++;
                     planet_emit(s, events, EVENT_ABILITY_RAISED, seat, giant, ability, level + 2);
                     return;
                 }

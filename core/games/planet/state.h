@@ -56,7 +56,8 @@ typedef struct planet_giant {
     int16_t work;    /* Ticks that its ability still takes, once it has arrived. */
     int16_t stunned; /* Ticks until it gets up. */
     uint8_t tile;
-    uint8_t is_busy;
+    uint8_t is_busy : 1;
+    uint8_t reserve : 7; /* That has taken its place, plus one. */
     uint8_t levels[MAX_BROUGHT];
 } planet_giant;
 
@@ -186,13 +187,25 @@ static inline int planet_danger(const planet_rules *r, const planet_village *vil
     return planet_breaks(r, village, BREAKS_DANGER) ? 0 : village->yields[DANGER];
 }
 
-static inline bool planet_can(const planet_rules *r, int giant, int ability) {
-    return r->giants[giant].abilities >> ability & 1;
+/* The reserve in that giant's place, or NONE. */
+static inline int planet_reserve_at(const planet_rules *r, const planet_state *s, int giant) {
+    return planet_giants(r, s)[giant].reserve - 1;
+}
+
+static inline const planet_loadout *planet_loadout_of(const planet_rules *r, const planet_state *s,
+                                                      int giant) {
+    int reserve = planet_reserve_at(r, s, giant);
+    return reserve == NONE ? &r->giants[giant] : &r->reserves[reserve];
+}
+
+static inline bool planet_can(const planet_rules *r, const planet_state *s, int giant,
+                              int ability) {
+    return planet_loadout_of(r, s, giant)->abilities >> ability & 1;
 }
 
 static inline int planet_level(const planet_rules *r, const planet_state *s, int giant,
                                int ability) {
-    return planet_giants(r, s)[giant].levels[r->giants[giant].place[ability]];
+    return planet_giants(r, s)[giant].levels[planet_loadout_of(r, s, giant)->place[ability]];
 }
 
 #endif

@@ -53,6 +53,19 @@ static void pass_on(const planet_rules *r, planet_state *s, spar_events *events)
     planet_survey(r, s);
 }
 
+static void call(const planet_rules *r, planet_state *s, int member) {
+    s->called = (uint8_t)(1 + planet_first_giant(r, s->head.mover) + member);
+    s->head.chain = 1;
+}
+
+/* It takes no turn. */
+static void bring(const planet_rules *r, planet_state *s, int reserve, spar_events *events) {
+    int giant = planet_first_giant(r, s->head.mover) + r->reserves[reserve].member;
+    planet_giants(r, s)[giant].reserve = 1 + reserve;
+    planet_emit(s, events, EVENT_BROUGHT, s->head.mover, giant, 0, 0);
+    planet_survey(r, s);
+}
+
 void planet_apply(const void *data, spar_state *state, spar_action action, spar_events *events) {
     const planet_rules *r = data;
     planet_state *s = (planet_state *)state;
@@ -62,8 +75,11 @@ void planet_apply(const void *data, spar_state *state, spar_action action, spar_
         s->order = (uint8_t)(1 + action - FIRST_ORDER_ACTION);
         state->chain = 1;
     } else if (action < r->first_tile) {
-        s->called = (uint8_t)(1 + planet_first_giant(r, state->mover) + action - r->first_call);
-        state->chain = 1;
+        call(r, s, action - r->first_call);
+    } else if (action >= r->first_reserve_call) {
+        call(r, s, r->reserves[action - r->first_reserve_call].member);
+    } else if (action >= r->first_bring) {
+        bring(r, s, action - r->first_bring, events);
     } else {
         planet_intent intent = {s->order - 1, action - r->first_tile, s->called, state->mover,
                                 s->called != 0};

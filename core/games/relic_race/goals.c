@@ -1,7 +1,7 @@
 /* Where each plan sends a unit. All of it comes from what the unit's seat knows. */
 #include "plans.h"
 
-enum { LURE_RANGE = 3, LURE_LEAD = 2 };
+enum { LURE_RANGE = 3, LURE_LEAD = 2, NEARBY = 2 };
 
 int relic_enemies_near(const relic_actor *me, int hex, int radius) {
     relic_set seen = relic_enemies_seen(me->s, me->seat);
@@ -118,6 +118,10 @@ int relic_goal_heal(const relic_actor *me, int target) {
     if (relic_healing_at(r, s, me->seat, me->unit, me->hex) && !is_blighted(me, me->hex)) {
         return me->hex;
     }
+    /* One that comes back as hurt as before would go to and fro for ever, so it presses on. */
+    if (units[me->unit].stall > 1) {
+        return NOWHERE;
+    }
     int best = nearer(me, nearer(me, NOWHERE, r->city[me->seat]), r->tower);
     for (int spring = 0; spring < r->springs; spring++) {
         best = nearer(me, best, s->map.springs[spring]);
@@ -174,6 +178,11 @@ int relic_goal_escort(const relic_actor *me, int target) {
 
 int relic_goal_seal(const relic_actor *me, int point) {
     return me->s->sealed >> point & 1 ? NOWHERE : me->s->map.spawns[point];
+}
+
+int relic_goal_seal_nearby(const relic_actor *me, int point) {
+    int hex = relic_goal_seal(me, point);
+    return hex != NOWHERE && relic_steps_to(me, hex) <= NEARBY ? hex : NOWHERE;
 }
 
 int relic_goal_tower(const relic_actor *me, int target) {

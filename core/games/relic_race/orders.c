@@ -12,6 +12,10 @@ static void declare_order(relic_rules *r, spar_setup *setup, int order, const ch
     r->first_action[order + 1] = r->first_action[order] + targets;
 }
 
+static bool takes_part(const relic_rules *r, const relic_kind *kind) {
+    return !r->duel || kind->role != ROLE_RIVAL;
+}
+
 void relic_declare_orders(relic_rules *r, spar_setup *setup) {
     spar_setup_tag(setup, "rest", "Stay, and regain health.");
     spar_setup_tag(setup, "go", "Walk towards a hex, as far as the unit's points go.");
@@ -28,6 +32,19 @@ void relic_declare_orders(relic_rules *r, spar_setup *setup) {
     r->goal_tags[SPRING] = spar_setup_tag(setup, "spring", "Head for a spring.");
     r->goal_tags[FORD] =
         spar_setup_tag(setup, "block", "Head for a ford of the other seat's river.");
+    for (relic_kind *kind = r->kinds; kind < r->kinds + r->kind_count; kind++) {
+        kind->tag = takes_part(r, kind)
+                        ? spar_setup_tag(setup, kind->name, "Give such a unit any order but rest.")
+                        : -1;
+    }
+    /* The rival has nobody else to send. */
+    const char *staples = "go";
+    for (const relic_kind *kind = r->kinds; !r->duel && kind < r->kinds + r->kind_count; kind++) {
+        if (kind->role == ROLE_RIVAL) {
+            staples = spar_setup_format(setup, "%s+%s", staples, kind->name);
+        }
+    }
+    spar_setup_role(setup, "staples", staples);
 }
 
 static int order_of(const relic_rules *r, spar_action action) {
@@ -41,14 +58,37 @@ static int order_of(const relic_rules *r, spar_action action) {
 int relic_action_tags(const void *data, const spar_state *view, spar_action action, int *tags) {
     const relic_rules *r = data;
     const relic_state *s = (const relic_state *)view;
-    if (order_of(r, action) != ORDER_GO) {
+    int order = order_of(r, action);
+    if (order == ORDER_REST) {
         return 0;
+    }
+    tags[0] = relic_kind_of(r, s, view->mover, (int)s->sides[view->mover].active)->tag;
+    if (order != ORDER_GO) {
+        return 1;
     }
     int hex = action - r->first_action[ORDER_GO];
     int terrain = s->map.terrain[hex];
-    tags[0] = r->goal_tags[terrain];
-    return terrain == TOWER || terrain == SPRING || relic_open_spawn_point(r, s, hex) >= 0 ||
-           (terrain == FORD && relic_steps(r, r->city[!view->mover], hex) == r->river_distance);
+    tags[1] = r->goal_tags[terrain];
+    bool is_special =
+        terrain == TOWER || terrain == SPRING || relic_open_spawn_point(r, s, hex) >= 0 ||
+        (terrain == FORD && relic_steps(r, r->city[!view->mover], hex) == r->river_distance);
+    return 1 + is_special;
+}
+
+/* A unit's tag is on offer to a seat that has had such a unit. */
+bool relic_is_offered(const void *data, const spar_state *state, int seat, int tag) {
+    const relic_rules *r = data;
+    const relic_state *s = (const relic_state *)state;
+    bool is_of_a_unit = false;
+    for (const relic_kind *kind = r->kinds; kind < r->kinds + r->kind_count; kind++) {
+        is_of_a_unit |= kind->tag == tag;
+    }
+    for (int unit = 0; unit < s->parties[seat].count; unit++) {
+        if (relic_kind_of(r, s, seat, unit)->tag == tag) {
+            return true;
+        }
+    }
+    return !is_of_a_unit;
 }
 
 /* Nearly every hex is a goal, so this writes four at a time and keeps those that are in the set.
@@ -137,6 +177,7 @@ void relic_obey(const relic_play *play, spar_action action) {
     int seat = (int)s->head.mover;
     int unit = (int)s->sides[seat].active;
     relic_unit was = s->sides[seat].units[unit];
+    int claims = s->parties[seat].claims;
     int order = order_of(r, action);
     int target = action - r->first_action[order];
     if (order == ORDER_REST) {
@@ -151,7 +192,8 @@ void relic_obey(const relic_play *play, spar_action action) {
         relic_light_beacon(play, seat, unit, target);
     }
     if (s->parties[seat].alive >> unit & 1) {
-        bool is_busy = order > ORDER_GO || s->sides[seat].units[unit].hp > was.hp;
+        bool is_busy = order > ORDER_GO || s->sides[seat].units[unit].hp > was.hp ||
+                       s->parties[seat].claims > claims;
         relic_stand(play, seat, unit);
         note_progress(play, seat, unit, was.hex, is_busy);
         relic_strike(play, seat, unit);

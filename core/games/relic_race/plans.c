@@ -38,6 +38,8 @@ static const intent intents[] = {
     {"block", "block", AT_FORD, relic_goal_block, "Stand in a ford of the other seat's river."},
     {"lure", NULL, AT_NOTHING, relic_goal_lure,
      "Lead the enemies near it on to the other seat's way home.", ON_THE_SIDE},
+    {"seal_nearby", "seal", AT_SPAWN_POINT, relic_goal_seal_nearby,
+     "Seal a spawn point within 2 hexes."},
 };
 
 enum { PLANS = SPAR_COUNT(intents), RUINS_OFFERED = 3 };
@@ -219,6 +221,11 @@ spar_action relic_plan_action(const void *data, const spar_state *view, spar_pla
     relic_actor me = relic_actor_of(data, view, view->mover);
     if (intents[plan.kind].goal) {
         int goal = goal_of(&me, &plan);
+        /* What a long route steers round moves too, so one that has begun to pace goes by stages.
+         */
+        if (goal != NOWHERE && goal != me.hex && me.s->sides[me.seat].units[me.unit].stall) {
+            goal = relic_plain_stage(me.r, me.s, me.seat, me.unit, goal);
+        }
         return goal == NOWHERE ? SPAR_NO_ACTION : head_for(&me, goal);
     }
     if (plan.kind == PLAN_ATTACK || plan.kind == PLAN_REST) {

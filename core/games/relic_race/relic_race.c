@@ -61,6 +61,7 @@ static const spar_game game = {
     .plan_action = relic_plan_action,
     .plans = relic_plans,
     .action_tags = relic_action_tags,
+    .is_offered = relic_is_offered,
     .features = relic_features,
     .metrics = relic_metrics,
     .evaluate = relic_evaluate,
@@ -74,11 +75,11 @@ static const spar_game game = {
     .observe = relic_observe,
     .agent_defaults =
         "{\"rival\": {\"personality\": \"hunter\"},"
-        " \"mcts\": {\"iterations\": 200, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
+        " \"mcts\": {\"iterations\": 200, \"rollout\": \"champion\", \"margin\": 1, \"horizon\": 8,"
         " \"opponents\": \"rollout\", \"race\": true, \"exploration\": 0.1, \"widening\": 0.4},"
-        " \"flat_mc\": {\"iterations\": 120, \"rollout\": \"blocker\", \"margin\": 1,"
+        " \"flat_mc\": {\"iterations\": 120, \"rollout\": \"champion\", \"margin\": 1,"
         " \"horizon\": 8},"
-        " \"rhea\": {\"iterations\": 128, \"rollout\": \"blocker\", \"margin\": 1, \"horizon\": 8,"
+        " \"rhea\": {\"iterations\": 128, \"rollout\": \"champion\", \"margin\": 1, \"horizon\": 8,"
         " \"length\": 2}}",
     .layout = 1,
 };

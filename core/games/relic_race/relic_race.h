@@ -106,6 +106,8 @@ int relic_step_cost(const relic_rules *r, const relic_state *s, int seat, int un
 /* False if there is no route. `is_detour` says whether a foe makes it dearer. */
 bool relic_find_route(const relic_rules *r, const relic_state *s, int seat, int unit, int goal,
                       spar_route *route, bool *is_detour);
+/* As far along the shortest way as the unit gets this turn, and at least its first hex. */
+int relic_plain_stage(const relic_rules *r, const relic_state *s, int seat, int unit, int goal);
 /* The hexes that a unit could end this turn on, its own included. */
 relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int unit);
 
@@ -147,6 +149,7 @@ void relic_enlist(const relic_play *play, int seat, int kind, int hex);
 /* orders.c */
 void relic_declare_orders(relic_rules *r, spar_setup *setup);
 int relic_legal(const void *data, const spar_state *view, spar_action *actions);
+bool relic_is_offered(const void *data, const spar_state *state, int seat, int tag);
 int relic_action_tags(const void *data, const spar_state *view, spar_action action, int *tags);
 /* The mover's active unit does this. */
 void relic_obey(const relic_play *play, spar_action action);

@@ -139,6 +139,23 @@ bool relic_find_route(const relic_rules *r, const relic_state *s, int seat, int 
     return true;
 }
 
+int relic_plain_stage(const relic_rules *r, const relic_state *s, int seat, int unit, int goal) {
+    uint8_t costs[MAX_HEXES];
+    spar_route route;
+    price_steps(r, s, seat, unit, costs);
+    if (!spar_route_find(r->board, costs, s->sides[seat].units[unit].hex, goal, SPAR_FAR, &route)) {
+        return goal;
+    }
+    price_one_turn(r, s, seat, unit, costs);
+    int stage = route.tiles[0];
+    int points = relic_points(r, s, seat, unit);
+    for (int i = 0; i < route.length && costs[route.tiles[i]]; i++) {
+        points -= costs[route.tiles[i]];
+        stage = points >= 0 ? route.tiles[i] : stage;
+    }
+    return stage;
+}
+
 relic_set relic_reach(const relic_rules *r, const relic_state *s, int seat, int unit) {
     uint8_t costs[MAX_HEXES];
     price_one_turn(r, s, seat, unit, costs);

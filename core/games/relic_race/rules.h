@@ -48,6 +48,7 @@ typedef struct relic_kind {
     int dread;
     int aura;
     bool shields;
+    int tag;
 } relic_kind;
 
 typedef struct relic_rules {

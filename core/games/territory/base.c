@@ -161,8 +161,7 @@ territory_order territory_plan_raise(const territory_planner *p) {
 }
 
 /* Best is a type that keeps the tile's rule, and then one with the same kind of rule. */
-territory_order territory_plan_convert(const territory_planner *p) {
-    int at = territory_aim(p, territory_gate(p));
+static territory_order convert_tile(const territory_planner *p, int at) {
     const territory_tile *tile = territory_own_tile(p, at);
     territory_order best = no_order;
     int closest = DUTIES;
@@ -178,6 +177,56 @@ territory_order territory_plan_convert(const territory_planner *p) {
     return best;
 }
 
+territory_order territory_plan_convert(const territory_planner *p) {
+    return convert_tile(p, territory_aim(p, territory_gate(p)));
+}
+
+/* It keeps to the highest plain tile that some type of its biome would let keep its rule. */
+territory_order territory_plan_improve(const territory_planner *p) {
+    const territory_rules *r = p->r;
+    int best = NOWHERE;
+    int highest = 0;
+    const territory_tile *tile;
+    for (int plot = 1; plot < r->plot_count && (tile = own_plot(p, plot)); plot++) {
+        int at = territory_plot(r, p->seat, plot);
+        for (int type = GENERIC + 1; tile->type == GENERIC && tile->duty != DUTY_PASS &&
+                                     tile->level > highest && type < r->type_count;
+             type++) {
+            if (r->types[type].duty == tile->duty &&
+                r->types[type].weight[territory_biomes(r, p->s)[at]]) {
+                best = at;
+                highest = tile->level;
+            }
+        }
+    }
+    if (best == NOWHERE) {
+        return no_order;
+    }
+    return highest < r->max_level ? raise_tile(p, best) : convert_tile(p, best);
+}
+
+territory_order territory_plan_home(const territory_planner *p) {
+    int type = territory_aim(p, DEFENDER);
+    return type < PATH_TYPES ? set_duty(p, territory_plot(p->r, p->seat, 0), DUTY_HOME + type)
+                             : no_order;
+}
+
+/* What a spawner's project has set aside would pay for units at once. */
+territory_order territory_plan_cancel(const territory_planner *p) {
+    const territory_tile *tile;
+    if (p->target != SPAR_ANY_TARGET) {
+        tile = territory_own_tile(p, p->target);
+        return tile && tile->project ? (territory_order){p->target, ACTION_CANCEL} : no_order;
+    }
+    for (int plot = 0; plot < p->r->plot_count && (tile = own_plot(p, plot)); plot++) {
+        int type = territory_spawned_by(tile->duty);
+        if (tile->flags & TILE_FUNDED && type >= 0 && territory_is_fighter(type)) {
+            return (territory_order){territory_plot(p->r, p->seat, plot), ACTION_CANCEL};
+        }
+    }
+    return no_order;
+}
+
 territory_order territory_plan_retire(const territory_planner *p) {
     int type = territory_aim(p, GATHERER);
     const territory_tile *tile;
@@ -190,11 +239,21 @@ territory_order territory_plan_retire(const territory_planner *p) {
     return no_order;
 }
 
-territory_order territory_plan_merge(const territory_planner *p) {
-    int at = territory_aim(p, territory_gate(p));
-    territory_order order = set_duty(p, at, DUTY_UPGRADE + ARMY);
+static territory_order merge_on(const territory_planner *p, int at, int type) {
     const territory_tile *tile = territory_own_tile(p, at);
-    return tile && tile->level < UPGRADE_LEVEL ? raise_tile(p, at) : order;
+    return tile && tile->level < UPGRADE_LEVEL ? raise_tile(p, at)
+                                               : set_duty(p, at, DUTY_UPGRADE + type);
+}
+
+territory_order territory_plan_merge(const territory_planner *p) {
+    return merge_on(p, territory_aim(p, territory_gate(p)), ARMY);
+}
+
+/* Defenders stand on the gate, and the circuit passes through it. */
+territory_order territory_plan_merge_other(const territory_planner *p) {
+    int type = territory_aim(p, DEFENDER);
+    return type < PATH_TYPES && p->side->units[type] ? merge_on(p, territory_gate(p), type)
+                                                     : no_order;
 }
 
 /* Follows the defenders' way from a tile, to the first one that sends them wrong. */

@@ -129,7 +129,7 @@ int territory_army_waypoint(const territory_planner *p, const int *nodes, int si
         return goal_from(p, nodes[0]);
     }
     wilds near = list_wilds(p, nodes, size);
-    return nearest_wild(p, &near, nodes[size]);
+    return nearest_wild(p, &near, nodes[p->side->pen]);
 }
 
 /* Whether a tile's path goes straight at the goal, as far as it can. */
@@ -152,6 +152,42 @@ static bool crosses_wild(const territory_planner *p, int at) {
         size--;
     }
     return size > 0;
+}
+
+static bool has_branch(const uint8_t *tree, int size) {
+    for (int step = 1; step < size; step++) {
+        if (territory_step_parent(tree[step]) != step) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A fork takes two orders: a line of half the tile's steps, and then a branch from its root. */
+territory_order territory_plan_fork(const territory_planner *p) {
+    int at = territory_aim(p, home_of(p, p->seat));
+    const territory_tile *tile = territory_own_tile(p, at);
+    if (!tile || p->side->flag != NOWHERE) {
+        return (territory_order){0};
+    }
+    const uint8_t *tree = territory_tree(p->r, tile, ARMY);
+    int nodes[MAX_LEVEL + 1];
+    int size = territory_tree_tiles(p->r, tree, at, nodes);
+    bool is_forked = has_branch(tree, size);
+    bool is_begun = crosses_wild(p, at) && (is_forked || size <= tile->level / 2);
+    wilds near = list_wilds(p, nodes, is_begun ? size : 0);
+    int way = territory_distance(p->r, at, nearest_wild(p, &near, at));
+    if ((is_begun && is_forked) || !way ||
+        way > (is_begun ? tile->level - size : tile->level / 2)) {
+        return (territory_order){0};
+    }
+    return (territory_order){at, (is_begun ? ACTION_BRANCH : ACTION_PATH) + ARMY};
+}
+
+int territory_fork_room(const territory_planner *p, int size) {
+    const territory_tile *tile = territory_planned_tile(p, p->side->picked);
+    bool is_branch = p->side->pen != size || has_branch(territory_tree(p->r, tile, ARMY), size);
+    return (is_branch ? tile->level : tile->level / 2) - size;
 }
 
 typedef struct review {

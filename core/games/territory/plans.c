@@ -11,25 +11,14 @@ typedef struct plan_type {
     int (*flag)(const territory_planner *p);
     int duty;
     const char *help;
+    bool is_routine; /* Left to a search's script. */
 } plan_type;
 
 static territory_order march(const territory_planner *p) {
     return territory_direct_army(p, true);
 }
 
-enum {
-    PLAN_DONE,
-    PLAN_EXPAND,
-    PLAN_MUSTER,
-    PLAN_DEFEND,
-    PLAN_RAID,
-    PLAN_ATTACK,
-    PLAN_MARCH,
-    PLAN_SUPPLY,
-    PLAN_FORTIFY,
-    PLAN_MERGE,
-    PLAN_RAISE
-};
+enum { PLAN_DONE, PLAN_EXPAND, PLAN_MUSTER, PLAN_DEFEND, PLAN_RAID, PLAN_ATTACK };
 
 static const plan_type types[] = {
     {"done", .help = "Ends the turn."},
@@ -52,32 +41,47 @@ static const plan_type types[] = {
      .help = "Makes a tile merge army, raising it first if need be: by default the gate."},
     {"raise", "raise", ON_TILE, territory_plan_raise,
      .help = "Raises a tile: by default a producer of what is short, or else an army spawner."},
-    {"raise_gate", "raise", ON_NOTHING, territory_plan_raise_gate, .help = "Raises the gate."},
-    {"staff", "engineer", ON_TILE, territory_plan_staff, .help = "As supply, for engineers."},
+    {"raise_gate", "raise", ON_NOTHING, territory_plan_raise_gate, .help = "Raises the gate.",
+     true},
+    {"staff", "engineer", ON_TILE, territory_plan_staff, .help = "As supply, for engineers.", true},
     {"produce", "producer", ON_NUMBER, territory_plan_produce,
-     .help = "Makes a free plot produce resource 1 to 4: by default the scarcest."},
+     .help = "Makes a free plot produce resource 1 to 4: by default the scarcest.", true},
     {"spawn_army", "army", ON_TILE, .duty = DUTY_SPAWN + ARMY,
-     .help = "Makes a tile spawn army: by default a free plot."},
+     .help = "Makes a tile spawn army: by default a free plot.", true},
     {"spawn_gatherers", "gatherer", ON_TILE, .duty = DUTY_SPAWN + GATHERER,
-     .help = "The same for gatherers."},
+     .help = "The same for gatherers.", true},
     {"spawn_engineers", "engineer", ON_TILE, .duty = DUTY_SPAWN + ENGINEER,
-     .help = "The same for engineers."},
+     .help = "The same for engineers.", true},
     {"spawn_defenders", "defender", ON_TILE, .duty = DUTY_SPAWN + DEFENDER,
-     .help = "The same for defenders."},
+     .help = "The same for defenders.", true},
     {"watch", "tower", ON_TILE, .duty = DUTY_TOWER, .help = "The same for a tower."},
     {"retire", "army", ON_NUMBER, territory_plan_retire,
      .help = "Turns a spawner of gatherers (1, the default), engineers (2) or defenders (3) to "
-             "army."},
+             "army.",
+     true},
     {"convert", "convert", ON_TILE, territory_plan_convert,
      .help = "Makes a top-level tile special: by default the gate."},
     {"scout", "scout", ON_TILE, territory_plan_scout,
      .help = "Sends a scout from its tower to a tile: by default one near the nearest rival."},
+    {"fork", NULL, ON_TILE, territory_plan_fork,
+     .help = "While the flag is down, branches an army path to two wild fronts: by default the "
+             "home's."},
+    {"cancel", NULL, ON_TILE, territory_plan_cancel,
+     .help = "Cancels a project: by default one that holds the stock of a spawner of fighters."},
+    {"home", NULL, ON_NUMBER, territory_plan_home,
+     .help = "Has the home spawn army (0), gatherers (1), engineers (2) or defenders (3, the "
+             "default)."},
+    {"merge_other", "upgrade", ON_NUMBER, territory_plan_merge_other,
+     .help = "Makes the gate merge gatherers (1), engineers (2) or defenders (3, the default)."},
+    {"improve", "convert", ON_NOTHING, territory_plan_improve,
+     .help = "Raises one workplace to the top, and converts it to a type that suits its rule."},
 };
 
 void territory_declare_plans(spar_setup *setup) {
     for (int i = 0; i < SPAR_COUNT(types); i++) {
         spar_setup_plan(setup, types[i].name, types[i].tags, types[i].help);
     }
+    spar_setup_max_plans(setup, SPAR_COUNT(types) + MAX_SEATS);
 }
 
 /* A stance leaves stragglers to `march`, so that it does not use up every order of a turn. */
@@ -96,7 +100,7 @@ static int goal_of_path(const territory_planner *p, const int *nodes, int size) 
                                       : territory_circuit_onward(p, p->side->picked);
 }
 
-static spar_action next_waypoint(const territory_planner *p) {
+static spar_action next_waypoint(const territory_planner *p, bool is_fork) {
     const territory_rules *r = p->r;
     const territory_tile *tile = territory_planned_tile(p, p->side->picked);
     int nodes[MAX_LEVEL + 1];
@@ -104,7 +108,10 @@ static spar_action next_waypoint(const territory_planner *p) {
         territory_tree_tiles(r, territory_tree(r, tile, p->side->drawn), p->side->picked, nodes);
     int at = nodes[p->side->pen];
     int goal = goal_of_path(p, nodes, size);
-    int left = tile->level - size;
+    int left = is_fork ? territory_fork_room(p, size) : tile->level - size;
+    if (left <= 0) {
+        return ACTION_END;
+    }
     if (territory_distance(r, at, goal) <= left) {
         return at == goal ? ACTION_END : r->first_goal_action + goal;
     }
@@ -148,7 +155,11 @@ static spar_action next_step(const plan_type *type, const territory_planner *p) 
     if (side->asked == ASK_SCOUT_GOAL && type->order == territory_plan_scout) {
         return p->r->first_goal_action + territory_goal_of_scout(p);
     }
-    return side->asked == ASK_WAYPOINT && type->aimed != ON_NUMBER ? next_waypoint(p)
+    bool is_fork = type->order == territory_plan_fork;
+    if (side->asked == ASK_FORK && is_fork) {
+        return p->r->first_tile_action + side->picked;
+    }
+    return side->asked == ASK_WAYPOINT && type->aimed != ON_NUMBER ? next_waypoint(p, is_fork)
                                                                    : SPAR_NO_ACTION;
 }
 
@@ -162,7 +173,7 @@ spar_action territory_plan_action(const void *data, const spar_state *view, spar
     return next_step(&types[plan.kind], &p);
 }
 
-/* The stances, an attack on each rival, and the few ways to build that change a match's course.
+/* The stances, an attack on each rival, and the ways to build that change a match's course.
  * While the flag may be moved, the turn is not offered up before a stance is taken. */
 int territory_plans(const void *data, const spar_state *view, spar_plan *plans) {
     const territory_rules *r = data;
@@ -170,13 +181,13 @@ int territory_plans(const void *data, const spar_state *view, spar_plan *plans) 
     int count = 0;
     bool is_due =
         !view->chain && territory_now(s) >= territory_side_of(r, s, view->mover)->flag_due;
-    for (int kind = is_due ? PLAN_EXPAND : PLAN_DONE; kind <= PLAN_RAISE; kind++) {
+    for (int kind = is_due ? PLAN_EXPAND : PLAN_DONE; kind < SPAR_COUNT(types); kind++) {
         for (int seat = 0; kind == PLAN_ATTACK && seat < r->seats; seat++) {
             if (seat != view->mover && !s->out_at[seat]) {
                 plans[count++] = (spar_plan){kind, r->frames[seat].home};
             }
         }
-        if (kind != PLAN_ATTACK) {
+        if (kind != PLAN_ATTACK && !types[kind].is_routine) {
             plans[count++] = (spar_plan){kind, SPAR_ANY_TARGET};
         }
     }
@@ -193,6 +204,9 @@ void territory_name_target(const void *data, const spar_state *view, spar_plan p
     } else if (types[plan.kind].order == territory_plan_retire && plan.target >= 0 &&
                plan.target < PATH_TYPES) {
         spar_text_add(text, "a spawner of %ss", territory_unit_names[plan.target]);
+    } else if (types[plan.kind].aimed == ON_NUMBER && plan.target >= 0 &&
+               plan.target < PATH_TYPES) {
+        spar_text_add(text, "%s", territory_unit_names[plan.target]);
     } else if (plan.target >= 0) {
         spar_text_add(text, "%d", plan.target);
     }

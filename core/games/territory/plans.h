@@ -62,6 +62,10 @@ territory_order territory_plan_raise_gate(const territory_planner *p);
 territory_order territory_plan_convert(const territory_planner *p);
 territory_order territory_plan_retire(const territory_planner *p);
 territory_order territory_plan_merge(const territory_planner *p);
+territory_order territory_plan_merge_other(const territory_planner *p);
+territory_order territory_plan_home(const territory_planner *p);
+territory_order territory_plan_cancel(const territory_planner *p);
+territory_order territory_plan_improve(const territory_planner *p);
 territory_order territory_plan_fortify(const territory_planner *p);
 
 /* campaign.c */
@@ -77,6 +81,9 @@ int territory_army_waypoint(const territory_planner *p, const int *nodes, int si
 bool territory_leads_toward(const territory_planner *p, int at, int type, int goal, int *end);
 /* Unless it is thorough, it minds only the home base and the main groups. */
 territory_order territory_direct_army(const territory_planner *p, bool is_thorough);
+territory_order territory_plan_fork(const territory_planner *p);
+/* The steps left for the part of a fork that is being drawn, in a tree that has `size` so far. */
+int territory_fork_room(const territory_planner *p, int size);
 territory_order territory_plan_scout(const territory_planner *p);
 
 #endif

@@ -39,7 +39,7 @@ static bool is_secret(const void *data, const spar_state *state, spar_action act
     return true;
 }
 
-#define LOOK_AHEAD "\"rollout\": \"boom\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
+#define LOOK_AHEAD "\"rollout\": \"champion\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),

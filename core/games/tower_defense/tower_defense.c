@@ -30,7 +30,7 @@ static void compile(void *data, spar_setup *setup) {
     td_declare_measures(r, setup);
 }
 
-#define LOOK_AHEAD "\"rollout\": \"balanced\", \"horizon\": 3000, \"margin\": 1"
+#define LOOK_AHEAD "\"rollout\": \"champion\", \"horizon\": 3000, \"margin\": 0.2"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),
@@ -56,12 +56,11 @@ static const spar_game game = {
     .field_name = td_field_name,
     .target_name = td_target_name,
     .plan_features = td_plan_features,
-    .agent_defaults =
-        "{\"mcts\": {\"iterations\": 20, \"opponents\": \"rollout\", \"race\": true, " LOOK_AHEAD
-        "},"
-        " \"flat_mc\": {\"iterations\": 16, " LOOK_AHEAD "},"
-        " \"rhea\": {\"iterations\": 16, \"length\": 2, " LOOK_AHEAD "},"
-        " \"rival\": {\"personality\": \"squire\"}}",
+    .agent_defaults = "{\"mcts\": {\"iterations\": 20, \"caution\": 2.5, \"opponents\": "
+                      "\"rollout\", \"race\": true, " LOOK_AHEAD "},"
+                      " \"flat_mc\": {\"iterations\": 16, " LOOK_AHEAD "},"
+                      " \"rhea\": {\"iterations\": 16, \"length\": 2, " LOOK_AHEAD "},"
+                      " \"rival\": {\"personality\": \"squire\"}}",
     .layout = 1,
 };
 

@@ -15,7 +15,7 @@ TEST(the_first_settler_takes_four_tiles_in_the_middle_of_a_border_of_eight) {
 }
 
 TEST(a_settler_needs_four_adjacent_free_tiles_of_one_biome) {
-    table *t = sit("`biomes.desert.spread`: 1, `biomes.mountain.spread`: 9");
+    table *t = sit("`biomes.desert.spread`: 1, `biomes.mountain.spread`: 9, `queue.size`: 5");
     run(t, "desert t10 desert t11 desert t12 desert t14 mountain t30");
     CHECK_INT(metric(t, "villages"), 0);
     run(t, "desert t13");
@@ -413,5 +413,5 @@ TEST(scripted_play_keeps_its_hash) {
     spar_match *match = test_match(test_rules("planet", NULL), "balanced", "balanced");
     match->seed = 1;
     spar_match_play(match);
-    CHECK_INT(match->record->state_hash, UINT64_C(5526150176732727503));
+    CHECK_INT(match->record->state_hash, UINT64_C(9854547313711908421));
 }

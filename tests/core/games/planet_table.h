@@ -18,7 +18,7 @@
     "`source.level_percent`: [100, 150, 200], `species.gold.main`: 300,"                           \
     " `symbioses.lode.percent`: 25"
 
-enum { EVENT_KINDS = EVENT_VILLAGES_FULL + 1 };
+enum { EVENT_KINDS = EVENT_BROUGHT + 1 };
 
 typedef struct table {
     const spar_rules *rules;

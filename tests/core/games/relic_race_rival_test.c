@@ -57,7 +57,7 @@ TEST(the_rival_pays_for_terrain_unless_that_is_lifted) {
         put(t, 0, RUNNER, "k3");
         order(t, 1, HUNTER, "go@g2");
         order(t, 0, RUNNER, "go@k12");
-        CHECK_TEXT(where(t, 1, HUNTER), lifted ? "g5" : "g11");
+        CHECK_TEXT(where(t, 1, HUNTER), lifted ? "g7" : "g12");
         CHECK_TEXT(where(t, 0, RUNNER), "k4");
     }
 }
@@ -98,7 +98,7 @@ TEST(a_bay_traps_only_the_rival_that_looks_one_turn_ahead) {
         lay(t, WATER, "f6 f7 f8 f9 f10 g11 h12 i13 j12 k11 l10 l9 l8 l7 l6");
         start_carrying(t, "i11");
         int turns = turns_to_deliver(t, lifted ? FLAWLESS ",foresight=false" : FLAWLESS);
-        CHECK_INT(turns, lifted ? 30 : 3);
+        CHECK_INT(turns, lifted ? 30 : 4);
         CHECK_INT(metric(t, 1, "turns_stuck") > 0, lifted);
     }
 }
@@ -212,6 +212,31 @@ TEST(matches_and_samples_keep_one_piece_to_a_hex) {
     }
 }
 
+/* On these it once paced round moving foes, between a spring and a relic, or beside a relic. */
+TEST(the_rival_does_not_pace_on_the_seeds_where_it_did) {
+    static const uint64_t seeds[] = {5833, 9000696, 9005792, 9009332, 9010066, 9019343, 9021331};
+    const spar_rules *rules = test_rules("relic_race", NULL);
+    for (int i = 0; i < 2 * SPAR_COUNT(seeds); i++) {
+        spar_match *match = test_match(rules, i % 2 ? "racer" : "blocker", "rival");
+        match->seed = seeds[i / 2];
+        spar_match_play(match);
+        CHECK_INT(test_metric(rules, match->state, 1, "turns_stuck"), 0);
+    }
+}
+
+TEST(a_units_tag_is_on_its_orders_and_on_offer_only_to_a_seat_that_has_it) {
+    table *t = sit_on_plain("");
+    int runner = spar_rules_find(t->rules, SPAR_TAGS, "runner");
+    int tags[SPAR_MAX_ACTION_TAGS];
+    give_move(t, 0, RUNNER);
+    CHECK_INT(relic_action_tags(t->r, &t->s->head, relic_action(t->r, ORDER_REST, 0), tags), 0);
+    CHECK_INT(relic_action_tags(t->r, &t->s->head, relic_action(t->r, ORDER_TRACK, 0), tags), 1);
+    CHECK_INT(tags[0], runner);
+    CHECK(relic_is_offered(t->r, &t->s->head, 0, runner) &&
+          !relic_is_offered(t->r, &t->s->head, 1, runner));
+    CHECK(!relic_is_offered(t->r, &t->s->head, 0, spar_rules_find(t->rules, SPAR_TAGS, "squire")));
+}
+
 /* A change here is a change of the rules, the defaults or a script. */
 TEST(scripted_play_keeps_its_hash) {
     spar_match *match = test_match(test_rules("relic_race", NULL), "blocker", "rival");
@@ -220,5 +245,5 @@ TEST(scripted_play_keeps_its_hash) {
         spar_match_play(match);
         mixed = mixed * 31 + match->record->state_hash;
     }
-    CHECK_INT(mixed >> 1, 4235212276896537465);
+    CHECK_INT(mixed >> 1, 3593446017322725457);
 }

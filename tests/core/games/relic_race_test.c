@@ -144,7 +144,7 @@ TEST(a_claim_is_part_of_the_cost_of_the_path) {
     order(t, 0, RUNNER, "go@g8");
     CHECK_TEXT(where(t, 0, RUNNER), "g8");
     CHECK(relic_carries(t->s, 0, RUNNER));
-    CHECK_INT(relic_points(t->r, t->s, 0, RUNNER), 3);
+    CHECK_INT(relic_points(t->r, t->s, 0, RUNNER), 4);
 }
 
 TEST(the_free_step_never_claims) {

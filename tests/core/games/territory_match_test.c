@@ -195,7 +195,7 @@ TEST(scripted_play_ends_in_the_pinned_state) {
     spar_match *match = test_match(test_rules("territory", NULL), "tech", "turtle");
     match->seed = 1;
     spar_match_play(match);
-    CHECK_TEXT(spar_hash_format(match->record->state_hash).text, "h756dd7b5ccb9f6c5");
+    CHECK_TEXT(spar_hash_format(match->record->state_hash).text, "hd845aab5d267be10");
 }
 
 TEST(data_that_does_not_fit_together_is_refused_by_name) {

@@ -301,7 +301,7 @@ TEST(a_captured_towers_scouts_live_on_and_the_captor_starts_a_fresh_pool) {
 }
 
 TEST(a_nexus_is_guarded_and_raises_all_of_its_owners_production) {
-    table *t = sit("`map.centre`: `nexus`");
+    table *t = sit("`map.centre`: `nexus`, `tile.nexus_hp_factor`: 8");
     own(t, 0, "f4", 1);
     order(t, "tile:f4 producer:r1");
     put(t, 0, "f6", ARMY, 0, 100);

@@ -379,7 +379,7 @@ TEST(scripted_play_is_pinned) {
     spar_match *match = test_match(rules, "balanced", "ricochet");
     match->seed = 7;
     spar_match_play(match);
-    CHECK_INT(match->record->state_hash, UINT64_C(0xe5b01b3e1925b570));
+    CHECK_INT(match->record->state_hash, UINT64_C(0x9b8faf9b847d23a));
 }
 
 static void ignore(void *context, const spar_event *event) {
