@@ -1,4 +1,4 @@
-"""What audits find in a fair game and in the bundled ones, and whether two contradict each other."""
+"""What audits find in a fair game and in the bundled ones, and whether two disagree."""
 
 from pathlib import Path
 

@@ -172,8 +172,8 @@ static void add_matchup(spar_discovery *self, const char *agent, const char *opp
 static void list_matchups(spar_discovery *self) {
     const spar_population *finalists = &self->finalists;
     int shown = (int)arrlen(self->rows);
-    int order[SPAR_MAX_MEMBERS];
-    const char *names[SPAR_MAX_MEMBERS];
+    int order[SPAR_MAX_MEMBERS] = {0};
+    const char *names[SPAR_MAX_MEMBERS] = {0};
     for (int i = 0; i < finalists->count; i++) {
         order[i] = i < shown ? self->shown[i] : finalists->count - 1 - i;
         names[i] = i < shown ? self->rows[i].name : self->request.known[order[i]].name;
