@@ -3,8 +3,12 @@ file(STRINGS core/include/spar/base.h version REGEX "define SPAR_VERSION")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version}")
 project(spar VERSION ${version} LANGUAGES C)
 
-option(SPAR_PROGRAM "Build the spar program, which needs OpenMP and libraries for sheets" ON)
-option(SPAR_LUA "Let games be written in Lua, which needs LuaJIT and libraries for sheets" ON)
+# Windows gets the library alone, for games in C.
+include(CMakeDependentOption)
+cmake_dependent_option(SPAR_PROGRAM
+  "Build the spar program, which needs OpenMP and libraries for sheets" ON "NOT WIN32" OFF)
+cmake_dependent_option(SPAR_LUA
+  "Let games be written in Lua, which needs LuaJIT and libraries for sheets" ON "NOT WIN32" OFF)
 option(SPAR_MPI "Let the program run under mpirun, if MPI is installed" ON)
 option(SPAR_TESTS "Build the test suites, which need CUnit" OFF)
 option(SPAR_WERROR "Treat warnings as errors" OFF)
@@ -37,6 +41,8 @@ target_compile_options(spar_flags INTERFACE
 # With AVX2, as under -march=native, gcc 12 gives wrong answers for some loops that it vectorises
 # across an `if`. Going without that costs the games nothing.
 target_compile_options(spar_flags INTERFACE $<$<C_COMPILER_ID:GNU>:-fno-tree-loop-if-convert>)
+# MinGW keeps AVX vectors on a stack that Windows aligns only to 16 bytes.
+target_compile_options(spar_flags INTERFACE $<$<BOOL:${MINGW}>:-Wa,-muse-unaligned-vector-move>)
 if(SPAR_SANITIZE)
   add_compile_options(-fsanitize=${SPAR_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${SPAR_SANITIZE})
@@ -65,6 +71,12 @@ else()
 endif()
 spar_find_modules(game core/games games)
 spar_find_modules(agent agents agents)
+if(WIN32)
+  list(REMOVE_ITEM agents external)
+  set(foreign "_posix\\.c$|/(elf_file|snapshot)\\.c$")
+else()
+  set(foreign "_windows\\.c$")
+endif()
 
 set(bundle_inputs ${core_files} ${assets})
 set(library_objects $<TARGET_OBJECTS:spar_core>)
@@ -91,15 +103,13 @@ add_custom_command(
   VERBATIM)
 
 set(core_sources ${core_files})
-list(FILTER core_sources EXCLUDE REGEX "^core/sheet/|\\.lua$")
+list(FILTER core_sources EXCLUDE REGEX "^core/sheet/|\\.lua$|${foreign}")
 add_library(spar_core OBJECT ${core_sources} ${PROJECT_BINARY_DIR}/bundle.c)
 target_include_directories(spar_core PRIVATE .)
 target_link_libraries(spar_core PRIVATE spar_flags)
 set(library_needs ${JANSSON_LIBRARY} ${CMAKE_DL_LIBS} m)
 # By name, for hosts that link the static library on another machine.
 set(static_needs jansson)
-# An agent's snapshot has no use for what is added below.
-set(agent_needs ${library_needs})
 
 # The readers of sheets are in libspar for Lua games' tables, and otherwise in the program alone.
 if(SPAR_LUA OR SPAR_PROGRAM)
@@ -173,7 +183,8 @@ if(SPAR_PROGRAM)
       PREFIX "" OUTPUT_NAME ${name} LIBRARY_OUTPUT_DIRECTORY agents)
     target_link_options(spar_snapshot_${name} PRIVATE LINKER:-Bsymbolic LINKER:--as-needed
       LINKER:--defsym=spar_plugin_agents=spar_bundled_agent_${name})
-    target_link_libraries(spar_snapshot_${name} PRIVATE ${agent_needs})
+    # It takes jansson from the program that loads it, since a wheel's copy has a name of its own.
+    target_link_libraries(spar_snapshot_${name} PRIVATE m)
     install(TARGETS spar_snapshot_${name} DESTINATION ${agent_folder})
   endforeach()
 

@@ -16,6 +16,10 @@ if(SPAR_PROGRAM)
   target_link_libraries(spar_tests PRIVATE spar_tournaments)
 endif()
 
+# .ci/ports compares what this prints with other systems.
+add_executable(ports_host ports/host.c)
+target_link_libraries(ports_host PRIVATE spar_flags spar_shared)
+
 # Games and agents that exist to be tested, built as a user's plug-ins are.
 add_custom_target(spar_test_plugins)
 add_dependencies(spar_tests spar_test_plugins)

@@ -168,7 +168,7 @@ static void iterate(spar_player *player) {
 
 static double read_clock(void) {
     struct timespec now = {0};
-    timespec_get(&now, TIME_UTC);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 

@@ -53,13 +53,14 @@ spar_install() {
   }
 }
 
+spar_libraries=('libc6-dev=<stdio.h>' 'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>'
+  'libxxhash-dev=<xxhash.h>' 'libstb-dev=<stb/stb_ds.h>' 'zlib1g-dev=<zlib.h>' 'libzip-dev=<zip.h>'
+  'libexpat1-dev=<expat.h>' 'libxlsxwriter-dev=<xlsxwriter.h>' 'libutf8proc-dev=<utf8proc.h>'
+  'libluajit-5.1-dev=<luajit-2.1/luajit.h>' 'libyajl-dev=<yajl/yajl_parse.h>'
+  'libmicrohttpd-dev=<microhttpd.h>')
+
 spar_install_for_build() {
-  spar_install "gcc=${CC:-cc}" 'libc6-dev=<stdio.h>' cmake=cmake ninja-build=ninja \
-    'libjansson-dev=<jansson.h>' 'libcsv-dev=<csv.h>' 'libxxhash-dev=<xxhash.h>' \
-    'libstb-dev=<stb/stb_ds.h>' 'zlib1g-dev=<zlib.h>' 'libzip-dev=<zip.h>' 'libexpat1-dev=<expat.h>' \
-    'libxlsxwriter-dev=<xlsxwriter.h>' 'libutf8proc-dev=<utf8proc.h>' \
-    'libluajit-5.1-dev=<luajit-2.1/luajit.h>' 'libyajl-dev=<yajl/yajl_parse.h>' \
-    'libmicrohttpd-dev=<microhttpd.h>'
+  spar_install "gcc=${CC:-cc}" cmake=cmake ninja-build=ninja "${spar_libraries[@]}"
 }
 
 # spar_build SOURCE BUILD [CMAKE ARGUMENTS]: quiet unless it fails. It builds everything, or the

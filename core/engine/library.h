@@ -31,6 +31,9 @@ spar_library *spar_library_open(const char *path, spar_library_diagnosis *diagno
                                 spar_error *error);
 void spar_library_close(spar_library *library);
 
+/* NULL if the loaded library has no such name. */
+const void *spar_library_symbol(void *handle, const char *name);
+
 /* Adds the bytes that were hashed. */
 bool spar_library_read(const spar_library *library, spar_text *bytes, spar_error *error);
 

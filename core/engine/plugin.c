@@ -1,6 +1,5 @@
 #include "core/engine/plugin.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 
 #include "core/util/error.h"
@@ -51,8 +50,8 @@ bool spar_agent_adopt(spar_agent_type *to, const spar_agent_type *from, spar_err
 }
 
 static void find_tables(spar_plugin *plugin, void *handle) {
-    plugin->games = dlsym(handle, "spar_plugin_games");
-    plugin->agents = dlsym(handle, "spar_plugin_agents");
+    plugin->games = spar_library_symbol(handle, "spar_plugin_games");
+    plugin->agents = spar_library_symbol(handle, "spar_plugin_agents");
 }
 
 /* A newer plug-in may call functions that this spar lacks. Its version is then the more useful

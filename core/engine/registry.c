@@ -42,7 +42,7 @@ static bool add_script(spar_registry *registry, spar_game_entry *game, spar_scri
 }
 
 static bool add_bundled_data(spar_registry *registry, spar_game_entry *game, spar_error *error) {
-    char path[PATH_MAX];
+    char path[SPAR_PATH_BYTES];
     game->is_bundled = true;
     snprintf(path, sizeof path, "configs/scripts/%s/", game->table.name);
     for (const spar_asset *asset = spar_bundle_assets; asset->path; asset++) {
@@ -319,7 +319,7 @@ bool spar_registry_add_checkout(spar_registry *registry, const char *checkout, s
     for (const struct dirent *file = readdir(listing); ok && file; file = readdir(listing)) {
         spar_path path = spar_path_join(games.text, file->d_name);
         if (!spar_path_is_lua(path.text)) {
-            char inner[NAME_MAX + 8];
+            char inner[sizeof file->d_name + 8];
             snprintf(inner, sizeof inner, "%s.lua", file->d_name);
             path = spar_path_join(path.text, inner);
         }

@@ -48,7 +48,7 @@ static bool has_neighbour(const char *folder, const char *name) {
 /* `folder` is NULL for a script that is built in, whose neighbours are the game's other scripts. */
 static json_t *read_one(const loading *job, const char *folder, const char *name, spar_type type,
                         source *from) {
-    bool is_path = strchr(name, '/') || spar_string_ends(name, ".json");
+    bool is_path = spar_path_has_folder(name) || spar_string_ends(name, ".json");
     if (is_path && folder) {
         from->origin = spar_path_join(folder, name);
         from->is_file = true;

@@ -7,6 +7,10 @@ spar_state *spar_state_new(const spar_rules *rules) {
     return spar_alloc_apart(rules->state_size);
 }
 
+void spar_state_free(spar_state *state) {
+    free(state);
+}
+
 void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
                       spar_events *events) {
     memset(state, 0, rules->state_size);

@@ -52,7 +52,8 @@ bool spar_is_personality(const json_t *source) {
 /* The name of the agent type that plays a file, or NULL if it cannot be read. A pipe can be read
  * only once, so that is taken for a script. */
 static const char *type_for(const spar_agent *agent, const char *name, spar_error *error) {
-    if (strchr(name, '/') && !spar_path_is_file(spar_path_join(agent->folder, name).text)) {
+    if (spar_path_has_folder(name) &&
+        !spar_path_is_file(spar_path_join(agent->folder, name).text)) {
         return SPAR_SCRIPT_TYPE;
     }
     spar_path origin;
@@ -93,7 +94,7 @@ static bool find_type(spar_agent *agent, const char *name, const char **script, 
     if (spar_string_ends(name, SPAR_NETWORK_SUFFIX)) {
         *script = name;
         type = spar_registry_agent(rules->registry, SPAR_NETWORK_TYPE);
-    } else if (strchr(name, '/') || spar_string_ends(name, ".json") ||
+    } else if (spar_path_has_folder(name) || spar_string_ends(name, ".json") ||
                (named && (!type || (named->is_users && type->module)))) {
         *script = name;
         const char *player = type_for(agent, name, error);

@@ -51,7 +51,7 @@ bool spar_player_bind(spar_player *player, const spar_agent *agent, spar_error *
     lay_out(self);
     if (agent->arena_size > self->arena_size) {
         free(player->arena);
-        player->arena = aligned_alloc(64, (agent->arena_size + 63) / 64 * 64);
+        player->arena = spar_alloc_lines(64, (agent->arena_size + 63) / 64 * 64);
         self->arena_size = player->arena ? agent->arena_size : 0;
     }
     player->rules = agent->rules;

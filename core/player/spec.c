@@ -83,7 +83,8 @@ static bool read_option(const char *start, const char *end, json_t *options, spa
 
 static bool read_text(json_t *value, spar_spec *spec, spar_error *error) {
     const char *text = json_string_value(value);
-    const char *at = text + strcspn(text, ":");
+    const char *at = text + spar_path_drive(text);
+    at += strcspn(at, ":");
     spec->name = json_incref(value);
     spec->type = trimmed(text, at);
     spec->options = json_object();
@@ -91,8 +92,8 @@ static bool read_text(json_t *value, spar_spec *spec, spar_error *error) {
     if (!spec->type || !spec->options) {
         return SPAR_FAIL_MEMORY(error);
     }
-    if (!*at && strchr(text, '=') && !strchr(text, '/') && !spar_string_ends(text, ".json") &&
-        !spar_string_ends(text, ".safetensors")) {
+    if (!*at && strchr(text, '=') && !spar_path_has_folder(text) &&
+        !spar_string_ends(text, ".json") && !spar_string_ends(text, ".safetensors")) {
         return SPAR_FAIL(error, "expected TYPE:key=value, with a colon, found '%.200s'", text);
     }
     while (*at) {

@@ -3,9 +3,9 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "core/util/hash.h"
+#include "core/util/platform.h"
 #include "core/util/text.h"
 
 enum { SMALLEST_MAPPING = 16 << 10 };
@@ -22,22 +22,15 @@ static void *new_pages(size_t size) {
 }
 
 static void free_pages(void *pages, size_t size) {
-    mprotect(pages, size, PROT_READ | PROT_WRITE);
+    spar_pages_protect(pages, size, false);
     free(pages);
 }
 #else
 #define ASAN_POISON_MEMORY_REGION(start, size)
 #define ASAN_UNPOISON_MEMORY_REGION(start, size)
+#define new_pages spar_pages_new
+#define free_pages spar_pages_free
 enum { GAP_BYTES = 0 };
-
-static void *new_pages(size_t size) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return (intptr_t)pages == -1 ? NULL : pages;
-}
-
-static void free_pages(void *pages, size_t size) {
-    munmap(pages, size);
-}
 #endif
 
 typedef struct spar_arena_block {
@@ -116,7 +109,7 @@ void spar_arena_free(spar_arena *arena) {
 void spar_arena_protect(const spar_arena *arena, bool is_read_only) {
     assert(arena->has_own_pages);
     for (block *at = arena->blocks; at; at = at->next) {
-        mprotect(at, at->size, is_read_only ? PROT_READ : PROT_READ | PROT_WRITE);
+        spar_pages_protect(at, at->size, is_read_only);
     }
 }
 
@@ -142,6 +135,6 @@ void *spar_alloc_apart(size_t size) {
     /* Processors fetch cache lines in pairs. */
     enum { LINE_PAIR = 128 };
     size_t rounded = (size / LINE_PAIR + 1) * LINE_PAIR;
-    void *memory = aligned_alloc(LINE_PAIR, rounded);
+    void *memory = spar_alloc_lines(LINE_PAIR, rounded);
     return memory ? memset(memory, 0, rounded) : NULL;
 }

@@ -1,10 +1,10 @@
 #include "core/util/encoding.h"
 
-#include <iconv.h>
 #include <jansson.h>
 #include <string.h>
 
 #include "core/util/error.h"
+#include "core/util/platform.h"
 #include "core/util/text.h"
 
 /* iconv lets through code points beyond Unicode's last. jansson does not, but it takes a copy. */
@@ -21,23 +21,7 @@ bool spar_is_control(const char *string) {
     return at[0] < ' ' || at[0] == 0x7f || (at[0] == 0xc2 && at[1] >= 0x80 && at[1] < 0xa0);
 }
 
-/* Fills the text with what it can, and returns whether that was all. */
-static bool convert(const char *encoding, const char *bytes, size_t count, spar_text *text) {
-    size_t room = 3 * count;
-    char *out = spar_text_reserve(text, room);
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (out && (intptr_t)converter != -1) {
-        iconv(converter, (char **)&bytes, &count, &out, &room);
-        *out = '\0';
-        text->length = (size_t)(out - text->data);
-    }
-    if ((intptr_t)converter != -1) {
-        iconv_close(converter);
-    }
-    return count == 0;
-}
-
-/* iconv takes the order of bytes from a mark. Without one, a zero byte gives UTF-16 away. */
+/* A mark gives the order of bytes. Without one, a zero byte gives UTF-16 away. */
 static const char *unicode_form(const char *bytes, size_t count) {
     if (count >= 4 && (!memcmp(bytes, "\xff\xfe\0\0", 4) || !memcmp(bytes, "\0\0\xfe\xff", 4))) {
         return "UTF-32";
@@ -56,14 +40,14 @@ bool spar_text_decode(const char *bytes, size_t count, spar_text *text, spar_err
         return SPAR_FAIL(error, "this is a workbook or an archive, not text");
     }
     const char *form = unicode_form(bytes, count);
-    bool ok = convert(form, bytes, count, text) &&
+    bool ok = spar_text_convert(form, bytes, count, text) &&
               (count > MOST_CHECKED_TWICE || spar_is_utf8(text->data, text->length));
     if (!ok && strcmp(form, "UTF-8") == 0 && !text->failed) {
         spar_text western = {0};
         spar_text_append(&western, bytes, count);
         spar_mask_foreign_words(western.data, western.length);
         spar_text_clear(text);
-        ok = !western.failed && convert("WINDOWS-1252", western.data, count, text);
+        ok = !western.failed && spar_text_convert("WINDOWS-1252", western.data, count, text);
         spar_text_free(&western);
     }
     if (text->failed) {

@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "core/util/error.h"
 #include "core/util/text.h"
@@ -14,9 +13,22 @@ static void add_to_path(spar_path *path, const char *text, size_t count) {
     snprintf(path->text + used, sizeof path->text - used, "%.*s", (int)count, text);
 }
 
+static const char *last_separator(const char *path) {
+    const char *last = NULL;
+    for (const char *at = path; (at = strpbrk(at, SPAR_PATH_SEPARATORS)); at++) {
+        last = at;
+    }
+    return last;
+}
+
+bool spar_path_has_folder(const char *path) {
+    return last_separator(path) != NULL;
+}
+
 spar_path spar_path_join(const char *folder, const char *name) {
     spar_path path = {""};
-    if (name[0] != '/' && strcmp(folder, ".") != 0) {
+    bool is_absolute = strspn(name + spar_path_drive(name), SPAR_PATH_SEPARATORS) > 0;
+    if (!is_absolute && strcmp(folder, ".") != 0) {
         add_to_path(&path, folder, strlen(folder));
         add_to_path(&path, "/", !spar_string_ends(folder, "/"));
     }
@@ -25,7 +37,7 @@ spar_path spar_path_join(const char *folder, const char *name) {
 }
 
 spar_path spar_path_folder(const char *path) {
-    const char *slash = strrchr(path, '/');
+    const char *slash = last_separator(path);
     if (!slash) {
         return (spar_path){"."};
     }
@@ -35,7 +47,7 @@ spar_path spar_path_folder(const char *path) {
 }
 
 spar_path spar_path_stem(const char *path) {
-    const char *slash = strrchr(path, '/');
+    const char *slash = last_separator(path);
     const char *name = slash ? slash + 1 : path;
     const char *dot = strrchr(name, '.');
     spar_path stem = {""};
@@ -45,7 +57,7 @@ spar_path spar_path_stem(const char *path) {
 
 spar_path spar_path_absolute(const char *path) {
     spar_path absolute;
-    return realpath(path, absolute.text) ? absolute : spar_path_join(".", path);
+    return spar_path_resolve(path, absolute.text) ? absolute : spar_path_join(".", path);
 }
 
 bool spar_path_is_lua(const char *path) {
@@ -53,13 +65,8 @@ bool spar_path_is_lua(const char *path) {
     return dot && strcasecmp(dot, ".lua") == 0;
 }
 
-bool spar_path_is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 bool spar_file_read_bytes(const char *path, size_t limit, spar_text *bytes, spar_error *error) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = spar_file_open(path);
     if (!file) {
         return SPAR_FAIL(error, "%s: cannot open: %s", path, strerror(errno));
     }

@@ -4,12 +4,12 @@
 
 #include <limits.h>
 
-#include "spar/base.h"
+#include "core/util/platform.h"
 
 enum { SPAR_MAX_FILE_BYTES = 16 << 20 };
 
 typedef struct spar_path {
-    char text[PATH_MAX];
+    char text[SPAR_PATH_BYTES];
 } spar_path;
 
 /* `name` as seen from `folder`. A result too long for the system is cut, and then opens nothing. */
@@ -19,7 +19,7 @@ spar_path spar_path_folder(const char *path);
 spar_path spar_path_stem(const char *path);
 /* The path unchanged if it does not exist. */
 spar_path spar_path_absolute(const char *path);
-bool spar_path_is_file(const char *path);
+bool spar_path_has_folder(const char *path);
 bool spar_path_is_lua(const char *path);
 
 /* Adds a file's bytes as they are. Errors name the file. */

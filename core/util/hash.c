@@ -1,6 +1,5 @@
 #include "core/util/hash.h"
 
-#include <endian.h>
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -15,6 +14,9 @@
 #include <xxhash.h>
 
 #include "core/util/error.h"
+#include "core/util/platform.h"
+
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "states are hashed and saved as bytes");
 
 uint64_t spar_hash(const void *bytes, size_t count, uint64_t seed) {
     return XXH3_64bits_withSeed(bytes, count, seed);
@@ -28,7 +30,7 @@ static void put_hex(char *at, uint32_t value) {
     digits = (digits | digits << 8) & UINT64_C(0x00ff00ff00ff00ff);
     digits = (digits | digits << 4) & 15 * ones;
     uint64_t are_letters = (digits + 6 * ones) >> 4 & ones;
-    uint64_t text = htobe64(digits + '0' * ones + ('a' - 10 - '0') * are_letters);
+    uint64_t text = __builtin_bswap64(digits + '0' * ones + ('a' - 10 - '0') * are_letters);
     memcpy(at, &text, sizeof text);
 }
 
@@ -62,7 +64,7 @@ void spar_hasher_free(spar_hasher *hasher) {
 }
 
 bool spar_hash_file(const char *path, uint64_t *hash, spar_error *error) {
-    FILE *file = fopen(path, "rbe");
+    FILE *file = spar_file_open(path);
     if (!file) {
         return SPAR_FAIL(error, "%s: %s", path, strerror(errno));
     }

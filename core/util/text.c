@@ -1,10 +1,11 @@
 #include "core/util/text.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "core/util/platform.h"
 
 char *spar_text_reserve(spar_text *text, size_t count) {
     if (text->failed) {
@@ -97,15 +98,10 @@ bool spar_is_name(const char *string) {
 }
 
 const char *spar_number_read(const char *string, double *value) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!plain) {
-        return NULL;
-    }
-    char *end = NULL;
-    *value = strtod_l(string, &end, plain);
-    freelocale(plain);
+    const char *end = spar_strtod(string, value);
     /* strtod also takes spaces, hexadecimal, "inf" and "nan". */
-    bool decimal = end > string && (size_t)(end - string) <= strspn(string, "+-.0123456789eE");
+    bool decimal =
+        end && end > string && (size_t)(end - string) <= strspn(string, "+-.0123456789eE");
     return decimal && isfinite(*value) ? end : NULL;
 }
 

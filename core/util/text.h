@@ -11,7 +11,7 @@
 #define spar_auto_text SPAR_AUTO(spar_text_free) spar_text
 
 void spar_text_add_list(spar_text *text, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+    __attribute__((format(SPAR_PRINTF_STYLE, 2, 0)));
 
 /* Makes room for `count` more bytes and a NUL, and returns where they go, or NULL. */
 char *spar_text_reserve(spar_text *text, size_t count);

@@ -46,7 +46,7 @@ static void open_world(world *w) {
 
 static void close_world(world *w) {
     free(w->actions);
-    free(w->state);
+    spar_state_free(w->state);
     spar_player_free(w->npc);
     spar_agent_free(w->agent);
     spar_rules_free(w->rules);

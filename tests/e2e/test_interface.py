@@ -79,6 +79,20 @@ def test_the_libraries_export_what_the_headers_declare_and_nothing_else():
     assert exported("-D", PROGRAM) >= declared.union(*map(prototypes, INTERFACES))
 
 
+@pytest.mark.plain
+@pytest.mark.parametrize("language", ["c", "c++"])
+def test_a_compiler_that_is_not_gcc_sees_only_standard_forms(tmp_path, language):
+    for name in ("stdbool.h", "stddef.h", "stdint.h", "string.h"):
+        (tmp_path / name).touch()
+    source = includes(HEADERS) + "SPAR_EXPORT_GAME(&game); SPAR_EXPORT_AGENT(&agent);"
+    command = ["cc", "-E", "-undef", "-nostdinc", "-P", f"-I{HEADERS}", f"-I{tmp_path}"]
+    command += ["-D__cplusplus"] * (language == "c++")
+    seen = subprocess.check_output([*command, "-xc", "-"], input=source, text=True)
+    assert "spar_plugin_games" in seen
+    assert ('extern "C"' in seen) == (language == "c++")
+    assert not re.findall(r"\b__\w+|pragma|\btypeof\b|\(\{|\[0\];\n\} spar_", seen)
+
+
 @pytest.mark.parametrize("flags", [[], ["-Dspar_setup_int=spar_not_invented_yet"]])
 def test_only_a_plugin_for_a_newer_spar_is_refused(spar, flags):
     newer = shutil.copytree(INTERFACES[0], spar.folder / "newer")

@@ -9,7 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define SPAR_VERSION "1.0.0"
+#define SPAR_VERSION "2.0.0"
 
 /* Rises with each release that adds to these headers. A plug-in with a higher one is refused. */
 #define SPAR_ABI_VERSION 2
@@ -22,17 +22,37 @@
 /* The number of elements in an array. */
 #define SPAR_COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
-#ifdef __cplusplus
-#define SPAR_BEGIN_API _Pragma("GCC visibility push(default)") extern "C" {
-#define SPAR_END_API                                                                               \
-    }                                                                                              \
-    _Pragma("GCC visibility pop")
+/* On Windows the DLL has a list of its exports, and elsewhere they are marked here. */
+#if defined(__GNUC__) && !defined(_WIN32)
+#define SPAR_BEGIN_VISIBLE _Pragma("GCC visibility push(default)")
+#define SPAR_END_VISIBLE _Pragma("GCC visibility pop")
 #else
-#define SPAR_BEGIN_API _Pragma("GCC visibility push(default)")
-#define SPAR_END_API _Pragma("GCC visibility pop")
+#define SPAR_BEGIN_VISIBLE
+#define SPAR_END_VISIBLE
 #endif
 
-#define SPAR_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#ifdef __cplusplus
+#define SPAR_BEGIN_API SPAR_BEGIN_VISIBLE extern "C" {
+#define SPAR_END_API                                                                               \
+    }                                                                                              \
+    SPAR_END_VISIBLE
+#else
+#define SPAR_BEGIN_API SPAR_BEGIN_VISIBLE
+#define SPAR_END_API SPAR_END_VISIBLE
+#endif
+
+/* Formats are C99's on every system. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define SPAR_PRINTF_STYLE gnu_printf
+#else
+#define SPAR_PRINTF_STYLE printf
+#endif
+#ifdef __GNUC__
+#define SPAR_PRINTF(format_at)                                                                     \
+    __attribute__((format(SPAR_PRINTF_STYLE, format_at, (format_at) + 1)))
+#else
+#define SPAR_PRINTF(format_at)
+#endif
 
 /* The first two fields of a game or agent table, which let a later spar load it. */
 #define SPAR_TABLE(type) .size = sizeof(type), .version = SPAR_ABI_VERSION
@@ -45,7 +65,8 @@
 #define SPAR_EXPORT_SYMBOL(plugin_symbol) plugin_symbol
 #endif
 #define SPAR_EXPORT(type, symbol, ...)                                                             \
-    extern __attribute__((visibility("default"))) const type *const symbol[];                      \
+    SPAR_BEGIN_API extern const type *const symbol[];                                              \
+    SPAR_END_API                                                                                   \
     const type *const symbol[] = {__VA_ARGS__, NULL}
 
 SPAR_BEGIN_API

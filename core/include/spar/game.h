@@ -327,8 +327,9 @@ int spar_rules_find(const spar_rules *rules, spar_list list, const char *name);
 /* Adds every parameter, as one flat JSON object. */
 void spar_rules_write_params(const spar_rules *rules, spar_text *json);
 
-/* A zeroed block to release with free(), or NULL. */
+/* A zeroed block, or NULL. On Linux, free() releases it too. */
 spar_state *spar_state_new(const spar_rules *rules);
+void spar_state_free(spar_state *state);
 /* Begins a match, whatever the block held. `events` may be NULL, here and in spar_state_apply. */
 void spar_state_start(const spar_rules *rules, spar_state *state, uint64_t seed,
                       spar_events *events);

@@ -260,6 +260,10 @@ void spar_library_close(spar_library *library) {
     pthread_mutex_unlock(&lock);
 }
 
+const void *spar_library_symbol(void *handle, const char *name) {
+    return dlsym(handle, name);
+}
+
 bool spar_library_read(const spar_library *library, spar_text *bytes, spar_error *error) {
     short_name copy = name_descriptor(library->copy);
     return spar_file_read_bytes(library->copy >= 0 ? copy.text : library->path.text,
