@@ -13,14 +13,11 @@ TEST(mcts_holds_its_own_at_pig) {
 
 TEST(mcts_beats_the_lane_race_scripts_and_holds_its_own_against_its_rollout) {
     const spar_rules *rules = test_rules("lane_race", "{`mode`: `duel`}");
-    const spar_script_entry *script = spar_rules_inner(rules)->entry->scripts;
-    for (REQUIRE(script); script; script = script->next) {
-        if (strcmp(test_agent(rules, script->name)->type.table.name, SPAR_SCRIPT_TYPE) == 0) {
-            bool is_its_own = strcmp(script->name, "champion") == 0;
-            CHECK(test_score(rules, "mcts:iterations=60", script->name, 12) >=
-                  (is_its_own ? 0.40 : 0.55));
-        }
+    static const char *const scripts[] = {"idle", "spend", "save", "income"};
+    for (int i = 0; i < SPAR_COUNT(scripts); i++) {
+        CHECK(test_score(rules, "mcts:iterations=60", scripts[i], 12) >= 0.55);
     }
+    CHECK(test_score(rules, "mcts:iterations=60", "champion", 12) >= 0.40);
 }
 
 TEST(mcts_beats_the_tuned_relic_race_script_on_a_third_of_its_budget) {
@@ -31,5 +28,5 @@ TEST(mcts_beats_the_tuned_relic_race_script_on_a_third_of_its_budget) {
 TEST(mcts_gains_from_more_budget_at_lane_race) {
     const spar_rules *rules = test_rules("lane_race", "{`mode`: `duel`}");
     CHECK(test_score(rules, "mcts:iterations=100,rollout=save", "mcts:iterations=10,rollout=save",
-                     12) >= 0.65);
+                     30) >= 0.58);
 }

@@ -24,13 +24,29 @@ def judge_search(rig: Rig, game: Json, found: Found, script: str, label: str) ->
     )
 
 
+def are_unlike(one: Json, other: Json) -> bool:
+    """Whether one uses some option half as much again as the other, and once in two matches more."""
+    pairs = [
+        sorted((one["uses"].get(tag, 0), other["uses"].get(tag, 0)))
+        for tag in {*one["uses"], *other["uses"]}
+    ]
+    return any(more >= max(1.5 * less, less + 0.5) for less, more in pairs)
+
+
+def unlike_scores(found: Found) -> list[float]:
+    kept: list[Json] = []
+    for strategy in sorted(found.record["strategies"], key=lambda row: -row["score"]):
+        kept += [strategy] * all(are_unlike(strategy, other) for other in kept)
+    return [strategy["score"] for strategy in kept]
+
+
 def measure(rig: Rig) -> None:
     for name, params in BALANCED.items():
         if rig.games and name not in rig.games:
             continue
         game = {"game": name, "params": params}
-        found = discover(rig, game)
-        scores = [strategy["score"] for strategy in found.record["strategies"]]
+        found = discover(rig, game, "--seed", str(rig.seeds[0]))
+        scores = unlike_scores(found)
         near = sum(score >= max(scores) - NEAR for score in scores)
         shown = ", ".join(f"{score:.2f}" for score in scores)
         rig.judge(name, shown, f"{FEWEST_NEAR} within {NEAR} of the best", near >= FEWEST_NEAR)

@@ -125,6 +125,26 @@ territory_order territory_plan_build(const territory_planner *p, int duty) {
                                         : set_duty(p, p->target, duty);
 }
 
+/* Beyond the plots a tower takes no workplace. It builds none within sight of another. */
+territory_order territory_plan_outpost(const territory_planner *p) {
+    const territory_rules *r = p->r;
+    const int16_t *from_rival = r->frames[territory_nearest_rival(p)].order;
+    int site = NOWHERE;
+    int tower = NOWHERE;
+    for (int i = r->tiles - 1; i >= 0; i--) {
+        const territory_tile *tile = territory_own_tile(p, from_rival[i]);
+        if (tile && r->frames[p->seat].rank[from_rival[i]] >= r->plot_count) {
+            site = tile->flags & TILE_FRESH ? from_rival[i] : site;
+            tower = tile->duty == DUTY_TOWER ? from_rival[i] : tower;
+        }
+    }
+    if (site == NOWHERE ||
+        (tower != NOWHERE && territory_distance(r, tower, site) <= r->tower_vision)) {
+        return no_order;
+    }
+    return set_duty(p, site, DUTY_TOWER);
+}
+
 territory_order territory_plan_produce(const territory_planner *p) {
     int resource = p->target == SPAR_ANY_TARGET ? territory_survey_base(p).scarcest : p->target - 1;
     return resource >= 0 && resource < RESOURCES ? build_on_free_plot(p, DUTY_PRODUCE + resource)

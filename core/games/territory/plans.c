@@ -75,6 +75,8 @@ static const plan_type types[] = {
      .help = "Makes the gate merge gatherers (1), engineers (2) or defenders (3, the default)."},
     {"improve", "convert", ON_NOTHING, territory_plan_improve,
      .help = "Raises one workplace to the top, and converts it to a type that suits its rule."},
+    {"outpost", "tower", ON_NOTHING, territory_plan_outpost,
+     .help = "Makes a tower of the free tile beyond the plots that is nearest to a rival."},
 };
 
 void territory_declare_plans(spar_setup *setup) {

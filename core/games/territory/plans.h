@@ -65,6 +65,7 @@ territory_order territory_plan_merge(const territory_planner *p);
 territory_order territory_plan_merge_other(const territory_planner *p);
 territory_order territory_plan_home(const territory_planner *p);
 territory_order territory_plan_cancel(const territory_planner *p);
+territory_order territory_plan_outpost(const territory_planner *p);
 territory_order territory_plan_improve(const territory_planner *p);
 territory_order territory_plan_fortify(const territory_planner *p);
 

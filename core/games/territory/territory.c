@@ -39,7 +39,8 @@ static bool is_secret(const void *data, const spar_state *state, spar_action act
     return true;
 }
 
-#define LOOK_AHEAD "\"rollout\": \"champion\", \"commit\": 120, \"horizon\": 720, \"margin\": 0.5"
+/* A search that imagines champion's sharp timing in every seat is easy to exploit. */
+#define LOOK_AHEAD "\"rollout\": \"boom\", \"commit\": 120, \"horizon\": 480, \"margin\": 0.5"
 
 static const spar_game game = {
     SPAR_TABLE(spar_game),
@@ -67,7 +68,7 @@ static const spar_game game = {
     .field_name = territory_field_name,
     .observe = territory_observe,
     .agent_defaults =
-        "{\"mcts\": {\"iterations\": 30, " LOOK_AHEAD ", \"exploration\": 0.3, \"reuse\": false,"
+        "{\"mcts\": {\"iterations\": 90, " LOOK_AHEAD ", \"exploration\": 0.3, \"reuse\": false,"
         " \"race\": false},"
         " \"flat_mc\": {\"iterations\": 30, " LOOK_AHEAD "},"
         " \"rhea\": {\"iterations\": 32, " LOOK_AHEAD

@@ -413,5 +413,5 @@ TEST(scripted_play_keeps_its_hash) {
     spar_match *match = test_match(test_rules("planet", NULL), "balanced", "balanced");
     match->seed = 1;
     spar_match_play(match);
-    CHECK_INT(match->record->state_hash, UINT64_C(9854547313711908421));
+    CHECK_INT(match->record->state_hash, UINT64_C(5724406667593968226));
 }

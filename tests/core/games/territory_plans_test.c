@@ -67,6 +67,18 @@ TEST(improve_raises_a_workplace_and_then_converts_it_to_keep_its_rule) {
     }
 }
 
+TEST(an_outpost_takes_the_foremost_tile_and_no_plot) {
+    table *t = sit("");
+    own(t, 0, plot(t, 1), 1)->flags |= TILE_FRESH;
+    CHECK(!follow(t, "outpost", SPAR_ANY_TARGET));
+    territory_tile *rear = own(t, 0, "f5", 1);
+    territory_tile *front = own(t, 0, "f7", 1);
+    rear->flags |= TILE_FRESH;
+    front->flags |= TILE_FRESH;
+    CHECK(follow(t, "outpost", SPAR_ANY_TARGET) && !follow(t, "outpost", SPAR_ANY_TARGET));
+    CHECK(front->duty == DUTY_TOWER && rear->duty != DUTY_TOWER);
+}
+
 TEST(a_search_is_offered_towers_scouts_and_conversion) {
     table *t = sit("");
     spar_plan plans[64];

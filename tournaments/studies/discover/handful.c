@@ -1,5 +1,6 @@
 /* The leader has had most of the search, so its rivals look worse than their ways to play are. Each
- * gets a climb of its own, for as long as it stays unlike those before it. */
+ * gets a climb of its own, for as long as it stays unlike those before it. Places that are left
+ * go to the leader made to do without one of its options. */
 #include "tournaments/studies/discover/handful.h"
 
 #include "tournaments/studies/discover/climber.h"
@@ -11,7 +12,14 @@
 #define MOST_UNUSED 0.1 /* Of the required tags, beyond what the best leaves unused. */
 #define USED 0.5        /* Times a match, as is this. */
 #define UNUSED 0.1
-enum { STRETCHES = 3, PROFILE_MATCHES = 96 };
+#define SAME_RATING 0.02
+enum {
+    STRETCHES = 3,
+    PROFILE_MATCHES = 96,
+    MOST_ABSTAINERS = 32,
+    SHORTEST_CYCLE = 3,
+    FEW_OPTIONS = 12
+};
 
 typedef struct picking {
     spar_searcher *search;
@@ -34,15 +42,59 @@ static double distance_of(const picking *self, const spar_profile *profile, int 
     return least;
 }
 
+/* Whether, beside each pick, one of the two does without an option that the other uses. A single
+ * option moves the distance little, but among a few it makes another way to play. */
+static bool differs_in_options(const picking *self, const spar_profile *profile, int apart) {
+    const spar_vocabulary *vocabulary = &self->search->vocabulary;
+    const float *ours = profile->uses + vocabulary->move_count;
+    for (int i = 0; i < self->count; i++) {
+        const float *theirs = self->profiles[i]->uses + vocabulary->move_count;
+        bool differs = i == apart;
+        for (int tag = 0; tag < vocabulary->tag_count; tag++) {
+            differs |=
+                fminf(ours[tag], theirs[tag]) < UNUSED && fmaxf(ours[tag], theirs[tag]) >= USED;
+        }
+        if (!differs) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_unlike(const picking *self, const spar_profile *profile, int apart,
+                      double distance) {
+    return distance_of(self, profile, apart) >= distance ||
+           (self->search->vocabulary.tag_count <= FEW_OPTIONS &&
+            differs_in_options(self, profile, apart));
+}
+
+/* A plan and the action that it comes to are different moves, so one way to play can be written
+ * twice. Its options and its rating then give it away. */
+static bool is_twin(const picking *self, const spar_member *own) {
+    const spar_vocabulary *vocabulary = &self->search->vocabulary;
+    for (int i = 0; i < self->count; i++) {
+        const spar_member *other = &self->population->members[self->members[i]];
+        const float *ours = own->profile->uses + vocabulary->move_count;
+        const float *theirs = other->profile->uses + vocabulary->move_count;
+        bool is_same = vocabulary->tag_count > 0 && fabs(own->rating - other->rating) < SAME_RATING;
+        for (int tag = 0; tag < vocabulary->tag_count; tag++) {
+            is_same &= fabsf(ours[tag] - theirs[tag]) < 2 * UNUSED;
+        }
+        if (is_same) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_worth_showing(const picking *self, int member) {
     const spar_population *population = self->population;
     const spar_member *own = &population->members[member];
-    return own->profile &&
+    return own->profile && !is_twin(self, own) &&
            own->rating >= RESPECTABLE * population->members[self->members[0]].rating &&
            spar_population_unused(population, member) <=
                spar_population_unused(population, self->members[0]) + MOST_UNUSED &&
-           distance_of(self, own->profile, SPAR_NONE) >=
-               (own->weight > 0 ? DISTINCT / 2 : DISTINCT);
+           is_unlike(self, own->profile, SPAR_NONE, own->weight > 0 ? DISTINCT / 2 : DISTINCT);
 }
 
 static void choose(picking *self, int best) {
@@ -94,7 +146,7 @@ static void polish(picking *self, int pick, spar_strategy *strategy, spar_budget
             search, next, &mix,
             spar_budget_at_most(spar_budget_share(search, own, 0.3), PROFILE_MATCHES));
         const spar_strategy *both[] = {strategy, next};
-        if (distance_of(self, profile, pick) >= DISTINCT &&
+        if (is_unlike(self, profile, pick, DISTINCT) &&
             spar_searcher_race(search, both, 2, &mix, SPAR_RACE_MATURE,
                                spar_budget_share(search, own, 1))) {
             spar_strategy_copy(strategy, next);
@@ -106,16 +158,84 @@ static void polish(picking *self, int pick, spar_strategy *strategy, spar_budget
     }
 }
 
+/* The leader without each option that it uses and that every pick uses too. */
+static int list_abstainers(const picking *self, const spar_strategy *leader, spar_strategy *list) {
+    const spar_vocabulary *vocabulary = &self->search->vocabulary;
+    int count = 0;
+    for (int tag = 0; tag < vocabulary->tag_count && count < MOST_ABSTAINERS; tag++) {
+        bool is_shared = !spar_tag_list_has(&self->population->required, tag);
+        for (int i = 0; i < self->count; i++) {
+            is_shared &=
+                self->profiles[i]->uses[vocabulary->move_count + tag] >= (i ? UNUSED : USED);
+        }
+        if (is_shared) {
+            spar_strategy_copy(&list[count], leader);
+            spar_strategy_ban(&list[count++], vocabulary, &(spar_tag_list){1, {tag}});
+        }
+    }
+    return count;
+}
+
+/* It climbs from the abstainer that loses least, and keeps that if it is worth showing. */
+static void add_abstainer(picking *self, spar_strategy *handful, spar_budget budget) {
+    spar_searcher *search = self->search;
+    SPAR_AUTO_FREE spar_strategy *list = spar_new(MOST_ABSTAINERS, sizeof *list);
+    const spar_strategy *entrants[MOST_ABSTAINERS];
+    int count = list_abstainers(self, &handful[0], list);
+    if (!count || spar_budget_spent(search, budget) >= 1) {
+        return;
+    }
+    for (int i = 0; i < count; i++) {
+        entrants[i] = &list[i];
+    }
+    spar_objective mix = spar_population_mix(self->population);
+    spar_strategy *own = &list[spar_searcher_race(search, entrants, count, &mix, SPAR_RACE_OPEN,
+                                                  spar_budget_share(search, budget, 0.1))];
+    const spar_strategy *donors[SPAR_MAX_MEMBERS];
+    spar_climb climb = {&mix, donors, spar_population_strategies(self->population, donors)};
+    spar_best_respond(search, own, &climb, spar_budget_share(search, budget, 0.9));
+    own->bans = handful[0].bans;
+
+    spar_performance performances[2] = {0};
+    spar_pairing both[] = {{{&handful[0]}, &mix, &performances[0]},
+                           {{own}, &mix, &performances[1]}};
+    spar_searcher_measure(search, both, 2, spar_budget_share(search, budget, 0.5));
+    spar_profile *profile = spar_searcher_profile(
+        search, own, &mix,
+        spar_budget_at_most(spar_budget_share(search, budget, 1), PROFILE_MATCHES));
+    if (!is_unlike(self, profile, SPAR_NONE, DISTINCT) ||
+        spar_performance_estimate(&performances[1]).value <
+            RESPECTABLE * spar_performance_estimate(&performances[0]).value) {
+        free(profile);
+        return;
+    }
+    spar_strategy_copy(&handful[self->count], own);
+    self->polished[self->count] = profile;
+    self->profiles[self->count++] = profile;
+}
+
 int spar_handful_pick(spar_searcher *search, const spar_population *population, int best,
                       spar_strategy *handful, spar_budget budget) {
     picking self = {search, population};
     choose(&self, best);
+    /* Whichever of a cycle were polished last would beat the rest, and be no better for that. */
+    int in_equilibrium = 0;
+    for (int i = 0; i < self.count; i++) {
+        in_equilibrium += population->members[self.members[i]].weight > 0;
+    }
+    if (in_equilibrium >= SHORTEST_CYCLE) {
+        budget = spar_budget_at_most(budget, 0);
+    }
     for (int i = 0; i < self.count; i++) {
         spar_strategy_copy(&handful[i], population->members[self.members[i]].policy.strategy);
         if (i > 0) {
             polish(&self, i, &handful[i],
-                   spar_budget_share(search, budget, 1.0 / (self.count - i)));
+                   spar_budget_share(search, budget, 1.0 / (SPAR_MOST_SHOWN - i)));
         }
+    }
+    for (int place = self.count; place < SPAR_MOST_SHOWN; place++) {
+        add_abstainer(&self, handful,
+                      spar_budget_share(search, budget, 1.0 / (SPAR_MOST_SHOWN - place)));
     }
     for (int i = 0; i < self.count; i++) {
         free(self.polished[i]);

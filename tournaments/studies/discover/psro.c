@@ -423,8 +423,11 @@ int spar_psro_run(const spar_psro *psro, spar_budget budget) {
     self.leader_rating = -INFINITY;
     self.ceiling = INFINITY;
     start_climbers(&self);
-    /* So the answer is never worse than the best script that was given. */
-    enter(&self, &self.climbers[0]->strategy, take_round(&self, FIRST_ROUND_SHARE / 4));
+    /* So the answer is never worse than the best script that was given, and the next best are not
+     * forgotten once their climbers have drifted toward it. */
+    for (int i = 0; i == 0 || i < spar_min(self.script_count, CLIMBERS - 1); i++) {
+        enter(&self, &self.climbers[i]->strategy, take_round(&self, FIRST_ROUND_SHARE / 4));
+    }
     hold_heats(&self);
     for (int round = 1; has_room_for(&self, LAST_RACE_SHARE + ROUND_SHARE / 2); round++) {
         /* The leader needs the last rounds to take in what the challengers have found. */
