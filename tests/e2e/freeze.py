@@ -45,6 +45,8 @@ def trim(folder):
             sources["plugins"] = [Path(path).name for path in sources["plugins"]]
             sources["agents"] = [{"folder": "."} for _ in sources["agents"]]
         file.write_text(json.dumps(record) + "\n")
+    for file in [*folder.rglob("run.json"), *folder.glob("recordings/*")]:
+        file.write_text(file.read_text().replace(str(folder), "."))
     for file in filter(Path.is_file, folder.rglob("*")):
         if any(bytes(path) in file.read_bytes() for path in (folder, TOP)):
             sys.exit(f"{file.relative_to(folder)} holds a path of this machine")
@@ -63,6 +65,7 @@ def main():
         if spar("--version").stdout.split()[-1] != version:
             sys.exit(f"{spar.program} is not version {version}: build it first.")
         printed = samples.write_commands(spar)
+        samples.write_studies_and_own_games(spar)
         samples.write_saves(spar, freeze_interface(version))
         saves.write_matches(spar)
         spar.write("names.txt", public_names.to_text(public_names.gather(spar, printed)))

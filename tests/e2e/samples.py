@@ -88,6 +88,10 @@ RUN = {
     "seeds": 2,
     "timeline": 0,
 }
+ENGINE = """read hello
+echo '{"name": "solitaire", "seats": 1, "agents": ["only"], "metrics": ["gold"]}'
+while read match; do echo '{"type": "result", "seats": [{"score": 0.25, "metrics": {"gold": 1.5}}]}'; done
+"""
 IMPORTED = "match_id,agent,score,gold\nm1,a,1,2.5\nm1,b,0,1\nm2,b,0.5,3\nm2,a,0.5,4\n"
 
 
@@ -113,6 +117,27 @@ def write_commands(spar):
     for name in ("run.json", "theirs.csv"):
         (spar.folder / name).unlink()
     return printed
+
+
+def write_studies_and_own_games(spar):
+    """The formats that came with 2.0.0."""
+    one = ("--threads", 1)
+    spar("discover", "pig", "--set", "target=20", "--matches", 4000, "--out", "discovery", *one)
+    spar("train", "pig", "--steps", 10000, "--width", 8, "--out", "training", *one)
+    spar("describe", "pig", "--set", "target=33", "--xlsx", "configurations/params.xlsx")
+
+    spar("new", "game", "ours", "--lua")
+    seats = ("--agent", "random", "--agent", "human")
+    spar("play", "ours.lua", *seats, "--stdio", "--record", "recordings/lua.json")
+    lua = {"game": "ours.lua", "agents": ["random", "greedy"], "seeds": 2, "timeline": 0}
+    spar("run", spar.write("lua.json", lua), "--out", "lua", *one)
+
+    spar.write("configurations/engine.sh", ENGINE)
+    game = {"format": 1, "command": ["sh", "engine.sh"]}
+    config = {"format": 1, "game": game, "agents": ["only"], "seeds": 2}
+    spar("run", spar.write("configurations/engine.json", config), "--out", "engine", *one)
+    for name in ("ours.lua", "lua.json"):
+        (spar.folder / name).unlink()
 
 
 def write_saves(spar, interface):

@@ -170,6 +170,39 @@ def test_a_recording_plays_again_though_the_state_has_another_layout(old, game):
         assert "code has changed since" in old("replay", name, status=1).stderr
 
 
+since_2 = pytest.mark.parametrize("old", RELEASES[1:], ids=lambda path: path.name, indirect=True)
+
+
+@since_2
+def test_what_a_search_and_a_training_wrote_still_plays(old):
+    seats = ("--agent", "discovery/best.json", "--agent", "training/net.safetensors")
+    played = old.json("play", "pig", "--params", "configurations/params.xlsx", *seats)
+    assert [seat["status"] for seat in played["seats"]] == ["ok", "ok"]
+    assert (
+        old.json("describe", "pig", "--params", "configurations/params.xlsx")["params"]["target"]
+        == 33
+    )
+    assert read_json(old, "discovery/discover.json")["strategies"]
+
+
+@since_2
+def test_a_lua_game_replays_from_the_source_that_was_kept(old):
+    assert not list(old.folder.rglob("*.lua"))
+    assert old.json("replay", "recordings/lua.json")["reproduced"]
+    assert old.json("replay", "lua", 1)["reproduced"]
+
+
+@since_2
+def test_an_engines_run_is_reported_and_its_file_still_runs(old):
+    assert old.json("report", "engine")["finished"]
+    old("run", "configurations/engine.json", "--out", "now")
+    then, now = (
+        cells(old.folder / run / "matches.csv", ["score", "metric_gold"])
+        for run in ("engine", "now")
+    )
+    assert then == now == [["0.25", "1.5"]] * 2
+
+
 def run_host(spar):
     return subprocess.run(["../host"], cwd=spar.folder / "saves", capture_output=True, text=True)
 
