@@ -25,7 +25,7 @@ def judge_search(rig: Rig, game: Json, found: Found, script: str, label: str) ->
 
 
 def are_unlike(one: Json, other: Json) -> bool:
-    """Whether one uses some option half as much again as the other, and once in two matches more."""
+    """Whether one uses an option half as much again as the other, and by half a use or more."""
     pairs = [
         sorted((one["uses"].get(tag, 0), other["uses"].get(tag, 0)))
         for tag in {*one["uses"], *other["uses"]}

@@ -90,7 +90,9 @@ RUN = {
 }
 ENGINE = """read hello
 echo '{"name": "solitaire", "seats": 1, "agents": ["only"], "metrics": ["gold"]}'
-while read match; do echo '{"type": "result", "seats": [{"score": 0.25, "metrics": {"gold": 1.5}}]}'; done
+while read match; do
+  echo '{"type": "result", "seats": [{"score": 0.25, "metrics": {"gold": 1.5}}]}'
+done
 """
 IMPORTED = "match_id,agent,score,gold\nm1,a,1,2.5\nm1,b,0,1\nm2,b,0.5,3\nm2,a,0.5,4\n"
 
@@ -127,8 +129,8 @@ def write_studies_and_own_games(spar):
     spar("describe", "pig", "--set", "target=33", "--xlsx", "configurations/params.xlsx")
 
     spar("new", "game", "ours", "--lua")
-    seats = ("--agent", "random", "--agent", "human")
-    spar("play", "ours.lua", *seats, "--stdio", "--record", "recordings/lua.json")
+    spar("play", "ours.lua", "--record", "first.json")
+    spar("replay", "first.json", "--take-over", 2, "--record", "recordings/lua.json")
     lua = {"game": "ours.lua", "agents": ["random", "greedy"], "seeds": 2, "timeline": 0}
     spar("run", spar.write("lua.json", lua), "--out", "lua", *one)
 
@@ -136,7 +138,7 @@ def write_studies_and_own_games(spar):
     game = {"format": 1, "command": ["sh", "engine.sh"]}
     config = {"format": 1, "game": game, "agents": ["only"], "seeds": 2}
     spar("run", spar.write("configurations/engine.json", config), "--out", "engine", *one)
-    for name in ("ours.lua", "lua.json"):
+    for name in ("ours.lua", "lua.json", "first.json"):
         (spar.folder / name).unlink()
 
 

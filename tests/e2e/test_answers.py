@@ -15,6 +15,7 @@ TEST = {"game": "pig", "agents": ["hold20", "hold20:limit=8"], "seeds": 5000, "s
 
 
 @pytest.mark.parametrize("schedule", ["round_robin", "gauntlet", "sampled"])
+@pytest.mark.lengthy
 def test_ratings_agree_with_statsmodels(spar, schedule):
     config = {"game": "pig", "params": {"target": 50}, "agents": FIELD, "schedule": schedule}
     out = spar.run({**config, "seeds": 2000})
@@ -97,6 +98,7 @@ def test_versus_answers_with_its_exit_status(spar):
     assert "nearest valid name is 'hold20'" in spar.refusal("versus", "pig", "hold02", "random")
 
 
+@pytest.mark.lengthy
 def test_versus_says_when_more_seeds_would_not_help(spar):
     broken = "faulty:fault=illegal", "random", "--plugin", plugin("faulty")
     printed = spar("versus", "pig", *broken, status=4).stdout

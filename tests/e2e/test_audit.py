@@ -93,6 +93,7 @@ def test_a_cycle_is_balanced_and_every_measure_is_that_of_its_rows(spar):
     ],
 )
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_planted_flaw_is_the_only_one_found_and_its_match_replays(spar, change, kind, subject):
     found = flaws(audit(spar, {**THROWS, **change}))
     assert list(found) == [(kind, subject)]
@@ -109,6 +110,7 @@ def test_a_script_that_only_beats_the_others_is_no_finding(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_options_that_are_alike_are_neither_needed_nor_dead(spar):
     record = audit(spar, market(EVEN))
     assert not flaws(record)
@@ -117,6 +119,7 @@ def test_options_that_are_alike_are_neither_needed_nor_dead(spar):
 
 @pytest.mark.parametrize("seats", [1, 2, 4])
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_an_overpowered_option_is_first_and_its_value_is_what_its_script_loses(spar, seats):
     record = audit(spar, market({**EVEN, "pot": (2, 1)}, seats=seats))
     first = record["findings"][0]
@@ -131,12 +134,14 @@ def test_an_overpowered_option_is_first_and_its_value_is_what_its_script_loses(s
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_thresholds_follow_the_spread_of_a_games_scores(spar):
     record = audit(spar, market({**EVEN, "pot": (2, 0.5)}, seats=1, rounds=2))
     assert flaws(record)["overpowered_option", "pot"]["value"] < 0.1
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_useless_option_is_dead_unless_the_file_calls_it_junk(spar):
     config = market({name: (2, 1) for name in EVEN} | {"urn": (6, 0)})
     record = audit(spar, config)
@@ -147,6 +152,7 @@ def test_a_useless_option_is_dead_unless_the_file_calls_it_junk(spar):
     assert (flaws(record), options(record)["urn"]["verdict"]) == ({}, "junk")
 
 
+@pytest.mark.lengthy
 def test_an_option_that_nobody_can_afford_is_dead(spar):
     found = flaws(audit(spar, market({**EVEN, "urn": (99, 5)})))
     assert list(found) == [("dead_option", "urn")]
@@ -154,6 +160,7 @@ def test_an_option_that_nobody_can_afford_is_dead(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_file_can_name_a_staple_and_unequal_seats(spar):
     config = market({**EVEN, "pot": (2, 1)}, **{"seat0.gold": 14})
     assert {("overpowered_option", "pot"), ("unfair_seat", "seat 0")} <= set(
@@ -187,6 +194,7 @@ end
 """
 
 
+@pytest.mark.lengthy
 def test_two_options_that_pay_only_together_are_one_finding(spar):
     spar.write("locks.lua", LOCKS.replace("ROLES", ""))
     record = audit(spar, {"game": "locks.lua"})
@@ -209,6 +217,7 @@ def things(spar, worth):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_what_is_needed_once_and_leaves_the_others_their_place_is_not_overpowered(spar):
     key = 'thing == "key" and (has.key == 1 and 5 or -9)'
     record = things(spar, f'{key} or thing == "lock" and -9 or 1')
@@ -217,6 +226,7 @@ def test_what_is_needed_once_and_leaves_the_others_their_place_is_not_overpowere
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_an_option_that_opens_the_way_to_a_strong_one_names_it(spar):
     lock = 'thing == "lock" and (has.key > 0 and has.lock == 1 and 8 or 0)'
     record = things(spar, f'{lock} or thing == "key" and 2 or 1')
@@ -227,6 +237,7 @@ def test_an_option_that_opens_the_way_to_a_strong_one_names_it(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_game_can_name_its_staples(spar):
     spar.write("locks.lua", LOCKS.replace("ROLES", 'staples = "key+lock"'))
     record = audit(spar, {"game": "locks.lua"})
@@ -285,6 +296,7 @@ end
 """
 
 
+@pytest.mark.lengthy
 def test_an_option_that_leads_to_a_further_choice_is_not_said_to_do_nothing(spar):
     spar.write("shed.lua", SHED)
     findings = audit(spar, {"game": "shed.lua"})["findings"]
@@ -306,6 +318,7 @@ def test_staples_junk_and_unequal_seats_are_inferred(spar):
     assert "unfair_seat" not in {kind for kind, _ in flaws(record)}
 
 
+@pytest.mark.lengthy
 def test_a_solo_game_is_audited_on_a_tier_that_can_be_lost(spar):
     record = audit(spar, {**THROWS, "params": {"seats": 1, "odds": [45, 40, 0]}})
     assert record["tier"] == "hard"
@@ -326,6 +339,7 @@ def test_a_solo_game_is_audited_on_a_tier_that_can_be_lost(spar):
         ),
     ],
 )
+@pytest.mark.lengthy
 def test_a_fix_changes_the_flaws_own_numbers_and_another_audit_agrees(spar, config, subject):
     # An edge takes more seeds to measure than an option's value does.
     budget = {"seeds": 2000} if subject == "seat 0" else {}
@@ -342,6 +356,7 @@ def test_a_fix_changes_the_flaws_own_numbers_and_another_audit_agrees(spar, conf
     assert subject not in {finding["subject"] for finding in again["findings"]}
 
 
+@pytest.mark.lengthy
 def test_a_fix_that_is_not_confirmed_is_not_written(spar):
     spar.write("locks.lua", LOCKS.replace("ROLES", ""))
     fix = audit(spar, {"game": "locks.lua"}, "--fix")["fix"]
@@ -354,6 +369,7 @@ def test_a_fix_that_is_not_confirmed_is_not_written(spar):
 CRASHER = {"name": "crasher", "type": plugin("faulty"), "options": {"fault": "illegal"}}
 
 
+@pytest.mark.lengthy
 def test_an_agent_that_always_faults_is_named_and_does_not_join_the_mix(spar):
     record = audit(spar, {**THROWS, "agents": [CRASHER, *THROWS["agents"]]}, seeds=40)
     assert list(flaws(record)) == [("illegal", "crasher")]
@@ -373,6 +389,7 @@ def test_a_search_with_the_longest_name_plays_every_run(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_the_difficulty_curve_flags_a_spike_and_an_inversion(spar):
     record = audit(spar, {**THROWS, "params": {"seats": 1, "odds": [30, -30, 0]}})
     curve = [row for row in record["measures"]["difficulty"] if row["agent"] == "rock"]
@@ -385,6 +402,7 @@ def test_the_difficulty_curve_flags_a_spike_and_an_inversion(spar):
     assert set(flaws(record)) == {("difficulty_spike", "middle"), ("difficulty_inversion", "hard")}
 
 
+@pytest.mark.lengthy
 def test_with_seeds_and_no_deadline_it_is_the_same_on_any_threads(spar):
     config = {**THROWS, "params": {"first_seat_edge": 20}}
     both = [audit(spar, config, "--threads", threads, seeds=40) for threads in (1, 3)]
@@ -420,6 +438,7 @@ def test_a_fault_planted_in_lane_race_is_found(spar, planted, kind, subject):
     assert kind != "overpowered_option" or "dead_option" not in {each for each, _ in found}
 
 
+@pytest.mark.lengthy
 def test_a_game_by_name_gets_its_scripts_and_a_short_time_is_owned_up_to(spar):
     record = spar.json("audit", "pig", "--for", "0.001s")
     assert not record["complete"]
@@ -430,6 +449,7 @@ def test_a_game_by_name_gets_its_scripts_and_a_short_time_is_owned_up_to(spar):
     assert {row["agent"] for row in field} == {"best", "second", "hold20"}
 
 
+@pytest.mark.lengthy
 def test_a_variant_is_audited_with_its_own_agents_and_removed_rows(spar):
     own = {"name": "b", "params": {"posts.flak": None}, "agents": ["idle", "save"]}
     config = {"game": "lane_race", "agents": ["spend"], "variants": [{"name": "a"}, own]}

@@ -124,6 +124,7 @@ MODULES = {
     ],
     ids=["script", "env", "module", "package", "code", "shebang", "launcher"],
 )
+@pytest.mark.lengthy
 def test_local_imports_count_and_nothing_else_does(spar, command, entry):
     for name, source in {**MODULES, "unused.py": "", "pkg/unused.py": ""}.items():
         spar.write(name, source)
@@ -178,6 +179,8 @@ def replace(path):
     ],
     ids=["script", "import", "hidden_import", "model", "reread", "beside"],
 )
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_an_edit_during_a_run_changes_nothing(spar, monkeypatch, name, load, act, edit):
     if load:
         monkeypatch.setenv("BOT_EXITS", "1")
@@ -187,6 +190,7 @@ def test_an_edit_during_a_run_changes_nothing(spar, monkeypatch, name, load, act
     check_edit_changes_nothing(spar, command, lambda: edit(spar.folder / name))
 
 
+@pytest.mark.lengthy
 def test_a_file_that_is_first_read_after_its_edit(spar):
     spar.write("model", "1")
     late = "STEP = read('model') if os.path.getsize(HOME + '/decisions') > 6 else 1"
@@ -194,6 +198,7 @@ def test_a_file_that_is_first_read_after_its_edit(spar):
     check_edit_changes_nothing(spar, command, lambda: rewrite(spar.folder / "model"))
 
 
+@pytest.mark.lengthy
 def test_a_link_that_is_pointed_elsewhere(spar):
     spar.write("one", "1")
     latest = spar.folder / "latest"
@@ -206,6 +211,7 @@ def test_a_link_that_is_pointed_elsewhere(spar):
     check_edit_changes_nothing(spar, [*PYTHON, write_bot(spar, "", "STEP = read('latest')")], edit)
 
 
+@pytest.mark.lengthy
 def test_a_folder_that_is_removed_under_absolute_paths(spar, monkeypatch):
     monkeypatch.setenv("BOT_EXITS", "1")
     monkeypatch.setenv("PYTHONPATH", str(spar.folder / "far/lib"))
@@ -218,6 +224,8 @@ def test_a_folder_that_is_removed_under_absolute_paths(spar, monkeypatch):
 
 
 @pytest.mark.parametrize("program", ["./mybot", "mybot"])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_program_that_is_replaced(spar, monkeypatch, program):
     monkeypatch.setenv("BOT_EXITS", "1")
     monkeypatch.setenv("PATH", f"{spar.folder}:{os.environ['PATH']}")
@@ -231,6 +239,7 @@ def test_a_program_that_is_replaced(spar, monkeypatch, program):
     check_edit_changes_nothing(spar, command, edit)
 
 
+@pytest.mark.lengthy
 def test_what_the_bot_writes_lands_in_its_folder(spar, monkeypatch):
     monkeypatch.setenv("BOT_EXITS", "1")
     spar.write("old.log", "")
@@ -279,6 +288,7 @@ def limit_files():
     ],
     ids=["absolute", "absolute_removed", "too_large"],
 )
+@pytest.mark.lengthy
 def test_a_change_that_cannot_be_masked_stops_the_bot(spar, path, edit, limit, reason):
     spar.write("model", "1\n" + "x" * (2 << 20))
     write_bot(spar, f"read({path})", f"STEP = read({path})")

@@ -69,6 +69,7 @@ def failed(result):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.lengthy
 def test_every_bundled_game_passes(spar, game):
     seeds = ("--seeds", 8) if game in [*SHORTENED, "relic_race", "tower_defense"] else ()
     assert spar.json("check", "game", game, *SHORTENED.get(game, ()), *seeds)["passed"]
@@ -103,6 +104,7 @@ def cases(names):
 
 
 @pytest.mark.parametrize("flaw", cases(FLAWS))
+@pytest.mark.lengthy
 def test_a_broken_game_fails_the_check_for_its_flaw(spar, flaw):
     timeout = 0.3 if flaw == "hangs" else 60
     result = spar.json(*BROKEN, "--set", f"flaw={flaw}", "--move-timeout", timeout, status=1)
@@ -141,6 +143,7 @@ def test_a_script_is_checked_on_the_games_that_it_fits(spar):
 
 
 @pytest.mark.parametrize("fault", cases(FAULTS))
+@pytest.mark.lengthy
 def test_a_faulty_agent_fails_the_check_for_its_fault(spar, fault):
     timeout = 0.3 if fault == "hang" else 60
     arguments = ("check", "agent", f"faulty:fault={fault}", *FAULTY, "--move-timeout", timeout)

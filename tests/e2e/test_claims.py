@@ -91,6 +91,7 @@ SURE, WRONG, CLOSE = (f"mean(score where seat == 0) > {line}" for line in (0.1, 
         ("param.target == 100", "holds", "exact"),
     ],
 )
+@pytest.mark.lengthy
 def test_verdicts(spar, check, verdict, basis):
     judge(spar, check, status=STATUS[verdict])
     (row,) = read_csv(spar.folder / "out/claims.csv")

@@ -10,15 +10,22 @@ STUDIES = {"audit": "An audit", "discover": "A search", "train": "A training"}
 FAMILIES = re.compile(r"^(param|metric|uses)_.*")
 
 
+def names_in(cells):
+    for name, has_interval in re.findall(r"`(.*?)`(±?)", cells):
+        yield FAMILIES.sub(r"\1", name)
+        yield from [f"{name}_lo", f"{name}_hi"] if has_interval else []
+
+
 def documented():
-    """The names in the first cells of each file's table, by the kind of folder and the file."""
-    found = {}
-    for part in (TOP / "docs/columns.md").read_text().split("\n## ")[1:]:
+    """Each file's columns, by the kind of folder and the file."""
+    text = (TOP / "docs/columns.md").read_text()
+    own_table = text.split("### matches.csv")[1].split("###")[0]
+    first_cells = " ".join(re.findall(r"^\| (`.*?) \| \S", own_table, re.MULTILINE))
+    found = {("run", "matches.csv"): set(names_in(first_cells))}
+    for part in text.split("\n## ")[1:]:
         kind = next((name for name, title in STUDIES.items() if part.startswith(title)), "run")
-        for section in part.split("\n### ")[1:]:
-            cells = " ".join(re.findall(r"^\| (`.*?) \| \S", section, re.MULTILINE))
-            names = re.findall(r"`(.*?)`", cells)
-            found[kind, section.split()[0]] = {FAMILIES.sub(r"\1", name) for name in names}
+        for file, cells in re.findall(r"^\| (\w+\.csv) \| (.*?) \|", part, re.MULTILINE):
+            found[kind, file] = set(names_in(cells))
     return found
 
 

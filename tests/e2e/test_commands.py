@@ -133,6 +133,7 @@ def test_bench_counts_the_simulations_that_uct_is_asked_for(spar):
 
 
 @pytest.mark.parametrize("name", ["quickstart", "overnight"])
+@pytest.mark.lengthy
 def test_the_shipped_tournaments_are_sound(spar, name):
     estimate = spar.json("run", TOP / "configs" / f"{name}.json", "--dry-run")
     assert estimate["matches"] >= 2000

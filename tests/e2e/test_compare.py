@@ -111,6 +111,7 @@ def test_compare_counts_a_fault_as_a_loss_and_gives_the_change_in_faults(spar):
     assert row["value"] == len(own) / 800
 
 
+@pytest.mark.lengthy
 def test_compare_shows_an_agent_that_now_always_faults(spar):
     for out, fault in [("a", "none"), ("b", "illegal")]:
         agent = {"name": "x", "type": "faulty", "options": {"fault": fault, "one_in": 1}}

@@ -40,6 +40,7 @@ def cells(path, columns):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_no_public_name_has_gone(spar):
     today = public_names.gather(spar, samples.write_commands(spar))
     assert RELEASES
@@ -55,7 +56,8 @@ def test_a_results_folder_is_reported_whole(old, name):
     rows = (folder / "matches.csv").read_bytes()
     standings = pd.read_csv(folder / "standings.csv", dtype={"score": float})[COUNTS]
     tables = sorted(folder.glob("*.csv"))
-    for table in {table.name for table in tables} - {"matches.csv", "timeline.csv", "ids.csv"}:
+    records = {"matches.csv", "timeline.csv", "ids.csv", "faults.csv"}
+    for table in {table.name for table in tables} - records:
         (folder / table).unlink()
     assert old.json("report", name)["finished"]
     assert set(folder.glob("*.csv")) >= set(tables)
@@ -298,6 +300,7 @@ def test_a_snapshot_keeps_the_games_defaults_and_their_scripts(spar):
         ("shard1/run.json", "run configurations/pig.json --out shard1"),
     ],
 )
+@pytest.mark.lengthy
 def test_a_newer_file_is_refused_for_its_format_and_not_its_keys(old, name, command):
     key = "$format" if name.endswith("params.json") else "format"
     old.write(name, {"invented_later": 1, **read_json(old, name), key: 99})

@@ -31,6 +31,7 @@ def files_of(folder):
 
 
 @pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.lengthy
 def test_it_finds_two_options_that_pay_only_together(spar, seed):
     found = discover(spar, WORKSHOP, "--seed", seed, matches=30000)
     uses = found["strategies"][0]["uses"]
@@ -39,6 +40,7 @@ def test_it_finds_two_options_that_pay_only_together(spar, seed):
     assert mean(rows_of(spar, {"game": WORKSHOP}, ["out/best.json", farmer])) > 0.9
 
 
+@pytest.mark.lengthy
 def test_its_files_agree_and_its_scores_hold_in_a_tournament(spar):
     found = discover(spar, "pig", matches=100000)
     out = spar.folder / "out"
@@ -58,6 +60,7 @@ def test_its_files_agree_and_its_scores_hold_in_a_tournament(spar):
     assert score == pytest.approx(float(matchups["hold20"]["score"]), abs=0.08)
 
 
+@pytest.mark.lengthy
 def test_a_budget_in_matches_gives_the_same_bytes_on_any_number_of_threads(spar):
     for threads in (1, 3):
         discover(spar, "lane_race", "--set", "mode=duel", "--threads", threads, out=f"on{threads}")
@@ -66,6 +69,7 @@ def test_a_budget_in_matches_gives_the_same_bytes_on_any_number_of_threads(spar)
     assert files_of(spar.folder / "out") != files_of(spar.folder / "on1")
 
 
+@pytest.mark.lengthy
 def test_from_scratch_the_scripts_have_no_part_in_the_search(spar):
     scripts = []
     for limit in (5, 25):
@@ -134,6 +138,7 @@ SHAPES = {
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.lengthy
 def test_every_shape_of_game_gives_scripts_that_beat_random_play(spar, shape):
     found = discover(spar, SHAPES[shape], "--from-scratch", matches=8000)
     assert found["faults"] == 0
@@ -144,6 +149,7 @@ def test_every_shape_of_game_gives_scripts_that_beat_random_play(spar, shape):
 
 
 @pytest.mark.parametrize(("flaw", "words"), [("nil", "workshop.lua:"), ("endless", "")])
+@pytest.mark.lengthy
 def test_a_fault_in_lua_costs_its_match_and_is_named(spar, flaw, words):
     game = {"game": WORKSHOP, "params": {"flaw": flaw}, "move_timeout": 0.5}
     found = discover(spar, game, "--require", "kiln", matches=2000, status=1)
@@ -156,6 +162,7 @@ def test_a_fault_in_lua_costs_its_match_and_is_named(spar, flaw, words):
     ("flaw", "words"), [("crashes", "signal 11"), ("gives_up", "the deck ran out")]
 )
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_game_that_fails_in_some_matches_is_still_searched(spar, flaw, words):
     game = {"game": "broken", "plugins": [plugin("broken")], "params": {"flaw": flaw}}
     found = discover(spar, game, matches=2000, status=1)
@@ -163,6 +170,7 @@ def test_a_game_that_fails_in_some_matches_is_still_searched(spar, flaw, words):
     assert found["matchups"][0]["score"] > 0.55
 
 
+@pytest.mark.lengthy
 def test_a_game_that_hangs_keeps_to_the_time(spar):
     game = {"game": "broken", "plugins": [plugin("broken")], "params": {"flaw": "hangs"}}
     file = spar.write("c.json", {**game, "move_timeout": 0.02})
@@ -185,6 +193,7 @@ def test_an_opponent_that_crashes_costs_its_matches_and_changes_no_bytes(spar):
     assert files_of(spar.folder / "out") == files_of(spar.folder / "one")
 
 
+@pytest.mark.lengthy
 def test_an_interrupt_leaves_the_best_script_so_far(spar):
     process = spar.start("discover", "pig", "--matches", 10**7, "--out", "out")
     journal = spar.folder / "out/journal.bin"
@@ -211,6 +220,7 @@ def test_bad_input_is_refused_before_anything_is_written(spar, arguments, words)
     assert not list(spar.folder.iterdir())
 
 
+@pytest.mark.lengthy
 def test_the_page_shows_each_strategy_with_a_match_to_watch(spar, browse):
     found = discover(spar, "lane_race", "--set", "mode=duel")
     report = spar.folder / "out/report.html"

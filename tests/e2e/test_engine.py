@@ -143,6 +143,7 @@ def test_a_value_that_the_engine_does_not_take_is_refused(spar, setting, message
         ('{"type": "act", "seat": 0, "legal": ["bow"], "features": {"hp": "low"}}', "features.hp"),
     ],
 )
+@pytest.mark.lengthy
 def test_a_fault_costs_its_own_matches_and_is_explained(spar, mood, reason):
     limit = 0.5 if mood == "hang" else 30
     sound = read_csv(spar.run(duel(spar, seeds=5), out="sound") / "matches.csv")
@@ -157,6 +158,8 @@ def test_a_fault_costs_its_own_matches_and_is_explained(spar, mood, reason):
 
 
 @pytest.mark.parametrize("mood", ["chatty", "glued", "twice", "once"])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_what_it_does_between_messages_costs_nothing(spar, mood):
     sound = spar.run(duel(spar), out="sound")
     out = spar.run(duel(spar, mood))
@@ -178,6 +181,7 @@ def test_what_it_does_between_messages_costs_nothing(spar, mood):
         ({"actions": None, "tags": None}, "only its own bots can play"),
     ],
 )
+@pytest.mark.lengthy
 def test_a_wrong_hello_is_bad_input(spar, monkeypatch, hello, message):
     monkeypatch.setenv("HELLO", json.dumps(hello))
     assert message in spar.refusal("run", spar.write("c.json", duel(spar)))
@@ -198,6 +202,7 @@ def test_tags_may_be_listed_by_action(spar, monkeypatch):
         ("print('{\"ready\": true}')", "how a bot answers"),
     ],
 )
+@pytest.mark.lengthy
 def test_an_engine_that_does_not_start_is_bad_input(spar, code, message):
     game = {"command": [sys.executable, "-c", code], "load_timeout": 1}
     assert message in spar.refusal("run", spar.write("c.json", {"game": game, "agents": ["a"]}))
@@ -220,6 +225,7 @@ def test_what_else_needs_a_clone_or_sight_of_a_bot_is_refused(spar):
 
 @pytest.mark.parametrize("mood", ["unseeded", "carries"])
 @pytest.mark.parametrize("agents", [["rusher", "random"], ["rusher", "archer"]])
+@pytest.mark.lengthy
 def test_an_engine_that_does_not_repeat_is_found_out(spar, mood, agents):
     config = duel(spar, mood, agents=agents, seeds=100)
     first = spar.run(config, out="first")
@@ -252,6 +258,7 @@ for message in map(json.loads, sys.stdin):
 
 # The second stands for a clock that has moved on since the first process started.
 @pytest.mark.parametrize("seed", ["0", 'int(os.path.getsize("starts.log") > 8)'])
+@pytest.mark.lengthy
 def test_no_match_of_an_engine_with_fixed_dice_is_counted_twice(spar, seed):
     (spar.folder / "dice.py").write_text(FIXED_DICE.replace("SEED", seed))
     config = {"game": {"command": [sys.executable, "dice.py"]}, "agents": ["bot"], "seeds": 3000}
@@ -279,12 +286,14 @@ def test_check_names_what_is_dropped_or_fails(spar, monkeypatch):
 @pytest.mark.parametrize(
     "command", [["run"], ["discover", "--matches", 2000], ["audit", "--matches", 4000]]
 )
+@pytest.mark.lengthy
 def test_it_is_started_once_for_each_thread(spar, monkeypatch, command):
     monkeypatch.setenv("SPAR_REPLAY_SECONDS", "5")
     spar(command[0], spar.write("c.json", duel(spar, seeds=300)), *command[1:], "--threads", 2)
     assert starts(spar) <= 2
 
 
+@pytest.mark.lengthy
 def test_a_match_that_is_given_up_does_not_cost_the_process(spar):
     bot = [sys.executable, "-c", "input(); print('{\"ready\":true}',flush=True); input(); input()"]
     quitter = {"name": "quitter", "type": "external", "options": {"command": bot}}
@@ -293,6 +302,7 @@ def test_a_match_that_is_given_up_does_not_cost_the_process(spar):
     assert starts(spar) == 1
 
 
+@pytest.mark.lengthy
 def test_a_killed_run_continues_and_shards_merge(spar):
     file = spar.write("config.json", duel(spar, seeds=1500))
     whole = spar.run(duel(spar, seeds=1500), out="whole") / "matches.csv"
@@ -319,6 +329,8 @@ def test_an_edited_engine_is_another_game(spar):
     assert (spar.folder / "out.1").exists()
 
 
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_tune_finds_the_engines_number_and_versus_takes_its_file(spar):
     target = {"of": "mean(score where agent == 'rusher')", "value": 0.5, "tolerance": 0.05}
     tune = {"params": {"arms.sword.aim": {"min": 0.2, "max": 1}}, "targets": [target]}

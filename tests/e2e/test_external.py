@@ -92,6 +92,7 @@ def test_one_process_serves_a_thread_and_seat_across_variants(spar):
     assert ({1}, {"type": "eof"}) in served
 
 
+@pytest.mark.lengthy
 def test_a_tournament_repeats_replays_and_notices_an_edit(spar):
     spar.write("sub/bot.py", EXAMPLE.read_text())
     spar.write("sub/weights", "1")
@@ -151,6 +152,7 @@ def test_a_command_that_cannot_start_is_refused(spar, command, expected):
         ("$HOME ~ * '[' #é", ["$HOME", "~", "*", "[", "#é"]),
     ],
 )
+@pytest.mark.lengthy
 def test_a_command_is_split_as_by_a_shell(spar, line, words):
     script = spar.write("my bots/b", f"#!{sys.executable}\n{EXAMPLE.read_text()}")
     (spar.folder / script).chmod(0o755)
@@ -188,6 +190,7 @@ def test_a_file_that_is_no_program_is_bad_input(spar):
     ],
     ids=lambda value: value[:20],
 )
+@pytest.mark.lengthy
 def test_a_bot_that_fails_hello_is_bad_input(spar, habit, reason):
     agent = moody(habit, load_timeout=SHORT if habit == "hang_at_hello" else 60)
     assert reason in spar.refusal(*play(spar, agent))
@@ -228,6 +231,7 @@ def test_a_bot_that_fails_hello_is_bad_input(spar, habit, reason):
     ],
     ids=lambda value: value[:20],
 )
+@pytest.mark.lengthy
 def test_a_fault_gets_its_status_and_a_reason(spar, habit, status, reason):
     agent = moody(habit)
     played = spar.json(*play(spar, agent, "--move-timeout", SHORT if status == "timeout" else 60))
@@ -251,6 +255,7 @@ def test_plans_are_text(spar, plan, expected):
     assert expected in spar(*play(spar, agent, "--trace", game="lane_race")).stdout
 
 
+@pytest.mark.lengthy
 def test_waiting_for_a_core_is_not_the_bots_time(spar):
     def share_one_core():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
@@ -269,6 +274,7 @@ def test_waiting_for_a_core_is_not_the_bots_time(spar):
             rival.wait()
 
 
+@pytest.mark.lengthy
 def test_loading_has_a_limit_of_its_own(spar):
     assert "fault" not in spar.json(*play(spar, moody("slow_hello"), "--move-timeout", 1))
 
@@ -276,6 +282,7 @@ def test_loading_has_a_limit_of_its_own(spar):
 @pytest.mark.parametrize(
     ("habit", "status"), [("exit", "crash"), ("flood_output", "illegal"), ("hang", "timeout")]
 )
+@pytest.mark.lengthy
 def test_a_bot_is_restarted_after_a_fault(spar, habit, status):
     limit = SHORT if status == "timeout" else 60
     out = spar.run(against_random(moody(habit, 3), seeds=4, move_timeout=limit), "--threads", 2)
@@ -289,6 +296,7 @@ def test_a_bot_is_restarted_after_a_fault(spar, habit, status):
     "habit",
     ["answer_end", "exit_at_end", "chatter", pytest.param("hang_at_end", marks=pytest.mark.slow)],
 )
+@pytest.mark.lengthy
 def test_nothing_spills_into_the_next_match(spar, habit):
     limit = SHORT if habit == "hang_at_end" else 60
     config = against_random(moody(habit), seeds=2, move_timeout=limit, schedule="self_play")
@@ -300,12 +308,14 @@ def test_nothing_spills_into_the_next_match(spar, habit):
 
 
 @pytest.mark.parametrize("habit", ["remark_at_end", "exit_at_end"])
+@pytest.mark.lengthy
 def test_nothing_spills_from_a_later_match_either(spar, habit):
     out = spar.run(against_random(moody(habit, 5), seeds=20), "--threads", 1)
     assert own_rows(out) == own_rows(spar.run(against_random(moody(), seeds=20), out="clean"))
 
 
 @pytest.mark.parametrize("game", ["connect_four", "kuhn_poker"])
+@pytest.mark.lengthy
 def test_a_second_answer_is_caught_at_the_same_point_however_it_comes(spar, game):
     habits = ["twice_at_once", "twice_slowly", *["twice_in_a_row"] * 8]
     played = [spar.json(*play(spar, moody(habit), "--seed", 1, game=game)) for habit in habits]
@@ -313,6 +323,8 @@ def test_a_second_answer_is_caught_at_the_same_point_however_it_comes(spar, game
 
 
 @pytest.mark.parametrize("game", ["connect_four", "kuhn_poker"])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_second_answer_is_caught_in_any_match_of_a_process(spar, game):
     def statuses(habit, threads):
         config = against_random(moody(habit, 4), game=game, seeds=12)
@@ -335,6 +347,7 @@ def test_a_bot_that_parses_each_read_as_whole_lines_still_plays(spar):
     assert {row["status"] for row in own_rows(out)} == {"ok"}
 
 
+@pytest.mark.lengthy
 def test_a_leaking_bot_is_replaced_between_matches(spar):
     config = against_random(moody("leak"), seeds=40, lineups=[["bot", "random"]])
     assert {row["status"] for row in own_rows(spar.run(config, "--threads", 1))} == {"ok"}
@@ -342,6 +355,8 @@ def test_a_leaking_bot_is_replaced_between_matches(spar):
     assert 8 <= max(map(int, (spar.folder / "hoards").read_text().split())) < 30
 
 
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_bot_that_always_fails_is_withdrawn(spar):
     summary = spar.json("run", spar.write("c.json", against_random(moody("say={}"), seeds=1000)))
     assert list(summary["withdrawn"]) == ["bot"]
@@ -370,6 +385,7 @@ def test_a_flood_takes_no_memory(spar, habit):
     assert played["seats"][0]["status"] in ("illegal", "timeout")
 
 
+@pytest.mark.lengthy
 def test_a_bot_inherits_no_signal_settings_and_no_files(spar):
     script = """
         exec 3>>inherited
@@ -383,6 +399,8 @@ def test_a_bot_inherits_no_signal_settings_and_no_files(spar):
 
 
 @pytest.mark.parametrize("arguments", [[], ["--isolate"]], ids=["team", "isolated"])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_nothing_outlives_a_finished_run(spar, arguments):
     out = spar.run(against_random(moody("breed"), seeds=1), "--threads", 2, *arguments)
     assert {row["status"] for row in own_rows(out)} == {"ok"}
@@ -391,6 +409,7 @@ def test_nothing_outlives_a_finished_run(spar, arguments):
 
 @pytest.mark.parametrize("command", ["run", "play"])
 @pytest.mark.parametrize("victims", ["first", "both", "interrupt"])
+@pytest.mark.lengthy
 def test_nothing_outlives_a_killed_command(spar, command, victims):
     agent = moody("breed_and_hang")
     run = ["run", spar.write("c.json", against_random(agent)), "--threads", 2]

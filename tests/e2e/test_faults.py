@@ -33,6 +33,7 @@ def crash(fault):
         pytest.param("spawn", "timeout", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.lengthy
 def test_a_faulty_agent_forfeits_and_no_other_match_changes(spar, fault, status):
     sound = read_csv(spar.run(field(one_in=6), out="sound") / "matches.csv")
     config = field(fault=fault, one_in=6, timeout=0.5 if status == "timeout" else 60)
@@ -99,6 +100,8 @@ def test_a_fault_that_does_not_recur_is_not_blamed(spar, flags):
         pytest.param("hang", "timeout", marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_an_agent_that_always_fails_is_withdrawn(spar, fault, status):
     config = field(seeds=200, fault=fault, timeout=0.5 if fault == "hang" else 60)
     done = spar("run", spar.write("c.json", config), "--out", "out", "--threads", 7)
@@ -116,6 +119,7 @@ def test_an_agent_that_always_fails_is_withdrawn(spar, fault, status):
         assert read_csv(spar.run(config, "--isolate", out="steps") / "matches.csv") == rows
 
 
+@pytest.mark.lengthy
 def test_a_run_with_only_a_deadline_ends_once_nobody_is_left_to_play(spar):
     config = {**field(fault="illegal"), "lineups": [["suspect", "random"]]}
     del config["seeds"]

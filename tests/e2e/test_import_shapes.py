@@ -22,6 +22,7 @@ def table(spar, name):
 
 
 @pytest.mark.parametrize("name", LOGS)
+@pytest.mark.lengthy
 def test_a_log_gives_its_standings_and_its_rows_give_them_again(spar, name):
     text, flags, expected = LOGS[name]
     summary = bring(spar, text, flags, file_name(name))

@@ -40,7 +40,7 @@ def layout_facts(interface):
     for name, body in re.findall(r"typedef struct spar_(\w+) \{(.*?)\}", source, re.DOTALL):
         facts += [] if name in growing else [f"sizeof(spar_{name})"]
         for field in body.split(";")[:-1]:
-            member = (re.search(r"\(\*(\w+)\)", field) or re.search(r"(\w+)(\[\w+\])?$", field))[1]
+            member = (re.search(r"\(\*(\w+)\)", field) or re.search(r"(\w+)(\[.+\])?$", field))[1]
             facts += [f"offsetof(spar_{name}, {member})", f"sizeof(((spar_{name} *)0)->{member})"]
     return facts
 

@@ -94,6 +94,7 @@ BROKEN = [
 
 
 @pytest.mark.parametrize(("slots", "words"), BROKEN, ids=[[*s.values()][-1] for s, _ in BROKEN])
+@pytest.mark.lengthy
 def test_the_check_finds_each_kind_of_slip_with_its_line(spar, slots, words):
     found = spar.json("check", "game", spar.write("race.lua", race(**slots)), status=1)
     checks = found["games"]["race"]
@@ -127,6 +128,7 @@ def test_the_check_finds_each_kind_of_slip_with_its_line(spar, slots, words):
     ],
     ids=range(16),
 )
+@pytest.mark.lengthy
 def test_a_file_that_cannot_load_is_bad_input(spar, source, words):
     assert words in spar.refusal("check", "game", spar.write("race.lua", source))
 
@@ -231,6 +233,7 @@ def test_the_state_and_frozen_tables_pass_for_tables(spar):
     assert spar.json("play", spar.write("race.lua", source))["end"] == "won"
 
 
+@pytest.mark.lengthy
 def test_rows_are_the_same_on_any_number_of_threads(spar):
     agents = ["attack", "engine", "random"]
     pool = [
@@ -291,6 +294,7 @@ def test_a_value_for_one_seat(spar):
     assert "no such seat" in spar.refusal("play", game, "--set", "seat2.head.start=1")
 
 
+@pytest.mark.lengthy
 def test_a_games_own_plans_evaluation_and_drawing(spar, browse):
     top = """
         spar.feature("left", "To the goal.", function(seat) return p.goal - s.seats[seat].at end)

@@ -41,6 +41,7 @@ def survey(spar):
 
 
 @pytest.mark.parametrize("variables", BINDINGS + LIMITS + STACKS, ids=" ".join)
+@pytest.mark.lengthy
 def test_openmps_variables_change_neither_threads_nor_cores_nor_stacks(spar, variables):
     assert default_threads(spar, env=env(variables)) == default_threads(spar)
     spar.run(SURVEY, "--threads", 3, env=env(variables))
@@ -85,6 +86,7 @@ assert len(os.sched_getaffinity(0)) == 1
 
 @pytest.mark.plain
 @pytest.mark.parametrize("variables", SRUN, ids=" ".join)
+@pytest.mark.lengthy
 def test_under_srun_a_shard_and_a_run_from_python_stand_alone(spar, variables):
     whole = (spar.run(PIG) / "matches.csv").read_bytes()
     for index in range(2):
@@ -164,6 +166,7 @@ def test_a_deadline_that_passes_in_a_suspend_ends_the_run_and_blames_nobody(spar
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_bench_gives_rates_in_cpu_time(spar):
     crowded = env({**CLOCKS, "CROWDED": "1"})
     figures = spar.json("bench", "pig", "--agent", "random", "--for", "1s", env=crowded)

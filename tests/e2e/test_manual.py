@@ -104,6 +104,7 @@ def follow(page, folder):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_the_tutorial(spar):
     follow("tutorial.md", spar.folder)
     assert (spar.folder / "results/quickstart/report.html").exists()
@@ -118,6 +119,7 @@ def test_rebalancing(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_connecting_an_engine(spar, monkeypatch):
     blocks = dict(reversed(re.findall(BLOCK, (TOP / "docs/engines.md").read_text(), re.DOTALL)))
     spar.write("duel.py", blocks["python"])
@@ -142,6 +144,7 @@ def test_charting(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_training(spar):
     follow("training.md", spar.folder)
     assert (spar.folder / "trained/report.html").exists()

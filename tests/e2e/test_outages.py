@@ -62,6 +62,7 @@ def start_until_rows(spar, config, *flags):
 
 
 @pytest.mark.parametrize(("mode", "trace"), [("fills", "table_is_full"), ("killed", "signal 9")])
+@pytest.mark.lengthy
 def test_a_bots_fault_that_does_not_recur_costs_nothing_and_is_kept(spar, mode, trace):
     summary = spar.json("run", spar.write("c.json", tournament(spar, mode, 6)), "--threads", 1)
     assert (summary["faults"], summary["retries"]) == ({}, 2)
@@ -111,6 +112,8 @@ def test_signals_to_the_children_first_forfeit_nothing(spar):
 
 
 @pytest.mark.parametrize("mode", ["loads", "acts"])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_an_outage_is_waited_out(spar, mode):
     config = tournament(spar, mode, 3000)
     process = start_until_rows(spar, config, "--threads", 2)
@@ -125,6 +128,7 @@ def test_an_outage_is_waited_out(spar, mode):
     assert record(out) == record(spar.run(config, out="calm"))
 
 
+@pytest.mark.lengthy
 def test_two_bots_in_one_outage_are_not_blamed_for_it(spar):
     config = tournament(spar, "acts", 2000)
     config["agents"][1] = {**json.loads((spar.folder / "bots/mine.json").read_text()), "name": "b"}
@@ -153,6 +157,7 @@ def test_an_agent_that_is_withdrawn_in_an_outage_at_the_start_is_waited_for(spar
     assert record(spar.folder / "out") == record(spar.run(config, out="calm"))
 
 
+@pytest.mark.lengthy
 def test_an_outage_past_the_deadline_skips_matches_and_a_rerun_fills_them(spar):
     config = tournament(spar, "loads", 10**6, "greedy")
     process = start_until_rows(spar, config, "--for", "3s")
@@ -183,6 +188,7 @@ def test_the_other_agents_play_on_through_a_long_outage(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_rerun_brings_back_a_withdrawn_agent_whose_trouble_is_over(spar):
     config = {"game": "pig", "plugins": [plugin("faulty")], "seeds": 30}
     config["agents"] = ["faulty:fault=needs_file", "random", "hold20"]
@@ -194,6 +200,7 @@ def test_a_rerun_brings_back_a_withdrawn_agent_whose_trouble_is_over(spar):
     assert record(spar.folder / "out") == record(spar.run(config, out="calm"))
 
 
+@pytest.mark.lengthy
 def test_a_bot_that_never_starts_is_bad_input_and_leaves_the_folder_alone(spar):
     config = tournament(spar, "loads", 2)
     before = record(spar.run(config))

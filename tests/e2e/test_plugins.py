@@ -73,6 +73,7 @@ def overwrite_during(spar, command, config):
 
 @pytest.mark.plain
 @pytest.mark.parametrize("command", [["run"], ["audit", "--seeds", 4]], ids=lambda words: words[0])
+@pytest.mark.lengthy
 def test_copying_over_an_agent_changes_nothing(spar, command):
     build_agent(spar, "own.so", 0)
     build_agent(spar, "next.so", 1, "-O2")
@@ -83,6 +84,7 @@ def test_copying_over_an_agent_changes_nothing(spar, command):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_copying_over_a_game_changes_nothing_even_for_a_python_bot(spar):
     build_coins(spar, "own.so")
     build_coins(spar, "next.so", ("? t->prize : 0", "? 0 : t->prize"))
@@ -92,6 +94,7 @@ def test_copying_over_a_game_changes_nothing_even_for_a_python_bot(spar):
     assert {row["status"] for row in read_csv(spar.folder / "upset/matches.csv")} == {"ok"}
 
 
+@pytest.mark.lengthy
 def test_many_variants_load_a_plugin_once(spar):
     build_agent(spar, "own.so", 0)
     variants = [{"name": f"v{n}", "params": {"target": n}} for n in range(1, 101)]

@@ -64,6 +64,7 @@ def impure(folder):
         ("carry", "carries something"),
     ],
 )
+@pytest.mark.lengthy
 def test_an_agent_that_shares_state_is_named_isolated_and_played_again(
     spar, fault, reason, threads
 ):
@@ -98,6 +99,7 @@ def test_only_the_isolated_agents_rows_are_played_again(spar):
     assert 1000 <= (spar.folder / "started").stat().st_size < 1500
 
 
+@pytest.mark.lengthy
 def test_a_drift_that_sets_in_late_is_found_by_its_rows(spar):
     config = {**field("late", seeds=1500), "lineups": [["suspect", "hold20"]]}
     out = spar.run(config, "--threads", 1)
@@ -140,6 +142,7 @@ def test_no_bundled_game_or_agent_shares_state(spar, game):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_slow_agent_in_a_short_run_is_watched_through_a_whole_match(spar):
     config = {**field("endgame", seeds=1), "game": "connect_four", "params": {}}
     config["agents"] = config["agents"][1:]
@@ -173,6 +176,7 @@ def test_a_continued_run_keeps_the_isolation(spar):
     assert record(spar.folder / "out") == record(spar.run(field("carry"), out="whole"))
 
 
+@pytest.mark.lengthy
 def test_a_run_killed_while_it_plays_rows_again_ends_right(spar):
     config = {**field("late", seeds=2500), "lineups": [["suspect", "hold20"], ["twin", "hold20"]]}
     spar.write("config.json", config)
@@ -204,6 +208,7 @@ def test_a_write_to_the_rules_costs_the_writer_its_match_and_changes_no_other(sp
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_leak_does_not_grow_the_worker_without_bound(spar):
     config = {**field("leak", seeds=500), "lineups": [["suspect", "twin"]]}
     measure = (
@@ -221,6 +226,7 @@ def test_a_leak_does_not_grow_the_worker_without_bound(spar):
     assert record(out) == record(spar.run({**config, "agents": field("none")["agents"]}, out="b"))
 
 
+@pytest.mark.lengthy
 def test_a_bot_that_learns_between_matches_gets_a_process_for_each(spar):
     config = {**with_bot(spar, "learns"), "seeds": 6}
     out = spar.run(config)
@@ -228,6 +234,7 @@ def test_a_bot_that_learns_between_matches_gets_a_process_for_each(spar):
     assert record(out) == record(spar.run(config, "--isolate", out="alone"))
 
 
+@pytest.mark.lengthy
 def test_such_a_bot_is_found_while_there_is_time_to_play_its_rows_again(spar):
     summary = spar.json("run", spar.write("c.json", with_bot(spar, "learns")), "--for", "4s")
     assert summary["standings"][0]["matches"] > 4
@@ -241,6 +248,7 @@ def test_a_bot_with_dice_of_its_own_makes_the_run_unrepeatable(spar):
     ]
 
 
+@pytest.mark.lengthy
 def test_a_changed_model_file_moves_a_finished_run_aside(spar):
     config = {**with_bot(spar, "pure"), "seeds": 10}
     before = record(spar.run(config))
@@ -277,6 +285,7 @@ def test_a_row_that_the_game_changed_is_not_blamed_on_a_sound_plugin(spar):
     assert "no longer plays" not in errors
 
 
+@pytest.mark.lengthy
 def test_a_drift_without_a_trace_names_its_rival_only_as_a_possible_cause(spar):
     config = {**field("late", seeds=1500), "lineups": [["suspect", "twin"]]}
     done = spar("run", spar.write("c.json", config), "--out", "out", "--threads", 1)
@@ -286,6 +295,7 @@ def test_a_drift_without_a_trace_names_its_rival_only_as_a_possible_cause(spar):
 
 
 @pytest.mark.parametrize("command", ["audit", "tune"])
+@pytest.mark.lengthy
 def test_a_study_isolates_an_agent_once_for_all_its_runs(spar, command):
     config = field("carry", seeds=20)
     budget = ("--for", "3s")
@@ -297,6 +307,7 @@ def test_a_study_isolates_an_agent_once_for_all_its_runs(spar, command):
     assert errors.count("the agent 'suspect'") == 1, errors
 
 
+@pytest.mark.lengthy
 def test_a_sweep_of_a_lua_game_is_not_taken_for_one_that_shares_memory(spar):
     variants = [{"name": f"v{rounds}", "params": {"rounds": rounds}} for rounds in range(5, 25)]
     config = {"game": "deck_builder", "agents": ["money", "draw"], "variants": variants}

@@ -35,6 +35,7 @@ def in_folder(spar, monkeypatch):
     os.chdir(TOP)
 
 
+@pytest.mark.lengthy
 def test_a_class_that_searches_is_strong_and_the_same_on_any_threads(spar):
     class Search(Agent):
         def __init__(self):
@@ -83,6 +84,7 @@ def test_its_samples_know_nothing_of_the_hidden_card(spar):
     assert len(set(lines)) == 3
 
 
+@pytest.mark.lengthy
 def test_it_gets_the_rules_of_each_variant_of_a_plugin_and_its_bans():
     class Any(Agent):
         name = "any"
@@ -100,6 +102,7 @@ def test_it_gets_the_rules_of_each_variant_of_a_plugin_and_its_bans():
     assert rows.uses_tier1.sum() == 0 < rows.uses_shrine.sum()
 
 
+@pytest.mark.lengthy
 def test_an_exception_forfeits_and_its_traceback_is_shown():
     class Clumsy(Agent):
         def act(self, view):
@@ -127,6 +130,7 @@ def test_an_agent_that_cannot_play_is_refused_at_once():
             run({"game": "pig", "agents": [agent, "hold20"]})
 
 
+@pytest.mark.lengthy
 def test_a_script_serves_the_command_line_and_may_print(spar):
     spar.write("bot.py", SCRIPT + "\nspar.serve(Chatty)\n")
     bot = {"name": "bot", "type": "external", "options": {"command": [sys.executable, "bot.py"]}}

@@ -78,6 +78,7 @@ def test_what_was_made_outlives_its_game_and_its_registry(monkeypatch):
     assert block.to_bytes() == bytes(expected)
 
 
+@pytest.mark.lengthy
 def test_calls_and_their_errors_leave_nothing_behind():
     game = Game("lane_race", {"mode": "duel", "rounds": 2})
 

@@ -232,6 +232,7 @@ class Dicey(Agent):
 
 
 @pytest.mark.parametrize("source", [Dicey, Dicey()], ids=["class", "object"])
+@pytest.mark.lengthy
 def test_a_python_agent_plays_here_as_in_a_tournament(spar, source):
     config = {"game": "connect_four", "agents": ["random", source], "seeds": 2}
     rows = run(config, out=spar.folder / "out", progress=False).matches
@@ -262,6 +263,7 @@ def test_a_python_agent_that_raises_forfeits_with_its_traceback():
 
 
 @pytest.mark.parametrize("name", [*GAMES, "market"])
+@pytest.mark.lengthy
 def test_every_game_renders_as_a_picture_that_follows_the_match(name):
     game = market() if name == "market" else Game(name)
     env = make("spar/Game-v0", game=game, render_mode="rgb_array")

@@ -110,6 +110,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
 @pytest.mark.parametrize("damage", DAMAGE)
+@pytest.mark.lengthy
 def test_a_damaged_file_is_never_taken_for_the_whole_run(spar, damage, line_end):
     file = spar.run(PIG) / "matches.csv"
     file.write_bytes(DAMAGE[damage](file.read_bytes()).replace(b"\n", line_end))
@@ -318,6 +319,7 @@ def test_bad_input_is_an_error_that_names_its_cause(misuse, message):
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL], ids=["interrupted", "killed"])
+@pytest.mark.lengthy
 def test_a_run_stops_cleanly_with_its_python_and_can_be_continued(spar, number):
     config = {**PIG, "agents": ["hold20", "mcts"], "seeds": 10**7}
     script = f"import spar; spar.run({config}, threads=1)"
@@ -335,6 +337,7 @@ def test_a_run_stops_cleanly_with_its_python_and_can_be_continued(spar, number):
     assert len(run(config, seeds=seeds + 2).matches) == 4 * (seeds + 2)
 
 
+@pytest.mark.lengthy
 def test_the_charts_draw_the_figures_of_the_tables():
     venues = {"sides": [{"name": "a"}, {"name": "b"}], "sweep": {"shrine.price": [160, 100]}}
     agents = ["income", {"name": "_$^$", "type": "spend"}]

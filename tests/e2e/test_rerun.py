@@ -73,6 +73,7 @@ def make_change(spar, difference):
 
 
 @pytest.mark.parametrize("difference", CHANGES)
+@pytest.mark.lengthy
 def test_a_finished_run_that_differs_is_moved_aside(spar, first, difference):
     make_change(spar, difference)
     said = spar(*RUN).stderr
@@ -83,6 +84,7 @@ def test_a_finished_run_that_differs_is_moved_aside(spar, first, difference):
 
 
 @pytest.mark.parametrize("difference", CHANGES)
+@pytest.mark.lengthy
 def test_an_unfinished_run_that_differs_is_refused_until_fresh(spar, first, difference):
     edit_manifest(spar, lambda manifest: manifest["progress"].update(finished=False))
     make_change(spar, difference)

@@ -36,6 +36,7 @@ def lineups(folder):
 
 
 @pytest.mark.parametrize("config", [DUEL, FIELD, MANY], ids=lambda config: config["game"])
+@pytest.mark.lengthy
 def test_the_files_are_the_same_on_any_number_of_threads(spar, config):
     folders = [spar.run(config, "--threads", n, out=f"on{n}") for n in (1, 2, 7)]
     for name in ("matches.csv", "standings.csv", "pairs.csv", "seats.csv"):

@@ -155,6 +155,7 @@ def remembers(game, state, saved):
     ],
     ids=str,
 )
+@pytest.mark.lengthy
 def test_a_save_loads_by_its_layout(build, tmp_path, before, after, has_state, has_memory):
     old = build(*before)
     state, player = midgame(old)

@@ -47,6 +47,7 @@ def test_a_session_is_the_match_that_the_terminal_gives(spar):
     ("game", "rival", "move"),
     [("pig", "random", "hold"), ("relic_race", "hunter", "rest"), ("territory", "rush", "done")],
 )
+@pytest.mark.lengthy
 def test_after_an_undo_the_same_moves_get_the_same_answers(spar, game, rival, move):
     match = ("play", game, "--agent", "human", "--agent", rival)
     straight = talk(spar, match, *[act(move)] * 12)
@@ -134,6 +135,7 @@ def test_a_row_is_taken_over_in_the_terminal(spar):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.lengthy
 def test_any_game_is_taken_over_at_any_move_and_can_end_as_it_did(spar, game):
     """The other seats play at random, so they must also come to the same dice."""
     whole = spar.json("play", game, "--ticks", 200, "--record", "whole.json")

@@ -31,6 +31,7 @@ def shards(spar, config, count, *arguments, prefix="s"):
 
 
 @pytest.mark.parametrize("count", [1, 3, 13])
+@pytest.mark.lengthy
 def test_merged_shards_are_the_plain_run(spar, count):
     whole = spar.run(CONFIG, out="whole")
     merged = spar.json("merge", *reversed(shards(spar, CONFIG, count)))
@@ -38,6 +39,7 @@ def test_merged_shards_are_the_plain_run(spar, count):
     assert contents(spar.folder / "results/night") == contents(whole)
 
 
+@pytest.mark.lengthy
 def test_a_shard_keeps_its_rows_numbers_and_a_merged_run_goes_on(spar):
     rows = read_csv(spar.run(CONFIG, out="whole") / "matches.csv")
     shards(spar, CONFIG, 3, "--seeds", 4)
@@ -89,6 +91,8 @@ def test_a_timeline_that_was_cut_short_costs_only_whole_matches_and_says_so(spar
     assert read_csv(spar.folder / "out/timeline.csv") == kept
 
 
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_withdrawal_is_decided_again_in_the_whole_runs_order(spar):
     suspect = {"name": "suspect", "type": "faulty", "options": {"fault": "illegal"}}
     config = {"game": "pig", "plugins": [plugin("faulty")], "seeds": 20}

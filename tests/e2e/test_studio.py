@@ -70,6 +70,8 @@ def expect_run(studio, title):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_every_game_is_played_by_clicking(spar, visit, game):
     studio = visit(game)
     position = studio.new_game(*(["human", "random"] if game == "connect_four" else []))
@@ -87,6 +89,7 @@ def test_every_game_is_played_by_clicking(spar, visit, game):
     assert spar.json("replay", path)["reproduced"]
 
 
+@pytest.mark.lengthy
 def test_a_game_is_played_to_its_end_with_hints_and_watched(spar, visit):
     studio = visit("connect_four", motion="no-preference")
     position = studio.new_game("human", "random")
@@ -100,6 +103,7 @@ def test_a_game_is_played_to_its_end_with_hints_and_watched(spar, visit):
     expect(studio.page.locator("dialog .viewer-place")).to_contain_text(f"of {position['moves']}")
 
 
+@pytest.mark.lengthy
 def test_undo_restores_the_picture_and_a_reload_keeps_the_match(visit):
     studio = visit("connect_four")
     studio.new_game("human", "random")
@@ -116,6 +120,7 @@ def test_undo_restores_the_picture_and_a_reload_keeps_the_match(visit):
     expect(studio.page.locator(".viewer-row.is-action")).to_have_count(2)
 
 
+@pytest.mark.lengthy
 def test_only_legal_places_are_lit_and_only_the_seats_view_is_shown(visit):
     studio = visit("territory")
     position = studio.new_game("human", "rush")
@@ -127,6 +132,7 @@ def test_only_legal_places_are_lit_and_only_the_seats_view_is_shown(visit):
     expect(studio.table).to_contain_text("So far: tile:f2")
 
 
+@pytest.mark.lengthy
 def test_a_game_with_no_scene_gets_buttons_and_a_lua_scene_can_name_places(spar, visit):
     drawn = """function game.scene()
       for pace = 1, 2 do spar.draw({ form = "box", x = 100 * pace, width = 80, place = pace }) end
@@ -152,6 +158,7 @@ def test_a_game_whose_scene_crashes_is_played_on_with_buttons(visit):
     expect(studio.page.get_by_role("alert")).to_contain_text("cannot be drawn: it was ended by")
 
 
+@pytest.mark.lengthy
 def test_a_match_is_found_by_filter_watched_and_taken_over(spar, visit):
     rows = read_csv(spar.run(FIELD, out="results/pigs") / "matches.csv")
     wanted = [
@@ -184,6 +191,7 @@ def test_a_match_is_found_by_filter_watched_and_taken_over(spar, visit):
     assert taken["actions"][: moves + 1] == [*original[:moves], "hold"]
 
 
+@pytest.mark.lengthy
 def test_a_game_that_was_left_is_continued_from_the_saved_games(visit):
     studio = visit("pig")
     studio.new_game("human", "hold20")
@@ -196,6 +204,7 @@ def test_a_game_that_was_left_is_continued_from_the_saved_games(visit):
     expect(studio.table).to_have_attribute("data-moves", str(left["moves"]))
 
 
+@pytest.mark.lengthy
 def test_a_changed_number_is_run_beside_the_last_run_and_saved(spar, visit):
     config = spar.write("duel.json", DUEL)
     studio = visit(config)
@@ -223,6 +232,7 @@ def test_a_changed_number_is_run_beside_the_last_run_and_saved(spar, visit):
     )
 
 
+@pytest.mark.lengthy
 def test_intervals_narrow_while_a_run_goes_on_until_it_is_stopped(spar, visit):
     studio = visit(spar.write("duel.json", {**DUEL, "seeds": 10**8}))
     studio.turn_to("Change")
@@ -236,6 +246,7 @@ def test_intervals_narrow_while_a_run_goes_on_until_it_is_stopped(spar, visit):
     expect(studio.page.locator(".studio-matches tbody tr")).to_have_count(25)
 
 
+@pytest.mark.lengthy
 def test_an_edited_lua_file_or_sheet_is_picked_up(spar, visit):
     spar.write("race.lua", race())
     spar.write("numbers.csv", "parameter,value\ngoal,20\n")
@@ -261,6 +272,8 @@ def test_an_edited_lua_file_or_sheet_is_picked_up(spar, visit):
 
 
 @pytest.mark.parametrize("kind", ["audit", "discover"])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_study_is_started_stopped_and_continued(spar, visit, kind):
     studio = visit("pig")
     studio.turn_to("Change")
@@ -279,6 +292,8 @@ def test_a_study_is_started_stopped_and_continued(spar, visit, kind):
     assert (spar.folder / f"results/studio/{kind}-1/journal.bin").exists()
 
 
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_tuning_is_set_up_and_its_numbers_are_tried_on_its_game_alone(visit):
     studio = visit("pig")
     studio.turn_to("Change")
@@ -303,6 +318,7 @@ def test_a_tuning_is_set_up_and_its_numbers_are_tried_on_its_game_alone(visit):
     assert 50 < int(studio.field("target").input_value()) < 80
 
 
+@pytest.mark.lengthy
 def test_names_stay_text(spar, visit):
     agents = [{"name": HOSTILE, "type": "random"}, "hold20"]
     variants = [{"name": HOSTILE}, {"name": "__proto__"}]
@@ -323,6 +339,7 @@ def test_names_stay_text(spar, visit):
     assert studio.page.locator("img, [onclick]").count() == 0
 
 
+@pytest.mark.lengthy
 def test_a_report_cannot_reach_the_token(spar, visit):
     script = """let seen = [location.href, document.referrer, document.baseURI];
     try { seen.push(parent.location.href) } catch (refused) { seen.push("refused") }
@@ -336,6 +353,7 @@ def test_a_report_cannot_reach_the_token(spar, visit):
     assert "token" not in seen.inner_text()
 
 
+@pytest.mark.lengthy
 def test_an_unfinished_game_is_watched_only_from_the_seat_that_left_it(visit):
     studio = visit("territory")
     studio.new_game("rush", "human")
@@ -358,6 +376,7 @@ def test_an_unfinished_game_is_watched_only_from_the_seat_that_left_it(visit):
 
 
 @pytest.mark.parametrize("motion", ["reduce", "no-preference"])
+@pytest.mark.lengthy
 def test_two_people_never_see_each_others_hand(visit, motion):
     studio = visit("kuhn_poker", motion=motion)
     studio.new_game("human", "human")
@@ -381,6 +400,7 @@ def test_two_people_never_see_each_others_hand(visit, motion):
     assert {tuple(each) for each in studio.ask("seen")} == set(hands.items())
 
 
+@pytest.mark.lengthy
 def test_a_variant_is_chosen_for_the_tables_the_match_and_the_studies(spar, visit):
     own = [{"name": "own", "type": "hold20"}, "greedy"]
     variants = [
@@ -416,6 +436,7 @@ def test_a_variant_is_chosen_for_the_tables_the_match_and_the_studies(spar, visi
     assert [name for name, _ in scores(studio)] == ["hold20", "random"]
 
 
+@pytest.mark.lengthy
 def test_all_of_an_edited_tournament_file_is_picked_up(spar, visit):
     studio = visit(spar.write("t.json", FIELD))
     studio.turn_to("Change")
@@ -440,6 +461,7 @@ def test_all_of_an_edited_tournament_file_is_picked_up(spar, visit):
     expect(studio.field("until")).to_be_hidden()
 
 
+@pytest.mark.lengthy
 def test_an_edited_script_or_variants_sheet_repeats_the_run_and_another_file_does_not(spar, visit):
     spar.write("mine.json", {"rules": [{"action": "hold"}]})
     spar.write("variants.csv", "name,target\na,10\nb,20\n")
@@ -460,6 +482,7 @@ def test_an_edited_script_or_variants_sheet_repeats_the_run_and_another_file_doe
     assert json.loads(asked.value.json()["output"]) == {"outdated": False}
 
 
+@pytest.mark.lengthy
 def test_pointing_repaints_no_board_and_a_move_no_legend(visit):
     studio = visit("relic_race")
     places = [choice["place"] for choice in studio.new_game()["actions"] if "place" in choice]

@@ -179,6 +179,7 @@ def test_a_game_or_an_agent_that_fails_does_not_take_it_down(home, studio):
 @pytest.mark.parametrize(
     "how", [signal.SIGINT, signal.SIGHUP, signal.SIGKILL], ids=lambda s: s.name
 )
+@pytest.mark.lengthy
 def test_closing_it_leaves_no_process_and_loses_nothing(home, studio, how):
     game = studio.call("start", **GAME)
     studio.call("send", id=game["id"], message=HOLD)

@@ -101,6 +101,8 @@ def stop(spar, arguments, number, growth=0, delay=0.0):
 
 @both
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_stopped_at_random_moments_it_writes_what_an_unbroken_one_does(spar, study, seed):
     spar(*command(spar, study, *WORK[study], out="whole"))
     rng = random.Random(seed)
@@ -125,6 +127,7 @@ def test_stopped_at_random_moments_it_writes_what_an_unbroken_one_does(spar, stu
 
 
 @both
+@pytest.mark.lengthy
 def test_a_full_disk_stops_it_and_the_same_command_finishes_it(spar, study):
     arguments = command(spar, study, *WORK[study])
     for room in (0, 1000, 9000, 20000):
@@ -151,6 +154,7 @@ def lacking_its_page(spar, study, *flags):
 
 
 @both
+@pytest.mark.lengthy
 def test_a_damaged_journal_and_a_lost_run_cost_only_time(spar, study):
     arguments = lacking_its_page(spar, study, *WORK[study])
     whole = {**contents(spar.folder / "out"), "report.html": None}
@@ -165,6 +169,7 @@ def test_a_damaged_journal_and_a_lost_run_cost_only_time(spar, study):
 
 
 @both
+@pytest.mark.lengthy
 def test_what_the_clock_decided_stands(spar, study):
     flags = {"discover": [], "audit": [], "tune": ["--seeds", 10**8]}[study]
     arguments = lacking_its_page(spar, study, "--for", "1.5s", *flags)
@@ -217,6 +222,7 @@ def test_time_in_a_run_that_is_killed_is_counted(spar):
         ("tune", ["--params", "other.json"], "params.target was 100 and is now 50"),
     ],
 )
+@pytest.mark.lengthy
 def test_an_unfinished_one_that_differs_is_refused_until_fresh_moves_it(spar, study, change, cause):
     spar.write("other.json", {"target": 50})
     arguments = command(spar, study, *ENDLESS[study])
@@ -257,6 +263,7 @@ def test_a_script_that_a_tuning_may_choose_is_one_of_its_inputs(spar):
     assert "study.choices[1]" in spar.refusal(*arguments)
 
 
+@pytest.mark.lengthy
 def test_one_that_stopped_for_bad_input_makes_way_once_that_is_mended(spar):
     bot = {"name": "bot", "type": "external", "options": {"command": "false"}}
     broken = {**CONFIGS["tune"], "agents": ["hold20", bot]}

@@ -77,6 +77,7 @@ def test_a_run_killed_at_50_random_moments_ends_identical(spar):
     ],
     ids=["line end", "half", "one seat", "header", "empty", "extra", "zeros after", "zeroed end"],
 )
+@pytest.mark.lengthy
 def test_a_torn_file_is_mended(spar, tear):
     out = spar.run(SHORT)
     whole = contents(out)
@@ -102,6 +103,7 @@ def test_an_edited_file_is_refused_and_left_alone(spar, edit):
 
 
 @pytest.mark.parametrize("room", [0, 100, 3000, 50001, 200000])
+@pytest.mark.lengthy
 def test_a_full_disk_stops_the_run_and_the_same_command_finishes_it(spar, room):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
@@ -120,6 +122,7 @@ def test_a_full_disk_stops_the_run_and_the_same_command_finishes_it(spar, room):
 
 @pytest.mark.parametrize("seeds_before", [0, 20])
 @pytest.mark.parametrize("room", [3000, 200000, 600000])
+@pytest.mark.lengthy
 def test_a_timeline_that_found_no_room_is_whole_once_the_run_is_continued(spar, room, seeds_before):
     spar.write("config.json", SHORT)
     if seeds_before:
@@ -134,6 +137,7 @@ def test_a_timeline_that_found_no_room_is_whole_once_the_run_is_continued(spar, 
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.lengthy
 def test_a_signal_stops_the_run_with_its_tables_written(spar, number):
     process = start_until_rows(
         spar, ENDLESS, preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)
@@ -166,6 +170,7 @@ def test_no_process_outlives_a_run_whose_agent_hangs_and_has_children(spar, numb
     process.communicate()
 
 
+@pytest.mark.lengthy
 def test_work_finished_behind_a_slow_match_survives_a_kill(spar):
     config = {**stuck("wait", one_in=500), "seeds": 1500}
     spar.write("config.json", config)
@@ -211,6 +216,8 @@ def test_the_lock_is_of_the_kind_that_holds_across_hosts(spar):
 
 @pytest.mark.parametrize("command", ["run", "audit"])
 @pytest.mark.parametrize("remove", [shutil.rmtree, lambda path: path.rename(path.parent / "old")])
+@pytest.mark.lengthy
+@pytest.mark.plain
 def test_a_command_whose_folder_is_gone_leaves_its_successor_alone(spar, command, remove):
     out = spar.folder / "out"
     config = {"game": "connect_four", "agents": ["uct:iterations=50", "random"]}
@@ -241,6 +248,7 @@ def test_a_killed_worker_is_replaced(spar):
     assert contents(spar.folder / "out") == contents(spar.run(SHORT, "--seeds", seeds, out="whole"))
 
 
+@pytest.mark.lengthy
 def test_a_deadline_gives_a_prefix_of_whole_seeds_and_more_time_extends_it(spar):
     config = {"game": "pig", "agents": ["hold20", "random", "uct:iterations=10"]}
     out = spar.run(config, "--for", "0.2s")

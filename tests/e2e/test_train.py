@@ -74,6 +74,7 @@ def test_it_chooses_among_plans_where_actions_are_many(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_metric_can_be_the_reward(spar):
     made = train(spar, "kuhn_poker", "--reward", "chips", "--against", "random", steps=200000)
     # The best response to random play wins 11/24 of a chip.
@@ -91,6 +92,7 @@ def test_it_trains_and_plays_in_an_engine(spar):
 
 @pytest.mark.plain
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.lengthy
 def test_it_continues_to_the_same_bytes(spar, stop):
     flags = [spar.write("c.json", PIG), "--steps", 150000, "--width", 16, "--threads", 1]
     spar("train", *flags, "--out", "whole")
@@ -105,6 +107,7 @@ def test_it_continues_to_the_same_bytes(spar, stop):
 
 @pytest.mark.plain
 @pytest.mark.parametrize(("flaw", "words"), [("crashes", "signal 11"), ("hangs", "time limit")])
+@pytest.mark.lengthy
 def test_a_game_that_keeps_failing_is_named(spar, flaw, words):
     game = {"game": "broken", "plugins": [plugin("broken")], "params": {"flaw": flaw}}
     done = spar("train", spar.write("c.json", {**game, "move_timeout": 0.02}), status=2)
@@ -113,6 +116,7 @@ def test_a_game_that_keeps_failing_is_named(spar, flaw, words):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_a_rare_crash_costs_only_its_iteration(spar):
     flags = ["--plugin", plugin("faulty"), "--against", "faulty:fault=segfault,one_in=2000"]
     made = train(spar, "kuhn_poker", *flags, steps=60000)
@@ -137,6 +141,7 @@ def test_bad_input_is_refused_before_anything_is_written(spar, arguments, words)
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_the_page_and_python(spar, browse):
     made = package.train(PIG, out=spar.folder / "out", steps=60000, reward="points", progress=False)
     assert json.loads((made.folder / "train.json").read_text())["reward"] == "points"
@@ -148,6 +153,7 @@ def test_the_page_and_python(spar, browse):
     assert "against hold20" in page.inner_text("main")
 
 
+@pytest.mark.lengthy
 def test_a_later_sitting_may_have_less_time(spar):
     process = spar.start("train", "pig", "--for", "2h", "--threads", 1, "--out", "out")
     wait_for((spar.folder / "out/train.json").exists, "a start")
@@ -163,6 +169,7 @@ def test_it_learns_something_however_short_the_time(spar):
 
 
 @pytest.mark.plain
+@pytest.mark.lengthy
 def test_other_studies_find_it_from_any_folder(spar):
     train(spar, PIG, out="sub/t")
     tune = {

@@ -50,6 +50,7 @@ def test_a_duel_that_one_script_rules_is_made_even_on_seeds_that_it_never_saw(sp
     assert score_of(spar.run(config), "save") == pytest.approx(0.5, abs=0.05)
 
 
+@pytest.mark.lengthy
 def test_the_result_is_the_same_on_any_threads_and_is_what_a_run_gives(spar):
     record = tune(spar, pig(), "--threads", 1)
     first = (spar.folder / "out/tune.json").read_bytes()
@@ -103,6 +104,7 @@ def test_too_few_seeds_leave_it_undecided(spar):
     assert "needs about" in spar("tune", spar.write("c.json", config), status=4).stdout
 
 
+@pytest.mark.lengthy
 def test_a_tuned_agent_is_written_to_a_file_that_works_from_anywhere(spar):
     script = json.loads((TOP / "configs/scripts/pig/hold20.json").read_text())
     spar.write("bots/mine.json", script)

@@ -42,6 +42,7 @@ def hobbled(timid):
         (script("timid", rules=[{**RULES[0], "if": "at_stake >= 8"}, RULES[1]]), "at_stake >= "),
     ],
 )
+@pytest.mark.lengthy
 def test_a_result_that_one_script_undoes_is_fragile(spar, timid, change):
     record = tune(spar, hobbled(timid))
     assert (record["verdict"], record["targets"][0]["verdict"]) == ("fragile", "holds")
@@ -57,6 +58,7 @@ def test_a_result_that_one_script_undoes_is_fragile(spar, timid, change):
     assert score == pytest.approx(adapted["after"], abs=1e-4)
 
 
+@pytest.mark.lengthy
 def test_with_adapt_the_targets_are_judged_with_adapted_scripts_on_any_threads(spar):
     config = tuning(script("timid", options={"limit": 8}, rules=RULES), adapt=True, budget=2000)
     record = tune(spar, config, "--threads", 1)
@@ -67,6 +69,7 @@ def test_with_adapt_the_targets_are_judged_with_adapted_scripts_on_any_threads(s
     assert tune(spar, config, "--threads", 3) == record
 
 
+@pytest.mark.lengthy
 def test_scripts_without_numbers_are_said_not_to_adapt(spar):
     config = tuning(script("timid", rules=[RULES[1]]))
     config["agents"][1] = "random"

@@ -223,6 +223,7 @@ BAD = {
 
 
 @pytest.mark.parametrize("kind", BAD)
+@pytest.mark.lengthy
 def test_a_bad_workbook_is_refused_with_the_cause(spar, kind):
     make, causes = BAD[kind]
     said = refusal(spar, make())
@@ -244,6 +245,7 @@ def exported(spar, *flags, game=GAME):
 
 
 @pytest.mark.parametrize("game", sorted(GAMES - {"kuhn_poker"}))
+@pytest.mark.lengthy
 def test_an_export_has_every_value_and_changes_none(spar, game):
     book = exported(spar, game=game)
     usual = params(spar, game=game)

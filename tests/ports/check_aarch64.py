@@ -1,18 +1,12 @@
 """The program for aarch64, under qemu, writes the same bytes as this machine's."""
 
-import pytest
+from check_compilers import tournaments
 from harness import TOP, Spar
-from test_builds import tournaments
 
 
 class Emulated(Spar):
     def command(self, *arguments):
         return ["qemu-aarch64", str(TOP / "build-ports/aarch64/spar"), *map(str, arguments)]
-
-
-@pytest.fixture(autouse=True)
-def no_replays(monkeypatch):
-    monkeypatch.setenv("SPAR_REPLAY_SECONDS", "0")
 
 
 def test_every_game_gives_the_same_rows(tmp_path):

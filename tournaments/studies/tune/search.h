@@ -1,5 +1,16 @@
-/* The search: challengers race the leader on the same seeds. docs/tuning.md gives the method. It
- * knows nothing of matches or of the clock, so the same readings always lead it the same way. */
+/* The search: challengers race the leader on the same seeds.
+ *
+ * 1. Racing. A challenger plays up to eight stretches that each double its seeds, and is dropped as
+ *    soon as it looks worse. Races get longer twice, and the leader must then win again.
+ * 2. Ranking. Claims must hold with room to spare, and each target lie in the inner half of its
+ *    tolerance. Then comes what is maximized, and last the smaller change: the share of each range
+ *    moved, plus a fifth for each setting touched.
+ * 3. Challengers. Each setting goes alone to each end of its range. Then come far picks, steps of
+ *    every size, bisection between two that straddle a value, and doing without each change.
+ * 4. A last look. If the leader still misses, the dropped ones play on until a claim fails, or a
+ *    figure is beyond its tolerance by 1.5 times the reach of its interval.
+ *
+ * It knows nothing of matches or of the clock, so the same readings always lead it the same way. */
 #ifndef SPAR_TUNE_SEARCH_H
 #define SPAR_TUNE_SEARCH_H
 

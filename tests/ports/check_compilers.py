@@ -24,7 +24,6 @@ def tournaments(spar):
             yield {"game": game, "params": mode, "agents": [*scripts, *AGENTS], "seeds": 1}
 
 
-@pytest.mark.builds
 @pytest.mark.parametrize(
     ("compiler", "kind", "flags"),
     # The sanitizers' build is clang's debug one, and it must meet every game's pinned hash.
@@ -34,7 +33,8 @@ def tournaments(spar):
         ("clang", "Release", "-march=native"),
     ],
 )
-def test_results_are_the_same_from_every_build(spar, compiler, kind, flags):
+def test_results_are_the_same_from_every_build(tmp_path, compiler, kind, flags):
+    spar = Spar(tmp_path)
     build = TOP / f"build-{compiler}-{kind.lower()}"
     options = {"C_COMPILER": compiler, "BUILD_TYPE": kind, "C_FLAGS": flags}
     defines = [f"-DCMAKE_{name}={value}" for name, value in options.items()]
