@@ -1,10 +1,10 @@
 /* The edges of seats and sides, where line-ups were not balanced. There a plain mean would credit a
  * side with the strength of the agents that favour it. docs/statistics.md has the model.
  *
- * Each pair of sides, and each seat on each map, has a term in a fit of its own. Each partner's side
- * is set against one rival's, and among more than 16 seats against about 16. In solo and cooperative
- * logs, a side allows for agents and maps. Strengths that rest on few matches inflate every edge, so
- * it is cut by the number of strengths fitted for each match, at most by half. */
+ * Each pair of sides, and each seat on each map, has a term in a fit of its own. Each partner's
+ * side is set against one rival's, and among more than 16 seats against about 16. In solo and
+ * cooperative logs, a side allows for agents and maps. Strengths that rest on few matches inflate
+ * every edge, so it is cut by the number of strengths fitted for each match, at most by half. */
 #ifndef SPAR_EDGES_H
 #define SPAR_EDGES_H
 

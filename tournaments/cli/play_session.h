@@ -1,4 +1,4 @@
-/* A match whose human seats a program plays, by the JSON lines of docs/protocol.md. It is what
+/* A match whose human seats a program plays, by the JSON lines of docs/sessions.md. It is what
  * --stdio does in `play` and `replay`, and what the studio's board is drawn from. */
 #ifndef SPAR_PLAY_SESSION_H
 #define SPAR_PLAY_SESSION_H
